@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(pqvp VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PQVP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PQVP_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(PQVP_TESTS "Build the tests" ON)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(CompilerOptions)
+include(Dependencies)
+include(Encodings)
+
+# pqvp finds images, platforms and plug-ins relative to its own folder.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(PQVP_IMAGE_DIR "${PROJECT_BINARY_DIR}/firmware")
+set(PQVP_PLATFORM_DIR "${PROJECT_BINARY_DIR}/platforms")
+set(PQVP_PLUGIN_DIR "${PROJECT_BINARY_DIR}/plugins")
+set(PQVP_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
+pqvp_generate_encodings("${PQVP_GENERATED_DIR}")
+
+add_subdirectory(models)
+add_subdirectory(rtl-cosim)
+add_subdirectory(vp)
+include(Firmware)
+
+if(PQVP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,42 @@
+# Turns each encodings/BLOCK.def into a C and C++ header and a SystemVerilog package, so that
+# model, RTL and firmware share one statement of every encoding.
+#
+# A line of a .def file is `NAME WIDTH VALUE`, in bits and hexadecimal; `#` starts a comment.
+# In BLOCK.def, `SOME_NAME` becomes `BLOCK_SOME_NAME` in <pqvp/encodings/BLOCK.h> and `SomeName` in
+# BLOCK_encoding_pkg.sv.
+function(pqvp_generate_encodings output_dir)
+  file(GLOB definitions CONFIGURE_DEPENDS "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../encodings/*.def")
+  foreach(definition IN LISTS definitions)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${definition}")
+    cmake_path(GET definition STEM block)
+    string(TOUPPER "${block}" prefix)
+    set(header "// Generated from encodings/${block}.def.\n#pragma once\n")
+    set(package "// Generated from encodings/${block}.def.\npackage ${block}_encoding_pkg;\n")
+    file(STRINGS "${definition}" lines REGEX "^[^#]")
+    foreach(line IN LISTS lines)
+      if(NOT line MATCHES "^([A-Z0-9_]+) +([0-9]+) +0x([0-9a-f]+) *(#.*)?$")
+        message(FATAL_ERROR "${definition}: expected `NAME WIDTH 0xVALUE`, found `${line}`")
+      endif()
+      set(name "${CMAKE_MATCH_1}")
+      set(width "${CMAKE_MATCH_2}")
+      set(value "${CMAKE_MATCH_3}")
+      _pqvp_camel_case("${name}" camel_name)
+      string(APPEND header "#define ${prefix}_${name} 0x${value}\n")
+      string(APPEND package "  parameter logic [${width}-1:0] ${camel_name} = ${width}'h${value};\n")
+    endforeach()
+    file(CONFIGURE OUTPUT "${output_dir}/pqvp/encodings/${block}.h" CONTENT "${header}")
+    file(CONFIGURE OUTPUT "${output_dir}/${block}_encoding_pkg.sv" CONTENT "${package}endpackage\n")
+  endforeach()
+endfunction()
+
+function(_pqvp_camel_case name result)
+  string(REPLACE "_" ";" words "${name}")
+  set(joined "")
+  foreach(word IN LISTS words)
+    string(SUBSTRING "${word}" 0 1 initial)
+    string(SUBSTRING "${word}" 1 -1 rest)
+    string(TOLOWER "${rest}" rest)
+    string(APPEND joined "${initial}${rest}")
+  endforeach()
+  set(${result} "${joined}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,20 @@
+#include <algorithm>
+
+#include "models/common/block.hpp"
+#include "models/tyrca/tyrca.hpp"
+
+namespace pqvp {
+
+const std::vector<BlockType>& block_types() {
+  static const std::vector<BlockType> types = {
+      tyrca::block_type(),
+  };
+  return types;
+}
+
+const BlockType* find_block_type(std::string_view name) {
+  const auto found = std::ranges::find(block_types(), name, &BlockType::name);
+  return found == block_types().end() ? nullptr : &*found;
+}
+
+}  // namespace pqvp

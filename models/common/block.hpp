@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/common/offload.hpp"
+#include "models/common/settings.hpp"
+
+namespace pqvp {
+
+struct Counter {
+  std::string_view name;  // Lives as long as the program.
+  u64 value = 0;
+};
+using Counters = std::vector<Counter>;
+
+// What fills a slot: a model, its RTL, or both in lockstep. The platform cannot tell which.
+class Block {
+ public:
+  virtual ~Block() = default;
+
+  // The block's end of the offload link, if it has one.
+  virtual OffloadTarget* offload_target() { return nullptr; }
+
+  // Sidebands. None of them takes simulated time.
+  virtual bool interrupt() const { return false; }
+  virtual bool busy() const { return false; }
+  // Makes all buffered writes visible in RAM.
+  virtual void flush() {}
+  // The architectural state, in the order that the block's manual page gives. Only while not busy.
+  virtual std::vector<u32> save_state() const = 0;
+  virtual void load_state(std::span<const u32> state) = 0;
+
+  // Totals since reset, with the same names in the same order at every call and for every filling.
+  virtual Counters counters() const = 0;
+  // How many transactions lockstep has compared.
+  virtual u64 compared() const { return 0; }
+  // The run ended normally: the last chance to throw a Mismatch.
+  virtual void finish() {}
+};
+
+// What is known about a block without building it.
+struct BlockType {
+  std::string name;
+  std::string summary;
+  std::vector<SettingSpec> settings;
+  // The assembly text of an instruction, if it is one of this block's.
+  std::function<std::optional<std::string>(u32 instruction)> disassemble;
+  std::function<std::unique_ptr<Block>(const Settings&)> make_model;
+};
+
+// Every block that a platform can have beside the core.
+const std::vector<BlockType>& block_types();
+const BlockType* find_block_type(std::string_view name);
+
+}  // namespace pqvp

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+
+#include "models/common/types.hpp"
+
+namespace pqvp {
+
+struct OffloadRequest {
+  u32 instruction = 0;
+  // rs1, rs2 and rs3. CV-X-IF takes rs3 from bits 31:27 under the fused multiply-add opcodes, and
+  // from the rd field under all others.
+  std::array<u32, 3> operands{};
+};
+
+struct OffloadResponse {
+  bool accepted = false;
+  bool writes_rd = false;
+  u32 result = 0;  // Zero unless writes_rd.
+  // Clock edges from the first cycle of the offer to the cycle of the result (or rejection), with
+  // the commit given at once. A result in the cycle after the issue counts 1, like an ALU result.
+  u64 cycles = 0;
+
+  bool operator==(const OffloadResponse&) const = default;
+};
+
+// The offload link: what CV-X-IF 1.0 does for one committed instruction, as one blocking call.
+class OffloadTarget {
+ public:
+  virtual ~OffloadTarget() = default;
+  virtual OffloadResponse offload(const OffloadRequest& request) = 0;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "models/common/types.hpp"
+
+namespace pqvp {
+
+enum class Unit { Count, Bytes, Hertz, Cycles, Flag, Choice };
+
+// One key of a platform file. A flag is 0 or 1, and a choice is an index into `choices`.
+struct SettingSpec {
+  std::string key;
+  Unit unit = Unit::Count;
+  u64 initial = 0;
+  u64 min = 0;
+  u64 max = 0;
+  std::string help;
+  std::vector<std::string> choices;
+  bool power_of_two = false;
+};
+
+// The values of one block's keys.
+using Settings = std::map<std::string, u64, std::less<>>;
+
+inline Settings default_settings(const std::vector<SettingSpec>& specs) {
+  Settings settings;
+  for (const SettingSpec& spec : specs) settings[spec.key] = spec.initial;
+  return settings;
+}
+
+}  // namespace pqvp

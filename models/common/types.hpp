@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+namespace pqvp {
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using i32 = std::int32_t;
+using i64 = std::int64_t;
+
+// Bits `high` down to `low` of a word, as in a datasheet.
+constexpr u32 bits(u32 word, unsigned high, unsigned low) {
+  return (word >> low) & (~0U >> (31 - high + low));
+}
+
+constexpr u32 sign_extend(u32 value, unsigned width) {
+  return static_cast<u32>(static_cast<i32>(value << (32 - width)) >> (32 - width));
+}
+
+}  // namespace pqvp

@@ -1,0 +1,71 @@
+#include "models/tyrca/instructions.hpp"
+
+#include <fmt/core.h>
+#include <pqvp/encodings/tyrca.h>
+
+#include "models/common/registers.hpp"
+
+namespace pqvp::tyrca {
+namespace {
+
+struct Syntax {
+  u32 unit;
+  u32 operation;
+  std::string_view text;  // {0} is rd, {1} is rs1 and {2} is rs2.
+};
+
+constexpr Syntax kSyntax[] = {
+    {TYRCA_UNIT_RING, TYRCA_RING_LOW, "tyrca.ring.low {0}, {1}, {2}"},
+    {TYRCA_UNIT_RING, TYRCA_RING_HIGH, "tyrca.ring.high {0}, {1}, {2}"},
+    {TYRCA_UNIT_RING, TYRCA_RING_MIDDLE, "tyrca.ring.middle {0}, {1}, {2}"},
+    {TYRCA_UNIT_RING, TYRCA_RING_FINISH, "tyrca.ring.finish {0}"},
+    {TYRCA_UNIT_GF, TYRCA_GF_CLMUL0, "tyrca.gf.clmul0 {0}, {1}, {2}"},
+    {TYRCA_UNIT_GF, TYRCA_GF_CLMUL1, "tyrca.gf.clmul1 {0}, {1}, {2}"},
+    {TYRCA_UNIT_GF, TYRCA_GF_CLMUL2, "tyrca.gf.clmul2 {0}, {1}, {2}"},
+    {TYRCA_UNIT_GF, TYRCA_GF_CLMUL3, "tyrca.gf.clmul3 {0}, {1}, {2}"},
+    {TYRCA_UNIT_GF, TYRCA_GF_REDUCE_HIGH, "tyrca.gf.reduce.high {0}, {1}, {2}"},
+    {TYRCA_UNIT_GF, TYRCA_GF_REDUCE_MIDDLE, "tyrca.gf.reduce.middle {0}, {1}, {2}"},
+    {TYRCA_UNIT_GF, TYRCA_GF_REDUCE_LOW, "tyrca.gf.reduce.low {0}, {1}, {2}"},
+    {TYRCA_UNIT_KECCAK, TYRCA_KECCAK_WRITE, "tyrca.keccak.write {1}, {2}"},
+    {TYRCA_UNIT_KECCAK, TYRCA_KECCAK_PERMUTE, "tyrca.keccak.permute"},
+    {TYRCA_UNIT_KECCAK, TYRCA_KECCAK_READ, "tyrca.keccak.read {0}, {1}"},
+};
+
+}  // namespace
+
+std::optional<std::string> disassemble(u32 instruction) {
+  if (bits(instruction, 6, 0) != TYRCA_OPCODE) return std::nullopt;
+  for (const Syntax& syntax : kSyntax) {
+    if (syntax.unit == bits(instruction, 14, 12) && syntax.operation == bits(instruction, 31, 25)) {
+      return fmt::format(fmt::runtime(syntax.text), kRegisterNames[bits(instruction, 11, 7)],
+                         kRegisterNames[bits(instruction, 19, 15)],
+                         kRegisterNames[bits(instruction, 24, 20)]);
+    }
+  }
+  return std::nullopt;
+}
+
+void Activity::record(const OffloadRequest& request, const OffloadResponse& response) {
+  if (!response.accepted) {
+    // Other blocks' instructions are offered here too.
+    if (bits(request.instruction, 6, 0) == TYRCA_OPCODE) ++rejected_;
+    return;
+  }
+  const u32 unit = bits(request.instruction, 14, 12);
+  ++by_unit_[unit];
+  if (unit == TYRCA_UNIT_KECCAK && bits(request.instruction, 31, 25) == TYRCA_KECCAK_PERMUTE) {
+    ++permutations_;
+  }
+  busy_cycles_ += response.cycles;
+}
+
+Counters Activity::counters() const {
+  return {{"ring_instructions", by_unit_[TYRCA_UNIT_RING]},
+          {"gf_instructions", by_unit_[TYRCA_UNIT_GF]},
+          {"keccak_instructions", by_unit_[TYRCA_UNIT_KECCAK]},
+          {"keccak_permutations", permutations_},
+          {"rejected", rejected_},
+          {"busy_cycles", busy_cycles_}};
+}
+
+}  // namespace pqvp::tyrca

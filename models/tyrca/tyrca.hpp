@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+
+#include "models/common/block.hpp"
+#include "models/tyrca/instructions.hpp"
+
+namespace pqvp::tyrca {
+
+BlockType block_type();
+
+// The loosely-timed model of TYRCA; see docs/tyrca.md.
+class Model final : public Block, public OffloadTarget {
+ public:
+  explicit Model(const Settings& settings);
+
+  OffloadResponse offload(const OffloadRequest& request) override;
+
+  OffloadTarget* offload_target() override { return this; }
+  std::vector<u32> save_state() const override;
+  void load_state(std::span<const u32> state) override;
+  Counters counters() const override { return activity_.counters(); }
+
+ private:
+  OffloadResponse execute(const OffloadRequest& request);
+  OffloadResponse ring(u32 operation, u32 a, u32 b);
+  OffloadResponse keccak(u32 operation, u32 index, u32 word);
+
+  u64 permute_cycles_;
+  u32 t_ = 0;
+  u32 u_ = 0;
+  u32 a_high_ = 0;
+  u32 b_high_ = 0;
+  std::array<u32, 50> keccak_words_{};
+  Activity activity_;
+};
+
+}  // namespace pqvp::tyrca
