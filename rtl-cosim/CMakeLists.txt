@@ -1,0 +1,23 @@
+# Each is a folder here, with a CMakeLists.txt for its plug-in and a binding.cpp.
+set(rtl_blocks
+  tyrca)
+
+include(Verilator)
+
+add_library(pqvp_cosim STATIC
+  cvxif/checker.cpp
+  cvxif/port.cpp
+  cvxif/transactor.cpp
+  lockstep.cpp
+  rtl_instance.cpp
+  slot.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
+target_link_libraries(pqvp_cosim PUBLIC pqvp_models PRIVATE ${CMAKE_DL_LIBS} pqvp_warnings)
+
+foreach(block IN LISTS rtl_blocks)
+  add_subdirectory(${block})
+  target_sources(pqvp_cosim PRIVATE ${block}/binding.cpp)
+  string(APPEND binding_declarations "namespace ${block} { RtlBinding bind_rtl; }\n")
+  string(APPEND binding_lookups "  if (block == \"${block}\") return ${block}::bind_rtl;\n")
+endforeach()
+configure_file(bindings.cpp.in bindings.cpp @ONLY)

@@ -1,0 +1,43 @@
+# The build step behind pqvp_add_rtl_plugin: runs Verilator and fills TEMPLATE in as OUTPUT, the
+# plug-in's one source file.
+cmake_minimum_required(VERSION 3.25)
+
+cmake_path(GET OUTPUT PARENT_PATH folder)
+file(GLOB stale "${folder}/Vrtl*")
+file(REMOVE "${OUTPUT}" ${stale})
+
+# The state becomes visible to the simulator here, so the RTL needs no marks of its own.
+set(configuration "`verilator_config\n")
+set(state "")
+foreach(path IN LISTS STATE)
+  string(REGEX MATCH "[^.]+$" register "${path}")
+  string(APPEND configuration "public_flat_rw -module \"*\" -var \"${register}\"\n")
+  string(APPEND state "      \"${TOP}.${path}\",\n")
+endforeach()
+file(WRITE "${folder}/state.vlt" "${configuration}")
+
+execute_process(
+  COMMAND "${VERILATOR}" --cc --assert -O3 --x-assign fast --prefix Vrtl --Mdir "${folder}"
+    --top-module "${TOP}" "${folder}/state.vlt" ${SOURCES}
+  OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+
+file(GLOB parts RELATIVE "${folder}" "${folder}/Vrtl*.cpp")
+list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"")
+list(JOIN parts "\n" includes)
+
+set(port_pattern "VL_(IN|OUT)(8|16|64|W)?\\(&([A-Za-z0-9_]+),([0-9]+),([0-9]+)")
+file(READ "${folder}/Vrtl.h" header)
+string(REGEX MATCHALL "${port_pattern}" declarations "${header}")
+set(ports "")
+foreach(declaration IN LISTS declarations)
+  string(REGEX MATCH "${port_pattern}" matched "${declaration}")
+  set(name "${CMAKE_MATCH_3}")
+  math(EXPR width "${CMAKE_MATCH_4} - ${CMAKE_MATCH_5} + 1")
+  set(direction Output)
+  if(CMAKE_MATCH_1 STREQUAL "IN")
+    set(direction Input)
+  endif()
+  string(APPEND ports "      {\"${name}\", Direction::${direction}, ${width}, &top->${name}},\n")
+endforeach()
+
+configure_file("${TEMPLATE}" "${OUTPUT}" @ONLY)

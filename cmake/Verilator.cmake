@@ -1,0 +1,71 @@
+include_guard(GLOBAL)
+
+find_program(PQVP_VERILATOR verilator REQUIRED)
+execute_process(COMMAND "${PQVP_VERILATOR}" --getenv VERILATOR_ROOT
+  OUTPUT_VARIABLE verilator_root OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(Threads REQUIRED)
+
+# Verilator's own verilate() would compile the runtime for every plug-in, and would verilate them
+# all while configuring.
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH pqvp_root)
+add_library(pqvp_plugin_runtime OBJECT EXCLUDE_FROM_ALL
+  "${pqvp_root}/rtl-cosim/plugin/runtime.cpp"
+  "${verilator_root}/include/verilated.cpp"
+  "${verilator_root}/include/verilated_threads.cpp")
+set_source_files_properties("${pqvp_root}/rtl-cosim/plugin/runtime.cpp" PROPERTIES
+  COMPILE_OPTIONS "$<TARGET_PROPERTY:pqvp_warnings,INTERFACE_COMPILE_OPTIONS>")
+set_target_properties(pqvp_plugin_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(pqvp_plugin_runtime PUBLIC "${pqvp_root}")
+target_include_directories(pqvp_plugin_runtime SYSTEM PUBLIC
+  "${verilator_root}/include" "${verilator_root}/include/vltstd")
+target_compile_options(pqvp_plugin_runtime
+  PUBLIC -fvisibility=hidden "SHELL:-include \"${pqvp_root}/rtl-cosim/plugin/hooks.hpp\""
+  PRIVATE -O1)
+target_link_libraries(pqvp_plugin_runtime PUBLIC Threads::Threads)
+
+add_custom_target(lint-rtl)
+
+# pqvp_add_rtl_plugin(TARGET BLOCK name OUTPUT file.so SOURCES ... [TOP module] [STATE ...] [LINT])
+#
+# Verilates SOURCES, packages first, into a plug-in for BLOCK's slot. TOP defaults to BLOCK. STATE
+# lists the registers of the saved state in order, as paths below TOP; each is a whole number of
+# 32-bit words. LINT adds the sources to `lint-rtl`.
+function(pqvp_add_rtl_plugin target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LINT" "BLOCK;OUTPUT;TOP" "SOURCES;STATE")
+  if(NOT arg_TOP)
+    set(arg_TOP ${arg_BLOCK})
+  endif()
+  set(sources "")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    list(APPEND sources "${source}")
+  endforeach()
+
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/VerilatePlugin.cmake")
+  set(template "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../rtl-cosim/plugin/design.cpp.in")
+  set(design "${CMAKE_CURRENT_BINARY_DIR}/${target}.verilated/design.cpp")
+  add_custom_command(OUTPUT "${design}"
+    COMMAND "${CMAKE_COMMAND}" "-DVERILATOR=${PQVP_VERILATOR}" "-DBLOCK=${arg_BLOCK}"
+      "-DTOP=${arg_TOP}" "-DSOURCES=${sources}" "-DSTATE=${arg_STATE}" "-DTEMPLATE=${template}"
+      "-DOUTPUT=${design}" -P "${script}"
+    DEPENDS ${sources} "${script}" "${template}" "${PQVP_VERILATOR}"
+    COMMENT "Verilating ${target}"
+    VERBATIM)
+
+  cmake_path(GET arg_OUTPUT PARENT_PATH folder)
+  cmake_path(GET arg_OUTPUT FILENAME file)
+  add_library(${target} MODULE "${design}")
+  target_link_libraries(${target} PRIVATE pqvp_plugin_runtime)
+  set_target_properties(${target} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${folder}" OUTPUT_NAME "${file}" PREFIX "" SUFFIX ""
+    EXPORT_COMPILE_COMMANDS OFF
+    PQVP_RTL_BLOCK ${arg_BLOCK} PQVP_RTL_TOP ${arg_TOP}
+    PQVP_RTL_SOURCES "${sources}" PQVP_RTL_STATE "${arg_STATE}")
+
+  if(arg_LINT)
+    add_custom_target(lint-${target}
+      COMMAND "${PQVP_VERILATOR}" --lint-only -Wall --assert --top-module ${arg_TOP} ${sources}
+      VERBATIM)
+    add_dependencies(lint-rtl lint-${target})
+  endif()
+endfunction()

@@ -1,0 +1,83 @@
+#include "rtl-cosim/lockstep.hpp"
+
+#include <fmt/core.h>
+
+#include "models/common/errors.hpp"
+
+namespace pqvp {
+namespace {
+
+std::string hex(u32 word) { return fmt::format("{:#010x}", word); }
+
+class Lockstep final : public Block, private OffloadTarget {
+ public:
+  Lockstep(std::string name, std::unique_ptr<Block> rtl, std::unique_ptr<Block> model)
+      : name_(std::move(name)), rtl_(std::move(rtl)), model_(std::move(model)) {}
+
+  OffloadTarget* offload_target() override { return rtl_->offload_target() ? this : nullptr; }
+
+  bool interrupt() const override { return rtl_->interrupt(); }
+  bool busy() const override { return rtl_->busy(); }
+  void flush() override {
+    rtl_->flush();
+    model_->flush();
+  }
+  std::vector<u32> save_state() const override { return rtl_->save_state(); }
+  void load_state(std::span<const u32> state) override {
+    rtl_->load_state(state);
+    model_->load_state(state);
+  }
+
+  Counters counters() const override { return rtl_->counters(); }
+  u64 compared() const override { return compared_; }
+
+  void finish() override {
+    rtl_->finish();
+    model_->finish();
+    const std::vector<u32> rtl = rtl_->save_state();
+    const std::vector<u32> model = model_->save_state();
+    if (rtl.size() != model.size()) differ("size of the state", rtl.size(), model.size());
+    for (std::size_t i = 0; i < rtl.size(); ++i) {
+      if (rtl[i] != model[i]) {
+        differ(fmt::format("word {} of the final state", i), hex(rtl[i]), hex(model[i]));
+      }
+    }
+  }
+
+ private:
+  OffloadResponse offload(const OffloadRequest& request) override {
+    const OffloadResponse rtl = rtl_->offload_target()->offload(request);
+    const OffloadResponse model = model_->offload_target()->offload(request);
+    ++compared_;
+    if (rtl.accepted != model.accepted) {
+      const auto answer = [](bool accepted) { return accepted ? "accepts" : "rejects"; };
+      differ("acceptance", answer(rtl.accepted), answer(model.accepted));
+    }
+    if (rtl.writes_rd != model.writes_rd) {
+      const auto answer = [](bool writes) { return writes ? "writes rd" : "does not write rd"; };
+      differ("write-back", answer(rtl.writes_rd), answer(model.writes_rd));
+    }
+    if (rtl.result != model.result) differ("result", hex(rtl.result), hex(model.result));
+    if (rtl.cycles != model.cycles) differ("cycle count", rtl.cycles, model.cycles);
+    return rtl;
+  }
+
+  template <typename T>
+  [[noreturn]] void differ(std::string_view what, const T& rtl, const T& model) const {
+    throw Mismatch(fmt::format("{}: {} differs: RTL {}, model {}", name_, what, rtl, model));
+  }
+
+  std::string name_;
+  std::unique_ptr<Block> rtl_;
+  std::unique_ptr<Block> model_;
+  u64 compared_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Block> make_lockstep(std::string name, std::unique_ptr<Block> rtl,
+                                     std::unique_ptr<Block> model) {
+  return std::make_unique<Lockstep>(std::move(name), std::move(rtl), std::move(model));
+}
+
+}  // namespace pqvp

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+// All that pqvp and a plug-in know of each other. Only plain data and functions cross it, so the
+// two may come from different compilers and Verilator versions.
+namespace pqvp::plugin {
+
+// Goes up with every change to this file.
+inline constexpr std::uint32_t kAbiVersion = 1;
+
+// A plug-in exports one C function of this name, of type EntryPoint.
+inline constexpr char kEntryPoint[] = "pqvp_rtl_plugin";
+
+enum class Direction : std::uint32_t { Input, Output };
+
+struct Port {
+  const char* name;
+  Direction direction;
+  std::uint32_t width;
+  // The smallest unsigned integer of 8, 16, 32 or 64 bits that fits; beyond that, 32-bit words.
+  void* value;
+};
+
+// A register of the architectural state, for access between clock edges.
+struct StateRegister {
+  void* value;
+  std::uint32_t words;
+};
+
+struct Instance {
+  const char* block;
+  const Port* ports;
+  std::uint32_t port_count;
+  const StateRegister* state;
+  std::uint32_t state_count;
+};
+
+struct Api {
+  std::uint32_t abi_version;  // First in every version.
+  // Returns null on failure, and sets `error`.
+  Instance* (*create)(const char** error);
+  void (*destroy)(Instance*);
+  // Propagates changes of inputs and state. Returns null, or why the RTL stopped.
+  const char* (*evaluate)(Instance*);
+  void (*enable_assertions)(Instance*, bool);
+};
+
+using EntryPoint = const Api*();
+
+}  // namespace pqvp::plugin

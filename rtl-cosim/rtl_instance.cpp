@@ -1,0 +1,136 @@
+#include "rtl-cosim/rtl_instance.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "models/common/errors.hpp"
+
+namespace pqvp {
+namespace {
+
+using plugin::Direction;
+
+static_assert(std::endian::native == std::endian::little, "state is copied as 32-bit words");
+
+std::span<const plugin::Port> ports_of(const plugin::Instance& instance) {
+  return {instance.ports, instance.port_count};
+}
+
+std::span<const plugin::StateRegister> state_of(const plugin::Instance& instance) {
+  return {instance.state, instance.state_count};
+}
+
+std::size_t storage_bytes(unsigned width) {
+  return width <= 64 ? std::bit_ceil((width + 7) / 8) : (width + 31) / 32 * 4;
+}
+
+std::string describe(Direction direction, unsigned width) {
+  return fmt::format("{}-bit {}", width, direction == Direction::Input ? "input" : "output");
+}
+
+}  // namespace
+
+RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin)
+    : block_(std::move(block)),
+      plugin_(std::move(plugin)),
+      api_(open()),
+      instance_(nullptr, api_->destroy) {
+  const char* error = "";
+  instance_.reset(api_->create(&error));
+  if (!instance_) refuse(error);
+  if (instance_->block != block_) refuse(fmt::format("it was built for {}", instance_->block));
+
+  clock_ = &input<u8, 1>("clk_i");
+  reset_n_ = &input<u8, 1>("rst_ni");
+  for (const plugin::Port& pin : ports_of(*instance_)) {
+    if (pin.direction == Direction::Input) std::memset(pin.value, 0, storage_bytes(pin.width));
+  }
+  // Until an edge has reset the registers they hold noise, on which assertions mean nothing.
+  api_->enable_assertions(instance_.get(), false);
+  settle();
+  clock_edge();
+  api_->enable_assertions(instance_.get(), true);
+}
+
+const plugin::Api* RtlInstance::open() const {
+  std::error_code ignored;
+  if (!std::filesystem::exists(plugin_, ignored)) {
+    throw InputError(fmt::format(
+        "{0}: the RTL plug-in {1} does not exist; check the path, or build the bundled one with "
+        "`cmake --build build --target rtl-{0}`",
+        block_, plugin_.string()));
+  }
+  // A bare file name would make dlopen search the system's folders. The library is never closed,
+  // because Verilator's thread-local objects outlive an instance.
+  void* library = dlopen(std::filesystem::absolute(plugin_).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) refuse(fmt::format("it does not load ({})", dlerror()));
+  auto* entry = reinterpret_cast<plugin::EntryPoint*>(dlsym(library, plugin::kEntryPoint));
+  if (entry == nullptr) refuse("it is a library, but not a pqvp plug-in");
+  const plugin::Api* api = entry();
+  if (api->abi_version != plugin::kAbiVersion) {
+    refuse(fmt::format("it has plug-in interface version {}, and this pqvp needs {}",
+                       api->abi_version, plugin::kAbiVersion));
+  }
+  return api;
+}
+
+void RtlInstance::refuse(std::string_view reason) const {
+  throw InputError(fmt::format(
+      "{0}: cannot use the RTL plug-in {1}: {2}; build one for {0} with pqvp_add_rtl_plugin, as "
+      "docs/cosimulation.md describes",
+      block_, plugin_.string(), reason));
+}
+
+void* RtlInstance::find_port(std::string_view name, Direction direction, unsigned width) const {
+  const auto ports = ports_of(*instance_);
+  const auto found = std::ranges::find(ports, name, &plugin::Port::name);
+  if (found == ports.end()) {
+    refuse(fmt::format("it lacks the {} {}", describe(direction, width), name));
+  }
+  if (found->direction != direction || found->width != width) {
+    refuse(fmt::format("its port {} is a {} and must be a {}", name,
+                       describe(found->direction, found->width), describe(direction, width)));
+  }
+  return found->value;
+}
+
+void RtlInstance::evaluate(u8 clock) {
+  *clock_ = clock;
+  if (const char* failure = api_->evaluate(instance_.get())) {
+    throw Mismatch(fmt::format("{}: the RTL stopped: {}", block_, failure));
+  }
+}
+
+std::size_t RtlInstance::state_words() const {
+  std::size_t words = 0;
+  for (const plugin::StateRegister& part : state_of(*instance_)) words += part.words;
+  return words;
+}
+
+std::vector<u32> RtlInstance::save_state() const {
+  std::vector<u32> state(state_words());
+  u32* next = state.data();
+  for (const plugin::StateRegister& part : state_of(*instance_)) {
+    std::memcpy(next, part.value, part.words * sizeof(u32));
+    next += part.words;
+  }
+  return state;
+}
+
+void RtlInstance::load_state(std::span<const u32> state) {
+  if (state.size() != state_words()) {
+    throw InputError(fmt::format("{}: the RTL has {} words of state, not {}", block_, state_words(),
+                                 state.size()));
+  }
+  const u32* next = state.data();
+  for (const plugin::StateRegister& part : state_of(*instance_)) {
+    std::memcpy(part.value, next, part.words * sizeof(u32));
+    next += part.words;
+  }
+}
+
+}  // namespace pqvp
