@@ -29,7 +29,7 @@ std::size_t storage_bytes(unsigned width) {
 }
 
 std::string describe(Direction direction, unsigned width) {
-  return fmt::format("{}-bit {}", width, direction == Direction::Input ? "input" : "output");
+  return fmt::format("{} of width {}", direction == Direction::Input ? "input" : "output", width);
 }
 
 }  // namespace
@@ -89,10 +89,10 @@ void* RtlInstance::find_port(std::string_view name, Direction direction, unsigne
   const auto ports = ports_of(*instance_);
   const auto found = std::ranges::find(ports, name, &plugin::Port::name);
   if (found == ports.end()) {
-    refuse(fmt::format("it lacks the {} {}", describe(direction, width), name));
+    refuse(fmt::format("it lacks the port {}, an {}", name, describe(direction, width)));
   }
   if (found->direction != direction || found->width != width) {
-    refuse(fmt::format("its port {} is a {} and must be a {}", name,
+    refuse(fmt::format("its port {} is an {} and must be an {}", name,
                        describe(found->direction, found->width), describe(direction, width)));
   }
   return found->value;

@@ -43,8 +43,8 @@ module tyrca_keccak
     end else if (retire_i) begin
       round_q <= '0;
       lfsr_q  <= LfsrSeed;
-    end else if (execute_i) begin
-      round_q <= round_q + 5'(rounds_left);
+    end else if (execute_i && rounds_left) begin
+      round_q <= round_q + 5'd1;
       lfsr_q  <= lfsr_after_round(lfsr_q);
     end
   end

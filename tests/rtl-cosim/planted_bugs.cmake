@@ -1,0 +1,50 @@
+# Copies of the RTL with one bug each, to show that the checks catch them.
+add_custom_target(rtl-planted)
+
+# Builds planted/BLOCK-NAME.so from BLOCK's RTL, with `correct` replaced by `wrong` in `file`.
+function(pqvp_plant_bug block name file correct wrong)
+  foreach(property IN ITEMS TOP SOURCES STATE)
+    get_target_property(${property} rtl-${block} PQVP_RTL_${property})
+  endforeach()
+  set(original "${PROJECT_SOURCE_DIR}/rtl-cosim/${file}")
+  list(FIND SOURCES "${original}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "${file} is not a source of rtl-${block}")
+  endif()
+
+  set(target planted-${block}-${name})
+  set(mutant "${CMAKE_CURRENT_BINARY_DIR}/${target}/${file}")
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/substitute.cmake")
+  add_custom_command(OUTPUT "${mutant}"
+    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${original}" "-DOUTPUT=${mutant}" "-DOLD=${correct}"
+      "-DNEW=${wrong}" -P "${script}"
+    DEPENDS "${original}" "${script}"
+    VERBATIM)
+  list(REMOVE_AT SOURCES ${position})
+  list(INSERT SOURCES ${position} "${mutant}")
+
+  pqvp_add_rtl_plugin(${target} BLOCK ${block} TOP ${TOP} SOURCES ${SOURCES} STATE ${STATE}
+    OUTPUT "${PQVP_PLUGIN_DIR}/planted/${block}-${name}.so")
+  target_compile_options(${target} PRIVATE -O0)
+  add_dependencies(rtl-planted ${target})
+endfunction()
+
+pqvp_plant_bug(tyrca ring tyrca/tyrca_ring.sv
+  "u_d = u_q ^ low ^ high" "u_d = u_q ^ low")
+pqvp_plant_bug(tyrca gf tyrca/tyrca_gf.sv
+  "times_digit(rs1_i[7:6], rs2_i[6:0])" "times_digit(rs1_i[7:6], rs2_i[7:1])")
+pqvp_plant_bug(tyrca keccak tyrca/tyrca_keccak_pkg.sv
+  "61, 56, 14" "61, 56, 15")
+# The permutation is right but answers a cycle late.
+pqvp_plant_bug(tyrca timing tyrca/tyrca_keccak.sv
+  "!rounds_left;"
+  "!rounds_left && !late; logic late; always_ff @(posedge clk_i) late <= execute_i && rounds_left;")
+pqvp_plant_bug(tyrca protocol tyrca/tyrca.sv
+  "writeback_q <= response.writeback" "writeback_q <= 1'b1")
+# Only a core that kills can tell: the rounds start before the commit.
+pqvp_plant_bug(tyrca speculation tyrca/tyrca.sv
+  "execute && unit_q == SelectKeccak" "valid_q && unit_q == SelectKeccak")
+pqvp_plant_bug(tyrca assertion tyrca/tyrca_decoder.sv
+  "rs1_i >= KeccakWords" "rs1_i > KeccakWords")
+pqvp_plant_bug(tyrca hang tyrca/tyrca_keccak.sv
+  "!rounds_left" "operation_i != KeccakPermute")

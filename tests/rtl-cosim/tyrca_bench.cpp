@@ -1,0 +1,75 @@
+#include "tests/rtl-cosim/tyrca_bench.hpp"
+
+namespace pqvp::test {
+namespace {
+
+u32 random_operand(Random& random) {
+  switch (random.below(10)) {
+    case 0: return 0;
+    case 1: return ~0U;
+    case 2: return 1U << random.below(32);
+    default: return random.word();
+  }
+}
+
+}  // namespace
+
+std::filesystem::path plugin_path(std::string_view name) {
+  return std::filesystem::path(PQVP_PLUGIN_DIR) / (std::string(name) + ".so");
+}
+
+OffloadRequest random_request(Random& random) {
+  OffloadRequest request{
+      .operands = {random_operand(random), random_operand(random), random.word()}};
+  const u32 rd = random.below(32);
+  const u32 kind = random.below(100);
+  if (kind < 35) {
+    request.instruction = encode(TYRCA_UNIT_RING, random.below(TYRCA_RING_FINISH + 1), rd);
+  } else if (kind < 60) {
+    request.instruction = encode(TYRCA_UNIT_GF, random.below(TYRCA_GF_REDUCE_LOW + 1), rd);
+  } else if (kind < 96) {
+    const u32 operation = random.chance(50) ? TYRCA_KECCAK_READ : TYRCA_KECCAK_WRITE;
+    request.instruction = encode(TYRCA_UNIT_KECCAK, operation, rd);
+    if (random.chance(95)) request.operands[0] = random.below(kKeccakWords + 2);
+  } else {
+    request.instruction = encode(TYRCA_UNIT_KECCAK, TYRCA_KECCAK_PERMUTE, rd);
+  }
+  if (random.chance(15)) request.instruction ^= 1U << random.below(32);
+  return request;
+}
+
+TyrcaBench::TyrcaBench(Implementation implementation, std::string_view plugin) {
+  const BlockType& type = *find_block_type("tyrca");
+  block_ = fill_slot(type, default_settings(type.settings), implementation, plugin_path(plugin));
+}
+
+OffloadResponse TyrcaBench::offload(const OffloadRequest& request) {
+  return block_->offload_target()->offload(request);
+}
+
+OffloadResponse TyrcaBench::offload(u32 unit, u32 operation, u32 rs1, u32 rs2) {
+  return offload({encode(unit, operation), {rs1, rs2, 0}});
+}
+
+u32 TyrcaBench::ring(u32 operation, u32 rs1, u32 rs2) {
+  return offload(TYRCA_UNIT_RING, operation, rs1, rs2).result;
+}
+
+u32 TyrcaBench::gf(u32 operation, u32 rs1, u32 rs2) {
+  return offload(TYRCA_UNIT_GF, operation, rs1, rs2).result;
+}
+
+u32 TyrcaBench::keccak(u32 operation, u32 rs1, u32 rs2) {
+  return offload(TYRCA_UNIT_KECCAK, operation, rs1, rs2).result;
+}
+
+std::array<u32, 4> TyrcaBench::ring_product(u64 a, u64 b) {
+  std::array<u32, 4> c{};
+  c[0] = ring(TYRCA_RING_LOW, static_cast<u32>(a), static_cast<u32>(b));
+  c[3] = ring(TYRCA_RING_HIGH, static_cast<u32>(a >> 32), static_cast<u32>(b >> 32));
+  c[1] = ring(TYRCA_RING_MIDDLE, static_cast<u32>(a), static_cast<u32>(b));
+  c[2] = ring(TYRCA_RING_FINISH);
+  return c;
+}
+
+}  // namespace pqvp::test

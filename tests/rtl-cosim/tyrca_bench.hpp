@@ -1,0 +1,55 @@
+#pragma once
+
+#include <pqvp/encodings/tyrca.h>
+
+#include <filesystem>
+#include <random>
+
+#include "rtl-cosim/slot.hpp"
+
+namespace pqvp::test {
+
+inline constexpr u32 kKeccakWords = 50;
+
+constexpr u32 encode(u32 unit, u32 operation, u32 rd = 10) {
+  return operation << 25 | 12U << 20 | 11U << 15 | unit << 12 | rd << 7 | TYRCA_OPCODE;
+}
+
+std::filesystem::path plugin_path(std::string_view name = "tyrca");
+
+// Repeats for a seed with every standard library, which the distributions of <random> do not.
+class Random {
+ public:
+  explicit Random(u32 seed) : engine_(seed) {}
+  u32 word() { return static_cast<u32>(engine_()); }
+  u32 below(u32 limit) { return word() % limit; }
+  bool chance(u32 percent) { return below(100) < percent; }
+
+ private:
+  std::mt19937 engine_;
+};
+
+// Mostly TYRCA's instructions in any order, with some near misses and bad indices.
+OffloadRequest random_request(Random& random);
+
+// One filling of TYRCA's slot, driven through its link.
+class TyrcaBench {
+ public:
+  explicit TyrcaBench(Implementation implementation, std::string_view plugin = "tyrca");
+
+  Block& block() { return *block_; }
+  OffloadResponse offload(const OffloadRequest& request);
+  OffloadResponse offload(u32 unit, u32 operation, u32 rs1 = 0, u32 rs2 = 0);
+
+  u32 ring(u32 operation, u32 rs1 = 0, u32 rs2 = 0);
+  u32 gf(u32 operation, u32 rs1, u32 rs2);
+  u32 keccak(u32 operation, u32 rs1 = 0, u32 rs2 = 0);
+
+  // Words from the lowest up.
+  std::array<u32, 4> ring_product(u64 a, u64 b);
+
+ private:
+  std::unique_ptr<Block> block_;
+};
+
+}  // namespace pqvp::test
