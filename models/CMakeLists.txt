@@ -1,8 +1,33 @@
 add_library(pqvp_models STATIC
   block_types.cpp
   common/keccak.cpp
+  core/compressed.cpp
+  core/core.cpp
+  core/csr_file.cpp
+  core/decoder.cpp
+  core/disassembler.cpp
+  core/engine.cpp
+  core/hart.cpp
+  core/interpreter.cpp
+  core/superblock.cpp
+  core/timing.cpp
+  core/translator/access_groups.cpp
+  core/translator/arithmetic.cpp
+  core/translator/block_compiler.cpp
+  core/translator/code_arena.cpp
+  core/translator/memory_access.cpp
+  core/translator/register_map.cpp
+  core/translator/translator.cpp
+  core/trap_watch.cpp
+  devices/bus.cpp
+  devices/clint.cpp
+  devices/plic.cpp
+  devices/ram.cpp
+  devices/register_device.cpp
+  devices/uart.cpp
   tyrca/instructions.cpp
   tyrca/tyrca.cpp)
 target_include_directories(pqvp_models PUBLIC "${PROJECT_SOURCE_DIR}" "${PQVP_GENERATED_DIR}")
+target_compile_definitions(pqvp_models PUBLIC SC_INCLUDE_DYNAMIC_PROCESSES)
 target_link_libraries(pqvp_models PUBLIC PkgConfig::SystemC fmt::fmt
   PRIVATE asmjit::asmjit pqvp_warnings)

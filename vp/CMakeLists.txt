@@ -1,0 +1,41 @@
+add_library(pqvp_vp STATIC
+  config/platform_config.cpp
+  config/platform_file.cpp
+  config/text_encoding.cpp
+  config/values.cpp
+  console.cpp
+  describe.cpp
+  elf/elf_image.cpp
+  elf/source_lines.cpp
+  host/guest_memory.cpp
+  host/host_folder.cpp
+  host/htif.cpp
+  host/semihosting.cpp
+  installation.cpp
+  memory_map.cpp
+  options.cpp
+  platform.cpp
+  regions.cpp
+  report/ending.cpp
+  report/output_file.cpp
+  report/stats.cpp
+  report/summary.cpp
+  run.cpp
+  slots.cpp
+  text.cpp)
+target_compile_definitions(pqvp_vp PRIVATE PQVP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pqvp_vp PUBLIC pqvp_cosim pqvp_models
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::Elfutils
+    PkgConfig::Nettle pqvp_warnings)
+# They run once, and optimising their libraries' templates takes longer than all the rest.
+set_source_files_properties(options.cpp config/platform_file.cpp report/stats.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(pqvp main.cpp)
+target_link_libraries(pqvp PRIVATE pqvp_vp pqvp_warnings)
+
+file(GLOB platforms CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/platforms/*.toml")
+foreach(platform IN LISTS platforms)
+  cmake_path(GET platform FILENAME name)
+  configure_file("${platform}" "${PQVP_PLATFORM_DIR}/${name}" COPYONLY)
+endforeach()

@@ -1,0 +1,190 @@
+#include "models/core/core.hpp"
+
+#include <cstring>
+
+#include "models/common/errors.hpp"
+#include "models/common/payload.hpp"
+
+namespace pqvp::core {
+namespace {
+
+using sc_core::sc_time;
+
+// Host calls, Verilated blocks and the translator all run on the core's thread.
+constexpr std::size_t kStackBytes = 8 << 20;
+// Enough for an interrupt to cross any chain of controllers. The bound keeps two cores that each
+// wait for the other to settle from waiting for ever.
+constexpr int kMaxSettlingDeltas = 64;
+// Keeps the window further from both ends of the address space than any offset reaches.
+constexpr u64 kWindowMargin = 4096;
+
+}  // namespace
+
+Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
+    : sc_module(name),
+      config_(config),
+      hart_(*this, config.timing, config.reset_pc),
+      engine_(hart_, config.engine) {
+  // Simulated time must not wrap round.
+  config_.max_cycles = std::min(config_.max_cycles, cycles_in(sc_core::sc_max_time() / 2));
+  socket.register_invalidate_direct_mem_ptr(this, &Core::revoke_direct_access);
+  sc_core::sc_spawn_options options;
+  options.set_stack_size(kStackBytes);
+  sc_core::sc_spawn([this] { run(); }, "run", &options);
+}
+
+void Core::watch_stores(AddressRange range) {
+  const u32 base = range.base & ~3U;
+  hart_.state().watched = {base, (range.base + range.size - base + 3) & ~3U};
+  engine_.invalidate();
+}
+
+Counters Core::counters() const {
+  const Totals& totals = hart_.state().totals;
+  return {{"loads", totals.events[kLoads]},
+          {"stores", totals.events[kStores]},
+          {"jumps", totals.events[kJumps]},
+          {"branches", totals.events[kBranches]},
+          {"taken_branches", totals.events[kTakenBranches]},
+          {"compressed", totals.events[kCompressed]},
+          {"load_use_hazards", totals.events[kLoadUseHazards]},
+          {"jalr_hazards", totals.events[kJalrHazards]},
+          {"fetch_wait_cycles", totals.events[kFetchWaitCycles]},
+          {"stall_cycles", totals.stall_cycles()},
+          {"sleep_cycles", totals.sleep_cycles}};
+}
+
+void Core::run() {
+  const u64& cycles = hart_.state().totals.cycles;
+  while (!hart_.halted()) {
+    synchronize();
+    if (cycles >= config_.max_cycles) hart_.halt({.reason = Halt::Reason::CycleLimit});
+    try {
+      engine_.run(cycles + config_.quantum);
+    } catch (const Mismatch& mismatch) {
+      hart_.halt({.reason = Halt::Reason::Mismatch, .mismatch = mismatch.what()});
+    }
+    if (on_quantum) on_quantum();
+  }
+  synchronize();
+  on_halt();
+}
+
+// Lets the kernel catch up, then looks at the interrupt lines and at what will happen next.
+void Core::synchronize() {
+  if (local_time() > sc_core::sc_time_stamp()) wait(local_time() - sc_core::sc_time_stamp());
+  for (int i = 0; i < kMaxSettlingDeltas && sc_core::sc_pending_activity_at_current_time(); ++i) {
+    wait(sc_core::SC_ZERO_TIME);
+  }
+  hart_.csrs().set_interrupt_lines(
+      (software_interrupt.read() ? interrupt_bit(Cause::SoftwareInterrupt) : 0) |
+      (timer_interrupt.read() ? interrupt_bit(Cause::TimerInterrupt) : 0) |
+      (external_interrupt.read() ? interrupt_bit(Cause::ExternalInterrupt) : 0));
+
+  next_event_ = kNever;
+  if (sc_core::sc_pending_activity()) {
+    const sc_time next = sc_core::sc_time_stamp() + sc_core::sc_time_to_pending_activity();
+    // The kernel reports the end of time when all it holds are cancelled events.
+    if (next != sc_core::sc_max_time()) {
+      next_event_ = std::max(cycles_in(next), hart_.state().totals.cycles + 1);
+    }
+  }
+  hart_.set_deadline(std::min(next_event_, config_.max_cycles));
+}
+
+sc_time Core::time_of(u64 cycle) const {
+  return sc_time::from_value(cycle * config_.clock_period.value());
+}
+
+u64 Core::cycles_in(const sc_time& time) const {
+  const u64 period = config_.clock_period.value();
+  return time.value() / period + (time.value() % period != 0 ? 1 : 0);
+}
+
+const tlm::tlm_dmi* Core::direct_access(u32 address, u32 size) {
+  const auto covers = [&](const tlm::tlm_dmi& grant) {
+    return grant.get_start_address() <= address &&
+           u64{address} + size - 1 <= grant.get_end_address();
+  };
+  if (const auto found = std::ranges::find_if(grants_, covers); found != grants_.end()) {
+    return &*found;
+  }
+  tlm::tlm_generic_payload request;
+  prepare_payload(request, tlm::TLM_READ_COMMAND, address, nullptr, 0);
+  tlm::tlm_dmi grant;
+  if (!socket->get_direct_mem_ptr(request, grant) || !grant.is_read_allowed() || !covers(grant)) {
+    return nullptr;
+  }
+  grants_.push_back(grant);
+  choose_window();
+  return &grants_.back();
+}
+
+void Core::revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end) {
+  std::erase_if(grants_, [&](const tlm::tlm_dmi& grant) {
+    return grant.get_start_address() <= end && start <= grant.get_end_address();
+  });
+  choose_window();
+}
+
+// The window is the largest grant that takes reads and writes without a wait.
+void Core::choose_window() {
+  Window best;
+  for (const tlm::tlm_dmi& grant : grants_) {
+    const bool waits = grant.get_read_latency() + grant.get_write_latency() > sc_core::SC_ZERO_TIME;
+    const u64 begin = std::max<u64>((grant.get_start_address() + 3) & ~u64{3}, kWindowMargin);
+    const u64 end = (std::min<u64>(grant.get_end_address(), ~0U - kWindowMargin) + 1) & ~u64{3};
+    if (!grant.is_read_write_allowed() || waits || end <= begin + best.size) continue;
+    best = {static_cast<u32>(begin), static_cast<u32>(end - begin),
+            reinterpret_cast<std::uintptr_t>(grant.get_dmi_ptr()) - grant.get_start_address()};
+  }
+  hart_.state().window = best;
+  engine_.invalidate();
+}
+
+std::optional<u16> Core::fetch(u32 address) {
+  u16 half = 0;
+  if (const tlm::tlm_dmi* grant = direct_access(address, sizeof half)) {
+    std::memcpy(&half, grant->get_dmi_ptr() + (address - grant->get_start_address()), sizeof half);
+    return half;
+  }
+  tlm::tlm_generic_payload request;
+  prepare_payload(request, tlm::TLM_READ_COMMAND, address, &half, sizeof half);
+  if (socket->transport_dbg(request) != sizeof half) return std::nullopt;
+  return half;
+}
+
+std::optional<u64> Core::transport(tlm::tlm_command command, u32 address, u32 size, u32& value) {
+  synchronize();
+  const sc_time start = sc_core::sc_time_stamp();
+  sc_time delay = sc_core::SC_ZERO_TIME;
+  prepare_payload(payload_, command, address, &value, size);
+  socket->b_transport(payload_, delay);
+  const u64 wait_cycles = cycles_in(sc_core::sc_time_stamp() + delay - start);
+  notice_events();  // The access may have raised an interrupt or moved a timer.
+  if (payload_.is_response_error()) return std::nullopt;
+  if (payload_.is_dmi_allowed()) direct_access(address, size);
+  return wait_cycles;
+}
+
+std::optional<u64> Core::read(u32 address, u32 size, u32& value) {
+  return transport(tlm::TLM_READ_COMMAND, address, size, value);
+}
+
+std::optional<u64> Core::write(u32 address, u32 size, u32 value) {
+  return transport(tlm::TLM_WRITE_COMMAND, address, size, value);
+}
+
+OffloadResponse Core::offload(const OffloadRequest& request) {
+  OffloadResponse rejection;
+  for (OffloadTarget* target : offload_targets_) {
+    const OffloadResponse response = target->offload(request);
+    if (response.accepted) return response;
+    rejection.cycles = std::max(rejection.cycles, response.cycles);
+  }
+  return rejection;
+}
+
+u64 Core::time() { return read_time ? read_time(local_time() - sc_core::sc_time_stamp()) : 0; }
+
+}  // namespace pqvp::core

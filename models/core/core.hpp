@@ -1,0 +1,84 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include <functional>
+#include <systemc>
+#include <tlm>
+#include <vector>
+
+#include "models/common/block.hpp"
+#include "models/core/engine.hpp"
+
+namespace pqvp::core {
+
+struct CoreConfig {
+  TimingModel timing = TimingModel::Cv32e40p;
+  sc_core::sc_time clock_period{10, sc_core::SC_NS};
+  u32 reset_pc = 0x80000000;
+  EngineOptions engine;
+  u64 quantum = 100'000;  // The most cycles that the core runs ahead of the kernel.
+  u64 max_cycles = kNever;
+};
+
+// The loosely-timed RV32IMAC core. It runs ahead of the kernel, but never past the kernel's next
+// event, so an interrupt lands on the same instruction whatever the quantum.
+class Core final : public sc_core::sc_module, private HartPort {
+ public:
+  Core(const sc_core::sc_module_name& name, const CoreConfig& config);
+
+  tlm_utils::simple_initiator_socket<Core> socket{"socket"};
+  sc_core::sc_in<bool> software_interrupt{"software_interrupt"};
+  sc_core::sc_in<bool> timer_interrupt{"timer_interrupt"};
+  sc_core::sc_in<bool> external_interrupt{"external_interrupt"};
+
+  // What the `time` CSR reads, given how far the core is ahead of the kernel.
+  std::function<u64(const sc_core::sc_time& ahead)> read_time;
+  // Called at least once a quantum.
+  std::function<void()> on_quantum;
+  // Called once, when the hart has halted.
+  std::function<void()> on_halt = sc_core::sc_stop;
+
+  // Instructions that the core does not know are offered to each target in turn.
+  void attach(OffloadTarget& target) { offload_targets_.push_back(&target); }
+  void attach(HostServices& host) { hart_.attach(host); }
+  // Reports stores to this range to the host services.
+  void watch_stores(AddressRange range);
+  // Halts the hart after the current instruction.
+  void request_halt() { hart_.halt({}); }
+
+  // For a host service that has scheduled an event: the core looks again before it goes on.
+  void notice_events() { hart_.set_deadline(0); }
+
+  const Hart& hart() const { return hart_; }
+  sc_core::sc_time local_time() const { return time_of(hart_.state().totals.cycles); }
+  Counters counters() const;
+
+ private:
+  void run();
+  void synchronize();
+  sc_core::sc_time time_of(u64 cycle) const;
+  u64 cycles_in(const sc_core::sc_time& time) const;
+
+  const tlm::tlm_dmi* direct_access(u32 address, u32 size);
+  void revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end);
+  void choose_window();
+  std::optional<u64> transport(tlm::tlm_command command, u32 address, u32 size, u32& value);
+
+  std::optional<u16> fetch(u32 address) override;
+  std::optional<u64> read(u32 address, u32 size, u32& value) override;
+  std::optional<u64> write(u32 address, u32 size, u32 value) override;
+  OffloadResponse offload(const OffloadRequest& request) override;
+  u64 time() override;
+  bool expects_events() override { return next_event_ != kNever; }
+
+  CoreConfig config_;
+  Hart hart_;
+  Engine engine_;
+  std::vector<OffloadTarget*> offload_targets_;
+  std::vector<tlm::tlm_dmi> grants_;
+  tlm::tlm_generic_payload payload_;
+  u64 next_event_ = kNever;
+};
+
+}  // namespace pqvp::core

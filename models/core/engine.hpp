@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "models/core/superblock.hpp"
+
+namespace pqvp::core {
+
+class Translator;
+
+struct EngineOptions {
+  bool translate = true;  // Ignored where can_translate() is false.
+  u32 hot_after = 40;     // Interpreted runs of a superblock before it is translated.
+};
+
+// Whether this host is x86-64 and lets us run generated code.
+bool can_translate();
+
+// Runs a hart at speed: finds or builds the superblock at the program counter, and hands it to the
+// interpreter or, once it is hot, to the translator.
+class Engine {
+ public:
+  Engine(Hart& hart, const EngineOptions& options);
+  ~Engine();
+
+  // Runs until the hart halts or meets its deadline, or until soon after cycle `pause_at`. Where it
+  // pauses has no effect on what the hart does.
+  void run(u64 pause_at);
+
+  // Drops all superblocks before the next one runs, because the window or the watched range moved.
+  void invalidate() { stale_ = true; }
+
+ private:
+  Superblock* find_or_build();
+  void run_slice(Superblock* block, u64 pause_at);
+  Departure enter(Superblock& block);
+  void step_to_deadline();
+  void drop_stale_code();
+
+  Hart& hart_;
+  HartState& state_;
+  std::unique_ptr<Translator> translator_;
+  u32 hot_after_;
+  // By address and state of the pipeline.
+  std::unordered_map<u64, std::unique_ptr<Superblock>> blocks_;
+  std::size_t step_count_ = 0;
+  bool stale_ = false;
+};
+
+}  // namespace pqvp::core

@@ -1,0 +1,266 @@
+#include "models/core/hart.hpp"
+
+#include <cstring>
+
+namespace pqvp::core {
+namespace {
+
+constexpr unsigned kA0 = 10;
+constexpr unsigned kA1 = 11;
+// The instructions on either side of a semihosting ebreak.
+constexpr u32 kSemihostingEntry = 0x01f01013;  // slli x0, x0, 31
+constexpr u32 kSemihostingExit = 0x40705013;   // srai x0, x0, 7
+
+static_assert(std::endian::native == std::endian::little, "guest memory is used in place");
+
+}  // namespace
+
+Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc) : port_(port) {
+  state_.timing = Timing(timing);
+  state_.pc = reset_pc;
+  state_.pipeline = kRedirected;
+}
+
+void Hart::halt(Halt why) {
+  if (!halt_) halt_ = std::move(why);
+}
+
+bool Hart::attend_now() {
+  if (idle_ == Idle::Asleep && !csrs_.wake_up_pending()) {
+    sleep();
+    return true;
+  }
+  const Idle idle = std::exchange(idle_, Idle::No);
+  if (csrs_.interrupt_due()) {
+    raise(csrs_.most_urgent_interrupt(), 0);
+  } else if (idle == Idle::Spinning) {
+    spin();
+  }
+  return true;
+}
+
+void Hart::sleep() {
+  if (!csrs_.wake_up_enabled() || !port_.expects_events()) {
+    halt({.reason = Halt::Reason::EndlessWait, .trap = trap_watch_.open_trap()});
+    return;
+  }
+  state_.totals.sleep_cycles += deadline_ - state_.totals.cycles;
+  state_.totals.cycles = deadline_;
+}
+
+// Does at once all the rounds of a jump to itself that start before the deadline.
+void Hart::spin() {
+  if (!csrs_.interrupts_enabled() || !port_.expects_events()) {
+    halt({.reason = Halt::Reason::EndlessLoop, .trap = trap_watch_.open_trap()});
+    return;
+  }
+  const bool is_branch = spinning_on_.kind() == Kind::Branch;
+  Tally round;
+  state_.timing.charge(spinning_on_, state_.pc, is_branch, state_.pipeline, round);
+  account(spinning_on_, is_branch, (deadline_ - state_.totals.cycles - 1) / round.cycles + 1);
+}
+
+std::optional<Instruction> Hart::fetch(u32 pc) {
+  if (state_.window.contains(pc, 4)) {
+    u32 encoding = 0;
+    std::memcpy(&encoding, state_.window.at(pc), 4);
+    return decode(encoding);
+  }
+  const std::optional<u16> low = port_.fetch(pc);
+  if (!low) return std::nullopt;
+  if (is_compressed(*low)) return decode(*low);
+  const std::optional<u16> high = port_.fetch(pc + 2);
+  if (!high) return std::nullopt;
+  return decode(*low | u32{*high} << 16);
+}
+
+void Hart::step() {
+  if (const std::optional<Instruction> in = fetch(state_.pc)) {
+    execute(*in);
+  } else {
+    raise(Cause::FetchFault, port_.fetch(state_.pc) ? state_.pc + 2 : state_.pc);
+  }
+}
+
+void Hart::execute(const Instruction& in) {
+  const Row& row = in.row();
+  const u32 a = state_.x[in.rs1];
+  const u32 b = state_.x[in.rs2];
+  switch (row.kind) {
+    case Kind::Alu: return retire(in, row.compute(a, b));
+    case Kind::AluImm:
+      // Neither hint counts towards its own region.
+      if (ends_region(in)) host_->end_region();
+      retire(in, row.compute(a, in.imm));
+      if (begins_region(in)) host_->begin_region(a);
+      return;
+    case Kind::Divide:
+      return retire(in, row.compute(a, b), state_.timing.divide_stall(is_signed_divide(row), b));
+    case Kind::Lui: return retire(in, in.imm);
+    case Kind::Auipc: return retire(in, state_.pc + in.imm);
+    case Kind::Load: return execute_load(in);
+    case Kind::Store: return execute_store(in);
+    case Kind::Branch: return row.compute(a, b) != 0 ? jump(in, state_.pc + in.imm) : retire(in, 0);
+    case Kind::Jal: return jump(in, state_.pc + in.imm);
+    case Kind::Jalr: return jump(in, (a + in.imm) & ~1U);
+    case Kind::Csr: return execute_csr(in);
+    case Kind::Fence: return retire(in, 0);
+    case Kind::FenceI: code_fenced_ = true; return retire(in, 0);
+    case Kind::Ecall: return raise(Cause::EnvironmentCall, 0);
+    case Kind::Ebreak: return execute_ebreak(in);
+    case Kind::Mret:
+      account(in, false);
+      state_.pc = csrs_.leave();
+      reservation_.reset();
+      return trap_watch_.returned(state_);
+    case Kind::Wfi: idle_ = Idle::Asleep; return retire(in, 0);
+    case Kind::LoadReserved:
+    case Kind::StoreConditional:
+    case Kind::Amo: return execute_atomic(in);
+    case Kind::Offload: return execute_offload(in);
+    case Kind::Illegal: return raise(Cause::IllegalInstruction, in.encoding);
+  }
+}
+
+void Hart::account(const Instruction& in, bool branch_taken, u64 times) {
+  Tally tally;
+  state_.timing.charge(in, state_.pc, branch_taken, state_.pipeline, tally);
+  state_.totals.cycles += tally.cycles * times;
+  state_.totals.add(tally.events, times);
+}
+
+void Hart::retire(const Instruction& in, u32 result, u64 stall) {
+  account(in, false);
+  state_.totals.cycles += stall;
+  if (in.rd != 0) state_.x[in.rd] = result;
+  state_.pc += in.length;
+}
+
+void Hart::jump(const Instruction& in, u32 target) {
+  account(in, in.kind() == Kind::Branch);
+  if (in.rd != 0) state_.x[in.rd] = state_.pc + in.length;
+  if (target == state_.pc && (in.rd == 0 || in.rd != in.rs1)) {
+    idle_ = Idle::Spinning;
+    spinning_on_ = in;
+  }
+  state_.pc = target;
+}
+
+void Hart::raise(Cause cause, u32 value) {
+  const Trap trap{cause, state_.pc, value};
+  const u32 handler = csrs_.handler_for(cause);
+  if (!port_.fetch(handler)) return halt({.reason = Halt::Reason::NoHandler, .trap = trap});
+  if (std::optional<Halt> stuck = trap_watch_.entered(trap, state_)) return halt(*stuck);
+
+  csrs_.enter(trap);
+  reservation_.reset();
+  state_.pc = handler;
+  state_.pipeline = kRedirected;
+  state_.totals.cycles +=
+      is_interrupt(cause) ? state_.timing.interrupt_cycles() : state_.timing.exception_cycles();
+}
+
+std::optional<u64> Hart::read(u32 address, u32 size, u32& value) {
+  value = 0;
+  if (!state_.window.contains(address, size)) return port_.read(address, size, value);
+  std::memcpy(&value, state_.window.at(address), size);
+  return 0;
+}
+
+std::optional<u64> Hart::write(u32 address, u32 size, u32 value) {
+  if (!state_.window.contains(address, size)) return port_.write(address, size, value);
+  std::memcpy(state_.window.at(address), &value, size);
+  return 0;
+}
+
+void Hart::after_store(u32 address, u32 size) {
+  if (state_.watched.overlaps(address, size)) host_->watched_store(address, size);
+}
+
+void Hart::execute_load(const Instruction& in) {
+  const u32 address = state_.x[in.rs1] + in.imm;
+  const u32 size = access_size(in.row());
+  u32 value = 0;
+  const std::optional<u64> wait = read(address, size, value);
+  if (!wait) return raise(Cause::LoadFault, address);
+  retire(in, in.row().compute(value, 0), *wait + state_.timing.misalignment_stall(address, size));
+}
+
+void Hart::execute_store(const Instruction& in) {
+  const u32 address = state_.x[in.rs1] + in.imm;
+  const u32 size = access_size(in.row());
+  const std::optional<u64> wait = write(address, size, state_.x[in.rs2]);
+  if (!wait) return raise(Cause::StoreFault, address);
+  retire(in, 0, *wait + state_.timing.misalignment_stall(address, size));
+  after_store(address, size);
+}
+
+void Hart::execute_atomic(const Instruction& in) {
+  const u32 address = state_.x[in.rs1];
+  const bool only_reads = in.kind() == Kind::LoadReserved;
+  if (address % 4 != 0) {
+    return raise(only_reads ? Cause::LoadMisaligned : Cause::StoreMisaligned, address);
+  }
+
+  u32 result = 0;
+  u32 stored = state_.x[in.rs2];
+  u64 stall = 0;
+  if (in.kind() == Kind::StoreConditional) {
+    if (std::exchange(reservation_, std::nullopt) != address) return retire(in, 1);
+  } else {
+    const std::optional<u64> wait = read(address, 4, result);
+    if (!wait) return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
+    stall = *wait;
+    if (only_reads) {
+      reservation_ = address;
+      return retire(in, result, stall);
+    }
+    stored = in.row().compute(result, stored);
+  }
+  const std::optional<u64> wait = write(address, 4, stored);
+  if (!wait) return raise(Cause::StoreFault, address);
+  retire(in, result, stall + *wait);
+  after_store(address, 4);
+}
+
+void Hart::execute_csr(const Instruction& in) {
+  const u32 source = bits(in.encoding, 19, 15);
+  const u32 operand = in.row().format == Format::CsrImm ? source : state_.x[source];
+  const bool writes = source != 0 || in.index == row_of("csrrw") || in.index == row_of("csrrwi");
+  const std::optional<u32> old = csrs_.read(in.imm, port_.time());
+  if (!old || (writes && is_read_only_csr(in.imm))) {
+    return raise(Cause::IllegalInstruction, in.encoding);
+  }
+  // The write comes last, so that a counter holds the written value at the next instruction.
+  retire(in, *old);
+  if (writes) csrs_.write(in.imm, in.row().compute(*old, operand));
+}
+
+void Hart::execute_ebreak(const Instruction& in) {
+  const auto holds = [this](u32 address, u32 encoding) {
+    const std::optional<Instruction> neighbour = fetch(address);
+    return neighbour && neighbour->encoding == encoding;
+  };
+  if (in.length == 4 && holds(state_.pc - 4, kSemihostingEntry) &&
+      holds(state_.pc + 4, kSemihostingExit)) {
+    if (const std::optional<u32> result = host_->host_call(state_.x[kA0], state_.x[kA1])) {
+      state_.x[kA0] = *result;
+      return retire(in, 0);
+    }
+  }
+  raise(Cause::Breakpoint, 0);
+}
+
+void Hart::execute_offload(const Instruction& in) {
+  const OffloadResponse response =
+      port_.offload({in.encoding, {state_.x[in.rs1], state_.x[in.rs2], state_.x[in.rs3]}});
+  if (!response.accepted) {
+    state_.totals.cycles += response.cycles;
+    return raise(Cause::IllegalInstruction, in.encoding);
+  }
+  Instruction done = in;
+  if (!response.writes_rd) done.rd = 0;
+  retire(done, response.result, std::max<u64>(response.cycles, 1) - 1);
+}
+
+}  // namespace pqvp::core

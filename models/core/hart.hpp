@@ -1,0 +1,113 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "models/common/offload.hpp"
+#include "models/core/csr_file.hpp"
+#include "models/core/hart_state.hpp"
+#include "models/core/trap_watch.hpp"
+
+namespace pqvp::core {
+
+inline constexpr u64 kNever = std::numeric_limits<u64>::max();
+
+// The platform, as the hart sees it.
+class HartPort {
+ public:
+  virtual ~HartPort() = default;
+
+  // Takes no time and has no side effects, since the engines read ahead.
+  virtual std::optional<u16> fetch(u32 address) = 0;
+  // An access outside the window. Returns its wait cycles, or nothing for a bus error.
+  virtual std::optional<u64> read(u32 address, u32 size, u32& value) = 0;
+  virtual std::optional<u64> write(u32 address, u32 size, u32 value) = 0;
+  virtual OffloadResponse offload(const OffloadRequest& request) = 0;
+  // The platform's mtime at the hart's current cycle.
+  virtual u64 time() = 0;
+  // Whether anything outside the hart is still going to happen.
+  virtual bool expects_events() = 0;
+};
+
+// Services of the simulator that firmware asks for. They take no simulated time.
+class HostServices {
+ public:
+  virtual ~HostServices() = default;
+
+  // A semihosting call. Returns the new a0, or nothing to make it an ordinary breakpoint.
+  virtual std::optional<u32> host_call(u32 /*operation*/, u32 /*argument*/) { return std::nullopt; }
+  virtual void begin_region(u32 /*name_address*/) {}
+  virtual void end_region() {}
+  virtual void watched_store(u32 /*address*/, u32 /*size*/) {}
+};
+
+// An RV32IMAC hart in machine mode, one instruction at a time. This is the precise path: the
+// engines come here for whatever is rare, and for the last instructions before a deadline.
+class Hart {
+ public:
+  Hart(HartPort& port, TimingModel timing, u32 reset_pc);
+  Hart(const Hart&) = delete;
+  Hart& operator=(const Hart&) = delete;
+
+  HartState& state() { return state_; }
+  const HartState& state() const { return state_; }
+  CsrFile& csrs() { return csrs_; }
+  const CsrFile& csrs() const { return csrs_; }
+  void attach(HostServices& host) { host_ = &host; }
+
+  // The cycle at which something may change outside. No instruction starts at or after it.
+  u64 deadline() const { return deadline_; }
+  void set_deadline(u64 cycle) { deadline_ = cycle; }
+
+  const std::optional<Halt>& halted() const { return halt_; }
+  void halt(Halt why);
+
+  // Takes an interrupt or goes on idling, if either is due, and returns whether it did.
+  bool attend() { return (idle_ != Idle::No || csrs_.interrupt_due()) && attend_now(); }
+  // Empty if the instruction cannot be fetched.
+  std::optional<Instruction> fetch(u32 pc);
+  void step();
+  // Executes `in`, which is the instruction at the program counter.
+  void execute(const Instruction& in);
+
+  // Whether a fence.i has run since the last call.
+  bool take_code_fence() { return std::exchange(code_fenced_, false); }
+
+ private:
+  enum class Idle : u8 { No, Asleep, Spinning };
+
+  bool attend_now();
+  void sleep();
+  void spin();
+  void raise(Cause cause, u32 value);
+  void retire(const Instruction& in, u32 result, u64 stall = 0);
+  void jump(const Instruction& in, u32 target);
+  void account(const Instruction& in, bool branch_taken, u64 times = 1);
+
+  std::optional<u64> read(u32 address, u32 size, u32& value);
+  std::optional<u64> write(u32 address, u32 size, u32 value);
+  void after_store(u32 address, u32 size);
+
+  void execute_load(const Instruction& in);
+  void execute_store(const Instruction& in);
+  void execute_atomic(const Instruction& in);
+  void execute_csr(const Instruction& in);
+  void execute_ebreak(const Instruction& in);
+  void execute_offload(const Instruction& in);
+
+  HartState state_;
+  CsrFile csrs_{state_.totals};
+  HartPort& port_;
+  HostServices no_host_;
+  HostServices* host_ = &no_host_;
+  TrapWatch trap_watch_;
+  std::optional<Halt> halt_;
+  std::optional<u32> reservation_;
+  u64 deadline_ = kNever;
+  Idle idle_ = Idle::No;
+  Instruction spinning_on_;
+  bool code_fenced_ = false;
+};
+
+}  // namespace pqvp::core

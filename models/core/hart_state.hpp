@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "models/core/timing.hpp"
+
+namespace pqvp::core {
+
+struct AddressRange {
+  u32 base = 0;
+  u32 size = 0;
+
+  bool contains(u32 address, u32 bytes) const { return u64{address - base} + bytes <= size; }
+  bool overlaps(u32 address, u32 bytes) const {
+    return size != 0 && (address - base < size || base - address < bytes);
+  }
+};
+
+// RAM that the hart reads and writes in place. Its ends are word-aligned, and so far from the ends
+// of the address space that no base register plus offset reaches it by wrapping round.
+struct Window {
+  u32 base = 0;
+  u32 size = 0;
+  std::uintptr_t origin = 0;  // Where guest address 0 would be on the host.
+
+  bool contains(u32 address, u32 bytes) const {
+    return AddressRange{base, size}.contains(address, bytes);
+  }
+  u8* at(u32 address) const {
+    return reinterpret_cast<u8*>(origin + address);  // NOLINT(performance-no-int-to-ptr)
+  }
+};
+
+// Writes to x0 go here, so that they need no test.
+inline constexpr u8 kDiscardRegister = 32;
+
+// What both engines work on. Translated code addresses it by offset.
+struct HartState {
+  std::array<u32, 33> x{};
+  u32 pc = 0;
+  Pipeline pipeline;
+  Timing timing;
+
+  Window window;
+  AddressRange watched;  // Stores that touch it take the precise path. Word-aligned.
+
+  // An engine runs in slices, and adds these to the totals after each.
+  i64 budget = 0;     // Cycles left in the slice.
+  i64 overdraft = 0;  // How far stalls may take the budget below zero before the deadline is met.
+  EventCounts slice_events;
+  const void* jump_cache = nullptr;
+
+  Totals totals;
+};
+
+inline constexpr u32 kNeedsPrecisePath = ~0U;
+
+// For a load or store that an engine's inline test turned down: the stall if the engine may still
+// do it in the window, or else kNeedsPrecisePath.
+template <bool IsStore>
+u32 admit_access(u32 address, u32 size, HartState& state) {
+  if (!state.window.contains(address, size)) return kNeedsPrecisePath;
+  if (IsStore && state.watched.overlaps(address, size)) return kNeedsPrecisePath;
+  return state.timing.misalignment_stall(address, size);
+}
+
+}  // namespace pqvp::core

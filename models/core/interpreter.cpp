@@ -1,0 +1,137 @@
+#include "models/core/interpreter.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace pqvp::core {
+namespace {
+
+// A handler names an exit by the position of its instruction and one of these.
+enum Way : u32 { kBefore, kTaken, kPrecise, kWayCount = 4 };
+
+constexpr u32 leave(const Op* op, Way way) { return op->position * kWayCount + way; }
+
+// Each handler ends in a tail call to the next, which gives every one a jump of its own to predict.
+inline u32 next(const Op* op, HartState& state) { return op[1].handler(op + 1, state); }
+
+// The superblock's cycles are already paid, so the rest of it starts before the deadline unless
+// stalls have used up the overdraft.
+inline u32 next_after_stall(const Op* op, HartState& state, u32 stall) {
+  state.budget -= stall;
+  return state.budget < -state.overdraft ? leave(op + 1, kBefore) : next(op, state);
+}
+
+template <std::size_t Index>
+void transfer(const Op* op, HartState& state, u32 address) {
+  constexpr const Row& row = kRows[Index];
+  if constexpr (row.kind == Kind::Store) {
+    std::memcpy(state.window.at(address), &state.x[op->rs2], access_size(row));
+  } else {
+    u32 value = 0;
+    std::memcpy(&value, state.window.at(address), access_size(row));
+    state.x[op->rd] = row.compute(value, 0);
+  }
+}
+
+template <std::size_t Index>
+[[gnu::noinline]] u32 unusual_access(const Op* op, HartState& state, u32 address) {
+  constexpr const Row& row = kRows[Index];
+  const u32 stall = admit_access<row.kind == Kind::Store>(address, access_size(row), state);
+  if (stall == kNeedsPrecisePath) return leave(op, kPrecise);
+  transfer<Index>(op, state, address);
+  return next_after_stall(op, state, stall);
+}
+
+template <std::size_t Index>
+u32 run(const Op* op, HartState& state) {
+  constexpr const Row& row = kRows[Index];
+  auto& x = state.x;
+  if constexpr (row.kind == Kind::Alu) {
+    x[op->rd] = row.compute(x[op->rs1], x[op->rs2]);
+  } else if constexpr (row.kind == Kind::AluImm) {
+    x[op->rd] = row.compute(x[op->rs1], op->imm);
+  } else if constexpr (row.kind == Kind::Divide) {
+    const u32 divisor = x[op->rs2];
+    x[op->rd] = row.compute(x[op->rs1], divisor);
+    return next_after_stall(op, state, state.timing.divide_stall(is_signed_divide(row), divisor));
+  } else if constexpr (row.kind == Kind::Load || row.kind == Kind::Store) {
+    const u32 address = x[op->rs1] + op->imm;
+    if (address - state.window.base >= state.window.size || address % access_size(row) != 0 ||
+        (row.kind == Kind::Store && address - state.watched.base < state.watched.size)) [[unlikely]] {
+      return unusual_access<Index>(op, state, address);
+    }
+    transfer<Index>(op, state, address);
+  } else if constexpr (row.kind == Kind::Branch) {
+    if (row.compute(x[op->rs1], x[op->rs2]) != 0) return leave(op, kTaken);
+  } else {
+    // The result of lui, auipc and jal is known beforehand.
+    x[op->rd] = op->imm;
+  }
+  return next(op, state);
+}
+
+// The closing op that follows holds this jalr's own address.
+template <u32 Length>
+u32 jump_indirect(const Op* op, HartState& state) {
+  const u32 pc = op[1].imm;
+  state.pc = (state.x[op->rs1] + op->imm) & ~1U;
+  if (state.pc == pc) return leave(op, kPrecise);
+  state.x[op->rd] = pc + Length;
+  return leave(op, kTaken);
+}
+
+u32 follow_return(const Op* op, HartState& state) {
+  return state.x[op->rs1] == op->imm ? next(op, state) : leave(op, kPrecise);
+}
+
+u32 close(const Op* op, HartState& /*state*/) { return leave(op, kBefore); }
+
+constexpr auto kHandlers = []<std::size_t... Index>(std::index_sequence<Index...>) {
+  return std::array{&run<Index>...};
+}(std::make_index_sequence<kRowCount>{});
+
+}  // namespace
+
+void prepare_for_interpreter(Superblock& block) {
+  block.ops.reserve(block.steps.size() + 1);
+  for (const Superblock::Step& step : block.steps) {
+    const Instruction& in = step.in;
+    const auto position = static_cast<u8>(block.ops.size());
+    Op op{kHandlers[in.index], in.imm, in.rd == 0 ? kDiscardRegister : in.rd, in.rs1, in.rs2,
+          position};
+    if (in.kind() == Kind::Auipc) op.imm += step.before.pc;
+    if (in.kind() == Kind::Jal) op.imm = step.before.pc + in.length;
+    if (in.kind() == Kind::Jalr) op.handler = in.length == 2 ? jump_indirect<2> : jump_indirect<4>;
+    if (block.is_followed_return(position)) {
+      op.handler = follow_return;
+      op.imm = block.before(position + 1).pc;
+    }
+    block.ops.push_back(op);
+  }
+  block.ops.push_back({.handler = close,
+                       .imm = block.steps.back().before.pc,
+                       .position = static_cast<u8>(block.steps.size())});
+}
+
+Departure interpret(Superblock* block, HartState& state, u32 hot_after) {
+  for (;;) {
+    ++block->runs;
+    state.budget -= block->expected.cycles;
+    const u32 way_out = block->ops[0].handler(block->ops.data(), state);
+
+    const u32 position = way_out / kWayCount;
+    const u32 way = way_out % kWayCount;
+    Exit& exit = way == kTaken ? block->steps[position].taken : block->before(position);
+    state.budget += i64{block->expected.cycles} - exit.spent.cycles;
+    state.slice_events += exit.spent.events;
+
+    block = exit.next;
+    if (exit.kind == Exit::Kind::Before || block == nullptr || block->precise ||
+        (exit.kind == Exit::Kind::Indirect && block->entry().pc != state.pc) ||
+        state.budget < block->expected.cycles || block->runs > hot_after) {
+      return {&exit, way == kPrecise};
+    }
+  }
+}
+
+}  // namespace pqvp::core

@@ -1,0 +1,109 @@
+#include "models/core/superblock.hpp"
+
+namespace pqvp::core {
+namespace {
+
+constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
+constexpr u8 kRa = 1;
+constexpr u8 kT0 = 5;
+
+bool is_for_engines(const Instruction& in) {
+  switch (in.kind()) {
+    case Kind::AluImm: return !begins_region(in) && !ends_region(in);
+    case Kind::Branch:
+    case Kind::Jal: return in.imm != 0;  // The hart notices a jump to itself.
+    case Kind::Alu:
+    case Kind::Divide:
+    case Kind::Lui:
+    case Kind::Auipc:
+    case Kind::Load:
+    case Kind::Store:
+    case Kind::Jalr: return true;
+    default: return false;
+  }
+}
+
+bool is_link_register(u8 reg) { return reg == kRa || reg == kT0; }
+
+class Builder {
+ public:
+  explicit Builder(Hart& hart) : hart_(hart) {
+    cursor_.pc = hart.state().pc;
+    cursor_.pipeline = hart.state().pipeline;
+  }
+
+  std::unique_ptr<Superblock> build() {
+    std::optional<Instruction> in = hart_.fetch(cursor_.pc);
+    if (!in) return nullptr;
+    if (!is_for_engines(*in)) {
+      block_->steps.push_back({*in, cursor_});
+      block_->precise = true;
+      return std::move(block_);
+    }
+    while (append(*in) && block_->steps.size() < kMaxSteps) {
+      in = hart_.fetch(cursor_.pc);
+      if (!in || !is_for_engines(*in)) break;
+    }
+    block_->end = cursor_;
+    block_->end.kind = Exit::Kind::Jump;
+    block_->expected = ends_in_taken_ ? block_->steps.back().taken.spent : cursor_.spent;
+    return std::move(block_);
+  }
+
+ private:
+  Exit after(const Instruction& in, bool branch_taken, u32 next_pc, Exit::Kind kind) const {
+    Exit exit = cursor_;
+    hart_.state().timing.charge(in, exit.pc, branch_taken, exit.pipeline, exit.spent);
+    exit.pc = next_pc;
+    exit.kind = kind;
+    return exit;
+  }
+
+  // Returns whether the superblock goes on after `in`.
+  bool append(const Instruction& in) {
+    Superblock::Step& step = block_->steps.emplace_back(Superblock::Step{in, cursor_});
+    const u32 target = cursor_.pc + in.imm;
+    const bool backward = static_cast<i32>(in.imm) < 0;
+    u32 next_pc = cursor_.pc + in.length;
+    bool goes_on = true;
+
+    if (in.kind() == Kind::Branch) {
+      step.taken = after(in, true, target, Exit::Kind::Jump);
+      ends_in_taken_ = backward || target == block_->entry().pc;
+      goes_on = !ends_in_taken_;
+    } else if (in.kind() == Kind::Jal) {
+      if (is_link_register(in.rd)) return_addresses_.push_back(next_pc);
+      next_pc = target;
+      goes_on = (in.rd != 0 || !backward) && target != block_->entry().pc;
+    } else if (in.kind() == Kind::Jalr) {
+      step.taken = after(in, false, 0, Exit::Kind::Indirect);
+      goes_on =
+          in.rd == 0 && in.imm == 0 && is_link_register(in.rs1) && !return_addresses_.empty();
+      if (goes_on) {
+        next_pc = return_addresses_.back();
+        return_addresses_.pop_back();
+      }
+    }
+    cursor_ = after(in, false, next_pc, Exit::Kind::Before);
+    return goes_on;
+  }
+
+  Hart& hart_;
+  std::unique_ptr<Superblock> block_ = std::make_unique<Superblock>();
+  Exit cursor_;
+  std::vector<u32> return_addresses_;
+  bool ends_in_taken_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Superblock> build_superblock(Hart& hart) { return Builder(hart).build(); }
+
+bool is_current(const Superblock& block, Hart& hart) {
+  return std::ranges::all_of(block.steps, [&hart](const Superblock::Step& step) {
+    const std::optional<Instruction> now = hart.fetch(step.before.pc);
+    return now && now->encoding == step.in.encoding;
+  });
+}
+
+}  // namespace pqvp::core

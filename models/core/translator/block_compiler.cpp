@@ -1,0 +1,285 @@
+#include "models/core/translator/block_compiler.hpp"
+
+#include <deque>
+#include <functional>
+#include <map>
+
+#include "models/core/translator/arithmetic.hpp"
+#include "models/core/translator/memory_access.hpp"
+
+namespace pqvp::core {
+namespace {
+
+using asmjit::Label;
+
+template <bool IsSigned>
+u32 divide_stall(u32 /*dividend*/, u32 divisor, HartState& state) {
+  return state.timing.divide_stall(IsSigned, divisor);
+}
+
+// A superblock pays its expected cycles and events on entry, and every other way out corrects them.
+// Its body has up to two copies. The quick one tests each group of accesses once; if a test fails,
+// the careful one takes over at the same instruction and tests each access by itself.
+class BlockCompiler {
+ public:
+  BlockCompiler(Superblock& block, const HartState& state, CodeArena& arena)
+      : block_(block),
+        arena_(arena),
+        as_(assembly_.as),
+        registers_(block, as_),
+        accesses_(state, registers_, as_),
+        groups_(group_accesses(block)),
+        careful_entries_(block.steps.size()) {}
+
+  std::optional<CompiledBlock> compile() {
+    registers_.emit_entry();
+    head_ = as_.newLabel();
+    if (block_.loops_at(block_.steps.back().taken)) as_.align(asmjit::AlignMode::kCode, 32);
+    as_.bind(head_);
+    emit_payment();
+    if (std::ranges::any_of(groups_, [](const auto& group) { return group && group->members > 1; })) {
+      emit_body(Copy::Quick);
+    }
+    emit_body(Copy::Careful);
+    for (; !deferred_.empty(); deferred_.pop_front()) deferred_.front()();
+    emit_constants();
+
+    u8* const code = out_of_room_ ? nullptr : arena_.add(assembly_);
+    if (code == nullptr) return std::nullopt;
+    CompiledBlock compiled{code};
+    for (const auto& [exit, offset] : open_jumps_) {
+      compiled.open_jumps.emplace_back(exit, code + offset);
+    }
+    return compiled;
+  }
+
+ private:
+  enum class Copy { Quick, Careful };
+  using Lanes = std::array<u16, 8>;
+
+  // Emits rarely run code after the body, and returns its label.
+  Label defer(std::function<void()> emit) {
+    const Label label = as_.newLabel();
+    deferred_.emplace_back([this, label, emit = std::move(emit)] {
+      as_.bind(label);
+      emit();
+    });
+    return label;
+  }
+
+  void emit_payment() {
+    as_.sub(kBudgetRegister, block_.expected.cycles);
+    as_.js(defer([this] {
+      as_.add(kBudgetRegister, block_.expected.cycles);
+      registers_.emit_exit();
+      emit_departure(block_.before(0), false);
+    }));
+    emit_add_events(block_.expected.events);
+  }
+
+  void emit_body(Copy copy) {
+    for (std::size_t position = 0; position < block_.steps.size(); ++position) {
+      emit_step(position, copy);
+    }
+    if (block_.steps.back().in.kind() == Kind::Jalr) return;
+    if (block_.loops_at(block_.end) || exit_labels_.contains({&block_.end, false})) {
+      as_.jmp(label_for(block_.end));
+    } else {
+      as_.bind(exit_labels_[{&block_.end, false}] = as_.newLabel());
+      emit_exit(block_.end, false);
+    }
+  }
+
+  void emit_step(std::size_t position, Copy copy) {
+    Superblock::Step& step = block_.steps[position];
+    const Instruction& in = step.in;
+    switch (in.kind()) {
+      case Kind::Lui: return registers_.write_constant(in.rd, in.imm);
+      case Kind::Auipc: return registers_.write_constant(in.rd, step.before.pc + in.imm);
+      case Kind::Jal: return registers_.write_constant(in.rd, step.before.pc + in.length);
+      case Kind::Jalr: return emit_jalr(position);
+      case Kind::Branch: as_.j(emit_comparison(in, registers_, as_), label_for(step.taken)); return;
+      case Kind::Divide: return emit_divide(position);
+      case Kind::Load:
+      case Kind::Store:
+        return copy == Copy::Quick ? emit_quick_access(position) : emit_careful_access(position);
+      default:
+        if (!emit_arithmetic(in, registers_, as_)) emit_computation(in);
+    }
+  }
+
+  template <class Function>
+  void emit_call(Function* function) {
+    const void* caller = arena_.caller_of(reinterpret_cast<const void*>(function));
+    out_of_room_ |= caller == nullptr;
+    as_.call(asmjit::imm(caller));
+  }
+
+  void emit_computation(const Instruction& in) {
+    registers_.copy_to(x86::eax, in.rs1);
+    if (in.kind() == Kind::AluImm) {
+      as_.mov(x86::ecx, in.imm);
+    } else {
+      registers_.copy_to(x86::ecx, in.rs2);
+    }
+    emit_call(in.row().compute);
+    registers_.write(in.rd, x86::eax);
+  }
+
+  void emit_divide(std::size_t position) {
+    const Instruction& in = block_.steps[position].in;
+    registers_.copy_to(x86::ecx, in.rs2);
+    emit_call(is_signed_divide(in.row()) ? divide_stall<true> : divide_stall<false>);
+    emit_stall();
+    emit_computation(in);
+    emit_deadline_test(position);
+  }
+
+  // Takes eax cycles from the budget.
+  void emit_stall() {
+    as_.mov(x86::eax, x86::eax);
+    as_.sub(kBudgetRegister, x86::rax);
+  }
+
+  // Leaves after an instruction whose stall may have moved the next ones past the deadline.
+  void emit_deadline_test(std::size_t position) {
+    as_.mov(x86::rax, state_field(offsetof(HartState, overdraft), 8));
+    as_.add(x86::rax, kBudgetRegister);
+    as_.js(label_for(block_.before(position + 1)));
+  }
+
+  void emit_quick_access(std::size_t position) {
+    const Instruction& in = block_.steps[position].in;
+    if (groups_[position]) {
+      careful_entries_[position] = as_.newLabel();
+      accesses_.emit_test(*groups_[position], in.rs1, careful_entries_[position]);
+    }
+    accesses_.emit_transfer(in);
+  }
+
+  void emit_careful_access(std::size_t position) {
+    const Instruction& in = block_.steps[position].in;
+    if (careful_entries_[position].isValid()) as_.bind(careful_entries_[position]);
+    const Label done = as_.newLabel();
+    const Label unusual = defer([this, &in, position, done] {
+      accesses_.emit_arguments(in);
+      emit_call(in.kind() == Kind::Store ? admit_access<true> : admit_access<false>);
+      as_.cmp(x86::eax, static_cast<i32>(kNeedsPrecisePath));
+      as_.je(label_for(block_.before(position), true));
+      emit_stall();
+      accesses_.emit_transfer(in);
+      emit_deadline_test(position);
+      as_.jmp(done);
+    });
+    accesses_.emit_test(single_access(in), in.rs1, unusual);
+    accesses_.emit_transfer(in);
+    as_.bind(done);
+  }
+
+  void emit_jalr(std::size_t position) {
+    Superblock::Step& step = block_.steps[position];
+    const Instruction& in = step.in;
+    const Label precise = label_for(step.before, true);
+    if (block_.is_followed_return(position)) {
+      as_.emit(x86::Inst::kIdCmp, registers_.operand(in.rs1),
+               static_cast<i32>(block_.before(position + 1).pc));
+      as_.jne(precise);
+      return;
+    }
+    as_.lea(x86::eax, x86::ptr(registers_.read(in.rs1, x86::eax).r64(), static_cast<i32>(in.imm)));
+    as_.and_(x86::eax, -2);
+    as_.cmp(x86::eax, static_cast<i32>(step.before.pc));
+    as_.je(precise);
+    registers_.write_constant(in.rd, step.before.pc + in.length);
+    emit_exit(step.taken, false);
+  }
+
+  Label label_for(const Exit& exit, bool needs_precise_path = false) {
+    if (block_.loops_at(exit) && exit.spent == block_.expected) return head_;
+    Label& label = exit_labels_[{&exit, needs_precise_path}];
+    if (!label.isValid()) {
+      label = defer([this, &exit, needs_precise_path] { emit_exit(exit, needs_precise_path); });
+    }
+    return label;
+  }
+
+  // An indirect exit has its target in eax.
+  void emit_exit(const Exit& exit, bool needs_precise_path) {
+    const i64 refund = i64{block_.expected.cycles} - exit.spent.cycles;
+    if (refund != 0) as_.add(kBudgetRegister, refund);
+    emit_add_events(exit.spent.events - block_.expected.events);
+    registers_.emit_exit();
+
+    const Label unlinked = as_.newLabel();
+    if (exit.kind == Exit::Kind::Jump) {
+      as_.long_().jmp(unlinked);
+      open_jumps_.emplace_back(&exit, as_.offset());
+    } else if (exit.kind == Exit::Kind::Indirect) {
+      emit_cached_jump(unlinked);
+    }
+    as_.bind(unlinked);
+    if (exit.kind == Exit::Kind::Indirect) {
+      as_.mov(state_field(offsetof(HartState, pc), 4), x86::eax);
+    }
+    emit_departure(exit, needs_precise_path);
+  }
+
+  void emit_cached_jump(const Label& miss) {
+    static_assert(sizeof(JumpCacheEntry) == 16);
+    as_.mov(x86::ecx, x86::eax);
+    as_.and_(x86::ecx, 2 * (kJumpCacheEntries - 1));
+    as_.shl(x86::ecx, 3);
+    as_.add(x86::rcx, state_field(offsetof(HartState, jump_cache), 8));
+    as_.cmp(x86::eax, x86::dword_ptr(x86::rcx, offsetof(JumpCacheEntry, pc)));
+    as_.jne(miss);
+    as_.jmp(x86::qword_ptr(x86::rcx, offsetof(JumpCacheEntry, code)));
+  }
+
+  void emit_departure(const Exit& exit, bool needs_precise_path) {
+    as_.mov(x86::rax, asmjit::imm(&exit));
+    as_.mov(x86::ecx, needs_precise_path ? 1 : 0);
+    as_.jmp(asmjit::imm(arena_.leave()));
+  }
+
+  void emit_add_events(const EventCounts& events) {
+    const auto halves = std::bit_cast<std::array<Lanes, 2>>(events);
+    for (std::size_t half = 0; half < halves.size(); ++half) {
+      if (halves[half] == Lanes{}) continue;
+      Label& constant = constants_[halves[half]];
+      if (!constant.isValid()) constant = as_.newLabel();
+      as_.paddw(kEventRegisters[half], x86::xmmword_ptr(constant));
+    }
+  }
+
+  void emit_constants() {
+    as_.align(asmjit::AlignMode::kData, sizeof(Lanes));
+    for (const auto& [lanes, label] : constants_) {
+      as_.bind(label);
+      as_.embed(lanes.data(), sizeof lanes);
+    }
+  }
+
+  Superblock& block_;
+  CodeArena& arena_;
+  Assembly assembly_;
+  x86::Assembler& as_;
+  RegisterMap registers_;
+  AccessEmitter accesses_;
+  std::vector<std::optional<AccessGroup>> groups_;
+  std::vector<Label> careful_entries_;
+  Label head_;
+  std::map<std::pair<const Exit*, bool>, Label> exit_labels_;
+  std::map<Lanes, Label> constants_;
+  std::deque<std::function<void()>> deferred_;
+  std::vector<std::pair<const Exit*, std::size_t>> open_jumps_;
+  bool out_of_room_ = false;
+};
+
+}  // namespace
+
+std::optional<CompiledBlock> compile_block(Superblock& block, const HartState& state,
+                                           CodeArena& arena) {
+  return BlockCompiler(block, state, arena).compile();
+}
+
+}  // namespace pqvp::core

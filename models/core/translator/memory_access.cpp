@@ -1,0 +1,61 @@
+#include "models/core/translator/memory_access.hpp"
+
+namespace pqvp::core {
+
+void AccessEmitter::emit_sum(const x86::Gpd& result, u8 base, u32 offset) const {
+  as_.lea(result, x86::ptr(registers_.read(base, result).r64(), static_cast<i32>(offset)));
+}
+
+void AccessEmitter::emit_test(const AccessGroup& group, u8 base,
+                              const asmjit::Label& otherwise) const {
+  // Widened to whole units of the alignment, one rotation and one comparison test both the
+  // alignment and the bounds: low bits that are set turn into a huge number.
+  const u32 mask = group.alignment - 1;
+  const u32 begin = group.anchor - ((group.anchor - group.begin + mask) & ~mask);
+  const u32 span = (group.end - begin + mask) & ~mask;
+  if (span > state_.window.size) {
+    as_.jmp(otherwise);
+    return;
+  }
+  const int shift = std::countr_zero(group.alignment);
+  emit_sum(x86::eax, base, begin - state_.window.base);
+  if (shift != 0) as_.ror(x86::eax, shift);
+  as_.cmp(x86::eax, static_cast<i32>((state_.window.size - span) >> shift));
+  as_.ja(otherwise);
+
+  if (group.stores && state_.watched.size != 0) {
+    emit_sum(x86::eax, base, begin + span - 1 - state_.watched.base);
+    as_.cmp(x86::eax, static_cast<i32>(span - 1 + state_.watched.size));
+    as_.jb(otherwise);
+  }
+}
+
+void AccessEmitter::emit_arguments(const Instruction& in) const {
+  emit_sum(x86::eax, in.rs1, in.imm);
+  as_.mov(x86::ecx, access_size(in.row()));
+}
+
+void AccessEmitter::emit_transfer(const Instruction& in) const {
+  if (in.kind() == Kind::Load && in.rd == 0) return;
+  const u32 size = access_size(in.row());
+  const x86::Mem place = x86::ptr(kOriginRegister, registers_.read(in.rs1, x86::eax).r64(), 0,
+                                  static_cast<i32>(in.imm), size);
+  if (in.kind() == Kind::Store) {
+    const x86::Gpd value = registers_.read(in.rs2, x86::ecx);
+    if (size == 1) as_.mov(place, value.r8());
+    if (size == 2) as_.mov(place, value.r16());
+    if (size == 4) as_.mov(place, value);
+    return;
+  }
+  const x86::Gpd value = registers_.destination(in.rd);
+  if (size == 4) {
+    as_.mov(value, place);
+  } else if (in.index == row_of("lb") || in.index == row_of("lh")) {
+    as_.movsx(value, place);
+  } else {
+    as_.movzx(value, place);
+  }
+  registers_.write(in.rd, value);
+}
+
+}  // namespace pqvp::core

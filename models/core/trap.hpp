@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "models/common/types.hpp"
+
+namespace pqvp::core {
+
+inline constexpr u32 kInterruptFlag = 0x80000000;
+
+// Values of mcause.
+enum class Cause : u32 {
+  FetchFault = 1,
+  IllegalInstruction = 2,
+  Breakpoint = 3,
+  LoadMisaligned = 4,
+  LoadFault = 5,
+  StoreMisaligned = 6,
+  StoreFault = 7,
+  EnvironmentCall = 11,
+  SoftwareInterrupt = kInterruptFlag | 3,
+  TimerInterrupt = kInterruptFlag | 7,
+  ExternalInterrupt = kInterruptFlag | 11,
+};
+
+constexpr bool is_interrupt(Cause cause) { return (static_cast<u32>(cause) & kInterruptFlag) != 0; }
+// An interrupt's bit in mip and mie.
+constexpr u32 interrupt_bit(Cause cause) { return 1U << (static_cast<u32>(cause) & 31); }
+
+struct Trap {
+  Cause cause = Cause::IllegalInstruction;
+  u32 pc = 0;
+  u32 value = 0;  // mtval
+
+  bool operator==(const Trap&) const = default;
+};
+
+// Why a hart has stopped for good.
+struct Halt {
+  enum class Reason {
+    Requested,
+    CycleLimit,
+    NoHandler,       // Nothing can be fetched where mtvec points.
+    HandlerTraps,    // The handler raises `second_trap` again and again.
+    HandlerReturns,  // The handler returns to the instruction, which traps again.
+    EndlessWait,
+    EndlessLoop,
+    Mismatch,
+  };
+
+  Reason reason = Reason::Requested;
+  std::optional<Trap> trap;  // The one being handled, if any.
+  std::optional<Trap> second_trap;
+  std::string mismatch;
+};
+
+}  // namespace pqvp::core

@@ -1,0 +1,50 @@
+#include "models/devices/ram.hpp"
+
+#include <algorithm>
+
+#include "models/common/payload.hpp"
+
+namespace pqvp {
+namespace {
+
+// So that what firmware aligns is aligned on the host too.
+constexpr std::size_t kPageBytes = 4096;
+
+}  // namespace
+
+Ram::Ram(const sc_core::sc_module_name& name, u64 size)
+    : sc_module(name),
+      size_(size),
+      allocation_(static_cast<u8*>(std::calloc(size + kPageBytes, 1)), std::free) {
+  if (!allocation_) throw std::bad_alloc();
+  bytes_ = allocation_.get() + -reinterpret_cast<std::uintptr_t>(allocation_.get()) % kPageBytes;
+  socket.register_b_transport(this, &Ram::transport);
+  socket.register_transport_dbg(this, &Ram::debug_transport);
+  socket.register_get_direct_mem_ptr(this, &Ram::grant_direct_access);
+}
+
+void Ram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
+  payload.set_response_status(check_plain_transfer(payload, size_));
+  if (payload.is_response_error()) return;
+  debug_transport(payload);
+  payload.set_dmi_allowed(true);
+}
+
+unsigned Ram::debug_transport(tlm::tlm_generic_payload& payload) {
+  const u64 address = payload.get_address();
+  if (address >= size_) return 0;
+  const u64 length = std::min<u64>(payload.get_data_length(), size_ - address);
+  if (payload.is_read()) std::copy_n(bytes_ + address, length, payload.get_data_ptr());
+  if (payload.is_write()) std::copy_n(payload.get_data_ptr(), length, bytes_ + address);
+  return static_cast<unsigned>(length);
+}
+
+bool Ram::grant_direct_access(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& grant) {
+  grant.set_dmi_ptr(bytes_);
+  grant.set_start_address(0);
+  grant.set_end_address(size_ - 1);
+  grant.allow_read_write();
+  return true;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <tlm_utils/simple_target_socket.h>
+
+#include <cstdlib>
+#include <memory>
+#include <systemc>
+#include <tlm>
+
+#include "models/common/types.hpp"
+
+namespace pqvp {
+
+// Memory without wait states, zero at reset. The host only pays for the pages that are touched.
+class Ram final : public sc_core::sc_module {
+ public:
+  Ram(const sc_core::sc_module_name& name, u64 size);
+
+  tlm_utils::simple_target_socket<Ram> socket{"socket"};
+
+ private:
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned debug_transport(tlm::tlm_generic_payload& payload);
+  bool grant_direct_access(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant);
+
+  u64 size_;
+  std::unique_ptr<u8, decltype(&std::free)> allocation_;
+  u8* bytes_ = nullptr;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tlm_utils/simple_target_socket.h>
+
+#include <systemc>
+#include <tlm>
+
+#include "models/common/types.hpp"
+
+namespace pqvp {
+
+// A device made of registers of one width. It catches up with the initiator's time before each
+// access. Registers that do not exist read as zero and ignore writes.
+class RegisterDevice : public sc_core::sc_module {
+ public:
+  tlm_utils::simple_target_socket<RegisterDevice> socket{"socket"};
+
+ protected:
+  // Bus accesses must be aligned, and from `narrowest` to 4 bytes wide.
+  RegisterDevice(const sc_core::sc_module_name& name, u32 size, u32 register_bytes, u32 narrowest);
+
+  // The value alone, which is all that a debugger gets.
+  virtual u32 peek(u32 offset) const = 0;
+  // The side effects of a real read.
+  virtual void after_read(u32 /*offset*/) {}
+  virtual void write(u32 offset, u32 value) = 0;
+
+ private:
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned debug_transport(tlm::tlm_generic_payload& payload);
+
+  u32 size_;
+  u32 register_bytes_;
+  u32 narrowest_;
+};
+
+}  // namespace pqvp

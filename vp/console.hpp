@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace pqvp {
+
+// The program's three streams. Standard output carries the firmware's output and nothing else.
+class Console {
+ public:
+  Console() = default;
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { flush(); }
+
+  void write_output(std::string_view bytes);
+  void write_error(std::string_view bytes);
+  // Returns how many bytes it read: 0 at the end of the input or after a signal.
+  std::size_t read_input(std::span<char> buffer);
+  void flush();
+
+  // Each different warning is shown once, up to a limit.
+  void warn(const std::string& message);
+  // Replaces the line of progress, which is taken away before anything else is written.
+  void show_progress(std::string_view line);
+
+  // Why standard output can no longer be written, if so.
+  const std::optional<std::string>& output_failure() const { return output_failure_; }
+
+ private:
+  void clear_progress();
+
+  std::string pending_;
+  std::set<std::string> warnings_;
+  std::optional<std::string> output_failure_;
+  bool progress_shown_ = false;
+  bool mid_line_ = false;
+};
+
+}  // namespace pqvp

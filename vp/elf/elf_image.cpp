@@ -1,0 +1,166 @@
+#include "vp/elf/elf_image.hpp"
+
+#include <fmt/format.h>
+#include <gelf.h>
+#include <nettle/sha2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "models/common/errors.hpp"
+#include "vp/text.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr std::string_view kRebuild = "build it with -march=rv32imac -mabi=ilp32";
+
+std::string machine_name(unsigned machine) {
+  switch (machine) {
+    case EM_386: return "x86";
+    case EM_X86_64: return "x86-64";
+    case EM_ARM: return "Arm";
+    case EM_AARCH64: return "AArch64";
+    default: return fmt::format("machine {}", machine);
+  }
+}
+
+}  // namespace
+
+ElfImage::ElfImage(std::string bytes, std::string_view name)
+    : bytes_(std::move(bytes)), name_(printable(name)), elf_(nullptr, elf_end) {
+  if (!bytes_.starts_with(ELFMAG)) {
+    refuse(bytes_.empty() ? "the file is empty" : "not an ELF file; give the linker's output");
+  }
+  elf_version(EV_CURRENT);
+  elf_.reset(elf_memory(bytes_.data(), bytes_.size()));
+  check_header();
+  read_sections();
+  read_segments();
+}
+
+void ElfImage::refuse(std::string_view why) const {
+  throw InputError(fmt::format("{}: {}", name_, why));
+}
+
+void ElfImage::check_header() {
+  GElf_Ehdr header;
+  if (gelf_getehdr(elf_.get(), &header) == nullptr) {
+    refuse("truncated or damaged in its ELF header; build or copy it again");
+  }
+  if (header.e_machine != EM_RISCV) {
+    refuse(fmt::format("built for {}, not RISC-V; use riscv64-unknown-elf-gcc and {}",
+                       machine_name(header.e_machine), kRebuild));
+  }
+  if (header.e_ident[EI_CLASS] != ELFCLASS32) {
+    refuse(fmt::format("a 64-bit ELF file, but the core is RV32; {}", kRebuild));
+  }
+  if (header.e_ident[EI_DATA] != ELFDATA2LSB) refuse("big-endian, but the core is little-endian");
+  if ((header.e_flags & EF_RISCV_FLOAT_ABI) != 0) {
+    refuse(fmt::format("uses a hardware float ABI, but the core has no FPU; {}", kRebuild));
+  }
+  if (header.e_type != ET_EXEC) refuse("not an executable; link it first, and without -pie");
+
+  const u64 end = std::max(header.e_phoff + u64{header.e_phnum} * header.e_phentsize,
+                           header.e_shoff + u64{header.e_shnum} * header.e_shentsize);
+  if (end > bytes_.size()) {
+    refuse(fmt::format("truncated: it has {} of {} bytes; build or copy it again", bytes_.size(),
+                       end));
+  }
+  entry_ = static_cast<u32>(header.e_entry);
+}
+
+void ElfImage::read_sections() {
+  const auto string_at = [this](std::size_t table, std::size_t offset) -> std::string_view {
+    const char* text = elf_strptr(elf_.get(), table, offset);
+    return text == nullptr ? "" : text;
+  };
+  std::size_t names = 0;
+  elf_getshdrstrndx(elf_.get(), &names);
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) == nullptr) continue;
+    if ((header.sh_flags & SHF_ALLOC) != 0 && header.sh_size != 0) {
+      sections_.push_back({elf_ndxscn(section), string_at(names, header.sh_name),
+                           static_cast<u32>(header.sh_addr), static_cast<u32>(header.sh_size),
+                           static_cast<u32>(header.sh_offset),
+                           (header.sh_flags & SHF_EXECINSTR) != 0});
+    }
+    if (header.sh_type != SHT_SYMTAB) continue;
+    Elf_Data* table = elf_getdata(section, nullptr);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
+      const std::string_view text = string_at(header.sh_link, symbol.st_name);
+      if (text.empty() || text.starts_with('$') || symbol.st_shndx == SHN_UNDEF) continue;
+      symbols_.push_back({text, static_cast<u32>(symbol.st_value), static_cast<u32>(symbol.st_size),
+                          symbol.st_shndx});
+    }
+  }
+}
+
+void ElfImage::read_segments() {
+  std::size_t count = 0;
+  elf_getphdrnum(elf_.get(), &count);
+  for (std::size_t index = 0; index < count; ++index) {
+    GElf_Phdr header;
+    if (gelf_getphdr(elf_.get(), static_cast<int>(index), &header) == nullptr) {
+      refuse(fmt::format("the header of segment {} is damaged; build or copy it again", index));
+    }
+    if (header.p_type != PT_LOAD) continue;
+    if (header.p_filesz != 0 && header.p_offset + header.p_filesz > bytes_.size()) {
+      refuse(fmt::format("truncated in segment {}; build or copy it again", index));
+    }
+    // Start-up code copies and clears a segment that runs elsewhere than it loads.
+    const u64 size = header.p_paddr == header.p_vaddr ? std::max(header.p_memsz, header.p_filesz)
+                                                      : header.p_filesz;
+    // With -Ttext, the linker puts the file's own headers just below the code.
+    u64 skipped = 0;
+    if (header.p_offset == 0 && header.p_filesz != 0 && !sections_.empty()) {
+      skipped = std::min<u64>(
+          std::ranges::min(sections_, {}, &LoadedSection::file_offset).file_offset, header.p_filesz);
+    }
+    if (size == skipped) continue;
+    Segment segment{index, static_cast<u32>(header.p_paddr + skipped), size - skipped};
+    if (header.p_filesz != 0) {
+      segment.bytes =
+          std::string_view(bytes_).substr(header.p_offset + skipped, header.p_filesz - skipped);
+    }
+    segments_.push_back(segment);
+  }
+  if (segments_.empty()) refuse("it has no segment to load; check the linker script");
+}
+
+std::string ElfImage::sha256() const {
+  sha256_ctx context{};
+  std::array<u8, SHA256_DIGEST_SIZE> digest{};
+  sha256_init(&context);
+  sha256_update(&context, bytes_.size(), reinterpret_cast<const u8*>(bytes_.data()));
+  sha256_digest(&context, digest.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::optional<u32> ElfImage::symbol_address(std::string_view symbol) const {
+  const auto found = std::ranges::find(symbols_, symbol, &Symbol::name);
+  return found == symbols_.end() ? std::nullopt : std::optional(found->address);
+}
+
+std::optional<u32> ElfImage::section_address(std::string_view section) const {
+  const auto found = std::ranges::find(sections_, section, &LoadedSection::name);
+  return found == sections_.end() ? std::nullopt : std::optional(found->address);
+}
+
+std::optional<std::string> ElfImage::function_at(u32 address) const {
+  const auto section = std::ranges::find_if(sections_, [address](const LoadedSection& candidate) {
+    return candidate.holds_code && address - candidate.address < candidate.size;
+  });
+  if (section == sections_.end()) return std::nullopt;
+  const Symbol* label = nullptr;
+  for (const Symbol& symbol : symbols_) {
+    if (symbol.section != section->index || symbol.address > address) continue;
+    if (address - symbol.address < symbol.size) return printable(symbol.name);
+    if (symbol.size == 0 && (label == nullptr || symbol.address > label->address)) label = &symbol;
+  }
+  return label == nullptr ? std::nullopt : std::optional(printable(label->name));
+}
+
+}  // namespace pqvp

@@ -1,0 +1,41 @@
+#include "vp/host/guest_memory.hpp"
+
+#include "models/common/payload.hpp"
+
+namespace pqvp {
+
+bool GuestMemory::transfer(tlm::tlm_command command, u32 address, void* data, u32 size) {
+  if (size == 0) return true;
+  tlm::tlm_generic_payload payload;
+  prepare_payload(payload, command, address, data, size);
+  return socket->transport_dbg(payload) == size;
+}
+
+std::optional<std::string> GuestMemory::read(u32 address, u32 size) {
+  // A wild size is found out before it is allocated.
+  if (size != 0 && (u64{address} + size > u64{1} << 32 || !load<u8>(address) ||
+                    !load<u8>(address + size - 1))) {
+    return std::nullopt;
+  }
+  std::string bytes(size, '\0');
+  if (!transfer(tlm::TLM_READ_COMMAND, address, bytes.data(), size)) return std::nullopt;
+  return bytes;
+}
+
+bool GuestMemory::write(u32 address, std::string_view bytes) {
+  return transfer(tlm::TLM_WRITE_COMMAND, address, const_cast<char*>(bytes.data()),
+                  static_cast<u32>(bytes.size()));
+}
+
+std::optional<std::string> GuestMemory::read_string(u32 address, u32 limit) {
+  std::string text;
+  while (text.size() < limit) {
+    const std::optional<char> letter = load<char>(address++);
+    if (!letter) return std::nullopt;
+    if (*letter == '\0') break;
+    text += *letter;
+  }
+  return text;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <systemc>
+
+#include "models/core/core.hpp"
+#include "vp/console.hpp"
+#include "vp/host/guest_memory.hpp"
+
+namespace pqvp {
+
+// Spike's host interface: commands for exit and console, written to the 64-bit `tohost` in RAM.
+class Htif final : public sc_core::sc_module {
+ public:
+  struct Context {
+    u32 tohost;
+    std::optional<u32> fromhost;
+    core::Core& core;
+    GuestMemory& memory;
+    Console& console;
+    std::function<void(u32 code)> exit;
+  };
+
+  Htif(const sc_core::sc_module_name& name, Context context);
+
+  void stored(u32 address);
+
+ private:
+  void serve();
+  void system_call(u32 block);
+  void respond(u64 command, u64 payload);
+
+  Context context_;
+  unsigned halves_written_ = 0;
+  sc_core::sc_event patience_over_;
+};
+
+}  // namespace pqvp

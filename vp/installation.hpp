@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pqvp {
+
+// Files of one kind that come with pqvp, in a folder beside the program's own.
+class Bundle {
+ public:
+  static Bundle images() { return {"firmware", ".elf"}; }
+  static Bundle platforms() { return {"platforms", ".toml"}; }
+  static Bundle plugins() { return {"plugins", ".so"}; }
+
+  std::vector<std::string> names() const;
+  std::filesystem::path path_of(std::string_view name) const;
+  // What the user means by `name`: a file, or else one of this bundle. Throws InputError, which
+  // calls it a `what`, if it is neither.
+  std::filesystem::path resolve(const std::string& name, std::string_view what) const;
+
+ private:
+  Bundle(std::string_view folder, std::string_view extension);
+
+  std::filesystem::path folder_;
+  std::string extension_;
+};
+
+}  // namespace pqvp

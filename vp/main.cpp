@@ -1,0 +1,43 @@
+#include <cstdlib>
+#include <systemc>
+
+#include "vp/commands.hpp"
+#include "vp/config/platform_file.hpp"
+#include "vp/report/ending.hpp"
+
+namespace pqvp {
+namespace {
+
+int dispatch(const Options& options, Console& console) {
+  if (options.command == Options::Command::List) {
+    list_bundled(console);
+    return 0;
+  }
+  PlatformConfig config = load_platform(options.platform);
+  config.override_with(options.assignments);
+  for (const std::string& remark : config.remarks) console.warn(remark);
+  if (options.command == Options::Command::Run) return run_firmware(options, config, console);
+  describe_platform(config, console);
+  return 0;
+}
+
+}  // namespace
+}  // namespace pqvp
+
+int sc_main(int argc, char* argv[]) {
+  pqvp::Console console;
+  try {
+    const std::optional<pqvp::Options> options = pqvp::parse_options({argv + 1, argv + argc});
+    return options ? pqvp::dispatch(*options, console) : 0;
+  } catch (const std::bad_alloc&) {
+    console.write_error("pqvp: the host is out of memory; lower ram.size\n");
+  } catch (const std::exception& error) {
+    console.write_error(std::string("pqvp: ") + error.what() + "\n");
+  }
+  return pqvp::kStatusBadInput;
+}
+
+int main(int argc, char* argv[]) {
+  setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
+  return sc_core::sc_elab_and_sim(argc, argv);
+}

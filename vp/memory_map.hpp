@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "vp/config/platform_config.hpp"
+
+namespace pqvp {
+
+// As on QEMU's virt board.
+inline constexpr u32 kFinisherBase = 0x00100000;
+inline constexpr u32 kClintBase = 0x02000000;
+inline constexpr u32 kPlicBase = 0x0c000000;
+inline constexpr u32 kUartBase = 0x10000000;
+inline constexpr u32 kRamBase = 0x80000000;
+inline constexpr u32 kUartInterrupt = 10;
+
+// One indented line for each window.
+std::string describe_memory_map(const PlatformConfig& config);
+
+}  // namespace pqvp

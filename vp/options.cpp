@@ -1,0 +1,127 @@
+#include "vp/options.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "models/common/errors.hpp"
+#include "models/core/engine.hpp"
+#include "vp/config/values.hpp"
+#include "vp/text.hpp"
+
+namespace pqvp {
+namespace {
+
+u64 parse_option_value(const SettingSpec& spec, const std::string& text) {
+  try {
+    return parse_value(spec, text).value;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", spec.key, error.what()));
+  }
+}
+
+bool parse_engine(const std::string& text) {
+  const SettingSpec spec{
+      .key = "--engine", .unit = Unit::Choice, .choices = {"interpret", "translate"}};
+  const bool translate = parse_option_value(spec, text) == 1;
+  if (translate && !core::can_translate()) {
+    throw InputError("--engine translate needs x86-64 and executable memory; use --engine interpret");
+  }
+  return translate;
+}
+
+void add_platform_options(CLI::App& command, Options& options) {
+  command.add_option("--platform", options.platform, "A bundled platform or a file; default: pqc")
+      ->type_name("NAME|FILE.toml");
+  command.add_option("--set", options.assignments, "Override one setting; repeatable")
+      ->type_name("BLOCK.KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_run_options(CLI::App& run, Options& options) {
+  run.add_option("FIRMWARE", options.firmware, "An ELF file, or the name of a bundled image");
+  add_platform_options(run, options);
+  for (CLI::Option* option :
+       {run.add_option("--rtl", options.rtl, "Use the Verilated RTL of these blocks"),
+        run.add_option("--lockstep", options.lockstep, "Run RTL and model, and compare them")}) {
+    option->type_name("BLOCK,...|all")->delimiter(',')->allow_extra_args(false);
+  }
+  const auto add = [&run](const char* name, const char* type, const char* help, auto&& take) {
+    run.add_option_function<std::string>(name, take, help)->type_name(type);
+  };
+  add("--engine", "translate|interpret", "Default: translate where the host allows",
+      [&options](const std::string& text) { options.translate = parse_engine(text); });
+  add("--stats", "FILE.json", "Write cycles, regions and counters",
+      [&options](const std::string& text) { options.stats = text; });
+  add("--max-cycles", "N", "Stop after this many cycles", [&options](const std::string& text) {
+    options.max_cycles =
+        parse_option_value({"--max-cycles", Unit::Cycles, 1'000'000, 1, ~u64{0}}, text);
+  });
+  add("--uart-input", "FILE", "Bytes for the UART to receive",
+      [&options](const std::string& text) { options.uart_input = text; });
+  run.add_option("--host-dir", options.host_dir, "The folder that firmware may read and write")
+      ->type_name("DIR");
+  run.add_flag("--quiet", options.quiet, "No progress and no summary");
+  run.footer("Arguments after -- go to the firmware.");
+}
+
+[[noreturn]] void refuse_extra(const CLI::App& command, const std::string& word) {
+  if (!word.starts_with('-')) {
+    throw InputError(fmt::format("unexpected '{}'; arguments for firmware go after --, as in "
+                                 "`pqvp run IMAGE -- kat`",
+                                 printable(word)));
+  }
+  std::vector<std::string> names;
+  for (const CLI::Option* option : command.get_options()) {
+    if (!option->get_lnames().empty()) names.push_back("--" + option->get_lnames().front());
+  }
+  const std::string name = word.substr(0, word.find('='));
+  throw InputError(fmt::format("unknown option '{}'; {}", printable(name), suggest(name, names)));
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(std::vector<std::string> words) {
+  Options options;
+  options.translate = core::can_translate();
+  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+    options.arguments.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  CLI::App app("A virtual platform for post-quantum cryptography on RISC-V", "pqvp");
+  app.set_version_flag("--version", "pqvp " PQVP_VERSION);
+  app.allow_extras()->require_subcommand(0, 1);
+  CLI::App* run = app.add_subcommand("run", "Run firmware");
+  const CLI::App* list = app.add_subcommand("list", "List the bundled images and platforms");
+  CLI::App* describe = app.add_subcommand("describe", "Show a platform's memory map and settings");
+  add_run_options(*run, options);
+  add_platform_options(*describe, options);
+
+  const std::string first = words.empty() ? "" : words.front();
+  try {
+    std::ranges::reverse(words);  // As CLI11 wants them.
+    app.parse(words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(printable(error.what()) + "; see --help");
+  }
+
+  if (app.get_subcommands().empty()) {
+    if (first.empty()) throw InputError("give a command: run, list or describe; see --help");
+    throw InputError(fmt::format("unknown command '{}'; {}", printable(first),
+                                 suggest(first, {"run", "list", "describe", "--help"})));
+  }
+  const CLI::App& command = *app.get_subcommands().front();
+  if (const auto extras = app.remaining(true); !extras.empty()) refuse_extra(command, extras[0]);
+  if (&command == list) options.command = Options::Command::List;
+  if (&command == describe) options.command = Options::Command::Describe;
+  if (&command == run && options.firmware.empty()) {
+    throw InputError("run needs an ELF file or a bundled image; `pqvp list` shows those");
+  }
+  return options;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,154 @@
+#include "vp/platform.hpp"
+
+#include <fmt/core.h>
+
+#include "models/common/errors.hpp"
+#include "vp/memory_map.hpp"
+#include "vp/text.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr u64 kMaxUartInputBytes = 16 << 20;
+
+core::CoreConfig core_config(const PlatformConfig& config, const Options& options, u32 entry) {
+  const auto hertz = static_cast<double>(config.value("core", "clock"));
+  return {.timing = static_cast<core::TimingModel>(config.value("core", "timing")),
+          .clock_period = sc_core::sc_time(1 / hertz, sc_core::SC_SEC),
+          .reset_pc = entry,
+          .engine = {options.translate,
+                     static_cast<u32>(config.value("simulation", "translate_after"))},
+          .quantum = config.value("simulation", "quantum"),
+          .max_cycles = options.max_cycles.value_or(core::kNever)};
+}
+
+const ElfImage& checked_to_fit(const ElfImage& image, const PlatformConfig& config) {
+  const u64 ram_end = kRamBase + config.value("ram", "size");
+  const auto require_in_ram = [&](u64 address, u64 size, const std::string& what) {
+    if (address >= kRamBase && address + size <= ram_end) return;
+    throw InputError(fmt::format(
+        "{}: {} is outside RAM; {}. The memory map is\n{}", image.name(), what,
+        address < kRamBase ? "link it at 0x80000000" : "link it lower, or raise ram.size",
+        describe_memory_map(config)));
+  };
+  for (const Segment& segment : image.segments()) {
+    require_in_ram(segment.address, segment.size,
+                   fmt::format("segment {} ({:#010x}-{:#010x})", segment.index, segment.address,
+                               segment.address + segment.size - 1));
+  }
+  require_in_ram(image.entry(), 2, fmt::format("the entry point {:#010x}", image.entry()));
+  if (image.entry() % 2 != 0) throw InputError(image.name() + ": the entry point is an odd address");
+  return image;
+}
+
+}  // namespace
+
+Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& config,
+                   const Options& options, const ElfImage& image, Console& console)
+    : sc_module(name),
+      image_(checked_to_fit(image, config)),
+      console_(console),
+      uart_input_(options.uart_input
+                      ? read_input_file(*options.uart_input, "UART input", kMaxUartInputBytes)
+                      : ""),
+      slots_(fill_slots(config, options)),
+      core_("core", core_config(config, options, image.entry())),
+      ram_("ram", config.value("ram", "size")),
+      uart_("uart", [this](char letter) { console_.write_output({&letter, 1}); }),
+      finisher_("finisher", [this](u32 code) { exit(code); }),
+      semihosting_({memory_, console, HostFolder(options.host_dir),
+                    join_command_line(options.arguments),
+                    [this] {
+                      return core_.local_time().value() /
+                             sc_core::sc_time(1, sc_core::SC_US).value();
+                    },
+                    [this](u32 code) { exit(code); }}) {
+  core_.socket.bind(bus_.initiators);
+  memory_.socket.bind(bus_.initiators);
+  bus_.map(kRamBase, config.value("ram", "size"), ram_.socket);
+  bus_.map(kUartBase, Uart::kSize, uart_.socket);
+  bus_.map(kClintBase, Clint::kSize, clint_.socket);
+  bus_.map(kPlicBase, Plic::kSize, plic_.socket);
+  bus_.map(kFinisherBase, Finisher::kSize, finisher_.socket);
+
+  plic_.connect(kUartInterrupt, uart_.interrupt);
+  core_.software_interrupt.bind(clint_.software_interrupt);
+  core_.timer_interrupt.bind(clint_.timer_interrupt);
+  core_.external_interrupt.bind(plic_.interrupt);
+  core_.read_time = [this](const sc_core::sc_time& ahead) { return clint_.mtime(ahead); };
+  core_.on_halt = sc_core::sc_pause;
+  core_.attach(static_cast<HostServices&>(*this));
+  for (const Slot& slot : slots_) {
+    if (OffloadTarget* target = slot.block->offload_target()) core_.attach(*target);
+  }
+
+  // A stripped program still has the section.
+  std::optional<u32> tohost = image.symbol_address("tohost");
+  if (!tohost) tohost = image.section_address(".tohost");
+  if (tohost) {
+    htif_.emplace("htif", Htif::Context{*tohost, image.symbol_address("fromhost"), core_, memory_,
+                                        console, [this](u32 code) { exit(code); }});
+  }
+}
+
+void Platform::start_of_simulation() {
+  for (const Segment& segment : image_.segments()) memory_.write(segment.address, segment.bytes);
+  uart_.receive(uart_input_);
+}
+
+void Platform::exit(u32 code) {
+  if (hart().halted()) return;
+  exit_code_ = code;
+  core_.request_halt();
+}
+
+void Platform::finish_blocks() {
+  for (const Slot& slot : slots_) slot.block->finish();
+}
+
+std::vector<BlockReport> Platform::block_reports() const {
+  std::vector<BlockReport> reports = {{.name = "core", .counters = core_.counters()}};
+  for (const Slot& slot : slots_) {
+    reports.push_back(
+        {slot.name, slot.implementation, slot.block->compared(), slot.block->counters()});
+  }
+  return reports;
+}
+
+Snapshot Platform::snapshot() const {
+  const core::Totals& totals = hart().state().totals;
+  Snapshot now{totals.cycles, totals.events[core::kRetired]};
+  for (const BlockReport& report : block_reports()) {
+    for (const Counter& counter : report.counters) now.counters.push_back(counter.value);
+  }
+  return now;
+}
+
+std::optional<u32> Platform::host_call(u32 operation, u32 argument) {
+  return semihosting_.call(operation, argument);
+}
+
+void Platform::begin_region(u32 name_address) {
+  std::optional<std::string> name = memory_.read_string(name_address, Regions::kMaxNameBytes + 1);
+  if (!name || name->empty()) {
+    name = "unnamed";
+    console_.warn(fmt::format("there is no region name at {:#010x}; it is called 'unnamed'",
+                              name_address));
+  } else if (name->size() > Regions::kMaxNameBytes) {
+    name->resize(Regions::kMaxNameBytes);
+    console_.warn(fmt::format("region names are cut to {} bytes", Regions::kMaxNameBytes));
+  }
+  if (!regions_.begin(printable(*name), snapshot())) {
+    console_.warn(fmt::format("regions past {} levels or {} paths count towards their parents only",
+                              Regions::kMaxDepth, with_commas(Regions::kMaxRegions)));
+  }
+}
+
+void Platform::end_region() {
+  if (regions_.end(snapshot())) return;
+  console_.warn(fmt::format("a region ends at {:#010x}, but none is open", hart().state().pc));
+}
+
+void Platform::watched_store(u32 address, u32 /*size*/) { htif_->stored(address); }
+
+}  // namespace pqvp

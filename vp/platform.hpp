@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <systemc>
+
+#include "models/core/core.hpp"
+#include "models/devices/bus.hpp"
+#include "models/devices/clint.hpp"
+#include "models/devices/finisher.hpp"
+#include "models/devices/plic.hpp"
+#include "models/devices/ram.hpp"
+#include "models/devices/uart.hpp"
+#include "vp/elf/elf_image.hpp"
+#include "vp/host/htif.hpp"
+#include "vp/host/semihosting.hpp"
+#include "vp/regions.hpp"
+#include "vp/slots.hpp"
+
+namespace pqvp {
+
+// What one block, the core included, has counted.
+struct BlockReport {
+  std::string name;
+  Implementation implementation = Implementation::Model;
+  u64 compared = 0;
+  Counters counters;
+};
+
+// The assembled system with its firmware, ready for sc_start. It pauses the kernel when it is done.
+class Platform final : public sc_core::sc_module, private core::HostServices {
+ public:
+  // Throws InputError.
+  Platform(const sc_core::sc_module_name& name, const PlatformConfig& config,
+           const Options& options, const ElfImage& image, Console& console);
+
+  core::Core& core() { return core_; }
+  const core::Hart& hart() const { return core_.hart(); }
+  GuestMemory& memory() { return memory_; }
+  const Regions& regions() const { return regions_; }
+  std::vector<BlockReport> block_reports() const;
+  // Set if the firmware has asked to exit.
+  std::optional<u32> exit_code() const { return exit_code_; }
+
+  // Makes the blocks' last comparisons, which may throw Mismatch.
+  void finish_blocks();
+  void close_regions() { regions_.end_all(snapshot()); }
+
+ private:
+  void start_of_simulation() override;
+  void exit(u32 code);
+  Snapshot snapshot() const;
+
+  std::optional<u32> host_call(u32 operation, u32 argument) override;
+  void begin_region(u32 name_address) override;
+  void end_region() override;
+  void watched_store(u32 address, u32 size) override;
+
+  const ElfImage& image_;
+  Console& console_;
+  std::string uart_input_;
+  std::vector<Slot> slots_;
+  core::Core core_;
+  Bus bus_{"bus"};
+  Ram ram_;
+  Clint clint_{"clint"};
+  Plic plic_{"plic"};
+  Uart uart_;
+  Finisher finisher_;
+  GuestMemory memory_{"host_port"};
+  Semihosting semihosting_;
+  std::optional<Htif> htif_;
+  Regions regions_;
+  std::optional<u32> exit_code_;
+};
+
+}  // namespace pqvp

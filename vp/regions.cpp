@@ -1,0 +1,49 @@
+#include "vp/regions.hpp"
+
+namespace pqvp {
+
+bool Regions::begin(const std::string& name, Snapshot now) {
+  const std::string path = open_.empty() ? name : std::string(innermost()) + "/" + name;
+  const bool is_full = regions_.size() == kMaxRegions && !by_path_.contains(path);
+  if (unrecorded_depth_ != 0 || open_.size() == kMaxDepth || is_full) {
+    ++unrecorded_depth_;
+    return false;
+  }
+  const auto [entry, is_new] = by_path_.try_emplace(path, regions_.size());
+  if (is_new) {
+    regions_.push_back({.path = path, .depth = open_.size()});
+    regions_.back().total.counters.resize(now.counters.size());
+  }
+  open_.push_back({entry->second, std::move(now)});
+  return true;
+}
+
+bool Regions::end(const Snapshot& now) {
+  if (unrecorded_depth_ != 0) {
+    --unrecorded_depth_;
+    return true;
+  }
+  if (open_.empty()) return false;
+  const Snapshot& start = open_.back().start;
+  Region& region = regions_[open_.back().region];
+  ++region.calls;
+  region.last_cycles = now.cycles - start.cycles;
+  region.total.cycles += region.last_cycles;
+  region.total.instructions += now.instructions - start.instructions;
+  for (std::size_t i = 0; i < now.counters.size(); ++i) {
+    region.total.counters[i] += now.counters[i] - start.counters[i];
+  }
+  open_.pop_back();
+  return true;
+}
+
+void Regions::end_all(const Snapshot& now) {
+  unrecorded_depth_ = 0;
+  while (!open_.empty()) end(now);
+}
+
+std::string_view Regions::innermost() const {
+  return open_.empty() ? std::string_view() : regions_[open_.back().region].path;
+}
+
+}  // namespace pqvp

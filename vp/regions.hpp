@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "models/common/types.hpp"
+
+namespace pqvp {
+
+// The platform's totals at one moment.
+struct Snapshot {
+  u64 cycles = 0;
+  u64 instructions = 0;
+  std::vector<u64> counters;  // Of all the blocks in turn.
+};
+
+struct Region {
+  std::string path;
+  std::size_t depth = 0;
+  u64 calls = 0;
+  u64 last_cycles = 0;
+  Snapshot total;
+};
+
+// Adds up what happens inside the regions that firmware opens and closes.
+class Regions {
+ public:
+  static constexpr std::size_t kMaxDepth = 64;
+  static constexpr std::size_t kMaxRegions = 10'000;
+  static constexpr u32 kMaxNameBytes = 128;
+
+  // False if it goes unrecorded, for being past a limit. It must still be ended.
+  bool begin(const std::string& name, Snapshot now);
+  // False if none was open.
+  bool end(const Snapshot& now);
+  void end_all(const Snapshot& now);
+
+  // In the order of their first calls.
+  const std::vector<Region>& all() const { return regions_; }
+  std::string_view innermost() const;
+
+ private:
+  struct Call {
+    std::size_t region;
+    Snapshot start;
+  };
+
+  std::vector<Region> regions_;
+  std::unordered_map<std::string, std::size_t> by_path_;
+  std::vector<Call> open_;
+  u64 unrecorded_depth_ = 0;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "vp/platform.hpp"
+
+namespace pqvp {
+
+inline constexpr int kStatusMismatch = 122;
+inline constexpr int kStatusFault = 123;
+inline constexpr int kStatusLimit = 124;
+inline constexpr int kStatusBadInput = 125;
+inline constexpr int kStatusInterrupted = 130;
+
+// How a run ended.
+struct Ending {
+  std::string stop;  // As in the stats.
+  int status = 0;
+  std::string message;  // Empty if the firmware exited.
+};
+
+// Works out why the platform has halted, and what to tell the user.
+Ending explain_ending(Platform& platform, const PlatformConfig& config, const ElfImage& image);
+
+}  // namespace pqvp

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "vp/report/ending.hpp"
+
+namespace pqvp {
+
+// All that there is to say about a finished run.
+struct Results {
+  const Options& options;
+  const PlatformConfig& config;
+  const ElfImage& image;
+  const Platform& platform;
+  const Ending& ending;
+  double host_seconds;
+};
+
+std::string format_stats(const Results& results);
+std::string format_summary(const Results& results);
+
+}  // namespace pqvp

@@ -1,0 +1,82 @@
+#include <nlohmann/json.hpp>
+
+#include "vp/config/values.hpp"
+#include "vp/report/results.hpp"
+
+namespace pqvp {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+Json settings_of(const PlatformConfig& config) {
+  Json settings;
+  for (const Section& section : config.sections()) {
+    for (const SettingSpec& spec : section.specs) {
+      const u64 value = section.values.at(spec.key);
+      Json& entry = settings[section.name][spec.key] = value;
+      if (spec.unit == Unit::Flag) entry = value != 0;
+      if (spec.unit == Unit::Choice) entry = format_value(spec, value);
+    }
+  }
+  return settings;
+}
+
+Json regions_of(const Regions& regions, const std::vector<BlockReport>& blocks) {
+  Json::object_t by_path;
+  for (const Region& region : regions.all()) {
+    Json entry = {{"calls", region.calls},
+                  {"cycles", region.total.cycles},
+                  {"last_cycles", region.last_cycles},
+                  {"instructions", region.total.instructions}};
+    auto value = region.total.counters.begin();
+    for (const BlockReport& block : blocks) {
+      for (const Counter& counter : block.counters) {
+        entry["counters"][block.name][std::string(counter.name)] = *value++;
+      }
+    }
+    by_path.emplace_back(region.path, std::move(entry));  // Paths differ, so there is no search.
+  }
+  return by_path;
+}
+
+Json blocks_of(const std::vector<BlockReport>& blocks) {
+  Json by_name;
+  for (const BlockReport& block : blocks) {
+    Json& entry = by_name[block.name] = {{"implementation", name_of(block.implementation)},
+                                         {"compared", block.compared}};
+    for (const Counter& counter : block.counters) {
+      entry["counters"][std::string(counter.name)] = counter.value;
+    }
+  }
+  return by_name;
+}
+
+}  // namespace
+
+std::string format_stats(const Results& results) {
+  const core::Totals& totals = results.platform.hart().state().totals;
+  const std::vector<BlockReport> blocks = results.platform.block_reports();
+  const Options& options = results.options;
+  const Json stats = {
+      {"format", kFormat},
+      {"stop", results.ending.stop},
+      {"exit_code", results.ending.status},
+      {"message", results.ending.message},
+      {"cycles", totals.cycles},
+      {"instructions", totals.events[core::kRetired]},
+      {"host_seconds", results.host_seconds},
+      {"regions", regions_of(results.platform.regions(), blocks)},
+      {"blocks", blocks_of(blocks)},
+      {"version", PQVP_VERSION},
+      {"firmware", {{"name", options.firmware}, {"sha256", results.image.sha256()}}},
+      {"arguments", options.arguments},
+      {"engine", options.translate ? "translate" : "interpret"},
+      {"max_cycles", options.max_cycles ? Json(*options.max_cycles) : Json()},
+      {"platform", results.config.name},
+      {"settings", settings_of(results.config)}};
+  return stats.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace pqvp

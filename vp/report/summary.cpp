@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include "vp/report/results.hpp"
+#include "vp/text.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr std::size_t kMaxRegionLines = 12;
+
+}  // namespace
+
+std::string format_summary(const Results& results) {
+  const core::Totals& totals = results.platform.hart().state().totals;
+  const Ending& ending = results.ending;
+  std::string text = fmt::format(
+      "pqvp: {} after {} cycles and {} instructions, in {:.2f} s\n",
+      ending.stop == "exit" ? fmt::format("exit {}", ending.status) : ending.stop,
+      with_commas(totals.cycles), with_commas(totals.events[core::kRetired]), results.host_seconds);
+
+  std::size_t lines = 0;
+  for (const Region& region : results.platform.regions().all()) {
+    if (region.depth != 0 || ++lines > kMaxRegionLines) continue;
+    text += fmt::format("  {:<16}{:>18} cycles{}\n", region.path, with_commas(region.total.cycles),
+                        region.calls == 1 ? "" : " in " + with_commas(region.calls) + " calls");
+  }
+  if (lines > kMaxRegionLines) text += "  (--stats has all the regions)\n";
+  for (const BlockReport& block : results.platform.block_reports()) {
+    if (block.implementation != Implementation::Lockstep) continue;
+    text += fmt::format("  {} in lockstep: {} compared\n", block.name, with_commas(block.compared));
+  }
+  return text;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/common/types.hpp"
+
+namespace pqvp {
+
+std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+// 1234567 becomes "1,234,567".
+std::string with_commas(u64 number);
+
+// The length of the valid UTF-8 character that `text` starts with, or 0.
+std::size_t utf8_length(std::string_view text);
+// With control characters and invalid UTF-8 written as \xNN, so that it is safe on a terminal.
+std::string printable(std::string_view text);
+
+// "did you mean 'NEAREST'?", with the whole list if it is short.
+std::string suggest(std::string_view wrong, const std::vector<std::string>& valid);
+
+// All the bytes of a file. Throws InputError, which calls it a `what`, if it cannot be read or is
+// longer than `limit`.
+std::string read_input_file(const std::filesystem::path& path, std::string_view what, u64 limit);
+
+}  // namespace pqvp
