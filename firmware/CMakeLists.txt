@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(pqvp_firmware LANGUAGES C ASM)
+
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "riscv32")
+  message(FATAL_ERROR "Configure the firmware with --toolchain cmake/RiscvToolchain.cmake")
+endif()
+
+option(PQVP_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(PQVP_TESTS "Build the programs that test the SDK" OFF)
+set(PQVP_IMAGE_DIR "${PROJECT_BINARY_DIR}/images" CACHE PATH "Where the images go")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-O2 -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+  $<$<BOOL:${PQVP_WARNINGS_AS_ERRORS}>:-Werror>)
+
+include(Images.cmake)
+add_subdirectory(sdk)
+link_libraries(pqvp_sdk_headers)
+add_subdirectory(crypto)
+
+add_library(kem_app OBJECT apps/kem/arguments.c apps/kem/files.c apps/kem/main.c)
+target_link_libraries(kem_app PRIVATE pqvp_crypto_headers)
+
+# The linker takes a kernel from the scheme's archive only if the image has not defined it already.
+foreach(image IN LISTS PQVP_IMAGES)
+  pqvp_add_firmware(${image} SOURCES ${PQVP_KERNELS_OF_${image}})
+  target_link_libraries(${image} PRIVATE kem_app ${PQVP_SCHEME_OF_${image}})
+  set_target_properties(${image} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PQVP_IMAGE_DIR}")
+endforeach()
+
+if(PQVP_TESTS)
+  add_subdirectory(../tests/firmware/programs test-programs)
+endif()

@@ -1,0 +1,27 @@
+# The bundled images. Both the firmware project and the top-level project read this list.
+set(PQVP_MCELIECE_SCHEMES
+  mceliece348864 mceliece460896 mceliece6688128 mceliece6960119 mceliece8192128
+  mceliece348864f mceliece460896f mceliece6688128f mceliece6960119f mceliece8192128f)
+set(PQVP_HQC_R4_SCHEMES hqc-128 hqc-192 hqc-256)
+set(PQVP_HQC_V5_SCHEMES hqc-1 hqc-3 hqc-5)
+set(PQVP_SCHEMES ${PQVP_MCELIECE_SCHEMES} ${PQVP_HQC_R4_SCHEMES} ${PQVP_HQC_V5_SCHEMES})
+
+set(PQVP_IMAGES "")
+
+# pqvp_declare_backend(NAME SCHEMES ... [KERNELS ...])
+#
+# Declares the image SCHEME-NAME for each scheme. KERNELS are files in crypto/backends/.
+function(pqvp_declare_backend backend)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SCHEMES;KERNELS")
+  list(TRANSFORM arg_KERNELS PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/crypto/backends/")
+  foreach(scheme IN LISTS arg_SCHEMES)
+    list(APPEND PQVP_IMAGES ${scheme}-${backend})
+    set(PQVP_SCHEME_OF_${scheme}-${backend} ${scheme} PARENT_SCOPE)
+    set(PQVP_KERNELS_OF_${scheme}-${backend} "${arg_KERNELS}" PARENT_SCOPE)
+  endforeach()
+  set(PQVP_IMAGES "${PQVP_IMAGES}" PARENT_SCOPE)
+endfunction()
+
+pqvp_declare_backend(reference SCHEMES ${PQVP_SCHEMES})
+pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES}
+  KERNELS tyrca/gf256_multiply.c tyrca/keccak.c tyrca/word_product.c)

@@ -1,0 +1,48 @@
+# The portable code, as one archive for each scheme. The tests also build this folder for the host.
+#
+# A back end replaces an archive member by defining everything that is used from it, so a kernel
+# has a source file to itself.
+
+cmake_path(SET repository NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../..")
+add_library(pqvp_crypto_headers INTERFACE)
+target_include_directories(pqvp_crypto_headers INTERFACE
+  "${repository}" "${repository}/firmware/sdk/include")
+
+# Optimisation levels are those of the papers whose baselines these are.
+function(_pqvp_add_archive name optimisation)
+  add_library(${name} STATIC ${ARGN})
+  target_link_libraries(${name} PUBLIC pqvp_crypto_headers)
+  if(NOT PQVP_SANITIZE)
+    target_compile_options(${name} PUBLIC $<$<COMPILE_LANGUAGE:C>:${optimisation}>)
+  endif()
+endfunction()
+
+# What does not depend on the parameter set is compiled once for each family.
+_pqvp_add_archive(mceliece_common -O3
+  mceliece/sort.c symmetric/aes256.c symmetric/ctr_drbg.c symmetric/keccak.c symmetric/sha3.c)
+_pqvp_add_archive(hqc_common -O2
+  hqc/gf256.c hqc/gf256_multiply.c hqc/word_product.c symmetric/keccak.c symmetric/sha3.c)
+
+foreach(scheme IN LISTS PQVP_MCELIECE_SCHEMES)
+  _pqvp_add_archive(${scheme} -O3 random.c
+    mceliece/control_bits.c mceliece/decode.c mceliece/error_vector.c mceliece/evaluate.c
+    mceliece/field.c mceliece/gaussian.c mceliece/generator.c mceliece/goppa_polynomial.c
+    mceliece/kem.c mceliece/matrix.c mceliece/public_key.c mceliece/semi_systematic.c
+    mceliece/support.c mceliece/syndrome.c)
+  target_link_libraries(${scheme} PUBLIC mceliece_common)
+  string(REGEX MATCH "([0-9]+)(f?)$" unused ${scheme})
+  target_compile_definitions(${scheme} PUBLIC KEM_NAME="${scheme}"
+    MCELIECE_SET=${CMAKE_MATCH_1} MCELIECE_SEMI_SYSTEMATIC=$<BOOL:${CMAKE_MATCH_2}>)
+endforeach()
+
+set(hqc_levels 1 3 5)
+foreach(version IN ITEMS r4 v5)
+  string(TOUPPER ${version} upper_version)
+  foreach(scheme level IN ZIP_LISTS PQVP_HQC_${upper_version}_SCHEMES hqc_levels)
+    _pqvp_add_archive(${scheme} -O2 random.c
+      hqc/kem_${version}.c hqc/pke.c hqc/reed_muller.c hqc/reed_solomon.c hqc/ring.c
+      hqc/ring_multiply.c hqc/sampling.c hqc/sparse.c)
+    target_link_libraries(${scheme} PUBLIC hqc_common)
+    target_compile_definitions(${scheme} PUBLIC KEM_NAME="${scheme}" HQC_LEVEL=${level})
+  endforeach()
+endforeach()

@@ -1,0 +1,25 @@
+#pragma once
+
+// What every scheme gives an application. A program links exactly one scheme.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct kem_description {
+  const char* name;
+  size_t public_key_bytes;
+  size_t secret_key_bytes;
+  size_t ciphertext_bytes;
+  size_t shared_secret_bytes;
+};
+
+extern const struct kem_description kem;
+
+// Each is a top-level region. Secret keys and shared secrets come back marked as secret.
+//
+// False means a malformed public input: padding bits set, in mceliece6960119 and its f variant.
+// A ciphertext that merely fails to decrypt gives true and an unrelated secret.
+void kem_keypair(uint8_t* public_key, uint8_t* secret_key);
+bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* public_key);
+bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t* secret_key);

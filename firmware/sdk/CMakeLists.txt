@@ -1,0 +1,39 @@
+# The SDK. Another project can add this folder alone and call pqvp_add_firmware.
+enable_language(C ASM)
+
+include(../../cmake/Encodings.cmake)
+pqvp_generate_encodings("${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+add_library(pqvp_sdk_headers INTERFACE)
+target_include_directories(pqvp_sdk_headers INTERFACE
+  include "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_compile_options(pqvp_sdk_headers INTERFACE
+  -march=rv32im_zicsr_zifencei -g -ffunction-sections -fdata-sections)
+
+# GCC finds picolibc through its specs file, which clang-tidy and editors cannot read.
+find_path(PQVP_PICOLIBC_INCLUDE_DIR picolibc.h
+  PATHS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH REQUIRED)
+target_compile_options(pqvp_sdk_headers INTERFACE "-isystem${PQVP_PICOLIBC_INCLUDE_DIR}")
+
+add_library(pqvp_sdk OBJECT
+  clint.c command_line.c finisher.c plic.c runtime.c start.S streams.c trap.c uart.c)
+target_link_libraries(pqvp_sdk PUBLIC pqvp_sdk_headers)
+target_compile_options(pqvp_sdk PRIVATE -O2)
+
+# pqvp_add_firmware(NAME SOURCES ... [STACK_SIZE BYTES] [RAM_SIZE BYTES])
+#
+# Adds the executable target NAME, which makes NAME.elf. Sizes may end in K or M.
+function(pqvp_add_firmware name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STACK_SIZE;RAM_SIZE" "SOURCES")
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/link.ld")
+  add_executable(${name} ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS "${script}")
+  target_link_libraries(${name} PRIVATE pqvp_sdk)
+  if(arg_STACK_SIZE)
+    target_link_options(${name} PRIVATE "LINKER:--defsym=pqvp_stack_size=${arg_STACK_SIZE}")
+  endif()
+  if(arg_RAM_SIZE)
+    target_link_options(${name} PRIVATE "LINKER:--defsym=pqvp_ram_size=${arg_RAM_SIZE}")
+  endif()
+  target_link_options(${name} PRIVATE -nostartfiles --oslib=semihost "-T${script}")
+endfunction()

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <stdint.h>
+
+// Ends the run at once through the test finisher, with no atexit handlers and no host call.
+_Noreturn void pqvp_finish(uint8_t status);

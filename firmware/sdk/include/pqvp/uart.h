@@ -1,0 +1,14 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Both wait until the UART is ready.
+void pqvp_uart_write(uint8_t byte);
+uint8_t pqvp_uart_read(void);
+
+bool pqvp_uart_can_read(void);
+
+// Chooses when the UART raises PQVP_UART_SOURCE: while it holds a received byte, while it can take
+// one to send, both or neither.
+void pqvp_uart_set_interrupts(bool on_receive, bool on_transmit);

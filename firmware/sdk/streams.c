@@ -1,0 +1,33 @@
+// The standard streams. Output uses the UART because QEMU sends semihosted console output to its
+// standard error, where it would mix with diagnostics.
+
+#include <pqvp/uart.h>
+#include <semihost.h>
+#include <stdio.h>
+
+static int put_uart(char character, FILE* stream) {
+  (void)stream;
+  pqvp_uart_write((uint8_t)character);
+  return (unsigned char)character;
+}
+
+static int get_uart(FILE* stream) {
+  (void)stream;
+  return pqvp_uart_read();
+}
+
+static int put_host_error(char character, FILE* stream) {
+  (void)stream;
+  static int handle = -1;
+  // Semihosting's name for standard error is the console, opened for appending.
+  if (handle < 0) handle = sys_semihost_open(":tt", SH_OPEN_A);
+  if (handle < 0 || sys_semihost_write(handle, &character, 1) != 0) return EOF;
+  return (unsigned char)character;
+}
+
+static FILE uart = FDEV_SETUP_STREAM(put_uart, get_uart, NULL, _FDEV_SETUP_RW);
+static FILE host_error = FDEV_SETUP_STREAM(put_host_error, NULL, NULL, _FDEV_SETUP_WRITE);
+
+FILE* const stdin = &uart;
+FILE* const stdout = &uart;
+FILE* const stderr = &host_error;

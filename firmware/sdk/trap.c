@@ -1,0 +1,42 @@
+#include <pqvp/csr.h>
+#include <pqvp/trap.h>
+#include <stddef.h>
+
+enum { MSTATUS_MIE = 1 << 3 };
+
+static pqvp_trap_handler installed_handler;
+
+// The CV32E40P ignores the low eight bits of the address in mtvec.
+__attribute__((interrupt("machine"), aligned(256))) static void enter_trap(void) {
+  const uint32_t cause = PQVP_CSR_READ(mcause);
+  struct pqvp_trap trap = {
+      .is_interrupt = cause >> 31,
+      .code = cause & INT32_MAX,
+      .value = PQVP_CSR_READ(mtval),
+      .pc = PQVP_CSR_READ(mepc),
+  };
+  installed_handler(&trap);
+  PQVP_CSR_WRITE(mepc, trap.pc);
+}
+
+void pqvp_set_trap_handler(pqvp_trap_handler handler) {
+  installed_handler = handler;
+  PQVP_CSR_WRITE(mtvec, handler == NULL ? 0 : (uintptr_t)enter_trap);
+}
+
+void pqvp_enable_interrupt(enum pqvp_interrupt interrupt) {
+  PQVP_CSR_SET(mie, 1U << interrupt);
+  PQVP_CSR_SET(mstatus, MSTATUS_MIE);
+}
+
+void pqvp_disable_interrupt(enum pqvp_interrupt interrupt) { PQVP_CSR_CLEAR(mie, 1U << interrupt); }
+
+void pqvp_sleep_until(const volatile bool* flag) {
+  // Interrupts are off from the test to wfi, or one that came in between would be slept through.
+  // wfi wakes for it regardless.
+  while (!*flag) {
+    PQVP_CSR_CLEAR(mstatus, MSTATUS_MIE);
+    if (!*flag) __asm__ volatile("wfi");
+    PQVP_CSR_SET(mstatus, MSTATUS_MIE);
+  }
+}

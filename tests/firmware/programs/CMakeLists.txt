@@ -1,0 +1,2 @@
+# Part of the firmware project. The small stack is for the overflow test.
+pqvp_add_firmware(sdk_probe SOURCES sdk_probe.c STACK_SIZE 64K)
