@@ -1,0 +1,49 @@
+# The portable code for the host. Every scheme defines the same symbols, so each becomes a module.
+block()
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)  # The lint reads these files as the cross-compiler does.
+  add_subdirectory("${PROJECT_SOURCE_DIR}/firmware/crypto" crypto)
+  add_library(host_command_line STATIC "${PROJECT_SOURCE_DIR}/firmware/sdk/command_line.c")
+endblock()
+
+set(module_dir "${CMAKE_CURRENT_BINARY_DIR}/modules")
+add_custom_target(host-schemes)
+foreach(scheme IN LISTS PQVP_SCHEMES)
+  add_library(host-${scheme} MODULE $<TARGET_OBJECTS:${scheme}>)
+  target_link_libraries(host-${scheme} PRIVATE ${scheme})
+  set_target_properties(host-${scheme} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${scheme} LIBRARY_OUTPUT_DIRECTORY "${module_dir}" LINKER_LANGUAGE C)
+  add_dependencies(host-schemes host-${scheme})
+endforeach()
+
+# The lists of Images.cmake as macros, so that every scheme and image gets test cases of its own.
+set(lists "#pragma once\n")
+foreach(list IN ITEMS MCELIECE_SCHEMES HQC_R4_SCHEMES HQC_V5_SCHEMES IMAGES)
+  list(JOIN PQVP_${list} "\") EACH(\"" entries)
+  string(APPEND lists "#define PQVP_FOR_${list}(EACH) EACH(\"${entries}\")\n")
+endforeach()
+file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/include/firmware_lists.hpp" CONTENT "${lists}")
+
+add_library(firmware_test_support STATIC host_kem.cpp known_answers.cpp)
+target_include_directories(firmware_test_support PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/include")
+target_link_libraries(firmware_test_support PUBLIC pqvp_test_support ${CMAKE_DL_LIBS})
+target_compile_definitions(firmware_test_support PRIVATE PQVP_SCHEME_MODULE_DIR="${module_dir}")
+
+pqvp_add_tests(firmware_unit_tests UNIT
+  SOURCES command_line_test.cpp kernel_test.cpp scheme_test.cpp symmetric_test.cpp
+  LIBRARIES firmware_test_support host_command_line hqc_common mceliece_common
+  DEPENDS host-schemes)
+
+set(programs firmware host-schemes)
+foreach(target IN ITEMS pqvp rtl-tyrca)
+  if(TARGET ${target})
+    list(APPEND programs ${target})
+  endif()
+endforeach()
+pqvp_add_tests(firmware_system_tests
+  SOURCES application_test.cpp constant_time_test.cpp image.cpp image_test.cpp sdk_test.cpp
+    tyrca_test.cpp
+  LIBRARIES firmware_test_support
+  DEPENDS ${programs})
+target_compile_definitions(firmware_system_tests PRIVATE
+  PQVP_SDK_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/sdk_probe.elf")

@@ -89,7 +89,8 @@ static void probe_library(void) {
 }
 
 static uint32_t recurse(uint32_t depth) {
-  volatile uint32_t frame[64] = {depth};
+  volatile uint32_t frame[64];
+  frame[0] = depth;
   return depth == 0 ? 0 : recurse(depth - 1) + frame[0];
 }
 

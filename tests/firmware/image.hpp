@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tests/support/files.hpp"
+#include "tests/support/process.hpp"
+
+namespace pqvp::test {
+
+using Words = std::vector<std::string>;
+
+enum class Machine { kPqvp, kQemu };
+
+// A bundled image, with a working folder of its own.
+class Image {
+ public:
+  // A `reference` image runs on `bare`, and any other on `tyrca`.
+  explicit Image(std::string name, Machine machine = Machine::kPqvp);
+
+  const std::string& scheme() const { return scheme_; }
+  std::string elf() const;
+
+  // `options` are pqvp's.
+  Outcome run(const Words& arguments, const Words& options = {}) const;
+
+  // Fails the test unless the firmware exits with 0. Returns its output.
+  std::string succeed(const Words& arguments, const Words& options = {}) const;
+
+  // Of the last run on pqvp.
+  nlohmann::json stats() const;
+  std::uint64_t cycles(const std::string& region) const;
+
+  std::string read(const std::string& file) const { return read_file(folder_ / file); }
+  void write(const std::string& file, const std::string& bytes) const {
+    write_file(folder_ / file, bytes);
+  }
+  const std::filesystem::path& folder() const { return folder_.path(); }
+  std::set<std::string> files() const;
+
+ private:
+  std::string name_;
+  std::string scheme_;
+  Machine machine_;
+  ScratchDir folder_;
+  ScratchDir reports_;
+};
+
+// A value for --seed: one byte, 48 times.
+std::string seed_of(char byte);
+
+}  // namespace pqvp::test
