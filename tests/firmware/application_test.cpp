@@ -41,10 +41,11 @@ TEST_CASE("keys and ciphertexts pass through files between pqvp and QEMU") {
 
   const Outcome outcome = owner.run({"keypair", "pk", "my \"key\"", "--seed", expected.at("seed")});
   REQUIRE(outcome.status == 0);
-  CHECK(outcome.out + outcome.err == "");
+  CHECK(outcome.out.empty());
+  CHECK(outcome.err.empty());
   CHECK(owner.files() == std::set<std::string>{"pk", "my \"key\""});
-  CHECK(sha256(owner.read("pk")) == expected.at("pk_sha256"));
-  CHECK(sha256(owner.read("my \"key\"")) == expected.at("sk_sha256"));
+  CHECK(sha256(owner.read("pk")) == expected.at("pk_sha256").get<std::string>());
+  CHECK(sha256(owner.read("my \"key\"")) == expected.at("sk_sha256").get<std::string>());
 
   sender.write("pk", owner.read("pk"));
   sender.succeed({"encaps", "--seed=" + seed_of('\xab'), "pk", "ct", "ss"});
@@ -64,7 +65,8 @@ TEST_CASE("without --seed, keys are those of count 0 and come with a warning") {
     CHECK(outcome.out.empty());
     CHECK_THAT(outcome.err, contains("warning") && contains("for tests"));
   }
-  CHECK(sha256(image.read("sk")) == known_answers("hqc-1").at("cases").at(0).at("sk_sha256"));
+  CHECK(sha256(image.read("sk")) ==
+        known_answers("hqc-1").at("cases").at(0).at("sk_sha256").get<std::string>());
 }
 
 TEST_CASE("an image refuses bad arguments") {

@@ -33,17 +33,17 @@ void check_noisy_key(const Image& image) {
   Record record = kem.keypair(expected.at("count"));
   add_key_noise(image.scheme(), record);
   REQUIRE(kem.encaps(record));
-  REQUIRE(sha256(record.ciphertext) == expected.at("ct_sha256"));
+  REQUIRE(sha256(record.ciphertext) == expected.at("ct_sha256").get<std::string>());
   image.write("sk", record.secret_key);
   image.write("ct", record.ciphertext);
   image.succeed({"decaps", "sk", "ct", "ss"});
-  CHECK(to_hex(image.read("ss")) == expected.at("ss"));
+  CHECK(to_hex(image.read("ss")) == expected.at("ss").get<std::string>());
 }
 
 void check_image(const std::string& name) {
   const Image image(name);
   const std::string text = image.succeed({});
-  CHECK(sha256(text) == known_answers(image.scheme()).at("record_sha256"));
+  CHECK(sha256(text) == known_answers(image.scheme()).at("record_sha256").get<std::string>());
   check_decapsulation(image, parse_record(text));
   if (name.starts_with("hqc")) check_noisy_key(image);
   if (name.ends_with("-reference")) {

@@ -55,10 +55,10 @@ Record parse_record(const std::string& text) {
 void check_record(const Record& record, const nlohmann::json& expected) {
   CAPTURE(record.count);
   CHECK(record.count == expected.at("count"));
-  CHECK(sha256(record.public_key) == expected.at("pk_sha256"));
-  CHECK(sha256(record.secret_key) == expected.at("sk_sha256"));
-  CHECK(sha256(record.ciphertext) == expected.at("ct_sha256"));
-  CHECK(to_hex(record.shared_secret) == expected.at("ss"));
+  CHECK(sha256(record.public_key) == expected.at("pk_sha256").get<std::string>());
+  CHECK(sha256(record.secret_key) == expected.at("sk_sha256").get<std::string>());
+  CHECK(sha256(record.ciphertext) == expected.at("ct_sha256").get<std::string>());
+  CHECK(to_hex(record.shared_secret) == expected.at("ss").get<std::string>());
 }
 
 std::vector<DecapsulationCase> decapsulation_cases(const std::string& scheme,

@@ -30,7 +30,8 @@ void check_cases(const std::string& scheme) {
   for (const auto& expected : answers.at("cases")) {
     const Record record = run_kem(kem, expected.at("count"));
     check_record(record, expected);
-    if (record.count == 0) CHECK(sha256(record_text(record)) == answers.at("record_sha256"));
+    if (record.count == 0)
+      CHECK(sha256(record_text(record)) == answers.at("record_sha256").get<std::string>());
 
     for (const DecapsulationCase& edge : decapsulation_cases(scheme, record)) {
       CAPTURE(edge.name);
@@ -51,7 +52,7 @@ void check_published_records(const std::string& scheme) {
     if (count > 0) text += '\n';
     text += record_text(run_kem(kem, count));
   }
-  CHECK(sha256(text) == answers.at("records_sha256"));
+  CHECK(sha256(text) == answers.at("records_sha256").get<std::string>());
 }
 
 void check_noisy_key(const std::string& scheme) {
@@ -60,10 +61,10 @@ void check_noisy_key(const std::string& scheme) {
   Record record = kem.keypair(expected.at("count"));
   add_key_noise(scheme, record);
   REQUIRE(kem.encaps(record));
-  CHECK(sha256(record.ciphertext) == expected.at("ct_sha256"));
+  CHECK(sha256(record.ciphertext) == expected.at("ct_sha256").get<std::string>());
   std::string secret;
   REQUIRE(kem.decaps(secret, record.ciphertext, record.secret_key));
-  CHECK(to_hex(secret) == expected.at("ss"));
+  CHECK(to_hex(secret) == expected.at("ss").get<std::string>());
 }
 
 std::string with_wrong_bytes(std::string word, std::size_t wrong, std::mt19937& random) {
@@ -86,7 +87,7 @@ void check_reed_solomon(const std::string& scheme) {
 
   for (const auto& entry : cases) {
     decode(raw(decoded), raw(bytes_of(entry.at("received"))));
-    CHECK(to_hex(decoded) == entry.at("message"));
+    CHECK(to_hex(decoded) == entry.at("message").get<std::string>());
   }
 
   // Past what it can correct, the decoder need only stay in bounds.
@@ -131,7 +132,8 @@ TEST_CASE("host mceliece348864f gives the known answers") { check_cases("mceliec
 TEST_CASE("host mceliece6960119f gives the known answer and refuses padding bits") {
   const HostKem kem("mceliece6960119f");
   const Record record = run_kem(kem, 0);
-  CHECK(sha256(record_text(record)) == known_answers("mceliece6960119f").at("record_sha256"));
+  CHECK(sha256(record_text(record)) ==
+        known_answers("mceliece6960119f").at("record_sha256").get<std::string>());
 
   constexpr std::size_t kRowBytes = 677;
   for (const std::size_t row : {0, 700, 1546}) {

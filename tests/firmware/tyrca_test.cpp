@@ -17,7 +17,7 @@ void check_fillings_agree(const std::string& name) {
     CAPTURE(filling);
     CHECK(sha256(image.succeed({}, {"--" + filling, "tyrca"})) == digest);
     const nlohmann::json stats = image.stats();
-    CHECK(stats.at("blocks").at("tyrca").at("implementation") == filling);
+    CHECK(stats.at("blocks").at("tyrca").at("implementation").get<std::string>() == filling);
     CHECK(stats.at("cycles") == model.at("cycles"));
     CHECK(stats.at("regions") == model.at("regions"));
   }
