@@ -151,4 +151,8 @@ void Platform::end_region() {
 
 void Platform::watched_store(u32 address, u32 /*size*/) { htif_->stored(address); }
 
+void Platform::stuck() {
+  if (htif_) htif_->serve();
+}
+
 }  // namespace pqvp

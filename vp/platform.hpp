@@ -54,6 +54,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   void begin_region(u32 name_address) override;
   void end_region() override;
   void watched_store(u32 address, u32 size) override;
+  void stuck() override;
 
   const ElfImage& image_;
   Console& console_;

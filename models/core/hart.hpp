@@ -40,6 +40,8 @@ class HostServices {
   virtual void begin_region(u32 /*name_address*/) {}
   virtual void end_region() {}
   virtual void watched_store(u32 /*address*/, u32 /*size*/) {}
+  // The hart will never do anything again: the last chance to act on what it has stored.
+  virtual void stuck() {}
 };
 
 // An RV32IMAC hart in machine mode, one instruction at a time. This is the precise path: the
@@ -78,6 +80,7 @@ class Hart {
   enum class Idle : u8 { No, Asleep, Spinning };
 
   bool attend_now();
+  void give_up(Halt::Reason reason);
   void sleep();
   void spin();
   void raise(Cause cause, u32 value);

@@ -69,6 +69,9 @@ void Timing::charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& 
   } else {
     cycles += slow_csr ? kSlowCsrCycles : in.row().cycles;
   }
+  if (in.kind() == Kind::Jalr && in.rd == in.rs1 && in.rd != 0) {
+    ++cycles;  // Its own link write looks like a hazard on its base, and holds the target back.
+  }
   tally.cycles += cycles;
 
   if (branch_taken || redirects(in.kind())) {

@@ -1,0 +1,19 @@
+pqvp_add_tests(test-vp-units UNIT
+  SOURCES parsers_test.cpp
+  LIBRARIES pqvp_vp)
+
+pqvp_add_tests(test-vp
+  SOURCES
+    bad_input_test.cpp
+    core_timing_test.cpp
+    endings_test.cpp
+    host_test.cpp
+    machine_mode_test.cpp
+    random_program.cpp
+    random_program_test.cpp
+    stats_test.cpp
+  DEPENDS pqvp rtl-tyrca)
+
+pqvp_add_tests(test-vp-lockstep
+  SOURCES lockstep_test.cpp
+  DEPENDS pqvp rtl-tyrca rtl-planted image-hqc-128-tyrca-paper)

@@ -25,9 +25,10 @@ class Htif final : public sc_core::sc_module {
   Htif(const sc_core::sc_module_name& name, Context context);
 
   void stored(u32 address);
+  // Carries out the command in `tohost`, if there is one.
+  void serve();
 
  private:
-  void serve();
   void system_call(u32 block);
   void respond(u64 command, u64 payload);
 

@@ -1,0 +1,55 @@
+# shellcheck shell=bash disable=SC2034
+# What the scripts share. Sourcing it moves to the top of the checkout.
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
+
+# By their names in Debian 12.
+build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev verilator catch2
+  gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf libasmjit-dev libelf-dev libdw-dev
+  nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev)
+test_packages=("${build_packages[@]}" qemu-system-misc)
+lint_packages=("${build_packages[@]}" git clang-format-19 clang-tidy-19 shellcheck)
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# Sets `scratch` to a folder that goes when the script ends.
+make_scratch() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+}
+
+install_packages() {
+  [[ -z ${PQVP_NO_INSTALL:-} ]] || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. If the build fails, install its equivalents of: $*" >&2
+    return 0
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "there is no sudo; install those packages as root and run again"
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists at hand." >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+configure() {
+  [[ -f build/build.ninja ]] || cmake --preset default --log-level=WARNING >&2
+}
+
+build_targets() {
+  configure
+  cmake --build --preset default --parallel "$jobs" --target "$@" >&2
+}

@@ -1,0 +1,107 @@
+#include "models/core/decoder.hpp"
+
+#include <fmt/core.h>
+
+
+#include "models/core/csr_file.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/guest_program.hpp"
+
+// GNU binutils are the reference: what we disassemble, they must assemble to the same bits.
+namespace pqvp::core {
+namespace {
+
+std::string assemble(const std::string& source, const std::string& march) {
+  const test::ScratchDir folder;
+  test::write_file(folder / "code.s", ".option norelax\norigin:\n" + source);
+  test::cross_compile({"-march=" + march + "_zicsr_zifencei", "-mabi=ilp32", "-nostdlib",
+                       "-Wl,-Ttext=0,-e0", folder / "code.s", "-o", folder / "code.elf"});
+  test::run_program(
+      {"riscv64-unknown-elf-objcopy", "-Obinary", folder / "code.elf", folder / "code.bin"});
+  return test::read_file(folder / "code.bin");
+}
+
+// With the target of a jump or branch written relative to the instruction.
+std::string source_line(const Instruction& in) {
+  std::string text = disassemble(in, 0);
+  if (in.kind() == Kind::Branch || in.kind() == Kind::Jal) {
+    text = fmt::format("{} .{:+}", text.substr(0, text.rfind(' ')), static_cast<i32>(in.imm));
+  }
+  return text + "\n";
+}
+
+u32 word_at(const std::string& bytes, std::size_t offset, std::size_t size) {
+  u32 word = 0;
+  bytes.copy(reinterpret_cast<char*>(&word), size, offset);
+  return word;
+}
+
+}  // namespace
+
+TEST_CASE("every instruction's text assembles back to its encoding") {
+  test::Dice dice(1);
+  std::vector<u32> words;
+  std::string source;
+  for (const Row& row : kRows) {
+    if (row.kind >= Kind::Offload || row.kind == Kind::Fence || row.kind == Kind::FenceI) continue;
+    for (int i = 0; i < 40; ++i) {
+      const u32 word = (dice.word() & ~row.mask) | row.match;
+      REQUIRE(decode(word).row().name == row.name);
+      words.push_back(word);
+      source += source_line(decode(word));
+    }
+  }
+  const std::string bytes = assemble(source, "rv32ima");
+  REQUIRE(bytes.size() == 4 * words.size());
+  for (std::size_t i = 0; i < words.size(); ++i) REQUIRE(word_at(bytes, 4 * i, 4) == words[i]);
+}
+
+TEST_CASE("every CSR's name assembles back to its number") {
+  std::string source;
+  for (u32 number = 0; number < 4096; ++number) source += "csrr x0, " + csr_name(number) + "\n";
+  const std::string bytes = assemble(source, "rv32i");
+  for (u32 number = 0; number < 4096; ++number) REQUIRE(word_at(bytes, 4 * number, 4) >> 20 == number);
+}
+
+TEST_CASE("every compressed instruction expands to one that binutils compress to the same") {
+  std::vector<u16> halves;
+  std::string source;
+  for (u32 half = 0; half < 0x10000; ++half) {
+    const Instruction in = decode(half);
+    if (!is_compressed(half) || in.kind() == Kind::Illegal) continue;
+    // Hints and moves have other spellings, which the assembler may prefer.
+    const bool computes = in.kind() == Kind::Alu || in.kind() == Kind::AluImm;
+    const bool is_hint = (computes || in.kind() == Kind::Lui) && in.rd == 0;
+    const bool keeps_value = in.kind() == Kind::AluImm && in.imm == 0 && in.rd == in.rs1;
+    if (is_hint || keeps_value || (in.kind() == Kind::Alu && in.rs1 == 0)) continue;
+    std::string line = source_line(in);
+    if (in.kind() == Kind::Jal) line = fmt::format("{} .{:+}\n", in.rd == 0 ? "j" : "jal", i32(in.imm));
+    if (in.kind() == Kind::Jalr) line = fmt::format("{} x{}\n", in.rd == 0 ? "jr" : "jalr", in.rs1);
+    halves.push_back(static_cast<u16>(half));
+    source += line;
+  }
+  CHECK(halves.size() > 27'000);
+  const std::string bytes = assemble(source, "rv32imac");
+  for (std::size_t i = 0; i < halves.size(); ++i) {
+    const auto theirs = static_cast<u16>(word_at(bytes, 2 * i, 2));
+    // Only a small step of sp has two encodings.
+    if (decode(halves[i]).rd != 2 && theirs != halves[i]) FAIL(source_line(decode(halves[i])));
+    if (expand_compressed(theirs) != expand_compressed(halves[i])) FAIL(halves[i]);
+  }
+}
+
+TEST_CASE("reserved compressed encodings are illegal") {
+  // Zero, c.fld, c.addi16sp 0, c.lui 0, c.srli by 32, c.subw, c.lwsp to x0 and c.jr x0.
+  for (const u32 half : {0x0000, 0x2000, 0x6101, 0x6081, 0x9001, 0x9c01, 0x4002, 0x8002}) {
+    CHECK(decode(half).kind() == Kind::Illegal);
+  }
+}
+
+TEST_CASE("an offloaded instruction has its third operand where CV-X-IF puts it") {
+  CHECK(decode(0x2800'0543).rs3 == 5);   // Under MADD, in bits 31:27.
+  CHECK(decode(0x2800'050b).rs3 == 10);  // Under custom-0, in the rd field.
+  CHECK(disassemble(decode(0x00c5'850b), 0) == "tyrca.ring.low a0, a1, a2");
+}
+
+}  // namespace pqvp::core

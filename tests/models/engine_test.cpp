@@ -1,0 +1,189 @@
+#include "models/core/engine.hpp"
+
+#include <vector>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/dice.hpp"
+
+// Random machine code, run three ways: one instruction at a time, interpreted and translated.
+namespace pqvp::core {
+namespace {
+
+using test::Dice;
+
+constexpr u32 kRam = 0x80000000;
+constexpr u32 kRamBytes = 0x2000;
+constexpr u32 kCodeHalves = 1024;
+constexpr u32 kHandler = 0x7000'0000;
+// csrr t6, mepc; addi t6, t6, 4; csrw mepc, t6; mret
+constexpr u32 kHandlerCode[] = {0x34102ff3, 0x004f8f93, 0x341f9073, 0x30200073};
+constexpr u32 kPointers[] = {2, 8, 9, 12, 20};
+constexpr u32 kMstatus = 0x300;
+constexpr u32 kMie = 0x304;
+constexpr u32 kMtvec = 0x305;
+
+u32 random_instruction(Dice& dice) {
+  const Row* row = nullptr;
+  const auto is_common = [](Kind kind) { return kind <= Kind::Branch; };
+  do {
+    row = &dice.pick(kRows);
+  } while (row->kind == Kind::Wfi || (!is_common(row->kind) && !dice.one_in(8) &&
+                                      row->kind != Kind::Jal && row->kind != Kind::Jalr));
+  u32 word = dice.word();
+  const auto set = [&word](unsigned high, unsigned low, u32 value) {
+    word ^= (bits(word, high, low) ^ bits(value, high - low, 0)) << low;
+  };
+  if (dice.one_in(2)) {  // Few registers make many hazards.
+    for (const unsigned low : {7, 15, 20}) set(low + 4, low, dice.pick({0, 1, 5, 10, 11, 28}));
+  }
+  const bool backward = dice.one_in(3);
+  switch (row->format) {
+    case Format::Load:
+    case Format::Store:
+    case Format::Atomic:
+    case Format::Reserve:
+      if (!dice.one_in(16)) set(19, 15, dice.pick(kPointers));
+      if (!dice.one_in(8)) set(31, 26, backward ? ~0U : 0);
+      if (!dice.one_in(8)) row->format == Format::Store ? set(8, 7, 0) : set(21, 20, 0);
+      if (row->kind == Kind::Jalr) word = dice.pick({0x8000U, 0x8000U, 0x00408080U, 0x00028000U});
+      break;
+    case Format::B:
+      set(31, 26, backward ? ~0U : 0);
+      set(9, 7, backward ? 5 : 4);
+      break;
+    case Format::J:
+      set(31, 12, backward ? 0xf81ff : 0);
+      set(26, 21, 1 + dice.below(62));
+      set(11, 7, dice.below(2));
+      break;
+    case Format::Csr:
+    case Format::CsrImm: set(31, 20, dice.pick({0x340, 0xb00, 0xb02, 0xb03, 0x323, 0xc01})); break;
+    default: break;
+  }
+  if (row->name == "addi" && dice.one_in(2)) {  // Pointers walk, and are copied.
+    word = dice.pick(kPointers) << 7 | dice.pick(kPointers) << 15 | dice.between(-8, 8) * 4U << 20;
+  }
+  return (word & ~row->mask) | row->match;
+}
+
+std::vector<u16> random_code(Dice& dice) {
+  const bool compresses = dice.one_in(2);
+  std::vector<u16> code;
+  while (code.size() < kCodeHalves) {
+    if (compresses && dice.one_in(3)) {
+      code.push_back(static_cast<u16>(dice.word() << 2 | dice.below(3)));
+      continue;
+    }
+    const u32 word = random_instruction(dice);
+    code.insert(code.end(), {static_cast<u16>(word), static_cast<u16>(word >> 16)});
+  }
+  return code;
+}
+
+// The code repeats all through the address space. All that leaves the hart goes into a digest,
+// together with the cycle at which it did.
+class Machine final : HartPort, HostServices {
+ public:
+  Machine(u32 seed, TimingModel timing, std::optional<EngineOptions> options)
+      : dice_(seed), code_(random_code(dice_)), hart_(*this, timing, 0) {
+    for (u8& byte : ram) byte = static_cast<u8>(dice_.word());
+    state().window = {kRam, kRamBytes, reinterpret_cast<std::uintptr_t>(ram.data()) - kRam};
+    if (dice_.one_in(2)) state().watched = {kRam + 0x40, 8};
+    hart_.attach(*this);
+    hart_.csrs().write(kMtvec, kHandler);
+    hart_.csrs().write(kMie, ~0U);
+    if (options) engine_.emplace(hart_, *options);
+  }
+
+  // Starts somewhere new, since random code soon finds a loop that it never leaves.
+  void run_a_while(u64 pause) {
+    state().pc = 4 * dice_.below(kCodeHalves / 2);
+    for (u32 reg = 1; reg < 32; ++reg) state().x[reg] = dice_.operand();
+    for (const u32 reg : kPointers) {
+      state().x[reg] = kRam + dice_.pick({0U, 0x80U, 0x1000U, 0x1001U, kRamBytes - 32});
+    }
+    hart_.csrs().write(kMstatus, ~0U);
+    hart_.csrs().set_interrupt_lines(dice_.one_in(16) ? interrupt_bit(Cause::TimerInterrupt) : 0);
+    hart_.set_deadline(state().totals.cycles + 1 + dice_.below(600));
+    while (!hart_.halted() && state().totals.cycles < hart_.deadline()) {
+      if (engine_) {
+        engine_->run(state().totals.cycles + pause);
+      } else if (!hart_.attend()) {
+        ran_from_ram |= state().window.contains(state().pc, 2);
+        hart_.step();
+      }
+    }
+  }
+
+  HartState& state() { return hart_.state(); }
+  bool halted() const { return hart_.halted().has_value(); }
+  std::vector<u32> registers() { return {state().x.begin(), state().x.begin() + 32}; }
+
+  std::vector<u8> ram = std::vector<u8>(kRamBytes);
+  u64 digest = 0;
+  // Code there may be rewritten without fence.i, and then the engines need not agree.
+  bool ran_from_ram = false;
+
+ private:
+  u32 note(u32 value) {
+    digest = (digest ^ value ^ state().totals.cycles << 32) * 0x100000001b3;
+    return static_cast<u32>(digest >> 24);
+  }
+
+  std::optional<u16> fetch(u32 address) override {
+    if (address - kHandler >= sizeof kHandlerCode) return code_[address / 2 % kCodeHalves];
+    return static_cast<u16>(kHandlerCode[(address - kHandler) / 4] >> (address % 4 * 8));
+  }
+  std::optional<u64> read(u32 address, u32 size, u32& value) override {
+    value = bits(note(address), 8 * size - 1, 0);
+    return address % 3 == 0 ? std::nullopt : std::optional<u64>(address % 5);
+  }
+  std::optional<u64> write(u32 address, u32 /*size*/, u32 value) override {
+    return note(address ^ value) % 3 == 0 ? std::nullopt : std::optional<u64>(address % 5);
+  }
+  OffloadResponse offload(const OffloadRequest& request) override {
+    const u32 result = note(request.operands[0] ^ request.operands[1] ^ request.operands[2]);
+    return {result % 2 == 0, true, result, result % 7};
+  }
+  u64 time() override { return state().totals.cycles / 10; }
+  bool expects_events() override { return true; }
+  void begin_region(u32 name) override { note(name); }
+  void watched_store(u32 address, u32 /*size*/) override { note(address); }
+
+  Dice dice_;
+  std::vector<u16> code_;
+  Hart hart_;
+  std::optional<Engine> engine_;
+};
+
+}  // namespace
+
+TEST_CASE("both engines equal single steps on random machine code, at every deadline") {
+  u64 retired = 0;
+  for (u32 seed = 0; seed < 400; ++seed) {
+    const TimingModel timing = seed % 4 == 0 ? TimingModel::SingleCycle : TimingModel::Cv32e40p;
+    Machine stepped(seed, timing, std::nullopt);
+    Machine interpreted(seed, timing, EngineOptions{.translate = false});
+    Machine translated(seed, timing, EngineOptions{.hot_after = seed % 3});
+    Dice pauses(seed);
+    for (int round = 0; round < 60 && !stepped.halted(); ++round) {
+      stepped.run_a_while(1);
+      if (stepped.ran_from_ram) break;
+      for (Machine* machine : {&interpreted, &translated}) {
+        machine->run_a_while(1 + pauses.below(1000));
+        CAPTURE(seed, round, machine == &translated);
+        REQUIRE(machine->state().pc == stepped.state().pc);
+        REQUIRE(machine->registers() == stepped.registers());
+        REQUIRE(machine->state().totals.cycles == stepped.state().totals.cycles);
+        REQUIRE(machine->state().totals.events == stepped.state().totals.events);
+        REQUIRE(machine->state().pipeline == stepped.state().pipeline);
+        REQUIRE(machine->digest == stepped.digest);
+        REQUIRE((machine->ram == stepped.ram));
+      }
+    }
+    retired += stepped.state().totals.events[kRetired];
+  }
+  CHECK(retired > 1'000'000);
+}
+
+}  // namespace pqvp::core

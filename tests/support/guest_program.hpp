@@ -1,0 +1,44 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "tests/support/files.hpp"
+#include "tests/support/process.hpp"
+
+namespace pqvp::test {
+
+// Runs the RISC-V GCC. Throws if it fails.
+void cross_compile(std::vector<std::string> arguments);
+
+struct Run : Outcome {
+  nlohmann::json stats;  // Null if none were written.
+
+  // All that must not depend on the engine or the quantum.
+  nlohmann::json results() const;
+};
+
+// Runs `pqvp run FIRMWARE --stats ... OPTIONS`.
+Run run_with_stats(const std::string& firmware, const std::vector<std::string>& options = {},
+                   const ProcessOptions& process = {});
+
+// A small program built for one test.
+class GuestProgram {
+ public:
+  // Starts at `_start` at the bottom of RAM, with `sp` set. The macro `finish REG` exits with that
+  // code, and so does running off the end, with a0.
+  static GuestProgram assembly(const std::string& source, const std::string& march = "rv32ima");
+  // With picolibc and its semihosting.
+  static GuestProgram c(const std::string& source, const std::vector<std::string>& flags = {});
+
+  std::string elf() const { return *folder_ / "program.elf"; }
+  Run run(const std::vector<std::string>& options = {}, const ProcessOptions& process = {}) const {
+    return run_with_stats(elf(), options, process);
+  }
+
+ private:
+  std::unique_ptr<ScratchDir> folder_ = std::make_unique<ScratchDir>();
+};
+
+}  // namespace pqvp::test

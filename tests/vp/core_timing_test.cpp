@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/guest_program.hpp"
+
+// The expected figures were measured on the CV32E40P's RTL; each file says how.
+namespace pqvp::test {
+namespace {
+
+nlohmann::json read_json(const std::string& name) {
+  return nlohmann::json::parse(read_file(PQVP_SOURCE_DIR "/tests/vp/" + name));
+}
+
+// Each probe runs for 100 and for 200 rounds, so the difference is 100 whole rounds.
+std::string probe_source(const nlohmann::json& probe, std::size_t index, int rounds) {
+  return fmt::format(R"(
+    .data
+  name_{0}_{1}: .asciz "{0}-{1}"
+    .text
+    li a1, 0x12345678
+    li a2, 3
+    li t1, {1}
+    la t2, name_{0}_{1}
+    slti x0, t2, 1
+  1:
+    {2}
+    addi t1, t1, -1
+    bnez t1, 1b
+    slti x0, x0, 2
+  )",
+                     index, rounds, fmt::join(probe.at("body").get<std::vector<std::string>>(), "\n"));
+}
+
+}  // namespace
+
+TEST_CASE("cycles equal every probe of the real core") {
+  const nlohmann::json probes = read_json("core-timing.json").at("probes");
+  REQUIRE(probes.size() == 55);
+  std::string source;
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    source += probe_source(probes[i], i, 100) + probe_source(probes[i], i, 200);
+  }
+  const GuestProgram program = GuestProgram::assembly(source, "rv32im");
+  for (const char* engine : {"translate", "interpret"}) {
+    const nlohmann::json regions = program.run({"--platform", "bare", "--engine", engine}).stats["regions"];
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      const auto cycles = [&](int rounds) {
+        return regions.at(fmt::format("{}-{}", i, rounds)).at("cycles").get<int>();
+      };
+      INFO(engine << ": " << probes[i].at("name"));
+      CHECK(cycles(200) - cycles(100) == 100 * probes[i].at("cycles").get<int>());
+    }
+  }
+}
+
+TEST_CASE("whole programs take the real core's cycles, less its pipeline fill") {
+  const std::string folder = PQVP_SOURCE_DIR "/tests/vp/core-programs/";
+  const nlohmann::json programs = read_json("core-programs/cycles.json").at("programs");
+  const ScratchDir scratch;
+  for (const nlohmann::json& expected : programs) {
+    INFO(expected);
+    cross_compile({"-march=" + expected.at("march").get<std::string>(), "-mabi=ilp32", "-O2",
+                   "-nostdlib", "-ffreestanding", "-mno-relax", "-T", folder + "link.ld",
+                   folder + "start.S", folder + "programs.c", "-o", scratch / "program.elf",
+                   "-DKERNEL=" + expected.at("kernel").get<std::string>()});
+    const Run run = run_with_stats(scratch / "program.elf", {"--platform", "bare"});
+    CHECK(run.status == expected.at("exit_code"));
+    // Another compiler makes other code, and the measured cycles are for this one's.
+    if (!run_program({"riscv64-unknown-elf-gcc", "-dumpversion"}).out.starts_with("12.2")) continue;
+    CHECK(std::abs(run.stats.at("cycles").get<int>() - expected.at("cycles").get<int>()) <= 4);
+  }
+}
+
+TEST_CASE("single-cycle timing takes one cycle an instruction") {
+  const Run run = GuestProgram::assembly(R"(
+    li t1, 100
+  1:
+    lw a1, 1(sp)
+    div a2, a1, t1
+    csrr a3, mcycle
+    addi t1, t1, -1
+    bnez t1, 1b
+  )")
+                      .run({"--set", "core.timing=single-cycle"});
+  CHECK(run.stats.at("instructions") > 500);
+  CHECK(run.stats.at("cycles") == run.stats.at("instructions"));
+}
+
+}  // namespace pqvp::test

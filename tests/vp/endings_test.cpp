@@ -1,0 +1,134 @@
+#include <unistd.h>
+
+#include <csignal>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/guest_program.hpp"
+
+namespace pqvp::test {
+namespace {
+
+std::string fault_of(const GuestProgram& program, const std::vector<std::string>& options = {}) {
+  const Run run = program.run(options);
+  CHECK(run.status == 123);
+  CHECK(run.stats.at("stop") == "fault");
+  CHECK(run.out.empty());
+  CHECK(program.run({"--engine", "interpret", "--platform", run.stats.at("platform")}).results() ==
+        run.results());
+  return run.err;
+}
+
+std::string fault_of(const std::string& assembly, const std::vector<std::string>& options = {}) {
+  return fault_of(GuestProgram::assembly(assembly), options);
+}
+
+std::string with_handler(const std::string& handler, const std::string& body) {
+  return "la t0, handler; csrw mtvec, t0\n" + body + "\nhandler:\n" + handler;
+}
+
+const std::string kPrintsForEver = R"(
+    li t0, 0x10000000; li t1, 'x'
+  1:
+    sb t1, 0(t0)
+    j 1b
+)";
+
+}  // namespace
+
+TEST_CASE("the firmware's exit code is the status, and failure never becomes 0") {
+  for (const auto& [code, status] : {std::pair{0, 0}, {7, 7}, {255, 255}, {256, 1}, {513, 1}}) {
+    const Run run = GuestProgram::assembly("li a0, " + std::to_string(code)).run({"--quiet"});
+    CHECK(run.status == status);
+    CHECK(run.stats.at("stop") == "exit");
+    CHECK(run.stats.at("exit_code") == status);
+    CHECK(run.err.empty());
+  }
+}
+
+TEST_CASE("a null pointer is reported with cause, address, instruction, function and line") {
+  const std::string message = fault_of(GuestProgram::c(R"(
+    static inline __attribute__((always_inline)) void poke(volatile int* p) {
+      p[2] = 1;
+    }
+    __attribute__((noinline)) void clumsy(int* p) { poke(p); }
+    int* volatile nothing;
+    int main(void) { __asm__(".word 0x30501073"); /* csrw mtvec, zero */ clumsy(nothing); }
+  )"));
+  CHECK_THAT(message, contains("store access fault at address 0x00000008") && contains(": sw ") &&
+                          contains("in poke at ") && contains("program.c:3") &&
+                          contains("inlined in clumsy") && contains("null pointer"));
+}
+
+TEST_CASE("a stack overflow and a wild jump are named") {
+  CHECK_THAT(fault_of("li sp, 0x80000000; addi sp, sp, -16; sw ra, 12(sp)"),
+             contains("stack overflow"));
+  CHECK_THAT(fault_of("caller: jalr zero"),
+             contains("instruction access fault") && contains("last called from caller"));
+}
+
+TEST_CASE("a handler that cannot work is a fault that names the first trap") {
+  CHECK_THAT(fault_of(with_handler("addi sp, sp, -16; sw ra, 0(sp)", "li sp, 0x70000000; ecall")),
+             contains("fault: environment call") && contains("traps in turn"));
+  CHECK_THAT(fault_of(with_handler(".word 0", "ebreak")),
+             contains("fault: breakpoint") && contains("illegal instruction"));
+  CHECK_THAT(fault_of(with_handler("j .", "lw a0, 0(zero)")),
+             contains("fault: load access fault") && contains("stuck"));
+  CHECK_THAT(fault_of(with_handler("mret", "lw a0, 0(zero)")), contains("advance mepc"));
+}
+
+TEST_CASE("a handler that works may be entered any number of times") {
+  const std::string loop = "li s0, 1000; 1: .word 0; addi s0, s0, -1; bnez s0, 1b; finish zero";
+  for (const char* back : {"csrw mepc, t0; mret", "jr t0"}) {
+    const std::string handler = std::string("csrr t0, mepc; addi t0, t0, 4; ") + back;
+    CHECK(GuestProgram::assembly(with_handler(handler, loop)).run().status == 0);
+  }
+}
+
+TEST_CASE("an instruction of a missing block names the block") {
+  CHECK_THAT(fault_of(".insn r 0x0b, 0, 0, a0, a1, a2", {"--platform", "bare"}),
+             contains("tyrca.ring.low a0, a1, a2") && contains("'bare' has no tyrca"));
+  CHECK_THAT(fault_of("li a1, 50; .insn r 0x0b, 2, 2, a0, a1, x0"), contains("tyrca rejected"));
+}
+
+TEST_CASE("a wait that nothing can end is a fault at once") {
+  CHECK_THAT(fault_of("sleeper: wfi"), contains("wfi, and no interrupt") && contains("in sleeper"));
+  CHECK_THAT(fault_of("li t0, 0x888; csrw mie, t0; csrsi mstatus, 8; wfi"), contains("wfi"));
+  for (const char* loop : {"j .", "beq a0, a0, .", "la t0, 1f; 1: jr t0"}) {
+    CHECK_THAT(fault_of(loop), contains("a jump to itself"));
+  }
+  // The timer runs, but its interrupt is masked.
+  CHECK_THAT(fault_of("li t0, 0x02004000; sw zero, 4(t0); li t0, 8; csrw mie, t0; wfi"),
+             contains("wfi"));
+}
+
+TEST_CASE("the cycle limit stops at the first instruction boundary at or past it") {
+  const GuestProgram program = GuestProgram::assembly("1: nop; j 1b");
+  for (const char* engine : {"translate", "interpret"}) {
+    const Run run = program.run({"--max-cycles", "300003", "--engine", engine});
+    CHECK(run.status == 124);
+    CHECK(run.stats.at("stop") == "limit");
+    CHECK(run.stats.at("cycles") == 300004);
+    CHECK(run.stats.at("instructions") == 200003);
+  }
+}
+
+TEST_CASE("Ctrl-C ends the run with its stats written") {
+  const auto interrupt = [](int pid, const std::filesystem::path& output) {
+    while (std::filesystem::file_size(output) == 0) usleep(1000);
+    kill(pid, SIGINT);
+  };
+  const Run run = GuestProgram::assembly(kPrintsForEver).run({}, {.while_running = interrupt});
+  CHECK(run.status == 130);
+  CHECK(run.stats.at("stop") == "interrupted");
+  CHECK(run.stats.at("cycles") > 0);
+}
+
+TEST_CASE("output that cannot be written ends the run") {
+  const GuestProgram program = GuestProgram::assembly(kPrintsForEver);
+  const Outcome outcome =
+      run_program({"sh", "-c", R"("$0" run "$1" >/dev/full)", PQVP_PROGRAM, program.elf()});
+  CHECK(outcome.status == 130);
+  CHECK_THAT(outcome.err, contains("cannot write to standard output"));
+}
+
+}  // namespace pqvp::test
