@@ -25,7 +25,8 @@ bool parse_engine(const std::string& text) {
       .key = "--engine", .unit = Unit::Choice, .choices = {"interpret", "translate"}};
   const bool translate = parse_option_value(spec, text) == 1;
   if (translate && !core::can_translate()) {
-    throw InputError("--engine translate needs x86-64 and executable memory; use --engine interpret");
+    throw InputError(
+        "--engine translate needs x86-64 and executable memory; use --engine interpret");
   }
   return translate;
 }
@@ -67,9 +68,10 @@ void add_run_options(CLI::App& run, Options& options) {
 
 [[noreturn]] void refuse_extra(const CLI::App& command, const std::string& word) {
   if (!word.starts_with('-')) {
-    throw InputError(fmt::format("unexpected '{}'; arguments for firmware go after --, as in "
-                                 "`pqvp run IMAGE -- kat`",
-                                 printable(word)));
+    throw InputError(
+        fmt::format("unexpected '{}'; arguments for firmware go after --, as in "
+                    "`pqvp run IMAGE -- kat`",
+                    printable(word)));
   }
   std::vector<std::string> names;
   for (const CLI::Option* option : command.get_options()) {

@@ -37,7 +37,8 @@ const ElfImage& checked_to_fit(const ElfImage& image, const PlatformConfig& conf
                                segment.address + segment.size - 1));
   }
   require_in_ram(image.entry(), 2, fmt::format("the entry point {:#010x}", image.entry()));
-  if (image.entry() % 2 != 0) throw InputError(image.name() + ": the entry point is an odd address");
+  if (image.entry() % 2 != 0)
+    throw InputError(image.name() + ": the entry point is an odd address");
   return image;
 }
 
@@ -56,13 +57,12 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
       ram_("ram", config.value("ram", "size")),
       uart_("uart", [this](char letter) { console_.write_output({&letter, 1}); }),
       finisher_("finisher", [this](u32 code) { exit(code); }),
-      semihosting_({memory_, console, HostFolder(options.host_dir),
-                    join_command_line(options.arguments),
-                    [this] {
-                      return core_.local_time().value() /
-                             sc_core::sc_time(1, sc_core::SC_US).value();
-                    },
-                    [this](u32 code) { exit(code); }}) {
+      semihosting_(
+          {memory_, console, HostFolder(options.host_dir), join_command_line(options.arguments),
+           [this] {
+             return core_.local_time().value() / sc_core::sc_time(1, sc_core::SC_US).value();
+           },
+           [this](u32 code) { exit(code); }}) {
   core_.socket.bind(bus_.initiators);
   memory_.socket.bind(bus_.initiators);
   bus_.map(kRamBase, config.value("ram", "size"), ram_.socket);
@@ -132,8 +132,8 @@ void Platform::begin_region(u32 name_address) {
   std::optional<std::string> name = memory_.read_string(name_address, Regions::kMaxNameBytes + 1);
   if (!name || name->empty()) {
     name = "unnamed";
-    console_.warn(fmt::format("there is no region name at {:#010x}; it is called 'unnamed'",
-                              name_address));
+    console_.warn(
+        fmt::format("there is no region name at {:#010x}; it is called 'unnamed'", name_address));
   } else if (name->size() > Regions::kMaxNameBytes) {
     name->resize(Regions::kMaxNameBytes);
     console_.warn(fmt::format("region names are cut to {} bytes", Regions::kMaxNameBytes));

@@ -58,8 +58,9 @@ Fillings choose_fillings(const PlatformConfig& config, const Options& options) {
     fillings.try_emplace(section.name, Filling{for_all, Bundle::plugins().path_of(section.name)});
   }
   if (for_all != Implementation::Model && fillings.empty()) {
-    throw InputError(fmt::format("--{} all: platform '{}' has no block with RTL; use --platform pqc",
-                                 name_of(for_all), printable(config.name)));
+    throw InputError(
+        fmt::format("--{} all: platform '{}' has no block with RTL; use --platform pqc",
+                    name_of(for_all), printable(config.name)));
   }
   return fillings;
 }

@@ -52,7 +52,9 @@ std::string with_commas(u64 number) {
 }
 
 std::size_t utf8_length(std::string_view text) {
-  const auto byte = [text](std::size_t i) { return i < text.size() ? static_cast<u8>(text[i]) : 0; };
+  const auto byte = [text](std::size_t i) {
+    return i < text.size() ? static_cast<u8>(text[i]) : 0;
+  };
   if (byte(0) < 0x80) return text.empty() ? 0 : 1;
   const int length = std::countl_one(static_cast<u8>(byte(0)));
   if (length < 2 || length > 4) return 0;

@@ -70,8 +70,8 @@ u32 arithmetic(Fields c) {
 u32 upper_immediate(Fields c) {
   if (c.imm() == 0) return kReserved;
   if (c.rd() != kSp) return op("lui") | c.rd() << 7 | c.imm() << 12;
-  const u32 adjustment = c.at(12, 12, 9) | c.at(6, 6, 4) | c.at(5, 5, 6) | c.at(4, 3, 7) |
-                         c.at(2, 2, 5);
+  const u32 adjustment =
+      c.at(12, 12, 9) | c.at(6, 6, 4) | c.at(5, 5, 6) | c.at(4, 3, 7) | c.at(2, 2, 5);
   return i_type(op("addi"), kSp, kSp, sign_extend(adjustment, 10));
 }
 

@@ -27,14 +27,12 @@ enum Csr : u16 {
 };
 
 constexpr std::pair<Csr, std::string_view> kNames[] = {
-    {kMstatus, "mstatus"},     {kMisa, "misa"},
-    {kMie, "mie"},             {kMtvec, "mtvec"},
-    {kMstatush, "mstatush"},   {kMcountinhibit, "mcountinhibit"},
-    {kMscratch, "mscratch"},   {kMepc, "mepc"},
-    {kMcause, "mcause"},       {kMtval, "mtval"},
-    {kMip, "mip"},             {kMvendorid, "mvendorid"},
-    {kMarchid, "marchid"},     {kMimpid, "mimpid"},
-    {kMhartid, "mhartid"},     {kMconfigptr, "mconfigptr"}};
+    {kMstatus, "mstatus"},      {kMisa, "misa"},         {kMie, "mie"},
+    {kMtvec, "mtvec"},          {kMstatush, "mstatush"}, {kMcountinhibit, "mcountinhibit"},
+    {kMscratch, "mscratch"},    {kMepc, "mepc"},         {kMcause, "mcause"},
+    {kMtval, "mtval"},          {kMip, "mip"},           {kMvendorid, "mvendorid"},
+    {kMarchid, "marchid"},      {kMimpid, "mimpid"},     {kMhartid, "mhartid"},
+    {kMconfigptr, "mconfigptr"}};
 
 constexpr u32 kMisaRv32imac = 0x40001105;
 constexpr u32 kMstatusMie = 1U << 3;

@@ -45,14 +45,16 @@ void Hart::give_up(Halt::Reason reason) {
 }
 
 void Hart::sleep() {
-  if (!csrs_.wake_up_enabled() || !port_.expects_events()) return give_up(Halt::Reason::EndlessWait);
+  if (!csrs_.wake_up_enabled() || !port_.expects_events())
+    return give_up(Halt::Reason::EndlessWait);
   state_.totals.sleep_cycles += deadline_ - state_.totals.cycles;
   state_.totals.cycles = deadline_;
 }
 
 // Does at once all the rounds of a jump to itself that start before the deadline.
 void Hart::spin() {
-  if (!csrs_.interrupts_enabled() || !port_.expects_events()) return give_up(Halt::Reason::EndlessLoop);
+  if (!csrs_.interrupts_enabled() || !port_.expects_events())
+    return give_up(Halt::Reason::EndlessLoop);
   const bool is_branch = spinning_on_.kind() == Kind::Branch;
   Tally round;
   state_.timing.charge(spinning_on_, state_.pc, is_branch, state_.pipeline, round);

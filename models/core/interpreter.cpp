@@ -36,7 +36,7 @@ void transfer(const Op* op, HartState& state, u32 address) {
 template <std::size_t Index>
 [[gnu::noinline]] u32 unusual_access(const Op* op, HartState& state, u32 address) {
   constexpr const Row& row = kRows[Index];
-  const u32 stall = admit_access<row.kind == Kind::Store>(address, access_size(row), state);
+  const u32 stall = admit_access < row.kind == Kind::Store > (address, access_size(row), state);
   if (stall == kNeedsPrecisePath) return leave(op, kPrecise);
   transfer<Index>(op, state, address);
   return next_after_stall(op, state, stall);
@@ -57,7 +57,8 @@ u32 run(const Op* op, HartState& state) {
   } else if constexpr (row.kind == Kind::Load || row.kind == Kind::Store) {
     const u32 address = x[op->rs1] + op->imm;
     if (address - state.window.base >= state.window.size || address % access_size(row) != 0 ||
-        (row.kind == Kind::Store && address - state.watched.base < state.watched.size)) [[unlikely]] {
+        (row.kind == Kind::Store && address - state.watched.base < state.watched.size))
+        [[unlikely]] {
       return unusual_access<Index>(op, state, address);
     }
     transfer<Index>(op, state, address);
@@ -97,7 +98,11 @@ void prepare_for_interpreter(Superblock& block) {
   for (const Superblock::Step& step : block.steps) {
     const Instruction& in = step.in;
     const auto position = static_cast<u8>(block.ops.size());
-    Op op{kHandlers[in.index], in.imm, in.rd == 0 ? kDiscardRegister : in.rd, in.rs1, in.rs2,
+    Op op{kHandlers[in.index],
+          in.imm,
+          in.rd == 0 ? kDiscardRegister : in.rd,
+          in.rs1,
+          in.rs2,
           position};
     if (in.kind() == Kind::Auipc) op.imm += step.before.pc;
     if (in.kind() == Kind::Jal) op.imm = step.before.pc + in.length;

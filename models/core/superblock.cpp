@@ -77,8 +77,7 @@ class Builder {
       goes_on = (in.rd != 0 || !backward) && target != block_->entry().pc;
     } else if (in.kind() == Kind::Jalr) {
       step.taken = after(in, false, 0, Exit::Kind::Indirect);
-      goes_on =
-          in.rd == 0 && in.imm == 0 && is_link_register(in.rs1) && !return_addresses_.empty();
+      goes_on = in.rd == 0 && in.imm == 0 && is_link_register(in.rs1) && !return_addresses_.empty();
       if (goes_on) {
         next_pc = return_addresses_.back();
         return_addresses_.pop_back();

@@ -10,7 +10,7 @@ constexpr u32 kMtime = 0xbff8;
 u32 half_of(u64 value, u32 offset) { return static_cast<u32>(value >> (offset % 8 * 8)); }
 
 u64 with_half(u64 value, u32 offset, u32 half) {
-  return value ^ u64{half_of(value, offset) ^ half} << (offset % 8 * 8);
+  return value ^ u64 { half_of(value, offset) ^ half } << (offset % 8 * 8);
 }
 
 }  // namespace

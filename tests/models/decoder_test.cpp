@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-
 #include "models/core/csr_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
@@ -61,7 +60,8 @@ TEST_CASE("every CSR's name assembles back to its number") {
   std::string source;
   for (u32 number = 0; number < 4096; ++number) source += "csrr x0, " + csr_name(number) + "\n";
   const std::string bytes = assemble(source, "rv32i");
-  for (u32 number = 0; number < 4096; ++number) REQUIRE(word_at(bytes, 4 * number, 4) >> 20 == number);
+  for (u32 number = 0; number < 4096; ++number)
+    REQUIRE(word_at(bytes, 4 * number, 4) >> 20 == number);
 }
 
 TEST_CASE("every compressed instruction expands to one that binutils compress to the same") {
@@ -76,7 +76,8 @@ TEST_CASE("every compressed instruction expands to one that binutils compress to
     const bool keeps_value = in.kind() == Kind::AluImm && in.imm == 0 && in.rd == in.rs1;
     if (is_hint || keeps_value || (in.kind() == Kind::Alu && in.rs1 == 0)) continue;
     std::string line = source_line(in);
-    if (in.kind() == Kind::Jal) line = fmt::format("{} .{:+}\n", in.rd == 0 ? "j" : "jal", i32(in.imm));
+    if (in.kind() == Kind::Jal)
+      line = fmt::format("c.{} .{:+}\n", in.rd == 0 ? "j" : "jal", i32(in.imm));
     if (in.kind() == Kind::Jalr) line = fmt::format("{} x{}\n", in.rd == 0 ? "jr" : "jalr", in.rs1);
     halves.push_back(static_cast<u16>(half));
     source += line;

@@ -65,8 +65,16 @@ GuestProgram GuestProgram::c(const std::string& source, const std::vector<std::s
   const std::string file = *program.folder_ / "program.c";
   write_file(file, source);
   std::vector<std::string> arguments = {
-      "-march=rv32imac", "-mabi=ilp32", "-O1", "-g", "--specs=picolibc.specs", "--oslib=semihost",
-      "--crt0=semihost", file, "-o", program.elf(),
+      "-march=rv32imac",
+      "-mabi=ilp32",
+      "-O1",
+      "-g",
+      "--specs=picolibc.specs",
+      "--oslib=semihost",
+      "--crt0=semihost",
+      file,
+      "-o",
+      program.elf(),
       "-Wl,--defsym=__flash=0x80000000,--defsym=__flash_size=0x100000",
       "-Wl,--defsym=__ram=0x80100000,--defsym=__ram_size=0x100000,--defsym=__stack_size=0x10000"};
   arguments.insert(arguments.end(), flags.begin(), flags.end());

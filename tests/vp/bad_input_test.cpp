@@ -42,8 +42,8 @@ TEST_CASE("a file that is not an RV32 executable is refused by name and cause") 
   CHECK_THAT(refusal_of({"-march=rv64im", "-mabi=lp64"}), contains("built.elf: a 64-bit"));
   CHECK_THAT(refusal_of({"-march=rv32imf", "-mabi=ilp32f"}), contains("float ABI"));
   CHECK_THAT(refusal_of({"-c"}), contains("link it"));
-  CHECK_THAT(refusal_of({"-Wl,-Ttext=0x10000"}),
-             contains("built.elf: segment 1 (0x00010000") && contains("0x80000000-0x87ffffff  RAM"));
+  CHECK_THAT(refusal_of({"-Wl,-Ttext=0x10000"}), contains("built.elf: segment 1 (0x00010000") &&
+                                                     contains("0x80000000-0x87ffffff  RAM"));
   CHECK_THAT(refusal_of({"-Wl,-Ttext=0x80000000,-e0x40"}), contains("entry point"));
   CHECK_THAT(refusal({"run", folder / "start.s"}), contains("not an ELF file"));
 
@@ -61,9 +61,12 @@ TEST_CASE("a stripped file with its entry and its data's load address elsewhere 
   write_file(folder / "link.ld", R"(SECTIONS {
     .text 0x80001000 : { *(.text) }
     .data 0x20000000 : AT(0x80002000) { *(.data) } })");
-  CHECK(run_pqvp({"run", build_with(folder, {"-s", "-T", folder / "link.ld", "-e_start"})}).status == 42);
+  CHECK(
+      run_pqvp({"run", build_with(folder, {"-s", "-T", folder / "link.ld", "-e_start"})}).status ==
+      42);
   // Here the file's own headers lie just below RAM.
-  CHECK(run_pqvp({"run", build_with(folder, {"-Wl,-Ttext=0x80000000,-Tdata=0x80002000"})}).status == 42);
+  CHECK(run_pqvp({"run", build_with(folder, {"-Wl,-Ttext=0x80000000,-Tdata=0x80002000"})}).status ==
+        42);
 }
 
 TEST_CASE("an unknown name gets the nearest valid one") {
@@ -90,11 +93,15 @@ TEST_CASE("an unknown name gets the nearest valid one") {
 TEST_CASE("options that contradict the platform or each other are refused") {
   const GuestProgram program = GuestProgram::assembly("");
   const std::string elf = program.elf();
-  CHECK_THAT(refusal({"run", elf, "--platform", "bare", "--rtl", "tyrca"}), contains("has no tyrca"));
-  CHECK_THAT(refusal({"run", elf, "--platform", "bare", "--lockstep", "all"}), contains("no block"));
-  CHECK_THAT(refusal({"run", elf, "--rtl", "tyrca", "--lockstep", "tyrca"}), contains("choose one"));
-  CHECK_THAT(refusal({"describe", "--platform", "bare", "--set", "tyrca.keccak_rounds_per_cycle=2"}),
-             contains("tyrca.enabled=true"));
+  CHECK_THAT(refusal({"run", elf, "--platform", "bare", "--rtl", "tyrca"}),
+             contains("has no tyrca"));
+  CHECK_THAT(refusal({"run", elf, "--platform", "bare", "--lockstep", "all"}),
+             contains("no block"));
+  CHECK_THAT(refusal({"run", elf, "--rtl", "tyrca", "--lockstep", "tyrca"}),
+             contains("choose one"));
+  CHECK_THAT(
+      refusal({"describe", "--platform", "bare", "--set", "tyrca.keccak_rounds_per_cycle=2"}),
+      contains("tyrca.enabled=true"));
   CHECK_THAT(refusal({"run", elf, "--rtl", "tyrca", "--set", "tyrca.keccak_rounds_per_cycle=2"}),
              contains("keccak_rounds_per_cycle"));
   CHECK_THAT(refusal({"run", elf, "--stats", "/no/such/folder/s.json"}), contains("cannot write"));
@@ -104,13 +111,16 @@ TEST_CASE("options that contradict the platform or each other are refused") {
 TEST_CASE("a platform file builds on a bundled one, and its mistakes have a line") {
   const ScratchDir folder;
   const std::string file = folder / "mine.toml";
-  write_file(file, "\xef\xbb\xbf" "base = \"tyrca\"\r\n[ram]\r\nsize = \"512 kB\"\r\n");
+  write_file(file,
+             "\xef\xbb\xbf"
+             "base = \"tyrca\"\r\n[ram]\r\nsize = \"512 kB\"\r\n");
   const Outcome outcome = run_pqvp({"describe", "--platform", file});
   CHECK_THAT(outcome.out, contains("ram.size = 512 KiB") && contains("tyrca.enabled = true"));
   CHECK_THAT(outcome.err, contains("mine.toml:3") && contains("read as '512 KiB'"));
 
   write_file(file, "[core]\n\nclok = 5\n");
-  CHECK_THAT(refusal({"describe", "--platform", file}), contains("mine.toml:3") && contains("'clock'"));
+  CHECK_THAT(refusal({"describe", "--platform", file}),
+             contains("mine.toml:3") && contains("'clock'"));
   CHECK_THAT(refusal({"describe", "--platform", "/dev/zero"}), contains("limit is 1 MiB"));
 }
 

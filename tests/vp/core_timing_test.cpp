@@ -28,7 +28,8 @@ std::string probe_source(const nlohmann::json& probe, std::size_t index, int rou
     bnez t1, 1b
     slti x0, x0, 2
   )",
-                     index, rounds, fmt::join(probe.at("body").get<std::vector<std::string>>(), "\n"));
+                     index, rounds,
+                     fmt::join(probe.at("body").get<std::vector<std::string>>(), "\n"));
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ TEST_CASE("cycles equal every probe of the real core") {
   }
   const GuestProgram program = GuestProgram::assembly(source, "rv32im");
   for (const char* engine : {"translate", "interpret"}) {
-    const nlohmann::json regions = program.run({"--platform", "bare", "--engine", engine}).stats["regions"];
+    const nlohmann::json regions =
+        program.run({"--platform", "bare", "--engine", engine}).stats["regions"];
     for (std::size_t i = 0; i < probes.size(); ++i) {
       const auto cycles = [&](int rounds) {
         return regions.at(fmt::format("{}-{}", i, rounds)).at("cycles").get<int>();

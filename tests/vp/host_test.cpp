@@ -72,9 +72,9 @@ TEST_CASE("firmware reaches no file outside the host folder, and no shell") {
   std::filesystem::create_symlink(outer.path(), outer / "inner/up");
   std::filesystem::create_symlink(outer / "new", outer / "inner/dangling");
 
-  const Run run = program.run({"--host-dir", outer / "inner", "--", "fine", outer / "inner/also",
-                               "../secret", outer / "secret", "up/secret", "none/../up/secret",
-                               "dangling", "../inner2"});
+  const Run run =
+      program.run({"--host-dir", outer / "inner", "--", "fine", outer / "inner/also", "../secret",
+                   outer / "secret", "up/secret", "none/../up/secret", "dangling", "../inner2"});
   CHECK(run.out == "yynnnnnnnn");
   CHECK_THAT(run.err, contains("may not touch '../secret'") && contains("shell command"));
   CHECK(read_file(outer / "secret") == "kept");

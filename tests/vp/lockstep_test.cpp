@@ -35,7 +35,8 @@ TEST_CASE("HQC catches RTL that is late, breaks the protocol or hangs") {
 
 TEST_CASE("lockstep of all blocks compares every TYRCA instruction of a run") {
   const Run model = run_with_stats("hqc-128-tyrca-paper", {"--platform", "tyrca"});
-  const Run both = run_with_stats("hqc-128-tyrca-paper", {"--platform", "tyrca", "--lockstep", "all"});
+  const Run both =
+      run_with_stats("hqc-128-tyrca-paper", {"--platform", "tyrca", "--lockstep", "all"});
   CHECK(both.results() == model.results());
   const nlohmann::json& block = both.stats.at("blocks").at("tyrca");
   int instructions = 0;

@@ -15,7 +15,8 @@ using test::contains;
 
 const SettingSpec kSize{"size", Unit::Bytes, 4096, 1, 1 << 30};
 const SettingSpec kClock{"clock", Unit::Hertz, 1000, 1, 10'000'000'000};
-const std::string kSample = "format = 1 # café\n[core]\nclock = \"50 MHz\"\n[ram]\nsize = 0x80000\n";
+const std::string kSample =
+    "format = 1 # café\n[core]\nclock = \"50 MHz\"\n[ram]\nsize = 0x80000\n";
 
 PlatformConfig read(const std::string& bytes) {
   PlatformConfig config;
@@ -54,7 +55,8 @@ TEST_CASE("every value reads back as it is shown") {
   test::Dice dice(2);
   for (int i = 0; i < 2000; ++i) {
     const SettingSpec& spec = i % 2 == 0 ? kSize : kClock;
-    const u64 value = (1 + dice.below(1000)) * u64{dice.pick({1U, 1000U, 1024U, 1'000'000U, 1U << 20})};
+    const u64 value =
+        (1 + dice.below(1000)) * u64{dice.pick({1U, 1000U, 1024U, 1'000'000U, 1U << 20})};
     REQUIRE(parse_value(spec, format_value(spec, value)).value == value);
   }
 }
@@ -73,8 +75,9 @@ TEST_CASE("a platform file reads the same however it was saved") {
     little += {letter, '\0'};
     big += {'\0', letter};
   }
-  for (const std::string& bytes : {kSample, "\xef\xbb\xbf" + kSample, with_line_ends("\r\n"),
-                                   with_line_ends("\r"), with_line_ends("\u00a0\n"), windows, little, big}) {
+  for (const std::string& bytes :
+       {kSample, "\xef\xbb\xbf" + kSample, with_line_ends("\r\n"), with_line_ends("\r"),
+        with_line_ends("\u00a0\n"), windows, little, big}) {
     CHECK(read(bytes).value("core", "clock") == 50'000'000);
     CHECK(read(bytes).value("ram", "size") == 512 * 1024);
   }

@@ -216,9 +216,9 @@ class Generator {
 
   void exception() {
     emit(".option push; .option norvc; li gp, 0x200000");
-    emit("{}", dice_.pick({"ecall", "ebreak", ".word 0x0000002b", "csrw mhartid, a0",
-                           "csrr a0, 0x7c7", "lw a0, 4(gp)", "sh a1, 2(gp)", "jalr gp",
-                           "addi gp, s0, 2; lr.w a0, (gp)"}));
+    emit("{}",
+         dice_.pick({"ecall", "ebreak", ".word 0x0000002b", "csrw mhartid, a0", "csrr a0, 0x7c7",
+                     "lw a0, 4(gp)", "sh a1, 2(gp)", "jalr gp", "addi gp, s0, 2; lr.w a0, (gp)"}));
     emit(".option pop");
   }
 
@@ -255,8 +255,10 @@ class Generator {
         return emit("lr.w {0}, (s0); sc.w {1}, {2}, (s0); sc.w {3}, {0}, (s0)", reg(), reg(), reg(),
                     reg());
       case 5:
-        if (dice_.one_in(2)) return emit("csrr{} {}, mscratch, {}", dice_.pick({"w", "s", "c"}), reg(), reg());
-        return emit("csrr{}i {}, mscratch, {}", dice_.pick({"w", "s", "c"}), reg(), dice_.below(32));
+        if (dice_.one_in(2))
+          return emit("csrr{} {}, mscratch, {}", dice_.pick({"w", "s", "c"}), reg(), reg());
+        return emit("csrr{}i {}, mscratch, {}", dice_.pick({"w", "s", "c"}), reg(),
+                    dice_.below(32));
       case 6: return emit("li gp, UART; sb {}, 7(gp); lbu {}, 7(gp); fence", reg(), reg());
       case 7: return emit("andi ra, {}, 15; addi ra, ra, 'A'; li gp, UART; sb ra, 0(gp)", reg());
       default:

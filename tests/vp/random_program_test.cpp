@@ -7,7 +7,8 @@ namespace pqvp::test {
 namespace {
 
 GuestProgram build(std::uint32_t seed, bool timed) {
-  return GuestProgram::assembly(random_program(seed, timed), seed % 2 == 0 ? "rv32ima" : "rv32imac");
+  return GuestProgram::assembly(random_program(seed, timed),
+                                seed % 2 == 0 ? "rv32ima" : "rv32imac");
 }
 
 // Returns the output.

@@ -86,7 +86,8 @@ TEST_CASE("an older stats file outlives a run that is refused") {
   write_file(folder / "stats.json", "older");
   const GuestProgram program = GuestProgram::assembly("");
   const auto run = [&](const char* host_dir) {
-    return run_pqvp({"run", program.elf(), "--stats", folder / "stats.json", "--host-dir", host_dir});
+    return run_pqvp(
+        {"run", program.elf(), "--stats", folder / "stats.json", "--host-dir", host_dir});
   };
   CHECK(run("/no/such/folder").status == 125);
   CHECK(read_file(folder / "stats.json") == "older");
@@ -96,7 +97,8 @@ TEST_CASE("an older stats file outlives a run that is refused") {
 }
 
 TEST_CASE("list and describe show what there is") {
-  CHECK_THAT(run_pqvp({"list"}).out, contains("  bare ") && contains("  pqc ") && contains("  tyrca "));
+  CHECK_THAT(run_pqvp({"list"}).out,
+             contains("  bare ") && contains("  pqc ") && contains("  tyrca "));
   CHECK_THAT(run_pqvp({"describe", "--platform", "bare", "--set", "ram.size=0x100000"}).out,
              contains("0x80000000-0x800fffff  RAM") && contains("ram.size = 1 MiB") &&
                  contains("[bytes: 4 KiB to 1 GiB]") && contains("tyrca.enabled = false"));

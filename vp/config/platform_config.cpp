@@ -16,13 +16,17 @@ std::vector<Section> fixed_sections() {
                            .unit = Unit::Choice,
                            .help = "How cycles are counted",
                            .choices = {"cv32e40p", "single-cycle"}};
-  const SettingSpec clock{
-      "clock", Unit::Hertz, 100'000'000, 1'000'000, 10'000'000'000, "The clock of every block"};
+  const SettingSpec clock{"clock",   Unit::Hertz,    100'000'000,
+                          1'000'000, 10'000'000'000, "The clock of every block"};
   const SettingSpec size{"size", Unit::Bytes, 128 << 20, 4 << 10, 1 << 30, "RAM at 0x80000000"};
-  const SettingSpec quantum{
-      "quantum", Unit::Cycles, 100'000, 1, 100'000'000, "How far the core runs ahead of the kernel"};
-  const SettingSpec translate_after{
-      "translate_after", Unit::Count, 40, 0, 1'000'000, "Runs of some code before it is translated"};
+  const SettingSpec quantum{"quantum", Unit::Cycles, 100'000,
+                            1,         100'000'000,  "How far the core runs ahead of the kernel"};
+  const SettingSpec translate_after{"translate_after",
+                                    Unit::Count,
+                                    40,
+                                    0,
+                                    1'000'000,
+                                    "Runs of some code before it is translated"};
   return {{.name = "core", .summary = "RV32IMAC core", .specs = {timing, clock}},
           {.name = "ram", .summary = "Memory without wait states", .specs = {size}},
           {.name = "simulation",

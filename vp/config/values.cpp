@@ -23,14 +23,22 @@ struct Suffix {
 
 // Of each unit, the largest come first.
 constexpr Suffix kSuffixes[] = {
-    {Unit::Bytes, "GiB", 1 << 30},       {Unit::Bytes, "MiB", 1 << 20},
-    {Unit::Bytes, "KiB", 1 << 10},       {Unit::Bytes, "B", 1},
-    {Unit::Bytes, "bytes", 1},           {Unit::Bytes, "GB", 1 << 30, "GiB"},
-    {Unit::Bytes, "MB", 1 << 20, "MiB"}, {Unit::Bytes, "kB", 1 << 10, "KiB"},
-    {Unit::Bytes, "G", 1 << 30, "GiB"},  {Unit::Bytes, "M", 1 << 20, "MiB"},
-    {Unit::Bytes, "k", 1 << 10, "KiB"},  {Unit::Hertz, "GHz", 1'000'000'000},
-    {Unit::Hertz, "MHz", 1'000'000},     {Unit::Hertz, "kHz", 1'000},
-    {Unit::Hertz, "Hz", 1},              {Unit::Cycles, "cycles", 1},
+    {Unit::Bytes, "GiB", 1 << 30},
+    {Unit::Bytes, "MiB", 1 << 20},
+    {Unit::Bytes, "KiB", 1 << 10},
+    {Unit::Bytes, "B", 1},
+    {Unit::Bytes, "bytes", 1},
+    {Unit::Bytes, "GB", 1 << 30, "GiB"},
+    {Unit::Bytes, "MB", 1 << 20, "MiB"},
+    {Unit::Bytes, "kB", 1 << 10, "KiB"},
+    {Unit::Bytes, "G", 1 << 30, "GiB"},
+    {Unit::Bytes, "M", 1 << 20, "MiB"},
+    {Unit::Bytes, "k", 1 << 10, "KiB"},
+    {Unit::Hertz, "GHz", 1'000'000'000},
+    {Unit::Hertz, "MHz", 1'000'000},
+    {Unit::Hertz, "kHz", 1'000},
+    {Unit::Hertz, "Hz", 1},
+    {Unit::Cycles, "cycles", 1},
 };
 
 [[noreturn]] void refuse(std::string_view text, std::string_view why) {
@@ -59,7 +67,8 @@ std::optional<long double> take_number(std::string_view& text) {
 
 ParsedValue parse_quantity(const SettingSpec& spec, std::string_view text) {
   if (text.find(',') != std::string_view::npos) {
-    refuse(text, "is ambiguous: a comma may mark thousands or decimals; leave it out or use a point");
+    refuse(text,
+           "is ambiguous: a comma may mark thousands or decimals; leave it out or use a point");
   }
   std::string plain = lower_case(text);
   std::erase(plain, '_');
@@ -84,7 +93,8 @@ ParsedValue parse_quantity(const SettingSpec& spec, std::string_view text) {
                                   printable(text), digits, suffix->meant);
     }
   }
-  if (value < spec.min || value > spec.max) refuse(text, "is not in the range " + format_range(spec));
+  if (value < spec.min || value > spec.max)
+    refuse(text, "is not in the range " + format_range(spec));
   if (std::abs(value - std::round(value)) > 1e-6L) refuse(text, "is not a whole number");
   parsed.value = static_cast<u64>(std::round(value));
   if (spec.power_of_two && !std::has_single_bit(parsed.value)) {

@@ -116,8 +116,9 @@ void ElfImage::read_segments() {
     // With -Ttext, the linker puts the file's own headers just below the code.
     u64 skipped = 0;
     if (header.p_offset == 0 && header.p_filesz != 0 && !sections_.empty()) {
-      skipped = std::min<u64>(
-          std::ranges::min(sections_, {}, &LoadedSection::file_offset).file_offset, header.p_filesz);
+      skipped =
+          std::min<u64>(std::ranges::min(sections_, {}, &LoadedSection::file_offset).file_offset,
+                        header.p_filesz);
     }
     if (size == skipped) continue;
     Segment segment{index, static_cast<u32>(header.p_paddr + skipped), size - skipped};

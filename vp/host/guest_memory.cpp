@@ -13,8 +13,8 @@ bool GuestMemory::transfer(tlm::tlm_command command, u32 address, void* data, u3
 
 std::optional<std::string> GuestMemory::read(u32 address, u32 size) {
   // A wild size is found out before it is allocated.
-  if (size != 0 && (u64{address} + size > u64{1} << 32 || !load<u8>(address) ||
-                    !load<u8>(address + size - 1))) {
+  if (size != 0 &&
+      (u64{address} + size > u64{1} << 32 || !load<u8>(address) || !load<u8>(address + size - 1))) {
     return std::nullopt;
   }
   std::string bytes(size, '\0');

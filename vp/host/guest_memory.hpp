@@ -28,7 +28,7 @@ class GuestMemory final : public sc_core::sc_module {
   std::optional<Value> load(u32 address) {
     Value value{};
     return transfer(tlm::TLM_READ_COMMAND, address, &value, sizeof value) ? std::optional(value)
-                                                                         : std::nullopt;
+                                                                          : std::nullopt;
   }
   template <class Value>
   bool store(u32 address, Value value) {

@@ -89,7 +89,8 @@ void Htif::system_call(u32 block) {
 }
 
 void Htif::respond(u64 command, u64 payload) {
-  if (context_.fromhost) context_.memory.store(*context_.fromhost, command << kPayloadBits | payload);
+  if (context_.fromhost)
+    context_.memory.store(*context_.fromhost, command << kPayloadBits | payload);
 }
 
 }  // namespace pqvp

@@ -191,7 +191,8 @@ u32 Semihosting::open() {
 
   Handle opened;
   if (name == ":tt") {
-    opened.kind = std::array{Handle::Kind::Input, Handle::Kind::Output, Handle::Kind::Error}[mode / 4];
+    opened.kind =
+        std::array{Handle::Kind::Input, Handle::Kind::Output, Handle::Kind::Error}[mode / 4];
   } else if (name == ":semihosting-features") {
     opened.kind = Handle::Kind::Features;
   } else {
@@ -271,8 +272,9 @@ u32 Semihosting::length() {
 u32 Semihosting::command_line() {
   const std::string& line = context_.command_line;
   if (line.size() >= parameter(1)) {
-    context_.console.warn(fmt::format("the arguments take {} bytes, but the firmware has room for {}",
-                                      line.size() + 1, parameter(1)));
+    context_.console.warn(
+        fmt::format("the arguments take {} bytes, but the firmware has room for {}",
+                    line.size() + 1, parameter(1)));
     throw CallFailure{E2BIG};
   }
   put(parameter(0), {line.c_str(), line.size() + 1});

@@ -64,11 +64,12 @@ class Explainer {
              fmt::format("\n  There is no trap handler: mtvec leads to {:#010x}.", handler);
     }
     if (halt.reason == Halt::Reason::HandlerReturns) {
-      return describe(*halt.trap) + "\n  The handler returns to it each time; it must advance mepc.";
+      return describe(*halt.trap) +
+             "\n  The handler returns to it each time; it must advance mepc.";
     }
     if (halt.reason == Halt::Reason::HandlerTraps) {
-      return describe(*halt.trap) + "\n  The handler traps in turn, for ever: " +
-             describe(*halt.second_trap);
+      return describe(*halt.trap) +
+             "\n  The handler traps in turn, for ever: " + describe(*halt.second_trap);
     }
     const bool sleeps = halt.reason == Halt::Reason::EndlessWait;
     const std::string stuck =

@@ -37,7 +37,8 @@ class BlockCompiler {
     if (block_.loops_at(block_.steps.back().taken)) as_.align(asmjit::AlignMode::kCode, 32);
     as_.bind(head_);
     emit_payment();
-    if (std::ranges::any_of(groups_, [](const auto& group) { return group && group->members > 1; })) {
+    if (std::ranges::any_of(groups_,
+                            [](const auto& group) { return group && group->members > 1; })) {
       emit_body(Copy::Quick);
     }
     emit_body(Copy::Careful);
