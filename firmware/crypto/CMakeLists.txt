@@ -27,8 +27,9 @@ foreach(scheme IN LISTS PQVP_MCELIECE_SCHEMES)
   _pqvp_add_archive(${scheme} -O3 random.c
     mceliece/control_bits.c mceliece/decode.c mceliece/error_vector.c mceliece/evaluate.c
     mceliece/field.c mceliece/gaussian.c mceliece/generator.c mceliece/goppa_polynomial.c
-    mceliece/kem.c mceliece/matrix.c mceliece/public_key.c mceliece/semi_systematic.c
-    mceliece/support.c mceliece/syndrome.c)
+    mceliece/kem.c mceliece/key_column.c mceliece/matrix.c mceliece/public_key.c
+    mceliece/semi_systematic.c mceliece/support.c mceliece/syndrome.c
+    mceliece/syndrome_no_identity.c mceliece/syndrome_transposed.c mceliece/variants.c)
   target_link_libraries(${scheme} PUBLIC mceliece_common)
   string(REGEX MATCH "([0-9]+)(f?)$" unused ${scheme})
   target_compile_definitions(${scheme} PUBLIC KEM_NAME="${scheme}"
@@ -39,7 +40,7 @@ set(hqc_levels 1 3 5)
 foreach(version IN ITEMS r4 v5)
   string(TOUPPER ${version} upper_version)
   foreach(scheme level IN ZIP_LISTS PQVP_HQC_${upper_version}_SCHEMES hqc_levels)
-    _pqvp_add_archive(${scheme} -O2 random.c
+    _pqvp_add_archive(${scheme} -O2 no_variants.c random.c
       hqc/kem_${version}.c hqc/pke.c hqc/reed_muller.c hqc/reed_solomon.c hqc/ring.c
       hqc/ring_multiply.c hqc/sampling.c hqc/sparse.c)
     target_link_libraries(${scheme} PUBLIC hqc_common)

@@ -46,6 +46,10 @@ static inline void or_bit(uint8_t* bits, size_t index, uint32_t bit) {
   bits[index / 8] |= (uint8_t)(bit << index % 8);
 }
 
+static inline void xor_bit(uint8_t* bits, size_t index, uint32_t bit) {
+  bits[index / 8] ^= (uint8_t)(bit << index % 8);
+}
+
 static inline uint32_t parity8(uint32_t byte) {
   byte ^= byte >> 4;
   byte ^= byte >> 2;

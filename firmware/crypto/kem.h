@@ -23,3 +23,9 @@ extern const struct kem_description kem;
 void kem_keypair(uint8_t* public_key, uint8_t* secret_key);
 bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* public_key);
 bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t* secret_key);
+
+// An image may have several ways to encapsulate, all with the same result. Variant 0 is the
+// default, and the name is null past the last. One that rearranges the key first does so in a
+// top-level region of its own.
+const char* kem_variant_name(size_t index);
+void kem_choose_variant(size_t index);

@@ -23,7 +23,7 @@ SECTIONS
   .stack (NOLOAD) : ALIGN(16) {
     . += pqvp_stack_size;
     . = ALIGN(16);
-    pqvp_stack_top = .;
+    __stack = .;
   } :NONE
 
   .text : ALIGN(4K) { *(.text .text.*) } :text

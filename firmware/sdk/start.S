@@ -16,7 +16,7 @@ reset:
   .option norelax
   la gp, __global_pointer$
   .option pop
-  la sp, pqvp_stack_top
+  la sp, __stack
   la tp, pqvp_tls_start
 
   la t0, pqvp_bss_start

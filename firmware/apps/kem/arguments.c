@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "firmware/crypto/kem.h"
+
 // A count's seed is found by drawing all those before it.
 enum { MAX_COUNT = 99999 };
 
@@ -12,14 +14,21 @@ const char usage[] =
     "usage: kat [--count N]               print a known-answer record (the default)\n"
     "       keypair PK SK [--seed HEX]    write a public and a secret key\n"
     "       encaps PK CT SS [--seed HEX]  read PK; write a ciphertext and a shared secret\n"
-    "       decaps SK CT SS               read SK and CT; write the shared secret\n";
+    "       decaps SK CT SS               read SK and CT; write the shared secret\n"
+    "kat and encaps of a McEliece image also take --variant NAME, the way to encrypt\n";
+
+struct option {
+  const char* name;
+  bool (*parse)(struct arguments* arguments, const char* value);
+};
+
+enum { MAX_OPTIONS = 2 };
 
 struct syntax {
   const char* name;
   enum command command;
   size_t paths;
-  const char* option;  // The only one that it takes, if any.
-  bool (*parse_option)(struct arguments* arguments, const char* value);
+  struct option options[MAX_OPTIONS];  // Unused entries have no name.
 };
 
 __attribute__((format(printf, 1, 2))) static bool refuse(const char* format, ...) {
@@ -62,12 +71,25 @@ static bool parse_seed(struct arguments* arguments, const char* text) {
   return true;
 }
 
+static bool parse_variant(struct arguments* arguments, const char* text) {
+  if (kem_variant_name(0) == NULL) return refuse("%s has no variants", kem.name);
+  for (size_t i = 0; kem_variant_name(i) != NULL; ++i) {
+    arguments->variant = i;
+    if (strcmp(text, kem_variant_name(i)) == 0) return true;
+  }
+  fprintf(stderr, "error: this image has no variant '%s'; it has %s (the default)", text,
+          kem_variant_name(0));
+  for (size_t i = 1; kem_variant_name(i) != NULL; ++i) fprintf(stderr, ", %s", kem_variant_name(i));
+  fputc('\n', stderr);
+  return false;
+}
+
 static const struct syntax syntaxes[] = {
-    {"kat", COMMAND_KAT, 0, "--count", parse_count},
-    {"keypair", COMMAND_KEYPAIR, 2, "--seed", parse_seed},
-    {"encaps", COMMAND_ENCAPS, 3, "--seed", parse_seed},
-    {"decaps", COMMAND_DECAPS, 3, NULL, NULL},
-    {"--help", COMMAND_HELP, 0, NULL, NULL},
+    {"kat", COMMAND_KAT, 0, {{"--count", parse_count}, {"--variant", parse_variant}}},
+    {"keypair", COMMAND_KEYPAIR, 2, {{"--seed", parse_seed}}},
+    {"encaps", COMMAND_ENCAPS, 3, {{"--seed", parse_seed}, {"--variant", parse_variant}}},
+    {"decaps", COMMAND_DECAPS, 3, {{NULL, NULL}}},
+    {"--help", COMMAND_HELP, 0, {{NULL, NULL}}},
 };
 
 static const struct syntax* find_syntax(const char* name) {
@@ -81,6 +103,13 @@ static const struct syntax* find_syntax(const char* name) {
 static bool names_option(const char* word, const char* option) {
   return option != NULL && strcspn(word, "=") == strlen(option) &&
          strncmp(word, option, strlen(option)) == 0;
+}
+
+static const struct option* find_option(const struct syntax* syntax, const char* word) {
+  for (size_t i = 0; i < MAX_OPTIONS; ++i) {
+    if (names_option(word, syntax->options[i].name)) return &syntax->options[i];
+  }
+  return NULL;
 }
 
 // One name used twice would overwrite a key or lose an output.
@@ -102,15 +131,16 @@ bool parse_arguments(struct arguments* arguments, int argc, char** argv) {
   arguments->command = syntax->command;
 
   size_t paths = 0;
-  bool has_option = false;
+  bool given[MAX_OPTIONS] = {false};
   for (int i = 2; i < argc; ++i) {
     const char* word = argv[i];
-    if (names_option(word, syntax->option)) {
-      if (has_option) return refuse("%s is given twice", syntax->option);
-      has_option = true;
+    const struct option* option = find_option(syntax, word);
+    if (option != NULL) {
+      if (given[option - syntax->options]) return refuse("%s is given twice", option->name);
+      given[option - syntax->options] = true;
       const char* equals = strchr(word, '=');
       if (equals == NULL && ++i == argc) return refuse("%s needs a value", word);
-      if (!syntax->parse_option(arguments, equals == NULL ? argv[i] : equals + 1)) return false;
+      if (!option->parse(arguments, equals == NULL ? argv[i] : equals + 1)) return false;
     } else if (word[0] == '-') {
       return refuse("%s has no option '%s'", syntax->name, word);
     } else if (paths == syntax->paths) {

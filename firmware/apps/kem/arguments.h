@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "firmware/crypto/random.h"
@@ -13,6 +14,7 @@ struct arguments {
   enum command command;
   const char* paths[MAX_PATHS];  // In the order of the usage text.
   uint32_t count;
+  size_t variant;
   bool has_seed;
   uint8_t seed[TEST_SEED_BYTES];
 };

@@ -116,6 +116,7 @@ static enum status run_decaps(const struct arguments* arguments, const struct ex
 int main(int argc, char** argv) {
   struct arguments arguments;
   if (!parse_arguments(&arguments, argc, argv)) return BAD_ARGUMENT_OR_FILE;
+  kem_choose_variant(arguments.variant);
 
   // On the stack, because malloc would clear up to 1.3 MB a byte at a time.
   uint8_t public_key[kem.public_key_bytes];

@@ -127,7 +127,21 @@ static bool key_padding_is_zero(const uint8_t* public_key) {
   return true;
 }
 
+static size_t chosen_variant;
+
+const char* kem_variant_name(size_t index) {
+  for (size_t i = 0; mceliece_variants[i] != NULL; ++i) {
+    if (i == index) return mceliece_variants[i]->name;
+  }
+  return NULL;
+}
+
+void kem_choose_variant(size_t index) { chosen_variant = index; }
+
 bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* public_key) {
+  const struct mceliece_variant* variant = mceliece_variants[chosen_variant];
+  if (variant->prepare_key != NULL) variant->prepare_key(public_key);
+
   PQVP_REGION_BEGIN("encaps");
   // The designers' software draws the error even for a key that it then refuses.
   _Alignas(4) uint8_t error[MCELIECE_VECTOR_BYTES];
@@ -136,7 +150,7 @@ bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* publ
   const bool well_formed = key_padding_is_zero(public_key);
   if (well_formed) {
     PQVP_REGION_BEGIN("syndrome");
-    mceliece_syndrome(ciphertext, public_key, error);
+    variant->syndrome(ciphertext, public_key, error);
     PQVP_REGION_END();
     PQVP_PUBLIC(ciphertext, MCELIECE_CIPHERTEXT_BYTES);  // It is made to be sent.
     hash_session_key(shared_secret, PREFIX_ACCEPTED, error, ciphertext);

@@ -13,4 +13,5 @@ enum { MCELIECE_ROW_WORDS = (MCELIECE_N + 31) / 32 };
 // Column j of a row is bit j % 32 of word j / 32.
 uint32_t* mceliece_matrix_row(size_t row);
 
+// Comes before any use of the rows.
 void mceliece_matrix_clear(void);

@@ -3,12 +3,12 @@
 #include "firmware/crypto/mceliece/public_key.h"
 
 #include <pqvp/hints.h>
-#include <string.h>
 
 #include "firmware/crypto/mceliece/gaussian.h"
 #include "firmware/crypto/mceliece/matrix.h"
 #include "firmware/crypto/mceliece/semi_systematic.h"
 #include "firmware/crypto/mceliece/support.h"
+#include "firmware/crypto/mceliece/systematic_form.h"
 
 static void write_bit_plane(size_t row, const gf elements[MCELIECE_N], unsigned bit) {
   uint8_t* bytes = (uint8_t*)mceliece_matrix_row(row);
@@ -37,17 +37,6 @@ static bool make_systematic(struct mceliece_ordering* ordering) {
   }
   ordering->pivots = UINT32_MAX;
   return mceliece_eliminate(0, MCELIECE_ROWS);
-}
-
-static void copy_key_row(uint8_t* out, size_t row) {
-  const uint8_t* bytes = (const uint8_t*)mceliece_matrix_row(row) + MCELIECE_T_START_BYTE;
-  if (MCELIECE_T_START_BIT == 0) {
-    memcpy(out, bytes, MCELIECE_KEY_ROW_BYTES);
-    return;
-  }
-  const size_t last = MCELIECE_KEY_ROW_BYTES - 1;
-  for (size_t i = 0; i < last; ++i) out[i] = (uint8_t)(load16(bytes + i) >> MCELIECE_T_START_BIT);
-  out[last] = bytes[last] >> MCELIECE_T_START_BIT;
 }
 
 bool mceliece_public_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
@@ -85,7 +74,8 @@ bool mceliece_public_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
 
   PQVP_REGION_BEGIN("copy");
   for (size_t row = 0; row < MCELIECE_ROWS; ++row) {
-    copy_key_row(public_key + row * MCELIECE_KEY_ROW_BYTES, row);
+    mceliece_copy_tail(public_key + row * MCELIECE_KEY_ROW_BYTES,
+                       (const uint8_t*)mceliece_matrix_row(row));
   }
   PQVP_REGION_END();
   return true;

@@ -17,9 +17,7 @@ static void build_row(uint8_t row[MCELIECE_VECTOR_BYTES], const uint8_t* key_row
   or_bit(row, index, 1);
 }
 
-void mceliece_syndrome(uint8_t ciphertext[MCELIECE_CIPHERTEXT_BYTES],
-                       const uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
-                       const uint8_t error[MCELIECE_VECTOR_BYTES]) {
+static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8_t* error) {
   const uint8_t* aligned_error = __builtin_assume_aligned(error, 4);
   memset(ciphertext, 0, MCELIECE_CIPHERTEXT_BYTES);
   for (size_t i = 0; i < MCELIECE_ROWS; ++i) {
@@ -30,3 +28,5 @@ void mceliece_syndrome(uint8_t ciphertext[MCELIECE_CIPHERTEXT_BYTES],
     or_bit(ciphertext, i, parity8(sum));
   }
 }
+
+const struct mceliece_variant mceliece_reference_variant = {"reference", NULL, syndrome};

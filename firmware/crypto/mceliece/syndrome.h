@@ -1,10 +1,25 @@
 #pragma once
 
+// The ciphertext (I | T) e, where the public key is T, in the ways that Nugier and Migliore
+// compare.
+
 #include <stdint.h>
 
 #include "firmware/crypto/mceliece/parameters.h"
 
-// Kernel: the ciphertext (I | T) e, where the public key is T. `error` is aligned to four bytes.
-void mceliece_syndrome(uint8_t ciphertext[MCELIECE_CIPHERTEXT_BYTES],
-                       const uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
-                       const uint8_t error[MCELIECE_VECTOR_BYTES]);
+struct mceliece_variant {
+  const char* name;
+
+  // Null, or keeps the key in the form that `syndrome` then reads in place of `public_key`.
+  void (*prepare_key)(const uint8_t* public_key);
+
+  // `error` is aligned to four bytes.
+  void (*syndrome)(uint8_t* ciphertext, const uint8_t* public_key, const uint8_t* error);
+};
+
+extern const struct mceliece_variant mceliece_reference_variant;
+extern const struct mceliece_variant mceliece_no_identity_variant;
+extern const struct mceliece_variant mceliece_transposed_variant;
+
+// Kernel: the variants that the image offers. The first is the default, and a null ends the list.
+extern const struct mceliece_variant* const mceliece_variants[];

@@ -1,0 +1,48 @@
+#define _DEFAULT_SOURCE  // NOLINT(bugprone-reserved-identifier): asks the C library for sbrk.
+
+#include "firmware/crypto/backends/cache_paper/slots.h"
+
+#include <pqvp/cache.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// The most that one instruction covers with the shortest lines. On a cache with wider rows, slots
+// stop sharing bit lines, and the cache gets the same results by its slow path.
+enum { MAX_SLOT_BYTES = 16 * CACHE_MAX_LINES };
+
+// Not malloc, which would clear the memory a byte at a time.
+static uint8_t* workspace(size_t bytes) {
+  static uint8_t* start;
+  static size_t size;
+  if (bytes > size) {
+    uint8_t* memory = sbrk((ptrdiff_t)(bytes + MAX_SLOT_BYTES));
+    if ((intptr_t)memory == -1) {
+      fprintf(stderr, "error: the heap lacks the %zu bytes that padded rows need\n", bytes);
+      exit(EXIT_FAILURE);
+    }
+    start = memory + (0 - (uintptr_t)memory) % MAX_SLOT_BYTES;
+    size = bytes;
+  }
+  return start;
+}
+
+size_t slot_size(size_t bytes) {
+  const size_t row_bytes = cache_line_bytes() * cache_row_lines();
+  const size_t unit = row_bytes < MAX_SLOT_BYTES ? row_bytes : MAX_SLOT_BYTES;
+  return divide_up(bytes, unit) * unit;
+}
+
+struct slots lay_out_slots(size_t slot_bytes, size_t count, size_t reserved) {
+  struct slots slots = {.line_bytes = cache_line_bytes(), .bytes = slot_bytes, .run = count};
+  // A cache too small to set lines aside still gives the right results, by its slow path.
+  const size_t capacity = cache_total_bytes() / slot_bytes;
+  if (capacity > reserved) {
+    slots.run = capacity - reserved;
+    slots.gap_bytes = cache_total_bytes() - slots.run * slot_bytes;
+  }
+  const size_t gaps = (count - 1) / slots.run;
+  slots.base = workspace((reserved + count) * slot_bytes + gaps * slots.gap_bytes);
+  slots.first = reserved_slot(&slots, reserved);
+  return slots;
+}
