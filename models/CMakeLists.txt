@@ -1,5 +1,12 @@
 add_library(pqvp_models STATIC
   block_types.cpp
+  cache/activity.cpp
+  cache/cache.cpp
+  cache/command.cpp
+  cache/compute.cpp
+  cache/config.cpp
+  cache/schedule.cpp
+  cache/tag_store.cpp
   common/keccak.cpp
   core/compressed.cpp
   core/core.cpp
@@ -20,6 +27,7 @@ add_library(pqvp_models STATIC
   core/translator/translator.cpp
   core/trap_watch.cpp
   devices/bus.cpp
+  devices/cache_front.cpp
   devices/clint.cpp
   devices/plic.cpp
   devices/ram.cpp

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "models/cache/cache.hpp"
 #include "models/common/block.hpp"
 #include "models/tyrca/tyrca.hpp"
 
@@ -7,6 +8,7 @@ namespace pqvp {
 
 const std::vector<BlockType>& block_types() {
   static const std::vector<BlockType> types = {
+      cache::block_type(),
       tyrca::block_type(),
   };
   return types;

@@ -13,6 +13,7 @@ add_library(pqvp_vp STATIC
   host/semihosting.cpp
   installation.cpp
   memory_map.cpp
+  memory_meter.cpp
   options.cpp
   platform.cpp
   regions.cpp

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/common/errors.hpp"
+#include "vp/elf/source_lines.hpp"
 #include "vp/memory_map.hpp"
 #include "vp/text.hpp"
 
@@ -11,10 +12,13 @@ namespace {
 
 constexpr u64 kMaxUartInputBytes = 16 << 20;
 
+sc_core::sc_time clock_period(const PlatformConfig& config) {
+  return {1 / static_cast<double>(config.value("core", "clock")), sc_core::SC_SEC};
+}
+
 core::CoreConfig core_config(const PlatformConfig& config, const Options& options, u32 entry) {
-  const auto hertz = static_cast<double>(config.value("core", "clock"));
   return {.timing = static_cast<core::TimingModel>(config.value("core", "timing")),
-          .clock_period = sc_core::sc_time(1 / hertz, sc_core::SC_SEC),
+          .clock_period = clock_period(config),
           .reset_pc = entry,
           .engine = {options.translate,
                      static_cast<u32>(config.value("simulation", "translate_after"))},
@@ -22,7 +26,7 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
           .max_cycles = options.max_cycles.value_or(core::kNever)};
 }
 
-const ElfImage& checked_to_fit(const ElfImage& image, const PlatformConfig& config) {
+void require_fit(const ElfImage& image, const PlatformConfig& config) {
   const u64 ram_end = kRamBase + config.value("ram", "size");
   const auto require_in_ram = [&](u64 address, u64 size, const std::string& what) {
     if (address >= kRamBase && address + size <= ram_end) return;
@@ -39,7 +43,6 @@ const ElfImage& checked_to_fit(const ElfImage& image, const PlatformConfig& conf
   require_in_ram(image.entry(), 2, fmt::format("the entry point {:#010x}", image.entry()));
   if (image.entry() % 2 != 0)
     throw InputError(image.name() + ": the entry point is an odd address");
-  return image;
 }
 
 }  // namespace
@@ -47,7 +50,7 @@ const ElfImage& checked_to_fit(const ElfImage& image, const PlatformConfig& conf
 Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& config,
                    const Options& options, const ElfImage& image, Console& console)
     : sc_module(name),
-      image_(checked_to_fit(image, config)),
+      image_(image),
       console_(console),
       uart_input_(options.uart_input
                       ? read_input_file(*options.uart_input, "UART input", kMaxUartInputBytes)
@@ -63,9 +66,10 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
              return core_.local_time().value() / sc_core::sc_time(1, sc_core::SC_US).value();
            },
            [this](u32 code) { exit(code); }}) {
+  require_fit(image, config);
   core_.socket.bind(bus_.initiators);
   memory_.socket.bind(bus_.initiators);
-  bus_.map(kRamBase, config.value("ram", "size"), ram_.socket);
+  connect_ram(config);
   bus_.map(kUartBase, Uart::kSize, uart_.socket);
   bus_.map(kClintBase, Clint::kSize, clint_.socket);
   bus_.map(kPlicBase, Plic::kSize, plic_.socket);
@@ -80,6 +84,9 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   core_.attach(static_cast<HostServices&>(*this));
   for (const Slot& slot : slots_) {
     if (OffloadTarget* target = slot.block->offload_target()) core_.attach(*target);
+    slot.block->on_warning = [this](const std::string& message) {
+      console_.warn(message + "\n  in " + describe_location(image_, hart().state().pc));
+    };
   }
 
   // A stripped program still has the section.
@@ -91,7 +98,27 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   }
 }
 
+void Platform::connect_ram(const PlatformConfig& config) {
+  const u64 size = config.value("ram", "size");
+  for (const Slot& slot : slots_) {
+    DataCache* const cache = slot.block->data_cache();
+    if (cache == nullptr) continue;
+    if (size % cache->line_bytes() != 0) {
+      throw InputError(fmt::format("ram.size must be a multiple of the cache's {}-byte lines",
+                                   cache->line_bytes()));
+    }
+    cache_front_.emplace("cache", *cache, kRamBase, clock_period(config));
+    cache_front_->memory.bind(ram_.socket);
+    return bus_.map(kRamBase, size, cache_front_->socket);
+  }
+  bus_.map(kRamBase, size, ram_.socket);
+}
+
 void Platform::start_of_simulation() {
+  if (cache_front_) {
+    regions_.measure_with(meter_.emplace(cache_front_->cache(), cache_front_->ram(), image_));
+    core_.attach(cache_front_->cache(), cache_front_->ram(), &*meter_);
+  }
   for (const Segment& segment : image_.segments()) memory_.write(segment.address, segment.bytes);
   uart_.receive(uart_input_);
 }

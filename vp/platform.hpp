@@ -5,6 +5,7 @@
 
 #include "models/core/core.hpp"
 #include "models/devices/bus.hpp"
+#include "models/devices/cache_front.hpp"
 #include "models/devices/clint.hpp"
 #include "models/devices/finisher.hpp"
 #include "models/devices/plic.hpp"
@@ -38,6 +39,9 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   GuestMemory& memory() { return memory_; }
   const Regions& regions() const { return regions_; }
   std::vector<BlockReport> block_reports() const;
+  // Null without a cache.
+  const MemoryMeter* memory_meter() const { return meter_ ? &*meter_ : nullptr; }
+  const std::vector<Slot>& slots() const { return slots_; }
   // Set if the firmware has asked to exit.
   std::optional<u32> exit_code() const { return exit_code_; }
 
@@ -47,6 +51,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
 
  private:
   void start_of_simulation() override;
+  void connect_ram(const PlatformConfig& config);
   void exit(u32 code);
   Snapshot snapshot() const;
 
@@ -63,6 +68,8 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   core::Core core_;
   Bus bus_{"bus"};
   Ram ram_;
+  std::optional<CacheFront> cache_front_;
+  std::optional<MemoryMeter> meter_;
   Clint clint_{"clint"};
   Plic plic_{"plic"};
   Uart uart_;

@@ -15,6 +15,7 @@ bool Regions::begin(const std::string& name, Snapshot now) {
     regions_.back().total.counters.resize(now.counters.size());
   }
   open_.push_back({entry->second, std::move(now)});
+  if (meter_ != nullptr) meter_->begin();
   return true;
 }
 
@@ -33,6 +34,7 @@ bool Regions::end(const Snapshot& now) {
   for (std::size_t i = 0; i < now.counters.size(); ++i) {
     region.total.counters[i] += now.counters[i] - start.counters[i];
   }
+  if (meter_ != nullptr) region.memory.raise_to(meter_->end());
   open_.pop_back();
   return true;
 }

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/common/types.hpp"
+#include "vp/memory_meter.hpp"
 
 namespace pqvp {
 
@@ -21,6 +21,7 @@ struct Region {
   u64 calls = 0;
   u64 last_cycles = 0;
   Snapshot total;
+  MemoryUse memory;  // The most of any one call.
 };
 
 // Adds up what happens inside the regions that firmware opens and closes.
@@ -29,6 +30,8 @@ class Regions {
   static constexpr std::size_t kMaxDepth = 64;
   static constexpr std::size_t kMaxRegions = 10'000;
   static constexpr u32 kMaxNameBytes = 128;
+
+  void measure_with(MemoryMeter& meter) { meter_ = &meter; }
 
   // False if it goes unrecorded, for being past a limit. It must still be ended.
   bool begin(const std::string& name, Snapshot now);
@@ -49,6 +52,7 @@ class Regions {
   std::vector<Region> regions_;
   std::unordered_map<std::string, std::size_t> by_path_;
   std::vector<Call> open_;
+  MemoryMeter* meter_ = nullptr;
   u64 unrecorded_depth_ = 0;
 };
 

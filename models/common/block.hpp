@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/common/data_cache.hpp"
 #include "models/common/offload.hpp"
 #include "models/common/settings.hpp"
 
@@ -26,12 +27,12 @@ class Block {
 
   // The block's end of the offload link, if it has one.
   virtual OffloadTarget* offload_target() { return nullptr; }
+  // Its end of the memory link, if it stands in front of RAM. Flushing is part of that link.
+  virtual DataCache* data_cache() { return nullptr; }
 
   // Sidebands. None of them takes simulated time.
   virtual bool interrupt() const { return false; }
   virtual bool busy() const { return false; }
-  // Makes all buffered writes visible in RAM.
-  virtual void flush() {}
   // The architectural state, in the order that the block's manual page gives. Only while not busy.
   virtual std::vector<u32> save_state() const = 0;
   virtual void load_state(std::span<const u32> state) = 0;
@@ -42,6 +43,13 @@ class Block {
   virtual u64 compared() const { return 0; }
   // The run ended normally: the last chance to throw a Mismatch.
   virtual void finish() {}
+
+  // Why it rejected the last instruction that it did reject, if it can tell.
+  virtual std::string rejection_reason() const { return ""; }
+  void warn(const std::string& message) const {
+    if (on_warning) on_warning(message);
+  }
+  std::function<void(const std::string&)> on_warning;
 };
 
 // What is known about a block without building it.

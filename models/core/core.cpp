@@ -33,6 +33,15 @@ Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
   sc_core::sc_spawn([this] { run(); }, "run", &options);
 }
 
+void Core::attach(DataCache& cache, const RamView& ram, AccessObserver* observer) {
+  TagFilter* const filter = cache.tag_filter();
+  hart_.state().cache = {&cache, filter, filter != nullptr ? filter->permits() : nullptr,
+                         static_cast<u32>(std::countr_zero(cache.line_bytes())), observer};
+  hart_.state().window = {ram.base, static_cast<u32>(ram.bytes.size()),
+                          reinterpret_cast<std::uintptr_t>(ram.bytes.data()) - ram.base};
+  engine_.invalidate();
+}
+
 void Core::watch_stores(AddressRange range) {
   const u32 base = range.base & ~3U;
   hart_.state().watched = {base, (range.base + range.size - base + 3) & ~3U};
@@ -51,6 +60,10 @@ Counters Core::counters() const {
           {"jalr_hazards", totals.events[kJalrHazards]},
           {"fetch_wait_cycles", totals.events[kFetchWaitCycles]},
           {"stall_cycles", totals.stall_cycles()},
+          {"core_cycles",
+           totals.cycles - totals.events[kHazardCycles] - totals.wait_cycles - totals.sleep_cycles},
+          {"hazard_cycles", totals.events[kHazardCycles]},
+          {"wait_cycles", totals.wait_cycles},
           {"sleep_cycles", totals.sleep_cycles}};
 }
 
@@ -127,8 +140,9 @@ void Core::revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end) {
   choose_window();
 }
 
-// The window is the largest grant that takes reads and writes without a wait.
+// Without a cache, the window is the largest grant that takes reads and writes without a wait.
 void Core::choose_window() {
+  if (hart_.state().cache.target != nullptr) return;
   Window best;
   for (const tlm::tlm_dmi& grant : grants_) {
     const bool waits = grant.get_read_latency() + grant.get_write_latency() > sc_core::SC_ZERO_TIME;
@@ -144,6 +158,10 @@ void Core::choose_window() {
 
 std::optional<u16> Core::fetch(u32 address) {
   u16 half = 0;
+  if (const Window& window = hart_.state().window; window.contains(address, sizeof half)) {
+    std::memcpy(&half, window.at(address), sizeof half);
+    return half;
+  }
   if (const tlm::tlm_dmi* grant = direct_access(address, sizeof half)) {
     std::memcpy(&half, grant->get_dmi_ptr() + (address - grant->get_start_address()), sizeof half);
     return half;
@@ -154,25 +172,17 @@ std::optional<u16> Core::fetch(u32 address) {
   return half;
 }
 
-std::optional<u64> Core::transport(tlm::tlm_command command, u32 address, u32 size, u32& value) {
+std::optional<u64> Core::transfer(Access access, u32 address, u32 size, u32& value) {
   synchronize();
-  const sc_time start = sc_core::sc_time_stamp();
   sc_time delay = sc_core::SC_ZERO_TIME;
-  prepare_payload(payload_, command, address, &value, size);
+  prepare_payload(payload_, access == Access::Read ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
+                  address, &value, size);
   socket->b_transport(payload_, delay);
-  const u64 wait_cycles = cycles_in(sc_core::sc_time_stamp() + delay - start);
+  const u64 wait_cycles = cycles_in(sc_core::sc_time_stamp() + delay - local_time());
   notice_events();  // The access may have raised an interrupt or moved a timer.
   if (payload_.is_response_error()) return std::nullopt;
   if (payload_.is_dmi_allowed()) direct_access(address, size);
   return wait_cycles;
-}
-
-std::optional<u64> Core::read(u32 address, u32 size, u32& value) {
-  return transport(tlm::TLM_READ_COMMAND, address, size, value);
-}
-
-std::optional<u64> Core::write(u32 address, u32 size, u32 value) {
-  return transport(tlm::TLM_WRITE_COMMAND, address, size, value);
 }
 
 OffloadResponse Core::offload(const OffloadRequest& request) {

@@ -42,6 +42,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   // Instructions that the core does not know are offered to each target in turn.
   void attach(OffloadTarget& target) { offload_targets_.push_back(&target); }
   void attach(HostServices& host) { hart_.attach(host); }
+  // Loads and stores in `ram` go straight to `cache`, and instruction fetches past it.
+  void attach(DataCache& cache, const RamView& ram, AccessObserver* observer = nullptr);
   // Reports stores to this range to the host services.
   void watch_stores(AddressRange range);
   // Halts the hart after the current instruction.
@@ -63,11 +65,9 @@ class Core final : public sc_core::sc_module, private HartPort {
   const tlm::tlm_dmi* direct_access(u32 address, u32 size);
   void revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end);
   void choose_window();
-  std::optional<u64> transport(tlm::tlm_command command, u32 address, u32 size, u32& value);
 
   std::optional<u16> fetch(u32 address) override;
-  std::optional<u64> read(u32 address, u32 size, u32& value) override;
-  std::optional<u64> write(u32 address, u32 size, u32 value) override;
+  std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) override;
   OffloadResponse offload(const OffloadRequest& request) override;
   u64 time() override;
   bool expects_events() override { return next_event_ != kNever; }

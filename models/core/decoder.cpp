@@ -6,7 +6,7 @@ namespace pqvp::core {
 namespace {
 
 // For each value of funct3 and the major opcode, the first row that can match.
-constexpr auto kFirstCandidate = [] {
+const auto kFirstCandidate = [] {
   std::array<u8, 1024> first{};
   for (u32 key = 0; key < first.size(); ++key) {
     const u32 word = (key & 0x7f) | (key >> 7) << 12;

@@ -48,7 +48,7 @@ Superblock* Engine::find_or_build() {
 
   std::unique_ptr<Superblock> block = build_superblock(hart_);
   if (!block) return nullptr;
-  if (!block->precise) prepare_for_interpreter(*block);
+  if (!block->precise) prepare_for_interpreter(*block, state_.cache.target != nullptr);
   step_count_ += block->steps.size() + 1;
   if (step_count_ > kMaxCachedSteps) stale_ = true;
   return blocks_.emplace(key, std::move(block)).first->second.get();

@@ -15,6 +15,7 @@ enum Event : u8 {
   kJumps,
   kBranches,
   kTakenBranches,
+  kHazardCycles,  // All that the pipeline loses to hazards and to changes of flow.
   kCompressed,
   kJalrHazards,
   kFetchWaitCycles,
@@ -50,6 +51,7 @@ struct Tally {
 struct Totals {
   u64 cycles = 0;
   u64 sleep_cycles = 0;
+  u64 wait_cycles = 0;  // For memory, and for offloaded instructions past their first cycle.
   std::array<u64, kEventCount> events{};
 
   void add(const EventCounts& counts, u64 times = 1) {

@@ -106,7 +106,7 @@ void Hart::execute(const Instruction& in) {
     case Kind::Jalr: return jump(in, (a + in.imm) & ~1U);
     case Kind::Csr: return execute_csr(in);
     case Kind::Fence: return retire(in, 0);
-    case Kind::FenceI: code_fenced_ = true; return retire(in, 0);
+    case Kind::FenceI: return execute_code_fence(in);
     case Kind::Ecall: return raise(Cause::EnvironmentCall, 0);
     case Kind::Ebreak: return execute_ebreak(in);
     case Kind::Mret:
@@ -161,17 +161,20 @@ void Hart::raise(Cause cause, u32 value) {
       is_interrupt(cause) ? state_.timing.interrupt_cycles() : state_.timing.exception_cycles();
 }
 
-std::optional<u64> Hart::read(u32 address, u32 size, u32& value) {
-  value = 0;
-  if (!state_.window.contains(address, size)) return port_.read(address, size, value);
-  std::memcpy(&value, state_.window.at(address), size);
-  return 0;
-}
-
-std::optional<u64> Hart::write(u32 address, u32 size, u32 value) {
-  if (!state_.window.contains(address, size)) return port_.write(address, size, value);
-  std::memcpy(state_.window.at(address), &value, size);
-  return 0;
+std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& value) {
+  std::optional<u64> wait = 0;
+  if (!state_.window.contains(address, size)) {
+    wait = port_.transfer(access, address, size, value);
+  } else if (DataCache* cache = state_.cache.target) {
+    wait = cache->transfer_words(access, address, {reinterpret_cast<u8*>(&value), size});
+    state_.cache.observe(address, size);
+  } else if (access == Access::Read) {
+    std::memcpy(&value, state_.window.at(address), size);
+  } else {
+    std::memcpy(state_.window.at(address), &value, size);
+  }
+  state_.totals.wait_cycles += wait.value_or(0);
+  return wait;
 }
 
 void Hart::after_store(u32 address, u32 size) {
@@ -182,7 +185,7 @@ void Hart::execute_load(const Instruction& in) {
   const u32 address = state_.x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
   u32 value = 0;
-  const std::optional<u64> wait = read(address, size, value);
+  const std::optional<u64> wait = transfer(Access::Read, address, size, value);
   if (!wait) return raise(Cause::LoadFault, address);
   retire(in, in.row().compute(value, 0), *wait + state_.timing.misalignment_stall(address, size));
 }
@@ -190,7 +193,8 @@ void Hart::execute_load(const Instruction& in) {
 void Hart::execute_store(const Instruction& in) {
   const u32 address = state_.x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
-  const std::optional<u64> wait = write(address, size, state_.x[in.rs2]);
+  u32 value = state_.x[in.rs2];
+  const std::optional<u64> wait = transfer(Access::Write, address, size, value);
   if (!wait) return raise(Cause::StoreFault, address);
   retire(in, 0, *wait + state_.timing.misalignment_stall(address, size));
   after_store(address, size);
@@ -209,7 +213,7 @@ void Hart::execute_atomic(const Instruction& in) {
   if (in.kind() == Kind::StoreConditional) {
     if (std::exchange(reservation_, std::nullopt) != address) return retire(in, 1);
   } else {
-    const std::optional<u64> wait = read(address, 4, result);
+    const std::optional<u64> wait = transfer(Access::Read, address, 4, result);
     if (!wait) return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
     stall = *wait;
     if (only_reads) {
@@ -218,7 +222,7 @@ void Hart::execute_atomic(const Instruction& in) {
     }
     stored = in.row().compute(result, stored);
   }
-  const std::optional<u64> wait = write(address, 4, stored);
+  const std::optional<u64> wait = transfer(Access::Write, address, 4, stored);
   if (!wait) return raise(Cause::StoreFault, address);
   retire(in, result, stall + *wait);
   after_store(address, 4);
@@ -235,6 +239,13 @@ void Hart::execute_csr(const Instruction& in) {
   // The write comes last, so that a counter holds the written value at the next instruction.
   retire(in, *old);
   if (writes) csrs_.write(in.imm, in.row().compute(*old, operand));
+}
+
+void Hart::execute_code_fence(const Instruction& in) {
+  const u64 wait = state_.cache.target != nullptr ? state_.cache.target->write_back() : 0;
+  state_.totals.wait_cycles += wait;
+  code_fenced_ = true;
+  retire(in, 0, wait);
 }
 
 void Hart::execute_ebreak(const Instruction& in) {
@@ -261,7 +272,9 @@ void Hart::execute_offload(const Instruction& in) {
   }
   Instruction done = in;
   if (!response.writes_rd) done.rd = 0;
-  retire(done, response.result, std::max<u64>(response.cycles, 1) - 1);
+  const u64 wait = std::max<u64>(response.cycles, 1) - 1;
+  state_.totals.wait_cycles += wait;
+  retire(done, response.result, wait);
 }
 
 }  // namespace pqvp::core

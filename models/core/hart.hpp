@@ -21,8 +21,7 @@ class HartPort {
   // Takes no time and has no side effects, since the engines read ahead.
   virtual std::optional<u16> fetch(u32 address) = 0;
   // An access outside the window. Returns its wait cycles, or nothing for a bus error.
-  virtual std::optional<u64> read(u32 address, u32 size, u32& value) = 0;
-  virtual std::optional<u64> write(u32 address, u32 size, u32 value) = 0;
+  virtual std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) = 0;
   virtual OffloadResponse offload(const OffloadRequest& request) = 0;
   // The platform's mtime at the hart's current cycle.
   virtual u64 time() = 0;
@@ -88,14 +87,14 @@ class Hart {
   void jump(const Instruction& in, u32 target);
   void account(const Instruction& in, bool branch_taken, u64 times = 1);
 
-  std::optional<u64> read(u32 address, u32 size, u32& value);
-  std::optional<u64> write(u32 address, u32 size, u32 value);
+  std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value);
   void after_store(u32 address, u32 size);
 
   void execute_load(const Instruction& in);
   void execute_store(const Instruction& in);
   void execute_atomic(const Instruction& in);
   void execute_csr(const Instruction& in);
+  void execute_code_fence(const Instruction& in);
   void execute_ebreak(const Instruction& in);
   void execute_offload(const Instruction& in);
 

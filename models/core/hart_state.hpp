@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "models/common/data_cache.hpp"
 #include "models/core/timing.hpp"
 
 namespace pqvp::core {
@@ -32,6 +33,28 @@ struct Window {
   }
 };
 
+class AccessObserver {
+ public:
+  virtual ~AccessObserver() = default;
+  // A load or store in the window. Those for which the cache has given a permit may not come here.
+  virtual void accessed(u32 address) = 0;
+};
+
+// The cache in front of the window, if there is one.
+struct CacheLink {
+  DataCache* target = nullptr;
+  TagFilter* filter = nullptr;  // Without one, every access takes the precise path.
+  const u8* permits = nullptr;
+  u32 line_shift = 0;
+  AccessObserver* observer = nullptr;
+
+  void observe(u32 address, u32 size) const {
+    if (observer == nullptr) return;
+    observer->accessed(address);
+    if (address % 4 + size > 4) observer->accessed(address + size - 1);
+  }
+};
+
 // Writes to x0 go here, so that they need no test.
 inline constexpr u8 kDiscardRegister = 32;
 
@@ -43,6 +66,7 @@ struct HartState {
   Timing timing;
 
   Window window;
+  CacheLink cache;
   AddressRange watched;  // Stores that touch it take the precise path. Word-aligned.
 
   // An engine runs in slices, and adds these to the totals after each.
@@ -62,7 +86,15 @@ template <bool IsStore>
 u32 admit_access(u32 address, u32 size, HartState& state) {
   if (!state.window.contains(address, size)) return kNeedsPrecisePath;
   if (IsStore && state.watched.overlaps(address, size)) return kNeedsPrecisePath;
-  return state.timing.misalignment_stall(address, size);
+  u32 wait = 0;
+  if (TagFilter* filter = state.cache.filter) {
+    constexpr Access kAccess = IsStore ? Access::Write : Access::Read;
+    wait = filter->touch(kAccess, address);
+    if (address % 4 + size > 4) wait += filter->touch(kAccess, address + size - 1);
+    state.totals.wait_cycles += wait;
+    state.cache.observe(address, size);
+  }
+  return wait + state.timing.misalignment_stall(address, size);
 }
 
 }  // namespace pqvp::core

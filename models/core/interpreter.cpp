@@ -42,7 +42,14 @@ template <std::size_t Index>
   return next_after_stall(op, state, stall);
 }
 
-template <std::size_t Index>
+template <bool IsCached>
+bool is_plain_ram(const HartState& state, u32 address, bool is_store) {
+  if (!IsCached) return address - state.window.base < state.window.size;
+  return state.cache.permits[address >> state.cache.line_shift] >=
+         (is_store ? TagFilter::kMayWrite : TagFilter::kMayRead);
+}
+
+template <std::size_t Index, bool IsCached>
 u32 run(const Op* op, HartState& state) {
   constexpr const Row& row = kRows[Index];
   auto& x = state.x;
@@ -56,7 +63,8 @@ u32 run(const Op* op, HartState& state) {
     return next_after_stall(op, state, state.timing.divide_stall(is_signed_divide(row), divisor));
   } else if constexpr (row.kind == Kind::Load || row.kind == Kind::Store) {
     const u32 address = x[op->rs1] + op->imm;
-    if (address - state.window.base >= state.window.size || address % access_size(row) != 0 ||
+    if (!is_plain_ram<IsCached>(state, address, row.kind == Kind::Store) ||
+        address % access_size(row) != 0 ||
         (row.kind == Kind::Store && address - state.watched.base < state.watched.size))
         [[unlikely]] {
       return unusual_access<Index>(op, state, address);
@@ -87,18 +95,20 @@ u32 follow_return(const Op* op, HartState& state) {
 
 u32 close(const Op* op, HartState& /*state*/) { return leave(op, kBefore); }
 
+template <bool IsCached>
 constexpr auto kHandlers = []<std::size_t... Index>(std::index_sequence<Index...>) {
-  return std::array{&run<Index>...};
+  return std::array{&run < Index, IsCached && kRows[Index].kind >= Kind::Load > ...};
 }(std::make_index_sequence<kRowCount>{});
 
 }  // namespace
 
-void prepare_for_interpreter(Superblock& block) {
+void prepare_for_interpreter(Superblock& block, bool is_cached) {
+  const auto& handlers = is_cached ? kHandlers<true> : kHandlers<false>;
   block.ops.reserve(block.steps.size() + 1);
   for (const Superblock::Step& step : block.steps) {
     const Instruction& in = step.in;
     const auto position = static_cast<u8>(block.ops.size());
-    Op op{kHandlers[in.index],
+    Op op{handlers[in.index],
           in.imm,
           in.rd == 0 ? kDiscardRegister : in.rd,
           in.rs1,

@@ -7,7 +7,7 @@ constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
 constexpr u8 kRa = 1;
 constexpr u8 kT0 = 5;
 
-bool is_for_engines(const Instruction& in) {
+bool is_for_engines(const Instruction& in, const CacheLink& cache) {
   switch (in.kind()) {
     case Kind::AluImm: return !begins_region(in) && !ends_region(in);
     case Kind::Branch:
@@ -16,9 +16,9 @@ bool is_for_engines(const Instruction& in) {
     case Kind::Divide:
     case Kind::Lui:
     case Kind::Auipc:
-    case Kind::Load:
-    case Kind::Store:
     case Kind::Jalr: return true;
+    case Kind::Load:
+    case Kind::Store: return cache.target == nullptr || cache.filter != nullptr;
     default: return false;
   }
 }
@@ -35,14 +35,14 @@ class Builder {
   std::unique_ptr<Superblock> build() {
     std::optional<Instruction> in = hart_.fetch(cursor_.pc);
     if (!in) return nullptr;
-    if (!is_for_engines(*in)) {
+    if (!is_for_engines(*in, hart_.state().cache)) {
       block_->steps.push_back({*in, cursor_});
       block_->precise = true;
       return std::move(block_);
     }
     while (append(*in) && block_->steps.size() < kMaxSteps) {
       in = hart_.fetch(cursor_.pc);
-      if (!in || !is_for_engines(*in)) break;
+      if (!in || !is_for_engines(*in, hart_.state().cache)) break;
     }
     block_->end = cursor_;
     block_->end.kind = Exit::Kind::Jump;

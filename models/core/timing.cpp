@@ -58,21 +58,18 @@ void Timing::charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& 
     return;
   }
 
-  if (pipeline.redirected && in.length == 4 && (pc & 2) != 0) {
-    ++tally.events[kFetchWaitCycles];
-    ++tally.cycles;
-  }
   const bool slow_csr = in.kind() == Kind::Csr && is_slow_csr(in.imm);
-  u32 cycles = hazard_stall(in, pipeline, tally.events);
-  if (branch_taken) {
-    cycles += kTakenBranchCycles;
-  } else {
-    cycles += slow_csr ? kSlowCsrCycles : in.row().cycles;
-  }
-  if (in.kind() == Kind::Jalr && in.rd == in.rs1 && in.rd != 0) {
-    ++cycles;  // Its own link write looks like a hazard on its base, and holds the target back.
-  }
-  tally.cycles += cycles;
+  const u32 stall = hazard_stall(in, pipeline, tally.events);
+  u32 own = slow_csr ? kSlowCsrCycles : in.row().cycles;
+  if (branch_taken) own = kTakenBranchCycles;
+  // A link into the base register looks like a hazard on it, and holds the target back.
+  if (in.kind() == Kind::Jalr && in.rd == in.rs1 && in.rd != 0) ++own;
+  const u32 fetch_wait = pipeline.redirected && in.length == 4 && (pc & 2) != 0 ? 1 : 0;
+  const u32 bubbles = branch_taken || redirects(in.kind()) ? own - 1 : 0;
+
+  tally.cycles += fetch_wait + stall + own;
+  tally.events[kFetchWaitCycles] += static_cast<u16>(fetch_wait);
+  tally.events[kHazardCycles] += static_cast<u16>(fetch_wait + stall + bubbles);
 
   if (branch_taken || redirects(in.kind())) {
     pipeline = kRedirected;
@@ -81,7 +78,7 @@ void Timing::charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& 
   } else {
     pipeline = {.written = in.rd,
                 .loaded = answers_from_memory(in.kind()) ? in.rd : u8{0},
-                .loaded_earlier = cycles == 1 ? pipeline.loaded : u8{0}};
+                .loaded_earlier = stall + own == 1 ? pipeline.loaded : u8{0}};
   }
 }
 

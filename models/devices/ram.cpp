@@ -13,11 +13,8 @@ constexpr std::size_t kPageBytes = 4096;
 }  // namespace
 
 Ram::Ram(const sc_core::sc_module_name& name, u64 size)
-    : sc_module(name),
-      size_(size),
-      allocation_(static_cast<u8*>(std::calloc(size + kPageBytes, 1)), std::free) {
-  if (!allocation_) throw std::bad_alloc();
-  bytes_ = allocation_.get() + -reinterpret_cast<std::uintptr_t>(allocation_.get()) % kPageBytes;
+    : sc_module(name), size_(size), allocation_(size + kPageBytes) {
+  bytes_ = allocation_.data() + -reinterpret_cast<std::uintptr_t>(allocation_.data()) % kPageBytes;
   socket.register_b_transport(this, &Ram::transport);
   socket.register_transport_dbg(this, &Ram::debug_transport);
   socket.register_get_direct_mem_ptr(this, &Ram::grant_direct_access);

@@ -2,16 +2,15 @@
 
 #include <tlm_utils/simple_target_socket.h>
 
-#include <cstdlib>
-#include <memory>
 #include <systemc>
 #include <tlm>
 
 #include "models/common/types.hpp"
+#include "models/common/zeroed_array.hpp"
 
 namespace pqvp {
 
-// Memory without wait states, zero at reset. The host only pays for the pages that are touched.
+// Memory without wait states, zero at reset.
 class Ram final : public sc_core::sc_module {
  public:
   Ram(const sc_core::sc_module_name& name, u64 size);
@@ -24,7 +23,7 @@ class Ram final : public sc_core::sc_module {
   bool grant_direct_access(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant);
 
   u64 size_;
-  std::unique_ptr<u8, decltype(&std::free)> allocation_;
+  ZeroedArray<u8> allocation_;
   u8* bytes_ = nullptr;
 };
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "models/cache/cache.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
 
@@ -89,6 +90,7 @@ class Machine final : HartPort, HostServices {
     for (u8& byte : ram) byte = static_cast<u8>(dice_.word());
     state().window = {kRam, kRamBytes, reinterpret_cast<std::uintptr_t>(ram.data()) - kRam};
     if (dice_.one_in(2)) state().watched = {kRam + 0x40, 8};
+    if (dice_.one_in(2)) add_cache();
     hart_.attach(*this);
     hart_.csrs().write(kMtvec, kHandler);
     hart_.csrs().write(kMie, ~0U);
@@ -116,6 +118,7 @@ class Machine final : HartPort, HostServices {
   }
 
   HartState& state() { return hart_.state(); }
+  std::vector<u32> tags() const { return cache_ ? cache_->save_state() : std::vector<u32>(); }
   bool halted() const { return hart_.halted().has_value(); }
   std::vector<u32> registers() { return {state().x.begin(), state().x.begin() + 32}; }
 
@@ -125,6 +128,20 @@ class Machine final : HartPort, HostServices {
   bool ran_from_ram = false;
 
  private:
+  void add_cache() {
+    Settings settings = default_settings(cache::setting_specs());
+    settings["line_size"] = dice_.pick({16, 64, 256});
+    settings["partitions"] = 1;
+    settings["lines_per_partition"] = 16;
+    settings["associativity"] = dice_.pick({1, 1, 2, 16});
+    settings["replacement"] = dice_.below(3);
+    settings["refill_cycles"] = 3;
+    settings["write_back_cycles"] = 2;
+    cache_.emplace(settings).attach({kRam, ram});
+    state().cache = {&*cache_, cache_->tag_filter(), cache_->tag_filter()->permits(),
+                     static_cast<u32>(std::countr_zero(cache_->line_bytes()))};
+  }
+
   u32 note(u32 value) {
     digest = (digest ^ value ^ state().totals.cycles << 32) * 0x100000001b3;
     return static_cast<u32>(digest >> 24);
@@ -134,12 +151,9 @@ class Machine final : HartPort, HostServices {
     if (address - kHandler >= sizeof kHandlerCode) return code_[address / 2 % kCodeHalves];
     return static_cast<u16>(kHandlerCode[(address - kHandler) / 4] >> (address % 4 * 8));
   }
-  std::optional<u64> read(u32 address, u32 size, u32& value) override {
-    value = bits(note(address), 8 * size - 1, 0);
+  std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) override {
+    value = bits(note(access == Access::Write ? address ^ value : address), 8 * size - 1, 0);
     return address % 3 == 0 ? std::nullopt : std::optional<u64>(address % 5);
-  }
-  std::optional<u64> write(u32 address, u32 /*size*/, u32 value) override {
-    return note(address ^ value) % 3 == 0 ? std::nullopt : std::optional<u64>(address % 5);
   }
   OffloadResponse offload(const OffloadRequest& request) override {
     const u32 result = note(request.operands[0] ^ request.operands[1] ^ request.operands[2]);
@@ -152,6 +166,7 @@ class Machine final : HartPort, HostServices {
 
   Dice dice_;
   std::vector<u16> code_;
+  std::optional<cache::Model> cache_;
   Hart hart_;
   std::optional<Engine> engine_;
 };
@@ -160,7 +175,7 @@ class Machine final : HartPort, HostServices {
 
 TEST_CASE("both engines equal single steps on random machine code, at every deadline") {
   u64 retired = 0;
-  for (u32 seed = 0; seed < 400; ++seed) {
+  for (u32 seed = 0; seed < 600; ++seed) {
     const TimingModel timing = seed % 4 == 0 ? TimingModel::SingleCycle : TimingModel::Cv32e40p;
     Machine stepped(seed, timing, std::nullopt);
     Machine interpreted(seed, timing, EngineOptions{.translate = false});
@@ -177,6 +192,8 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
         REQUIRE(machine->state().totals.cycles == stepped.state().totals.cycles);
         REQUIRE(machine->state().totals.events == stepped.state().totals.events);
         REQUIRE(machine->state().pipeline == stepped.state().pipeline);
+        REQUIRE(machine->state().totals.wait_cycles == stepped.state().totals.wait_cycles);
+        REQUIRE(machine->tags() == stepped.tags());
         REQUIRE(machine->digest == stepped.digest);
         REQUIRE((machine->ram == stepped.ram));
       }

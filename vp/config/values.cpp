@@ -57,7 +57,7 @@ std::optional<long double> take_number(std::string_view& text) {
     result = std::from_chars(text.data() + 2, end, integer, 16);
     number = integer;
   } else {
-    result = std::from_chars(text.data(), end, number);
+    result = std::from_chars(end - text.size(), end, number);
   }
   if (result.ec == std::errc::result_out_of_range) number = HUGE_VALL;
   if (result.ec == std::errc::invalid_argument || std::isnan(number)) return std::nullopt;

@@ -109,7 +109,12 @@ class Explainer {
   std::string owner_of(u32 instruction) const {
     for (const BlockType& type : block_types()) {
       if (!type.disassemble(instruction)) continue;
-      if (config_.section(type.name).enabled()) return type.name + " rejected its operands.";
+      const auto slot = std::ranges::find(platform_.slots(), type.name, &Slot::name);
+      if (slot != platform_.slots().end()) {
+        const std::string reason = slot->block->rejection_reason();
+        return fmt::format("{} rejected its operands{}.", type.name,
+                           reason.empty() ? "" : ": " + reason);
+      }
       return fmt::format("It is an instruction of {}, but {}.", type.name,
                          config_.explain_absence(type.name));
     }

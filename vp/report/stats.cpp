@@ -23,13 +23,22 @@ Json settings_of(const PlatformConfig& config) {
   return settings;
 }
 
-Json regions_of(const Regions& regions, const std::vector<BlockReport>& blocks) {
+Json memory_of(const MemoryUse& use, const MemoryMeter& meter) {
+  return {{"touched_bytes", use.touched_bytes},
+          {"stack_bytes", meter.knows_stack() ? Json(use.stack_bytes) : Json()},
+          {"heap_bytes", meter.knows_heap() ? Json(use.heap_bytes) : Json()}};
+}
+
+Json regions_of(const Platform& platform, const std::vector<BlockReport>& blocks) {
   Json::object_t by_path;
-  for (const Region& region : regions.all()) {
+  for (const Region& region : platform.regions().all()) {
     Json entry = {{"calls", region.calls},
                   {"cycles", region.total.cycles},
                   {"last_cycles", region.last_cycles},
                   {"instructions", region.total.instructions}};
+    if (const MemoryMeter* meter = platform.memory_meter()) {
+      entry["memory"] = memory_of(region.memory, *meter);
+    }
     auto value = region.total.counters.begin();
     for (const BlockReport& block : blocks) {
       for (const Counter& counter : block.counters) {
@@ -59,23 +68,25 @@ std::string format_stats(const Results& results) {
   const core::Totals& totals = results.platform.hart().state().totals;
   const std::vector<BlockReport> blocks = results.platform.block_reports();
   const Options& options = results.options;
-  const Json stats = {
-      {"format", kFormat},
-      {"stop", results.ending.stop},
-      {"exit_code", results.ending.status},
-      {"message", results.ending.message},
-      {"cycles", totals.cycles},
-      {"instructions", totals.events[core::kRetired]},
-      {"host_seconds", results.host_seconds},
-      {"regions", regions_of(results.platform.regions(), blocks)},
-      {"blocks", blocks_of(blocks)},
-      {"version", PQVP_VERSION},
-      {"firmware", {{"name", options.firmware}, {"sha256", results.image.sha256()}}},
-      {"arguments", options.arguments},
-      {"engine", options.translate ? "translate" : "interpret"},
-      {"max_cycles", options.max_cycles ? Json(*options.max_cycles) : Json()},
-      {"platform", results.config.name},
-      {"settings", settings_of(results.config)}};
+  Json stats = {{"format", kFormat},
+                {"stop", results.ending.stop},
+                {"exit_code", results.ending.status},
+                {"message", results.ending.message},
+                {"cycles", totals.cycles},
+                {"instructions", totals.events[core::kRetired]},
+                {"host_seconds", results.host_seconds},
+                {"regions", regions_of(results.platform, blocks)},
+                {"blocks", blocks_of(blocks)},
+                {"version", PQVP_VERSION},
+                {"firmware", {{"name", options.firmware}, {"sha256", results.image.sha256()}}},
+                {"arguments", options.arguments},
+                {"engine", options.translate ? "translate" : "interpret"},
+                {"max_cycles", options.max_cycles ? Json(*options.max_cycles) : Json()},
+                {"platform", results.config.name},
+                {"settings", settings_of(results.config)}};
+  if (const MemoryMeter* meter = results.platform.memory_meter()) {
+    stats["memory"] = memory_of(meter->whole_run(), *meter);
+  }
   return stats.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -1,5 +1,7 @@
 #include "models/core/translator/access_groups.hpp"
 
+#include <set>
+
 namespace pqvp::core {
 namespace {
 
@@ -13,20 +15,28 @@ struct Symbolic {
 
 // Adds `access` to `group`, unless that would stretch it too far or break its alignment rule.
 bool join(AccessGroup& group, const AccessGroup& access) {
-  AccessGroup joined = group;
-  joined.begin = std::min(group.begin, access.begin);
-  joined.end = std::max(group.end, access.end);
+  const i32 begin = std::min(group.begin, access.begin);
+  const i32 end = std::max(group.end, access.end);
   const auto common_alignment = static_cast<i32>(std::min(group.alignment, access.alignment));
-  if (joined.end - joined.begin > kMaxSpan) return false;
-  if ((access.anchor - group.anchor) % common_alignment != 0) return false;
+  if (end - begin > kMaxSpan || (access.anchor - group.anchor) % common_alignment != 0)
+    return false;
+  group.begin = begin;
+  group.end = end;
   if (access.alignment > group.alignment) {
-    joined.alignment = access.alignment;
-    joined.anchor = access.anchor;
+    group.alignment = access.alignment;
+    group.anchor = access.anchor;
   }
-  joined.stores |= access.stores;
-  ++joined.members;
-  group = joined;
+  group.stores |= access.stores;
+  group.members.push_back(access.members.front());
   return true;
+}
+
+// `probes` are in ascending order.
+bool is_covered(i32 offset, const std::vector<AccessGroup::Member>& probes, i32 line_bytes) {
+  const auto above = std::ranges::lower_bound(probes, offset, {}, &AccessGroup::Member::offset);
+  if (above == probes.end()) return false;
+  return above->offset == offset ||
+         (above != probes.begin() && above->offset - std::prev(above)->offset <= line_bytes);
 }
 
 }  // namespace
@@ -34,7 +44,27 @@ bool join(AccessGroup& group, const AccessGroup& access) {
 AccessGroup single_access(const Instruction& in) {
   const auto offset = static_cast<i32>(in.imm);
   const u32 size = access_size(in.row());
-  return {offset, offset + static_cast<i32>(size), offset, size, in.kind() == Kind::Store};
+  const bool stores = in.kind() == Kind::Store;
+  return {offset, offset + static_cast<i32>(size), offset, size, stores, {{offset, stores}}};
+}
+
+std::vector<AccessGroup::Member> choose_probes(const AccessGroup& group, i32 line_bytes) {
+  std::vector<AccessGroup::Member> probes;
+  // A permit to write is one to read too, so the stores go first.
+  for (const bool stores : {true, false}) {
+    std::set<i32> offsets;
+    for (const AccessGroup::Member& member : group.members) {
+      if (member.stores == stores && !is_covered(member.offset, probes, line_bytes)) {
+        offsets.insert(member.offset);
+      }
+    }
+    for (auto probe = offsets.begin(); probe != offsets.end();) {
+      probes.push_back({*probe, stores});
+      const auto furthest = std::prev(offsets.upper_bound(*probe + line_bytes));
+      probe = furthest == probe ? std::next(probe) : furthest;
+    }
+  }
+  return probes;
 }
 
 std::vector<std::optional<AccessGroup>> group_accesses(const Superblock& block) {

@@ -16,10 +16,19 @@ struct AccessGroup {
   i32 anchor = 0;
   u32 alignment = 1;
   bool stores = false;
-  unsigned members = 1;
+
+  struct Member {
+    i32 offset;
+    bool stores;
+  };
+  std::vector<Member> members;
 };
 
 AccessGroup single_access(const Instruction& in);
+
+// As few members as prove that all have a permit: between two accesses at most a line apart, every
+// other is in the line of one of them.
+std::vector<AccessGroup::Member> choose_probes(const AccessGroup& group, i32 line_bytes);
 
 // For each step, the group that it is the first of.
 std::vector<std::optional<AccessGroup>> group_accesses(const Superblock& block);

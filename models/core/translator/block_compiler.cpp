@@ -38,7 +38,7 @@ class BlockCompiler {
     as_.bind(head_);
     emit_payment();
     if (std::ranges::any_of(groups_,
-                            [](const auto& group) { return group && group->members > 1; })) {
+                            [](const auto& group) { return group && group->members.size() > 1; })) {
       emit_body(Copy::Quick);
     }
     emit_body(Copy::Careful);

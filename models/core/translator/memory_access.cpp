@@ -8,6 +8,20 @@ void AccessEmitter::emit_sum(const x86::Gpd& result, u8 base, u32 offset) const 
 
 void AccessEmitter::emit_test(const AccessGroup& group, u8 base,
                               const asmjit::Label& otherwise) const {
+  if (state_.cache.permits != nullptr) {
+    emit_permit_tests(group, base, otherwise);
+  } else {
+    emit_window_test(group, base, otherwise);
+  }
+  if (group.stores && state_.watched.size != 0) {
+    emit_sum(x86::eax, base, group.end - 1 - state_.watched.base);
+    as_.cmp(x86::eax, static_cast<i32>(group.end - 1 - group.begin + state_.watched.size));
+    as_.jb(otherwise);
+  }
+}
+
+void AccessEmitter::emit_window_test(const AccessGroup& group, u8 base,
+                                     const asmjit::Label& otherwise) const {
   // Widened to whole units of the alignment, one rotation and one comparison test both the
   // alignment and the bounds: low bits that are set turn into a huge number.
   const u32 mask = group.alignment - 1;
@@ -22,12 +36,30 @@ void AccessEmitter::emit_test(const AccessGroup& group, u8 base,
   if (shift != 0) as_.ror(x86::eax, shift);
   as_.cmp(x86::eax, static_cast<i32>((state_.window.size - span) >> shift));
   as_.ja(otherwise);
+}
 
-  if (group.stores && state_.watched.size != 0) {
-    emit_sum(x86::eax, base, begin + span - 1 - state_.watched.base);
-    as_.cmp(x86::eax, static_cast<i32>(span - 1 + state_.watched.size));
+// Only lines of RAM ever have a permit, so this tests the bounds too.
+void AccessEmitter::emit_permit_tests(const AccessGroup& group, u8 base,
+                                      const asmjit::Label& otherwise) const {
+  bool alignment_is_known = group.alignment == 1;
+  const auto test_alignment = [&] {
+    as_.test(x86::al, group.alignment - 1);
+    as_.jnz(otherwise);
+    alignment_is_known = true;
+  };
+  as_.mov(x86::rcx, asmjit::imm(state_.cache.permits));
+  for (const AccessGroup::Member& probe : choose_probes(group, 1 << state_.cache.line_shift)) {
+    emit_sum(x86::eax, base, probe.offset);
+    if (!alignment_is_known && (probe.offset - group.anchor) % group.alignment == 0)
+      test_alignment();
+    as_.shr(x86::eax, state_.cache.line_shift);
+    as_.cmp(x86::byte_ptr(x86::rcx, x86::rax),
+            probe.stores ? TagFilter::kMayWrite : TagFilter::kMayRead);
     as_.jb(otherwise);
   }
+  if (alignment_is_known) return;
+  emit_sum(x86::eax, base, group.anchor);
+  test_alignment();
 }
 
 void AccessEmitter::emit_arguments(const Instruction& in) const {

@@ -20,6 +20,8 @@ class AccessEmitter {
 
  private:
   void emit_sum(const x86::Gpd& result, u8 base, u32 offset) const;
+  void emit_window_test(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
+  void emit_permit_tests(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
 
   const HartState& state_;
   const RegisterMap& registers_;

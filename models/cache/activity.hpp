@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "models/common/block.hpp"
+
+namespace pqvp::cache {
+
+std::optional<std::string> disassemble(u32 instruction);
+
+// The block's counters. They are read off its links, so every filling has the same ones.
+class Activity {
+ public:
+  void record(const OffloadRequest& request, const OffloadResponse& response);
+  // An instruction took the slow path. The first one gets a warning through `block`.
+  void record_slow_instruction(const Block& block);
+  // The wait of a load, a store or a write-back of everything.
+  void record_wait(u64 cycles) { cache_cycles_ += cycles; }
+  void record_refill() { ++refills_; }
+  void record_write_back() { ++write_backs_; }
+
+  Counters counters() const;
+
+ private:
+  std::array<u64, 16> by_operation_{};
+  u64 slow_instructions_ = 0;
+  u64 rejected_ = 0;
+  u64 cache_cycles_ = 0;
+  u64 refills_ = 0;
+  u64 write_backs_ = 0;
+};
+
+}  // namespace pqvp::cache

@@ -1,0 +1,71 @@
+#include "models/cache/command.hpp"
+
+#include <fmt/core.h>
+
+namespace pqvp::cache {
+namespace {
+
+struct Operand {
+  const char* name;
+  bool used;
+  u32 address;
+  u32 bytes;
+};
+
+}  // namespace
+
+Command::Command(Operation which, const OffloadRequest& request, const ArrayFormat& array_format,
+                 const Config& config)
+    : operation(which),
+      a(request.operands[0]),
+      b(request.operands[1]),
+      d(request.operands[2]),
+      lines(which == Operation::Compare ? request.operands[2] : line_count_of(request.instruction)),
+      line_size(config.line_size),
+      plane_stride((lines + config.row_lines() - 1) & ~(config.row_lines() - 1)),
+      format(array_format) {}
+
+bool Command::reads_b() const {
+  return reads_a() && operation != Operation::Copy && operation != Operation::Not && !transposes();
+}
+
+std::optional<std::string> Command::defect(const RamView& ram) const {
+  if (lines == 0 || lines > CACHE_MAX_LINES) {
+    return fmt::format("the line count is {}, not 1 to {}", lines, CACHE_MAX_LINES);
+  }
+  if (operation == Operation::FieldMultiply && format.polynomial % 2 == 0) {
+    return "the polynomial has no constant term";
+  }
+
+  const u32 array_lines = (format.width - 1) * plane_stride + lines;
+  const u32 usual = (operation >= Operation::Add ? array_lines : lines) * line_size;
+  const u32 ordinary = lines * container_bits() * line_size;
+  const Operand destination{"the destination", writes(), d,
+                            operation == Operation::FromPlanes ? ordinary : usual};
+  const Operand sources[] = {
+      {"the first source", reads_a(), a, operation == Operation::ToPlanes ? ordinary : usual},
+      {"the second source", reads_b(), b, usual}};
+
+  for (const Operand& operand : {destination, sources[0], sources[1]}) {
+    if (!operand.used) continue;
+    if ((operand.address & (line_size - 1)) != 0) {
+      return fmt::format("{}, {:#010x}, is not at the start of a {}-byte line", operand.name,
+                         operand.address, line_size);
+    }
+    if (!ram.contains(operand.address, operand.bytes)) {
+      return fmt::format("{}, {} bytes at {:#010x}, is not wholly in RAM", operand.name,
+                         operand.bytes, operand.address);
+    }
+  }
+  const bool may_coincide = operation <= Operation::Add;
+  for (const Operand& source : sources) {
+    if (!source.used || !destination.used || (may_coincide && source.address == d)) continue;
+    if (d - source.address < source.bytes || source.address - d < destination.bytes) {
+      return fmt::format("the destination, {:#010x}, overlaps {}, {:#010x}", d, source.name,
+                         source.address);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace pqvp::cache

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "models/cache/config.hpp"
+#include "models/cache/operation.hpp"
+#include "models/common/data_cache.hpp"
+#include "models/common/offload.hpp"
+
+namespace pqvp::cache {
+
+// What ba.config sets.
+struct ArrayFormat {
+  u32 width = 1;
+  u32 polynomial = 1;
+};
+
+// An instruction that works on lines, with its operands and all that gives them meaning.
+struct Command {
+  Command(Operation which, const OffloadRequest& request, const ArrayFormat& array_format,
+          const Config& config);
+
+  bool reads_a() const { return operation != Operation::Set; }
+  bool reads_b() const;
+  bool writes() const { return operation != Operation::Compare; }
+  bool transposes() const { return operation >= Operation::ToPlanes; }
+  // The bits of an ordinary number, which is also its lines for each line of a plane.
+  u32 container_bits() const { return format.width <= 8 ? 8 : format.width <= 16 ? 16 : 32; }
+
+  // Why the cache rejects it, if it does.
+  std::optional<std::string> defect(const RamView& ram) const;
+
+  Operation operation;
+  u32 a;
+  u32 b;
+  u32 d;
+  u32 lines;
+  u32 line_size;
+  u32 plane_stride;  // In lines.
+  ArrayFormat format;
+};
+
+}  // namespace pqvp::cache

@@ -1,0 +1,37 @@
+#include "models/cache/config.hpp"
+
+namespace pqvp::cache {
+
+std::vector<SettingSpec> setting_specs() {
+  const auto power_of_two = [](SettingSpec spec) {
+    spec.power_of_two = true;
+    return spec;
+  };
+  return {
+      power_of_two({"line_size", Unit::Bytes, 64, 16, 256, "The size of a line"}),
+      power_of_two({"banks", Unit::Count, 1, 1, 8, "Banks, which all compute at once"}),
+      power_of_two({"partitions", Unit::Count, 8, 1, 32, "Block partitions in a bank"}),
+      power_of_two(
+          {"lines_per_partition", Unit::Count, 1024, 16, 1024, "What the paper calls ways"}),
+      {"refill_cycles", Unit::Cycles, 32, 1, 10'000, "The time to read a line from RAM"},
+      {"write_back_cycles", Unit::Cycles, 32, 1, 10'000, "The time to write a line to RAM"},
+      {"overlap_write_back", Unit::Flag, 0, 0, 1, "Whether a victim leaves during the refill"},
+      power_of_two({"associativity", Unit::Count, 1, 1, 16, "Lines in a set; the RTL has 1"}),
+      {"replacement", Unit::Choice, 0, 0, 2, "Which line of a set goes", {"lru", "fifo", "random"}},
+      {"seed", Unit::Count, 1, 0, 0xffffffff, "Of random replacement"},
+  };
+}
+
+Config::Config(const Settings& settings)
+    : line_size(static_cast<u32>(settings.at("line_size"))),
+      banks(static_cast<u32>(settings.at("banks"))),
+      partitions(static_cast<u32>(settings.at("partitions"))),
+      lines_per_partition(static_cast<u32>(settings.at("lines_per_partition"))),
+      refill_cycles(static_cast<u32>(settings.at("refill_cycles"))),
+      write_back_cycles(static_cast<u32>(settings.at("write_back_cycles"))),
+      overlap_write_back(settings.at("overlap_write_back") != 0),
+      associativity(static_cast<u32>(settings.at("associativity"))),
+      replacement(static_cast<Replacement>(settings.at("replacement"))),
+      seed(static_cast<u32>(settings.at("seed"))) {}
+
+}  // namespace pqvp::cache

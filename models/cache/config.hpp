@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "models/common/settings.hpp"
+
+namespace pqvp::cache {
+
+enum class Replacement : u8 { Lru, Fifo, Random };
+
+std::vector<SettingSpec> setting_specs();
+
+// The cache's settings by name.
+struct Config {
+  explicit Config(const Settings& settings);
+
+  u32 row_lines() const { return banks * partitions; }
+  u32 lines() const { return row_lines() * lines_per_partition; }
+
+  u32 line_size;
+  u32 banks;
+  u32 partitions;
+  u32 lines_per_partition;
+  u32 refill_cycles;
+  u32 write_back_cycles;
+  bool overlap_write_back;
+  u32 associativity;
+  Replacement replacement;
+  u32 seed;
+};
+
+}  // namespace pqvp::cache

@@ -1,0 +1,146 @@
+#include "models/cache/tag_store.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+namespace pqvp::cache {
+namespace {
+
+constexpr u32 kValidFlag = 1;
+constexpr u32 kDirtyFlag = 2;
+
+}  // namespace
+
+TagStore::TagStore(const Config& config, Activity& activity)
+    : config_(config),
+      activity_(activity),
+      ways_(config.associativity),
+      set_mask_(config.lines() / ways_ - 1),
+      line_shift_(std::countr_zero(config.line_size)),
+      slots_(config.lines()),
+      permits_(std::size_t{1} << (32 - line_shift_)),
+      random_(config.seed) {}
+
+inline TagStore::Slot& TagStore::hold(u32 line, Use use, std::span<const u32> kept, u32& cycles) {
+  const std::span<Slot> set = set_of(line);
+  Slot* slot = set.data();
+  if (ways_ > 1) {
+    const auto found = std::ranges::find(set, line, &Slot::line);
+    slot = found != set.end() ? &*found : &choose_victim(set, kept);
+    // Under LRU, only a hit on the newest line of a set changes nothing.
+    if (config_.replacement == Replacement::Lru) {
+      for (const Slot& other : set) {
+        if (&other != slot) revoke_permit(other);
+      }
+      slot->age = ++clock_;
+    }
+  }
+  if (slot->line != line) cycles = replace(*slot, line, use);
+  slot->dirty |= use != Use::Read;
+  return *slot;
+}
+
+u32 TagStore::bring(u32 line, Use use, std::span<const u32> kept) {
+  u32 cycles = 0;
+  hold(line, use, kept, cycles);
+  return cycles;
+}
+
+u32 TagStore::touch(Access access, u32 address) {
+  u32 cycles = 0;
+  Slot& slot =
+      hold(address >> line_shift_, access == Access::Read ? Use::Read : Use::Modify, {}, cycles);
+  permits_[slot.line] = slot.dirty ? kMayWrite : kMayRead;
+  if (!slot.listed) permitted_.push_back(&slot);
+  slot.listed = true;
+  activity_.record_wait(cycles);
+  return cycles;
+}
+
+TagStore::Slot& TagStore::choose_victim(std::span<Slot> set, std::span<const u32> kept) {
+  if (const auto empty = std::ranges::find(set, kInvalid, &Slot::line); empty != set.end()) {
+    return *empty;
+  }
+  const auto is_kept = [kept](const Slot& slot) {
+    return std::ranges::find(kept, slot.line) != kept.end();
+  };
+  if (config_.replacement == Replacement::Random) {
+    for (;;) {
+      Slot& drawn = set[random_() % ways_];
+      if (!is_kept(drawn)) return drawn;
+    }
+  }
+  return *std::ranges::min_element(
+      set, {}, [&is_kept](const Slot& slot) { return std::pair(is_kept(slot), slot.age); });
+}
+
+inline u32 TagStore::replace(Slot& victim, u32 line, Use use) {
+  const u32 leaving = victim.dirty ? config_.write_back_cycles : 0;
+  const u32 arriving = use != Use::Overwrite ? config_.refill_cycles : 0;
+  if (victim.dirty) activity_.record_write_back();
+  if (use != Use::Overwrite) activity_.record_refill();
+  revoke_permit(victim);
+  victim.line = line;
+  victim.dirty = false;
+  victim.age = ++clock_;
+  return config_.overlap_write_back ? std::max(leaving, arriving) : leaving + arriving;
+}
+
+bool TagStore::collide(std::span<const u32> lines) const {
+  return std::ranges::any_of(lines, [&](u32 line) {
+    u32 rivals = 0;
+    for (auto other = lines.begin(); other != lines.end(); ++other) {
+      const bool is_new = std::find(lines.begin(), other, *other) == other;
+      if (is_new && ((*other ^ line) & set_mask_) == 0) ++rivals;
+    }
+    return rivals > ways_;
+  });
+}
+
+u64 TagStore::write_back() {
+  revoke_permits();
+  u64 cycles = config_.lines_per_partition;
+  for (Slot& slot : slots_) {
+    if (!slot.dirty) continue;
+    slot.dirty = false;
+    cycles += config_.write_back_cycles;
+    activity_.record_write_back();
+  }
+  activity_.record_wait(cycles);
+  return cycles;
+}
+
+void TagStore::revoke_permit(const Slot& slot) {
+  if (slot.line != kInvalid) permits_[slot.line] = 0;
+}
+
+void TagStore::revoke_permits() {
+  for (Slot* slot : permitted_) {
+    revoke_permit(*slot);
+    slot->listed = false;
+  }
+  permitted_.clear();
+}
+
+std::vector<u32> TagStore::save() const {
+  std::vector<u32> words;
+  words.reserve(slots_.size());
+  for (const Slot& slot : slots_) {
+    const u32 flags = kValidFlag | (slot.dirty ? kDirtyFlag : 0);
+    words.push_back(slot.line == kInvalid ? 0 : slot.line << line_shift_ | flags);
+  }
+  return words;
+}
+
+void TagStore::load(std::span<const u32> words) {
+  if (words.size() != slots_.size()) throw std::invalid_argument("the state is another cache's");
+  revoke_permits();
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    slots_[i] = {};
+    if ((words[i] & kValidFlag) == 0) continue;
+    slots_[i] = {.line = words[i] >> line_shift_, .dirty = (words[i] & kDirtyFlag) != 0};
+  }
+}
+
+}  // namespace pqvp::cache

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <random>
+#include <span>
+#include <vector>
+
+#include "models/cache/activity.hpp"
+#include "models/cache/config.hpp"
+#include "models/common/zeroed_array.hpp"
+
+namespace pqvp::cache {
+
+enum class Use : u8 { Read, Modify, Overwrite };
+
+// Which lines the cache holds, and what it costs to change that. A line is named by its address
+// divided by the line size.
+class TagStore final : public TagFilter {
+ public:
+  TagStore(const Config& config, Activity& activity);
+
+  // Makes a line present without evicting any of `kept`, and returns the cycles that takes.
+  u32 bring(u32 line, Use use, std::span<const u32> kept = {});
+  // Whether these lines cannot all be present at once.
+  bool collide(std::span<const u32> lines) const;
+  u64 write_back();
+
+  const u8* permits() const override { return permits_.data(); }
+  u32 touch(Access access, u32 address) override;
+  void revoke_permits() override;
+
+  std::vector<u32> save() const;
+  void load(std::span<const u32> words);
+
+ private:
+  static constexpr u32 kInvalid = ~0U;
+
+  struct Slot {
+    u32 line = kInvalid;
+    bool dirty = false;
+    bool listed = false;  // In `permitted_`.
+    u64 age = 0;          // When it was last used, or for FIFO when it came.
+  };
+
+  std::span<Slot> set_of(u32 line) { return {&slots_[(line & set_mask_) * ways_], ways_}; }
+  Slot& hold(u32 line, Use use, std::span<const u32> kept, u32& cycles);
+  Slot& choose_victim(std::span<Slot> set, std::span<const u32> kept);
+  u32 replace(Slot& victim, u32 line, Use use);
+  void revoke_permit(const Slot& slot);
+
+  Config config_;
+  Activity& activity_;
+  u32 ways_;
+  u32 set_mask_;
+  int line_shift_;
+  std::vector<Slot> slots_;
+  ZeroedArray<u8> permits_;
+  std::vector<Slot*> permitted_;
+  std::mt19937 random_;
+  u64 clock_ = 0;
+};
+
+}  // namespace pqvp::cache
