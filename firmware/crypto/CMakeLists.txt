@@ -27,9 +27,10 @@ foreach(scheme IN LISTS PQVP_MCELIECE_SCHEMES)
   _pqvp_add_archive(${scheme} -O3 random.c
     mceliece/control_bits.c mceliece/decode.c mceliece/error_vector.c mceliece/evaluate.c
     mceliece/field.c mceliece/gaussian.c mceliece/generator.c mceliece/goppa_polynomial.c
-    mceliece/kem.c mceliece/key_column.c mceliece/matrix.c mceliece/public_key.c
+    mceliece/kem.c mceliece/matrix.c mceliece/public_key.c
     mceliece/semi_systematic.c mceliece/support.c mceliece/syndrome.c
-    mceliece/syndrome_no_identity.c mceliece/syndrome_transposed.c mceliece/variants.c)
+    mceliece/syndrome_no_identity.c mceliece/syndrome_transposed.c mceliece/transposed_key.c
+    mceliece/variants.c)
   target_link_libraries(${scheme} PUBLIC mceliece_common)
   string(REGEX MATCH "([0-9]+)(f?)$" unused ${scheme})
   target_compile_definitions(${scheme} PUBLIC KEM_NAME="${scheme}"

@@ -5,8 +5,8 @@
 
 #include "firmware/crypto/backends/cache_paper/slots.h"
 #include "firmware/crypto/backends/cache_paper/syndromes.h"
-#include "firmware/crypto/mceliece/key_column.h"
 #include "firmware/crypto/mceliece/systematic_form.h"
+#include "firmware/crypto/mceliece/transposed_key.h"
 
 enum { MASK_SLOT, PRODUCT_SLOT, SUM_SLOT, RESERVED_SLOTS };
 
@@ -23,14 +23,17 @@ CACHE_INLINE struct lanes lanes_of(size_t slot_bytes, size_t line_bytes) {
   return (struct lanes){slot_bytes / (lines * line_bytes), lines, lines * line_bytes};
 }
 
-static void transpose_key(const uint8_t* public_key) {
-  PQVP_REGION_BEGIN("transpose");
+static void transpose_and_pad_key(const uint8_t* public_key) {
+  mceliece_transpose_key(public_key);
+
+  PQVP_REGION_BEGIN("pad");
   const size_t slot_bytes = slot_size(MCELIECE_CIPHERTEXT_BYTES);
   const struct lanes lanes = lanes_of(slot_bytes, cache_line_bytes());
   key_groups = lay_out_slots(slot_bytes, divide_up(MCELIECE_K, lanes.count), RESERVED_SLOTS);
   for (size_t i = 0; i < MCELIECE_K; ++i) {
     uint8_t* group = data_slot(&key_groups, i / lanes.count);
-    mceliece_key_column(group + i % lanes.count * lanes.bytes, public_key, i);
+    copy_by_words(group + i % lanes.count * lanes.bytes, mceliece_key_columns[i],
+                  MCELIECE_CIPHERTEXT_BYTES);
   }
   PQVP_REGION_END();
 }
@@ -72,4 +75,4 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
 }
 
 const struct mceliece_variant mceliece_transposed_cache_variant = {"transposed-cache",
-                                                                   transpose_key, syndrome};
+                                                                   transpose_and_pad_key, syndrome};
