@@ -18,7 +18,7 @@ endforeach()
 
 # The lists of Images.cmake as macros, so that every scheme and image gets test cases of its own.
 set(lists "#pragma once\n")
-foreach(list IN ITEMS MCELIECE_SCHEMES HQC_R4_SCHEMES HQC_V5_SCHEMES IMAGES)
+foreach(list IN ITEMS MCELIECE_SCHEMES MCELIECE_PLAIN_SCHEMES HQC_R4_SCHEMES HQC_V5_SCHEMES IMAGES)
   list(JOIN PQVP_${list} "\") EACH(\"" entries)
   string(APPEND lists "#define PQVP_FOR_${list}(EACH) EACH(\"${entries}\")\n")
 endforeach()
@@ -41,9 +41,10 @@ foreach(target IN ITEMS pqvp rtl-tyrca)
   endif()
 endforeach()
 pqvp_add_tests(firmware_system_tests
-  SOURCES application_test.cpp constant_time_test.cpp image.cpp image_test.cpp sdk_test.cpp
-    tyrca_test.cpp
+  SOURCES application_test.cpp cache_test.cpp constant_time_test.cpp image.cpp image_test.cpp
+    sdk_test.cpp tyrca_test.cpp
   LIBRARIES firmware_test_support
   DEPENDS ${programs})
 target_compile_definitions(firmware_system_tests PRIVATE
+  PQVP_CACHE_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/cache_probe.elf"
   PQVP_SDK_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/sdk_probe.elf")

@@ -35,6 +35,10 @@ Record HostKem::blank_record() const {
           .shared_secret = std::string(sizes.shared_secret_bytes, '\0')};
 }
 
+void HostKem::seed_generator(std::string seed) const {
+  SCHEME_FUNCTION(test_generator_seed)(raw(seed));
+}
+
 Record HostKem::keypair(unsigned count) const {
   Record record = blank_record();
   record.count = count;

@@ -24,6 +24,9 @@ class HostKem {
   // Seeds the test generator for this count and makes the keys. The other values are zero.
   Record keypair(unsigned count) const;
 
+  // Restarts the test generator from 48 bytes.
+  void seed_generator(std::string seed) const;
+
   // Carries on with the generator, and fills in the ciphertext and the shared secret.
   bool encaps(Record& record) const;
 

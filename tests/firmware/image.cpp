@@ -5,6 +5,14 @@
 #include "tests/support/catch.hpp"
 
 namespace pqvp::test {
+namespace {
+
+std::string platform_of(const std::string& image) {
+  if (image.ends_with("-reference")) return "bare";
+  return image.ends_with("-cache-paper") ? "compute-cache" : "tyrca";
+}
+
+}  // namespace
 
 Image::Image(std::string name, Machine machine)
     : name_(std::move(name)),
@@ -16,8 +24,7 @@ std::string Image::elf() const { return PQVP_IMAGE_DIR "/" + name_ + ".elf"; }
 Outcome Image::run(const Words& arguments, const Words& options) const {
   if (machine_ == Machine::kQemu) return run_qemu(elf(), arguments, {.directory = folder()});
 
-  const std::string platform = name_.ends_with("-reference") ? "bare" : "tyrca";
-  Words command = {"run", elf(), "--platform", platform, "--quiet"};
+  Words command = {"run", elf(), "--platform", platform_of(name_), "--quiet"};
   command.insert(command.end(), {"--stats", reports_ / "stats.json"});
   command.insert(command.end(), options.begin(), options.end());
   command.emplace_back("--");

@@ -1,2 +1,3 @@
 # Part of the firmware project. The small stack is for the overflow test.
 pqvp_add_firmware(sdk_probe SOURCES sdk_probe.c STACK_SIZE 64K)
+pqvp_add_firmware(cache_probe SOURCES cache_probe.c)
