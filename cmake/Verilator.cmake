@@ -25,13 +25,14 @@ target_link_libraries(pqvp_plugin_runtime PUBLIC Threads::Threads)
 
 add_custom_target(lint-rtl)
 
-# pqvp_add_rtl_plugin(TARGET BLOCK name OUTPUT file.so SOURCES ... [TOP module] [STATE ...] [LINT])
+# pqvp_add_rtl_plugin(TARGET BLOCK name OUTPUT file.so SOURCES ... [TOP module] [STATE ...]
+#                     [OPTIONS ...] [LINT])
 #
 # Verilates SOURCES, packages first, into a plug-in for BLOCK's slot. TOP defaults to BLOCK. STATE
 # lists the registers of the saved state in order, as paths below TOP; each is a whole number of
-# 32-bit words. LINT adds the sources to `lint-rtl`.
+# 32-bit words. OPTIONS go to Verilator. LINT adds the sources to `lint-rtl`.
 function(pqvp_add_rtl_plugin target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LINT" "BLOCK;OUTPUT;TOP" "SOURCES;STATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LINT" "BLOCK;OUTPUT;TOP" "SOURCES;STATE;OPTIONS")
   if(NOT arg_TOP)
     set(arg_TOP ${arg_BLOCK})
   endif()
@@ -41,12 +42,13 @@ function(pqvp_add_rtl_plugin target)
     list(APPEND sources "${source}")
   endforeach()
 
+  set(arguments ${arg_OPTIONS} ${sources})
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/VerilatePlugin.cmake")
   set(template "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../rtl-cosim/plugin/design.cpp.in")
   set(design "${CMAKE_CURRENT_BINARY_DIR}/${target}.verilated/design.cpp")
   add_custom_command(OUTPUT "${design}"
     COMMAND "${CMAKE_COMMAND}" "-DVERILATOR=${PQVP_VERILATOR}" "-DBLOCK=${arg_BLOCK}"
-      "-DTOP=${arg_TOP}" "-DSOURCES=${sources}" "-DSTATE=${arg_STATE}" "-DTEMPLATE=${template}"
+      "-DTOP=${arg_TOP}" "-DSOURCES=${arguments}" "-DSTATE=${arg_STATE}" "-DTEMPLATE=${template}"
       "-DOUTPUT=${design}" -P "${script}"
     DEPENDS ${sources} "${script}" "${template}" "${PQVP_VERILATOR}"
     COMMENT "Verilating ${target}"
@@ -60,7 +62,7 @@ function(pqvp_add_rtl_plugin target)
     LIBRARY_OUTPUT_DIRECTORY "${folder}" OUTPUT_NAME "${file}" PREFIX "" SUFFIX ""
     EXPORT_COMPILE_COMMANDS OFF
     PQVP_RTL_BLOCK ${arg_BLOCK} PQVP_RTL_TOP ${arg_TOP}
-    PQVP_RTL_SOURCES "${sources}" PQVP_RTL_STATE "${arg_STATE}")
+    PQVP_RTL_SOURCES "${sources}" PQVP_RTL_STATE "${arg_STATE}" PQVP_RTL_OPTIONS "${arg_OPTIONS}")
 
   if(arg_LINT)
     add_custom_target(lint-${target}

@@ -1,14 +1,22 @@
 # Each is a folder here, with a CMakeLists.txt for its plug-in and a binding.cpp.
 set(rtl_blocks
+  cache
   tyrca)
 
 include(Verilator)
 
 add_library(pqvp_cosim STATIC
+  binding.cpp
+  cache/backdoor.cpp
+  cache/harness.cpp
   cvxif/checker.cpp
   cvxif/port.cpp
   cvxif/transactor.cpp
   lockstep.cpp
+  memory_lockstep.cpp
+  obi/burst_ram.cpp
+  obi/checker.cpp
+  obi/port.cpp
   rtl_instance.cpp
   slot.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "models/common/errors.hpp"
+#include <optional>
+
+#include "rtl-cosim/difference.hpp"
+#include "rtl-cosim/memory_lockstep.hpp"
 
 namespace pqvp {
 namespace {
@@ -12,16 +15,18 @@ std::string hex(u32 word) { return fmt::format("{:#010x}", word); }
 class Lockstep final : public Block, private OffloadTarget {
  public:
   Lockstep(std::string name, std::unique_ptr<Block> rtl, std::unique_ptr<Block> model)
-      : name_(std::move(name)), rtl_(std::move(rtl)), model_(std::move(model)) {}
+      : name_(std::move(name)), rtl_(std::move(rtl)), model_(std::move(model)) {
+    rtl_->on_warning = [this](const std::string& message) { warn(message); };
+    if (DataCache* link = rtl_->data_cache()) {
+      memory_.emplace(name_, dynamic_cast<RtlDataCache&>(*link), *model_->data_cache());
+    }
+  }
 
   OffloadTarget* offload_target() override { return rtl_->offload_target() ? this : nullptr; }
+  DataCache* data_cache() override { return memory_ ? &*memory_ : nullptr; }
 
   bool interrupt() const override { return rtl_->interrupt(); }
   bool busy() const override { return rtl_->busy(); }
-  void flush() override {
-    rtl_->flush();
-    model_->flush();
-  }
   std::vector<u32> save_state() const override { return rtl_->save_state(); }
   void load_state(std::span<const u32> state) override {
     rtl_->load_state(state);
@@ -29,11 +34,19 @@ class Lockstep final : public Block, private OffloadTarget {
   }
 
   Counters counters() const override { return rtl_->counters(); }
-  u64 compared() const override { return compared_; }
+  u64 compared() const override { return compared_ + (memory_ ? memory_->compared() : 0); }
+  std::string rejection_reason() const override { return model_->rejection_reason(); }
 
   void finish() override {
     rtl_->finish();
     model_->finish();
+    compare_state();
+    compare_counters();
+    if (memory_) memory_->compare_resident_lines();
+  }
+
+ private:
+  void compare_state() const {
     const std::vector<u32> rtl = rtl_->save_state();
     const std::vector<u32> model = model_->save_state();
     if (rtl.size() != model.size()) differ("size of the state", rtl.size(), model.size());
@@ -44,7 +57,16 @@ class Lockstep final : public Block, private OffloadTarget {
     }
   }
 
- private:
+  void compare_counters() const {
+    const Counters rtl = rtl_->counters();
+    const Counters model = model_->counters();
+    for (std::size_t i = 0; i < rtl.size(); ++i) {
+      if (rtl[i].value != model.at(i).value) {
+        differ(fmt::format("the counter {}", rtl[i].name), rtl[i].value, model[i].value);
+      }
+    }
+  }
+
   OffloadResponse offload(const OffloadRequest& request) override {
     const OffloadResponse rtl = rtl_->offload_target()->offload(request);
     const OffloadResponse model = model_->offload_target()->offload(request);
@@ -59,17 +81,19 @@ class Lockstep final : public Block, private OffloadTarget {
     }
     if (rtl.result != model.result) differ("result", hex(rtl.result), hex(model.result));
     if (rtl.cycles != model.cycles) differ("cycle count", rtl.cycles, model.cycles);
+    if (memory_) memory_->compare_written_lines();
     return rtl;
   }
 
   template <typename T>
   [[noreturn]] void differ(std::string_view what, const T& rtl, const T& model) const {
-    throw Mismatch(fmt::format("{}: {} differs: RTL {}, model {}", name_, what, rtl, model));
+    report_difference(name_, what, rtl, model);
   }
 
   std::string name_;
   std::unique_ptr<Block> rtl_;
   std::unique_ptr<Block> model_;
+  std::optional<MemoryLockstep> memory_;
   u64 compared_ = 0;
 };
 

@@ -20,10 +20,6 @@ std::span<const plugin::Port> ports_of(const plugin::Instance& instance) {
   return {instance.ports, instance.port_count};
 }
 
-std::span<const plugin::StateRegister> state_of(const plugin::Instance& instance) {
-  return {instance.state, instance.state_count};
-}
-
 std::size_t storage_bytes(unsigned width) {
   return width <= 64 ? std::bit_ceil((width + 7) / 8) : (width + 31) / 32 * 4;
 }
@@ -107,14 +103,14 @@ void RtlInstance::evaluate(u8 clock) {
 
 std::size_t RtlInstance::state_words() const {
   std::size_t words = 0;
-  for (const plugin::StateRegister& part : state_of(*instance_)) words += part.words;
+  for (const plugin::StateRegister& part : state_registers()) words += part.words;
   return words;
 }
 
 std::vector<u32> RtlInstance::save_state() const {
   std::vector<u32> state(state_words());
   u32* next = state.data();
-  for (const plugin::StateRegister& part : state_of(*instance_)) {
+  for (const plugin::StateRegister& part : state_registers()) {
     std::memcpy(next, part.value, part.words * sizeof(u32));
     next += part.words;
   }
@@ -127,7 +123,7 @@ void RtlInstance::load_state(std::span<const u32> state) {
                                  state.size()));
   }
   const u32* next = state.data();
-  for (const plugin::StateRegister& part : state_of(*instance_)) {
+  for (const plugin::StateRegister& part : state_registers()) {
     std::memcpy(part.value, next, part.words * sizeof(u32));
     next += part.words;
   }

@@ -12,6 +12,18 @@
 
 namespace pqvp {
 
+// Serves some of a block's pins in every cycle, whichever transactor drives the clock.
+class ClockListener {
+ public:
+  // The outputs have settled.
+  virtual void before_edge() = 0;
+  // The time to drive the next cycle's inputs.
+  virtual void after_edge() = 0;
+
+ protected:
+  ~ClockListener() = default;
+};
+
 // One Verilated block, loaded from a plug-in: its pins, its clock and its state. A cycle is: drive
 // the inputs, settle(), read the outputs, clock_edge(). Nothing runs between calls.
 class RtlInstance {
@@ -35,8 +47,18 @@ class RtlInstance {
   void release_reset() { *reset_n_ = 1; }
   // These throw Mismatch if the RTL stops, as it does on a failed assertion.
   void settle() { evaluate(0); }
-  void clock_edge() { evaluate(1); }
+  void clock_edge() {
+    for (ClockListener* listener : listeners_) listener->before_edge();
+    evaluate(1);
+    for (ClockListener* listener : listeners_) listener->after_edge();
+  }
+  // The listener must outlive the last clock edge.
+  void listen(ClockListener& listener) { listeners_.push_back(&listener); }
 
+  std::span<const plugin::StateRegister> state_registers() const {
+    return {instance_->state, instance_->state_count};
+  }
+  // All of those registers, one after the other.
   std::vector<u32> save_state() const;
   void load_state(std::span<const u32> state);
   std::size_t state_words() const;
@@ -60,6 +82,7 @@ class RtlInstance {
   std::unique_ptr<plugin::Instance, void (*)(plugin::Instance*)> instance_;
   u8* clock_ = nullptr;
   u8* reset_n_ = nullptr;
+  std::vector<ClockListener*> listeners_;
 };
 
 }  // namespace pqvp

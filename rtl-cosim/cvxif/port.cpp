@@ -8,12 +8,25 @@ Port::Port(RtlInstance& rtl) : rtl_(rtl) {
 }
 
 CoprocessorPins Port::cycle(const CpuPins& cpu) {
+  idle_ = false;
   drive(cpu);
   rtl_.settle();
   const CoprocessorPins coprocessor = sample();
   checker_.check_cycle(cpu, coprocessor);
   rtl_.clock_edge();
   return coprocessor;
+}
+
+void Port::idle_cycle() {
+  constexpr CpuPins kIdle{.result_ready = true};
+  if (!idle_) {
+    cycle(kIdle);
+    idle_ = true;
+    return;
+  }
+  rtl_.settle();
+  if (result_valid_ != 0) checker_.check_cycle(kIdle, sample());
+  rtl_.clock_edge();
 }
 
 void Port::drive(const CpuPins& cpu) {

@@ -14,6 +14,8 @@ class Port {
 
   // Runs one clock cycle, and returns the outputs as they stood before its closing edge.
   CoprocessorPins cycle(const CpuPins& cpu);
+  // The same for a core that offers nothing, and quicker when that goes on.
+  void idle_cycle();
   void check_drained() const { checker_.check_drained(); }
 
  private:
@@ -22,6 +24,7 @@ class Port {
 
   RtlInstance& rtl_;
   Checker checker_{rtl_.block()};
+  bool idle_ = false;  // The pins are those of idle_cycle(), and the checker has seen them.
 
   u8& compressed_valid_ = rtl_.input<u8, 1>("x_compressed_valid_i");
   const u8& compressed_ready_ = rtl_.output<u8, 1>("x_compressed_ready_o");

@@ -12,7 +12,7 @@ OffloadResponse Transactor::offload(const OffloadRequest& request) {
   cpu.offer(tag_, request.instruction, request.operands);
   cpu.commit(tag_);
 
-  for (u64 cycles = 0; cycles < kWatchdogCycles; ++cycles) {
+  for (u64 cycles = 0; cycles < watchdog_cycles_; ++cycles) {
     const CoprocessorPins coprocessor = port_.cycle(cpu);
     cpu.commit_valid = false;
     if (cpu.issue_valid && coprocessor.issue_ready) {
@@ -32,12 +32,12 @@ OffloadResponse Transactor::offload(const OffloadRequest& request) {
                              cpu.issue_valid
                                  ? "it has neither accepted nor rejected the instruction"
                                  : "it accepted the instruction but has given no result",
-                             kWatchdogCycles));
+                             watchdog_cycles_));
 }
 
 void Transactor::finish() {
   constexpr int kQuietCycles = 32;
-  for (int i = 0; i < kQuietCycles; ++i) port_.cycle({.result_ready = true});
+  for (int i = 0; i < kQuietCycles; ++i) idle_cycle();
   port_.check_drained();
 }
 

@@ -5,6 +5,7 @@ pqvp_add_rtl_plugin(rtl-tyrca LINT
     "${PQVP_GENERATED_DIR}/tyrca_encoding_pkg.sv"
     ../cvxif/cvxif_pkg.sv
     ../cvxif/cvxif_verdicts.sv
+    ../cvxif/cvxif_stage.sv
     tyrca_pkg.sv
     tyrca_keccak_pkg.sv
     tyrca_decoder.sv

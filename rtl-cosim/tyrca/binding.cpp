@@ -5,7 +5,10 @@
 
 namespace pqvp::tyrca {
 
-std::unique_ptr<Block> bind_rtl(std::unique_ptr<RtlInstance> rtl) {
+std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
+  for (const SettingSpec& spec : request.type.settings) request.require_default(spec.key);
+  std::unique_ptr<RtlInstance> rtl = request.load();
+  request.require_plain_state(*rtl);
   return std::make_unique<cvxif::Coprocessor<Activity>>(std::move(rtl));
 }
 

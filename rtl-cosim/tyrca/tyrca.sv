@@ -59,15 +59,11 @@ module tyrca
   assign x_compressed_instr_o  = '0;
   assign x_compressed_accept_o = 1'b0;
 
-  logic       valid_q, committed_q, writeback_q;
-  hartid_t    hartid_q;
-  id_t        id_q;
-  logic [4:0] rd_q;
   unit_e      unit_q;
   operation_t operation_q;
   word_t      rs1_q, rs2_q;
 
-  logic execute, retire;
+  logic held, execute, retire;
 
   ///////////
   // Issue //
@@ -76,7 +72,6 @@ module tyrca
   logic        decided, take;
   issue_resp_t response;
   unit_e       unit;
-  verdict_e    offer_verdict, held_verdict;
 
   tyrca_decoder u_decoder (
     .opcode_i   (x_issue_instr_i[6:0]),
@@ -89,24 +84,30 @@ module tyrca
     .unit_o     (unit)
   );
 
-  cvxif_verdicts u_verdicts (
+  cvxif_stage u_stage (
     .clk_i,
     .rst_ni,
-    .issue_valid_i  (x_issue_valid_i),
-    .issue_ready_i  (x_issue_ready_o),
-    .issue_hartid_i (x_issue_hartid_i),
-    .issue_id_i     (x_issue_id_i),
-    .commit_valid_i (x_commit_valid_i),
-    .commit_id_i    (x_commit_id_i),
-    .commit_kill_i  (x_commit_kill_i),
-    .held_valid_i   (valid_q),
-    .held_id_i      (id_q),
-    .offer_verdict_o(offer_verdict),
-    .held_verdict_o (held_verdict)
+    .issue_valid_i    (x_issue_valid_i),
+    .issue_ready_i    (x_issue_ready_o),
+    .issue_hartid_i   (x_issue_hartid_i),
+    .issue_id_i       (x_issue_id_i),
+    .issue_rd_i       (x_issue_instr_i[11:7]),
+    .issue_writeback_i(response.writeback),
+    .take_i           (take),
+    .commit_valid_i   (x_commit_valid_i),
+    .commit_id_i      (x_commit_id_i),
+    .commit_kill_i    (x_commit_kill_i),
+    .held_o           (held),
+    .execute_o        (execute),
+    .retire_i         (retire),
+    .result_hartid_o  (x_result_hartid_o),
+    .result_id_o      (x_result_id_o),
+    .result_rd_o      (x_result_rd_o),
+    .result_we_o      (x_result_we_o)
   );
 
   // A rejection needs no room, so a busy TYRCA does not hold up other coprocessors' instructions.
-  assign x_issue_ready_o         = decided && (!response.accept || !valid_q || retire);
+  assign x_issue_ready_o         = decided && (!response.accept || !held || retire);
   assign x_register_ready_o      = x_issue_ready_o;
   assign x_issue_accept_o        = response.accept;
   assign x_issue_writeback_o     = response.writeback;
@@ -114,27 +115,8 @@ module tyrca
 
   assign take = x_issue_valid_i && x_issue_ready_o && response.accept;
 
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      valid_q     <= 1'b0;
-      committed_q <= 1'b0;
-    end else if (take) begin
-      valid_q     <= offer_verdict != VerdictKill;
-      committed_q <= offer_verdict == VerdictCommit;
-    end else if (retire || held_verdict == VerdictKill) begin
-      valid_q     <= 1'b0;
-      committed_q <= 1'b0;
-    end else if (held_verdict == VerdictCommit) begin
-      committed_q <= valid_q;
-    end
-  end
-
   always_ff @(posedge clk_i) begin
     if (take) begin
-      hartid_q    <= x_issue_hartid_i;
-      id_q        <= x_issue_id_i;
-      rd_q        <= x_issue_instr_i[11:7];
-      writeback_q <= response.writeback;
       unit_q      <= unit;
       operation_q <= x_issue_instr_i[31:25];
       rs1_q       <= x_register_rs1_i;
@@ -149,8 +131,6 @@ module tyrca
   word_t       ring_result, keccak_result;
   logic [15:0] gf_result;
   logic        keccak_done;
-
-  assign execute = valid_q && committed_q;
 
   tyrca_ring u_ring (
     .clk_i,
@@ -186,11 +166,7 @@ module tyrca
   // Result //
   ////////////
 
-  assign x_result_valid_o  = execute && (unit_q != SelectKeccak || keccak_done);
-  assign x_result_hartid_o = hartid_q;
-  assign x_result_id_o     = id_q;
-  assign x_result_rd_o     = rd_q;
-  assign x_result_we_o     = writeback_q;
+  assign x_result_valid_o = execute && (unit_q != SelectKeccak || keccak_done);
 
   assign retire = x_result_valid_o && x_result_ready_i;
 
@@ -201,10 +177,5 @@ module tyrca
       default:    x_result_data_o = keccak_result;
     endcase
   end
-
-`ifndef SYNTHESIS
-  NoOverwrite_A: assert property (@(posedge clk_i) take && valid_q |-> retire)
-    else $error("an accepted instruction was overwritten");
-`endif
 
 endmodule

@@ -15,7 +15,13 @@ target_compile_options(unfit-ports PRIVATE -O0)
 
 pqvp_add_tests(test-rtl-cosim UNIT
   SOURCES
+    cache_bench.cpp
+    cache_mix.cpp
+    cache_oracle.cpp
+    cache_pins_test.cpp
+    cache_test.cpp
     checker_test.cpp
+    obi_checker_test.cpp
     pin_bench.cpp
     pins_test.cpp
     planted_test.cpp
@@ -23,4 +29,4 @@ pqvp_add_tests(test-rtl-cosim UNIT
     tyrca_bench.cpp
     tyrca_test.cpp
   LIBRARIES pqvp_cosim
-  DEPENDS rtl-tyrca rtl-planted unfit-library unfit-ports unfit-version)
+  DEPENDS rtl-cache rtl-tyrca rtl-planted unfit-library unfit-ports unfit-version)

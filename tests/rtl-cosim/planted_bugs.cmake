@@ -3,7 +3,7 @@ add_custom_target(rtl-planted)
 
 # Builds planted/BLOCK-NAME.so from BLOCK's RTL, with `correct` replaced by `wrong` in `file`.
 function(pqvp_plant_bug block name file correct wrong)
-  foreach(property IN ITEMS TOP SOURCES STATE)
+  foreach(property IN ITEMS TOP SOURCES STATE OPTIONS)
     get_target_property(${property} rtl-${block} PQVP_RTL_${property})
   endforeach()
   set(original "${PROJECT_SOURCE_DIR}/rtl-cosim/${file}")
@@ -24,7 +24,7 @@ function(pqvp_plant_bug block name file correct wrong)
   list(INSERT SOURCES ${position} "${mutant}")
 
   pqvp_add_rtl_plugin(${target} BLOCK ${block} TOP ${TOP} SOURCES ${SOURCES} STATE ${STATE}
-    OUTPUT "${PQVP_PLUGIN_DIR}/planted/${block}-${name}.so")
+    OPTIONS ${OPTIONS} OUTPUT "${PQVP_PLUGIN_DIR}/planted/${block}-${name}.so")
   target_compile_options(${target} PRIVATE -O0)
   add_dependencies(rtl-planted ${target})
 endfunction()
@@ -40,11 +40,32 @@ pqvp_plant_bug(tyrca timing tyrca/tyrca_keccak.sv
   "!rounds_left;"
   "!rounds_left && !late; logic late; always_ff @(posedge clk_i) late <= execute_i && rounds_left;")
 pqvp_plant_bug(tyrca protocol tyrca/tyrca.sv
-  "writeback_q <= response.writeback" "writeback_q <= 1'b1")
+  "issue_writeback_i(response.writeback)" "issue_writeback_i(1'b1)")
 # Only a core that kills can tell: the rounds start before the commit.
 pqvp_plant_bug(tyrca speculation tyrca/tyrca.sv
-  "execute && unit_q == SelectKeccak" "valid_q && unit_q == SelectKeccak")
+  "execute && unit_q == SelectKeccak" "held && unit_q == SelectKeccak")
 pqvp_plant_bug(tyrca assertion tyrca/tyrca_decoder.sv
   "rs1_i >= KeccakWords" "rs1_i > KeccakWords")
 pqvp_plant_bug(tyrca hang tyrca/tyrca_keccak.sv
   "!rounds_left" "operation_i != KeccakPermute")
+
+# A store that hits a clean line leaves it clean.
+pqvp_plant_bug(cache dirty cache/cache.sv
+  "dirty: store," "dirty: store && victim.dirty,")
+pqvp_plant_bug(cache xor cache/cache_bit_lines.sv
+  "OpXorIf: z_o[lane] = x ^ y" "OpXorIf: z_o[lane] = x | y")
+# A destination that evicts the first source goes unnoticed.
+pqvp_plant_bug(cache collision cache/cache_slow_path.sv
+  "collide(step_i.x, step_i.z)" "1'b0")
+pqvp_plant_bug(cache carry cache/cache_bit_lines.sv
+  "(carry & (x | y))" "(carry & x)")
+# ba.from_planes does not extend with zeros.
+pqvp_plant_bug(cache transpose cache/cache_transposer.sv
+  "plane <= top_plane_i && cells_q" "cells_q")
+# The data is right, but the result comes a cycle late.
+pqvp_plant_bug(cache timing cache/cache.sv
+  "|| finishing || finished_q" "|| finished_q")
+pqvp_plant_bug(cache protocol cache/cache.sv
+  "(evict_gnt_i)" "(1'b1)")
+pqvp_plant_bug(cache hang cache/cache.sv
+  "write_back_done_o = row_clean &&" "write_back_done_o = 1'b0 &&")

@@ -7,16 +7,6 @@
 namespace pqvp::test {
 namespace {
 
-template <typename Action>
-std::string mismatch_from(Action action) {
-  try {
-    action();
-  } catch (const Mismatch& mismatch) {
-    return mismatch.what();
-  }
-  return "no mismatch";
-}
-
 void run_random_mix(TyrcaBench& bench) {
   Random random(1);
   for (int i = 0; i < 2000; ++i) bench.offload(random_request(random));

@@ -14,16 +14,6 @@ namespace pqvp::test {
 namespace {
 
 template <typename Action>
-std::string refusal_from(Action action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "no refusal";
-}
-
-template <typename Action>
 std::string output_of(std::FILE* stream, Action action) {
   const ScratchDir scratch;
   const std::string path = scratch / "output";

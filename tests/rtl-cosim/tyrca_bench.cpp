@@ -14,10 +14,6 @@ u32 random_operand(Random& random) {
 
 }  // namespace
 
-std::filesystem::path plugin_path(std::string_view name) {
-  return std::filesystem::path(PQVP_PLUGIN_DIR) / (std::string(name) + ".so");
-}
-
 OffloadRequest random_request(Random& random) {
   OffloadRequest request{
       .operands = {random_operand(random), random_operand(random), random.word()}};

@@ -2,10 +2,8 @@
 
 #include <pqvp/encodings/tyrca.h>
 
-#include <filesystem>
-#include <random>
-
 #include "rtl-cosim/slot.hpp"
+#include "tests/rtl-cosim/bench_support.hpp"
 
 namespace pqvp::test {
 
@@ -14,20 +12,6 @@ inline constexpr u32 kKeccakWords = 50;
 constexpr u32 encode(u32 unit, u32 operation, u32 rd = 10) {
   return operation << 25 | 12U << 20 | 11U << 15 | unit << 12 | rd << 7 | TYRCA_OPCODE;
 }
-
-std::filesystem::path plugin_path(std::string_view name = "tyrca");
-
-// Repeats for a seed with every standard library, which the distributions of <random> do not.
-class Random {
- public:
-  explicit Random(u32 seed) : engine_(seed) {}
-  u32 word() { return static_cast<u32>(engine_()); }
-  u32 below(u32 limit) { return word() % limit; }
-  bool chance(u32 percent) { return below(100) < percent; }
-
- private:
-  std::mt19937 engine_;
-};
 
 // Mostly TYRCA's instructions in any order, with some near misses and bad indices.
 OffloadRequest random_request(Random& random);

@@ -1,0 +1,24 @@
+pqvp_add_rtl_plugin(rtl-cache LINT
+  BLOCK cache
+  OUTPUT "${PQVP_PLUGIN_DIR}/cache.so"
+  SOURCES
+    "${PQVP_GENERATED_DIR}/cache_encoding_pkg.sv"
+    ../cvxif/cvxif_pkg.sv
+    ../cvxif/cvxif_verdicts.sv
+    ../cvxif/cvxif_stage.sv
+    cache_pkg.sv
+    cache_bit_lines.sv
+    cache_clock_gate.sv
+    cache_compute_unit.sv
+    cache_data_array.sv
+    cache_decoder.sv
+    cache_line_mover.sv
+    cache_row_decoder.sv
+    cache_sequencer.sv
+    cache_slow_path.sv
+    cache_tag_array.sv
+    cache_transposer.sv
+    cache.sv
+  STATE format_q u_tags.entries_q u_data.lines_q
+  # Whole-line operations stay loops, which keeps the generated code small.
+  OPTIONS --expand-limit 8)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "models/cache/config.hpp"
+#include "models/common/data_cache.hpp"
+#include "rtl-cosim/rtl_instance.hpp"
+
+namespace pqvp::cache {
+
+// The limits of cache_pkg.sv.
+inline constexpr u32 kMaxLineBytes = 128;
+inline constexpr u32 kMaxLanes = 16;
+inline constexpr u32 kMaxRows = 1024;
+
+// Timeless access to the RTL's registers and arrays, between clock edges. Only a simulator has it.
+class Backdoor {
+ public:
+  // Throws InputError unless the plug-in's STATE is laid out as ours is.
+  Backdoor(RtlInstance& rtl, const Config& config);
+
+  void attach(RamView ram) { ram_ = ram; }
+  void transfer(Access access, u32 address, std::span<u8> data);
+  void publish();
+  std::vector<u32> resident_lines() const;
+  std::vector<u32> save_state() const;
+  void load_state(std::span<const u32> state);
+
+ private:
+  // A line's index counts through the configured cache, and its slot through the largest one.
+  u32 slot_of(u32 index) const;
+  u32 index_of(u32 address) const { return (address >> offset_bits_) & (lines_ - 1); }
+  u32 entry(u32 index) const { return entries_[slot_of(index)]; }
+  u32 address_in(u32 index) const;
+  u8* data_of(u32 index) const { return data_ + slot_of(index) * kMaxLineBytes; }
+
+  u32 line_size_;
+  u32 lines_;
+  int offset_bits_;
+  int lane_bits_;
+  int tag_shift_;
+  RamView ram_;
+  u64* format_ = nullptr;
+  u32* entries_ = nullptr;
+  u8* data_ = nullptr;
+};
+
+}  // namespace pqvp::cache

@@ -1,0 +1,16 @@
+// A glitch-free clock gate. Synthesis maps it to the library's cell.
+module cache_clock_gate (
+  input  logic clk_i,
+  input  logic enable_i,
+  output logic clk_o
+);
+
+  logic enable_latched;
+
+  always_latch begin
+    if (!clk_i) enable_latched = enable_i;
+  end
+
+  assign clk_o = clk_i && enable_latched;
+
+endmodule

@@ -1,0 +1,93 @@
+#include "rtl-cosim/memory_lockstep.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "rtl-cosim/difference.hpp"
+
+namespace pqvp {
+
+MemoryLockstep::MemoryLockstep(std::string block, RtlDataCache& rtl, DataCache& model)
+    : block_(std::move(block)), rtl_(rtl), model_(model) {
+  rtl_.on_write_back = [this](u32 address) { written_lines_.push_back(address); };
+}
+
+void MemoryLockstep::attach(RamView ram) {
+  // At this size calloc maps fresh pages, so only those that the run touches cost anything.
+  shadow_.reset(static_cast<u8*>(std::calloc(ram.bytes.size(), 1)));
+  if (!shadow_) {
+    throw InputError(
+        fmt::format("{}: the host has no room for lockstep's second copy of RAM; "
+                    "make RAM smaller, or use --rtl",
+                    block_));
+  }
+  rtl_.attach(ram);
+  model_.attach({ram.base, {shadow_.get(), ram.bytes.size()}});
+}
+
+u32 MemoryLockstep::transfer(Access access, u32 address, std::span<u8> data) {
+  std::array<u8, sizeof(u32)> word{};
+  const std::span<u8> expected = access == Access::Read ? std::span(word).first(data.size()) : data;
+  const u32 rtl = rtl_.transfer(access, address, data);
+  const u32 model = model_.transfer(access, address, expected);
+  ++compared_;
+  if (access == Access::Read) compare_bytes("loaded", address, data, expected);
+  if (rtl != model) {
+    report_difference(block_, fmt::format("wait of the access to {:#010x}", address), rtl, model);
+  }
+  if (!written_lines_.empty()) compare_written_lines();
+  return rtl;
+}
+
+void MemoryLockstep::debug_transfer(Access access, u32 address, std::span<u8> data) {
+  rtl_.debug_transfer(access, address, data);
+  if (access == Access::Write) {
+    model_.debug_transfer(access, address, data);
+    return;
+  }
+  model_bytes_.resize(data.size());
+  model_.debug_transfer(access, address, model_bytes_);
+  compare_bytes("inspected", address, data, model_bytes_);
+}
+
+void MemoryLockstep::publish() {
+  rtl_.publish();
+  model_.publish();
+}
+
+u64 MemoryLockstep::write_back() {
+  const u64 rtl = rtl_.write_back();
+  const u64 model = model_.write_back();
+  ++compared_;
+  if (rtl != model) report_difference(block_, "cycle count of writing back", rtl, model);
+  compare_written_lines();
+  return rtl;
+}
+
+void MemoryLockstep::compare_written_lines() {
+  for (const u32 address : written_lines_) compare_line("written-back", address);
+  written_lines_.clear();
+}
+
+void MemoryLockstep::compare_resident_lines() {
+  for (const u32 address : rtl_.resident_lines()) compare_line("cached", address);
+}
+
+void MemoryLockstep::compare_line(std::string_view what, u32 address) {
+  rtl_bytes_.resize(line_bytes());
+  model_bytes_.resize(line_bytes());
+  rtl_.debug_transfer(Access::Read, address, rtl_bytes_);
+  model_.debug_transfer(Access::Read, address, model_bytes_);
+  compare_bytes(what, address, rtl_bytes_, model_bytes_);
+}
+
+void MemoryLockstep::compare_bytes(std::string_view what, u32 address, std::span<const u8> rtl,
+                                   std::span<const u8> model) const {
+  const auto [ours, theirs] = std::ranges::mismatch(rtl, model);
+  if (ours == rtl.end()) return;
+  report_difference(block_,
+                    fmt::format("{} byte at {:#010x}", what, address + (ours - rtl.begin())),
+                    fmt::format("{:#04x}", *ours), fmt::format("{:#04x}", *theirs));
+}
+
+}  // namespace pqvp

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rtl-cosim/rtl_data_cache.hpp"
+
+namespace pqvp {
+
+// Lockstep on the memory link. Only the RTL touches the platform's RAM; the model has a shadow.
+class MemoryLockstep final : public DataCache {
+ public:
+  MemoryLockstep(std::string block, RtlDataCache& rtl, DataCache& model);
+  MemoryLockstep(const MemoryLockstep&) = delete;
+  MemoryLockstep& operator=(const MemoryLockstep&) = delete;
+
+  void attach(RamView ram) override;
+  u32 line_bytes() const override { return rtl_.line_bytes(); }
+  u32 transfer(Access access, u32 address, std::span<u8> data) override;
+  void debug_transfer(Access access, u32 address, std::span<u8> data) override;
+  void publish() override;
+  u64 write_back() override;
+
+  // Only once both sides have ended a transaction: within one, a line may leave half computed.
+  void compare_written_lines();
+  void compare_resident_lines();
+  u64 compared() const { return compared_; }
+
+ private:
+  struct Free {
+    void operator()(u8* bytes) const { std::free(bytes); }
+  };
+
+  void compare_line(std::string_view what, u32 address);
+  void compare_bytes(std::string_view what, u32 address, std::span<const u8> rtl,
+                     std::span<const u8> model) const;
+
+  std::string block_;
+  RtlDataCache& rtl_;
+  DataCache& model_;
+  std::unique_ptr<u8, Free> shadow_;
+  std::vector<u32> written_lines_;
+  std::vector<u8> rtl_bytes_;
+  std::vector<u8> model_bytes_;
+  u64 compared_ = 0;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,66 @@
+#include "tests/rtl-cosim/cache_bench.hpp"
+
+#include <algorithm>
+
+namespace pqvp::test {
+
+Settings small_cache(const Settings& changes) {
+  Settings settings = default_settings(cache::setting_specs());
+  settings.at("line_size") = 16;
+  settings.at("partitions") = 4;
+  settings.at("lines_per_partition") = 16;
+  settings.at("refill_cycles") = 10;
+  settings.at("write_back_cycles") = 7;
+  for (const auto& [key, value] : changes) settings.at(key) = value;
+  return settings;
+}
+
+u32 ram_bytes_for(const cache::Config& config) {
+  return std::max(4 * config.lines(), 4096U) * config.line_size;
+}
+
+CacheBench::CacheBench(Implementation implementation, const Settings& settings,
+                       std::string_view plugin)
+    : ram_(ram_bytes_for(cache::Config(settings))),
+      block_(fill_slot(*find_block_type("cache"), settings, implementation, plugin_path(plugin))) {
+  block_->on_warning = [this](const std::string& message) { warnings_.push_back(message); };
+  link().attach({kRamBase, ram_});
+}
+
+u64 CacheBench::counter(std::string_view name) const {
+  for (const Counter& each : block_->counters()) {
+    if (each.name == name) return each.value;
+  }
+  throw std::logic_error("no counter " + std::string(name));
+}
+
+u32 CacheBench::load(u32 offset) {
+  u8 byte = 0;
+  return link().transfer(Access::Read, kRamBase + offset, {&byte, 1});
+}
+
+u32 CacheBench::store(u32 offset, u8 byte) {
+  return link().transfer(Access::Write, kRamBase + offset, {&byte, 1});
+}
+
+u64 CacheBench::on_lines(u32 operation, u32 d, u32 a, u32 b, u32 lines) {
+  return offload({encode_cache(CACHE_OPCODE_LINES, operation, lines),
+                  {kRamBase + a, kRamBase + b, kRamBase + d}})
+      .cycles;
+}
+
+u64 CacheBench::on_arrays(u32 operation, u32 d, u32 a, u32 b, u32 lines) {
+  return offload({encode_cache(CACHE_OPCODE_ARRAYS, operation, lines),
+                  {kRamBase + a, kRamBase + b, kRamBase + d}})
+      .cycles;
+}
+
+u64 CacheBench::configure(u32 m, u32 polynomial) {
+  return offload({encode_cache(CACHE_OPCODE_ARRAYS, CACHE_BA_CONFIG), {m, polynomial, 0}}).cycles;
+}
+
+OffloadResponse CacheBench::offload(const OffloadRequest& request) {
+  return block_->offload_target()->offload(request);
+}
+
+}  // namespace pqvp::test

@@ -1,0 +1,161 @@
+// The cache's RTL on its pins, with every port stalling and its three users competing.
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "rtl-cosim/cache/harness.hpp"
+#include "rtl-cosim/cvxif/port.hpp"
+#include "tests/rtl-cosim/cache_mix.hpp"
+#include "tests/support/catch.hpp"
+
+namespace pqvp::test {
+namespace {
+
+// Flat memory takes an access at its grant and an instruction at its commit. That is the RTL's
+// order too, because a committed instruction keeps the core waiting.
+class RestlessCore {
+ public:
+  RestlessCore(const Settings& settings, u32 seed)
+      : random_(seed),
+        mix_(settings, seed),
+        ram_(mix_.flat().bytes.begin(), mix_.flat().bytes.end()),
+        harness_(rtl_, cache::Config(settings)) {
+    harness_.attach({kRamBase, ram_});
+    harness_.refill.stall = [this] { return random_.chance(refill_stalls_); };
+    harness_.evict.stall = [this] { return random_.chance(evict_stalls_); };
+  }
+
+  void run_instruction() {
+    refill_stalls_ = random_.below(2) * 60;
+    evict_stalls_ = random_.below(2) * 60;
+    const OffloadRequest request = mix_.random_request();
+    const cvxif::Tag tag{.id = static_cast<u8>(++instructions_ % cvxif::kIds)};
+    const bool accepted = issue(tag, request);
+    while (random_.chance(70)) cycle({});
+
+    cvxif::CpuPins verdict;
+    verdict.give_verdict(tag, random_.chance(30));
+    cycle(verdict);
+    if (verdict.commit_kill) {
+      kills += accepted ? 1 : 0;
+      return;
+    }
+    const OffloadResponse expected = mix_.oracle().execute(request);
+    REQUIRE(accepted == expected.accepted);
+    if (!accepted) return;
+    const cvxif::Result result = await_result();
+    REQUIRE(result.we == expected.writes_rd);
+    if (result.we) REQUIRE(result.data == expected.result);
+  }
+
+  void finish() {
+    winding_down_ = true;
+    while (access_.req || writing_back_) cycle({});
+    writing_back_ = true;
+    while (writing_back_) cycle({});
+    port_.check_drained();
+    harness_.check_drained();
+    CHECK(std::ranges::equal(ram_, mix_.flat().bytes));
+  }
+
+  unsigned kills = 0;
+  unsigned stalled_results = 0;
+  unsigned write_backs = 0;
+  unsigned loads = 0;
+
+ private:
+  bool issue(cvxif::Tag tag, const OffloadRequest& request) {
+    for (u8 valid = 0;; valid |= static_cast<u8>(random_.below(cvxif::kAllOperands + 1))) {
+      cvxif::CpuPins cpu;
+      cpu.offer(tag, request.instruction, request.operands);
+      cpu.rs_valid = valid;
+      for (unsigned i = 0; i < cvxif::kOperands; ++i) {
+        if (bits(valid, i, i) == 0) cpu.rs[i] = random_.word();
+      }
+      const cvxif::CoprocessorPins coprocessor = cycle(cpu);
+      if (coprocessor.issue_ready) return coprocessor.accept;
+    }
+  }
+
+  cvxif::Result await_result() {
+    for (;;) {
+      const bool ready = random_.chance(40);
+      const cvxif::CoprocessorPins coprocessor = cycle({.result_ready = ready});
+      if (!coprocessor.result_valid) continue;
+      if (ready) return coprocessor.result;
+      ++stalled_results;
+    }
+  }
+
+  cvxif::CoprocessorPins cycle(const cvxif::CpuPins& cpu) {
+    if (++cycles_ > kCycleLimit) FAIL("the RTL hangs");
+    if (!winding_down_ && !access_.req && random_.chance(60)) choose_access();
+    if (!winding_down_ && random_.below(3000) == 0) writing_back_ = true;
+    harness_.core.drive(access_);
+    harness_.request_write_back(writing_back_);
+    const cvxif::CoprocessorPins coprocessor = port_.cycle(cpu);
+    observe_access(harness_.last_cycle().core);
+    if (harness_.last_cycle().write_back_done) {
+      writing_back_ = false;
+      ++write_backs;
+    }
+    return coprocessor;
+  }
+
+  void choose_access() {
+    const u32 address = mix_.random_address();
+    const u32 bytes = 1 + random_.below(4 - address % 4);
+    access_ = {.req = true,
+               .addr = address,
+               .we = random_.chance(50),
+               .be = static_cast<u8>(((1U << bytes) - 1) << address % 4),
+               .wdata = random_.word()};
+  }
+
+  void observe_access(const obi::SubordinatePins& cache) {
+    if (expected_load_) {
+      REQUIRE(cache.rvalid);
+      REQUIRE(cache.rdata == *expected_load_);
+      expected_load_.reset();
+      ++loads;
+    }
+    if (!access_.req || !cache.gnt) return;
+    access_.req = false;
+    u8* word = mix_.flat().at(access_.addr & ~3U);
+    if (!access_.we) std::memcpy(&expected_load_.emplace(), word, sizeof(u32));
+    for (u32 i = 0; access_.we && i < sizeof(u32); ++i) {
+      if (bits(access_.be, i, i) != 0) word[i] = static_cast<u8>(access_.wdata >> 8 * i);
+    }
+  }
+
+  static constexpr u64 kCycleLimit = 20'000'000;
+
+  Random random_;
+  CacheMix mix_;
+  std::vector<u8> ram_;
+  RtlInstance rtl_{"cache", plugin_path("cache")};
+  cache::Harness harness_;
+  cvxif::Port port_{rtl_};
+  obi::ManagerPins access_;
+  std::optional<u32> expected_load_;
+  bool writing_back_ = false;
+  bool winding_down_ = false;
+  u32 refill_stalls_ = 0;
+  u32 evict_stalls_ = 0;
+  u32 instructions_ = 0;
+  u64 cycles_ = 0;
+};
+
+TEST_CASE("The cache's RTL stays right under stalls, kills and competing requests") {
+  const u32 overlap = GENERATE(0, 1);
+  RestlessCore core(small_cache({{"overlap_write_back", overlap}, {"refill_cycles", 6}}), overlap);
+  for (int i = 0; i < 600; ++i) core.run_instruction();
+  core.finish();
+  CHECK(core.kills > 20);
+  CHECK(core.stalled_results > 20);
+  CHECK(core.write_backs > 5);
+  CHECK(core.loads > 50);
+}
+
+}  // namespace
+}  // namespace pqvp::test

@@ -1,0 +1,235 @@
+// The compute cache's three fillings, on their links.
+#include "tests/rtl-cosim/cache_mix.hpp"
+#include "tests/support/catch.hpp"
+
+namespace pqvp::test {
+namespace {
+
+using enum Implementation;
+
+const std::vector<Settings> kShapes{
+    {},
+    {{"overlap_write_back", 1}, {"refill_cycles", 6}, {"write_back_cycles", 9}},
+    {{"partitions", 1}, {"write_back_cycles", 6}},
+    {{"banks", 2}, {"partitions", 1}, {"lines_per_partition", 256}, {"overlap_write_back", 1}},
+    {{"line_size", 32}, {"banks", 4}, {"lines_per_partition", 32}, {"write_back_cycles", 10}},
+    {{"line_size", 64},
+     {"partitions", 8},
+     {"lines_per_partition", 1024},
+     {"refill_cycles", 32},
+     {"write_back_cycles", 32},
+     {"overlap_write_back", 1}},
+    {{"line_size", 128}, {"partitions", 2}, {"refill_cycles", 34}, {"write_back_cycles", 35}},
+    {{"line_size", 128},
+     {"partitions", 16},
+     {"lines_per_partition", 1024},
+     {"refill_cycles", 34},
+     {"write_back_cycles", 34}},
+};
+
+std::vector<u64> counter_values(CacheBench& bench) {
+  std::vector<u64> values;
+  for (const Counter& counter : bench.block().counters()) values.push_back(counter.value);
+  return values;
+}
+
+struct Outcome {
+  std::vector<u64> cycles;
+  std::vector<u64> counters;
+  std::vector<u32> state;
+};
+
+Outcome run_mix(Implementation implementation, const Settings& settings, u32 seed,
+                unsigned transactions) {
+  CacheBench bench(implementation, settings);
+  CacheMix mix(settings, seed);
+  mix.fill(bench);
+  std::vector<u64> cycles = mix.run(bench, transactions);
+  bench.block().finish();
+  mix.check_all_of_ram(bench);
+  CHECK(bench.block().compared() == (implementation == Lockstep ? transactions : 0));
+  CHECK(bench.warnings().size() == 1);
+  return {std::move(cycles), counter_values(bench), bench.block().save_state()};
+}
+
+TEST_CASE("The cache's fillings agree with flat memory and each other on a random mix") {
+  const auto shape = GENERATE(range<u32>(0, static_cast<u32>(kShapes.size())));
+  CAPTURE(shape);
+  const Settings settings = small_cache(kShapes[shape]);
+  const unsigned transactions = settings.at("line_size") <= 32 ? 1500 : 500;
+  const Outcome model = run_mix(Model, settings, shape, transactions);
+  for (const Implementation implementation : {Lockstep, Rtl}) {
+    const Outcome other = run_mix(implementation, settings, shape, transactions);
+    CHECK(other.cycles == model.cycles);
+    CHECK(other.counters == model.counters);
+    CHECK(other.state == model.state);
+  }
+}
+
+TEST_CASE("The cache survives long random mixes in lockstep", "[full]") {
+  const auto shape = GENERATE(range<u32>(0, static_cast<u32>(kShapes.size())));
+  CAPTURE(shape);
+  run_mix(Lockstep, small_cache(kShapes[shape]), 100 + shape, 15'000);
+}
+
+TEST_CASE("The cache's random mix has every instruction both accepted and rejected") {
+  CacheBench bench(Lockstep, small_cache());
+  CacheMix mix(small_cache(), 77);
+  mix.fill(bench);
+  mix.run(bench, 5000);
+  CHECK(mix.covered_every_instruction());
+  CHECK_FALSE(bench.block().rejection_reason().empty());
+}
+
+TEST_CASE("The set-associative cache model agrees with flat memory") {
+  const u32 ways = GENERATE(2, 4, 8, 16);
+  const u32 replacement = GENERATE(0, 1, 2);
+  CAPTURE(ways, replacement);
+  run_mix(Model, small_cache({{"associativity", ways}, {"replacement", replacement}}),
+          ways + replacement, 2000);
+}
+
+// In small_cache(), a row is 64 bytes, and addresses 1024 bytes apart collide.
+TEST_CASE("Loads, stores and writing back take the cache's documented cycles") {
+  const Implementation implementation = GENERATE(Model, Rtl);
+  const u32 overlap = GENERATE(0, 1);
+  CacheBench bench(implementation, small_cache({{"overlap_write_back", overlap}}));
+  CHECK(bench.load(0) == 10);
+  CHECK(bench.load(15) == 0);
+  CHECK(bench.store(1024) == 10);
+  CHECK(bench.load(0) == (overlap != 0 ? 10 : 7 + 10));
+  CHECK(bench.store(0) == 0);
+  CHECK(bench.store(16) == 10);
+  CHECK(bench.link().write_back() == 16 + 2 * 7);
+  CHECK(bench.link().write_back() == 16);
+  CHECK(bench.load(16) == 0);
+}
+
+TEST_CASE("Line instructions take the cache's documented cycles") {
+  CacheBench bench(GENERATE(Model, Rtl), small_cache());
+  // Two chunks, and no refill for the lines that are only written.
+  CHECK(bench.on_lines(CACHE_CXOR, 256, 0, 128, 5) == 2 * 5 * 10 + 2 * 2);
+  CHECK(bench.on_lines(CACHE_CXOR, 256, 0, 128, 5) == 2 * 2);
+  CHECK(bench.on_lines(CACHE_CSET, 1024 + 256, 0, 0, 4) == 4 * 7 + 2);
+  CHECK(bench.counter("slow_instructions") == 0);
+
+  // No shared bit lines: two visits for each line.
+  CHECK(bench.on_lines(CACHE_CCPY, 512 + 16, 0, 0, 3) == 3 * 2 * 2);
+  // A collision: b evicts a, and d, which is a, comes back without a refill.
+  CHECK(bench.on_lines(CACHE_CAND, 0, 0, 1024, 1) == 2 + (10 + 2) + 2);
+  CHECK(bench.counter("slow_instructions") == 2);
+  CHECK(bench.warnings().size() == 1);
+  CHECK(bench.on_lines(CACHE_CCPY, 16, 0, 0, 2) == 0);
+}
+
+TEST_CASE("Bit arrays take the cache's documented cycles") {
+  CacheBench bench(GENERATE(Model, Rtl), small_cache());
+  bench.on_lines(CACHE_CSET, 0, 0, 0, 64);
+  CHECK(bench.configure(4, 0b0011) == 1);
+  CHECK(bench.on_arrays(CACHE_BA_ADD, 512, 0, 256, 4) == 2 * 4);
+  CHECK(bench.on_arrays(CACHE_BA_MUL, 512, 0, 256, 4) == 2 * (4 + 4 + 3 + 2 + 1));
+  CHECK(bench.on_arrays(CACHE_BA_GFMUL, 512, 0, 256, 4) == 2 * (3 + 4 + 4 * 4));
+  CHECK(bench.on_arrays(CACHE_TO_PLANES, 512, 16, 0, 2) == 2 * 2 * (8 + 4));
+  CHECK(bench.on_arrays(CACHE_FROM_PLANES, 16, 512, 0, 2) == 2 * 2 * (4 + 8));
+  CHECK(bench.counter("slow_instructions") == 0);
+}
+
+TEST_CASE("ccmp sees a difference in any one byte, and none beyond its lines") {
+  CacheBench bench(Lockstep, small_cache());
+  const u32 b = GENERATE(256, 256 + 16, 1024);
+  const auto compare = [&] {
+    return bench
+        .offload({encode_cache(CACHE_OPCODE_LINES, CACHE_CCMP), {kRamBase, kRamBase + b, 5}})
+        .result;
+  };
+  for (u32 offset = 0; offset < 6 * 16; ++offset) {
+    CAPTURE(b, offset);
+    bench.store(b + offset, static_cast<u8>(1 << offset % 8));
+    REQUIRE(compare() == (offset < 5 * 16 ? 1 : 0));
+    bench.store(b + offset, 0);
+    REQUIRE(compare() == 0);
+  }
+}
+
+TEST_CASE("The cache's state moves between any two fillings") {
+  const Settings settings = small_cache();
+  CacheBench from(GENERATE(Model, Rtl), settings);
+  CacheBench to(GENERATE(Model, Rtl, Lockstep), settings);
+  CacheMix mix(settings, 5);
+  mix.fill(from);
+  mix.run(from, 400);
+  mix.check_all_of_ram(from);
+
+  mix.fill(to);
+  to.block().load_state(from.block().save_state());
+  CHECK(to.block().save_state() == from.block().save_state());
+
+  CacheBench unmoved(Model, settings);
+  CacheMix same_mix(settings, 5);
+  same_mix.fill(unmoved);
+  same_mix.run(unmoved, 400);
+  CHECK(mix.run(to, 400) == same_mix.run(unmoved, 400));
+  to.block().finish();
+  mix.check_all_of_ram(to);
+}
+
+TEST_CASE("The cache's RTL refuses a state that it cannot have") {
+  CacheBench bench(Rtl, small_cache());
+  std::vector<u32> state = bench.block().save_state();
+  const auto load = [&] { bench.block().load_state(state); };
+  state[2] = kRamBase + 16 + 1;
+  CHECK_THAT(refusal_from(load), contains("line 0 of the saved state"));
+  state[0] = 33;
+  CHECK_THAT(refusal_from(load), contains("m = 33"));
+  state.pop_back();
+  CHECK_THAT(refusal_from(load), contains("66 words of state, not 65"));
+}
+
+TEST_CASE("A cache setting beyond the RTL is refused with the way out") {
+  const auto [changes, way_out] = GENERATE(table<Settings, std::string>({
+      {Settings{{"associativity", 2}}, "--set cache.associativity=1,"},
+      {Settings{{"line_size", 256}}, "--set cache.line_size=128,"},
+      {Settings{{"banks", 4}, {"partitions", 8}}, "--set cache.partitions=4,"},
+      {Settings{{"refill_cycles", 5}}, "--set cache.refill_cycles=6,"},
+      {Settings{{"line_size", 32}}, "--set cache.write_back_cycles=10,"},
+  }));
+  const Settings settings = small_cache(changes);
+  CHECK_THAT(refusal_from([&] { const CacheBench bench(Rtl, settings); }), contains(way_out));
+  CHECK_NOTHROW(CacheBench(Model, settings));
+}
+
+TEST_CASE("A random mix in lockstep catches the cache's planted bugs") {
+  const auto [bug, message] = GENERATE(table<std::string, std::string>({
+      {"dirty", "differs: RTL"},
+      {"xor", "byte at 0x"},
+      {"collision", "differs: RTL"},
+      {"carry", "byte at 0x"},
+      {"transpose", "byte at 0x"},
+      {"timing", "cache: cycle count differs"},
+      {"protocol", "the manager of the evict port broke the OBI rule \"steady-request\""},
+      {"hang", "cache: the RTL hangs: it has not finished writing back"},
+  }));
+  CAPTURE(bug);
+  CacheBench bench(Lockstep, small_cache(), "planted/cache-" + bug);
+  CacheMix mix(small_cache(), 1);
+  mix.fill(bench);
+  CHECK_THAT(mismatch_from([&] { mix.run(bench, 2000); }),
+             contains("cache: ") && contains(message));
+}
+
+TEST_CASE("Lockstep catches wrong lines and tags that nothing has read") {
+  const std::string bug = GENERATE("xor", "dirty");
+  CacheBench bench(Lockstep, small_cache(), "planted/cache-" + bug);
+  bench.store(0);
+  bench.on_lines(CACHE_CXOR, 64, 0, 0, 1);
+  CHECK_THAT(mismatch_from([&] { bench.block().finish(); }),
+             contains(bug == "xor" ? "cached byte at 0x80000040 differs: RTL 0xa5, model 0x00"
+                                   : "of the final state differs"));
+  if (bug == "xor") {
+    CHECK_THAT(mismatch_from([&] { bench.load(1024 + 64); }),
+               contains("written-back byte at 0x80000040"));
+  }
+}
+
+}  // namespace
+}  // namespace pqvp::test
