@@ -21,6 +21,7 @@ void MemoryLockstep::attach(RamView ram) {
                     "make RAM smaller, or use --rtl",
                     block_));
   }
+  ram_ = ram;
   rtl_.attach(ram);
   model_.attach({ram.base, {shadow_.get(), ram.bytes.size()}});
 }
@@ -60,7 +61,13 @@ u64 MemoryLockstep::write_back() {
   const u64 model = model_.write_back();
   ++compared_;
   if (rtl != model) report_difference(block_, "cycle count of writing back", rtl, model);
-  compare_written_lines();
+  // These lines stay in the cache, whose copy would hide a wrong one in RAM.
+  model_bytes_.resize(line_bytes());
+  for (const u32 address : written_lines_) {
+    model_.debug_transfer(Access::Read, address, model_bytes_);
+    compare_bytes("written-back", address, {ram_.at(address), line_bytes()}, model_bytes_);
+  }
+  written_lines_.clear();
   return rtl;
 }
 

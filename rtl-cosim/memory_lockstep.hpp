@@ -40,6 +40,7 @@ class MemoryLockstep final : public DataCache {
   std::string block_;
   RtlDataCache& rtl_;
   DataCache& model_;
+  RamView ram_;
   std::unique_ptr<u8, Free> shadow_;
   std::vector<u32> written_lines_;
   std::vector<u8> rtl_bytes_;

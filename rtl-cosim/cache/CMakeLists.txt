@@ -20,5 +20,5 @@ pqvp_add_rtl_plugin(rtl-cache LINT
     cache_transposer.sv
     cache.sv
   STATE format_q u_tags.entries_q u_data.lines_q
-  # Whole-line operations stay loops, which keeps the generated code small.
-  OPTIONS --expand-limit 8)
+  # Whole-line operations and the long loops over lanes stay loops, for a quick compile.
+  OPTIONS --expand-limit 8 --unroll-stmts 2000)

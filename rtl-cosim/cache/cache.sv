@@ -304,6 +304,7 @@ module cache
   word_index_t last_word, refill_word;
   slot_t       refill_slot_q;
   line_t       victim_line;
+  word_t       refill_address, evict_address;
 
   assign last_word = ~('1 << (geometry_q.offset_bits - 3'd2));
 
@@ -316,6 +317,15 @@ module cache
     return word_index_t'(address >> 2) & last_word;
   endfunction
 
+  always_comb begin
+    refill_address = '0;
+    evict_address  = '0;
+    if (miss.valid) begin
+      refill_address = address_of(miss.tag, miss.slot);
+      evict_address  = address_of(victim.tag, miss.slot);
+    end
+  end
+
   always_ff @(posedge clk_i) begin
     if (start_refill) refill_slot_q <= miss.slot;
   end
@@ -325,7 +335,7 @@ module cache
     .rst_ni,
     .last_word_i    (last_word),
     .start_i        (start_refill),
-    .address_i      (address_of(miss.tag, miss.slot)),
+    .address_i      (refill_address),
     .busy_o         (refilling),
     .req_o          (refill_req_o),
     .gnt_i          (refill_gnt_i),
@@ -339,7 +349,7 @@ module cache
     .rst_ni,
     .last_word_i    (last_word),
     .start_i        (start_evict),
-    .address_i      (address_of(victim.tag, miss.slot)),
+    .address_i      (evict_address),
     .busy_o         (evicting),
     .req_o          (evict_req_o),
     .gnt_i          (evict_gnt_i),

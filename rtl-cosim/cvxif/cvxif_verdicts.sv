@@ -55,17 +55,17 @@ module cvxif_verdicts
   assign offered   = id_set_t'(issue_valid_i) << issue_id_i;
   assign in_flight = undecided_q | offered | (id_set_t'(held_valid_i) << held_id_i);
 
-  // A new id never passes the oldest, so the oldest is the next one up from the newest.
-  assign after_newest = (issue_valid_i ? issue_id_i : last_issued_q) + 1'b1;
-  assign oldest       = after_newest + lowest(relative_to(in_flight, after_newest));
-  assign distance     = commit_id_i - oldest;
-
-  // An id outside the span in flight is older if it is at most half the range behind the oldest.
-  assign precedes_all = distance[IdWidth-1] && (relative_to(in_flight, oldest) >> distance) == '0;
-
   always_comb begin
-    covered = '0;
+    {after_newest, oldest, distance, precedes_all, covered} = '0;
     if (commit_valid_i) begin
+      // A new id never passes the oldest, so the oldest is the next one up from the newest.
+      after_newest = (issue_valid_i ? issue_id_i : last_issued_q) + 1'b1;
+      oldest       = after_newest + lowest(relative_to(in_flight, after_newest));
+      distance     = commit_id_i - oldest;
+
+      // An id outside the span in flight is older if at most half the range behind the oldest.
+      precedes_all = distance[IdWidth-1] && (relative_to(in_flight, oldest) >> distance) == '0;
+
       if (precedes_all) covered = {NumIds{commit_kill_i}};
       else if (commit_kill_i) covered = relative_to({NumIds{1'b1}} << distance, -oldest);
       else covered = relative_to({NumIds{1'b1}} >> ~distance, -oldest);

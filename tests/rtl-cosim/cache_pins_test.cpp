@@ -80,7 +80,14 @@ class RestlessCore {
   cvxif::Result await_result() {
     for (;;) {
       const bool ready = random_.chance(40);
-      const cvxif::CoprocessorPins coprocessor = cycle({.result_ready = ready});
+      cvxif::CpuPins cpu{.result_ready = ready};
+      // A later instruction knocks, has to wait, and is withdrawn.
+      if (random_.chance(30)) {
+        cpu.offer({.id = static_cast<u8>((instructions_ + 2) % cvxif::kIds)},
+                  encode_cache(CACHE_OPCODE_ARRAYS, CACHE_BA_CONFIG), {3, 5, 0});
+      }
+      const cvxif::CoprocessorPins coprocessor = cycle(cpu);
+      if (cpu.issue_valid && coprocessor.issue_ready) FAIL("the busy RTL took an instruction");
       if (!coprocessor.result_valid) continue;
       if (ready) return coprocessor.result;
       ++stalled_results;

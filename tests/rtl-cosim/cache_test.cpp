@@ -202,7 +202,7 @@ TEST_CASE("A random mix in lockstep catches the cache's planted bugs") {
   const auto [bug, message] = GENERATE(table<std::string, std::string>({
       {"dirty", "differs: RTL"},
       {"xor", "byte at 0x"},
-      {"collision", "differs: RTL"},
+      {"collision", "cache: cycle count differs"},
       {"carry", "byte at 0x"},
       {"transpose", "byte at 0x"},
       {"timing", "cache: cycle count differs"},
@@ -229,6 +229,13 @@ TEST_CASE("Lockstep catches wrong lines and tags that nothing has read") {
     CHECK_THAT(mismatch_from([&] { bench.load(1024 + 64); }),
                contains("written-back byte at 0x80000040"));
   }
+}
+
+TEST_CASE("Lockstep checks what a write-back of everything leaves in RAM") {
+  CacheBench bench(Lockstep, small_cache(), "planted/cache-evict");
+  bench.store(0);
+  CHECK(mismatch_from([&] { bench.link().write_back(); }) ==
+        "cache: written-back byte at 0x80000000 differs: RTL 0x5a, model 0xa5");
 }
 
 }  // namespace

@@ -65,6 +65,8 @@ pqvp_plant_bug(cache transpose cache/cache_transposer.sv
 # The data is right, but the result comes a cycle late.
 pqvp_plant_bug(cache timing cache/cache.sv
   "|| finishing || finished_q" "|| finished_q")
+pqvp_plant_bug(cache evict cache/cache.sv
+  "= victim_line" "= ~victim_line")
 pqvp_plant_bug(cache protocol cache/cache.sv
   "(evict_gnt_i)" "(1'b1)")
 pqvp_plant_bug(cache hang cache/cache.sv
