@@ -1,0 +1,168 @@
+// Decides in each cycle which stages move, and where the fetch goes.
+//
+// A stage that waits holds all the stages before it, IF included, so waits add up and never hide a
+// bubble. A redirect's target reaches EX three cycles later. Jumps and interrupts redirect from ID,
+// branches from EX, and exceptions, fences and mret from WB, which gives each its cost.
+module core_controller
+  import cvxif_pkg::word_t;
+  import core_pkg::*;
+(
+  input  logic     clk_i,
+  input  logic     rst_ni,
+  input  word_t    boot_addr_i,
+
+  output logic     redirect_o,
+  output word_t    target_o,
+  output logic     if_step_o,
+  input  logic     if_idle_i,
+
+  input  logic     id_valid_i,
+  input  logic     id_starved_i,
+  input  decoded_t id_i,
+  input  word_t    id_pc_i,
+  input  word_t    id_jump_target_i,
+  output logic     id_clear_o,
+  output logic     id_issue_o,
+  output bubble_e  id_bubble_o,
+
+  input  unit_e    ex_unit_i,
+  input  reg_t     ex_rd_i,
+  input  logic     ex_last_i,  // It waits for nothing but a handshake.
+  input  logic     ex_done_i,
+  input  logic     ex_taken_i,
+  input  word_t    ex_branch_target_i,
+  output logic     ex_free_o,
+
+  input  unit_e    wb_unit_i,
+  input  reg_t     wb_rd_i,
+  input  logic     wb_busy_i,
+  input  logic     wb_trap_i,
+  input  logic     wb_flush_i,
+  input  word_t    wb_next_pc_i,
+
+  input  irq_e     irq_i,
+  input  word_t    interrupt_vector_i,
+  output irq_e     interrupt_o,  // The first instruction of this interrupt's handler issues.
+  output word_t    interrupt_pc_o,
+  output logic     handler_o,  // The instruction in ID is the first of a handler.
+
+  input  logic     wake_i,
+  output logic     sleep_o,
+  input  logic     halt_req_i,
+  output logic     halted_o,
+  output logic     running_o
+);
+
+  /////////////
+  // Hazards //
+  /////////////
+
+  logic is_jalr, overwrites, load_use, base_pending, relinks, hazard;
+  logic relinked_q;
+
+  assign is_jalr = id_i.unit == UnitJalr && id_i.rs1 != RegZero;
+
+  // One write port would need neither the wait to overwrite nor the one to relink. They keep the
+  // CV32E40P's timing.
+  assign overwrites = id_i.rd == ex_rd_i && id_i.unit != UnitMemory && id_i.unit != UnitHostCall;
+  assign relinks    = is_jalr && id_i.rd == id_i.rs1 && !relinked_q;
+
+  assign load_use = ex_unit_i == UnitMemory && ex_rd_i != RegZero &&
+                    (overwrites || id_i.rs1 == ex_rd_i || id_i.rs2 == ex_rd_i ||
+                     id_i.rs3 == ex_rd_i);
+
+  assign base_pending = is_jalr &&
+                        (id_i.rs1 == ex_rd_i || wb_unit_i == UnitMemory && id_i.rs1 == wb_rd_i);
+
+  assign hazard = load_use || base_pending || relinks;
+
+  ///////////////
+  // Redirects //
+  ///////////////
+
+  logic booting_q;
+  logic redirected_q;  // ID redirected while it was held, and its dead cycle is still to come.
+  irq_e entering_q;
+  logic trapped_q;
+
+  logic squash, id_decides, take_interrupt, jump;
+
+  assign squash     = booting_q || wb_flush_i || ex_taken_i;
+  assign id_decides = id_valid_i && !wb_busy_i && !squash;
+
+  // Neither waits for EX's handshake, so that a fetch never depends on another port's grant.
+  assign take_interrupt = id_decides && irq_i != IrqNone && entering_q == IrqNone && ex_last_i;
+  assign jump = id_decides && id_i.unit inside {UnitJal, UnitJalr} && !hazard && !redirected_q;
+
+  assign redirect_o = squash || take_interrupt || jump;
+  assign target_o   = booting_q      ? boot_addr_i :
+                      wb_flush_i     ? wb_next_pc_i :
+                      ex_taken_i     ? ex_branch_target_i :
+                      take_interrupt ? interrupt_vector_i : id_jump_target_i;
+
+  //////////////
+  // Movement //
+  //////////////
+
+  logic sleeping_q, asleep, id_free;
+
+  assign asleep = (sleeping_q || ex_unit_i == UnitWfi) && !wake_i;
+
+  assign ex_free_o  = wb_flush_i || ex_done_i || ex_unit_i == UnitNone && !wb_busy_i;
+  assign id_issue_o = ex_free_o && id_decides && !take_interrupt &&
+                      !hazard && !asleep && !halt_req_i;
+  assign id_free    = id_issue_o || ex_free_o && (!id_valid_i || take_interrupt);
+  assign id_clear_o = id_free || squash || take_interrupt;
+  assign if_step_o  = id_free && !redirect_o && !redirected_q;
+
+  always_comb begin
+    id_bubble_o = BubbleOther;
+    if (!squash && !take_interrupt) begin
+      if (asleep) id_bubble_o = BubbleSleep;
+      else if (!id_valid_i) id_bubble_o = id_starved_i ? BubbleFetch : BubbleOther;
+      else if (load_use) id_bubble_o = BubbleLoadUse;
+      else if (hazard) id_bubble_o = BubbleJalr;
+    end
+  end
+
+  // An interrupt changes the CSRs only as its handler issues. Until then an exception of an older
+  // instruction, or a halt, leaves no trace of it.
+  assign interrupt_o = id_issue_o ? entering_q : IrqNone;
+  assign handler_o   = trapped_q || entering_q != IrqNone;
+
+  always_ff @(posedge clk_i) begin
+    if (take_interrupt) interrupt_pc_o <= id_pc_i;
+  end
+
+  logic started_q;
+
+  assign sleep_o   = sleeping_q && !wake_i && wb_unit_i == UnitNone && if_idle_i;
+  assign running_o = started_q && !halted_o;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      booting_q    <= 1'b1;
+      started_q    <= 1'b0;
+      redirected_q <= 1'b0;
+      relinked_q   <= 1'b0;
+      entering_q   <= IrqNone;
+      trapped_q    <= 1'b0;
+      sleeping_q   <= 1'b0;
+      halted_o     <= 1'b0;
+    end else begin
+      booting_q    <= 1'b0;
+      started_q    <= started_q || ex_unit_i != UnitNone;
+      redirected_q <= (redirected_q || redirect_o) && !id_free && !squash;
+      relinked_q   <= !id_clear_o && (relinked_q || ex_free_o && !load_use && !base_pending);
+      trapped_q    <= wb_trap_i || trapped_q && !id_issue_o;
+      sleeping_q   <= asleep && (sleeping_q || ex_done_i);
+      halted_o     <= halt_req_i && ex_unit_i == UnitNone && !wb_busy_i;
+      if (take_interrupt) entering_q <= irq_i;
+      else if (id_issue_o || wb_flush_i) entering_q <= IrqNone;
+    end
+  end
+
+  logic unused_decoded;
+  assign unused_decoded = ^{id_i.op, id_i.cause, id_i.funct3, id_i.use_immediate};
+
+endmodule
