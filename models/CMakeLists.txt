@@ -18,6 +18,7 @@ add_library(pqvp_models STATIC
   core/interpreter.cpp
   core/superblock.cpp
   core/timing.cpp
+  core/trail.cpp
   core/translator/access_groups.cpp
   core/translator/arithmetic.cpp
   core/translator/block_compiler.cpp

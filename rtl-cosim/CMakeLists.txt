@@ -12,6 +12,13 @@ add_library(pqvp_cosim STATIC
   cvxif/checker.cpp
   cvxif/port.cpp
   cvxif/transactor.cpp
+  handover.cpp
+  hart/bus_responder.cpp
+  hart/follower.cpp
+  hart/mirror.cpp
+  hart/offload_responder.cpp
+  hart/rtl_core.cpp
+  hart/saved_state.cpp
   lockstep.cpp
   memory_lockstep.cpp
   obi/burst_ram.cpp
@@ -21,6 +28,11 @@ add_library(pqvp_cosim STATIC
   slot.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
 target_link_libraries(pqvp_cosim PUBLIC pqvp_models PRIVATE ${CMAKE_DL_LIBS} pqvp_warnings)
+
+# The core drives its links where the other blocks answer theirs, so hart/ takes a binding's place.
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/core/CMakeLists.txt")
+  add_subdirectory(core)
+endif()
 
 foreach(block IN LISTS rtl_blocks)
   add_subdirectory(${block})

@@ -8,9 +8,9 @@
 
 namespace pqvp {
 
-template <typename T>
-[[noreturn]] void report_difference(std::string_view block, std::string_view what, const T& rtl,
-                                    const T& model) {
+template <typename Rtl, typename Model>
+[[noreturn]] void report_difference(std::string_view block, std::string_view what, const Rtl& rtl,
+                                    const Model& model) {
   throw Mismatch(fmt::format("{}: {} differs: RTL {}, model {}", block, what, rtl, model));
 }
 

@@ -29,6 +29,7 @@ class Lockstep final : public Block, private OffloadTarget {
   bool busy() const override { return rtl_->busy(); }
   std::vector<u32> save_state() const override { return rtl_->save_state(); }
   void load_state(std::span<const u32> state) override {
+    if (memory_) memory_->refresh_shadow();
     rtl_->load_state(state);
     model_->load_state(state);
   }

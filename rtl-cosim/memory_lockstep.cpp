@@ -26,6 +26,17 @@ void MemoryLockstep::attach(RamView ram) {
   model_.attach({ram.base, {shadow_.get(), ram.bytes.size()}});
 }
 
+void MemoryLockstep::refresh_shadow() {
+  // Copying only what differs leaves the untouched pages free.
+  constexpr std::size_t kPageBytes = 4096;
+  for (std::size_t at = 0; at < ram_.bytes.size(); at += kPageBytes) {
+    const std::span<const u8> page =
+        ram_.bytes.subspan(at, std::min(kPageBytes, ram_.bytes.size() - at));
+    if (!std::equal(page.begin(), page.end(), shadow_.get() + at))
+      std::ranges::copy(page, shadow_.get() + at);
+  }
+}
+
 u32 MemoryLockstep::transfer(Access access, u32 address, std::span<u8> data) {
   std::array<u8, sizeof(u32)> word{};
   const std::span<u8> expected = access == Access::Read ? std::span(word).first(data.size()) : data;

@@ -26,6 +26,8 @@ class MemoryLockstep final : public DataCache {
   // Only once both sides have ended a transaction: within one, a line may leave half computed.
   void compare_written_lines();
   void compare_resident_lines();
+  // RAM has been written past this link, while another filling had the slot.
+  void refresh_shadow();
   u64 compared() const { return compared_; }
 
  private:

@@ -81,6 +81,11 @@ void RtlInstance::refuse(std::string_view reason) const {
       block_, plugin_.string(), reason));
 }
 
+bool RtlInstance::has_port(std::string_view name) const {
+  const auto ports = ports_of(*instance_);
+  return std::ranges::find(ports, name, &plugin::Port::name) != ports.end();
+}
+
 void* RtlInstance::find_port(std::string_view name, Direction direction, unsigned width) const {
   const auto ports = ports_of(*instance_);
   const auto found = std::ranges::find(ports, name, &plugin::Port::name);

@@ -34,6 +34,7 @@ class RtlInstance {
 
   const std::string& block() const { return block_; }
 
+  bool has_port(std::string_view name) const;
   // A port's storage. These throw InputError unless the port exists with that direction and width.
   template <typename T, unsigned Width = 8 * sizeof(T)>
   T& input(std::string_view name) {

@@ -7,6 +7,7 @@ add_library(pqvp_vp STATIC
   describe.cpp
   elf/elf_image.cpp
   elf/source_lines.cpp
+  fillings.cpp
   host/guest_memory.cpp
   host/host_folder.cpp
   host/htif.cpp
@@ -19,6 +20,7 @@ add_library(pqvp_vp STATIC
   regions.cpp
   report/ending.cpp
   report/output_file.cpp
+  report/rerun.cpp
   report/stats.cpp
   report/summary.cpp
   run.cpp

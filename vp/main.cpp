@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <systemc>
 
+#include "models/common/errors.hpp"
 #include "vp/commands.hpp"
 #include "vp/config/platform_file.hpp"
 #include "vp/report/ending.hpp"
@@ -27,8 +28,11 @@ int dispatch(const Options& options, Console& console) {
 int sc_main(int argc, char* argv[]) {
   pqvp::Console console;
   try {
-    const std::optional<pqvp::Options> options = pqvp::parse_options({argv + 1, argv + argc});
+    const std::optional<pqvp::Options> options = pqvp::parse_options({argv, argv + argc});
     return options ? pqvp::dispatch(*options, console) : 0;
+  } catch (const pqvp::Mismatch& mismatch) {
+    console.write_error(std::string("pqvp: mismatch during reset: ") + mismatch.what() + "\n");
+    return pqvp::kStatusMismatch;
   } catch (const std::bad_alloc&) {
     console.write_error("pqvp: the host is out of memory; lower ram.size\n");
   } catch (const std::exception& error) {

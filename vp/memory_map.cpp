@@ -6,6 +6,7 @@
 #include "models/devices/finisher.hpp"
 #include "models/devices/plic.hpp"
 #include "models/devices/uart.hpp"
+#include "vp/host/mailbox.hpp"
 
 namespace pqvp {
 
@@ -14,6 +15,7 @@ std::string describe_memory_map(const PlatformConfig& config) {
     return fmt::format("  {:#010x}-{:#010x}  {}", base, base + size - 1, what);
   };
   return line(kFinisherBase, Finisher::kSize, "test finisher\n") +
+         line(CORE_MAILBOX_BASE, Mailbox::kSize, "mailbox for host calls\n") +
          line(kClintBase, Clint::kSize, "CLINT, 10 MHz\n") +
          line(kPlicBase, Plic::kSize, "PLIC\n") +
          line(kUartBase, Uart::kSize, fmt::format("16550 UART, interrupt {}\n", kUartInterrupt)) +

@@ -12,7 +12,7 @@ void MemoryUse::raise_to(const MemoryUse& other) {
 }
 
 MemoryMeter::MemoryMeter(DataCache& cache, const RamView& ram, const ElfImage& image)
-    : filter_(cache.tag_filter()),
+    : cache_(cache),
       ram_base_(ram.base),
       line_bytes_(cache.line_bytes()),
       line_shift_(std::countr_zero(line_bytes_)),
@@ -45,7 +45,7 @@ void MemoryMeter::accessed(u32 address) {
 
 void MemoryMeter::begin() {
   open_.push_back({++epoch_, {}});
-  if (filter_ != nullptr) filter_->revoke_permits();
+  if (TagFilter* filter = cache_.tag_filter()) filter->revoke_permits();
 }
 
 MemoryUse MemoryMeter::end() {

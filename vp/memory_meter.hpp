@@ -39,7 +39,7 @@ class MemoryMeter final : public core::AccessObserver {
     MemoryUse use;
   };
 
-  TagFilter* filter_;
+  DataCache& cache_;
   u32 ram_base_;
   u32 line_bytes_;
   int line_shift_;

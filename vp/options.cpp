@@ -31,6 +31,50 @@ bool parse_engine(const std::string& text) {
   return translate;
 }
 
+std::pair<u64, u64> parse_cycle_range(const std::string& text) {
+  const SettingSpec spec{"--waves-cycles", Unit::Cycles, 1000, 0, ~u64{0}};
+  const std::size_t dash = text.find('-');
+  if (dash != std::string::npos) {
+    const u64 first = parse_option_value(spec, text.substr(0, dash));
+    const u64 last = parse_option_value(spec, text.substr(dash + 1));
+    if (first <= last) return {first, last};
+  }
+  throw InputError(
+      fmt::format("--waves-cycles: '{}' is not a range such as 1000-2000", printable(text)));
+}
+
+template <class Take>
+CLI::Option* add_text_option(CLI::App& command, const char* name, const char* type,
+                             const char* help, Take take) {
+  return command.add_option_function<std::string>(name, take, help)->type_name(type);
+}
+
+void add_cosimulation_options(CLI::App& run, Options& options) {
+  for (CLI::Option* option :
+       {run.add_option("--rtl", options.rtl, "Use the Verilated RTL of these blocks"),
+        run.add_option("--lockstep", options.lockstep, "Run RTL and model, and compare them")}) {
+    option->type_name("BLOCK[=PLUGIN],...|all")->delimiter(',')->allow_extra_args(false);
+  }
+  add_text_option(run, "--rtl-from", "REGION", "Use that RTL only inside this region",
+                  [&options](const std::string& text) { options.rtl_from = text; });
+  add_text_option(run, "--stalls", "SEED", "Stall the RTL's ports at random",
+                  [&options](const std::string& text) {
+                    options.stall_seed = static_cast<u32>(
+                        parse_option_value({"--stalls", Unit::Count, 1, 0, ~0U}, text));
+                  });
+  run.add_flag("--ignore-cycles", options.ignore_cycles, "In lockstep, do not compare cycles");
+  CLI::Option* waves =
+      add_text_option(run, "--waves", "FILE.fst", "Write the RTL's waves",
+                      [&options](const std::string& text) { options.waves = text; });
+  add_text_option(run, "--waves-region", "REGION", "Only inside this region",
+                  [&options](const std::string& text) { options.wave_region = text; })
+      ->needs(waves);
+  add_text_option(
+      run, "--waves-cycles", "FIRST-LAST", "Only in these cycles",
+      [&options](const std::string& text) { options.wave_cycles = parse_cycle_range(text); })
+      ->needs(waves);
+}
+
 void add_platform_options(CLI::App& command, Options& options) {
   command.add_option("--platform", options.platform, "A bundled platform or a file; default: pqc")
       ->type_name("NAME|FILE.toml");
@@ -42,24 +86,19 @@ void add_platform_options(CLI::App& command, Options& options) {
 void add_run_options(CLI::App& run, Options& options) {
   run.add_option("FIRMWARE", options.firmware, "An ELF file, or the name of a bundled image");
   add_platform_options(run, options);
-  for (CLI::Option* option :
-       {run.add_option("--rtl", options.rtl, "Use the Verilated RTL of these blocks"),
-        run.add_option("--lockstep", options.lockstep, "Run RTL and model, and compare them")}) {
-    option->type_name("BLOCK,...|all")->delimiter(',')->allow_extra_args(false);
-  }
-  const auto add = [&run](const char* name, const char* type, const char* help, auto&& take) {
-    run.add_option_function<std::string>(name, take, help)->type_name(type);
-  };
-  add("--engine", "translate|interpret", "Default: translate where the host allows",
-      [&options](const std::string& text) { options.translate = parse_engine(text); });
-  add("--stats", "FILE.json", "Write cycles, regions and counters",
-      [&options](const std::string& text) { options.stats = text; });
-  add("--max-cycles", "N", "Stop after this many cycles", [&options](const std::string& text) {
-    options.max_cycles =
-        parse_option_value({"--max-cycles", Unit::Cycles, 1'000'000, 1, ~u64{0}}, text);
-  });
-  add("--uart-input", "FILE", "Bytes for the UART to receive",
-      [&options](const std::string& text) { options.uart_input = text; });
+  add_cosimulation_options(run, options);
+  add_text_option(run, "--engine", "translate|interpret",
+                  "Default: translate where the host allows",
+                  [&options](const std::string& text) { options.translate = parse_engine(text); });
+  add_text_option(run, "--stats", "FILE.json", "Write cycles, regions and counters",
+                  [&options](const std::string& text) { options.stats = text; });
+  add_text_option(
+      run, "--max-cycles", "N", "Stop after this many cycles", [&options](const std::string& text) {
+        options.max_cycles =
+            parse_option_value({"--max-cycles", Unit::Cycles, 1'000'000, 1, ~u64{0}}, text);
+      });
+  add_text_option(run, "--uart-input", "FILE", "Bytes for the UART to receive",
+                  [&options](const std::string& text) { options.uart_input = text; });
   run.add_option("--host-dir", options.host_dir, "The folder that firmware may read and write")
       ->type_name("DIR");
   run.add_flag("--quiet", options.quiet, "No progress and no summary");
@@ -86,6 +125,8 @@ void add_run_options(CLI::App& run, Options& options) {
 std::optional<Options> parse_options(std::vector<std::string> words) {
   Options options;
   options.translate = core::can_translate();
+  options.command_line = words;
+  words.erase(words.begin());
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
     options.arguments.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());

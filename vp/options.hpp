@@ -18,15 +18,23 @@ struct Options {
   std::vector<std::string> assignments;
   std::vector<std::string> rtl;  // Each is BLOCK, BLOCK=PLUGIN or "all".
   std::vector<std::string> lockstep;
+  std::optional<std::string> rtl_from;
+  std::optional<u32> stall_seed;
+  bool ignore_cycles = false;
+  std::optional<std::string> waves;
+  std::optional<std::string> wave_region;
+  std::pair<u64, u64> wave_cycles = {0, ~u64{0}};  // The first and the last.
   bool translate = true;
   std::optional<std::string> stats;
   std::optional<std::string> uart_input;
   std::string host_dir = ".";
   std::optional<u64> max_cycles;
   bool quiet = false;
+  std::vector<std::string> command_line;  // As it was given, from the program's name on.
 };
 
-// Empty if it has printed the help or the version instead. Throws InputError.
+// `words` starts with the program's name. Empty if it has printed the help or the version instead.
+// Throws InputError.
 std::optional<Options> parse_options(std::vector<std::string> words);
 
 }  // namespace pqvp

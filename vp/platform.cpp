@@ -20,6 +20,7 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
   return {.timing = static_cast<core::TimingModel>(config.value("core", "timing")),
           .clock_period = clock_period(config),
           .reset_pc = entry,
+          .extensions = static_cast<u8>(config.value("core", "isa")),
           .engine = {options.translate,
                      static_cast<u32>(config.value("simulation", "translate_after"))},
           .quantum = config.value("simulation", "quantum"),
@@ -55,8 +56,8 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
       uart_input_(options.uart_input
                       ? read_input_file(*options.uart_input, "UART input", kMaxUartInputBytes)
                       : ""),
-      slots_(fill_slots(config, options)),
       core_("core", core_config(config, options, image.entry())),
+      slots_(config, options, core_),
       ram_("ram", config.value("ram", "size")),
       uart_("uart", [this](char letter) { console_.write_output({&letter, 1}); }),
       finisher_("finisher", [this](u32 code) { exit(code); }),
@@ -74,6 +75,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   bus_.map(kClintBase, Clint::kSize, clint_.socket);
   bus_.map(kPlicBase, Plic::kSize, plic_.socket);
   bus_.map(kFinisherBase, Finisher::kSize, finisher_.socket);
+  bus_.map(CORE_MAILBOX_BASE, Mailbox::kSize, mailbox_.socket);
 
   plic_.connect(kUartInterrupt, uart_.interrupt);
   core_.software_interrupt.bind(clint_.software_interrupt);
@@ -82,7 +84,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   core_.read_time = [this](const sc_core::sc_time& ahead) { return clint_.mtime(ahead); };
   core_.on_halt = sc_core::sc_pause;
   core_.attach(static_cast<HostServices&>(*this));
-  for (const Slot& slot : slots_) {
+  for (const Slot& slot : slots_.blocks()) {
     if (OffloadTarget* target = slot.block->offload_target()) core_.attach(*target);
     slot.block->on_warning = [this](const std::string& message) {
       console_.warn(message + "\n  in " + describe_location(image_, hart().state().pc));
@@ -100,7 +102,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
 
 void Platform::connect_ram(const PlatformConfig& config) {
   const u64 size = config.value("ram", "size");
-  for (const Slot& slot : slots_) {
+  for (const Slot& slot : slots_.blocks()) {
     DataCache* const cache = slot.block->data_cache();
     if (cache == nullptr) continue;
     if (size % cache->line_bytes() != 0) {
@@ -121,6 +123,7 @@ void Platform::start_of_simulation() {
   }
   for (const Segment& segment : image_.segments()) memory_.write(segment.address, segment.bytes);
   uart_.receive(uart_input_);
+  slots_.start();
 }
 
 void Platform::exit(u32 code) {
@@ -129,23 +132,10 @@ void Platform::exit(u32 code) {
   core_.request_halt();
 }
 
-void Platform::finish_blocks() {
-  for (const Slot& slot : slots_) slot.block->finish();
-}
-
-std::vector<BlockReport> Platform::block_reports() const {
-  std::vector<BlockReport> reports = {{.name = "core", .counters = core_.counters()}};
-  for (const Slot& slot : slots_) {
-    reports.push_back(
-        {slot.name, slot.implementation, slot.block->compared(), slot.block->counters()});
-  }
-  return reports;
-}
-
 Snapshot Platform::snapshot() const {
   const core::Totals& totals = hart().state().totals;
   Snapshot now{totals.cycles, totals.events[core::kRetired]};
-  for (const BlockReport& report : block_reports()) {
+  for (const BlockReport& report : slots_.reports()) {
     for (const Counter& counter : report.counters) now.counters.push_back(counter.value);
   }
   return now;
@@ -169,10 +159,18 @@ void Platform::begin_region(u32 name_address) {
     console_.warn(fmt::format("regions past {} levels or {} paths count towards their parents only",
                               Regions::kMaxDepth, with_commas(Regions::kMaxRegions)));
   }
+  follow_regions();
+}
+
+void Platform::follow_regions() {
+  // The new filling of the cache has other permits, or none.
+  if (slots_.follow(regions_) && cache_front_) {
+    core_.attach(cache_front_->cache(), cache_front_->ram(), &*meter_);
+  }
 }
 
 void Platform::end_region() {
-  if (regions_.end(snapshot())) return;
+  if (regions_.end(snapshot())) return follow_regions();
   console_.warn(fmt::format("a region ends at {:#010x}, but none is open", hart().state().pc));
 }
 

@@ -13,19 +13,12 @@
 #include "models/devices/uart.hpp"
 #include "vp/elf/elf_image.hpp"
 #include "vp/host/htif.hpp"
+#include "vp/host/mailbox.hpp"
 #include "vp/host/semihosting.hpp"
 #include "vp/regions.hpp"
 #include "vp/slots.hpp"
 
 namespace pqvp {
-
-// What one block, the core included, has counted.
-struct BlockReport {
-  std::string name;
-  Implementation implementation = Implementation::Model;
-  u64 compared = 0;
-  Counters counters;
-};
 
 // The assembled system with its firmware, ready for sc_start. It pauses the kernel when it is done.
 class Platform final : public sc_core::sc_module, private core::HostServices {
@@ -38,20 +31,19 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   const core::Hart& hart() const { return core_.hart(); }
   GuestMemory& memory() { return memory_; }
   const Regions& regions() const { return regions_; }
-  std::vector<BlockReport> block_reports() const;
   // Null without a cache.
   const MemoryMeter* memory_meter() const { return meter_ ? &*meter_ : nullptr; }
-  const std::vector<Slot>& slots() const { return slots_; }
+  Slots& slots() { return slots_; }
+  const Slots& slots() const { return slots_; }
   // Set if the firmware has asked to exit.
   std::optional<u32> exit_code() const { return exit_code_; }
 
-  // Makes the blocks' last comparisons, which may throw Mismatch.
-  void finish_blocks();
   void close_regions() { regions_.end_all(snapshot()); }
 
  private:
   void start_of_simulation() override;
   void connect_ram(const PlatformConfig& config);
+  void follow_regions();
   void exit(u32 code);
   Snapshot snapshot() const;
 
@@ -64,8 +56,8 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   const ElfImage& image_;
   Console& console_;
   std::string uart_input_;
-  std::vector<Slot> slots_;
   core::Core core_;
+  Slots slots_;
   Bus bus_{"bus"};
   Ram ram_;
   std::optional<CacheFront> cache_front_;
@@ -76,6 +68,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   Finisher finisher_;
   GuestMemory memory_{"host_port"};
   Semihosting semihosting_;
+  Mailbox mailbox_{"mailbox", semihosting_};
   std::optional<Htif> htif_;
   Regions regions_;
   std::optional<u32> exit_code_;

@@ -48,4 +48,16 @@ std::string_view Regions::innermost() const {
   return open_.empty() ? std::string_view() : regions_[open_.back().region].path;
 }
 
+bool RegionWatch::update(const Regions& regions) {
+  if (inside()) {
+    if (regions.depth() < depth_) depth_ = 0;
+    return !inside();
+  }
+  const std::string_view path = regions.innermost();
+  if (path != name_ && !path.ends_with("/" + name_)) return false;
+  depth_ = regions.depth();
+  has_begun_ |= inside();
+  return inside();
+}
+
 }  // namespace pqvp

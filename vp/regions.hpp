@@ -42,6 +42,7 @@ class Regions {
   // In the order of their first calls.
   const std::vector<Region>& all() const { return regions_; }
   std::string_view innermost() const;
+  std::size_t depth() const { return open_.size(); }
 
  private:
   struct Call {
@@ -54,6 +55,24 @@ class Regions {
   std::vector<Call> open_;
   MemoryMeter* meter_ = nullptr;
   u64 unrecorded_depth_ = 0;
+};
+
+// Tells when the run is inside a region that the user has named, by its path or the end of it.
+class RegionWatch {
+ public:
+  explicit RegionWatch(std::string name) : name_(std::move(name)) {}
+
+  // Call it after each begin and end. Returns whether `inside` has changed.
+  bool update(const Regions& regions);
+
+  const std::string& name() const { return name_; }
+  bool inside() const { return depth_ != 0; }
+  bool has_begun() const { return has_begun_; }
+
+ private:
+  std::string name_;
+  std::size_t depth_ = 0;
+  bool has_begun_ = false;
 };
 
 }  // namespace pqvp

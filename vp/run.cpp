@@ -102,6 +102,11 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   }
   const Results results{options, config, image, platform, ending, host_seconds};
   console.write_error(ending.message.empty() ? "" : "pqvp: " + ending.message + "\n");
+  if (ending.stop == "mismatch") {
+    console.write_error("  For waves around it, run\n    " + format_rerun(results) + "\n");
+  }
+  for (const std::string& remark : platform.slots().remarks(platform.regions()))
+    console.warn(remark);
   if (!options.quiet) console.write_error(format_summary(results));
   if (stats) stats->write(format_stats(results));
   return ending.status;

@@ -2,85 +2,120 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
-#include "models/common/errors.hpp"
-#include "vp/installation.hpp"
+#include "rtl-cosim/hart/rtl_core.hpp"
 #include "vp/text.hpp"
 
 namespace pqvp {
-namespace {
 
-struct Filling {
-  Implementation implementation = Implementation::Model;
-  std::filesystem::path plugin;
-};
-using Fillings = std::map<std::string, Filling>;
+Slots::Slots(const PlatformConfig& config, const Options& options, core::Core& core)
+    : options_(options),
+      core_(core),
+      wave_window_{&core.hart().state().totals.cycles, options.wave_cycles.first,
+                   options.wave_cycles.second, !options.wave_region} {
+  if (options.rtl_from) rtl_region_.emplace(*options.rtl_from);
+  if (options.wave_region) wave_region_.emplace(*options.wave_region);
 
-void choose_named(const std::string& request, Implementation implementation,
-                  const PlatformConfig& config, Fillings& fillings) {
-  const std::size_t equals = request.find('=');
-  const Section& section = config.section(trim(std::string_view(request).substr(0, equals)));
-  if (section.block == nullptr) throw InputError(section.name + " has no RTL");
-  if (!section.enabled()) throw InputError(config.explain_absence(section.name));
-  Filling& filling = fillings[section.name];
-  if (filling.implementation != Implementation::Model && filling.implementation != implementation) {
-    throw InputError(section.name + " is under both --rtl and --lockstep; choose one");
-  }
-  filling = {implementation, equals == std::string::npos
-                                 ? Bundle::plugins().path_of(section.name)
-                                 : std::filesystem::current_path() / request.substr(equals + 1)};
-}
-
-// A block that is named keeps what it was given; "all" covers the rest.
-Fillings choose_fillings(const PlatformConfig& config, const Options& options) {
-  Fillings fillings;
-  Implementation for_all = Implementation::Model;
-  for (const Implementation implementation : {Implementation::Rtl, Implementation::Lockstep}) {
-    const bool is_rtl = implementation == Implementation::Rtl;
-    for (const std::string& request : is_rtl ? options.rtl : options.lockstep) {
-      try {
-        if (request != "all") {
-          choose_named(request, implementation, config, fillings);
-        } else if (for_all == Implementation::Rtl && !is_rtl) {
-          throw InputError("--rtl all is given too; choose one");
-        } else {
-          for_all = implementation;
-        }
-      } catch (const InputError& error) {
-        throw InputError(
-            fmt::format("--{} {}: {}", name_of(implementation), printable(request), error.what()));
-      }
+  const Fillings fillings = choose_fillings(config, options);
+  for (const auto& [name, filling] : fillings) {
+    const bool is_rtl = filling.implementation != Implementation::Model;
+    const CosimOptions cosim = options_for(name, fillings);
+    has_rtl_ |= is_rtl;
+    if (name == "core") {
+      core_implementation_ = filling.implementation;
+      if (!is_rtl) continue;
+      rtl_core_ = std::make_unique<hart::RtlCore>(
+          core.hart(), filling.plugin, filling.implementation == Implementation::Lockstep, cosim);
+      if (rtl_region_) rtl_core_->require_handover();
+      if (wave_region_) rtl_core_->require_rvfi("--waves-region");
+      rtl_core_->on_left = [this] {
+        core_is_in_rtl_ = false;
+        core_.substitute(nullptr);
+      };
+      continue;
     }
-  }
-  for (const Section& section : config.sections()) {
-    if (section.block == nullptr || !section.enabled()) continue;
-    fillings.try_emplace(section.name, Filling{for_all, Bundle::plugins().path_of(section.name)});
-  }
-  if (for_all != Implementation::Model && fillings.empty()) {
-    throw InputError(
-        fmt::format("--{} all: platform '{}' has no block with RTL; use --platform pqc",
-                    name_of(for_all), printable(config.name)));
-  }
-  return fillings;
-}
-
-}  // namespace
-
-std::string_view name_of(Implementation implementation) {
-  constexpr std::string_view kNames[] = {"model", "rtl", "lockstep"};
-  return kNames[static_cast<std::size_t>(implementation)];
-}
-
-std::vector<Slot> fill_slots(const PlatformConfig& config, const Options& options) {
-  std::vector<Slot> slots;
-  for (const auto& [name, filling] : choose_fillings(config, options)) {
     const Section& section = config.section(name);
-    slots.push_back(
-        {name, filling.implementation,
-         fill_slot(*section.block, section.values, filling.implementation, filling.plugin)});
+    Slot& slot = blocks_.emplace_back(
+        Slot{name, filling.implementation,
+             fill_slot(*section.block, section.values, filling.implementation, filling.plugin)});
+    if (!is_rtl || !rtl_region_) continue;
+    auto handover = std::make_unique<Handover>(name, section.block->make_model(section.values),
+                                               std::move(slot.block));
+    slot.handover = handover.get();
+    slot.block = std::move(handover);
   }
-  return slots;
+}
+
+Slots::~Slots() = default;
+
+// With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst.
+CosimOptions Slots::options_for(const std::string& block, const Fillings& fillings) const {
+  CosimOptions cosim{options_.stall_seed, !options_.stall_seed && !options_.ignore_cycles};
+  if (!options_.waves) return cosim;
+  cosim.wave_window = &wave_window_;
+  cosim.wave_file = *options_.waves;
+  const auto in_rtl = std::ranges::count_if(fillings, [](const auto& entry) {
+    return entry.second.implementation != Implementation::Model;
+  });
+  if (in_rtl > 1) cosim.wave_file.replace_extension(block + cosim.wave_file.extension().string());
+  return cosim;
+}
+
+void Slots::start() {
+  if (has_rtl_ && !rtl_region_) use_rtl(true);
+}
+
+bool Slots::follow(const Regions& regions) {
+  if (wave_region_ && wave_region_->update(regions))
+    wave_window_.in_region = wave_region_->inside();
+  if (!rtl_region_ || !rtl_region_->update(regions)) return false;
+  use_rtl(rtl_region_->inside());
+  return true;
+}
+
+void Slots::use_rtl(bool wanted) {
+  core_.keep_trail(wanted);
+  for (const Slot& slot : blocks_) {
+    if (slot.handover != nullptr) slot.handover->use_rtl(wanted);
+  }
+  if (!rtl_core_) return;
+  // The RTL leaves a few instructions after the region ends, and by then it may have begun again.
+  if (core_is_in_rtl_) return rtl_core_->set_leaving(!wanted);
+  if (!wanted) return;
+  rtl_core_->take_over();
+  core_.substitute(rtl_core_.get());
+  core_is_in_rtl_ = true;
+}
+
+void Slots::finish() {
+  for (const Slot& slot : blocks_) slot.block->finish();
+  if (core_is_in_rtl_) rtl_core_->finish();
+}
+
+std::vector<BlockReport> Slots::reports() const {
+  std::vector<BlockReport> reports = {
+      {"core", core_implementation_, rtl_core_ ? rtl_core_->compared() : 0, core_.counters()}};
+  for (const Slot& slot : blocks_) {
+    reports.push_back(
+        {slot.name, slot.implementation, slot.block->compared(), slot.block->counters()});
+  }
+  return reports;
+}
+
+std::vector<std::string> Slots::remarks(const Regions& regions) const {
+  std::vector<std::string> remarks;
+  std::vector<std::string> paths;
+  for (const Region& region : regions.all()) paths.push_back(region.path);
+  const auto check = [&](const std::optional<RegionWatch>& watch, std::string_view consequence) {
+    if (!watch || watch->has_begun()) return;
+    remarks.push_back(fmt::format("no region '{}' began, so {}; {}", printable(watch->name()),
+                                  consequence, suggest(watch->name(), paths)));
+  };
+  check(rtl_region_, "no RTL ran");
+  check(wave_region_, "there are no waves");
+  if (rtl_core_ && !rtl_core_->sees_instructions() && options_.stats) {
+    remarks.emplace_back("the core has no RVFI, so the stats count no instructions and no regions");
+  }
+  return remarks;
 }
 
 }  // namespace pqvp

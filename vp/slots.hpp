@@ -1,24 +1,73 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "rtl-cosim/slot.hpp"
-#include "vp/config/platform_config.hpp"
-#include "vp/options.hpp"
+#include "models/core/core.hpp"
+#include "rtl-cosim/handover.hpp"
+#include "rtl-cosim/options.hpp"
+#include "vp/fillings.hpp"
+#include "vp/regions.hpp"
 
 namespace pqvp {
+
+namespace hart {
+class RtlCore;
+}
 
 struct Slot {
   std::string name;
   Implementation implementation = Implementation::Model;
   std::unique_ptr<Block> block;
+  Handover* handover = nullptr;  // The block, under --rtl-from.
 };
 
-std::string_view name_of(Implementation implementation);
+// What one block, the core included, has counted.
+struct BlockReport {
+  std::string name;
+  Implementation implementation = Implementation::Model;
+  u64 compared = 0;
+  Counters counters;
+};
 
-// The platform's blocks, each filled as --rtl and --lockstep ask. Throws InputError.
-std::vector<Slot> fill_slots(const PlatformConfig& config, const Options& options);
+// The platform's blocks and its core, each filled as the options ask, and switched between model
+// and RTL as regions come and go.
+class Slots {
+ public:
+  // Throws InputError.
+  Slots(const PlatformConfig& config, const Options& options, core::Core& core);
+  Slots(const Slots&) = delete;
+  Slots& operator=(const Slots&) = delete;
+  ~Slots();
+
+  const std::vector<Slot>& blocks() const { return blocks_; }
+  std::vector<BlockReport> reports() const;
+  // What the user should know about a run that has ended.
+  std::vector<std::string> remarks(const Regions& regions) const;
+
+  // These three may throw Mismatch.
+  void start();
+  // Returns whether the blocks have changed their fillings.
+  bool follow(const Regions& regions);
+  void finish();
+
+ private:
+  CosimOptions options_for(const std::string& block, const Fillings& fillings) const;
+  void use_rtl(bool wanted);
+
+  const Options& options_;
+  core::Core& core_;
+  WaveWindow wave_window_;
+  std::optional<RegionWatch> rtl_region_;
+  std::optional<RegionWatch> wave_region_;
+  std::vector<Slot> blocks_;
+  Implementation core_implementation_ = Implementation::Model;
+  std::unique_ptr<hart::RtlCore> rtl_core_;
+  bool has_rtl_ = false;
+  bool core_is_in_rtl_ = false;
+};
 
 }  // namespace pqvp

@@ -8,9 +8,10 @@
 
 namespace pqvp {
 
-enum class Unit { Count, Bytes, Hertz, Cycles, Flag, Choice };
+enum class Unit { Count, Bytes, Hertz, Cycles, Flag, Choice, Isa };
 
-// One key of a platform file. A flag is 0 or 1, and a choice is an index into `choices`.
+// One key of a platform file. A flag is 0 or 1, a choice is an index into `choices`, and an ISA has
+// a bit for each of the `choices` that it adds to RV32IMAC.
 struct SettingSpec {
   std::string key;
   Unit unit = Unit::Count;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 namespace pqvp {
@@ -18,6 +19,12 @@ constexpr u32 bits(u32 word, unsigned high, unsigned low) {
 
 constexpr u32 sign_extend(u32 value, unsigned width) {
   return static_cast<u32>(static_cast<i32>(value << (32 - width)) >> (32 - width));
+}
+
+constexpr u64 carryless_product(u32 a, u32 b) {
+  u64 product = 0;
+  for (; a != 0; a &= a - 1) product ^= u64{b} << std::countr_zero(a);
+  return product;
 }
 
 }  // namespace pqvp

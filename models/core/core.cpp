@@ -23,7 +23,7 @@ constexpr u64 kWindowMargin = 4096;
 Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
     : sc_module(name),
       config_(config),
-      hart_(*this, config.timing, config.reset_pc),
+      hart_(*this, config.timing, config.reset_pc, config.extensions),
       engine_(hart_, config.engine) {
   // Simulated time must not wrap round.
   config_.max_cycles = std::min(config_.max_cycles, cycles_in(sc_core::sc_max_time() / 2));
@@ -42,6 +42,16 @@ void Core::attach(DataCache& cache, const RamView& ram, AccessObserver* observer
   engine_.invalidate();
 }
 
+void Core::substitute(Executor* executor) {
+  executor_ = executor != nullptr ? executor : &engine_;
+  notice_events();
+}
+
+void Core::keep_trail(bool keeps) {
+  hart_.state().trail.covers_translated_code = keeps;
+  engine_.invalidate();
+}
+
 void Core::watch_stores(AddressRange range) {
   const u32 base = range.base & ~3U;
   hart_.state().watched = {base, (range.base + range.size - base + 3) & ~3U};
@@ -50,6 +60,7 @@ void Core::watch_stores(AddressRange range) {
 
 Counters Core::counters() const {
   const Totals& totals = hart_.state().totals;
+  const u64 accounted = totals.events[kHazardCycles] + totals.wait_cycles + totals.sleep_cycles;
   return {{"loads", totals.events[kLoads]},
           {"stores", totals.events[kStores]},
           {"jumps", totals.events[kJumps]},
@@ -60,8 +71,7 @@ Counters Core::counters() const {
           {"jalr_hazards", totals.events[kJalrHazards]},
           {"fetch_wait_cycles", totals.events[kFetchWaitCycles]},
           {"stall_cycles", totals.stall_cycles()},
-          {"core_cycles",
-           totals.cycles - totals.events[kHazardCycles] - totals.wait_cycles - totals.sleep_cycles},
+          {"core_cycles", totals.cycles - std::min(totals.cycles, accounted)},
           {"hazard_cycles", totals.events[kHazardCycles]},
           {"wait_cycles", totals.wait_cycles},
           {"sleep_cycles", totals.sleep_cycles}};
@@ -73,7 +83,7 @@ void Core::run() {
     synchronize();
     if (cycles >= config_.max_cycles) hart_.halt({.reason = Halt::Reason::CycleLimit});
     try {
-      engine_.run(cycles + config_.quantum);
+      executor_->run(cycles + config_.quantum);
     } catch (const Mismatch& mismatch) {
       hart_.halt({.reason = Halt::Reason::Mismatch, .mismatch = mismatch.what()});
     }

@@ -16,6 +16,7 @@ struct CoreConfig {
   TimingModel timing = TimingModel::Cv32e40p;
   sc_core::sc_time clock_period{10, sc_core::SC_NS};
   u32 reset_pc = 0x80000000;
+  u8 extensions = 0;
   EngineOptions engine;
   u64 quantum = 100'000;  // The most cycles that the core runs ahead of the kernel.
   u64 max_cycles = kNever;
@@ -52,6 +53,12 @@ class Core final : public sc_core::sc_module, private HartPort {
   // For a host service that has scheduled an event: the core looks again before it goes on.
   void notice_events() { hart_.set_deadline(0); }
 
+  // From the next instruction on, `executor` runs the hart; null gives it back to the engine.
+  void substitute(Executor* executor);
+  // Keeps the hart's trail complete, at some cost in speed.
+  void keep_trail(bool keeps);
+
+  Hart& hart() { return hart_; }
   const Hart& hart() const { return hart_; }
   sc_core::sc_time local_time() const { return time_of(hart_.state().totals.cycles); }
   Counters counters() const;
@@ -75,6 +82,7 @@ class Core final : public sc_core::sc_module, private HartPort {
   CoreConfig config_;
   Hart hart_;
   Engine engine_;
+  Executor* executor_ = &engine_;
   std::vector<OffloadTarget*> offload_targets_;
   std::vector<tlm::tlm_dmi> grants_;
   tlm::tlm_generic_payload payload_;

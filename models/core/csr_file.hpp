@@ -24,6 +24,7 @@ class CsrFile {
   void write(u32 number, u32 value);
 
   void set_interrupt_lines(u32 mip) { mip_ = mip; }
+  u32 interrupt_lines() const { return mip_; }
   // What wakes a wfi, whatever mstatus.MIE says.
   bool wake_up_pending() const { return (mip_ & mie_) != 0; }
   bool wake_up_enabled() const { return mie_ != 0; }

@@ -40,7 +40,7 @@ constexpr bool is_fused_multiply_add(u32 word) { return (word & 0x73) == 0x43; }
 
 }  // namespace
 
-Instruction decode(u32 encoding) {
+Instruction decode(u32 encoding, u8 extensions) {
   Instruction in;
   in.length = is_compressed(encoding) ? 2 : 4;
   in.encoding = is_compressed(encoding) ? encoding & 0xffff : encoding;
@@ -48,7 +48,11 @@ Instruction decode(u32 encoding) {
       is_compressed(encoding) ? expand_compressed(static_cast<u16>(encoding)) : encoding;
 
   in.index = kFirstCandidate[bits(word, 6, 0) | bits(word, 14, 12) << 7];
-  while ((word & in.row().mask) != in.row().match) ++in.index;
+  const auto matches = [&](const Row& row) {
+    return (word & row.mask) == row.match &&
+           (row.extensions == 0 || (row.extensions & extensions) != 0);
+  };
+  while (!matches(in.row())) ++in.index;
 
   using enum Format;
   const Format format = in.row().format;

@@ -26,8 +26,9 @@ constexpr bool is_compressed(u32 encoding) { return (encoding & 3) != 3; }
 // The 32-bit instruction that a compressed one stands for, or 0 if it is reserved.
 u32 expand_compressed(u16 encoding);
 
-// If the instruction is compressed, the upper half of `encoding` is ignored.
-Instruction decode(u32 encoding);
+// If the instruction is compressed, the upper half of `encoding` is ignored. One that needs
+// an extension outside `extensions` counts as unknown, and so is offloaded.
+Instruction decode(u32 encoding, u8 extensions = kAllExtensions);
 
 // Assembly text, without aliases. Instructions of any known block are named too.
 std::string disassemble(const Instruction& instruction, u32 pc);

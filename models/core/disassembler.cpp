@@ -27,6 +27,7 @@ std::string disassemble(const Instruction& in, u32 pc) {
     case Format::R: return fmt::format("{} {}, {}, {}", name, rd, rs1, rs2);
     case Format::I:
     case Format::Shift: return fmt::format("{} {}, {}, {}", name, rd, rs1, imm);
+    case Format::Unary: return fmt::format("{} {}, {}", name, rd, rs1);
     case Format::Load: return fmt::format("{} {}, {}({})", name, rd, imm, rs1);
     case Format::Store: return fmt::format("{} {}, {}({})", name, rs2, imm, rs1);
     case Format::B: return fmt::format("{} {}, {}, {:#x}", name, rs1, rs2, pc + in.imm);

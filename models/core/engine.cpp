@@ -104,6 +104,7 @@ void Engine::drop_stale_code() {
         blocks_, [this](const auto& entry) { return is_current(*entry.second, hart_); });
   }
   if (!stale_) return;
+  state_.trail.detach();
   blocks_.clear();
   if (translator_) translator_->clear();
   step_count_ = 0;

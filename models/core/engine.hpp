@@ -19,14 +19,12 @@ bool can_translate();
 
 // Runs a hart at speed: finds or builds the superblock at the program counter, and hands it to the
 // interpreter or, once it is hot, to the translator.
-class Engine {
+class Engine final : public Executor {
  public:
   Engine(Hart& hart, const EngineOptions& options);
-  ~Engine();
+  ~Engine() override;
 
-  // Runs until the hart halts or meets its deadline, or until soon after cycle `pause_at`. Where it
-  // pauses has no effect on what the hart does.
-  void run(u64 pause_at);
+  void run(u64 pause_at) override;
 
   // Drops all superblocks before the next one runs, because the window or the watched range moved.
   void invalidate() { stale_ = true; }

@@ -15,14 +15,16 @@ static_assert(std::endian::native == std::endian::little, "guest memory is used 
 
 }  // namespace
 
-Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc) : port_(port) {
+Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc, u8 extensions)
+    : port_(port), extensions_(extensions) {
   state_.timing = Timing(timing);
   state_.pc = reset_pc;
   state_.pipeline = kRedirected;
 }
 
 void Hart::halt(Halt why) {
-  if (!halt_) halt_ = std::move(why);
+  // RTL may still go wrong while it retires the instruction that ended the run.
+  if (!halt_ || why.reason == Halt::Reason::Mismatch) halt_ = std::move(why);
 }
 
 bool Hart::attend_now() {
@@ -65,14 +67,14 @@ std::optional<Instruction> Hart::fetch(u32 pc) {
   if (state_.window.contains(pc, 4)) {
     u32 encoding = 0;
     std::memcpy(&encoding, state_.window.at(pc), 4);
-    return decode(encoding);
+    return decode(encoding, extensions_);
   }
   const std::optional<u16> low = port_.fetch(pc);
   if (!low) return std::nullopt;
   if (is_compressed(*low)) return decode(*low);
   const std::optional<u16> high = port_.fetch(pc + 2);
   if (!high) return std::nullopt;
-  return decode(*low | u32{*high} << 16);
+  return decode(*low | u32{*high} << 16, extensions_);
 }
 
 void Hart::step() {
@@ -106,7 +108,7 @@ void Hart::execute(const Instruction& in) {
     case Kind::Jalr: return jump(in, (a + in.imm) & ~1U);
     case Kind::Csr: return execute_csr(in);
     case Kind::Fence: return retire(in, 0);
-    case Kind::FenceI: return execute_code_fence(in);
+    case Kind::FenceI: return retire(in, 0, fence_code());
     case Kind::Ecall: return raise(Cause::EnvironmentCall, 0);
     case Kind::Ebreak: return execute_ebreak(in);
     case Kind::Mret:
@@ -125,6 +127,7 @@ void Hart::execute(const Instruction& in) {
 
 void Hart::account(const Instruction& in, bool branch_taken, u64 times) {
   Tally tally;
+  state_.trail.note(state_.pc);
   state_.timing.charge(in, state_.pc, branch_taken, state_.pipeline, tally);
   state_.totals.cycles += tally.cycles * times;
   state_.totals.add(tally.events, times);
@@ -147,11 +150,19 @@ void Hart::jump(const Instruction& in, u32 target) {
   state_.pc = target;
 }
 
+bool Hart::halt_unless_handled(const Trap& trap, u32 handler) {
+  std::optional<Halt> stuck =
+      port_.fetch(handler)
+          ? trap_watch_.entered(trap, state_)
+          : Halt{.reason = Halt::Reason::NoHandler, .trap = trap, .handler = handler};
+  if (stuck) halt(*stuck);
+  return stuck.has_value();
+}
+
 void Hart::raise(Cause cause, u32 value) {
   const Trap trap{cause, state_.pc, value};
   const u32 handler = csrs_.handler_for(cause);
-  if (!port_.fetch(handler)) return halt({.reason = Halt::Reason::NoHandler, .trap = trap});
-  if (std::optional<Halt> stuck = trap_watch_.entered(trap, state_)) return halt(*stuck);
+  if (halt_unless_handled(trap, handler)) return;
 
   csrs_.enter(trap);
   reservation_.reset();
@@ -241,40 +252,46 @@ void Hart::execute_csr(const Instruction& in) {
   if (writes) csrs_.write(in.imm, in.row().compute(*old, operand));
 }
 
-void Hart::execute_code_fence(const Instruction& in) {
+u64 Hart::fence_code() {
   const u64 wait = state_.cache.target != nullptr ? state_.cache.target->write_back() : 0;
   state_.totals.wait_cycles += wait;
   code_fenced_ = true;
-  retire(in, 0, wait);
+  return wait;
 }
 
-void Hart::execute_ebreak(const Instruction& in) {
+std::optional<u32> Hart::call_host(u32 pc) {
   const auto holds = [this](u32 address, u32 encoding) {
     const std::optional<Instruction> neighbour = fetch(address);
     return neighbour && neighbour->encoding == encoding;
   };
-  if (in.length == 4 && holds(state_.pc - 4, kSemihostingEntry) &&
-      holds(state_.pc + 4, kSemihostingExit)) {
-    if (const std::optional<u32> result = host_->host_call(state_.x[kA0], state_.x[kA1])) {
-      state_.x[kA0] = *result;
-      return retire(in, 0);
-    }
-  }
-  raise(Cause::Breakpoint, 0);
+  if (!holds(pc - 4, kSemihostingEntry) || !holds(pc + 4, kSemihostingExit)) return std::nullopt;
+  return host_->host_call(state_.x[kA0], state_.x[kA1]);
+}
+
+void Hart::execute_ebreak(const Instruction& in) {
+  const std::optional<u32> result = in.length == 4 ? call_host(state_.pc) : std::nullopt;
+  if (!result) return raise(Cause::Breakpoint, 0);
+  state_.x[kA0] = *result;
+  retire(in, 0);
+}
+
+OffloadResponse Hart::offload(const OffloadRequest& request) {
+  OffloadResponse response = port_.offload(request);
+  if (response.accepted) response.cycles = std::max<u64>(response.cycles, 1);
+  state_.totals.wait_cycles += response.cycles - (response.accepted ? 1 : 0);
+  return response;
 }
 
 void Hart::execute_offload(const Instruction& in) {
   const OffloadResponse response =
-      port_.offload({in.encoding, {state_.x[in.rs1], state_.x[in.rs2], state_.x[in.rs3]}});
+      offload({in.encoding, {state_.x[in.rs1], state_.x[in.rs2], state_.x[in.rs3]}});
   if (!response.accepted) {
     state_.totals.cycles += response.cycles;
     return raise(Cause::IllegalInstruction, in.encoding);
   }
   Instruction done = in;
   if (!response.writes_rd) done.rd = 0;
-  const u64 wait = std::max<u64>(response.cycles, 1) - 1;
-  state_.totals.wait_cycles += wait;
-  retire(done, response.result, wait);
+  retire(done, response.result, response.cycles - 1);
 }
 
 }  // namespace pqvp::core

@@ -43,11 +43,20 @@ class HostServices {
   virtual void stuck() {}
 };
 
+// Whatever runs the hart's instructions: an engine, or RTL.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+  // Runs until the hart halts or meets its deadline, or until soon after cycle `pause_at`. Where it
+  // pauses has no effect on what the hart does.
+  virtual void run(u64 pause_at) = 0;
+};
+
 // An RV32IMAC hart in machine mode, one instruction at a time. This is the precise path: the
 // engines come here for whatever is rare, and for the last instructions before a deadline.
 class Hart {
  public:
-  Hart(HartPort& port, TimingModel timing, u32 reset_pc);
+  Hart(HartPort& port, TimingModel timing, u32 reset_pc, u8 extensions = 0);
   Hart(const Hart&) = delete;
   Hart& operator=(const Hart&) = delete;
 
@@ -56,6 +65,8 @@ class Hart {
   CsrFile& csrs() { return csrs_; }
   const CsrFile& csrs() const { return csrs_; }
   void attach(HostServices& host) { host_ = &host; }
+  u8 extensions() const { return extensions_; }
+  std::optional<u32>& reservation() { return reservation_; }
 
   // The cycle at which something may change outside. No instruction starts at or after it.
   u64 deadline() const { return deadline_; }
@@ -75,26 +86,36 @@ class Hart {
   // Whether a fence.i has run since the last call.
   bool take_code_fence() { return std::exchange(code_fenced_, false); }
 
+  // The parts of execution, for an executor that does the rest by itself.
+  HartPort& port() { return port_; }
+  HostServices& host() { return *host_; }
+  TrapWatch& trap_watch() { return trap_watch_; }
+  // These three count the wait that they return.
+  std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value);
+  OffloadResponse offload(const OffloadRequest& request);
+  u64 fence_code();
+  void after_store(u32 address, u32 size);
+  // For the 32-bit ebreak at `pc`: the new a0 if it is a host call.
+  std::optional<u32> call_host(u32 pc);
+  void raise(Cause cause, u32 value);
+  // Halts if the handler of `trap` cannot work, and returns whether it did.
+  bool halt_unless_handled(const Trap& trap, u32 handler);
+  void give_up(Halt::Reason reason);
+
  private:
   enum class Idle : u8 { No, Asleep, Spinning };
 
   bool attend_now();
-  void give_up(Halt::Reason reason);
   void sleep();
   void spin();
-  void raise(Cause cause, u32 value);
   void retire(const Instruction& in, u32 result, u64 stall = 0);
   void jump(const Instruction& in, u32 target);
   void account(const Instruction& in, bool branch_taken, u64 times = 1);
-
-  std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value);
-  void after_store(u32 address, u32 size);
 
   void execute_load(const Instruction& in);
   void execute_store(const Instruction& in);
   void execute_atomic(const Instruction& in);
   void execute_csr(const Instruction& in);
-  void execute_code_fence(const Instruction& in);
   void execute_ebreak(const Instruction& in);
   void execute_offload(const Instruction& in);
 
@@ -109,6 +130,7 @@ class Hart {
   u64 deadline_ = kNever;
   Idle idle_ = Idle::No;
   Instruction spinning_on_;
+  u8 extensions_;
   bool code_fenced_ = false;
 };
 

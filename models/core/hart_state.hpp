@@ -5,6 +5,7 @@
 
 #include "models/common/data_cache.hpp"
 #include "models/core/timing.hpp"
+#include "models/core/trail.hpp"
 
 namespace pqvp::core {
 
@@ -76,6 +77,7 @@ struct HartState {
   const void* jump_cache = nullptr;
 
   Totals totals;
+  Trail trail;
 };
 
 inline constexpr u32 kNeedsPrecisePath = ~0U;

@@ -139,6 +139,7 @@ Departure interpret(Superblock* block, HartState& state, u32 hot_after) {
     Exit& exit = way == kTaken ? block->steps[position].taken : block->before(position);
     state.budget += i64{block->expected.cycles} - exit.spent.cycles;
     state.slice_events += exit.spent.events;
+    state.trail.note(exit);
 
     block = exit.next;
     if (exit.kind == Exit::Kind::Before || block == nullptr || block->precise ||

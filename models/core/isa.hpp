@@ -1,15 +1,41 @@
 #pragma once
 
+#include <pqvp/encodings/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 #include <string_view>
 
-#include "models/common/types.hpp"
+#include "models/core/semantics.hpp"
 
 namespace pqvp::core {
 
+inline constexpr u8 kZba = CORE_ISA_ZBA;
+inline constexpr u8 kZbb = CORE_ISA_ZBB;
+inline constexpr u8 kZbc = CORE_ISA_ZBC;
+inline constexpr u8 kZbs = CORE_ISA_ZBS;
+inline constexpr u8 kZbkb = CORE_ISA_ZBKB;
+inline constexpr u8 kAllExtensions = kZba | kZbb | kZbc | kZbs | kZbkb;
+// In the order of their bits.
+inline constexpr std::string_view kExtensionNames[] = {"zba", "zbb", "zbc", "zbs", "zbkb"};
+
 // Which fields an instruction has, and how it is written.
-enum class Format : u8 { R, I, Shift, Load, Store, B, U, J, Csr, CsrImm, Atomic, Reserve, Bare };
+enum class Format : u8 {
+  R,
+  I,
+  Shift,
+  Unary,
+  Load,
+  Store,
+  B,
+  U,
+  J,
+  Csr,
+  CsrImm,
+  Atomic,
+  Reserve,
+  Bare
+};
 
 // How the hart executes it.
 enum class Kind : u8 {
@@ -48,45 +74,10 @@ struct Row {
   u32 (*compute)(u32 a, u32 b) = nullptr;
   // On the CV32E40P, without hazards, for a branch not taken and for the quickest divisor.
   u8 cycles = 1;
+  u8 extensions = 0;  // Any one of these brings it. None if it is always there.
 };
 
 namespace detail {
-
-constexpr i32 s(u32 value) { return static_cast<i32>(value); }
-constexpr u32 high_word(i64 product) { return static_cast<u32>(product >> 32); }
-
-constexpr u32 add(u32 a, u32 b) { return a + b; }
-constexpr u32 sub(u32 a, u32 b) { return a - b; }
-constexpr u32 bit_and(u32 a, u32 b) { return a & b; }
-constexpr u32 bit_clear(u32 a, u32 b) { return a & ~b; }
-constexpr u32 bit_or(u32 a, u32 b) { return a | b; }
-constexpr u32 bit_xor(u32 a, u32 b) { return a ^ b; }
-constexpr u32 sll(u32 a, u32 b) { return a << (b & 31); }
-constexpr u32 srl(u32 a, u32 b) { return a >> (b & 31); }
-constexpr u32 sra(u32 a, u32 b) { return s(a) >> (b & 31); }
-constexpr u32 eq(u32 a, u32 b) { return a == b; }
-constexpr u32 ne(u32 a, u32 b) { return a != b; }
-constexpr u32 lt(u32 a, u32 b) { return s(a) < s(b); }
-constexpr u32 ge(u32 a, u32 b) { return s(a) >= s(b); }
-constexpr u32 ltu(u32 a, u32 b) { return a < b; }
-constexpr u32 geu(u32 a, u32 b) { return a >= b; }
-constexpr u32 min(u32 a, u32 b) { return std::min(s(a), s(b)); }
-constexpr u32 max(u32 a, u32 b) { return std::max(s(a), s(b)); }
-constexpr u32 minu(u32 a, u32 b) { return std::min(a, b); }
-constexpr u32 maxu(u32 a, u32 b) { return std::max(a, b); }
-constexpr u32 first(u32 a, u32 /*b*/) { return a; }
-constexpr u32 second(u32 /*a*/, u32 b) { return b; }
-constexpr u32 extend_byte(u32 a, u32 /*b*/) { return sign_extend(a, 8); }
-constexpr u32 extend_half(u32 a, u32 /*b*/) { return sign_extend(a, 16); }
-constexpr u32 mul(u32 a, u32 b) { return a * b; }
-constexpr u32 mulh(u32 a, u32 b) { return high_word(i64{s(a)} * s(b)); }
-constexpr u32 mulhsu(u32 a, u32 b) { return high_word(i64{s(a)} * b); }
-constexpr u32 mulhu(u32 a, u32 b) { return static_cast<u32>(u64{a} * b >> 32); }
-// In 64 bits, INT_MIN / -1 does not overflow, and truncates to what the ISA asks for.
-constexpr u32 div(u32 a, u32 b) { return b == 0 ? ~0U : static_cast<u32>(i64{s(a)} / s(b)); }
-constexpr u32 rem(u32 a, u32 b) { return b == 0 ? a : static_cast<u32>(i64{s(a)} % s(b)); }
-constexpr u32 divu(u32 a, u32 b) { return b == 0 ? ~0U : a / b; }
-constexpr u32 remu(u32 a, u32 b) { return b == 0 ? a : a % b; }
 
 // One row per instruction feeds the decoder, the disassembler, both engines and the timing.
 // clang-format off
@@ -159,6 +150,43 @@ inline constexpr Row kRows[] = {
     {"amomax.w",  0xa000202f, 0xf800707f, Format::Atomic,  Kind::Amo, max, 2},
     {"amominu.w", 0xc000202f, 0xf800707f, Format::Atomic,  Kind::Amo, minu, 2},
     {"amomaxu.w", 0xe000202f, 0xf800707f, Format::Atomic,  Kind::Amo, maxu, 2},
+    {"sh1add",    0x20002033, 0xfe00707f, Format::R,       Kind::Alu, shift_add<1>, 1, kZba},
+    {"sh2add",    0x20004033, 0xfe00707f, Format::R,       Kind::Alu, shift_add<2>, 1, kZba},
+    {"sh3add",    0x20006033, 0xfe00707f, Format::R,       Kind::Alu, shift_add<3>, 1, kZba},
+    {"andn",      0x40007033, 0xfe00707f, Format::R,       Kind::Alu, bit_clear, 1, kZbb | kZbkb},
+    {"orn",       0x40006033, 0xfe00707f, Format::R,       Kind::Alu, or_not, 1, kZbb | kZbkb},
+    {"xnor",      0x40004033, 0xfe00707f, Format::R,       Kind::Alu, xnor, 1, kZbb | kZbkb},
+    {"rol",       0x60001033, 0xfe00707f, Format::R,       Kind::Alu, rol, 1, kZbb | kZbkb},
+    {"ror",       0x60005033, 0xfe00707f, Format::R,       Kind::Alu, ror, 1, kZbb | kZbkb},
+    {"rori",      0x60005013, 0xfe00707f, Format::Shift,   Kind::AluImm, ror, 1, kZbb | kZbkb},
+    {"rev8",      0x69805013, 0xfff0707f, Format::Unary,   Kind::AluImm, rev8, 1, kZbb | kZbkb},
+    {"zext.h",    0x08004033, 0xfff0707f, Format::Unary,   Kind::AluImm, pack, 1, kZbb | kZbkb},
+    {"clz",       0x60001013, 0xfff0707f, Format::Unary,   Kind::AluImm, clz, 1, kZbb},
+    {"ctz",       0x60101013, 0xfff0707f, Format::Unary,   Kind::AluImm, ctz, 1, kZbb},
+    {"cpop",      0x60201013, 0xfff0707f, Format::Unary,   Kind::AluImm, cpop, 1, kZbb},
+    {"sext.b",    0x60401013, 0xfff0707f, Format::Unary,   Kind::AluImm, extend_byte, 1, kZbb},
+    {"sext.h",    0x60501013, 0xfff0707f, Format::Unary,   Kind::AluImm, extend_half, 1, kZbb},
+    {"orc.b",     0x28705013, 0xfff0707f, Format::Unary,   Kind::AluImm, orc_b, 1, kZbb},
+    {"min",       0x0a004033, 0xfe00707f, Format::R,       Kind::Alu, min, 1, kZbb},
+    {"minu",      0x0a005033, 0xfe00707f, Format::R,       Kind::Alu, minu, 1, kZbb},
+    {"max",       0x0a006033, 0xfe00707f, Format::R,       Kind::Alu, max, 1, kZbb},
+    {"maxu",      0x0a007033, 0xfe00707f, Format::R,       Kind::Alu, maxu, 1, kZbb},
+    {"clmul",     0x0a001033, 0xfe00707f, Format::R,       Kind::Alu, clmul<0>, 1, kZbc},
+    {"clmulr",    0x0a002033, 0xfe00707f, Format::R,       Kind::Alu, clmul<31>, 1, kZbc},
+    {"clmulh",    0x0a003033, 0xfe00707f, Format::R,       Kind::Alu, clmul<32>, 1, kZbc},
+    {"bclr",      0x48001033, 0xfe00707f, Format::R,       Kind::Alu, bclr, 1, kZbs},
+    {"bclri",     0x48001013, 0xfe00707f, Format::Shift,   Kind::AluImm, bclr, 1, kZbs},
+    {"bext",      0x48005033, 0xfe00707f, Format::R,       Kind::Alu, bext, 1, kZbs},
+    {"bexti",     0x48005013, 0xfe00707f, Format::Shift,   Kind::AluImm, bext, 1, kZbs},
+    {"binv",      0x68001033, 0xfe00707f, Format::R,       Kind::Alu, binv, 1, kZbs},
+    {"binvi",     0x68001013, 0xfe00707f, Format::Shift,   Kind::AluImm, binv, 1, kZbs},
+    {"bset",      0x28001033, 0xfe00707f, Format::R,       Kind::Alu, bset, 1, kZbs},
+    {"bseti",     0x28001013, 0xfe00707f, Format::Shift,   Kind::AluImm, bset, 1, kZbs},
+    {"pack",      0x08004033, 0xfe00707f, Format::R,       Kind::Alu, pack, 1, kZbkb},
+    {"packh",     0x08007033, 0xfe00707f, Format::R,       Kind::Alu, packh, 1, kZbkb},
+    {"brev8",     0x68705013, 0xfff0707f, Format::Unary,   Kind::AluImm, brev8, 1, kZbkb},
+    {"zip",       0x08f01013, 0xfff0707f, Format::Unary,   Kind::AluImm, zip, 1, kZbkb},
+    {"unzip",     0x08f05013, 0xfff0707f, Format::Unary,   Kind::AluImm, unzip, 1, kZbkb},
     // The first match wins, so these two catch the rest.
     {"offload",   0x00000003, 0x00000003, Format::R,       Kind::Offload},
     {"illegal",   0x00000000, 0x00000000, Format::Bare,    Kind::Illegal},

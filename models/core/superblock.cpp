@@ -28,6 +28,7 @@ bool is_link_register(u8 reg) { return reg == kRa || reg == kT0; }
 class Builder {
  public:
   explicit Builder(Hart& hart) : hart_(hart) {
+    cursor_.block = block_.get();
     cursor_.pc = hart.state().pc;
     cursor_.pipeline = hart.state().pipeline;
   }

@@ -21,6 +21,7 @@ struct Exit {
   u32 pc = 0;
   Pipeline pipeline;
   Kind kind = Kind::Before;
+  const Superblock* block = nullptr;
   Superblock* next = nullptr;  // The successor last seen.
 };
 

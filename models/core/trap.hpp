@@ -11,6 +11,7 @@ inline constexpr u32 kInterruptFlag = 0x80000000;
 
 // Values of mcause.
 enum class Cause : u32 {
+  Unknown = 0,  // RTL need not tell the cause.
   FetchFault = 1,
   IllegalInstruction = 2,
   Breakpoint = 3,
@@ -44,6 +45,7 @@ struct Halt {
     NoHandler,       // Nothing can be fetched where mtvec points.
     HandlerTraps,    // The handler raises `second_trap` again and again.
     HandlerReturns,  // The handler returns to the instruction, which traps again.
+    NoErrorPort,     // An access of an RTL core failed, and the core cannot be told.
     EndlessWait,
     EndlessLoop,
     Mismatch,
@@ -52,6 +54,7 @@ struct Halt {
   Reason reason = Reason::Requested;
   std::optional<Trap> trap;  // The one being handled, if any.
   std::optional<Trap> second_trap;
+  u32 handler = 0;
   std::string mismatch;
 };
 

@@ -23,9 +23,8 @@ struct Product {
   u32 high;
 };
 
-Product carryless_product(u32 a, u32 b) {
-  u64 product = 0;
-  for (; a != 0; a &= a - 1) product ^= u64{b} << std::countr_zero(a);
+Product multiply(u32 a, u32 b) {
+  const u64 product = carryless_product(a, b);
   return {static_cast<u32>(product), static_cast<u32>(product >> 32)};
 }
 
@@ -39,7 +38,7 @@ u32 divide_out(u32 x, u32 polynomial, unsigned high_bit, unsigned low_bit) {
 
 OffloadResponse galois_field(u32 operation, u32 a, u32 b) {
   const auto digit_product = [&](unsigned digit) {
-    return returns(carryless_product(bits(a, 2 * digit + 1, 2 * digit), b & 0x7f).low);
+    return returns(multiply(bits(a, 2 * digit + 1, 2 * digit), b & 0x7f).low);
   };
   switch (operation) {
     case TYRCA_GF_CLMUL0: return digit_product(0);
@@ -94,13 +93,13 @@ OffloadResponse Model::execute(const OffloadRequest& request) {
 OffloadResponse Model::ring(u32 operation, u32 a, u32 b) {
   switch (operation) {
     case TYRCA_RING_LOW: {
-      const Product p = carryless_product(a, b);
+      const Product p = multiply(a, b);
       t_ = p.low ^ p.high;
       u_ = p.high;
       return returns(p.low);
     }
     case TYRCA_RING_HIGH: {
-      const Product q = carryless_product(a, b);
+      const Product q = multiply(a, b);
       a_high_ = a;
       b_high_ = b;
       t_ ^= q.low;
@@ -108,7 +107,7 @@ OffloadResponse Model::ring(u32 operation, u32 a, u32 b) {
       return returns(q.high);
     }
     case TYRCA_RING_MIDDLE: {
-      const Product r = carryless_product(a ^ a_high_, b ^ b_high_);
+      const Product r = multiply(a ^ a_high_, b ^ b_high_);
       const u32 result = r.low ^ t_;
       t_ = r.high ^ u_;
       return returns(result);

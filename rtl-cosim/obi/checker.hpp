@@ -19,6 +19,8 @@ class Checker {
     if (subordinate.rvalid) track_response();
     if (manager.req || waiting_.req) track_request(manager, subordinate.gnt);
   }
+  // Part of check_cycle, for a subordinate that acts on a request before the edge.
+  void check_byte_enables(const ManagerPins& manager) const;
   // The link has gone quiet for good.
   void check_drained() const;
 
@@ -28,7 +30,6 @@ class Checker {
   void track_response();
   void track_request(const ManagerPins& manager, bool granted);
   void check_steady(const ManagerPins& manager) const;
-  void check_byte_enables(const ManagerPins& manager) const;
   [[noreturn]] void fail(Side side, std::string_view rule, std::string_view what) const;
 
   std::string block_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/common/errors.hpp"
+#include "models/core/isa.hpp"
 #include "vp/config/values.hpp"
 #include "vp/text.hpp"
 
@@ -16,6 +17,11 @@ std::vector<Section> fixed_sections() {
                            .unit = Unit::Choice,
                            .help = "How cycles are counted",
                            .choices = {"cv32e40p", "single-cycle"}};
+  const SettingSpec isa{
+      .key = "isa",
+      .unit = Unit::Isa,
+      .help = "The instruction set",
+      .choices = {std::begin(core::kExtensionNames), std::end(core::kExtensionNames)}};
   const SettingSpec clock{"clock",   Unit::Hertz,    100'000'000,
                           1'000'000, 10'000'000'000, "The clock of every block"};
   const SettingSpec size{"size", Unit::Bytes, 128 << 20, 4 << 10, 1 << 30, "RAM at 0x80000000"};
@@ -27,7 +33,7 @@ std::vector<Section> fixed_sections() {
                                     0,
                                     1'000'000,
                                     "Runs of some code before it is translated"};
-  return {{.name = "core", .summary = "RV32IMAC core", .specs = {timing, clock}},
+  return {{.name = "core", .summary = "RV32IMAC core", .specs = {isa, timing, clock}},
           {.name = "ram", .summary = "Memory without wait states", .specs = {size}},
           {.name = "simulation",
            .summary = "Speed of the simulator; no effect on results",

@@ -14,12 +14,14 @@ using core::Trap;
 
 constexpr u32 kNullPage = 4096;
 constexpr u32 kReachOfOffset = 4096;
+constexpr std::size_t kLastInstructions = 8;
 constexpr unsigned kRa = 1;
 constexpr unsigned kSp = 2;
 
 std::string name_of(const Trap& trap) {
   const std::string address = fmt::format("at address {:#010x}", trap.value);
   switch (trap.cause) {
+    case Cause::Unknown: break;
     case Cause::FetchFault: return "instruction access fault " + address;
     case Cause::IllegalInstruction: return fmt::format("illegal instruction {:#010x}", trap.value);
     case Cause::Breakpoint: return "breakpoint";
@@ -51,7 +53,8 @@ class Explainer {
         return {"limit", kStatusLimit,
                 "the cycle limit is reached; raise --max-cycles to go on" + where(state_.pc)};
       case Halt::Reason::Mismatch:
-        return {"mismatch", kStatusMismatch, "mismatch: " + halt.mismatch + where(state_.pc)};
+        return {"mismatch", kStatusMismatch,
+                "mismatch: " + halt.mismatch + where(state_.pc) + last_instructions()};
       default: return {"fault", kStatusFault, "fault: " + fault(halt)};
     }
   }
@@ -59,9 +62,11 @@ class Explainer {
  private:
   std::string fault(const Halt& halt) const {
     if (halt.reason == Halt::Reason::NoHandler) {
-      const u32 handler = platform_.hart().csrs().handler_for(halt.trap->cause);
       return describe(*halt.trap) +
-             fmt::format("\n  There is no trap handler: mtvec leads to {:#010x}.", handler);
+             fmt::format("\n  There is no trap handler: mtvec leads to {:#010x}.", halt.handler);
+    }
+    if (halt.reason == Halt::Reason::NoErrorPort) {
+      return describe(*halt.trap) + "\n  The core has no data_err_i, so it cannot trap.";
     }
     if (halt.reason == Halt::Reason::HandlerReturns) {
       return describe(*halt.trap) +
@@ -107,10 +112,14 @@ class Explainer {
   }
 
   std::string owner_of(u32 instruction) const {
+    if (const u8 extensions = core::decode(instruction).row().extensions; extensions != 0) {
+      return fmt::format("It needs {0}; use --set core.isa=rv32imac_{0}.",
+                         core::kExtensionNames[std::countr_zero(extensions)]);
+    }
     for (const BlockType& type : block_types()) {
       if (!type.disassemble(instruction)) continue;
-      const auto slot = std::ranges::find(platform_.slots(), type.name, &Slot::name);
-      if (slot != platform_.slots().end()) {
+      const auto slot = std::ranges::find(platform_.slots().blocks(), type.name, &Slot::name);
+      if (slot != platform_.slots().blocks().end()) {
         const std::string reason = slot->block->rejection_reason();
         return fmt::format("{} rejected its operands{}.", type.name,
                            reason.empty() ? "" : ": " + reason);
@@ -125,6 +134,16 @@ class Explainer {
     const std::optional<u16> low = platform_.memory().load<u16>(pc);
     if (!low) return std::nullopt;
     return core::decode(*low | u32{platform_.memory().load<u16>(pc + 2).value_or(0)} << 16);
+  }
+
+  std::string last_instructions() const {
+    std::string text;
+    for (const u32 pc : state_.trail.last(kLastInstructions)) {
+      const std::optional<core::Instruction> in = instruction_at(pc);
+      text += fmt::format("\n    {:#010x}  {:<36}{}", pc, in ? disassemble(*in, pc) : "",
+                          image_.function_at(pc).value_or(""));
+    }
+    return text.empty() ? text : "\n  after" + text;
   }
 
   std::string where(u32 pc) const {
@@ -146,9 +165,11 @@ class Explainer {
 
 Ending explain_ending(Platform& platform, const PlatformConfig& config, const ElfImage& image) {
   const std::optional<u32> code = platform.exit_code();
-  if (!code) return Explainer(platform, config, image).explain(*platform.hart().halted());
+  const Halt& halt = *platform.hart().halted();
+  if (!code || halt.reason == Halt::Reason::Mismatch)
+    return Explainer(platform, config, image).explain(halt);
   try {
-    platform.finish_blocks();
+    platform.slots().finish();
   } catch (const Mismatch& mismatch) {
     return {"mismatch", kStatusMismatch,
             fmt::format("mismatch: {}\n  at cycle {}, when the firmware exited", mismatch.what(),

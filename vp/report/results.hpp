@@ -17,6 +17,8 @@ struct Results {
 };
 
 std::string format_stats(const Results& results);
+// The command that runs it again, with waves around its last cycle.
+std::string format_rerun(const Results& results);
 std::string format_summary(const Results& results);
 
 }  // namespace pqvp

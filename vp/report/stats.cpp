@@ -17,7 +17,7 @@ Json settings_of(const PlatformConfig& config) {
       const u64 value = section.values.at(spec.key);
       Json& entry = settings[section.name][spec.key] = value;
       if (spec.unit == Unit::Flag) entry = value != 0;
-      if (spec.unit == Unit::Choice) entry = format_value(spec, value);
+      if (spec.unit == Unit::Choice || spec.unit == Unit::Isa) entry = format_value(spec, value);
     }
   }
   return settings;
@@ -66,7 +66,7 @@ Json blocks_of(const std::vector<BlockReport>& blocks) {
 
 std::string format_stats(const Results& results) {
   const core::Totals& totals = results.platform.hart().state().totals;
-  const std::vector<BlockReport> blocks = results.platform.block_reports();
+  const std::vector<BlockReport> blocks = results.platform.slots().reports();
   const Options& options = results.options;
   Json stats = {{"format", kFormat},
                 {"stop", results.ending.stop},

@@ -25,7 +25,7 @@ std::string format_summary(const Results& results) {
                         region.calls == 1 ? "" : " in " + with_commas(region.calls) + " calls");
   }
   if (lines > kMaxRegionLines) text += "  (--stats has all the regions)\n";
-  for (const BlockReport& block : results.platform.block_reports()) {
+  for (const BlockReport& block : results.platform.slots().reports()) {
     if (block.implementation != Implementation::Lockstep) continue;
     text += fmt::format("  {} in lockstep: {} compared\n", block.name, with_commas(block.compared));
   }

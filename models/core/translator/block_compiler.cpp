@@ -24,6 +24,7 @@ class BlockCompiler {
  public:
   BlockCompiler(Superblock& block, const HartState& state, CodeArena& arena)
       : block_(block),
+        leaves_trail_(state.trail.covers_translated_code),
         arena_(arena),
         as_(assembly_.as),
         registers_(block, as_),
@@ -196,7 +197,7 @@ class BlockCompiler {
   }
 
   Label label_for(const Exit& exit, bool needs_precise_path = false) {
-    if (block_.loops_at(exit) && exit.spent == block_.expected) return head_;
+    if (block_.loops_at(exit) && exit.spent == block_.expected && !leaves_trail_) return head_;
     Label& label = exit_labels_[{&exit, needs_precise_path}];
     if (!label.isValid()) {
       label = defer([this, &exit, needs_precise_path] { emit_exit(exit, needs_precise_path); });
@@ -210,6 +211,7 @@ class BlockCompiler {
     if (refund != 0) as_.add(kBudgetRegister, refund);
     emit_add_events(exit.spent.events - block_.expected.events);
     registers_.emit_exit();
+    if (leaves_trail_) emit_trail_entry(exit);
 
     const Label unlinked = as_.newLabel();
     if (exit.kind == Exit::Kind::Jump) {
@@ -223,6 +225,18 @@ class BlockCompiler {
       as_.mov(state_field(offsetof(HartState, pc), 4), x86::eax);
     }
     emit_departure(exit, needs_precise_path);
+  }
+
+  void emit_trail_entry(const Exit& exit) {
+    const x86::Mem next = state_field(offsetof(HartState, trail) + offsetof(Trail, next), 1);
+    const auto halves =
+        std::bit_cast<std::array<i32, 2>>(u64{reinterpret_cast<std::uintptr_t>(&exit)});
+    as_.movzx(x86::ecx, next);
+    as_.inc(next);
+    for (std::size_t half = 0; half < halves.size(); ++half) {
+      const std::size_t offset = offsetof(HartState, trail) + offsetof(Trail, entries) + 4 * half;
+      as_.mov(x86::dword_ptr(kStateRegister, x86::rcx, 3, static_cast<i32>(offset)), halves[half]);
+    }
   }
 
   void emit_cached_jump(const Label& miss) {
@@ -261,6 +275,7 @@ class BlockCompiler {
   }
 
   Superblock& block_;
+  bool leaves_trail_;
   CodeArena& arena_;
   Assembly assembly_;
   x86::Assembler& as_;

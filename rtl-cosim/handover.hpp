@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "models/common/block.hpp"
+
+namespace pqvp {
+
+// A slot that holds two fillings, and moves the block's state between them in mid-run.
+class Handover final : public Block, private OffloadTarget, private DataCache {
+ public:
+  // The model starts. `rtl` may be a lockstep. Throws InputError if it has no state to move.
+  Handover(const std::string& name, std::unique_ptr<Block> model, std::unique_ptr<Block> rtl);
+
+  // Between two calls on the block's links. Leaving the RTL makes its closing checks.
+  void use_rtl(bool wanted);
+
+  OffloadTarget* offload_target() override { return model_->offload_target() ? this : nullptr; }
+  DataCache* data_cache() override { return model_->data_cache() ? this : nullptr; }
+  bool interrupt() const override { return active_->interrupt(); }
+  bool busy() const override { return active_->busy(); }
+  std::vector<u32> save_state() const override { return active_->save_state(); }
+  void load_state(std::span<const u32> state) override { active_->load_state(state); }
+  Counters counters() const override;
+  u64 compared() const override { return rtl_->compared(); }
+  void finish() override { active_->finish(); }
+  std::string rejection_reason() const override { return active_->rejection_reason(); }
+
+ private:
+  OffloadResponse offload(const OffloadRequest& request) override {
+    return active_->offload_target()->offload(request);
+  }
+
+  DataCache& cache() const { return *active_->data_cache(); }
+  void attach(RamView ram) override;
+  u32 line_bytes() const override { return cache().line_bytes(); }
+  u32 transfer(Access access, u32 address, std::span<u8> data) override {
+    return cache().transfer(access, address, data);
+  }
+  void debug_transfer(Access access, u32 address, std::span<u8> data) override {
+    cache().debug_transfer(access, address, data);
+  }
+  void publish() override { cache().publish(); }
+  u64 write_back() override { return cache().write_back(); }
+  TagFilter* tag_filter() override { return cache().tag_filter(); }
+
+  std::unique_ptr<Block> model_;
+  std::unique_ptr<Block> rtl_;
+  Block* active_ = model_.get();
+};
+
+}  // namespace pqvp

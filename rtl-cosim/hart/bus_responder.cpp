@@ -1,0 +1,52 @@
+#include "rtl-cosim/hart/bus_responder.hpp"
+
+namespace pqvp::hart {
+
+BusResponder::BusResponder(RtlInstance& rtl, const std::string& name, Stalls stalls)
+    : name_(name),
+      stalls_(stalls),
+      req_(rtl.output<u8, 1>(name + "_req_o")),
+      addr_(rtl.output<u32>(name + "_addr_o")),
+      gnt_(rtl.input<u8, 1>(name + "_gnt_i")),
+      rvalid_(rtl.input<u8, 1>(name + "_rvalid_i")),
+      rdata_(rtl.input<u32>(name + "_rdata_i")) {
+  if (rtl.has_port(name + "_err_i")) err_ = &rtl.input<u8, 1>(name + "_err_i");
+  if (name != "data") return;
+  we_ = &rtl.output<u8, 1>("data_we_o");
+  be_ = &rtl.output<u8, 4>("data_be_o");
+  wdata_ = &rtl.output<u32>("data_wdata_o");
+}
+
+void BusResponder::reset() {
+  gnt_ = rvalid_ = 0;
+  started_ = false;
+  outstanding_ = 0;
+  checker_ = {"core", name_};
+  checker_.check_reset(sample(), {});
+}
+
+void BusResponder::drive() {
+  rvalid_ = outstanding_ != 0 && !stalls_();
+  // Whatever the core takes from the port at another time is wrong, and should look it.
+  rdata_ = rvalid_ != 0 ? responses_[0].data : 0xdeadbeef;
+  *err_ = rvalid_ != 0 && responses_[0].failed;
+  if (rvalid_ != 0) {
+    responses_[0] = responses_[1];
+    --outstanding_;
+  }
+  const bool waits = started_ && transfer_.wait_cycles != 0;
+  gnt_ = !waits && outstanding_ < kMaxOutstanding && !stalls_();
+}
+
+void BusResponder::finish_cycle() {
+  checker_.check_cycle(sample(), {gnt_ != 0, rvalid_ != 0, rdata_});
+  if (!started_) return;
+  if (gnt_ != 0) {
+    responses_[outstanding_++] = transfer_;
+    started_ = false;
+  } else if (transfer_.wait_cycles != 0) {
+    --transfer_.wait_cycles;
+  }
+}
+
+}  // namespace pqvp::hart

@@ -1,0 +1,33 @@
+#include "rtl-cosim/hart/mirror.hpp"
+
+namespace pqvp::hart {
+
+void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
+  core::HartState& state = hart_.state();
+  if (retired.traps != 0) {
+    core::Trap trap{core::Cause::Unknown, retired.pc};
+    if (retired.causes)
+      trap = {core::Cause{retired.causes->cause}, retired.pc, retired.causes->value};
+    if (hart_.halt_unless_handled(trap, retired.next_pc)) return;
+    state.pipeline = core::kRedirected;
+    state.pc = retired.next_pc;
+    return;
+  }
+
+  if (ends_region(in)) hart_.host().end_region();
+  core::Instruction done = in;
+  done.rd = retired.rd;
+  const bool taken = in.kind() == core::Kind::Branch && retired.next_pc != retired.pc + in.length;
+  core::Tally tally;
+  state.timing.charge(done, retired.pc, taken, state.pipeline, tally);
+  state.totals.add(tally.events);
+  state.trail.note(retired.pc);
+  if (retired.rd != 0) state.x[retired.rd] = retired.rd_value;
+  state.pc = retired.next_pc;
+  self_jumps_ = retired.next_pc == retired.pc ? self_jumps_ + 1 : 0;
+
+  if (in.kind() == core::Kind::Mret) hart_.trap_watch().returned(state);
+  if (begins_region(in)) hart_.host().begin_region(state.x[in.rs1]);
+}
+
+}  // namespace pqvp::hart

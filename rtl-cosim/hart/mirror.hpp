@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/core/hart.hpp"
+#include "rtl-cosim/hart/core_ports.hpp"
+
+namespace pqvp::hart {
+
+// Copies what the RTL retires into the platform's hart, which executes nothing meanwhile. Regions,
+// counters, host calls and fault reports then work as they do for the model.
+class Mirror {
+ public:
+  explicit Mirror(core::Hart& hart) : hart_(hart) {}
+
+  void retire(const Rvfi& retired, const core::Instruction& in);
+  // How often in a row the last instruction has jumped to itself.
+  u64 self_jumps() const { return self_jumps_; }
+
+ private:
+  core::Hart& hart_;
+  u64 self_jumps_ = 0;
+};
+
+}  // namespace pqvp::hart

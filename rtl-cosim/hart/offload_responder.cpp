@@ -1,0 +1,100 @@
+#include "rtl-cosim/hart/offload_responder.hpp"
+
+namespace pqvp::hart {
+
+OffloadResponder::OffloadResponder(RtlInstance& rtl, Stalls stalls, Offload offload)
+    : rtl_(rtl), stalls_(stalls), offload_(std::move(offload)) {}
+
+void OffloadResponder::reset() {
+  driven_ = {};
+  committed_.reset();
+  answer_.reset();
+  results_.clear();
+  apply();
+  checker_ = cvxif::Checker("core");
+  checker_.check_reset(sample(), driven_);
+}
+
+void OffloadResponder::drive_result() {
+  const bool is_held = driven_.result_valid;
+  driven_ = {};
+  if (!results_.empty() && (is_held || (results_.front().cycles_left == 0 && !stalls_()))) {
+    driven_.result_valid = true;
+    driven_.result = results_.front().result;
+  }
+  apply();
+}
+
+bool OffloadResponder::serve_offer() {
+  if (issue_valid_ == 0 || committed_ != issue_id_) committed_.reset();
+  if (issue_valid_ == 0) return false;
+  const bool has_verdict = commit_valid_ != 0 && commit_id_ == issue_id_;
+  if (has_verdict && commit_kill_ != 0 && !committed_) answer_ = OffloadResponse{};
+  if (has_verdict && commit_kill_ == 0) committed_ = issue_id_;
+
+  // One instruction works at a time, but the next may come as its result leaves.
+  const bool is_free = results_.empty() || (results_.size() == 1 && driven_.result_valid);
+  if (!answer_ && committed_ && is_free && register_rs_valid_ == cvxif::kAllOperands) {
+    answer_ = offload_({issue_instr_, {register_rs1_, register_rs2_, register_rs3_}});
+  }
+  if (!answer_ || (!answer_->accepted && answer_->cycles != 0) || stalls_()) return false;
+
+  driven_.issue_ready = driven_.register_ready = true;
+  driven_.accept = answer_->accepted;
+  driven_.writeback = answer_->writes_rd;
+  driven_.register_read = answer_->accepted ? cvxif::kAllOperands : 0;
+  apply();
+  return true;
+}
+
+void OffloadResponder::check_and_advance() {
+  const cvxif::CpuPins cpu = sample();
+  checker_.check_cycle(cpu, driven_);
+  // One more cycle, so that the checker sees the pins come to rest.
+  active_ = cpu.issue_valid || !results_.empty();
+
+  if (driven_.result_valid && cpu.result_ready) {
+    results_.pop_front();
+    driven_.result_valid = false;
+  }
+  if (driven_.issue_ready && answer_->accepted) {
+    const auto rd = static_cast<u8>(bits(cpu.instr, 11, 7));
+    results_.push_back({{cpu.issue_tag, answer_->result, rd, answer_->writes_rd}, answer_->cycles});
+  }
+  if (driven_.issue_ready || !cpu.issue_valid) {
+    answer_.reset();
+    committed_.reset();
+  }
+  if (answer_ && !answer_->accepted && answer_->cycles != 0) --answer_->cycles;
+  if (!results_.empty() && results_.front().cycles_left != 0) --results_.front().cycles_left;
+}
+
+cvxif::CpuPins OffloadResponder::sample() const {
+  return {.issue_valid = issue_valid_ != 0,
+          .instr = issue_instr_,
+          .issue_tag = {issue_hartid_, issue_id_},
+          .register_valid = register_valid_ != 0,
+          .register_tag = {register_hartid_, register_id_},
+          .rs = {register_rs1_, register_rs2_, register_rs3_},
+          .rs_valid = register_rs_valid_,
+          .commit_valid = commit_valid_ != 0,
+          .commit_tag = {commit_hartid_, commit_id_},
+          .commit_kill = commit_kill_ != 0,
+          .result_ready = result_ready_ != 0};
+}
+
+void OffloadResponder::apply() {
+  issue_ready_ = driven_.issue_ready;
+  issue_accept_ = driven_.accept;
+  issue_writeback_ = driven_.writeback;
+  issue_register_read_ = driven_.register_read;
+  register_ready_ = driven_.register_ready;
+  result_valid_ = driven_.result_valid;
+  result_hartid_ = driven_.result.tag.hartid;
+  result_id_ = driven_.result.tag.id;
+  result_data_ = driven_.result.data;
+  result_rd_ = driven_.result.rd;
+  result_we_ = driven_.result.we;
+}
+
+}  // namespace pqvp::hart

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "models/common/offload.hpp"
+#include "rtl-cosim/cvxif/checker.hpp"
+#include "rtl-cosim/rtl_instance.hpp"
+#include "rtl-cosim/stalls.hpp"
+
+namespace pqvp::hart {
+
+// The coprocessor on a core's CV-X-IF port: it turns each committed offer into a call on the
+// offload link, and gives the answer as many cycles later as the call says.
+class OffloadResponder {
+ public:
+  using Offload = std::function<OffloadResponse(const OffloadRequest&)>;
+
+  OffloadResponder(RtlInstance& rtl, Stalls stalls, Offload offload);
+
+  // Whether the core has good reason to stand still.
+  bool is_working() const { return answer_.has_value() || !results_.empty(); }
+  bool awaits_commit() const { return issue_valid_ != 0 && !answer_ && !committed_; }
+
+  // As for BusResponder.
+  void reset();
+  void drive() {
+    if (active_) drive_result();
+  }
+  bool serve() {
+    active_ = active_ || issue_valid_ != 0 || commit_valid_ != 0 || register_valid_ != 0;
+    return active_ && serve_offer();
+  }
+  void finish_cycle() {
+    if (active_) check_and_advance();
+  }
+
+ private:
+  struct PendingResult {
+    cvxif::Result result;
+    u64 cycles_left;
+  };
+
+  void drive_result();
+  bool serve_offer();
+  void check_and_advance();
+  cvxif::CpuPins sample() const;
+  void apply();
+
+  RtlInstance& rtl_;
+  Stalls stalls_;
+  Offload offload_;
+  cvxif::Checker checker_{"core"};
+  bool active_ = false;  // Otherwise the pins are at rest, and the checker has nothing to see.
+  cvxif::CoprocessorPins driven_;
+  std::optional<u8> committed_;            // The id of the waiting offer, once it is.
+  std::optional<OffloadResponse> answer_;  // To the waiting offer.
+  std::deque<PendingResult> results_;
+
+  const u8& issue_valid_ = rtl_.output<u8, 1>("x_issue_valid_o");
+  u8& issue_ready_ = rtl_.input<u8, 1>("x_issue_ready_i");
+  const u32& issue_instr_ = rtl_.output<u32>("x_issue_instr_o");
+  const u8& issue_hartid_ = rtl_.output<u8, 1>("x_issue_hartid_o");
+  const u8& issue_id_ = rtl_.output<u8, cvxif::kIdWidth>("x_issue_id_o");
+  u8& issue_accept_ = rtl_.input<u8, 1>("x_issue_accept_i");
+  u8& issue_writeback_ = rtl_.input<u8, 1>("x_issue_writeback_i");
+  u8& issue_register_read_ = rtl_.input<u8, cvxif::kOperands>("x_issue_register_read_i");
+
+  const u8& register_valid_ = rtl_.output<u8, 1>("x_register_valid_o");
+  u8& register_ready_ = rtl_.input<u8, 1>("x_register_ready_i");
+  const u8& register_hartid_ = rtl_.output<u8, 1>("x_register_hartid_o");
+  const u8& register_id_ = rtl_.output<u8, cvxif::kIdWidth>("x_register_id_o");
+  const u32& register_rs1_ = rtl_.output<u32>("x_register_rs1_o");
+  const u32& register_rs2_ = rtl_.output<u32>("x_register_rs2_o");
+  const u32& register_rs3_ = rtl_.output<u32>("x_register_rs3_o");
+  const u8& register_rs_valid_ = rtl_.output<u8, cvxif::kOperands>("x_register_rs_valid_o");
+
+  const u8& commit_valid_ = rtl_.output<u8, 1>("x_commit_valid_o");
+  const u8& commit_hartid_ = rtl_.output<u8, 1>("x_commit_hartid_o");
+  const u8& commit_id_ = rtl_.output<u8, cvxif::kIdWidth>("x_commit_id_o");
+  const u8& commit_kill_ = rtl_.output<u8, 1>("x_commit_kill_o");
+
+  u8& result_valid_ = rtl_.input<u8, 1>("x_result_valid_i");
+  const u8& result_ready_ = rtl_.output<u8, 1>("x_result_ready_o");
+  u8& result_hartid_ = rtl_.input<u8, 1>("x_result_hartid_i");
+  u8& result_id_ = rtl_.input<u8, cvxif::kIdWidth>("x_result_id_i");
+  u32& result_data_ = rtl_.input<u32>("x_result_data_i");
+  u8& result_rd_ = rtl_.input<u8, 5>("x_result_rd_i");
+  u8& result_we_ = rtl_.input<u8, 1>("x_result_we_i");
+};
+
+}  // namespace pqvp::hart

@@ -1,0 +1,306 @@
+#include "rtl-cosim/hart/rtl_core.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "models/common/errors.hpp"
+#include "rtl-cosim/hart/saved_state.hpp"
+
+namespace pqvp::hart {
+namespace {
+
+using core::Cause;
+using core::Halt;
+
+constexpr u32 kDefaultBoot = 0x80000000;
+constexpr u64 kWatchdogCycles = 100'000;
+// Enough cycles or instructions for an interrupt that is on its way to show.
+constexpr u64 kSettled = 32;
+// More than a prefetcher runs past the end of memory.
+constexpr u64 kHopelessFetches = 64;
+constexpr u64 kMaxDrainCycles = 1000;
+// After the lines fall, an interrupt that was already taken shows within this many retirements.
+constexpr unsigned kRetirementsBeforeHalt = 3;
+
+}  // namespace
+
+RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_lockstep,
+                 const CosimOptions& options)
+    : hart_(hart),
+      cycles_(hart.state().totals.cycles),
+      in_lockstep_(in_lockstep),
+      compares_cycles_(options.compares_cycles),
+      rtl_("core", plugin),
+      instructions_(rtl_, "instr", {options.stall_seed, 1}),
+      data_(rtl_, "data", {options.stall_seed, 2}),
+      fence_stalls_(options.stall_seed, 3) {
+  if (rtl_.has_port("x_issue_valid_o")) {
+    offloads_.emplace(rtl_, Stalls(options.stall_seed, 4),
+                      [this](const OffloadRequest& request) { return offload(request); });
+  }
+  if (rtl_.has_port("time_i")) time_ = &rtl_.input<u64>("time_i");
+  if (rtl_.has_port("sleep_o")) sleeps_ = &rtl_.output<u8, 1>("sleep_o");
+  if (rtl_.has_port("isa_i")) rtl_.input<u8, 5>("isa_i") = hart.extensions();
+  if (rtl_.has_port("boot_addr_i")) {
+    rtl_.input<u32>("boot_addr_i") = hart.state().pc;
+  } else if (hart.state().pc != kDefaultBoot) {
+    rtl_.refuse(fmt::format("the entry point is {:#010x}, and it lacks the port boot_addr_i",
+                            hart.state().pc));
+  }
+  if (in_lockstep) require_rvfi("--lockstep core");
+  if (host_calls_) require_rvfi(HostCallPorts::kFirst);
+}
+
+void RtlCore::require_rvfi(std::string_view feature) const {
+  if (!rvfi_)
+    rtl_.refuse(fmt::format("{} needs RVFI, and it lacks the port {}", feature, Rvfi::kFirst));
+}
+
+bool RtlCore::has_state() const { return rtl_.state_words() == kStateWords; }
+
+void RtlCore::require_handover() const {
+  for (const std::string_view port : {Rvfi::kFirst, HaltPorts::kFirst, {"boot_addr_i"}}) {
+    if (!rtl_.has_port(port)) rtl_.refuse(fmt::format("--rtl-from needs the port {}", port));
+  }
+  if (has_state()) return;
+  rtl_.refuse(fmt::format("--rtl-from needs {} words of STATE, and it has {}", kStateWords,
+                          rtl_.state_words()));
+}
+
+void RtlCore::take_over() {
+  if (rtl_.has_port("boot_addr_i")) rtl_.input<u32>("boot_addr_i") = hart_.state().pc;
+  if (halt_) halt_->request = 0;
+  rtl_.input<u8, 1>("rst_ni") = 0;
+  rtl_.settle();
+  rtl_.clock_edge();
+  instructions_.reset();
+  data_.reset();
+  if (offloads_) offloads_->reset();
+  rtl_.release_reset();
+  if (has_state()) rtl_.load_state(save_state(hart_));
+  if (in_lockstep_) follower_.emplace(hart_);
+  has_left_ = false;
+  quiet_cycles_ = 0;
+}
+
+void RtlCore::set_leaving(bool leaving) {
+  retired_since_leaving_ = leaving ? std::optional(0U) : std::nullopt;
+  halt_->request = 0;
+}
+
+void RtlCore::run(u64 pause_at) {
+  while (!hart_.halted() && cycles_ < std::min(pause_at, hart_.deadline())) {
+    cycle();
+    if (retired_since_leaving_) try_to_leave();
+    if (!has_left_) watch_progress();
+  }
+  if (hart_.halted() && hart_.halted()->reason == Halt::Reason::Requested && !has_left_) drain();
+}
+
+void RtlCore::drive_inputs() {
+  instructions_.drive();
+  data_.drive();
+  if (offloads_) offloads_->drive();
+  if (time_ != nullptr) *time_ = hart_.port().time();
+  if (fence_) fence_->acknowledge = 0;
+  if (host_calls_) host_calls_->skip = 0;
+  // An interrupt taken at the very end would leave no trace of where to go on.
+  const u32 lines = retired_since_leaving_ ? 0 : hart_.csrs().interrupt_lines();
+  if (!interrupts_) return;
+  if (follower_) follower_->saw_interrupt_lines(lines);
+  interrupts_->software = (lines & interrupt_bit(Cause::SoftwareInterrupt)) != 0;
+  interrupts_->timer = (lines & interrupt_bit(Cause::TimerInterrupt)) != 0;
+  interrupts_->external = (lines & interrupt_bit(Cause::ExternalInterrupt)) != 0;
+}
+
+void RtlCore::cycle() {
+  drive_inputs();
+  rtl_.settle();
+  if (rvfi_ && rvfi_->valid != 0) retire();
+  if (offloads_ && offloads_->serve()) rtl_.settle();
+  if (serve_host_call()) rtl_.settle();
+  if (serve_fence()) rtl_.settle();
+  if (data_.serve([this](BusTransfer& request) { transfer(request); })) rtl_.settle();
+  if (halt_ && hart_.halted() && halt_->request == 0) {
+    halt_->request = 1;
+    rtl_.settle();
+  }
+  instructions_.serve([this](BusTransfer& request) { fetch(request); });
+
+  instructions_.finish_cycle();
+  data_.finish_cycle();
+  if (offloads_) offloads_->finish_cycle();
+  rtl_.clock_edge();
+  ++cycles_;
+}
+
+void RtlCore::retire() {
+  const core::Instruction in = core::decode(rvfi_->instruction, hart_.extensions());
+  hart_.state().pc = rvfi_->pc;
+  quiet_cycles_ = 0;
+  if (retired_since_leaving_) ++*retired_since_leaving_;
+  if (follower_) {
+    follower_->check(*rvfi_, in);
+    ++compared_;
+  }
+  mirror_.retire(*rvfi_, in);
+
+  if (mirror_.self_jumps() % kSettled != kSettled - 1) return;
+  if (!hart_.port().expects_events() || (has_state() && !interrupts_enabled(rtl_.save_state()))) {
+    hart_.give_up(Halt::Reason::EndlessLoop);
+  }
+}
+
+void RtlCore::fetch(BusTransfer& transfer) {
+  const core::Window& window = hart_.state().window;
+  if (window.contains(transfer.address, 4)) {
+    std::memcpy(&transfer.data, window.at(transfer.address), 4);
+  } else {
+    const std::optional<u16> low = hart_.port().fetch(transfer.address);
+    const std::optional<u16> high = hart_.port().fetch(transfer.address + 2);
+    transfer.failed = !low || !high;
+    transfer.data = transfer.failed ? 0 : *low | u32{*high} << 16;
+  }
+  if (follower_) follower_->saw_fetch(transfer);
+  if (rvfi_) return;
+
+  // Without RVFI, this is all that shows of the core's progress and of a trap with no handler.
+  quiet_cycles_ = 0;
+  if (failed_fetches_ == 0) first_failed_fetch_ = transfer.address;
+  failed_fetches_ = transfer.failed ? failed_fetches_ + 1 : 0;
+  if (!transfer.failed) hart_.state().pc = transfer.address;
+  if (failed_fetches_ < kHopelessFetches) return;
+  hart_.halt({.reason = Halt::Reason::NoHandler,
+              .trap = core::Trap{Cause::Unknown, hart_.state().pc},
+              .handler = first_failed_fetch_});
+}
+
+void RtlCore::transfer(BusTransfer& transfer) {
+  const auto offset = static_cast<u32>(std::countr_zero(transfer.byte_enables));
+  const auto size = static_cast<u32>(std::popcount(transfer.byte_enables));
+  const u32 address = transfer.address + offset;
+  u32 value = transfer.writes ? transfer.data >> (8 * offset) : 0;
+  const std::optional<u64> wait =
+      hart_.transfer(transfer.writes ? Access::Write : Access::Read, address, size, value);
+  transfer.failed = !wait;
+  transfer.wait_cycles = wait.value_or(0);
+  // The other lanes hold noise, as on a real bus.
+  const u32 lanes = bits(~0U, 8 * size - 1, 0) << (8 * offset);
+  if (!transfer.writes) transfer.data = value << (8 * offset) | (0xa5c3e1f7 & ~lanes);
+  if (follower_) follower_->saw_transfer(transfer);
+
+  if (wait && transfer.writes) hart_.after_store(address, size);
+  if (wait || data_.reports_errors()) return;
+  const Cause cause = transfer.writes ? Cause::StoreFault : Cause::LoadFault;
+  hart_.halt(
+      {.reason = Halt::Reason::NoErrorPort, .trap = core::Trap{cause, hart_.state().pc, address}});
+}
+
+OffloadResponse RtlCore::offload(const OffloadRequest& request) {
+  // Reports name this instruction, which is a few ahead of the last one retired.
+  core::HartState& state = hart_.state();
+  const u32 next_to_retire = state.pc;
+  for (u32 pc = state.pc, ahead = 0; ahead < 4; ++ahead) {
+    const std::optional<core::Instruction> in = hart_.fetch(pc);
+    if (!in) break;
+    if (in->encoding == request.instruction) state.pc = pc;
+    if (in->encoding == request.instruction) break;
+    pc += in->length;
+  }
+  const OffloadResponse response = hart_.offload(request);
+  state.pc = next_to_retire;
+  if (follower_) follower_->saw_offload(request, response);
+  return response;
+}
+
+bool RtlCore::serve_host_call() {
+  if (!host_calls_ || host_calls_->request == 0) return false;
+  const std::optional<u32> result = hart_.call_host(host_calls_->pc);
+  if (!result) return false;
+  if (follower_) follower_->saw_host_call(*result);
+  host_calls_->skip = 1;
+  host_calls_->result = *result;
+  return true;
+}
+
+bool RtlCore::serve_fence() {
+  if (!fence_ || fence_->request == 0) return false;
+  if (!fence_wait_) {
+    fence_wait_ = hart_.fence_code();
+    if (follower_) follower_->saw_code_fence(*fence_wait_);
+  }
+  if (*fence_wait_ != 0) {
+    --*fence_wait_;
+    return false;
+  }
+  if (fence_stalls_()) return false;
+  fence_wait_.reset();
+  fence_->acknowledge = 1;
+  return true;
+}
+
+// The store or call that ends the run has yet to retire.
+void RtlCore::drain() {
+  if (!halt_) return;
+  for (u64 waited = 0; halt_->request == 0 || halt_->halted == 0; ++waited) {
+    cycle();
+    if (waited < kMaxDrainCycles || data_.is_waiting() || (offloads_ && offloads_->is_working()))
+      continue;
+    if (!fence_wait_) throw Mismatch("core: the RTL hangs: it does not answer halt_req_i");
+  }
+  if (follower_) follower_->check_nothing_is_left();
+}
+
+void RtlCore::try_to_leave() {
+  if (halt_->request == 0) {
+    halt_->request =
+        *retired_since_leaving_ >= kRetirementsBeforeHalt || sleeping_cycles_ >= kSettled / 2;
+    return;
+  }
+  if (halt_->halted == 0) return;
+  if (follower_) follower_->check_nothing_is_left();
+  finish();
+  load_state(rtl_.save_state(), hart_);
+  retired_since_leaving_.reset();
+  follower_.reset();
+  has_left_ = true;
+  on_left();
+}
+
+void RtlCore::watch_progress() {
+  if (sleeps_ != nullptr && *sleeps_ != 0) return sleep();
+  sleeping_cycles_ = 0;
+  if (++quiet_cycles_ < kWatchdogCycles) return;
+  quiet_cycles_ = 0;
+  if (data_.is_waiting() || fence_wait_ || (offloads_ && offloads_->is_working())) return;
+  // A core that cannot say that it sleeps gets the benefit of the doubt.
+  if (sleeps_ == nullptr && interrupts_ && hart_.port().expects_events()) return;
+  throw Mismatch(fmt::format(
+      "core: the RTL hangs: it has {} nothing for {} cycles{}", rvfi_ ? "retired" : "fetched",
+      kWatchdogCycles,
+      offloads_ && offloads_->awaits_commit() ? "; its offer on CV-X-IF lacks a commit" : ""));
+}
+
+void RtlCore::sleep() {
+  quiet_cycles_ = 0;
+  ++hart_.state().totals.sleep_cycles;
+  if (++sleeping_cycles_ < kSettled || retired_since_leaving_ || cycles_ >= hart_.deadline())
+    return;
+  if (!hart_.port().expects_events()) return hart_.give_up(Halt::Reason::EndlessWait);
+
+  const u64 skipped = hart_.deadline() - cycles_;
+  cycles_ += skipped;
+  hart_.state().totals.sleep_cycles += skipped;
+  sleeping_cycles_ = 0;
+  if (!has_state()) return;
+  std::vector<u32> words = rtl_.save_state();
+  pass_cycles(words, skipped);
+  rtl_.load_state(words);
+}
+
+void RtlCore::finish() {
+  if (follower_ && compares_cycles_) follower_->check_cycles();
+}
+
+}  // namespace pqvp::hart

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "rtl-cosim/hart/follower.hpp"
+#include "rtl-cosim/hart/mirror.hpp"
+#include "rtl-cosim/hart/offload_responder.hpp"
+#include "rtl-cosim/options.hpp"
+
+namespace pqvp::hart {
+
+// Runs the platform's hart on a Verilated core, alone or in lockstep with the model.
+class RtlCore final : public core::Executor {
+ public:
+  // Throws InputError if the plug-in does not fit.
+  RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_lockstep,
+          const CosimOptions& options);
+
+  // Throws InputError, naming what is missing, unless state can move in and out in mid-run.
+  void require_handover() const;
+  void require_rvfi(std::string_view feature) const;
+  bool sees_instructions() const { return rvfi_.has_value(); }
+  u64 compared() const { return compared_; }
+
+  // Starts the RTL from the hart's state. Without STATE, that must be the state after reset.
+  void take_over();
+  void run(u64 pause_at) override;
+  // Whether to stop at the next chance, put the state back in the hart and call `on_left`.
+  void set_leaving(bool leaving);
+  std::function<void()> on_left;
+  // The run has ended normally.
+  void finish();
+
+ private:
+  void cycle();
+  void drive_inputs();
+  void retire();
+  void fetch(BusTransfer& transfer);
+  void transfer(BusTransfer& transfer);
+  OffloadResponse offload(const OffloadRequest& request);
+  bool serve_fence();
+  bool serve_host_call();
+  void drain();
+  void try_to_leave();
+  void watch_progress();
+  void sleep();
+  bool has_state() const;
+
+  core::Hart& hart_;
+  u64& cycles_;
+  bool in_lockstep_;
+  bool compares_cycles_;
+  RtlInstance rtl_;
+  BusResponder instructions_;
+  BusResponder data_;
+  std::optional<OffloadResponder> offloads_;
+  std::optional<Rvfi> rvfi_ = find_ports<Rvfi>(rtl_);
+  std::optional<InterruptPorts> interrupts_ = find_ports<InterruptPorts>(rtl_);
+  std::optional<FencePorts> fence_ = find_ports<FencePorts>(rtl_);
+  std::optional<HostCallPorts> host_calls_ = find_ports<HostCallPorts>(rtl_);
+  std::optional<HaltPorts> halt_ = find_ports<HaltPorts>(rtl_);
+  u64* time_ = nullptr;
+  const u8* sleeps_ = nullptr;
+  Stalls fence_stalls_;
+
+  Mirror mirror_{hart_};
+  std::optional<Follower> follower_;
+  u64 compared_ = 0;
+  std::optional<u64> fence_wait_;
+  std::optional<unsigned> retired_since_leaving_;
+  bool has_left_ = false;
+  u64 quiet_cycles_ = 0;
+  u64 sleeping_cycles_ = 0;
+  u64 failed_fetches_ = 0;
+  u32 first_failed_fetch_ = 0;
+};
+
+}  // namespace pqvp::hart

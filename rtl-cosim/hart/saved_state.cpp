@@ -1,0 +1,65 @@
+#include "rtl-cosim/hart/saved_state.hpp"
+
+#include <algorithm>
+
+namespace pqvp::hart {
+namespace {
+
+// mstatus, mie, mtvec, mscratch, mepc, mcause, mtval and mcountinhibit.
+constexpr u32 kPlainCsrs[] = {0x300, 0x304, 0x305, 0x340, 0x341, 0x342, 0x343, 0x320};
+constexpr u32 kMcycle = 0xb00;
+constexpr u32 kMcycleh = 0xb80;
+constexpr u32 kMhpmevent0 = 0x320;
+
+constexpr std::size_t kMstatusWord = 31;
+constexpr std::size_t kMieWord = kMstatusWord + 1;
+constexpr std::size_t kCountersWord = kMstatusWord + std::size(kPlainCsrs);
+constexpr std::size_t kInhibitWord = kCountersWord - 1;
+constexpr std::size_t kEventsWord = kCountersWord + 64;
+constexpr std::size_t kReservationWord = kEventsWord + 32;
+
+// Calls `visit` with each CSR's number and its place among the words.
+template <class Visit>
+void for_each_csr(Visit visit) {
+  for (std::size_t i = 0; i < std::size(kPlainCsrs); ++i) visit(kPlainCsrs[i], kMstatusWord + i);
+  for (u32 index = 0; index < 32; ++index) {
+    if (index >= 3) visit(kMhpmevent0 + index, kEventsWord + index);
+    if (index == 1) continue;
+    visit(kMcycle + index, kCountersWord + 2 * index);
+    visit(kMcycleh + index, kCountersWord + 2 * index + 1);
+  }
+}
+
+}  // namespace
+
+std::vector<u32> save_state(core::Hart& hart) {
+  std::vector<u32> words(kStateWords);
+  std::copy_n(hart.state().x.begin() + 1, 31, words.begin());
+  for_each_csr([&](u32 csr, std::size_t word) { words[word] = *hart.csrs().read(csr, 0); });
+  words[kReservationWord] = hart.reservation() ? *hart.reservation() + 1 : 0;
+  return words;
+}
+
+void load_state(std::span<const u32> words, core::Hart& hart) {
+  std::copy_n(words.begin(), 31, hart.state().x.begin() + 1);
+  for_each_csr([&](u32 csr, std::size_t word) { hart.csrs().write(csr, words[word]); });
+  hart.reservation().reset();
+  if (words[kReservationWord] % 2 == 1) hart.reservation() = words[kReservationWord] - 1;
+}
+
+bool interrupts_enabled(std::span<const u32> words) {
+  return bits(words[kMstatusWord], 3, 3) != 0 && words[kMieWord] != 0;
+}
+
+void pass_cycles(std::span<u32> words, u64 cycles) {
+  for (u32 index = 0; index < 32; ++index) {
+    const bool counts_cycles = index == 0 || (index >= 3 && words[kEventsWord + index] % 2 == 1);
+    if (!counts_cycles || bits(words[kInhibitWord], index, index) != 0) continue;
+    u32* const counter = &words[kCountersWord + 2 * index];
+    const u64 sum = (u64{counter[1]} << 32 | counter[0]) + cycles;
+    counter[0] = static_cast<u32>(sum);
+    counter[1] = static_cast<u32>(sum >> 32);
+  }
+}
+
+}  // namespace pqvp::hart

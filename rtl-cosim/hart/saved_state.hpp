@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "models/core/hart.hpp"
+
+// A core's state as words, in the order that docs/core-slot.md gives.
+namespace pqvp::hart {
+
+inline constexpr std::size_t kStateWords = 31 + 8 + 64 + 32 + 1;
+
+std::vector<u32> save_state(core::Hart& hart);
+void load_state(std::span<const u32> words, core::Hart& hart);
+
+bool interrupts_enabled(std::span<const u32> words);
+// Moves on the counters that count cycles.
+void pass_cycles(std::span<u32> words, u64 cycles);
+
+}  // namespace pqvp::hart

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <random>
+
+#include "models/common/types.hpp"
+
+namespace pqvp {
+
+// Seeded decisions to put a handshake off by a cycle. Calm spells alternate with stormy ones, so
+// that both full speed and long waits occur.
+class Stalls {
+ public:
+  // Without a seed there are none. `stream` tells the ports of one run apart.
+  Stalls(std::optional<u32> seed, u32 stream) {
+    if (seed) generator_.emplace(*seed * 0x9e3779b9U + stream);
+  }
+
+  bool operator()() { return generator_ && draw(); }
+
+ private:
+  bool draw() {
+    const auto random = static_cast<u32>((*generator_)());
+    if (bits(random, 31, 25) == 0) eighths_ = bits(random, 24, 23) * 2;
+    return random % 8 < eighths_;
+  }
+
+  std::optional<std::mt19937> generator_;
+  u32 eighths_ = 2;
+};
+
+}  // namespace pqvp

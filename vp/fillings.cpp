@@ -1,0 +1,90 @@
+#include "vp/fillings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/common/errors.hpp"
+#include "models/core/timing.hpp"
+#include "vp/installation.hpp"
+#include "vp/text.hpp"
+
+namespace pqvp {
+namespace {
+
+bool is_slot(const Section& section) { return section.block != nullptr || section.name == "core"; }
+
+void choose_named(const std::string& request, Implementation implementation,
+                  const PlatformConfig& config, Fillings& fillings) {
+  const std::size_t equals = request.find('=');
+  const Section& section = config.section(trim(std::string_view(request).substr(0, equals)));
+  if (!is_slot(section)) throw InputError(section.name + " has no RTL");
+  if (!section.enabled()) throw InputError(config.explain_absence(section.name));
+  Filling& filling = fillings[section.name];
+  if (filling.implementation != Implementation::Model && filling.implementation != implementation) {
+    throw InputError(section.name + " is under both --rtl and --lockstep; choose one");
+  }
+  filling = {implementation, equals == std::string::npos
+                                 ? Bundle::plugins().path_of(section.name)
+                                 : std::filesystem::current_path() / request.substr(equals + 1)};
+}
+
+void require_sense(const Fillings& fillings, const PlatformConfig& config, const Options& options) {
+  const auto timing = static_cast<core::TimingModel>(config.value("core", "timing"));
+  if (fillings.at("core").implementation != Implementation::Model &&
+      timing != core::TimingModel::Cv32e40p) {
+    throw InputError(
+        "core.timing = single-cycle exists only in the model; use --set core.timing=cv32e40p, or "
+        "name the other blocks alone");
+  }
+  const bool has_rtl = std::ranges::any_of(fillings, [](const auto& entry) {
+    return entry.second.implementation != Implementation::Model;
+  });
+  const std::pair<const char*, bool> dependents[] = {{"--rtl-from", options.rtl_from.has_value()},
+                                                     {"--waves", options.waves.has_value()},
+                                                     {"--stalls", options.stall_seed.has_value()},
+                                                     {"--ignore-cycles", options.ignore_cycles}};
+  for (const auto& [name, given] : dependents) {
+    if (given && !has_rtl) {
+      throw InputError(fmt::format("{} acts on RTL; choose some with --rtl or --lockstep", name));
+    }
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Implementation implementation) {
+  constexpr std::string_view kNames[] = {"model", "rtl", "lockstep"};
+  return kNames[static_cast<std::size_t>(implementation)];
+}
+
+// A block that is named keeps what it was given; "all" covers the rest.
+Fillings choose_fillings(const PlatformConfig& config, const Options& options) {
+  Fillings fillings;
+  Implementation for_all = Implementation::Model;
+  for (const Implementation implementation : {Implementation::Rtl, Implementation::Lockstep}) {
+    const bool is_rtl = implementation == Implementation::Rtl;
+    for (const std::string& request : is_rtl ? options.rtl : options.lockstep) {
+      try {
+        if (request != "all") {
+          choose_named(request, implementation, config, fillings);
+        } else if (for_all == Implementation::Rtl && !is_rtl) {
+          throw InputError("--rtl all is given too; choose one");
+        } else {
+          for_all = implementation;
+        }
+      } catch (const InputError& error) {
+        throw InputError(
+            fmt::format("--{} {}: {}", name_of(implementation), printable(request), error.what()));
+      }
+    }
+  }
+  for (const Section& section : config.sections()) {
+    if (!is_slot(section) || !section.enabled()) continue;
+    fillings.try_emplace(section.name, Filling{for_all, Bundle::plugins().path_of(section.name)});
+  }
+  require_sense(fillings, config, options);
+  return fillings;
+}
+
+}  // namespace pqvp
