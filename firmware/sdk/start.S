@@ -1,4 +1,4 @@
-// From reset to C. The loader has put .data in place, and mtvec stays 0 so that pqvp reports traps.
+// From reset to C. The loader has put .data in place.
 
   .section .entry, "ax"
   .globl _start
@@ -18,6 +18,8 @@ reset:
   .option pop
   la sp, __stack
   la tp, pqvp_tls_start
+  la t0, pqvp_unhandled_trap_entry
+  csrw mtvec, t0
 
   la t0, pqvp_bss_start
   la t1, pqvp_bss_end

@@ -6,8 +6,13 @@ enum { MSTATUS_MIE = 1 << 3 };
 
 static pqvp_trap_handler installed_handler;
 
-// The CV32E40P ignores the low eight bits of the address in mtvec.
-__attribute__((interrupt("machine"), aligned(256))) static void enter_trap(void) {
+// In trap_entry.S.
+void pqvp_unhandled_trap_entry(void);
+void pqvp_handled_trap_entry(void);
+
+__attribute__((interrupt("machine"))) void pqvp_call_trap_handler(void) {
+  // A host call in the handler may be a trap of its own, which overwrites mepc and mstatus.
+  const uint32_t status = PQVP_CSR_READ(mstatus);
   const uint32_t cause = PQVP_CSR_READ(mcause);
   struct pqvp_trap trap = {
       .is_interrupt = cause >> 31,
@@ -17,11 +22,13 @@ __attribute__((interrupt("machine"), aligned(256))) static void enter_trap(void)
   };
   installed_handler(&trap);
   PQVP_CSR_WRITE(mepc, trap.pc);
+  PQVP_CSR_WRITE(mstatus, status);
 }
 
 void pqvp_set_trap_handler(pqvp_trap_handler handler) {
   installed_handler = handler;
-  PQVP_CSR_WRITE(mtvec, handler == NULL ? 0 : (uintptr_t)enter_trap);
+  PQVP_CSR_WRITE(
+      mtvec, (uintptr_t)(handler == NULL ? pqvp_unhandled_trap_entry : pqvp_handled_trap_entry));
 }
 
 void pqvp_enable_interrupt(enum pqvp_interrupt interrupt) {

@@ -1,0 +1,58 @@
+// Where mtvec points. A host call arrives here only on a core whose ebreak the simulator cannot
+// catch, and goes on to the mailbox.
+
+#include <pqvp/encodings/core.h>
+
+#define BREAKPOINT 3
+#define HOST_CALL_MARK 0x01f0  // The upper half of the `slli x0, x0, 31` before the ebreak.
+
+  // Falls through, with the call done and mepc past it, if the trap is a host call. Uses t0.
+  .macro forward_host_call otherwise
+  csrr t0, mcause
+  addi t0, t0, -BREAKPOINT
+  bnez t0, \otherwise
+  csrr t0, mepc
+  lhu t0, -2(t0)
+  addi t0, t0, -HOST_CALL_MARK
+  bnez t0, \otherwise
+  li t0, CORE_MAILBOX_BASE
+  sw a1, CORE_MAILBOX_ARGUMENT(t0)
+  sw a0, CORE_MAILBOX_OPERATION(t0)
+  lw a0, CORE_MAILBOX_RESULT(t0)
+  csrr t0, mepc
+  addi t0, t0, 4
+  csrw mepc, t0
+  .endm
+
+  // The CV32E40P ignores the low eight bits of the address in mtvec.
+  .macro entry name
+  .section .text.\name, "ax"
+  .globl \name
+  .type \name, @function
+  .balign 256
+\name:
+  .endm
+
+// With no handler installed. It needs no stack, which may be what has gone wrong. Any other trap
+// comes again with mtvec at 0, so that pqvp reports it as it first was.
+  entry pqvp_unhandled_trap_entry
+  csrw mscratch, t0
+  forward_host_call 1f
+  csrr t0, mscratch
+  mret
+1:
+  csrw mtvec, zero
+  csrr t0, mscratch
+  mret
+  .size pqvp_unhandled_trap_entry, . - pqvp_unhandled_trap_entry
+
+// With one. It leaves mscratch to the program.
+  entry pqvp_handled_trap_entry
+  sw t0, -4(sp)
+  forward_host_call 1f
+  lw t0, -4(sp)
+  mret
+1:
+  lw t0, -4(sp)
+  j pqvp_call_trap_handler
+  .size pqvp_handled_trap_entry, . - pqvp_handled_trap_entry
