@@ -109,7 +109,7 @@ module core
   irq_e    interrupt;
 
   // From WB, to the stages before it.
-  logic    wb_busy, wb_trap, wb_flush;
+  logic    wb_busy, wb_trap, wb_mret, wb_flush;
   cause_e  wb_cause;
   reg_t    wb_rd;
   word_t   wb_early_result, wb_result;
@@ -312,7 +312,8 @@ module core
     .result_o  (divider_result)
   );
 
-  logic       memory_first_done, memory_done, memory_busy, memory_loaded, memory_stored, wb_mret;
+  logic       memory_first_done, memory_done, memory_busy;
+  logic       memory_loaded, memory_is_store, memory_stored;
   cause_e     memory_cause;
   logic [3:0] memory_mask;
   word_t      memory_address, memory_result, memory_stored_data;
@@ -334,6 +335,7 @@ module core
     .wb_address_o      (memory_address),
     .wb_result_o       (memory_result),
     .wb_loaded_o       (memory_loaded),
+    .wb_is_store_o     (memory_is_store),
     .wb_stored_o       (memory_stored),
     .wb_mask_o         (memory_mask),
     .wb_stored_data_o  (memory_stored_data),
@@ -536,11 +538,11 @@ module core
     .mepc_o            (mepc)
   );
 
-  logic    wb_loaded, wb_stored;
+  logic    wb_accessed, wb_loaded;
   events_t events;
 
-  assign wb_loaded = wb_retire && wb_unit_q == UnitMemory && memory_loaded;
-  assign wb_stored = wb_retire && wb_unit_q == UnitMemory && memory_stored;
+  assign wb_accessed = wb_retire && wb_unit_q == UnitMemory;
+  assign wb_loaded   = wb_accessed && memory_loaded;
 
   assign events = '{
     cycle:           1'b1,
@@ -549,7 +551,7 @@ module core
     jalr_hazard:     wb_bubble_q == BubbleJalr,
     fetch_wait:      wb_bubble_q == BubbleFetch,
     load:            wb_loaded,
-    store:           wb_stored,
+    store:           wb_accessed && memory_is_store,
     jump:            wb_unit_q inside {UnitJal, UnitJalr},
     branch:          wb_unit_q == UnitBranch,
     taken_branch:    wb_unit_q == UnitBranch && wb_taken_q,
@@ -593,6 +595,7 @@ module core
     .id_bubble_o       (id_bubble),
     .ex_unit_i         (ex_q.unit),
     .ex_rd_i           (ex_q.rd),
+    .ex_brief_i        (ex_q.unit inside {UnitMemory, UnitOffload} && ex_q.op != OpAmo),
     .ex_last_i         (ex_last),
     .ex_done_i         (ex_done),
     .ex_taken_i        (ex_taken),
@@ -636,7 +639,7 @@ module core
     .wb_rd_i         (wb_rd),
     .wb_result_i     (wb_result),
     .wb_loaded_i     (wb_loaded),
-    .wb_stored_i     (wb_stored),
+    .wb_stored_i     (wb_accessed && memory_stored),
     .wb_address_i    (memory_address),
     .wb_mask_i       (memory_mask),
     .wb_stored_data_i(memory_stored_data),

@@ -27,6 +27,7 @@ module core_controller
 
   input  unit_e    ex_unit_i,
   input  reg_t     ex_rd_i,
+  input  logic     ex_brief_i,  // It is a load, store or offer, which need only a handshake.
   input  logic     ex_last_i,  // It waits for nothing but a handshake.
   input  logic     ex_done_i,
   input  logic     ex_taken_i,
@@ -57,8 +58,9 @@ module core_controller
   // Hazards //
   /////////////
 
-  logic is_jalr, overwrites, load_use, base_pending, relinks, hazard;
+  logic is_jalr, overwrites, load_use, base_in_ex, base_loading, base_pending, relinks, hazard;
   logic relinked_q;
+  reg_t older_load, older_load_q;
 
   assign is_jalr = id_i.unit == UnitJalr && id_i.rs1 != RegZero;
 
@@ -71,8 +73,12 @@ module core_controller
                     (overwrites || id_i.rs1 == ex_rd_i || id_i.rs2 == ex_rd_i ||
                      id_i.rs3 == ex_rd_i);
 
-  assign base_pending = is_jalr &&
-                        (id_i.rs1 == ex_rd_i || wb_unit_i == UnitMemory && id_i.rs1 == wb_rd_i);
+  // The load ahead of EX is remembered while EX waits for its port, lest the wait hide a bubble.
+  assign older_load = wb_unit_i == UnitMemory && wb_rd_i != RegZero ? wb_rd_i : older_load_q;
+
+  assign base_in_ex   = is_jalr && id_i.rs1 == ex_rd_i;
+  assign base_loading = is_jalr && id_i.rs1 == older_load && !base_in_ex;
+  assign base_pending = base_in_ex || base_loading;
 
   assign hazard = load_use || base_pending || relinks;
 
@@ -120,8 +126,8 @@ module core_controller
     if (!squash && !take_interrupt) begin
       if (asleep) id_bubble_o = BubbleSleep;
       else if (!id_valid_i) id_bubble_o = id_starved_i ? BubbleFetch : BubbleOther;
-      else if (load_use) id_bubble_o = BubbleLoadUse;
-      else if (hazard) id_bubble_o = BubbleJalr;
+      else if (load_use && !base_loading) id_bubble_o = BubbleLoadUse;
+      else if (base_pending) id_bubble_o = BubbleJalr;
     end
   end
 
@@ -145,6 +151,7 @@ module core_controller
       started_q    <= 1'b0;
       redirected_q <= 1'b0;
       relinked_q   <= 1'b0;
+      older_load_q <= RegZero;
       entering_q   <= IrqNone;
       trapped_q    <= 1'b0;
       sleeping_q   <= 1'b0;
@@ -154,6 +161,7 @@ module core_controller
       started_q    <= started_q || ex_unit_i != UnitNone;
       redirected_q <= (redirected_q || redirect_o) && !id_free && !squash;
       relinked_q   <= !id_clear_o && (relinked_q || ex_free_o && !load_use && !base_pending);
+      older_load_q <= ex_brief_i && !ex_free_o ? older_load : RegZero;
       trapped_q    <= wb_trap_i || trapped_q && !id_issue_o;
       sleeping_q   <= asleep && (sleeping_q || ex_done_i);
       halted_o     <= halt_req_i && ex_unit_i == UnitNone && !wb_busy_i;

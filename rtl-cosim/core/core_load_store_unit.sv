@@ -24,6 +24,7 @@ module core_load_store_unit
   output word_t      wb_address_o,
   output word_t      wb_result_o,
   output logic       wb_loaded_o,
+  output logic       wb_is_store_o,  // Even an sc.w that fails.
   output logic       wb_stored_o,
   output logic [3:0] wb_mask_o,
   output word_t      wb_stored_data_o,
@@ -150,16 +151,17 @@ module core_load_store_unit
     end
   end
 
-  assign wb_busy_o   = waiting_q && !data_rvalid_i;
-  assign wb_loaded_o = op_q != OpStore && op_q != OpSc;
-  assign wb_mask_o   = byte_mask(funct3_q[1:0]);
+  assign wb_busy_o     = waiting_q && !data_rvalid_i;
+  assign wb_loaded_o   = op_q != OpStore && op_q != OpSc;
+  assign wb_is_store_o = op_q != OpLoad && op_q != OpLr;
+  assign wb_mask_o     = byte_mask(funct3_q[1:0]);
 
   always_comb begin
     wb_cause_o = CauseNone;
     if (misaligned_q) begin
-      wb_cause_o = op_q == OpLr ? CauseLoadMisaligned : CauseStoreMisaligned;
+      wb_cause_o = wb_is_store_o ? CauseStoreMisaligned : CauseLoadMisaligned;
     end else if (data_rvalid_i && data_err_i) begin
-      wb_cause_o = op_q == OpLoad || op_q == OpLr ? CauseLoadFault : CauseStoreFault;
+      wb_cause_o = wb_is_store_o ? CauseStoreFault : CauseLoadFault;
     end
   end
 
