@@ -117,9 +117,10 @@ void RtlCore::drive_inputs() {
 void RtlCore::cycle() {
   drive_inputs();
   rtl_.settle();
+  // Until it is answered, a host call may show on RVFI as a trap.
+  if (serve_host_call()) rtl_.settle();
   if (rvfi_ && rvfi_->valid != 0) retire();
   if (offloads_ && offloads_->serve()) rtl_.settle();
-  if (serve_host_call()) rtl_.settle();
   if (serve_fence()) rtl_.settle();
   if (data_.serve([this](BusTransfer& request) { transfer(request); })) rtl_.settle();
   if (halt_ && hart_.halted() && halt_->request == 0) {
