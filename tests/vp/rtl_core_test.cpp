@@ -110,10 +110,11 @@ std::string count_events(const std::vector<Case>& cases) {
   return source;
 }
 
-void check_events(const std::vector<Case>& cases) {
+void check_events(const std::vector<Case>& cases, Options options = {}) {
   const Program program(count_events(cases));
-  const Words expected = program.run();
-  const Words actual = program.run({"--rtl", "core"});
+  const Words expected = program.run(options);
+  options.insert(options.end(), {"--rtl", "core"});
+  const Words actual = program.run(options);
   REQUIRE(expected.size() == kEvents * cases.size());
   REQUIRE(actual.size() == expected.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -242,7 +243,8 @@ Words arithmetic_encodings(Dice& dice) {
 
 }  // namespace
 
-TEST_CASE("the RTL core counts the model's cycles and events for every pair of instructions") {
+TEST_CASE("the RTL core counts the model's cycles and events for every pair of instructions",
+          "[core]") {
   std::vector<Case> cases;
   for (const std::string& first : kInstructions) {
     for (const std::string& second : kInstructions) cases.push_back({"", first + "; " + second});
@@ -257,7 +259,7 @@ TEST_CASE("the RTL core counts the model's cycles and events for every pair of i
   check_events(cases);
 }
 
-TEST_CASE("the RTL core counts the model's cycles and events before a jalr") {
+TEST_CASE("the RTL core counts the model's cycles and events before a jalr", "[core]") {
   std::vector<Case> cases;
   for (const char* jump : {"jr a2", "jalr a2, a2", "jalr a0, a2", "short c.jr a2"}) {
     for (const char* writer : {"nop", "addi a2, a2, 0", "lw a2, 8(sp)", "csrr a2, mscratch",
@@ -277,7 +279,8 @@ TEST_CASE("the RTL core counts the model's cycles and events before a jalr") {
   check_events(cases);
 }
 
-TEST_CASE("the RTL core takes the model's cycles to divide, to wait and to enter an interrupt") {
+TEST_CASE("the RTL core takes the model's cycles to divide, to wait and to enter an interrupt",
+          "[core]") {
   std::vector<Case> cases;
   for (int shift = 0; shift < 32; ++shift) {
     for (const std::uint32_t divisor : {1U << shift, ~0U << shift, ~(1U << shift), ~0U >> shift}) {
@@ -292,7 +295,34 @@ TEST_CASE("the RTL core takes the model's cycles to divide, to wait and to enter
   check_events(cases);
 }
 
-TEST_CASE("every counter of the RTL core reads, writes, carries and stops like the model's") {
+TEST_CASE("a cache miss adds to the RTL core's other stalls and hides none", "[core]") {
+  std::vector<Case> cases;
+  std::uint32_t cold_line = 0x80400000;
+  const auto add = [&](const std::string& body) {
+    cases.push_back({fmt::format("li s1, {}", cold_line += 128), body});
+  };
+  for (const std::string miss :
+       {"lw a3, 0(s1)", "sw a0, 0(s1)", "lw a3, 62(s1)", "amoadd.w a3, a0, (s1)"}) {
+    for (const std::string& instruction : kInstructions) {
+      add(miss + "; " + instruction);
+      add(instruction + "; " + miss);
+    }
+    add("lw a2, 8(sp); " + miss + "; jr a2");
+    add(miss + "; jalr a2, a2");
+  }
+  check_events(cases, {"--set", "cache.enabled=true"});
+}
+
+TEST_CASE("a host call takes the model's cycles on the RTL core, and returns its result",
+          "[core]") {
+  constexpr int kIsError = 8;
+  const std::string setup = fmt::format("li t0, -1; sw t0, 0(sp); li a0, {}", kIsError);
+  const std::string call = "slli x0, x0, 31; ebreak; srai x0, x0, 7; beqz a0, 9f; nop";
+  check_events({{setup, call}, {setup, "short c.nop; " + call}});
+}
+
+TEST_CASE("every counter of the RTL core reads, writes, carries and stops like the model's",
+          "[core]") {
   std::string source = "csrr t0, mcycle; print t0; csrr t0, minstret; print t0\n";
   for (std::uint32_t i = 0; i < 32; ++i) {
     if (i == 1) continue;
@@ -319,7 +349,7 @@ TEST_CASE("every counter of the RTL core reads, writes, carries and stops like t
   CHECK(program.run({"--rtl", "core"}) == program.run());
 }
 
-TEST_CASE("the RTL core reads both halves of the time, and its sleep is no stall") {
+TEST_CASE("the RTL core reads both halves of the time, and its sleep is no stall", "[core]") {
   const Words printed = Program(R"(
     li t0, 1 << 11; csrw mhpmevent3, t0
     li t0, MTIMECMP; sw zero, 0(t0); li t1, 5; sw t1, 4(t0)
@@ -332,7 +362,7 @@ TEST_CASE("the RTL core reads both halves of the time, and its sleep is no stall
   CHECK(printed == Words{0, 5, 50, 12, 0x80});
 }
 
-TEST_CASE("the RTL core runs every compressed encoding like the model") {
+TEST_CASE("the RTL core runs every compressed encoding like the model", "[core]") {
   Words accesses;
   Words others;
   for (std::uint32_t encoding = 0; encoding < 0x10000; ++encoding) {
@@ -345,7 +375,7 @@ TEST_CASE("the RTL core runs every compressed encoding like the model") {
   Program(run_each(others, false, dice)).run_in_lockstep();
 }
 
-TEST_CASE("each extension of the RTL core has its own switch") {
+TEST_CASE("each extension of the RTL core has its own switch", "[core]") {
   const std::string isa = GENERATE("rv32imac", "rv32imac_zba", "rv32imac_zbb", "rv32imac_zbc",
                                    "rv32imac_zbs", "rv32imac_zbkb");
   CAPTURE(isa);
@@ -353,7 +383,7 @@ TEST_CASE("each extension of the RTL core has its own switch") {
   Program(run_each(arithmetic_encodings(dice), false, dice), isa).run_in_lockstep();
 }
 
-TEST_CASE("the RTL core computes like the model on awkward operands") {
+TEST_CASE("the RTL core computes like the model on awkward operands", "[core]") {
   std::string body;
   for (const char* name :
        {"mul",   "mulh",   "mulhsu", "mulhu",  "div",  "divu", "rem",  "remu", "slt",  "sltu",
@@ -391,7 +421,7 @@ TEST_CASE("the RTL core computes like the model on awkward operands") {
       .run_in_lockstep();
 }
 
-TEST_CASE("the RTL core knows the model's encodings under every other opcode") {
+TEST_CASE("the RTL core knows the model's encodings under every other opcode", "[core]") {
   Dice dice(4);
   Words encodings;
   for (std::uint32_t opcode = 3; opcode < 128; opcode += 4) {
@@ -415,7 +445,7 @@ TEST_CASE("the RTL core knows the model's encodings under every other opcode") {
   program.run_with_stalls(2);
 }
 
-TEST_CASE("the RTL core has the model's CSRs, and the same bits in each") {
+TEST_CASE("the RTL core has the model's CSRs, and the same bits in each", "[core]") {
   Dice dice(5);
   Words encodings;
   constexpr std::uint32_t kMtvec = 0x305;
@@ -439,7 +469,7 @@ TEST_CASE("the RTL core has the model's CSRs, and the same bits in each") {
   Program(source + run_each(encodings, false, dice)).run_in_lockstep();
 }
 
-TEST_CASE("the RTL core faults on either half of an access or of a fetch") {
+TEST_CASE("the RTL core faults on either half of an access or of a fetch", "[core]") {
   std::string source = R"(
     handler resume; j 1f
   resume:
@@ -469,7 +499,8 @@ TEST_CASE("the RTL core faults on either half of an access or of a fetch") {
   for (int seed = 1; seed <= 4; ++seed) program.run_with_stalls(seed);
 }
 
-TEST_CASE("the RTL core keeps a reservation until a store-conditional, a trap or an mret") {
+TEST_CASE("the RTL core keeps a reservation until a store-conditional, a trap or an mret",
+          "[core]") {
   const Program program(R"(
     handler 1f; j 2f
   1:
@@ -497,7 +528,7 @@ TEST_CASE("the RTL core keeps a reservation until a store-conditional, a trap or
   CHECK(program.run_with_stalls(1) == failed);
 }
 
-TEST_CASE("an interrupt may arrive in any cycle of any instruction on the RTL core") {
+TEST_CASE("an interrupt may arrive in any cycle of any instruction on the RTL core", "[core]") {
   const int vectored = GENERATE(0, 1);
   std::string body;
   for (const std::string& instruction : kInstructions) body += instruction + "\n";
@@ -547,7 +578,7 @@ TEST_CASE("an interrupt may arrive in any cycle of any instruction on the RTL co
   CHECK(program.run_with_stalls(1) == Words{kTicks * kNops});
 }
 
-TEST_CASE("the RTL core takes interrupts in order of urgency, each at its vector") {
+TEST_CASE("the RTL core takes interrupts in order of urgency, each at its vector", "[core]") {
   const Program program(R"(
     handler vectors + 1; j start
   vectors:
