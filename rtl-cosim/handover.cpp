@@ -7,7 +7,7 @@ namespace pqvp {
 Handover::Handover(const std::string& name, std::unique_ptr<Block> model,
                    std::unique_ptr<Block> rtl)
     : model_(std::move(model)), rtl_(std::move(rtl)) {
-  if (rtl_->save_state().size() != model_->save_state().size()) {
+  if (rtl_->save_state().size() != reset_state_.size()) {
     throw InputError(name + ": --rtl-from needs the RTL's state; build its plug-in with STATE");
   }
   model_->on_warning = rtl_->on_warning = [this](const std::string& message) { warn(message); };
@@ -18,7 +18,10 @@ void Handover::use_rtl(bool wanted) {
   if (next == active_) return;
   active_->finish();
   if (DataCache* link = active_->data_cache()) link->publish();
-  next->load_state(active_->save_state());
+  const std::vector<u32> state = active_->save_state();
+  // Lines that stayed behind would be stale by the next time.
+  if (!wanted) rtl_->load_state(reset_state_);
+  next->load_state(state);
   active_ = next;
 }
 

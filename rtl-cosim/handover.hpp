@@ -46,6 +46,7 @@ class Handover final : public Block, private OffloadTarget, private DataCache {
 
   std::unique_ptr<Block> model_;
   std::unique_ptr<Block> rtl_;
+  std::vector<u32> reset_state_ = model_->save_state();
   Block* active_ = model_.get();
 };
 

@@ -46,12 +46,13 @@ TEST_CASE("every instruction's text assembles back to its encoding") {
     if (row.kind >= Kind::Offload || row.kind == Kind::Fence || row.kind == Kind::FenceI) continue;
     for (int i = 0; i < 40; ++i) {
       const u32 word = (dice.word() & ~row.mask) | row.match;
+      if (row.name == "pack" && bits(word, 24, 20) == 0) continue;  // That is zext.h.
       REQUIRE(decode(word).row().name == row.name);
       words.push_back(word);
       source += source_line(decode(word));
     }
   }
-  const std::string bytes = assemble(source, "rv32ima");
+  const std::string bytes = assemble(source, "rv32ima_zba_zbb_zbc_zbs_zbkb");
   REQUIRE(bytes.size() == 4 * words.size());
   for (std::size_t i = 0; i < words.size(); ++i) REQUIRE(word_at(bytes, 4 * i, 4) == words[i]);
 }
@@ -89,6 +90,30 @@ TEST_CASE("every compressed instruction expands to one that binutils compress to
     // Only a small step of sp has two encodings.
     if (decode(halves[i]).rd != 2 && theirs != halves[i]) FAIL(source_line(decode(halves[i])));
     if (expand_compressed(theirs) != expand_compressed(halves[i])) FAIL(halves[i]);
+  }
+}
+
+TEST_CASE("an instruction is known exactly with the extensions under which binutils assemble it") {
+  for (std::size_t bit = 0; bit < std::size(kExtensionNames); ++bit) {
+    const test::ScratchDir folder;
+    std::string source;
+    for (const Row& row : kRows)
+      source += row.extensions != 0 ? source_line(decode(row.match | (1 << 20 & ~row.mask))) : "\n";
+    test::write_file(folder / "code.s", source);
+    const std::string errors =
+        test::run_program({"riscv64-unknown-elf-as",
+                           fmt::format("-march=rv32i_{}", kExtensionNames[bit]), folder / "code.s",
+                           "-o", folder / "code.o"})
+            .err;
+    for (std::size_t index = 0; index < kRowCount; ++index) {
+      const Row& row = kRows[index];
+      // Without an extension, binutils make these three of two shifts.
+      if (row.extensions == 0 || row.name.find("ext.") != std::string::npos) continue;
+      CAPTURE(kExtensionNames[bit], row.name);
+      const bool assembles = errors.find(fmt::format("code.s:{}:", index + 1)) == std::string::npos;
+      CHECK((decode(row.match | (1 << 20 & ~row.mask), static_cast<u8>(1 << bit)).index == index) ==
+            assembles);
+    }
   }
 }
 

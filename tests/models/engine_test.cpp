@@ -28,6 +28,7 @@ u32 random_instruction(Dice& dice) {
   const auto is_common = [](Kind kind) { return kind <= Kind::Branch; };
   do {
     row = &dice.pick(kRows);
+    if (row->extensions != 0) row = &dice.pick(kRows);  // They are many, and alike to the engines.
   } while (row->kind == Kind::Wfi || (!is_common(row->kind) && !dice.one_in(8) &&
                                       row->kind != Kind::Jal && row->kind != Kind::Jalr));
   u32 word = dice.word();
@@ -86,11 +87,12 @@ std::vector<u16> random_code(Dice& dice) {
 class Machine final : HartPort, HostServices {
  public:
   Machine(u32 seed, TimingModel timing, std::optional<EngineOptions> options)
-      : dice_(seed), code_(random_code(dice_)), hart_(*this, timing, 0) {
+      : dice_(seed), code_(random_code(dice_)), hart_(*this, timing, 0, kAllExtensions) {
     for (u8& byte : ram) byte = static_cast<u8>(dice_.word());
     state().window = {kRam, kRamBytes, reinterpret_cast<std::uintptr_t>(ram.data()) - kRam};
     if (dice_.one_in(2)) state().watched = {kRam + 0x40, 8};
     if (dice_.one_in(2)) add_cache();
+    state().trail.covers_translated_code = seed % 2 == 0;
     hart_.attach(*this);
     hart_.csrs().write(kMtvec, kHandler);
     hart_.csrs().write(kMie, ~0U);
@@ -194,6 +196,8 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
         REQUIRE(machine->state().pipeline == stepped.state().pipeline);
         REQUIRE(machine->state().totals.wait_cycles == stepped.state().totals.wait_cycles);
         REQUIRE(machine->tags() == stepped.tags());
+        if (seed % 2 == 0)
+          REQUIRE(machine->state().trail.last(40) == stepped.state().trail.last(40));
         REQUIRE(machine->digest == stepped.digest);
         REQUIRE((machine->ram == stepped.ram));
       }

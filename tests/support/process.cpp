@@ -54,10 +54,10 @@ Outcome run_qemu(const std::string& elf, const std::vector<std::string>& argumen
   // With no arg= at all, QEMU would pass the ELF's own name as the command line.
   std::string semihosting = arguments.empty() ? "enable=on,arg=" : "enable=on";
   for (const std::string& argument : arguments) semihosting += ",arg=" + argument;
-  return run_program(
-      {"qemu-system-riscv32", "-M", "virt", "-bios", "none", "-display", "none", "-monitor", "none",
-       "-nic", "none", "-serial", "stdio", "-semihosting-config", semihosting, "-kernel", elf},
-      options);
+  return run_program({"qemu-system-riscv32", "-M", "virt", "-cpu", "rv32,zbkb=on", "-bios", "none",
+                      "-display", "none", "-monitor", "none", "-nic", "none", "-serial", "stdio",
+                      "-semihosting-config", semihosting, "-kernel", elf},
+                     options);
 }
 
 }  // namespace pqvp::test

@@ -5,15 +5,19 @@ pqvp_add_tests(test-vp-units UNIT
 pqvp_add_tests(test-vp
   SOURCES
     bad_input_test.cpp
+    cache_test.cpp
     core_timing_test.cpp
     endings_test.cpp
+    handover_test.cpp
     host_test.cpp
     machine_mode_test.cpp
     random_program.cpp
     random_program_test.cpp
+    rtl_core_test.cpp
     stats_test.cpp
-  DEPENDS pqvp rtl-tyrca)
+  DEPENDS pqvp rtl-cache rtl-core rtl-tyrca)
 
 pqvp_add_tests(test-vp-lockstep
   SOURCES lockstep_test.cpp
-  DEPENDS pqvp rtl-tyrca rtl-planted image-hqc-128-tyrca-paper)
+  DEPENDS pqvp rtl-cache rtl-core rtl-tyrca rtl-planted image-hqc-128-tyrca-paper
+    image-mceliece348864-cache-paper)

@@ -95,8 +95,14 @@ TEST_CASE("options that contradict the platform or each other are refused") {
   const std::string elf = program.elf();
   CHECK_THAT(refusal({"run", elf, "--platform", "bare", "--rtl", "tyrca"}),
              contains("has no tyrca"));
-  CHECK_THAT(refusal({"run", elf, "--platform", "bare", "--lockstep", "all"}),
-             contains("no block"));
+  CHECK_THAT(refusal({"run", elf, "--platform", "compute-cache", "--rtl", "core"}),
+             contains("core.timing"));
+  CHECK_THAT(refusal({"run", elf, "--rtl-from", "keypair"}), contains("--rtl or --lockstep"));
+  CHECK_THAT(refusal({"run", elf, "--rtl", "core", "--waves", "w.fst", "--waves-cycles", "9-1"}),
+             contains("range"));
+  CHECK_THAT(refusal({"run", elf, "--set", "core.isa=rv32imac_zbx"}),
+             contains("did you mean 'zba'"));
+  CHECK_THAT(refusal({"run", elf, "--set", "core.isa=rv64gc"}), contains("rv32imac"));
   CHECK_THAT(refusal({"run", elf, "--rtl", "tyrca", "--lockstep", "tyrca"}),
              contains("choose one"));
   CHECK_THAT(

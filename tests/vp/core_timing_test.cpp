@@ -34,7 +34,7 @@ std::string probe_source(const nlohmann::json& probe, std::size_t index, int rou
 
 }  // namespace
 
-TEST_CASE("cycles equal every probe of the real core") {
+TEST_CASE("cycles equal every probe of the real core", "[core]") {
   const nlohmann::json probes = read_json("core-timing.json").at("probes");
   REQUIRE(probes.size() == 55);
   std::string source;
@@ -42,9 +42,10 @@ TEST_CASE("cycles equal every probe of the real core") {
     source += probe_source(probes[i], i, 100) + probe_source(probes[i], i, 200);
   }
   const GuestProgram program = GuestProgram::assembly(source, "rv32im");
-  for (const char* engine : {"translate", "interpret"}) {
+  for (const auto& [option, engine] :
+       {std::pair{"--engine", "translate"}, {"--engine", "interpret"}, {"--rtl", "core"}}) {
     const nlohmann::json regions =
-        program.run({"--platform", "bare", "--engine", engine}).stats["regions"];
+        program.run({"--platform", "bare", option, engine}).stats["regions"];
     for (std::size_t i = 0; i < probes.size(); ++i) {
       const auto cycles = [&](int rounds) {
         return regions.at(fmt::format("{}-{}", i, rounds)).at("cycles").get<int>();
@@ -55,21 +56,27 @@ TEST_CASE("cycles equal every probe of the real core") {
   }
 }
 
-TEST_CASE("whole programs take the real core's cycles, less its pipeline fill") {
+TEST_CASE("whole programs take the real core's cycles, to within the pipeline's fill", "[core]") {
   const std::string folder = PQVP_SOURCE_DIR "/tests/vp/core-programs/";
   const nlohmann::json programs = read_json("core-programs/cycles.json").at("programs");
   const ScratchDir scratch;
+  // Another compiler makes other code, and the measured cycles are for this one's.
+  const bool is_measured_compiler =
+      run_program({"riscv64-unknown-elf-gcc", "-dumpversion"}).out.starts_with("12.2");
   for (const nlohmann::json& expected : programs) {
     INFO(expected);
     cross_compile({"-march=" + expected.at("march").get<std::string>(), "-mabi=ilp32", "-O2",
                    "-nostdlib", "-ffreestanding", "-mno-relax", "-T", folder + "link.ld",
                    folder + "start.S", folder + "programs.c", "-o", scratch / "program.elf",
                    "-DKERNEL=" + expected.at("kernel").get<std::string>()});
-    const Run run = run_with_stats(scratch / "program.elf", {"--platform", "bare"});
-    CHECK(run.status == expected.at("exit_code"));
-    // Another compiler makes other code, and the measured cycles are for this one's.
-    if (!run_program({"riscv64-unknown-elf-gcc", "-dumpversion"}).out.starts_with("12.2")) continue;
-    CHECK(std::abs(run.stats.at("cycles").get<int>() - expected.at("cycles").get<int>()) <= 4);
+    for (const auto& [option, value] :
+         {std::pair{"--engine", "interpret"}, {"--lockstep", "core"}}) {
+      const Run run =
+          run_with_stats(scratch / "program.elf", {"--platform", "bare", option, value});
+      CHECK(run.status == expected.at("exit_code"));
+      if (!is_measured_compiler) continue;
+      CHECK(std::abs(run.stats.at("cycles").get<int>() - expected.at("cycles").get<int>()) <= 2);
+    }
   }
 }
 
@@ -83,7 +90,7 @@ TEST_CASE("single-cycle timing takes one cycle an instruction") {
     addi t1, t1, -1
     bnez t1, 1b
   )")
-                      .run({"--set", "core.timing=single-cycle"});
+                      .run({"--platform", "bare", "--set", "core.timing=single-cycle"});
   CHECK(run.stats.at("instructions") > 500);
   CHECK(run.stats.at("cycles") == run.stats.at("instructions"));
 }

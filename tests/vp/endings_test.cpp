@@ -15,6 +15,10 @@ std::string fault_of(const GuestProgram& program, const std::vector<std::string>
   CHECK(run.out.empty());
   CHECK(program.run({"--engine", "interpret", "--platform", run.stats.at("platform")}).results() ==
         run.results());
+  // The RTL's cycles differ a little, so its message is compared up to the first of them.
+  const Run rtl = program.run({"--lockstep", "core", "--platform", run.stats.at("platform")});
+  CHECK(rtl.status == 123);
+  CHECK(rtl.err.substr(0, rtl.err.find("at cycle")) == run.err.substr(0, run.err.find("at cycle")));
   return run.err;
 }
 
@@ -88,6 +92,12 @@ TEST_CASE("an instruction of a missing block names the block") {
   CHECK_THAT(fault_of(".insn r 0x0b, 0, 0, a0, a1, a2", {"--platform", "bare"}),
              contains("tyrca.ring.low a0, a1, a2") && contains("'bare' has no tyrca"));
   CHECK_THAT(fault_of("li a1, 50; .insn r 0x0b, 2, 2, a0, a1, x0"), contains("tyrca rejected"));
+}
+
+TEST_CASE("an instruction of an extension that is off names the setting") {
+  const GuestProgram program = GuestProgram::assembly("li a0, 6; clmul a0, a0, a0", "rv32im_zbc");
+  CHECK_THAT(fault_of(program), contains("clmul a0, a0, a0") && contains("core.isa=rv32imac_zbc"));
+  CHECK(program.run({"--set", "core.isa=RV32IMAC_Zicsr_Zbc"}).status == 20);
 }
 
 TEST_CASE("a wait that nothing can end is a fault at once") {

@@ -5,11 +5,16 @@
 namespace pqvp::test {
 namespace {
 
+// On the model, and the same on the RTL.
 int result_of(const std::string& source, const std::string& march = "rv32ima") {
-  const Run run = GuestProgram::assembly(source, march).run({"--max-cycles", "1000000"});
-  INFO(run.err);
-  REQUIRE(run.stats.at("stop") == "exit");
-  return run.status;
+  const GuestProgram program = GuestProgram::assembly(source, march);
+  const Run model = program.run({"--platform", "bare", "--max-cycles", "1000000"});
+  const Run rtl =
+      program.run({"--platform", "bare", "--max-cycles", "1000000", "--lockstep", "core"});
+  INFO(source << model.err << rtl.err);
+  REQUIRE(model.stats.at("stop") == "exit");
+  CHECK(rtl.status == model.status);
+  return model.status;
 }
 
 const std::string kExitWithCause = R"(
@@ -26,7 +31,7 @@ const std::string kExitWithCause = R"(
 
 }  // namespace
 
-TEST_CASE("each mhpmevent bit counts its own event") {
+TEST_CASE("each mhpmevent bit counts its own event", "[core]") {
   const std::string body = R"(
     csrw mhpmcounter3, zero
     lw a1, 0(sp)
@@ -56,20 +61,20 @@ TEST_CASE("each mhpmevent bit counts its own event") {
   }
 }
 
-TEST_CASE("counters can be written, stopped and carried into their high half") {
+TEST_CASE("counters can be written, stopped and carried into their high half", "[core]") {
   CHECK(result_of("li t0, 40; csrw minstret, t0; nop; nop; csrr a0, instret") == 42);
   CHECK(result_of("csrwi mcountinhibit, 1; csrwi mcycle, 7; nop; csrr a0, mcycle") == 7);
   CHECK(result_of("csrwi mcycleh, 4; li t0, -1; csrw mcycle, t0; nop; csrr a0, cycleh") == 5);
 }
 
-TEST_CASE("the time CSR and mtime count at 10 MHz") {
+TEST_CASE("the time CSR and mtime count at 10 MHz", "[core]") {
   // 250 rounds of four cycles.
   const std::string delay = "li t0, 250; 1: addi t0, t0, -1; bnez t0, 1b; ";
   CHECK(result_of(delay + "csrr a0, time") == 100);
   CHECK(result_of(delay + "li t0, 0x0200bff8; lw a0, 0(t0)") == 100);
 }
 
-TEST_CASE("each exception has its cause") {
+TEST_CASE("each exception has its cause", "[core]") {
   CHECK(result_of(kExitWithCause + "jr zero") == 1);
   CHECK(result_of(kExitWithCause + "csrw cycle, a0") == 2);
   CHECK(result_of(kExitWithCause + ".half 0, 0") == 2);
@@ -81,7 +86,7 @@ TEST_CASE("each exception has its cause") {
   CHECK(result_of(kExitWithCause + "ecall") == 11);
 }
 
-TEST_CASE("a software interrupt comes before a timer interrupt") {
+TEST_CASE("a software interrupt comes before a timer interrupt", "[core]") {
   CHECK(result_of(kExitWithCause + R"(
     li t0, 0x02004000; sw zero, 0(t0); sw zero, 4(t0)
     li t0, 0x02000000; li t1, 1; sw t1, 0(t0)

@@ -165,8 +165,31 @@ class Generator {
     return chosen == kRegisters[0] ? "a0" : chosen;
   }
 
-  void arithmetic() {
+  void bit_manipulation() {
     if (dice_.one_in(2)) {
+      emit("{} {}, {}, {}",
+           dice_.pick({"sh1add", "sh2add", "sh3add", "andn", "orn",  "xnor",  "rol",
+                       "ror",    "min",    "minu",   "max",  "maxu", "clmul", "clmulh",
+                       "clmulr", "bclr",   "bext",   "binv", "bset", "pack",  "packh"}),
+           reg(), reg(), reg());
+    } else if (dice_.one_in(3)) {
+      emit("{} {}, {}, {}", dice_.pick({"rori", "bclri", "bexti", "binvi", "bseti"}), reg(), reg(),
+           dice_.below(32));
+    } else {
+      emit("{} {}, {}",
+           dice_.pick({"clz", "ctz", "cpop", "sext.b", "sext.h", "zext.h", "orc.b", "rev8", "brev8",
+                       "zip", "unzip"}),
+           reg(), reg());
+    }
+    // So that no result is overwritten unseen.
+    emit("add a7, a7, a0; xor a7, a7, a1; add a7, a7, a2; xor a7, a7, a3; li {}, {}", reg(),
+         dice_.operand());
+  }
+
+  void arithmetic() {
+    if (dice_.one_in(5)) {
+      bit_manipulation();
+    } else if (dice_.one_in(2)) {
       emit("{} {}, {}, {}",
            dice_.pick({"add", "sub", "and", "or", "xor", "sll", "srl", "sra", "slt", "sltu", "mul",
                        "mulh", "mulhsu", "mulhu", "div", "divu", "rem", "remu"}),
@@ -242,8 +265,14 @@ class Generator {
     emit("patch{}: .word 0x00000013", label);
   }
 
+  // Whatever the geometry, some have bad operands and trap.
+  void cache_instruction() {
+    emit("addi gp, s0, {}; addi ra, s0, {}", 32 * dice_.between(-16, 8), 64 * dice_.between(-8, 4));
+    emit(".insn r4 0x43, {}, 0, x{}, s0, ra, gp", dice_.pick({0, 2, 3, 4, 5, 6}), dice_.below(5));
+  }
+
   void rare() {
-    switch (dice_.below(timed_ ? 9 : 8)) {
+    switch (dice_.below(timed_ ? 12 : 8)) {
       case 0: return exception();
       case 1: return interrupt();
       case 2: return rewrite_code();
@@ -261,6 +290,9 @@ class Generator {
                     dice_.below(32));
       case 6: return emit("li gp, UART; sb {}, 7(gp); lbu {}, 7(gp); fence", reg(), reg());
       case 7: return emit("andi ra, {}, 15; addi ra, ra, 'A'; li gp, UART; sb ra, 0(gp)", reg());
+      case 8:
+      case 9:
+      case 10: return cache_instruction();
       default:
         emit("li gp, {}; csrw mhpmevent3, gp", 1 << dice_.below(12));
         return emit("csrr {}, {}", reg(), dice_.pick({"cycle", "time", "instret", "hpmcounter3"}));

@@ -29,7 +29,7 @@ TEST_CASE("regions nest into paths, include their children and add up over their
     end
     begin unfinished
   )")
-                      .run();
+                      .run({"--platform", "bare"});
   const nlohmann::json& regions = run.stats.at("regions");
   const nlohmann::json& inner = regions.at("outer/inner");
   CHECK(inner.at("calls") == 2);
@@ -66,12 +66,13 @@ TEST_CASE("the stats say enough to repeat the run") {
       program.run({"--platform", "tyrca", "--set", "ram.size=2MiB", "--", "a b", "--c"}).stats;
   CHECK(stats.at("format") == 1);
   CHECK("pqvp " + stats.at("version").get<std::string>() + "\n" == run_pqvp({"--version"}).out);
-  CHECK(run_program({"sha256sum", program.elf()}).out.substr(0, 64) == stats["firmware"]["sha256"]);
+  CHECK(run_program({"sha256sum", program.elf()}).out.substr(0, 64) ==
+        stats["firmware"]["sha256"].get<std::string>());
   CHECK(stats.at("arguments") == nlohmann::json::array({"a b", "--c"}));
   CHECK(stats.at("settings").at("ram").at("size") == 2 << 20);
   CHECK(stats.at("blocks").at("tyrca").at("implementation") == "model");
 
-  std::vector<std::string> again = {"--platform", "pqc"};
+  std::vector<std::string> again = {"--platform", "bare"};
   for (const auto& [block, values] : stats.at("settings").items()) {
     for (const auto& [key, value] : values.items()) {
       if (key != "enabled" && !values.value("enabled", true)) continue;
