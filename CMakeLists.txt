@@ -16,12 +16,18 @@ set(PQVP_IMAGE_DIR "${PROJECT_BINARY_DIR}/firmware")
 set(PQVP_PLATFORM_DIR "${PROJECT_BINARY_DIR}/platforms")
 set(PQVP_PLUGIN_DIR "${PROJECT_BINARY_DIR}/plugins")
 set(PQVP_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
+set(PQVP_INSTALL_DIR lib/pqvp)
 pqvp_generate_encodings("${PQVP_GENERATED_DIR}")
 
 add_subdirectory(models)
 add_subdirectory(rtl-cosim)
 add_subdirectory(vp)
 include(Firmware)
+include(Install)
+
+# The example is a project of its own, which the tests build against an installation.
+file(GLOB example_rtl CONFIGURE_DEPENDS examples/own-core/*.sv)
+pqvp_lint_rtl(example little_core_obi ${example_rtl})
 
 if(PQVP_TESTS)
   enable_testing()

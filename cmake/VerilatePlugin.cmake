@@ -16,10 +16,27 @@ foreach(path IN LISTS STATE)
 endforeach()
 file(WRITE "${folder}/state.vlt" "${configuration}")
 
+# Lint is a target of its own, so that code written for other tools builds as it is.
+set(lenient -Wno-fatal -Wno-lint -Wno-style -Wno-TIMESCALEMOD --no-timing --relative-includes)
+# The limits admit a register file or a Keccak state, and keep memories out.
+set(waves --trace-fst --trace-structs --no-trace-params --trace-max-array 64 --trace-max-width 2048)
 execute_process(
   COMMAND "${VERILATOR}" --cc --assert -O3 --x-assign fast --prefix Vrtl --Mdir "${folder}"
-    --top-module "${TOP}" "${folder}/state.vlt" ${SOURCES}
+    ${lenient} ${waves} --top-module "${TOP}" "${folder}/state.vlt" ${SOURCES}
   OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+
+# Verilator lists what it has read, which includes files that SOURCES does not name.
+file(STRINGS "${folder}/Vrtl__verFiles.dat" inputs REGEX "^S ")
+string(REPLACE " " "\\ " rule "${OUTPUT}:")
+foreach(input IN LISTS inputs)
+  string(REGEX REPLACE "^.*\"([^\"]*)\"$" "\\1" input "${input}")
+  cmake_path(ABSOLUTE_PATH input NORMALIZE)
+  if(EXISTS "${input}" AND NOT input MATCHES "/state\\.vlt$")
+    string(REPLACE " " "\\ " input "${input}")
+    string(APPEND rule " ${input}")
+  endif()
+endforeach()
+file(WRITE "${OUTPUT}.d" "${rule}\n")
 
 file(GLOB parts RELATIVE "${folder}" "${folder}/Vrtl*.cpp")
 list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"")

@@ -2,8 +2,11 @@
 set(rtl_blocks
   cache
   tyrca)
+set_property(GLOBAL PROPERTY PQVP_RTL_BLOCKS core ${rtl_blocks})
 
 include(Verilator)
+set_source_files_properties(plugin/runtime.cpp PROPERTIES
+  COMPILE_OPTIONS "$<TARGET_PROPERTY:pqvp_warnings,INTERFACE_COMPILE_OPTIONS>")
 
 add_library(pqvp_cosim STATIC
   binding.cpp
@@ -26,13 +29,13 @@ add_library(pqvp_cosim STATIC
   obi/port.cpp
   rtl_instance.cpp
   slot.cpp
+  wave_file.cpp
+  wave_recorder.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
 target_link_libraries(pqvp_cosim PUBLIC pqvp_models PRIVATE ${CMAKE_DL_LIBS} pqvp_warnings)
 
 # The core drives its links where the other blocks answer theirs, so hart/ takes a binding's place.
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/core/CMakeLists.txt")
-  add_subdirectory(core)
-endif()
+add_subdirectory(core)
 
 foreach(block IN LISTS rtl_blocks)
   add_subdirectory(${block})

@@ -15,6 +15,7 @@ struct RtlRequest {
   const BlockType& type;
   const Settings& settings;
   const std::filesystem::path& plugin;
+  const CosimOptions& options;
   bool for_lockstep = false;
 
   void require_default(std::string_view key) const;

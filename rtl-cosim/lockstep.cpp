@@ -14,11 +14,16 @@ std::string hex(u32 word) { return fmt::format("{:#010x}", word); }
 
 class Lockstep final : public Block, private OffloadTarget {
  public:
-  Lockstep(std::string name, std::unique_ptr<Block> rtl, std::unique_ptr<Block> model)
-      : name_(std::move(name)), rtl_(std::move(rtl)), model_(std::move(model)) {
+  Lockstep(std::string name, std::unique_ptr<Block> rtl, std::unique_ptr<Block> model,
+           bool compares_cycles)
+      : name_(std::move(name)),
+        rtl_(std::move(rtl)),
+        model_(std::move(model)),
+        compares_cycles_(compares_cycles) {
     rtl_->on_warning = [this](const std::string& message) { warn(message); };
     if (DataCache* link = rtl_->data_cache()) {
-      memory_.emplace(name_, dynamic_cast<RtlDataCache&>(*link), *model_->data_cache());
+      memory_.emplace(name_, dynamic_cast<RtlDataCache&>(*link), *model_->data_cache(),
+                      compares_cycles);
     }
   }
 
@@ -62,6 +67,7 @@ class Lockstep final : public Block, private OffloadTarget {
     const Counters rtl = rtl_->counters();
     const Counters model = model_->counters();
     for (std::size_t i = 0; i < rtl.size(); ++i) {
+      if (!compares_cycles_ && rtl[i].name.ends_with("cycles")) continue;
       if (rtl[i].value != model.at(i).value) {
         differ(fmt::format("the counter {}", rtl[i].name), rtl[i].value, model[i].value);
       }
@@ -81,7 +87,9 @@ class Lockstep final : public Block, private OffloadTarget {
       differ("write-back", answer(rtl.writes_rd), answer(model.writes_rd));
     }
     if (rtl.result != model.result) differ("result", hex(rtl.result), hex(model.result));
-    if (rtl.cycles != model.cycles) differ("cycle count", rtl.cycles, model.cycles);
+    if (compares_cycles_ && rtl.cycles != model.cycles) {
+      differ("cycle count", rtl.cycles, model.cycles);
+    }
     if (memory_) memory_->compare_written_lines();
     return rtl;
   }
@@ -94,6 +102,7 @@ class Lockstep final : public Block, private OffloadTarget {
   std::string name_;
   std::unique_ptr<Block> rtl_;
   std::unique_ptr<Block> model_;
+  bool compares_cycles_;
   std::optional<MemoryLockstep> memory_;
   u64 compared_ = 0;
 };
@@ -101,8 +110,9 @@ class Lockstep final : public Block, private OffloadTarget {
 }  // namespace
 
 std::unique_ptr<Block> make_lockstep(std::string name, std::unique_ptr<Block> rtl,
-                                     std::unique_ptr<Block> model) {
-  return std::make_unique<Lockstep>(std::move(name), std::move(rtl), std::move(model));
+                                     std::unique_ptr<Block> model, bool compares_cycles) {
+  return std::make_unique<Lockstep>(std::move(name), std::move(rtl), std::move(model),
+                                    compares_cycles);
 }
 
 }  // namespace pqvp

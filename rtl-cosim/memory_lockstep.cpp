@@ -7,8 +7,9 @@
 
 namespace pqvp {
 
-MemoryLockstep::MemoryLockstep(std::string block, RtlDataCache& rtl, DataCache& model)
-    : block_(std::move(block)), rtl_(rtl), model_(model) {
+MemoryLockstep::MemoryLockstep(std::string block, RtlDataCache& rtl, DataCache& model,
+                               bool compares_cycles)
+    : block_(std::move(block)), rtl_(rtl), model_(model), compares_cycles_(compares_cycles) {
   rtl_.on_write_back = [this](u32 address) { written_lines_.push_back(address); };
 }
 
@@ -44,7 +45,7 @@ u32 MemoryLockstep::transfer(Access access, u32 address, std::span<u8> data) {
   const u32 model = model_.transfer(access, address, expected);
   ++compared_;
   if (access == Access::Read) compare_bytes("loaded", address, data, expected);
-  if (rtl != model) {
+  if (compares_cycles_ && rtl != model) {
     report_difference(block_, fmt::format("wait of the access to {:#010x}", address), rtl, model);
   }
   if (!written_lines_.empty()) compare_written_lines();
@@ -71,7 +72,9 @@ u64 MemoryLockstep::write_back() {
   const u64 rtl = rtl_.write_back();
   const u64 model = model_.write_back();
   ++compared_;
-  if (rtl != model) report_difference(block_, "cycle count of writing back", rtl, model);
+  if (compares_cycles_ && rtl != model) {
+    report_difference(block_, "cycle count of writing back", rtl, model);
+  }
   // These lines stay in the cache, whose copy would hide a wrong one in RAM.
   model_bytes_.resize(line_bytes());
   for (const u32 address : written_lines_) {

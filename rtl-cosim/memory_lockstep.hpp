@@ -12,7 +12,7 @@ namespace pqvp {
 // Lockstep on the memory link. Only the RTL touches the platform's RAM; the model has a shadow.
 class MemoryLockstep final : public DataCache {
  public:
-  MemoryLockstep(std::string block, RtlDataCache& rtl, DataCache& model);
+  MemoryLockstep(std::string block, RtlDataCache& rtl, DataCache& model, bool compares_cycles);
   MemoryLockstep(const MemoryLockstep&) = delete;
   MemoryLockstep& operator=(const MemoryLockstep&) = delete;
 
@@ -42,6 +42,7 @@ class MemoryLockstep final : public DataCache {
   std::string block_;
   RtlDataCache& rtl_;
   DataCache& model_;
+  bool compares_cycles_;
   RamView ram_;
   std::unique_ptr<u8, Free> shadow_;
   std::vector<u32> written_lines_;

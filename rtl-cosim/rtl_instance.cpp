@@ -52,6 +52,16 @@ RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin)
   api_->enable_assertions(instance_.get(), true);
 }
 
+RtlInstance::~RtlInstance() {
+  if (waves_ && *reset_n_ != 0 && *clock_ == 0) waves_->cut_short();
+}
+
+void RtlInstance::record_waves(const CosimOptions& options) {
+  if (options.wave_window == nullptr) return;
+  waves_ =
+      std::make_unique<WaveRecorder>(*api_, *instance_, *options.wave_window, options.wave_file);
+}
+
 const plugin::Api* RtlInstance::open() const {
   std::error_code ignored;
   if (!std::filesystem::exists(plugin_, ignored)) {
@@ -77,7 +87,7 @@ const plugin::Api* RtlInstance::open() const {
 void RtlInstance::refuse(std::string_view reason) const {
   throw InputError(fmt::format(
       "{0}: cannot use the RTL plug-in {1}: {2}; build one for {0} with pqvp_add_rtl_plugin, as "
-      "docs/cosimulation.md describes",
+      "docs/own-rtl.md describes",
       block_, plugin_.string(), reason));
 }
 
@@ -101,9 +111,9 @@ void* RtlInstance::find_port(std::string_view name, Direction direction, unsigne
 
 void RtlInstance::evaluate(u8 clock) {
   *clock_ = clock;
-  if (const char* failure = api_->evaluate(instance_.get())) {
-    throw Mismatch(fmt::format("{}: the RTL stopped: {}", block_, failure));
-  }
+  const char* failure = api_->evaluate(instance_.get());
+  if (waves_ && clock != 0 && *reset_n_ != 0) waves_->after_edge();
+  if (failure != nullptr) throw Mismatch(fmt::format("{}: the RTL stopped: {}", block_, failure));
 }
 
 std::size_t RtlInstance::state_words() const {

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "models/common/types.hpp"
+#include "rtl-cosim/options.hpp"
 #include "rtl-cosim/plugin/abi.hpp"
+#include "rtl-cosim/wave_recorder.hpp"
 
 namespace pqvp {
 
@@ -31,6 +33,7 @@ class RtlInstance {
   // Throws InputError if the file is not a plug-in for `block`. Leaves the RTL in reset, with all
   // inputs low.
   RtlInstance(std::string block, std::filesystem::path plugin);
+  ~RtlInstance();
 
   const std::string& block() const { return block_; }
 
@@ -45,10 +48,14 @@ class RtlInstance {
     return port<T, Width>(name, plugin::Direction::Output);
   }
 
+  // If the options ask for waves, records them from now on, except in reset. Throws InputError.
+  void record_waves(const CosimOptions& options);
+
   void release_reset() { *reset_n_ = 1; }
   // These throw Mismatch if the RTL stops, as it does on a failed assertion.
   void settle() { evaluate(0); }
   void clock_edge() {
+    if (waves_ && *reset_n_ != 0) waves_->before_edge();
     for (ClockListener* listener : listeners_) listener->before_edge();
     evaluate(1);
     for (ClockListener* listener : listeners_) listener->after_edge();
@@ -84,6 +91,7 @@ class RtlInstance {
   u8* clock_ = nullptr;
   u8* reset_n_ = nullptr;
   std::vector<ClockListener*> listeners_;
+  std::unique_ptr<WaveRecorder> waves_;
 };
 
 }  // namespace pqvp

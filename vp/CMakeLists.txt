@@ -33,6 +33,8 @@ target_link_libraries(pqvp_vp PUBLIC pqvp_cosim pqvp_models
 # They run once, and optimising their libraries' templates takes longer than all the rest.
 set_source_files_properties(options.cpp config/platform_file.cpp report/stats.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(installation.cpp
+  PROPERTIES COMPILE_DEFINITIONS PQVP_INSTALL_DIR="${PQVP_INSTALL_DIR}")
 
 add_executable(pqvp main.cpp)
 target_link_libraries(pqvp PRIVATE pqvp_vp pqvp_warnings)

@@ -11,9 +11,20 @@ namespace pqvp {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// The program is in bin/ of a build tree or of an installation.
+fs::path bundles_root() {
+  const fs::path top = fs::canonical("/proc/self/exe").parent_path().parent_path();
+  const fs::path installed = top / PQVP_INSTALL_DIR;
+  std::error_code missing;
+  return fs::is_directory(installed, missing) ? installed : top;
+}
+
+}  // namespace
+
 Bundle::Bundle(std::string_view folder, std::string_view extension)
-    : folder_(fs::canonical("/proc/self/exe").parent_path().parent_path() / folder),
-      extension_(extension) {}
+    : folder_(bundles_root() / folder), extension_(extension) {}
 
 std::vector<std::string> Bundle::names() const {
   std::vector<std::string> names;

@@ -7,13 +7,14 @@
 
 namespace pqvp {
 
-// Files of one kind that come with pqvp, in a folder beside the program's own.
+// Files of one kind that come with pqvp, found relative to the program.
 class Bundle {
  public:
   static Bundle images() { return {"firmware", ".elf"}; }
   static Bundle platforms() { return {"platforms", ".toml"}; }
   static Bundle plugins() { return {"plugins", ".so"}; }
 
+  const std::filesystem::path& folder() const { return folder_; }
   std::vector<std::string> names() const;
   std::filesystem::path path_of(std::string_view name) const;
   // What the user means by `name`: a file, or else one of this bundle. Throws InputError, which

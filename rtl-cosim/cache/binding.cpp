@@ -4,6 +4,7 @@
 #include <pqvp/encodings/cache.h>
 
 #include "models/cache/activity.hpp"
+#include "models/cache/operation.hpp"
 #include "models/common/errors.hpp"
 #include "rtl-cosim/cache/backdoor.hpp"
 #include "rtl-cosim/cache/harness.hpp"
@@ -26,33 +27,51 @@ void check_limits(const RtlRequest& request, const Config& config) {
   }
 }
 
-// No call can take longer than a slow ba.gfmul of the greatest size whose every visit misses.
-u64 longest_instruction(const Config& config) {
-  constexpr u64 kVisits = u64{CACHE_MAX_LINES} * CACHE_MAX_BITS * (2 * CACHE_MAX_BITS) * 3;
-  return kVisits * (2 + config.refill_cycles + config.write_back_cycles);
+// A bound on the lines that an instruction visits on the slow path, with elements of `m` bits.
+u64 most_visits(u32 instruction, u64 m) {
+  constexpr u64 kOperands = 3;
+  if (bits(instruction, 6, 0) != CACHE_OPCODE_ARRAYS) return kOperands * CACHE_MAX_LINES;
+  const u64 steps = std::max<u64>(2 * (m + 1) * (m + 1), 2 * CACHE_MAX_BITS);
+  return kOperands * line_count_of(instruction) * steps;
 }
+
+enum StallStream : u32 { kOffloads = 32, kAccesses, kRefills, kEvictions };
 
 class RtlCache final : public Block, private OffloadTarget, public RtlDataCache {
  public:
-  RtlCache(std::unique_ptr<RtlInstance> rtl, const Config& config)
+  RtlCache(std::unique_ptr<RtlInstance> rtl, const Config& config, const CosimOptions& options)
       : config_(config),
         rtl_(std::move(rtl)),
         harness_(*rtl_, config),
-        transactor_(*rtl_, longest_instruction(config)),
-        backdoor_(*rtl_, config) {
-    harness_.refill.on_burst = [this](u32 /*address*/) { activity_.record_refill(); };
+        transactor_(*rtl_, {options.stall_seed, kOffloads}),
+        backdoor_(*rtl_, config),
+        access_stalls_(options.stall_seed, kAccesses) {
+    if (options.stall_seed) {
+      harness_.refill.stall = Stalls(options.stall_seed, kRefills);
+      harness_.evict.stall = Stalls(options.stall_seed, kEvictions);
+    }
+    harness_.refill.on_burst = [this](u32 /*address*/) {
+      activity_.record_refill();
+      watchdog_.saw_progress();
+    };
     harness_.evict.on_burst = [this](u32 address) {
       activity_.record_write_back();
+      watchdog_.saw_progress();
       if (on_write_back) on_write_back(address);
     };
     harness_.on_slow_instruction = [this] { activity_.record_slow_instruction(*this); };
     run_until("is not ready", [this] { return harness_.ready(); });
+    // Clearing the tags takes none of the platform's time.
+    rtl_->record_waves(options);
   }
 
   OffloadTarget* offload_target() override { return this; }
   DataCache* data_cache() override { return this; }
   std::vector<u32> save_state() const override { return backdoor_.save_state(); }
-  void load_state(std::span<const u32> state) override { backdoor_.load_state(state); }
+  void load_state(std::span<const u32> state) override {
+    backdoor_.load_state(state);
+    element_bits_ = state.front();
+  }
   Counters counters() const override { return activity_.counters(); }
   void finish() override {
     transactor_.finish();
@@ -61,7 +80,11 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
 
  private:
   OffloadResponse offload(const OffloadRequest& request) override {
-    const OffloadResponse response = transactor_.offload(request);
+    expect_visits(most_visits(request.instruction, element_bits_));
+    const OffloadResponse response = transactor_.offload(request, watchdog_);
+    if (response.accepted && operation_of(request.instruction) == Operation::Configure) {
+      element_bits_ = std::min<u32>(request.operands[0], CACHE_MAX_BITS);
+    }
     activity_.record(request, response);
     return response;
   }
@@ -86,8 +109,10 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
     for (u32 i = 0; request.we && i < data.size(); ++i) {
       request.wdata |= u32{data[i]} << 8 * (first + i);
     }
+    expect_visits(1);
+    u64 wait = put_off(request);
     harness_.core.drive(request);
-    u64 wait =
+    wait +=
         run_until("has not granted an access", [this] { return harness_.last_cycle().core.gnt; }) -
         1;
     harness_.core.drive({});
@@ -104,24 +129,39 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
   }
 
   u64 write_back() override {
+    expect_visits(config_.lines());
     harness_.request_write_back(true);
-    const u64 cycles = run_until(
-        "has not finished writing back", [this] { return harness_.last_cycle().write_back_done; },
-        u64{config_.lines()} * config_.write_back_cycles);
+    const u64 cycles = run_until("has not finished writing back",
+                                 [this] { return harness_.last_cycle().write_back_done; });
     harness_.request_write_back(false);
     activity_.record_wait(cycles);
     return cycles;
   }
 
+  // Each visit to a line takes two cycles, and may evict one line and refill another.
+  void expect_visits(u64 visits) {
+    watchdog_ = {2 * visits + config_.refill_cycles + config_.write_back_cycles, 2 * visits};
+  }
+
+  // A request that is late shows the wrong address and data until then. Returns the cycles.
+  u64 put_off(const obi::ManagerPins& request) {
+    u64 cycles = 0;
+    for (; access_stalls_(); ++cycles) {
+      harness_.core.drive({false, ~request.addr, true, request.be, ~request.wdata});
+      transactor_.idle_cycle();
+    }
+    return cycles;
+  }
+
   // Runs at least one cycle, and returns how many.
   template <typename Condition>
-  u64 run_until(std::string_view complaint, Condition done, u64 allowance = 0) {
-    const u64 limit = cvxif::Transactor::kWatchdogCycles + allowance;
-    for (u64 cycles = 1; cycles <= limit; ++cycles) {
+  u64 run_until(std::string_view complaint, Condition done) {
+    for (u64 cycles = 1;; ++cycles) {
       transactor_.idle_cycle();
       if (done()) return cycles;
+      if (!watchdog_.expires()) continue;
+      throw Mismatch(fmt::format("cache: the RTL hangs: it {} after {} cycles", complaint, cycles));
     }
-    throw Mismatch(fmt::format("cache: the RTL hangs: it {} after {} cycles", complaint, limit));
   }
 
   Config config_;
@@ -129,6 +169,9 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
   Harness harness_;
   cvxif::Transactor transactor_;  // Ends the reset, so it comes after the harness.
   Backdoor backdoor_;
+  Stalls access_stalls_;
+  Watchdog watchdog_;
+  u32 element_bits_ = 1;
   Activity activity_;
 };
 
@@ -137,7 +180,7 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
 std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
   const Config config(request.settings);
   check_limits(request, config);
-  return std::make_unique<RtlCache>(request.load(), config);
+  return std::make_unique<RtlCache>(request.load(), config, request.options);
 }
 
 }  // namespace pqvp::cache

@@ -12,8 +12,10 @@ namespace pqvp::cvxif {
 template <typename Activity>
 class Coprocessor final : public Block, private OffloadTarget {
  public:
-  explicit Coprocessor(std::unique_ptr<RtlInstance> rtl)
-      : rtl_(std::move(rtl)), transactor_(*rtl_) {}
+  Coprocessor(std::unique_ptr<RtlInstance> rtl, const CosimOptions& options)
+      : rtl_(std::move(rtl)), transactor_(*rtl_, {options.stall_seed, kStallStream}) {
+    rtl_->record_waves(options);
+  }
 
   OffloadTarget* offload_target() override { return this; }
   std::vector<u32> save_state() const override { return rtl_->save_state(); }
@@ -22,8 +24,11 @@ class Coprocessor final : public Block, private OffloadTarget {
   void finish() override { transactor_.finish(); }
 
  private:
+  static constexpr u32 kStallStream = 16;
+
   OffloadResponse offload(const OffloadRequest& request) override {
-    const OffloadResponse response = transactor_.offload(request);
+    Watchdog watchdog;
+    const OffloadResponse response = transactor_.offload(request, watchdog);
     activity_.record(request, response);
     return response;
   }

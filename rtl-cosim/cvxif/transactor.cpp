@@ -6,21 +6,29 @@
 
 namespace pqvp::cvxif {
 
-OffloadResponse Transactor::offload(const OffloadRequest& request) {
-  tag_.id = static_cast<u8>((tag_.id + 1) % kIds);
-  CpuPins cpu{.result_ready = true};
-  cpu.offer(tag_, request.instruction, request.operands);
-  cpu.commit(tag_);
+OffloadResponse Transactor::offload(const OffloadRequest& request, Watchdog& watchdog) {
+  u64 cycles = 0;
+  while (stalls_() && stalls_()) cycles += offer_decoy(stalls_() ? request : last_accepted_);
 
-  for (u64 cycles = 0; cycles < watchdog_cycles_; ++cycles) {
-    const CoprocessorPins coprocessor = port_.cycle(cpu);
+  CpuPins cpu = begin_offer(request.instruction);
+  bool committed = false;
+  bool rejected = false;
+  for (; !watchdog.expires(); ++cycles) {
+    if (cpu.issue_valid) supply_operands(cpu, request);
     cpu.commit_valid = false;
+    if (!committed && !stalls_()) cpu.commit(tag_);
+    committed |= cpu.commit_valid;
+    cpu.result_ready = !stalls_();
+
+    const CoprocessorPins coprocessor = port_.cycle(cpu);
     if (cpu.issue_valid && coprocessor.issue_ready) {
-      if (!coprocessor.accept) return {.cycles = cycles};
+      rejected = !coprocessor.accept;
       cpu.end_offer();
     }
+    if (rejected && committed) return {.cycles = cycles};
     // The checker has made sure that a result belongs to this instruction.
-    if (coprocessor.result_valid) {
+    if (coprocessor.result_valid && cpu.result_ready) {
+      last_accepted_ = request;
       const Result& result = coprocessor.result;
       return {.accepted = true,
               .writes_rd = result.we,
@@ -32,7 +40,50 @@ OffloadResponse Transactor::offload(const OffloadRequest& request) {
                              cpu.issue_valid
                                  ? "it has neither accepted nor rejected the instruction"
                                  : "it accepted the instruction but has given no result",
-                             watchdog_cycles_));
+                             cycles));
+}
+
+CpuPins Transactor::begin_offer(u32 instruction) {
+  tag_.id = static_cast<u8>((tag_.id + 1) % kIds);
+  CpuPins cpu{.result_ready = true};
+  cpu.offer(tag_, instruction, {});
+  cpu.rs_valid = 0;
+  return cpu;
+}
+
+// An operand that is late is wrong until then, so that taking it early shows.
+void Transactor::supply_operands(CpuPins& cpu, const OffloadRequest& request) {
+  for (unsigned i = 0; i < kOperands; ++i) {
+    if (bits(cpu.rs_valid, i, i) != 0) continue;
+    const bool late = stalls_();
+    cpu.rs[i] = late ? ~request.operands[i] : request.operands[i];
+    if (!late) cpu.rs_valid |= static_cast<u8>(1U << i);
+  }
+}
+
+// An offer that must leave no trace: it is killed if the RTL takes it in time, and else withdrawn.
+// Being a real instruction, it would change the state if it ran. Returns its cycles.
+u64 Transactor::offer_decoy(const OffloadRequest& decoy) {
+  CpuPins cpu = begin_offer(decoy.instruction);
+  u64 cycles = 0;
+  bool issued = false;
+  bool killed = false;
+  do {
+    supply_operands(cpu, decoy);
+    cpu.commit_valid = false;
+    if (!killed && stalls_()) cpu.kill(tag_);
+    killed |= cpu.commit_valid;
+    issued = port_.cycle(cpu).issue_ready;
+    ++cycles;
+  } while (!issued && stalls_());
+
+  cpu.end_offer();
+  for (; issued && !killed; ++cycles) {
+    killed = !stalls_();
+    if (killed) cpu.kill(tag_);
+    port_.cycle(cpu);
+  }
+  return cycles;
 }
 
 void Transactor::finish() {

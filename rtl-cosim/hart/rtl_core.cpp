@@ -50,6 +50,7 @@ RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_
   }
   if (in_lockstep) require_rvfi("--lockstep core");
   if (host_calls_) require_rvfi(HostCallPorts::kFirst);
+  rtl_.record_waves(options);
 }
 
 void RtlCore::require_rvfi(std::string_view feature) const {

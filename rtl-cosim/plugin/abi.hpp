@@ -7,10 +7,13 @@
 namespace pqvp::plugin {
 
 // Goes up with every change to this file.
-inline constexpr std::uint32_t kAbiVersion = 1;
+inline constexpr std::uint32_t kAbiVersion = 2;
 
 // A plug-in exports one C function of this name, of type EntryPoint.
 inline constexpr char kEntryPoint[] = "pqvp_rtl_plugin";
+
+// Waves count in ticks of 100 ps, so that a viewer's nanoseconds are cycles.
+inline constexpr std::uint64_t kTicksPerCycle = 10;
 
 enum class Direction : std::uint32_t { Input, Output };
 
@@ -44,6 +47,10 @@ struct Api {
   // Propagates changes of inputs and state. Returns null, or why the RTL stopped.
   const char* (*evaluate)(Instance*);
   void (*enable_assertions)(Instance*, bool);
+  // One FST file for each instance, with rising times. These return null, or why they failed.
+  const char* (*open_waves)(Instance*, const char* path);
+  const char* (*record_waves)(Instance*, std::uint64_t time);
+  const char* (*close_waves)(Instance*);
 };
 
 using EntryPoint = const Api*();

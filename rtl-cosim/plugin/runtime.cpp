@@ -1,10 +1,15 @@
 // The plug-in's side of abi.hpp, compiled once for all plug-ins.
+#include <unistd.h>
 #include <verilated.h>
+#include <verilated_cov.h>
+#include <verilated_fst_c.h>
 #include <verilated_syms.h>
 
 #include <array>
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -31,6 +36,7 @@ class Simulation : public Instance {
     // Registers start with repeatable noise, so that a missing reset shows.
     context_.randReset(2);
     context_.randSeed(1);
+    context_.traceEverOn(true);
     design_ = make_design(context_, kRootScope);
     for (const std::string& path : design_.state) registers_.push_back(find_register(path));
 
@@ -42,7 +48,14 @@ class Simulation : public Instance {
   }
 
   // The runtime reaches the context through a global, which another instance may have set.
-  ~Simulation() { Verilated::threadContextp(&context_); }
+  ~Simulation() {
+    Verilated::threadContextp(&context_);
+#ifdef PQVP_COVERAGE_DIR
+    static unsigned instances = 0;
+    const std::string name = std::to_string(getpid()) + "-" + std::to_string(++instances);
+    context_.coveragep()->write((PQVP_COVERAGE_DIR "/" + name).c_str());
+#endif
+  }
 
   const char* evaluate() {
     if (!failure_.empty()) return failure_.c_str();
@@ -57,7 +70,37 @@ class Simulation : public Instance {
 
   void enable_assertions(bool on) { context_.assertOn(on); }
 
+  const char* open_waves(const char* path) {
+    return on_waves([&] {
+      // Verilator's writer does not survive a file that it cannot create.
+      std::FILE* probe = std::fopen(path, "w");
+      if (probe == nullptr) throw std::runtime_error(std::strerror(errno));
+      std::fclose(probe);
+      design_.trace(waves_.emplace());
+      waves_->set_time_resolution("100ps");
+      waves_->open(path);
+    });
+  }
+  const char* record_waves(std::uint64_t time) {
+    return on_waves([&] { waves_->dump(time); });
+  }
+  const char* close_waves() {
+    return on_waves([&] { waves_->close(); });
+  }
+
  private:
+  template <typename Action>
+  const char* on_waves(Action action) {
+    Verilated::threadContextp(&context_);
+    try {
+      action();
+      return nullptr;
+    } catch (const std::exception& error) {
+      wave_failure_ = error.what();
+      return wave_failure_.c_str();
+    }
+  }
+
   StateRegister find_register(const std::string& path) const {
     const std::size_t dot = path.rfind('.');
     const std::string scope_name = std::string(kRootScope) + "." + path.substr(0, dot);
@@ -87,6 +130,8 @@ class Simulation : public Instance {
   Design design_;
   std::vector<StateRegister> registers_;
   std::string failure_;
+  std::optional<VerilatedFstC> waves_;
+  std::string wave_failure_;
 };
 
 Instance* create(const char** error) {
@@ -108,12 +153,25 @@ void enable_assertions(Instance* instance, bool on) {
   static_cast<Simulation*>(instance)->enable_assertions(on);
 }
 
+const char* open_waves(Instance* instance, const char* path) {
+  return static_cast<Simulation*>(instance)->open_waves(path);
+}
+
+const char* record_waves(Instance* instance, std::uint64_t time) {
+  return static_cast<Simulation*>(instance)->record_waves(time);
+}
+
+const char* close_waves(Instance* instance) {
+  return static_cast<Simulation*>(instance)->close_waves();
+}
+
 }  // namespace
 }  // namespace pqvp::plugin
 
 extern "C" [[gnu::visibility("default")]] const pqvp::plugin::Api* pqvp_rtl_plugin() {
   using namespace pqvp::plugin;
-  static constexpr Api kApi{kAbiVersion, create, destroy, evaluate, enable_assertions};
+  static constexpr Api kApi{kAbiVersion,       create,     destroy,      evaluate,
+                            enable_assertions, open_waves, record_waves, close_waves};
   return &kApi;
 }
 

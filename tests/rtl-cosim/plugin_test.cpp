@@ -40,7 +40,7 @@ TEST_CASE("A missing or unfit plug-in is refused with the file and the reason") 
   const auto [name, reason] = GENERATE(table<std::string, std::string>({
       {"absent", "does not exist; check the path, or build the bundled one"},
       {"unfit/library", "not a pqvp plug-in"},
-      {"unfit/version", "interface version 2, and this pqvp needs 1"},
+      {"unfit/version", "interface version 3, and this pqvp needs 2"},
       {"unfit/ports", "lacks the port x_compressed_valid_i"},
   }));
   CHECK_THAT(refusal_of(plugin_path(name)), contains(plugin_path(name)) && contains(reason));
