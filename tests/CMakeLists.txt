@@ -43,5 +43,6 @@ endfunction()
 
 add_subdirectory(firmware)
 add_subdirectory(models)
+add_subdirectory(package)
 add_subdirectory(rtl-cosim)
 add_subdirectory(vp)

@@ -26,7 +26,31 @@ pqvp_add_tests(test-rtl-cosim UNIT
     pins_test.cpp
     planted_test.cpp
     plugin_test.cpp
+    stalls_test.cpp
     tyrca_bench.cpp
     tyrca_test.cpp
   LIBRARIES pqvp_cosim
   DEPENDS rtl-cache rtl-tyrca rtl-planted unfit-library unfit-ports unfit-version)
+
+# Waves are read back with GTKWave's reader, which only older Verilators ship.
+get_target_property(verilator_includes pqvp_plugin_runtime INCLUDE_DIRECTORIES)
+find_path(PQVP_FSTAPI_DIR fstapi.c
+  PATHS ${verilator_includes} /usr/share/verilator/include PATH_SUFFIXES gtkwave)
+if(NOT PQVP_FSTAPI_DIR)
+  message(WARNING "The tests of waves are left out; set PQVP_FSTAPI_DIR to GTKWave's libfst.")
+  return()
+endif()
+find_package(ZLIB REQUIRED)
+add_library(fstapi STATIC
+  "${PQVP_FSTAPI_DIR}/fastlz.c" "${PQVP_FSTAPI_DIR}/fstapi.c" "${PQVP_FSTAPI_DIR}/lz4.c")
+target_include_directories(fstapi SYSTEM PUBLIC "${PQVP_FSTAPI_DIR}")
+target_compile_definitions(fstapi PRIVATE FST_CONFIG_INCLUDE="fst_config.h")
+target_compile_options(fstapi PRIVATE -O0 -w -fno-sanitize=undefined)
+target_link_libraries(fstapi PUBLIC ZLIB::ZLIB)
+
+target_sources(test-rtl-cosim PRIVATE waves.cpp waves_test.cpp)
+target_link_libraries(test-rtl-cosim PRIVATE fstapi)
+pqvp_add_tests(test-waves
+  SOURCES waves.cpp waves_run_test.cpp
+  LIBRARIES fstapi pqvp_cosim
+  DEPENDS image-hqc-128-tyrca-paper planted-tyrca-ring pqvp rtl-cache rtl-core rtl-tyrca)

@@ -7,11 +7,12 @@
 
 #include "models/common/errors.hpp"
 #include "models/common/types.hpp"
+#include "rtl-cosim/slot.hpp"
 
 namespace pqvp::test {
 
 inline std::filesystem::path plugin_path(std::string_view name = "tyrca") {
-  return std::filesystem::path(PQVP_PLUGIN_DIR) / (std::string(name) + ".so");
+  return find_plugin(name, PQVP_PLUGIN_DIR);
 }
 
 // Repeats for a seed with every standard library, which the distributions of <random> do not.

@@ -20,9 +20,10 @@ u32 ram_bytes_for(const cache::Config& config) {
 }
 
 CacheBench::CacheBench(Implementation implementation, const Settings& settings,
-                       std::string_view plugin)
+                       std::string_view plugin, const CosimOptions& options)
     : ram_(ram_bytes_for(cache::Config(settings))),
-      block_(fill_slot(*find_block_type("cache"), settings, implementation, plugin_path(plugin))) {
+      block_(fill_slot(*find_block_type("cache"), settings, implementation, plugin_path(plugin),
+                       options)) {
   block_->on_warning = [this](const std::string& message) { warnings_.push_back(message); };
   link().attach({kRamBase, ram_});
 }

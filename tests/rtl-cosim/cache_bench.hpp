@@ -24,7 +24,7 @@ u32 ram_bytes_for(const cache::Config& config);
 class CacheBench {
  public:
   CacheBench(Implementation implementation, const Settings& settings,
-             std::string_view plugin = "cache");
+             std::string_view plugin = "cache", const CosimOptions& options = {});
 
   Block& block() { return *block_; }
   DataCache& link() { return *block_->data_cache(); }

@@ -123,7 +123,7 @@ u64 CacheMix::instruction(CacheBench& bench) {
   const OffloadRequest request = random_request();
   const OffloadResponse response = bench.offload(request);
   OffloadResponse expected = oracle_.execute(request);
-  if (expected.accepted) expected.cycles = response.cycles;
+  if (expected.accepted || stalled_) expected.cycles = response.cycles;
   expect(response == expected, fmt::format("the response to {:#010x}", request.instruction));
 
   const u32 opcode = bits(request.instruction, 6, 0);

@@ -15,6 +15,8 @@ class CacheMix {
 
   // Gives the bench the random contents that the flat memory starts with.
   void fill(CacheBench& bench);
+  // Otherwise a rejection must take no time.
+  void allow_stalls() { stalled_ = true; }
   // Returns the cycles of each transaction.
   std::vector<u64> run(CacheBench& bench, unsigned transactions);
   void check_all_of_ram(CacheBench& bench) const;
@@ -40,6 +42,7 @@ class CacheMix {
   Random random_;
   std::vector<u8> flat_;
   CacheOracle oracle_;
+  bool stalled_ = false;
   u32 recent_line_ = kRamBase;
   std::set<std::pair<u32, bool>> outcomes_;
 };

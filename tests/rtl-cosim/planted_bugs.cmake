@@ -71,3 +71,6 @@ pqvp_plant_bug(cache protocol cache/cache.sv
   "(evict_gnt_i)" "(1'b1)")
 pqvp_plant_bug(cache hang cache/cache.sv
   "write_back_done_o = row_clean &&" "write_back_done_o = 1'b0 &&")
+# A refilled line stays invalid, so the RAM ports are busy for ever.
+pqvp_plant_bug(cache livelock cache/cache.sv
+  "dirty: 1'b0, valid: 1'b1}" "dirty: 1'b0, valid: 1'b0}")

@@ -60,7 +60,7 @@ TEST_CASE("The watchdog ends the wait for a hung block") {
              contains("tyrca: the RTL hangs: it accepted the instruction but has given no result"));
 }
 
-TEST_CASE("Only the pin bench catches execution before the commit") {
+TEST_CASE("The pin bench catches execution before the commit, which a calm core cannot") {
   TyrcaBench lockstep(Implementation::Lockstep, "planted/tyrca-speculation");
   CHECK_NOTHROW(run_random_mix(lockstep));
   PinBench bench("planted/tyrca-speculation", 1);

@@ -34,9 +34,11 @@ OffloadRequest random_request(Random& random) {
   return request;
 }
 
-TyrcaBench::TyrcaBench(Implementation implementation, std::string_view plugin) {
+TyrcaBench::TyrcaBench(Implementation implementation, std::string_view plugin,
+                       const CosimOptions& options) {
   const BlockType& type = *find_block_type("tyrca");
-  block_ = fill_slot(type, default_settings(type.settings), implementation, plugin_path(plugin));
+  block_ = fill_slot(type, default_settings(type.settings), implementation, plugin_path(plugin),
+                     options);
 }
 
 OffloadResponse TyrcaBench::offload(const OffloadRequest& request) {

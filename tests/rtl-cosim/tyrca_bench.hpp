@@ -19,7 +19,8 @@ OffloadRequest random_request(Random& random);
 // One filling of TYRCA's slot, driven through its link.
 class TyrcaBench {
  public:
-  explicit TyrcaBench(Implementation implementation, std::string_view plugin = "tyrca");
+  explicit TyrcaBench(Implementation implementation, std::string_view plugin = "tyrca",
+                      const CosimOptions& options = {});
 
   Block& block() { return *block_; }
   OffloadResponse offload(const OffloadRequest& request);
