@@ -3,6 +3,7 @@
 namespace pqvp::hart {
 
 void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
+  if (has_ended_) return;
   core::HartState& state = hart_.state();
   if (retired.traps != 0) {
     core::Trap trap{core::Cause::Unknown, retired.pc};
@@ -27,7 +28,12 @@ void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
   self_jumps_ = retired.next_pc == retired.pc ? self_jumps_ + 1 : 0;
 
   if (in.kind() == core::Kind::Mret) hart_.trap_watch().returned(state);
-  if (begins_region(in)) hart_.host().begin_region(state.x[in.rs1]);
+  if (begins_region(in)) {
+    ++state.totals.cycles;  // This cycle is the hint's own, and lies outside the region.
+    hart_.host().begin_region(state.x[in.rs1]);
+    --state.totals.cycles;
+  }
+  has_ended_ = hart_.halted() && (in.kind() == core::Kind::Ebreak || in.kind() == core::Kind::Store);
 }
 
 }  // namespace pqvp::hart

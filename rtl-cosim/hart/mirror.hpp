@@ -18,6 +18,7 @@ class Mirror {
  private:
   core::Hart& hart_;
   u64 self_jumps_ = 0;
+  bool has_ended_ = false;  // What follows the exit down the pipeline does not count.
 };
 
 }  // namespace pqvp::hart

@@ -180,7 +180,7 @@ void RtlCore::fetch(BusTransfer& transfer) {
 
 void RtlCore::transfer(BusTransfer& transfer) {
   const auto offset = static_cast<u32>(std::countr_zero(transfer.byte_enables));
-  const auto size = static_cast<u32>(std::popcount(transfer.byte_enables));
+  const auto size = static_cast<u32>(std::bit_width(transfer.byte_enables)) - offset;
   const u32 address = transfer.address + offset;
   u32 value = transfer.writes ? transfer.data >> (8 * offset) : 0;
   const std::optional<u64> wait =

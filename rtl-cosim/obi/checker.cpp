@@ -53,7 +53,8 @@ void Checker::check_steady(const ManagerPins& manager) const {
 
 void Checker::check_byte_enables(const ManagerPins& manager) const {
   const auto first = static_cast<u32>(std::countr_zero(manager.be));
-  if (manager.be == 0 || !std::has_single_bit((u32{manager.be} >> first) + 1)) {
+  const u32 run = u32{manager.be} >> first;
+  if (run == 0 || (run & (run + 1)) != 0) {
     fail(Side::Manager, "byte-enables",
          fmt::format("be is {:04b}, which is not one run of bytes", manager.be));
   }
