@@ -25,7 +25,7 @@ void choose_named(const std::string& request, Implementation implementation,
     throw InputError(section.name + " is under both --rtl and --lockstep; choose one");
   }
   filling = {implementation, equals == std::string::npos
-                                 ? Bundle::plugins().path_of(section.name)
+                                 ? find_plugin(section.name, Bundle::plugins().folder())
                                  : std::filesystem::current_path() / request.substr(equals + 1)};
 }
 
@@ -81,7 +81,8 @@ Fillings choose_fillings(const PlatformConfig& config, const Options& options) {
   }
   for (const Section& section : config.sections()) {
     if (!is_slot(section) || !section.enabled()) continue;
-    fillings.try_emplace(section.name, Filling{for_all, Bundle::plugins().path_of(section.name)});
+    fillings.try_emplace(section.name,
+                         Filling{for_all, find_plugin(section.name, Bundle::plugins().folder())});
   }
   require_sense(fillings, config, options);
   return fillings;

@@ -86,7 +86,7 @@ TEST_CASE("the RTL core makes host calls, and skips a long sleep", "[core]") {
       mtimecmp[1] = 0;
       unsigned cycles;
       __asm__ volatile(".option arch, +zicsr; csrw mie, %1; wfi; csrr %0, mcycle" : "=r"(cycles) : "r"(0x80));
-      printf("%s %u", argv[1], cycles / 1000);
+      printf("%s %u", argv[1], (cycles + 500) / 1000);
       return 3;
     })");
   const Run run = program.run({"--lockstep", "all", "--", "slept"});
