@@ -7,6 +7,10 @@ set_property(GLOBAL PROPERTY PQVP_RTL_BLOCKS core ${rtl_blocks})
 include(Verilator)
 set_source_files_properties(plugin/runtime.cpp PROPERTIES
   COMPILE_OPTIONS "$<TARGET_PROPERTY:pqvp_warnings,INTERFACE_COMPILE_OPTIONS>")
+if(PQVP_SANITIZE)
+  # Verilator keeps the last values of traced signals unaligned.
+  target_compile_options(pqvp_plugin_runtime PUBLIC -fno-sanitize=alignment)
+endif()
 
 add_library(pqvp_cosim STATIC
   binding.cpp
