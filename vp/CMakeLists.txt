@@ -24,6 +24,7 @@ add_library(pqvp_vp STATIC
   report/stats.cpp
   report/summary.cpp
   run.cpp
+  signals.cpp
   slots.cpp
   text.cpp)
 target_compile_definitions(pqvp_vp PRIVATE PQVP_VERSION="${PROJECT_VERSION}")

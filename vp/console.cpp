@@ -1,9 +1,13 @@
 #include "vp/console.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstring>
+
+#include "vp/signals.hpp"
 
 namespace pqvp {
 namespace {
@@ -12,11 +16,26 @@ constexpr std::size_t kBufferBytes = 1 << 16;
 constexpr std::size_t kMaxWarnings = 20;
 constexpr std::string_view kEraseLine = "\r\x1b[K";
 
+// Whether to try again after a failed call, which on a non-blocking stream only means "not yet".
+bool wait_until_ready(int descriptor, short event) {
+  pollfd stream{descriptor, event, 0};
+  return errno == EAGAIN && poll(&stream, 1, -1) > 0;
+}
+
+// Once the user has asked for a stop, what a stalled reader does not take is dropped.
 bool write_all(int descriptor, std::string_view bytes) {
+  constexpr int kGraceMilliseconds = 200;
   while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written < 0) return false;
-    bytes.remove_prefix(written);
+    pollfd stream{descriptor, POLLOUT, 0};
+    if (stop_requested() && poll(&stream, 1, kGraceMilliseconds) <= 0) break;
+    const std::size_t size =
+        stop_requested() ? std::min<std::size_t>(bytes.size(), PIPE_BUF) : bytes.size();
+    const ssize_t written = ::write(descriptor, bytes.data(), size);
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (!wait_until_ready(descriptor, POLLOUT) && errno != EINTR) {
+      return false;
+    }
   }
   return true;
 }
@@ -47,21 +66,29 @@ void Console::write_error(std::string_view bytes) {
   if (!bytes.empty()) mid_line_ = bytes.back() != '\n';
 }
 
+void Console::report(std::string_view lines) {
+  flush();
+  write_error(mid_line_ && isatty(STDERR_FILENO) != 0 ? "\n" : "");
+  write_error(lines);
+}
+
 std::size_t Console::read_input(std::span<char> buffer) {
   flush();
   clear_progress();
   // Whole lines, however the host delivers them, so that cycle counts repeat.
   std::size_t count = 0;
-  while (count < buffer.size() && ::read(STDIN_FILENO, &buffer[count], 1) == 1) {
-    if (buffer[count++] == '\n') break;
+  while (count < buffer.size() && !stop_requested()) {
+    const ssize_t got = ::read(STDIN_FILENO, &buffer[count], 1);
+    if (got < 0 && wait_until_ready(STDIN_FILENO, POLLIN)) continue;
+    if (got != 1 || buffer[count++] == '\n') break;
   }
   return count;
 }
 
 void Console::warn(const std::string& message) {
   if (warnings_.size() > kMaxWarnings || !warnings_.insert(message).second) return;
-  write_error("pqvp: warning: " +
-              (warnings_.size() > kMaxWarnings ? "further warnings are left out" : message) + "\n");
+  report("pqvp: warning: " +
+         (warnings_.size() > kMaxWarnings ? "further warnings are left out" : message) + "\n");
 }
 
 void Console::show_progress(std::string_view line) {

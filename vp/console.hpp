@@ -22,6 +22,8 @@ class Console {
   std::size_t read_input(std::span<char> buffer);
   void flush();
 
+  // A message of our own, which on a terminal starts a new line.
+  void report(std::string_view lines);
   // Each different warning is shown once, up to a limit.
   void warn(const std::string& message);
   // Replaces the line of progress, which is taken away before anything else is written.

@@ -17,8 +17,16 @@ bool is_slot(const Section& section) { return section.block != nullptr || sectio
 void choose_named(const std::string& request, Implementation implementation,
                   const PlatformConfig& config, Fillings& fillings) {
   const std::size_t equals = request.find('=');
-  const Section& section = config.section(trim(std::string_view(request).substr(0, equals)));
-  if (!is_slot(section)) throw InputError(section.name + " has no RTL");
+  const std::string_view name = trim(std::string_view(request).substr(0, equals));
+  std::vector<std::string> slots;
+  for (const Section& section : config.sections()) {
+    if (is_slot(section)) slots.push_back(section.name);
+  }
+  if (std::ranges::find(slots, name) == slots.end()) {
+    throw InputError(
+        fmt::format("'{}' is not a block with RTL; {}", printable(name), suggest(name, slots)));
+  }
+  const Section& section = config.section(name);
   if (!section.enabled()) throw InputError(config.explain_absence(section.name));
   Filling& filling = fillings[section.name];
   if (filling.implementation != Implementation::Model && filling.implementation != implementation) {

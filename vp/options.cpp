@@ -46,7 +46,12 @@ std::pair<u64, u64> parse_cycle_range(const std::string& text) {
 template <class Take>
 CLI::Option* add_text_option(CLI::App& command, const char* name, const char* type,
                              const char* help, Take take) {
-  return command.add_option_function<std::string>(name, take, help)->type_name(type);
+  const auto take_value = [name, type, take](const std::string& text) {
+    if (text.starts_with("--"))
+      throw InputError(fmt::format("{} needs {} before {}", name, type, printable(text)));
+    take(text);
+  };
+  return command.add_option_function<std::string>(name, take_value, help)->type_name(type);
 }
 
 void add_cosimulation_options(CLI::App& run, Options& options) {

@@ -24,6 +24,7 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
           .engine = {options.translate,
                      static_cast<u32>(config.value("simulation", "translate_after"))},
           .quantum = config.value("simulation", "quantum"),
+          .timed_interrupts = core::interrupt_bit(core::Cause::TimerInterrupt),
           .max_cycles = options.max_cycles.value_or(core::kNever)};
 }
 
@@ -68,6 +69,11 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
            },
            [this](u32 code) { exit(code); }}) {
   require_fit(image, config);
+  if (image.allows_floating_point()) {
+    console.warn(image.name() +
+                 " was built for a core with an FPU; here its floating-point instructions "
+                 "are illegal or belong to the cache, so use -march=rv32imac");
+  }
   core_.socket.bind(bus_.initiators);
   memory_.socket.bind(bus_.initiators);
   connect_ram(config);
@@ -91,12 +97,16 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
     };
   }
 
-  // A stripped program still has the section.
   std::optional<u32> tohost = image.symbol_address("tohost");
-  if (!tohost) tohost = image.section_address(".tohost");
+  std::optional<u32> fromhost = image.symbol_address("fromhost");
+  // A stripped program still has the section, which by custom holds just these two, in this order.
+  if (const auto section = image.section(".tohost"); section && !tohost) {
+    tohost = section->address;
+    if (section->size >= 16) fromhost = section->address + (section->size > 64 ? 64 : 8);
+  }
   if (tohost) {
-    htif_.emplace("htif", Htif::Context{*tohost, image.symbol_address("fromhost"), core_, memory_,
-                                        console, [this](u32 code) { exit(code); }});
+    htif_.emplace("htif", Htif::Context{*tohost, fromhost, core_, memory_, console,
+                                        [this](u32 code) { exit(code); }});
   }
 }
 
@@ -142,6 +152,7 @@ Snapshot Platform::snapshot() const {
 }
 
 std::optional<u32> Platform::host_call(u32 operation, u32 argument) {
+  core_.notice_events();  // The user may have interrupted a wait for input.
   return semihosting_.call(operation, argument);
 }
 
@@ -174,7 +185,7 @@ void Platform::end_region() {
   console_.warn(fmt::format("a region ends at {:#010x}, but none is open", hart().state().pc));
 }
 
-void Platform::watched_store(u32 address, u32 /*size*/) { htif_->stored(address); }
+void Platform::watched_store(u32 address, u32 size) { htif_->stored(address, size); }
 
 void Platform::stuck() {
   if (htif_) htif_->serve();

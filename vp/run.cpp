@@ -2,35 +2,21 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <csignal>
 
 #include "models/common/errors.hpp"
 #include "vp/commands.hpp"
 #include "vp/installation.hpp"
 #include "vp/report/output_file.hpp"
 #include "vp/report/results.hpp"
+#include "vp/signals.hpp"
 #include "vp/text.hpp"
 
 namespace pqvp {
 namespace {
 
+namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
-
-volatile std::sig_atomic_t stop_requested = 0;
-
-void catch_signals() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { stop_requested = 1; };
-  // Without SA_RESTART, so that a wait for input ends too.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited{};
-    sigaction(signal, nullptr, &inherited);
-    if (signal != SIGHUP || inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
-  }
-  // A closed pipe shows as a failed write, so the stats are still written.
-  std::signal(SIGPIPE, SIG_IGN);
-}
 
 // Looks after the user while the platform runs: output, progress and Ctrl-C.
 class Attendant {
@@ -41,7 +27,7 @@ class Attendant {
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
   void attend() {
-    if (stop_requested != 0 || console_.output_failure()) platform_.core().request_halt();
+    if (stop_requested() || console_.output_failure()) platform_.core().request_halt();
     const Clock::time_point now = Clock::now();
     if (now < next_update_) return;
     next_update_ = now + 100ms;
@@ -65,17 +51,39 @@ class Attendant {
   Clock::time_point next_update_ = start_;
 };
 
-OutputFile open_stats(const Options& options, const std::filesystem::path& firmware) {
-  for (const std::filesystem::path& input :
-       {firmware, Bundle::platforms().resolve(options.platform, "platform"),
-        std::filesystem::path(options.uart_input.value_or(""))}) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(*options.stats, input, missing)) {
-      throw InputError(fmt::format("--stats {} would overwrite an input; give another name",
-                                   printable(*options.stats)));
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code error;
+  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
+  return fs::weakly_canonical(fs::absolute(a, error), error) ==
+         fs::weakly_canonical(fs::absolute(b, error), error);
+}
+
+void require_outputs_apart(const Options& options, const fs::path& firmware) {
+  std::vector<fs::path> taken = {firmware,
+                                 Bundle::platforms().resolve(options.platform, "platform")};
+  if (options.uart_input) taken.emplace_back(*options.uart_input);
+  for (const auto& [option, output] :
+       {std::pair{"--stats", options.stats}, {"--waves", options.waves}}) {
+    if (!output) continue;
+    if (std::ranges::any_of(taken,
+                            [&](const fs::path& other) { return is_same_file(*output, other); })) {
+      throw InputError(
+          fmt::format("{} {} would overwrite an input or another output; give another name", option,
+                      printable(*output)));
     }
+    taken.emplace_back(*output);
   }
-  return OutputFile(*options.stats);
+}
+
+// A run that lost its output or never reached the RTL must not look like a pass.
+void fail_if_incomplete(Ending& ending, const Platform& platform, Console& console) {
+  if (const std::optional<std::string>& failure = console.output_failure()) {
+    console.report("pqvp: cannot write to standard output: " + *failure + "\n");
+    if (ending.status == 0) ending = {"interrupted", kStatusInterrupted};
+  }
+  for (const std::string& remark : platform.slots().remarks(platform.regions()))
+    console.warn(remark);
+  if (ending.status == 0 && platform.slots().missed_rtl_region()) ending.status = kStatusBadInput;
 }
 
 }  // namespace
@@ -83,8 +91,9 @@ OutputFile open_stats(const Options& options, const std::filesystem::path& firmw
 int run_firmware(const Options& options, const PlatformConfig& config, Console& console) {
   const std::filesystem::path path = Bundle::images().resolve(options.firmware, "image");
   const ElfImage image(read_input_file(path, "firmware", ElfImage::kMaxFileBytes), path.string());
+  require_outputs_apart(options, path);
   std::optional<OutputFile> stats;
-  if (options.stats) stats = open_stats(options, path);
+  if (options.stats) stats.emplace(*options.stats);
   Platform platform("platform", config, options, image, console);
 
   Attendant attendant(platform, console, !options.quiet && isatty(STDERR_FILENO) != 0);
@@ -96,18 +105,13 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   Ending ending = explain_ending(platform, config, image);
   platform.close_regions();
   console.flush();
-  if (console.output_failure() && (ending.status == 0 || ending.stop == "interrupted")) {
-    ending = {"interrupted", kStatusInterrupted,
-              "cannot write to standard output: " + *console.output_failure()};
-  }
+  fail_if_incomplete(ending, platform, console);
   const Results results{options, config, image, platform, ending, host_seconds};
-  console.write_error(ending.message.empty() ? "" : "pqvp: " + ending.message + "\n");
+  if (!ending.message.empty()) console.report("pqvp: " + ending.message + "\n");
   if (ending.stop == "mismatch") {
     console.write_error("  For waves around it, run\n    " + format_rerun(results) + "\n");
   }
-  for (const std::string& remark : platform.slots().remarks(platform.regions()))
-    console.warn(remark);
-  if (!options.quiet) console.write_error(format_summary(results));
+  if (!options.quiet) console.report(format_summary(results));
   if (stats) stats->write(format_stats(results));
   return ending.status;
 }

@@ -34,10 +34,9 @@ Slots::Slots(const PlatformConfig& config, const Options& options, core::Core& c
       continue;
     }
     const Section& section = config.section(name);
-    Slot& slot = blocks_.emplace_back(
-        Slot{name, filling.implementation,
-             fill_slot(*section.block, section.values, filling.implementation, filling.plugin,
-                       cosim)});
+    Slot& slot = blocks_.emplace_back(Slot{
+        name, filling.implementation,
+        fill_slot(*section.block, section.values, filling.implementation, filling.plugin, cosim)});
     if (!is_rtl || !rtl_region_) continue;
     auto handover = std::make_unique<Handover>(name, section.block->make_model(section.values),
                                                std::move(slot.block));
@@ -57,7 +56,11 @@ CosimOptions Slots::options_for(const std::string& block, const Fillings& fillin
   const auto in_rtl = std::ranges::count_if(fillings, [](const auto& entry) {
     return entry.second.implementation != Implementation::Model;
   });
-  if (in_rtl > 1) cosim.wave_file.replace_extension(block + cosim.wave_file.extension().string());
+  // Anything but a plain file keeps its name, and is refused under it.
+  std::error_code error;
+  const auto status = std::filesystem::status(cosim.wave_file, error);
+  if (in_rtl > 1 && (!exists(status) || is_regular_file(status)))
+    cosim.wave_file.replace_extension(block + cosim.wave_file.extension().string());
   return cosim;
 }
 

@@ -48,6 +48,8 @@ class Slots {
   // What the user should know about a run that has ended.
   std::vector<std::string> remarks(const Regions& regions) const;
 
+  bool missed_rtl_region() const { return rtl_region_ && !rtl_region_->has_begun(); }
+
   // These three may throw Mismatch.
   void start();
   // Returns whether the blocks have changed their fillings.

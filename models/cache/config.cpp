@@ -11,8 +11,8 @@ std::vector<SettingSpec> setting_specs() {
       power_of_two({"line_size", Unit::Bytes, 64, 16, 256, "The size of a line"}),
       power_of_two({"banks", Unit::Count, 1, 1, 8, "Banks, which all compute at once"}),
       power_of_two({"partitions", Unit::Count, 8, 1, 32, "Block partitions in a bank"}),
-      power_of_two(
-          {"lines_per_partition", Unit::Count, 1024, 16, 1024, "What the paper calls ways"}),
+      power_of_two({"lines_per_partition", Unit::Count, 1024, 16, 1024,
+                    "Sets the size; what the paper calls ways"}),
       {"refill_cycles", Unit::Cycles, 32, 1, 10'000, "The time to read a line from RAM"},
       {"write_back_cycles", Unit::Cycles, 32, 1, 10'000, "The time to write a line to RAM"},
       {"overlap_write_back", Unit::Flag, 0, 0, 1, "Whether a victim leaves during the refill"},

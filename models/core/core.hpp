@@ -18,7 +18,8 @@ struct CoreConfig {
   u32 reset_pc = 0x80000000;
   u8 extensions = 0;
   EngineOptions engine;
-  u64 quantum = 100'000;  // The most cycles that the core runs ahead of the kernel.
+  u64 quantum = 100'000;       // The most cycles that the core runs ahead of the kernel.
+  u32 timed_interrupts = ~0U;  // The bits of mip that an event of the kernel can raise.
   u64 max_cycles = kNever;
 };
 
@@ -60,13 +61,13 @@ class Core final : public sc_core::sc_module, private HartPort {
 
   Hart& hart() { return hart_; }
   const Hart& hart() const { return hart_; }
+  sc_core::sc_time time_of(u64 cycle) const;
   sc_core::sc_time local_time() const { return time_of(hart_.state().totals.cycles); }
   Counters counters() const;
 
  private:
   void run();
   void synchronize();
-  sc_core::sc_time time_of(u64 cycle) const;
   u64 cycles_in(const sc_core::sc_time& time) const;
 
   const tlm::tlm_dmi* direct_access(u32 address, u32 size);
@@ -77,7 +78,9 @@ class Core final : public sc_core::sc_module, private HartPort {
   std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) override;
   OffloadResponse offload(const OffloadRequest& request) override;
   u64 time() override;
-  bool expects_events() override { return next_event_ != kNever; }
+  u32 possible_interrupts() override {
+    return next_event_ != kNever ? config_.timed_interrupts : 0;
+  }
 
   CoreConfig config_;
   Hart hart_;

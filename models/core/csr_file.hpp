@@ -27,8 +27,8 @@ class CsrFile {
   u32 interrupt_lines() const { return mip_; }
   // What wakes a wfi, whatever mstatus.MIE says.
   bool wake_up_pending() const { return (mip_ & mie_) != 0; }
-  bool wake_up_enabled() const { return mie_ != 0; }
-  bool interrupts_enabled() const { return global_enable_ && wake_up_enabled(); }
+  u32 wake_up_enables() const { return mie_; }
+  u32 interrupt_enables() const { return global_enable_ ? mie_ : 0; }
   bool interrupt_due() const { return global_enable_ && wake_up_pending(); }
   Cause most_urgent_interrupt() const;
 

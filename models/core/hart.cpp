@@ -47,7 +47,7 @@ void Hart::give_up(Halt::Reason reason) {
 }
 
 void Hart::sleep() {
-  if (!csrs_.wake_up_enabled() || !port_.expects_events())
+  if ((csrs_.wake_up_enables() & port_.possible_interrupts()) == 0)
     return give_up(Halt::Reason::EndlessWait);
   state_.totals.sleep_cycles += deadline_ - state_.totals.cycles;
   state_.totals.cycles = deadline_;
@@ -55,7 +55,7 @@ void Hart::sleep() {
 
 // Does at once all the rounds of a jump to itself that start before the deadline.
 void Hart::spin() {
-  if (!csrs_.interrupts_enabled() || !port_.expects_events())
+  if ((csrs_.interrupt_enables() & port_.possible_interrupts()) == 0)
     return give_up(Halt::Reason::EndlessLoop);
   const bool is_branch = spinning_on_.kind() == Kind::Branch;
   Tally round;
@@ -116,7 +116,7 @@ void Hart::execute(const Instruction& in) {
       state_.pc = csrs_.leave();
       reservation_.reset();
       return trap_watch_.returned(state_);
-    case Kind::Wfi: idle_ = Idle::Asleep; return retire(in, 0);
+    case Kind::Wfi: fall_asleep(); return retire(in, 0);
     case Kind::LoadReserved:
     case Kind::StoreConditional:
     case Kind::Amo: return execute_atomic(in);

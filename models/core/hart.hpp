@@ -25,8 +25,8 @@ class HartPort {
   virtual OffloadResponse offload(const OffloadRequest& request) = 0;
   // The platform's mtime at the hart's current cycle.
   virtual u64 time() = 0;
-  // Whether anything outside the hart is still going to happen.
-  virtual bool expects_events() = 0;
+  // The bits of mip that may still rise without the hart doing anything.
+  virtual u32 possible_interrupts() = 0;
 };
 
 // Services of the simulator that firmware asks for. They take no simulated time.
@@ -100,6 +100,7 @@ class Hart {
   void raise(Cause cause, u32 value);
   // Halts if the handler of `trap` cannot work, and returns whether it did.
   bool halt_unless_handled(const Trap& trap, u32 handler);
+  void fall_asleep() { idle_ = Idle::Asleep; }
   void give_up(Halt::Reason reason);
 
  private:

@@ -39,8 +39,9 @@ bool depends_on_timing(u32 csr) {
 
 }  // namespace
 
-Follower::Follower(core::Hart& leader)
+Follower::Follower(core::Hart& leader, bool core_offloads)
     : leader_(leader),
+      core_offloads_(core_offloads),
       model_(*this, core::TimingModel::Cv32e40p, leader.state().pc, leader.extensions()),
       first_cycle_(leader.state().totals.cycles) {
   model_.attach(*this);
@@ -213,8 +214,9 @@ std::optional<u64> Follower::replay(Access access, u32 address, u32 size, u32& v
 }
 
 OffloadResponse Follower::offload(const OffloadRequest& request) {
-  // A core without CV-X-IF knows that nothing will accept it.
-  if (offloads_.empty()) return {};
+  if (!core_offloads_) return {};
+  if (offloads_.empty())
+    report_difference("core", "the instruction offloaded", "none", hex(request.instruction));
   const auto [offered, response] = offloads_.front();
   offloads_.pop_front();
   compare("the instruction offloaded", offered.instruction, request.instruction);
@@ -238,7 +240,7 @@ void Follower::check_nothing_is_left() const {
 }
 
 void Follower::check_cycles() const {
-  const u64 rtl = leader_.state().totals.cycles - first_cycle_;
+  const u64 rtl = asleep_since_.value_or(leader_.state().totals.cycles) - first_cycle_;
   const u64 model = model_.state().totals.cycles;
   if (std::max(rtl, model) - std::min(rtl, model) <= rtl / 100 + kSlackCycles * (1 + disruptions_))
     return;

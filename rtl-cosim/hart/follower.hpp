@@ -13,8 +13,9 @@ namespace pqvp::hart {
 // when an interrupt lands and what a counter reads.
 class Follower final : private core::HartPort, private core::HostServices {
  public:
-  // Starts in the state of `leader`, the platform's hart.
-  explicit Follower(core::Hart& leader);
+  // Starts in the state of `leader`, the platform's hart. On a core without CV-X-IF, every unknown
+  // instruction is illegal.
+  Follower(core::Hart& leader, bool core_offloads);
 
   // What the RTL has done on its ports, ahead of retiring it.
   void saw_fetch(const BusTransfer& fetch);
@@ -54,12 +55,13 @@ class Follower final : private core::HartPort, private core::HostServices {
   std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) override;
   OffloadResponse offload(const OffloadRequest& request) override;
   u64 time() override { return 0; }
-  bool expects_events() override { return true; }
+  u32 possible_interrupts() override { return ~0U; }
   std::optional<u32> host_call(u32 /*operation*/, u32 /*argument*/) override {
     return std::exchange(host_result_, std::nullopt);
   }
 
   core::Hart& leader_;
+  bool core_offloads_;
   core::Hart model_;
   u64 first_cycle_;
   std::array<Fetched, 64> fetched_;

@@ -2,9 +2,21 @@
 
 namespace pqvp::hart {
 
+void Mirror::restart() {
+  next_pc_ = hart_.state().pc;
+  last_was_wfi_ = false;
+  self_jumps_ = 0;
+}
+
 void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
   if (has_ended_) return;
   core::HartState& state = hart_.state();
+  const u32 interrupted_pc = std::exchange(next_pc_, retired.next_pc);
+  last_was_wfi_ = retired.traps == 0 && in.kind() == core::Kind::Wfi;
+  if (retired.causes && retired.causes->interrupt != 0) {
+    const core::Cause cause{core::kInterruptFlag | retired.causes->interrupt};
+    if (hart_.halt_unless_handled({cause, interrupted_pc}, retired.pc)) return;
+  }
   if (retired.traps != 0) {
     core::Trap trap{core::Cause::Unknown, retired.pc};
     if (retired.causes)
@@ -33,7 +45,8 @@ void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
     hart_.host().begin_region(state.x[in.rs1]);
     --state.totals.cycles;
   }
-  has_ended_ = hart_.halted() && (in.kind() == core::Kind::Ebreak || in.kind() == core::Kind::Store);
+  has_ended_ =
+      hart_.halted() && (in.kind() == core::Kind::Ebreak || in.kind() == core::Kind::Store);
 }
 
 }  // namespace pqvp::hart

@@ -11,12 +11,17 @@ class Mirror {
  public:
   explicit Mirror(core::Hart& hart) : hart_(hart) {}
 
+  // The RTL starts at the hart's program counter.
+  void restart();
   void retire(const Rvfi& retired, const core::Instruction& in);
   // How often in a row the last instruction has jumped to itself.
   u64 self_jumps() const { return self_jumps_; }
+  bool last_was_wfi() const { return last_was_wfi_; }
 
  private:
   core::Hart& hart_;
+  u32 next_pc_ = 0;
+  bool last_was_wfi_ = false;
   u64 self_jumps_ = 0;
   bool has_ended_ = false;  // What follows the exit down the pipeline does not count.
 };

@@ -20,8 +20,6 @@ constexpr u64 kSettled = 32;
 // More than a prefetcher runs past the end of memory.
 constexpr u64 kHopelessFetches = 64;
 constexpr u64 kMaxDrainCycles = 1000;
-// After the lines fall, an interrupt that was already taken shows within this many retirements.
-constexpr unsigned kRetirementsBeforeHalt = 3;
 
 }  // namespace
 
@@ -80,20 +78,21 @@ void RtlCore::take_over() {
   if (offloads_) offloads_->reset();
   rtl_.release_reset();
   if (has_state()) rtl_.load_state(save_state(hart_));
-  if (in_lockstep_) follower_.emplace(hart_);
+  if (in_lockstep_) follower_.emplace(hart_, offloads_.has_value());
+  mirror_.restart();
   has_left_ = false;
   quiet_cycles_ = 0;
 }
 
 void RtlCore::set_leaving(bool leaving) {
-  retired_since_leaving_ = leaving ? std::optional(0U) : std::nullopt;
+  leaving_ = leaving;
   halt_->request = 0;
 }
 
 void RtlCore::run(u64 pause_at) {
   while (!hart_.halted() && cycles_ < std::min(pause_at, hart_.deadline())) {
     cycle();
-    if (retired_since_leaving_) try_to_leave();
+    if (leaving_) try_to_leave();
     if (!has_left_) watch_progress();
   }
   if (hart_.halted() && hart_.halted()->reason == Halt::Reason::Requested && !has_left_) drain();
@@ -106,8 +105,7 @@ void RtlCore::drive_inputs() {
   if (time_ != nullptr) *time_ = hart_.port().time();
   if (fence_) fence_->acknowledge = 0;
   if (host_calls_) host_calls_->skip = 0;
-  // An interrupt taken at the very end would leave no trace of where to go on.
-  const u32 lines = retired_since_leaving_ ? 0 : hart_.csrs().interrupt_lines();
+  const u32 lines = hart_.csrs().interrupt_lines();
   if (!interrupts_) return;
   if (follower_) follower_->saw_interrupt_lines(lines);
   interrupts_->software = (lines & interrupt_bit(Cause::SoftwareInterrupt)) != 0;
@@ -141,7 +139,7 @@ void RtlCore::retire() {
   const core::Instruction in = core::decode(rvfi_->instruction, hart_.extensions());
   hart_.state().pc = rvfi_->pc;
   quiet_cycles_ = 0;
-  if (retired_since_leaving_) ++*retired_since_leaving_;
+  may_halt_ = true;
   if (follower_) {
     follower_->check(*rvfi_, in);
     ++compared_;
@@ -149,9 +147,18 @@ void RtlCore::retire() {
   mirror_.retire(*rvfi_, in);
 
   if (mirror_.self_jumps() % kSettled != kSettled - 1) return;
-  if (!hart_.port().expects_events() || (has_state() && !interrupts_enabled(rtl_.save_state()))) {
-    hart_.give_up(Halt::Reason::EndlessLoop);
-  }
+  if (!can_be_interrupted(interrupt_enables)) hart_.give_up(Halt::Reason::EndlessLoop);
+}
+
+bool RtlCore::can_be_interrupted(u32 (*enables)(std::span<const u32>)) {
+  const u32 possible = interrupts_ ? hart_.port().possible_interrupts() : 0;
+  if (!has_state()) return possible != 0;
+  return (enables(rtl_.save_state()) & (possible | hart_.csrs().interrupt_lines())) != 0;
+}
+
+// Whether the core is waiting for the platform.
+bool RtlCore::is_served() const {
+  return data_.is_waiting() || fence_wait_ || (offloads_ && offloads_->is_working());
 }
 
 void RtlCore::fetch(BusTransfer& transfer) {
@@ -245,27 +252,34 @@ bool RtlCore::serve_fence() {
 // The store or call that ends the run has yet to retire.
 void RtlCore::drain() {
   if (!halt_) return;
-  for (u64 waited = 0; halt_->request == 0 || halt_->halted == 0; ++waited) {
+  for (u64 waited = 0; halt_->request == 0 || halt_->halted == 0;) {
     cycle();
-    if (waited < kMaxDrainCycles || data_.is_waiting() || (offloads_ && offloads_->is_working()))
-      continue;
-    if (!fence_wait_) throw Mismatch("core: the RTL hangs: it does not answer halt_req_i");
+    waited = is_served() ? 0 : waited + 1;
+    if (waited > kMaxDrainCycles)
+      throw Mismatch("core: the RTL hangs: it does not answer halt_req_i");
   }
   if (follower_) follower_->check_nothing_is_left();
 }
 
 void RtlCore::try_to_leave() {
   if (halt_->request == 0) {
-    halt_->request =
-        *retired_since_leaving_ >= kRetirementsBeforeHalt || sleeping_cycles_ >= kSettled / 2;
+    halt_->request = may_halt_;
     return;
   }
   if (halt_->halted == 0) return;
+  const std::vector<u32> words = rtl_.save_state();
+  // An interrupt shows on RVFI only with its handler's first instruction, so wait for that.
+  if (may_be_interrupted_at(words, hart_.state().pc) && (sleeps_ == nullptr || *sleeps_ == 0)) {
+    may_halt_ = false;
+    halt_->request = 0;
+    return;
+  }
   if (follower_) follower_->check_nothing_is_left();
   finish();
-  load_state(rtl_.save_state(), hart_);
-  retired_since_leaving_.reset();
+  load_state(words, hart_);
+  if (mirror_.last_was_wfi()) hart_.fall_asleep();
   follower_.reset();
+  leaving_ = false;
   has_left_ = true;
   on_left();
 }
@@ -273,11 +287,11 @@ void RtlCore::try_to_leave() {
 void RtlCore::watch_progress() {
   if (sleeps_ != nullptr && *sleeps_ != 0) return sleep();
   sleeping_cycles_ = 0;
-  if (++quiet_cycles_ < kWatchdogCycles) return;
+  quiet_cycles_ = is_served() ? 0 : quiet_cycles_ + 1;
+  if (quiet_cycles_ < kWatchdogCycles) return;
   quiet_cycles_ = 0;
-  if (data_.is_waiting() || fence_wait_ || (offloads_ && offloads_->is_working())) return;
   // A core that cannot say that it sleeps gets the benefit of the doubt.
-  if (sleeps_ == nullptr && interrupts_ && hart_.port().expects_events()) return;
+  if (sleeps_ == nullptr && can_be_interrupted(wake_up_enables)) return;
   throw Mismatch(fmt::format(
       "core: the RTL hangs: it has {} nothing for {} cycles{}", rvfi_ ? "retired" : "fetched",
       kWatchdogCycles,
@@ -287,9 +301,8 @@ void RtlCore::watch_progress() {
 void RtlCore::sleep() {
   quiet_cycles_ = 0;
   ++hart_.state().totals.sleep_cycles;
-  if (++sleeping_cycles_ < kSettled || retired_since_leaving_ || cycles_ >= hart_.deadline())
-    return;
-  if (!hart_.port().expects_events()) return hart_.give_up(Halt::Reason::EndlessWait);
+  if (++sleeping_cycles_ < kSettled || cycles_ >= hart_.deadline()) return;
+  if (!can_be_interrupted(wake_up_enables)) return hart_.give_up(Halt::Reason::EndlessWait);
 
   const u64 skipped = hart_.deadline() - cycles_;
   cycles_ += skipped;

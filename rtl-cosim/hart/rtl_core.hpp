@@ -46,6 +46,8 @@ class RtlCore final : public core::Executor {
   void try_to_leave();
   void watch_progress();
   void sleep();
+  bool can_be_interrupted(u32 (*enables)(std::span<const u32>));
+  bool is_served() const;
   bool has_state() const;
 
   core::Hart& hart_;
@@ -69,7 +71,8 @@ class RtlCore final : public core::Executor {
   std::optional<Follower> follower_;
   u64 compared_ = 0;
   std::optional<u64> fence_wait_;
-  std::optional<unsigned> retired_since_leaving_;
+  bool leaving_ = false;
+  bool may_halt_ = true;
   bool has_left_ = false;
   u64 quiet_cycles_ = 0;
   u64 sleeping_cycles_ = 0;

@@ -13,6 +13,8 @@ constexpr u32 kMhpmevent0 = 0x320;
 
 constexpr std::size_t kMstatusWord = 31;
 constexpr std::size_t kMieWord = kMstatusWord + 1;
+constexpr std::size_t kMepcWord = kMstatusWord + 4;
+constexpr std::size_t kMcauseWord = kMstatusWord + 5;
 constexpr std::size_t kCountersWord = kMstatusWord + std::size(kPlainCsrs);
 constexpr std::size_t kInhibitWord = kCountersWord - 1;
 constexpr std::size_t kEventsWord = kCountersWord + 64;
@@ -47,8 +49,15 @@ void load_state(std::span<const u32> words, core::Hart& hart) {
   if (words[kReservationWord] % 2 == 1) hart.reservation() = words[kReservationWord] - 1;
 }
 
-bool interrupts_enabled(std::span<const u32> words) {
-  return bits(words[kMstatusWord], 3, 3) != 0 && words[kMieWord] != 0;
+u32 wake_up_enables(std::span<const u32> words) { return words[kMieWord]; }
+
+u32 interrupt_enables(std::span<const u32> words) {
+  return bits(words[kMstatusWord], 3, 3) != 0 ? words[kMieWord] : 0;
+}
+
+bool may_be_interrupted_at(std::span<const u32> words, u32 pc) {
+  return bits(words[kMstatusWord], 3, 3) == 0 && (words[kMepcWord] & ~1U) == pc &&
+         is_interrupt(core::Cause{words[kMcauseWord]});
 }
 
 void pass_cycles(std::span<u32> words, u64 cycles) {

@@ -13,7 +13,11 @@ inline constexpr std::size_t kStateWords = 31 + 8 + 64 + 32 + 1;
 std::vector<u32> save_state(core::Hart& hart);
 void load_state(std::span<const u32> words, core::Hart& hart);
 
-bool interrupts_enabled(std::span<const u32> words);
+// The bits of mip that would end a wfi, and those that would be taken.
+u32 wake_up_enables(std::span<const u32> words);
+u32 interrupt_enables(std::span<const u32> words);
+// Whether it looks as if an interrupt had just been taken before the instruction at `pc`.
+bool may_be_interrupted_at(std::span<const u32> words, u32 pc);
 // Moves on the counters that count cycles.
 void pass_cycles(std::span<u32> words, u64 cycles);
 

@@ -162,7 +162,7 @@ class Machine final : HartPort, HostServices {
     return {result % 2 == 0, true, result, result % 7};
   }
   u64 time() override { return state().totals.cycles / 10; }
-  bool expects_events() override { return true; }
+  u32 possible_interrupts() override { return ~0U; }
   void begin_region(u32 name) override { note(name); }
   void watched_store(u32 address, u32 /*size*/) override { note(address); }
 

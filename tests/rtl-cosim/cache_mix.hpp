@@ -39,7 +39,7 @@ class CacheMix {
   void debug_access(CacheBench& bench);
 
   cache::Config config_;
-  Random random_;
+  Dice random_;
   std::vector<u8> flat_;
   CacheOracle oracle_;
   bool stalled_ = false;

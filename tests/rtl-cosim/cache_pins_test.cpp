@@ -29,12 +29,19 @@ class RestlessCore {
     refill_stalls_ = random_.below(2) * 60;
     evict_stalls_ = random_.below(2) * 60;
     const OffloadRequest request = mix_.random_request();
-    const cvxif::Tag tag{.id = static_cast<u8>(++instructions_ % cvxif::kIds)};
+    // A rejected instruction, any distance before, shares the verdict: it covers both.
+    std::optional<cvxif::Tag> older;
+    if (random_.chance(50)) {
+      older = next_tag(1);
+      REQUIRE_FALSE(issue(*older, {.instruction = kForeignInstruction}));
+    }
+    const cvxif::Tag tag = next_tag(1 + random_.below(13));
     const bool accepted = issue(tag, request);
     while (random_.chance(70)) cycle({});
 
     cvxif::CpuPins verdict;
-    verdict.give_verdict(tag, random_.chance(30));
+    const bool is_kill = random_.chance(30);
+    verdict.give_verdict(is_kill ? older.value_or(tag) : tag, is_kill);
     cycle(verdict);
     if (verdict.commit_kill) {
       kills += accepted ? 1 : 0;
@@ -64,6 +71,11 @@ class RestlessCore {
   unsigned loads = 0;
 
  private:
+  cvxif::Tag next_tag(u32 step) {
+    instructions_ += step;
+    return {.id = static_cast<u8>(instructions_ % cvxif::kIds)};
+  }
+
   bool issue(cvxif::Tag tag, const OffloadRequest& request) {
     for (u8 valid = 0;; valid |= static_cast<u8>(random_.below(cvxif::kAllOperands + 1))) {
       cvxif::CpuPins cpu;
@@ -101,6 +113,8 @@ class RestlessCore {
     harness_.core.drive(access_);
     harness_.request_write_back(writing_back_);
     const cvxif::CoprocessorPins coprocessor = port_.cycle(cpu);
+    if (!coprocessor.compressed_ready || coprocessor.compressed_accept)
+      FAIL("compressed offers are not refused");
     observe_access(harness_.last_cycle().core);
     if (harness_.last_cycle().write_back_done) {
       writing_back_ = false;
@@ -135,9 +149,10 @@ class RestlessCore {
     }
   }
 
+  static constexpr u32 kForeignInstruction = 0x0000002b;
   static constexpr u64 kCycleLimit = 20'000'000;
 
-  Random random_;
+  Dice random_;
   CacheMix mix_;
   std::vector<u8> ram_;
   RtlInstance rtl_{"cache", plugin_path("cache")};

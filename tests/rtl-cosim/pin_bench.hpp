@@ -72,7 +72,7 @@ class PinBench {
   cvxif::Tag tag_of(i64 number) const;
   void note(Case what, bool happened = true);
 
-  Random random_;
+  Dice random_;
   RtlInstance rtl_;
   cvxif::Port port_{rtl_};
   TyrcaBench model_{Implementation::Model};

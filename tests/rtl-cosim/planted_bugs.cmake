@@ -74,3 +74,8 @@ pqvp_plant_bug(cache hang cache/cache.sv
 # A refilled line stays invalid, so the RAM ports are busy for ever.
 pqvp_plant_bug(cache livelock cache/cache.sv
   "dirty: 1'b0, valid: 1'b1}" "dirty: 1'b0, valid: 1'b0}")
+
+pqvp_plant_bug(core shift core/core_alu.sv
+  "$signed(a_i) >>> b_i[4:0]" "a_i >> b_i[4:0]")
+pqvp_plant_bug(core hang core/core_divider.sv
+  "state_q <= Finish" "state_q <= Load")

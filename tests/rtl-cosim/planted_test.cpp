@@ -8,7 +8,7 @@ namespace pqvp::test {
 namespace {
 
 void run_random_mix(TyrcaBench& bench) {
-  Random random(1);
+  Dice random(1);
   for (int i = 0; i < 2000; ++i) bench.offload(random_request(random));
   bench.block().finish();
 }

@@ -15,7 +15,7 @@ CosimOptions stalling(u32 seed) { return {.stall_seed = seed, .compares_cycles =
 
 std::vector<u64> run_tyrca(const CosimOptions& options, std::string_view plugin = "tyrca") {
   TyrcaBench bench(Lockstep, plugin, options);
-  Random random(1);
+  Dice random(1);
   std::vector<u64> cycles(5000);
   for (u64& each : cycles) each = bench.offload(random_request(random)).cycles;
   bench.block().finish();

@@ -3,7 +3,7 @@
 namespace pqvp::test {
 namespace {
 
-u32 random_operand(Random& random) {
+u32 random_operand(Dice& random) {
   switch (random.below(10)) {
     case 0: return 0;
     case 1: return ~0U;
@@ -14,7 +14,7 @@ u32 random_operand(Random& random) {
 
 }  // namespace
 
-OffloadRequest random_request(Random& random) {
+OffloadRequest random_request(Dice& random) {
   OffloadRequest request{
       .operands = {random_operand(random), random_operand(random), random.word()}};
   const u32 rd = random.below(32);

@@ -14,7 +14,7 @@ constexpr u32 encode(u32 unit, u32 operation, u32 rd = 10) {
 }
 
 // Mostly TYRCA's instructions in any order, with some near misses and bad indices.
-OffloadRequest random_request(Random& random);
+OffloadRequest random_request(Dice& random);
 
 // One filling of TYRCA's slot, driven through its link.
 class TyrcaBench {

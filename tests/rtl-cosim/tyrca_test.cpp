@@ -66,7 +66,7 @@ std::vector<std::pair<std::string_view, u64>> counters_of(TyrcaBench& bench) {
 
 TEST_CASE("TYRCA's R-Unit gives the 128-bit carry-less product") {
   TyrcaBench bench(EVERY_FILLING);
-  Random random(1);
+  Dice random(1);
   std::vector<u64> values = {0, 1, ~u64{0}, u64{1} << 63, 0xffffffff, u64{1} << 32};
   while (values.size() < 24) {
     const u64 high = random.word();
@@ -99,7 +99,7 @@ TEST_CASE("TYRCA's RS-decoder multiplies every pair in GF(256)") {
 
 TEST_CASE("TYRCA's RS-decoder reduces by any polynomial and ignores the upper bits") {
   TyrcaBench bench(EVERY_FILLING);
-  Random random(2);
+  Dice random(2);
   for (int i = 0; i < 2000; ++i) {
     const u32 x = random.word();
     const u32 p = random.word();
@@ -175,7 +175,7 @@ TEST_CASE("TYRCA saves T, U, A, B and then the Keccak words") {
 TEST_CASE("TYRCA's state moves between any two fillings in the middle of a product") {
   TyrcaBench from(EVERY_FILLING);
   TyrcaBench to(EVERY_FILLING);
-  Random random(3);
+  Dice random(3);
   for (int i = 0; i < 200; ++i) from.offload(random_request(random));
   from.ring(TYRCA_RING_LOW, 0x89abcdef, 0x76543210);
   from.ring(TYRCA_RING_HIGH, 0x01234567, 0xfedcba98);
@@ -198,7 +198,7 @@ TEST_CASE("TYRCA's fillings agree on a random mix in responses, state and counte
   TyrcaBench model(Implementation::Model);
   TyrcaBench rtl(Implementation::Rtl);
   TyrcaBench lockstep(Implementation::Lockstep);
-  Random random(seed);
+  Dice random(seed);
   for (u64 i = 0; i < kInstructions; ++i) {
     const OffloadRequest request = random_request(random);
     CAPTURE(seed, i, request.instruction);

@@ -17,6 +17,8 @@ class Dice {
   int between(int low, int high) { return low + static_cast<int>(below(high - low + 1)); }
   bool one_in(std::uint32_t chances) { return below(chances) == 0; }
 
+  bool chance(std::uint32_t percent) { return below(100) < percent; }
+
   template <class Items>
   const auto& pick(const Items& items) {
     return *std::next(std::begin(items), below(std::size(items)));

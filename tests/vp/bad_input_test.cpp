@@ -69,6 +69,11 @@ TEST_CASE("a stripped file with its entry and its data's load address elsewhere 
         42);
 }
 
+TEST_CASE("a program that may hold floating-point instructions gets a warning") {
+  CHECK_THAT(GuestProgram::assembly("", "rv32imaf").run().err, contains("FPU"));
+  CHECK_THAT(GuestProgram::assembly("").run().err, !contains("FPU"));
+}
+
 TEST_CASE("an unknown name gets the nearest valid one") {
   const GuestProgram program = GuestProgram::assembly("");
   const auto refusal_of = [&](const char* option, const char* value) {
@@ -112,6 +117,12 @@ TEST_CASE("options that contradict the platform or each other are refused") {
              contains("keccak_rounds_per_cycle"));
   CHECK_THAT(refusal({"run", elf, "--stats", "/no/such/folder/s.json"}), contains("cannot write"));
   CHECK_THAT(refusal({"run", elf, "--stats", elf}), contains("overwrite an input"));
+  CHECK_THAT(refusal({"run", elf, "--rtl", "core", "--waves", elf}),
+             contains("overwrite an input"));
+  CHECK_THAT(refusal({"run", elf, "--rtl", "core", "--waves", elf + "x", "--stats", elf + "x"}),
+             contains("another output"));
+  CHECK_THAT(refusal({"run", elf, "--stats", "--quiet"}), contains("needs FILE.json"));
+  CHECK_THAT(refusal({"describe", "--set", "cache.ways=16"}), contains("'lines_per_partition'"));
 }
 
 TEST_CASE("a platform file builds on a bundled one, and its mistakes have a line") {

@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -28,6 +29,11 @@ std::string fault_of(const std::string& assembly, const std::vector<std::string>
 
 std::string with_handler(const std::string& handler, const std::string& body) {
   return "la t0, handler; csrw mtvec, t0\n" + body + "\nhandler:\n" + handler;
+}
+
+void interrupt_after_output(int pid, const std::filesystem::path& output) {
+  while (std::filesystem::file_size(output) == 0) usleep(1000);
+  kill(pid, SIGINT);
 }
 
 const std::string kPrintsForEver = R"(
@@ -88,6 +94,12 @@ TEST_CASE("a handler that works may be entered any number of times") {
   }
 }
 
+TEST_CASE("an interrupt with no handler is named as one") {
+  CHECK_THAT(fault_of("li t0, 0x02000000; li t1, 1; sw t1, 0(t0); csrsi mie, 8; csrsi mstatus, 8; "
+                      "1: nop; j 1b"),
+             contains("fault: software interrupt") && contains("no trap handler"));
+}
+
 TEST_CASE("an instruction of a missing block names the block") {
   CHECK_THAT(fault_of(".insn r 0x0b, 0, 0, a0, a1, a2", {"--platform", "bare"}),
              contains("tyrca.ring.low a0, a1, a2") && contains("'bare' has no tyrca"));
@@ -107,8 +119,9 @@ TEST_CASE("a wait that nothing can end is a fault at once") {
     CHECK_THAT(fault_of(loop), contains("a jump to itself"));
   }
   // The timer runs, but its interrupt is masked.
-  CHECK_THAT(fault_of("li t0, 0x02004000; sw zero, 4(t0); li t0, 8; csrw mie, t0; wfi"),
-             contains("wfi"));
+  const std::string masked = "li t0, 0x02004000; sw zero, 4(t0); csrsi mie, 8; csrsi mstatus, 8; ";
+  CHECK_THAT(fault_of(masked + "wfi", {"--max-cycles", "1000"}), contains("wfi"));
+  CHECK_THAT(fault_of(masked + "j .", {"--max-cycles", "1000"}), contains("a jump to itself"));
 }
 
 TEST_CASE("the cycle limit stops at the first instruction boundary at or past it") {
@@ -123,14 +136,22 @@ TEST_CASE("the cycle limit stops at the first instruction boundary at or past it
 }
 
 TEST_CASE("Ctrl-C ends the run with its stats written") {
-  const auto interrupt = [](int pid, const std::filesystem::path& output) {
-    while (std::filesystem::file_size(output) == 0) usleep(1000);
-    kill(pid, SIGINT);
-  };
-  const Run run = GuestProgram::assembly(kPrintsForEver).run({}, {.while_running = interrupt});
+  const Run run =
+      GuestProgram::assembly(kPrintsForEver).run({}, {.while_running = interrupt_after_output});
   CHECK(run.status == 130);
   CHECK(run.stats.at("stop") == "interrupted");
   CHECK(run.stats.at("cycles") > 0);
+}
+
+TEST_CASE("Ctrl-C ends a wait for input") {
+  const GuestProgram program =
+      GuestProgram::c("#include <stdio.h>\nint main(void) { puts(\"?\"); getchar(); return 0; }");
+  const ScratchDir folder;
+  REQUIRE(mkfifo((folder / "silent").c_str(), 0600) == 0);
+  const Outcome outcome = run_program(
+      {"sh", "-c", R"(exec "$0" run "$1" <>"$2")", PQVP_PROGRAM, program.elf(), folder / "silent"},
+      {.while_running = interrupt_after_output});
+  CHECK(outcome.status == 130);
 }
 
 TEST_CASE("output that cannot be written ends the run") {

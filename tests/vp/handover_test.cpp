@@ -66,14 +66,51 @@ TEST_CASE("state moves into the RTL and back at each call of a region", "[core]"
   }
 }
 
+TEST_CASE("what follows a region's end on the RTL core sees its interrupts and its sleep",
+          "[core]") {
+  const std::string tail = GENERATE("csrr a0, mip", "csrsi mstatus, 8; nop; nop; csrci mstatus, 8",
+                                    "sw zero, 0(s0); csrsi mstatus, 8; wfi", "csrwi mie, 0; wfi");
+  for (int gap = 0; gap < 5; ++gap) {
+    const GuestProgram program = GuestProgram::assembly(R"(
+      la t0, handler; csrw mtvec, t0; li t0, 0x88; csrw mie, t0
+      li t0, 0x02004000; li t1, 500; sw t1, 0(t0); sw zero, 4(t0)
+      li s0, 0x02000000; li t1, 1; sw t1, 0(s0)
+      la t0, name; slti x0, t0, 1; nop; slti x0, x0, 2
+      .rept )" + std::to_string(gap) + "; nop; .endr; " +
+                                                        tail + R"(
+      finish a0
+    handler:
+      csrr a0, mcause; andi a0, a0, 15; finish a0
+      .data
+    name: .asciz "r"
+    )");
+    const Run run = program.run({"--platform", "bare", "--lockstep", "core", "--rtl-from", "r"});
+    INFO(tail << " after " << gap << "\n" << run.err);
+    CHECK(run.status == program.run({"--platform", "bare"}).status);
+  }
+}
+
+TEST_CASE("a slow miss in the last store is no hang") {
+  const Run run = GuestProgram::assembly(R"(
+    la t0, tohost; li t1, 1; sw t1, 0(t0); sw zero, 4(t0)
+    .data
+    .balign 64
+    .skip 60
+  tohost: .dword 0
+  )")
+                      .run({"--lockstep", "all", "--set", "cache.refill_cycles=2000"});
+  CHECK(run.status == 0);
+}
+
 TEST_CASE("only the region runs on the RTL") {
   const Run run = stepping_program().run({"--lockstep", "tyrca", "--rtl-from", "step"});
   // One of its three instructions a round.
   CHECK(run.stats["blocks"]["tyrca"]["compared"] == 40);
 }
 
-TEST_CASE("a region that never begins gets a warning with the nearest one") {
+TEST_CASE("a region that never begins fails the run, and the nearest one is named") {
   const Run run = stepping_program().run({"--lockstep", "all", "--rtl-from", "stop"});
+  CHECK(run.status == 125);
   CHECK_THAT(run.err, contains("no RTL ran") && contains("did you mean 'step'"));
 }
 

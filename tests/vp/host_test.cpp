@@ -114,6 +114,32 @@ TEST_CASE("HTIF prints and exits, whichever half of tohost is written first") {
   CHECK(run.status == 9);
 }
 
+TEST_CASE(
+    "HTIF takes neither the clearing of tohost nor a pause between its halves for a command") {
+  const Run run = GuestProgram::assembly(kHtifData + R"(
+    .irp byte, 0, 1, 2, 3, 4, 5, 6, 7; sb zero, \byte(s0); .endr
+    li t0, 'a'; sw t0, 0(s0)
+    li t0, 10000; 1: addi t0, t0, -1; bnez t0, 1b
+    li t0, 0x01010000; sw t0, 4(s0)
+    li t0, 2 * 9 + 1
+  2:
+    sw t0, 0(s0); j 2b
+  )")
+                      .run();
+  CHECK(run.out == "a");
+  CHECK(run.status == 9);
+  CHECK(run.stats.at("cycles") < 50'000);
+}
+
+TEST_CASE("a stripped program gets its answer in fromhost") {
+  const GuestProgram program = GuestProgram::assembly(kHtifData + R"(
+    li t0, 64; sw t0, 0(sp); li t0, 1; sw t0, 8(sp); sw sp, 0(s0); sw zero, 4(s0)
+    lw a0, 64(s0)
+  )");
+  REQUIRE(run_program({"riscv64-unknown-elf-strip", program.elf()}).status == 0);
+  CHECK(program.run().status == 1);
+}
+
 TEST_CASE("HTIF exits on the low half alone, and in a stripped program") {
   const GuestProgram program = GuestProgram::assembly(kHtifData + "li t0, 11; sw t0, 0(s0); j .");
   CHECK(program.run().status == 5);

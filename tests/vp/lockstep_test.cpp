@@ -100,6 +100,17 @@ TEST_CASE("McEliece runs whole on the all-RTL platform", "[full]") {
   check_whole_platform("mceliece348864-cache-paper");
 }
 
+TEST_CASE("lockstep names a core's wrong result, and a hung core ends the run") {
+  const GuestProgram program = GuestProgram::assembly("li a1, -8; srai a2, a1, 1; div a3, a1, a2");
+  const Run wrong = program.run({"--lockstep", "core=" PQVP_PLUGIN_DIR "/planted/core-shift.so"});
+  CHECK(wrong.status == 122);
+  CHECK_THAT(wrong.err, contains("a2 differs: RTL 0x7ffffffc, model 0xfffffffc") &&
+                            contains(": srai a2, a1, 1") && contains("addi a1, zero, -8"));
+  const Run hung = program.run({"--rtl", "core=" PQVP_PLUGIN_DIR "/planted/core-hang.so"});
+  CHECK(hung.status == 122);
+  CHECK_THAT(hung.err, contains("core: the RTL hangs") && contains("div a3, a1, a2"));
+}
+
 TEST_CASE("a mismatch report shows the last instructions and how to get waves") {
   const std::string report = run_planted("--lockstep", "ring").err;
   CHECK_THAT(report, contains("  after\n") && contains("tyrca.ring.middle") &&

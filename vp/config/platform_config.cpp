@@ -48,6 +48,17 @@ std::vector<std::string> names_of(const std::vector<Item>& items, std::string It
   return names;
 }
 
+// A word that one key's help uses is likelier meant than a name that is spelt alike.
+std::string suggest_key(std::string_view key, const std::vector<SettingSpec>& specs) {
+  for (const SettingSpec& spec : specs) {
+    if (spec.help.ends_with(fmt::format(" {}", key)) ||
+        spec.help.find(fmt::format(" {};", key)) != std::string::npos) {
+      return suggest(key, {spec.key});
+    }
+  }
+  return suggest(key, names_of(specs, &SettingSpec::key));
+}
+
 }  // namespace
 
 PlatformConfig::PlatformConfig() : sections_(fixed_sections()) {
@@ -76,7 +87,7 @@ void PlatformConfig::set(std::string_view section_name, std::string_view key, st
     const auto spec = std::ranges::find(target.specs, key, &SettingSpec::key);
     if (spec == target.specs.end()) {
       throw InputError(fmt::format("{} has no key '{}'; {}", target.name, printable(key),
-                                   suggest(key, names_of(target.specs, &SettingSpec::key))));
+                                   suggest_key(key, target.specs)));
     }
     const ParsedValue parsed = parse_value(*spec, text);
     target.values[spec->key] = parsed.value;

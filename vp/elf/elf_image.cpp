@@ -13,6 +13,7 @@
 namespace pqvp {
 namespace {
 
+constexpr u32 kRiscvAttributes = 0x70000003;  // The section that holds the -march string.
 constexpr std::string_view kRebuild = "build it with -march=rv32imac -mabi=ilp32";
 
 std::string machine_name(unsigned machine) {
@@ -86,6 +87,10 @@ void ElfImage::read_sections() {
                            static_cast<u32>(header.sh_offset),
                            (header.sh_flags & SHF_EXECINSTR) != 0});
     }
+    if (header.sh_type == kRiscvAttributes && header.sh_offset < bytes_.size()) {
+      const auto attributes = std::string_view(bytes_).substr(header.sh_offset, header.sh_size);
+      allows_floating_point_ = attributes.find("_f2p") != std::string_view::npos;
+    }
     if (header.sh_type != SHT_SYMTAB) continue;
     Elf_Data* table = elf_getdata(section, nullptr);
     GElf_Sym symbol;
@@ -145,9 +150,9 @@ std::optional<u32> ElfImage::symbol_address(std::string_view symbol) const {
   return found == symbols_.end() ? std::nullopt : std::optional(found->address);
 }
 
-std::optional<u32> ElfImage::section_address(std::string_view section) const {
-  const auto found = std::ranges::find(sections_, section, &LoadedSection::name);
-  return found == sections_.end() ? std::nullopt : std::optional(found->address);
+const LoadedSection* ElfImage::section(std::string_view section_name) const {
+  const auto found = std::ranges::find(sections_, section_name, &LoadedSection::name);
+  return found == sections_.end() ? nullptr : &*found;
 }
 
 std::optional<std::string> ElfImage::function_at(u32 address) const {

@@ -19,6 +19,15 @@ struct Segment {
   std::string_view bytes;
 };
 
+struct LoadedSection {
+  std::size_t index;
+  std::string_view name;
+  u32 address;
+  u32 size;
+  u32 file_offset;
+  bool holds_code;
+};
+
 // An RV32 executable, checked and held in memory.
 class ElfImage {
  public:
@@ -33,9 +42,10 @@ class ElfImage {
   u32 entry() const { return entry_; }
   const std::vector<Segment>& segments() const { return segments_; }
   std::string sha256() const;
+  bool allows_floating_point() const { return allows_floating_point_; }
 
   std::optional<u32> symbol_address(std::string_view symbol) const;
-  std::optional<u32> section_address(std::string_view section) const;
+  const LoadedSection* section(std::string_view section_name) const;
   // The function, or failing that the label, that an address lies in.
   std::optional<std::string> function_at(u32 address) const;
   Elf* handle() const { return elf_.get(); }
@@ -47,14 +57,6 @@ class ElfImage {
     u32 size;
     std::size_t section;
   };
-  struct LoadedSection {
-    std::size_t index;
-    std::string_view name;
-    u32 address;
-    u32 size;
-    u32 file_offset;
-    bool holds_code;
-  };
 
   [[noreturn]] void refuse(std::string_view why) const;
   void check_header();
@@ -65,6 +67,7 @@ class ElfImage {
   std::string name_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
   u32 entry_ = 0;
+  bool allows_floating_point_ = false;
   std::vector<Segment> segments_;
   std::vector<LoadedSection> sections_;
   std::vector<Symbol> symbols_;

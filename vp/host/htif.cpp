@@ -16,9 +16,10 @@ constexpr u64 kCallExit = 93;
 constexpr i64 kNoSuchCall = -38;
 constexpr i64 kBadAddress = -14;
 
-constexpr unsigned kBothHalves = 3;
-// RV32 writes the halves in either order, and some programs never write the high one.
-constexpr double kPatienceNanoseconds = 10'000;
+constexpr u8 kAllBytes = 0xff;
+// RV32 writes the halves in either order, perhaps with an interrupt in between, and some programs
+// never write the high one.
+constexpr u64 kPatienceCycles = 1'000'000;
 
 }  // namespace
 
@@ -32,20 +33,30 @@ Htif::Htif(const sc_core::sc_module_name& name, Context context)
   sc_core::sc_spawn([this] { serve(); }, "serve", &options);
 }
 
-void Htif::stored(u32 address) {
-  halves_written_ |= address < context_.tohost + 4 ? 1 : 2;
-  if (halves_written_ == kBothHalves) {
-    patience_over_.cancel();
+void Htif::stored(u32 address, u32 size) {
+  const u64 command = context_.memory.load<u64>(context_.tohost).value_or(0);
+  u8 bytes = 0;
+  for (u32 i = 0; i < sizeof command; ++i) {
+    if (context_.tohost + i - address < size) bytes |= static_cast<u8>(1U << i);
+  }
+  const bool repeats = (bytes_written_ & bytes) == bytes && command == command_so_far_;
+  bytes_written_ |= bytes;
+  command_so_far_ = command;
+
+  // Clearing it is no command, and no part of the next one.
+  if (command == 0 || bytes_written_ == kAllBytes || repeats) {
     serve();
   } else {
-    patience_over_.notify(context_.core.local_time() - sc_core::sc_time_stamp() +
-                          sc_core::sc_time(kPatienceNanoseconds, sc_core::SC_NS));
+    core::Core& core = context_.core;
+    patience_over_.notify(core.time_of(core.hart().state().totals.cycles + kPatienceCycles) -
+                          sc_core::sc_time_stamp());
   }
   context_.core.notice_events();
 }
 
 void Htif::serve() {
-  halves_written_ = 0;
+  bytes_written_ = 0;
+  patience_over_.cancel();
   const u64 request = context_.memory.load<u64>(context_.tohost).value_or(0);
   if (request == 0) return;
   context_.memory.store(context_.tohost, u64{0});

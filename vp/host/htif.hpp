@@ -24,7 +24,7 @@ class Htif final : public sc_core::sc_module {
 
   Htif(const sc_core::sc_module_name& name, Context context);
 
-  void stored(u32 address);
+  void stored(u32 address, u32 size);
   // Carries out the command in `tohost`, if there is one.
   void serve();
 
@@ -33,7 +33,8 @@ class Htif final : public sc_core::sc_module {
   void respond(u64 command, u64 payload);
 
   Context context_;
-  unsigned halves_written_ = 0;
+  u64 command_so_far_ = 0;
+  u8 bytes_written_ = 0;  // A bit for each byte of `tohost`.
   sc_core::sc_event patience_over_;
 };
 

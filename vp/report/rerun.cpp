@@ -24,7 +24,7 @@ std::string format_rerun(const Results& results) {
   const auto dashes = std::ranges::find(given, "--");
   std::vector<std::string> words;
   for (auto word = given.begin(); word != dashes; ++word) {
-    if (!word->starts_with("--waves")) {
+    if (!word->starts_with("--waves") && !word->starts_with("--stats")) {
       words.push_back(*word);
     } else if (word->find('=') == std::string::npos && word + 1 != dashes) {
       ++word;

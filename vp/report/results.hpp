@@ -17,7 +17,7 @@ struct Results {
 };
 
 std::string format_stats(const Results& results);
-// The command that runs it again, with waves around its last cycle.
+// The command that runs it again, with waves around its last cycle and without the stats.
 std::string format_rerun(const Results& results);
 std::string format_summary(const Results& results);
 

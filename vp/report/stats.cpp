@@ -10,6 +10,11 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
 Json settings_of(const PlatformConfig& config) {
   Json settings;
   for (const Section& section : config.sections()) {
@@ -81,7 +86,10 @@ std::string format_stats(const Results& results) {
                 {"firmware", {{"name", options.firmware}, {"sha256", results.image.sha256()}}},
                 {"arguments", options.arguments},
                 {"engine", options.translate ? "translate" : "interpret"},
-                {"max_cycles", options.max_cycles ? Json(*options.max_cycles) : Json()},
+                {"max_cycles", or_null(options.max_cycles)},
+                {"rtl_from", or_null(options.rtl_from)},
+                {"stall_seed", or_null(options.stall_seed)},
+                {"command", options.command_line},
                 {"platform", results.config.name},
                 {"settings", settings_of(results.config)}};
   if (const MemoryMeter* meter = results.platform.memory_meter()) {
