@@ -247,7 +247,8 @@ TEST_CASE("the RTL core counts the model's cycles and events for every pair of i
           "[core]") {
   std::vector<Case> cases;
   for (const std::string& first : kInstructions) {
-    for (const std::string& second : kInstructions) cases.push_back({"", first + "; " + second});
+    for (const std::string& second : kInstructions)
+      cases.push_back({"", fmt::format("{}; {}", first, second)});
     // The model charges no hazard to an instruction that traps, which a pipeline cannot foresee.
     for (const std::string& trap : kTrappingInstructions) {
       cases.push_back({"", fmt::format("{}; nop; {}", first, trap)});
@@ -304,8 +305,8 @@ TEST_CASE("a cache miss adds to the RTL core's other stalls and hides none", "[c
   for (const std::string miss :
        {"lw a3, 0(s1)", "sw a0, 0(s1)", "lw a3, 62(s1)", "amoadd.w a3, a0, (s1)"}) {
     for (const std::string& instruction : kInstructions) {
-      add(miss + "; " + instruction);
-      add(instruction + "; " + miss);
+      add(fmt::format("{}; {}", miss, instruction));
+      add(fmt::format("{}; {}", instruction, miss));
     }
     add("lw a2, 8(sp); " + miss + "; jr a2");
     add(miss + "; jalr a2, a2");
