@@ -29,6 +29,7 @@ class RestlessCore {
     refill_stalls_ = random_.below(2) * 60;
     evict_stalls_ = random_.below(2) * 60;
     const OffloadRequest request = mix_.random_request();
+    cycle({});  // Withdraws a last offer whose id may come again.
     // A rejected instruction, any distance before, shares the verdict: it covers both.
     std::optional<cvxif::Tag> older;
     if (random_.chance(50)) {
