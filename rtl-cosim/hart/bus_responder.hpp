@@ -26,6 +26,7 @@ class BusResponder {
   BusResponder(RtlInstance& rtl, const std::string& name, Stalls stalls);
 
   bool reports_errors() const { return err_ != &absent_; }
+  bool is_at_rest() const { return req_ == 0 && outstanding_ == 0; }
   bool is_waiting() const { return started_; }
 
   // While the RTL is in reset.

@@ -128,6 +128,9 @@ void RtlCore::cycle() {
   }
   instructions_.serve([this](BusTransfer& request) { fetch(request); });
 
+  if (sleeps_ != nullptr && *sleeps_ != 0 && !(instructions_.is_at_rest() && data_.is_at_rest())) {
+    throw Mismatch("core: sleep_o is high while an OBI port has a request or awaits a response");
+  }
   instructions_.finish_cycle();
   data_.finish_cycle();
   if (offloads_) offloads_->finish_cycle();

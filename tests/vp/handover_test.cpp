@@ -56,7 +56,8 @@ TEST_CASE("state moves into the RTL and back at each call of a region", "[core]"
   REQUIRE(model.status == 0);
   for (const char* option : {"--rtl", "--lockstep"}) {
     for (const char* blocks : {"core", "cache", "tyrca", "core,tyrca", "cache,tyrca", "all"}) {
-      const Run run = program.run({option, blocks, "--rtl-from", "step", "--set", "ram.size=2MiB"});
+      const Run run = program.run({option, blocks, "--rtl-from", "step", "--set", "ram.size=2MiB",
+                                   "--max-cycles", "100000"});
       INFO(option << " " << blocks << "\n" << run.err);
       CHECK(run.status == 0);
       CHECK(run.out == model.out);
@@ -88,6 +89,18 @@ TEST_CASE("what follows a region's end on the RTL core sees its interrupts and i
     INFO(tail << " after " << gap << "\n" << run.err);
     CHECK(run.status == program.run({"--platform", "bare"}).status);
   }
+}
+
+TEST_CASE("the RTL core sleeps only with its ports at rest, however they stall", "[core]") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li t0, 0x80; csrw mie, t0; li s0, 0x02004000; sw zero, 4(s0); li s1, 300
+  1:
+    csrr t0, time; addi t0, t0, 5; sw t0, 0(s0)
+    wfi
+    addi s1, s1, -1; bnez s1, 1b
+  )",
+                                                      GENERATE("rv32ima", "rv32imac"));
+  CHECK(program.run({"--lockstep", "core", "--stalls", "1", "--max-cycles", "100000"}).status == 0);
 }
 
 TEST_CASE("a slow miss in the last store is no hang") {
