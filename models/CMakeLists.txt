@@ -27,9 +27,14 @@ add_library(pqvp_models STATIC
   core/translator/register_map.cpp
   core/translator/translator.cpp
   core/trap_watch.cpp
+  csram/activity.cpp
+  csram/csram.cpp
+  csram/instructions.cpp
+  csram/schedule.cpp
   devices/bus.cpp
   devices/cache_front.cpp
   devices/clint.cpp
+  devices/mapped_front.cpp
   devices/plic.cpp
   devices/ram.cpp
   devices/register_device.cpp

@@ -2,6 +2,7 @@
 
 #include "models/cache/cache.hpp"
 #include "models/common/block.hpp"
+#include "models/csram/csram.hpp"
 #include "models/tyrca/tyrca.hpp"
 
 namespace pqvp {
@@ -9,6 +10,7 @@ namespace pqvp {
 const std::vector<BlockType>& block_types() {
   static const std::vector<BlockType> types = {
       cache::block_type(),
+      csram::block_type(),
       tyrca::block_type(),
   };
   return types;

@@ -17,6 +17,7 @@ class Handover final : public Block, private OffloadTarget, private DataCache {
 
   OffloadTarget* offload_target() override { return model_->offload_target() ? this : nullptr; }
   DataCache* data_cache() override { return model_->data_cache() ? this : nullptr; }
+  MappedTarget* mapped_target() override { return model_->mapped_target() ? &mapped_ : nullptr; }
   bool interrupt() const override { return active_->interrupt(); }
   bool busy() const override { return active_->busy(); }
   std::vector<u32> save_state() const override { return active_->save_state(); }
@@ -27,6 +28,23 @@ class Handover final : public Block, private OffloadTarget, private DataCache {
   std::string rejection_reason() const override { return active_->rejection_reason(); }
 
  private:
+  class Mapped final : public MappedTarget {
+   public:
+    explicit Mapped(Block* const& active) : active_(active) {}
+
+    std::optional<u32> transfer(Access access, u32 address, std::span<u8> data,
+                                u64 cycle) override {
+      return active_->mapped_target()->transfer(access, address, data, cycle);
+    }
+    bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
+      return active_->mapped_target()->debug_transfer(access, address, data);
+    }
+    Scratchpad* scratchpad() override { return active_->mapped_target()->scratchpad(); }
+
+   private:
+    Block* const& active_;
+  };
+
   OffloadResponse offload(const OffloadRequest& request) override {
     return active_->offload_target()->offload(request);
   }
@@ -48,6 +66,7 @@ class Handover final : public Block, private OffloadTarget, private DataCache {
   std::unique_ptr<Block> rtl_;
   std::vector<u32> reset_state_ = model_->save_state();
   Block* active_ = model_.get();
+  Mapped mapped_{active_};
 };
 
 }  // namespace pqvp

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "rtl-cosim/difference.hpp"
+#include "rtl-cosim/mapped_lockstep.hpp"
 #include "rtl-cosim/memory_lockstep.hpp"
 
 namespace pqvp {
@@ -25,10 +26,12 @@ class Lockstep final : public Block, private OffloadTarget {
       memory_.emplace(name_, dynamic_cast<RtlDataCache&>(*link), *model_->data_cache(),
                       compares_cycles);
     }
+    if (rtl_->mapped_target() != nullptr) mapped_.emplace(name_, *rtl_, *model_, compares_cycles);
   }
 
   OffloadTarget* offload_target() override { return rtl_->offload_target() ? this : nullptr; }
   DataCache* data_cache() override { return memory_ ? &*memory_ : nullptr; }
+  MappedTarget* mapped_target() override { return mapped_ ? &*mapped_ : nullptr; }
 
   bool interrupt() const override { return rtl_->interrupt(); }
   bool busy() const override { return rtl_->busy(); }
@@ -40,12 +43,15 @@ class Lockstep final : public Block, private OffloadTarget {
   }
 
   Counters counters() const override { return rtl_->counters(); }
-  u64 compared() const override { return compared_ + (memory_ ? memory_->compared() : 0); }
+  u64 compared() const override {
+    return compared_ + (memory_ ? memory_->compared() : 0) + (mapped_ ? mapped_->compared() : 0);
+  }
   std::string rejection_reason() const override { return model_->rejection_reason(); }
 
   void finish() override {
     rtl_->finish();
     model_->finish();
+    if (mapped_) mapped_->check_nothing_is_left();
     compare_state();
     compare_counters();
     if (memory_) memory_->compare_resident_lines();
@@ -104,6 +110,7 @@ class Lockstep final : public Block, private OffloadTarget {
   std::unique_ptr<Block> model_;
   bool compares_cycles_;
   std::optional<MemoryLockstep> memory_;
+  std::optional<MappedLockstep> mapped_;
   u64 compared_ = 0;
 };
 

@@ -14,9 +14,9 @@ MemoryLockstep::MemoryLockstep(std::string block, RtlDataCache& rtl, DataCache& 
 }
 
 void MemoryLockstep::attach(RamView ram) {
-  // At this size calloc maps fresh pages, so only those that the run touches cost anything.
-  shadow_.reset(static_cast<u8*>(std::calloc(ram.bytes.size(), 1)));
-  if (!shadow_) {
+  try {
+    shadow_.emplace(ram.bytes.size());
+  } catch (const std::bad_alloc&) {
     throw InputError(
         fmt::format("{}: the host has no room for lockstep's second copy of RAM; "
                     "make RAM smaller, or use --rtl",
@@ -24,7 +24,7 @@ void MemoryLockstep::attach(RamView ram) {
   }
   ram_ = ram;
   rtl_.attach(ram);
-  model_.attach({ram.base, {shadow_.get(), ram.bytes.size()}});
+  model_.attach({ram.base, {shadow_->data(), ram.bytes.size()}});
 }
 
 void MemoryLockstep::refresh_shadow() {
@@ -33,8 +33,8 @@ void MemoryLockstep::refresh_shadow() {
   for (std::size_t at = 0; at < ram_.bytes.size(); at += kPageBytes) {
     const std::span<const u8> page =
         ram_.bytes.subspan(at, std::min(kPageBytes, ram_.bytes.size() - at));
-    if (!std::equal(page.begin(), page.end(), shadow_.get() + at))
-      std::ranges::copy(page, shadow_.get() + at);
+    if (!std::equal(page.begin(), page.end(), shadow_->data() + at))
+      std::ranges::copy(page, shadow_->data() + at);
   }
 }
 
@@ -44,7 +44,7 @@ u32 MemoryLockstep::transfer(Access access, u32 address, std::span<u8> data) {
   const u32 rtl = rtl_.transfer(access, address, data);
   const u32 model = model_.transfer(access, address, expected);
   ++compared_;
-  if (access == Access::Read) compare_bytes("loaded", address, data, expected);
+  if (access == Access::Read) compare_bytes(block_, "loaded", address, data, expected);
   if (compares_cycles_ && rtl != model) {
     report_difference(block_, fmt::format("wait of the access to {:#010x}", address), rtl, model);
   }
@@ -60,7 +60,7 @@ void MemoryLockstep::debug_transfer(Access access, u32 address, std::span<u8> da
   }
   model_bytes_.resize(data.size());
   model_.debug_transfer(access, address, model_bytes_);
-  compare_bytes("inspected", address, data, model_bytes_);
+  compare_bytes(block_, "inspected", address, data, model_bytes_);
 }
 
 void MemoryLockstep::publish() {
@@ -79,7 +79,7 @@ u64 MemoryLockstep::write_back() {
   model_bytes_.resize(line_bytes());
   for (const u32 address : written_lines_) {
     model_.debug_transfer(Access::Read, address, model_bytes_);
-    compare_bytes("written-back", address, {ram_.at(address), line_bytes()}, model_bytes_);
+    compare_bytes(block_, "written-back", address, {ram_.at(address), line_bytes()}, model_bytes_);
   }
   written_lines_.clear();
   return rtl;
@@ -99,16 +99,7 @@ void MemoryLockstep::compare_line(std::string_view what, u32 address) {
   model_bytes_.resize(line_bytes());
   rtl_.debug_transfer(Access::Read, address, rtl_bytes_);
   model_.debug_transfer(Access::Read, address, model_bytes_);
-  compare_bytes(what, address, rtl_bytes_, model_bytes_);
-}
-
-void MemoryLockstep::compare_bytes(std::string_view what, u32 address, std::span<const u8> rtl,
-                                   std::span<const u8> model) const {
-  const auto [ours, theirs] = std::ranges::mismatch(rtl, model);
-  if (ours == rtl.end()) return;
-  report_difference(block_,
-                    fmt::format("{} byte at {:#010x}", what, address + (ours - rtl.begin())),
-                    fmt::format("{:#04x}", *ours), fmt::format("{:#04x}", *theirs));
+  compare_bytes(block_, what, address, rtl_bytes_, model_bytes_);
 }
 
 }  // namespace pqvp

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdlib>
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "models/common/zeroed_array.hpp"
 #include "rtl-cosim/rtl_data_cache.hpp"
 
 namespace pqvp {
@@ -31,20 +31,14 @@ class MemoryLockstep final : public DataCache {
   u64 compared() const { return compared_; }
 
  private:
-  struct Free {
-    void operator()(u8* bytes) const { std::free(bytes); }
-  };
-
   void compare_line(std::string_view what, u32 address);
-  void compare_bytes(std::string_view what, u32 address, std::span<const u8> rtl,
-                     std::span<const u8> model) const;
 
   std::string block_;
   RtlDataCache& rtl_;
   DataCache& model_;
   bool compares_cycles_;
   RamView ram_;
-  std::unique_ptr<u8, Free> shadow_;
+  std::optional<ZeroedArray<u8>> shadow_;
   std::vector<u32> written_lines_;
   std::vector<u8> rtl_bytes_;
   std::vector<u8> model_bytes_;

@@ -14,7 +14,11 @@ inline constexpr u32 kUartBase = 0x10000000;
 inline constexpr u32 kRamBase = 0x80000000;
 inline constexpr u32 kUartInterrupt = 10;
 
+// In the order of their addresses.
+std::vector<AddressWindow> memory_map(const PlatformConfig& config);
 // One indented line for each window.
 std::string describe_memory_map(const PlatformConfig& config);
+// The block that an address belongs to, on the platforms that have it.
+const BlockType* block_at(u32 address);
 
 }  // namespace pqvp

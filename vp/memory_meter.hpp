@@ -43,8 +43,8 @@ class MemoryMeter final : public core::AccessObserver {
   u32 ram_base_;
   u32 line_bytes_;
   int line_shift_;
-  core::AddressRange stack_;
-  core::AddressRange heap_;
+  AddressRange stack_;
+  AddressRange heap_;
   u64 epoch_ = 1;                // Rises whenever a span begins.
   ZeroedArray<u64> last_epoch_;  // In which each line of RAM was touched.
   std::vector<Span> open_ = {{1, {}}};

@@ -28,21 +28,36 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
           .max_cycles = options.max_cycles.value_or(core::kNever)};
 }
 
+std::string advise_on(u32 address, const PlatformConfig& config) {
+  if (const BlockType* block = block_at(address)) {
+    return config.section(block->name).enabled()
+               ? fmt::format("it does not fit in the memory of {}", block->name)
+               : config.explain_absence(block->name);
+  }
+  return address < kRamBase ? "link it at 0x80000000" : "link it lower, or raise ram.size";
+}
+
 void require_fit(const ElfImage& image, const PlatformConfig& config) {
-  const u64 ram_end = kRamBase + config.value("ram", "size");
-  const auto require_in_ram = [&](u64 address, u64 size, const std::string& what) {
-    if (address >= kRamBase && address + size <= ram_end) return;
-    throw InputError(fmt::format(
-        "{}: {} is outside RAM; {}. The memory map is\n{}", image.name(), what,
-        address < kRamBase ? "link it at 0x80000000" : "link it lower, or raise ram.size",
-        describe_memory_map(config)));
+  const auto refusal = [&](const std::string& what, const std::string& advice) {
+    return InputError(fmt::format("{}: {} is outside RAM; {}. The memory map is\n{}", image.name(),
+                                  what, advice, describe_memory_map(config)));
   };
   for (const Segment& segment : image.segments()) {
-    require_in_ram(segment.address, segment.size,
-                   fmt::format("segment {} ({:#010x}-{:#010x})", segment.index, segment.address,
-                               segment.address + segment.size - 1));
+    const auto holds_it = [&segment](const AddressWindow& window) {
+      return window.is_memory &&
+             window.range.contains(segment.address, static_cast<u32>(segment.size));
+    };
+    if (std::ranges::any_of(memory_map(config), holds_it)) continue;
+    throw refusal(fmt::format("segment {} ({:#010x}-{:#010x})", segment.index, segment.address,
+                              segment.address + segment.size - 1),
+                  advise_on(segment.address, config));
   }
-  require_in_ram(image.entry(), 2, fmt::format("the entry point {:#010x}", image.entry()));
+  if (!AddressRange{kRamBase, static_cast<u32>(config.value("ram", "size"))}.contains(image.entry(),
+                                                                                      2)) {
+    throw refusal(fmt::format("the entry point {:#010x}", image.entry()),
+                  block_at(image.entry()) != nullptr ? "code runs only from RAM"
+                                                     : advise_on(image.entry(), config));
+  }
   if (image.entry() % 2 != 0)
     throw InputError(image.name() + ": the entry point is an odd address");
 }
@@ -92,6 +107,11 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   core_.attach(static_cast<HostServices&>(*this));
   for (const Slot& slot : slots_.blocks()) {
     if (OffloadTarget* target = slot.block->offload_target()) core_.attach(*target);
+    if (MappedTarget* target = slot.block->mapped_target()) {
+      const AddressRange addresses = slot.type->addresses;
+      mapped_fronts_.emplace_back(slot.name.c_str(), *target, addresses, clock_period(config));
+      bus_.map(addresses.base, addresses.size, mapped_fronts_.back().socket);
+    }
     slot.block->on_warning = [this](const std::string& message) {
       console_.warn(message + "\n  in " + describe_location(image_, hart().state().pc));
     };
@@ -126,11 +146,20 @@ void Platform::connect_ram(const PlatformConfig& config) {
   bus_.map(kRamBase, size, ram_.socket);
 }
 
+// Again after a handover, since each filling offers the core its own short cuts, or none.
+void Platform::attach_memories() {
+  if (cache_front_) core_.attach(cache_front_->cache(), cache_front_->ram(), &*meter_);
+  for (const Slot& slot : slots_.blocks()) {
+    if (MappedTarget* target = slot.block->mapped_target())
+      core_.attach(*target, slot.type->addresses);
+  }
+}
+
 void Platform::start_of_simulation() {
   if (cache_front_) {
     regions_.measure_with(meter_.emplace(cache_front_->cache(), cache_front_->ram(), image_));
-    core_.attach(cache_front_->cache(), cache_front_->ram(), &*meter_);
   }
+  attach_memories();
   for (const Segment& segment : image_.segments()) memory_.write(segment.address, segment.bytes);
   uart_.receive(uart_input_);
   slots_.start();
@@ -174,10 +203,7 @@ void Platform::begin_region(u32 name_address) {
 }
 
 void Platform::follow_regions() {
-  // The new filling of the cache has other permits, or none.
-  if (slots_.follow(regions_) && cache_front_) {
-    core_.attach(cache_front_->cache(), cache_front_->ram(), &*meter_);
-  }
+  if (slots_.follow(regions_)) attach_memories();
 }
 
 void Platform::end_region() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <systemc>
 
@@ -8,6 +9,7 @@
 #include "models/devices/cache_front.hpp"
 #include "models/devices/clint.hpp"
 #include "models/devices/finisher.hpp"
+#include "models/devices/mapped_front.hpp"
 #include "models/devices/plic.hpp"
 #include "models/devices/ram.hpp"
 #include "models/devices/uart.hpp"
@@ -43,6 +45,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
  private:
   void start_of_simulation() override;
   void connect_ram(const PlatformConfig& config);
+  void attach_memories();
   void follow_regions();
   void exit(u32 code);
   Snapshot snapshot() const;
@@ -61,6 +64,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   Bus bus_{"bus"};
   Ram ram_;
   std::optional<CacheFront> cache_front_;
+  std::deque<MappedFront> mapped_fronts_;
   std::optional<MemoryMeter> meter_;
   Clint clint_{"clint"};
   Plic plic_{"plic"};

@@ -35,7 +35,7 @@ Slots::Slots(const PlatformConfig& config, const Options& options, core::Core& c
     }
     const Section& section = config.section(name);
     Slot& slot = blocks_.emplace_back(Slot{
-        name, filling.implementation,
+        name, section.block, filling.implementation,
         fill_slot(*section.block, section.values, filling.implementation, filling.plugin, cosim)});
     if (!is_rtl || !rtl_region_) continue;
     auto handover = std::make_unique<Handover>(name, section.block->make_model(section.values),

@@ -20,6 +20,7 @@ class RtlCore;
 
 struct Slot {
   std::string name;
+  const BlockType* type = nullptr;
   Implementation implementation = Implementation::Model;
   std::unique_ptr<Block> block;
   Handover* handover = nullptr;  // The block, under --rtl-from.

@@ -26,11 +26,7 @@ u32 Model::transfer(Access access, u32 address, std::span<u8> data) {
 }
 
 void Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
-  if (access == Access::Read) {
-    std::copy_n(ram_.at(address), data.size(), data.begin());
-  } else {
-    std::ranges::copy(data, ram_.at(address));
-  }
+  ram_.transfer(access, address, data);
 }
 
 OffloadResponse Model::offload(const OffloadRequest& request) {

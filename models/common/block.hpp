@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/common/data_cache.hpp"
+#include "models/common/mapped.hpp"
 #include "models/common/offload.hpp"
 #include "models/common/settings.hpp"
 
@@ -29,6 +30,8 @@ class Block {
   virtual OffloadTarget* offload_target() { return nullptr; }
   // Its end of the memory link, if it stands in front of RAM. Flushing is part of that link.
   virtual DataCache* data_cache() { return nullptr; }
+  // Its end of the memory link, if it has addresses of its own.
+  virtual MappedTarget* mapped_target() { return nullptr; }
 
   // Sidebands. None of them takes simulated time.
   virtual bool interrupt() const { return false; }
@@ -44,7 +47,7 @@ class Block {
   // The run ended normally: the last chance to throw a Mismatch.
   virtual void finish() {}
 
-  // Why it rejected the last instruction that it did reject, if it can tell.
+  // Why it rejected the last instruction or access that it did reject, if it can tell.
   virtual std::string rejection_reason() const { return ""; }
   void warn(const std::string& message) const {
     if (on_warning) on_warning(message);
@@ -52,14 +55,24 @@ class Block {
   std::function<void(const std::string&)> on_warning;
 };
 
+// A line of the memory map.
+struct AddressWindow {
+  AddressRange range;
+  std::string what;
+  bool is_memory = false;  // ELF segments may lie in it.
+};
+
 // What is known about a block without building it.
 struct BlockType {
   std::string name;
   std::string summary;
   std::vector<SettingSpec> settings;
-  // The assembly text of an instruction, if it is one of this block's.
+  // The assembly text of an instruction, if it is one of this block's. May be empty.
   std::function<std::optional<std::string>(u32 instruction)> disassemble;
   std::function<std::unique_ptr<Block>(const Settings&)> make_model;
+  // All the addresses that go to its mapped target, and those among them that are of use.
+  AddressRange addresses;
+  std::function<std::vector<AddressWindow>(const Settings&)> windows;
 };
 
 // Every block that a platform can have beside the core.

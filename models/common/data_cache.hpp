@@ -7,16 +7,23 @@
 
 namespace pqvp {
 
-// The RAM behind a cache. Its base is a multiple of 4096.
+enum class Access : u8 { Read, Write };
+
+// A memory, such as the RAM behind a cache. Its base is a multiple of 4096.
 struct RamView {
   u32 base = 0;
   std::span<u8> bytes;
 
   bool contains(u32 address, u64 size) const { return u64{address - base} + size <= bytes.size(); }
   u8* at(u32 address) const { return bytes.data() + (address - base); }
+  void transfer(Access access, u32 address, std::span<u8> data) const {
+    if (access == Access::Read) {
+      std::copy_n(at(address), data.size(), data.begin());
+    } else {
+      std::ranges::copy(data, at(address));
+    }
+  }
 };
-
-enum class Access : u8 { Read, Write };
 
 // What a cache offers if it keeps only tags and leaves all data in RAM: the core may then do its
 // own loads and stores there, and need not even report the hits that change nothing.

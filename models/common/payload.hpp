@@ -2,9 +2,13 @@
 
 #include <tlm>
 
-#include "models/common/types.hpp"
+#include "models/common/data_cache.hpp"
 
 namespace pqvp {
+
+inline Access access_of(const tlm::tlm_generic_payload& payload) {
+  return payload.is_write() ? Access::Write : Access::Read;
+}
 
 // Makes `payload` a fresh, plain request of the base protocol.
 inline void prepare_payload(tlm::tlm_generic_payload& payload, tlm::tlm_command command,

@@ -12,6 +12,16 @@ using u64 = std::uint64_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
 
+struct AddressRange {
+  u32 base = 0;
+  u32 size = 0;
+
+  bool contains(u32 address, u32 bytes) const { return u64{address - base} + bytes <= size; }
+  bool overlaps(u32 address, u32 bytes) const {
+    return size != 0 && (address - base < size || base - address < bytes);
+  }
+};
+
 // Bits `high` down to `low` of a word, as in a datasheet.
 constexpr u32 bits(u32 word, unsigned high, unsigned low) {
   return (word >> low) & (~0U >> (31 - high + low));

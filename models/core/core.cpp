@@ -42,6 +42,11 @@ void Core::attach(DataCache& cache, const RamView& ram, AccessObserver* observer
   engine_.invalidate();
 }
 
+void Core::attach(MappedTarget& block, AddressRange addresses) {
+  hart_.state().mapped.connect(block, addresses);
+  engine_.invalidate();
+}
+
 void Core::substitute(Executor* executor) {
   executor_ = executor != nullptr ? executor : &engine_;
   notice_events();
@@ -172,6 +177,7 @@ std::optional<u16> Core::fetch(u32 address) {
     std::memcpy(&half, window.at(address), sizeof half);
     return half;
   }
+  if (hart_.state().mapped.addresses.contains(address, sizeof half)) return std::nullopt;
   if (const tlm::tlm_dmi* grant = direct_access(address, sizeof half)) {
     std::memcpy(&half, grant->get_dmi_ptr() + (address - grant->get_start_address()), sizeof half);
     return half;

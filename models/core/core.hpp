@@ -46,6 +46,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   void attach(HostServices& host) { hart_.attach(host); }
   // Loads and stores in `ram` go straight to `cache`, and instruction fetches past it.
   void attach(DataCache& cache, const RamView& ram, AccessObserver* observer = nullptr);
+  // Loads and stores at `addresses` go straight to `block`, which must have no events.
+  void attach(MappedTarget& block, AddressRange addresses);
   // Reports stores to this range to the host services.
   void watch_stores(AddressRange range);
   // Halts the hart after the current instruction.

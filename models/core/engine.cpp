@@ -59,6 +59,7 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
   const u64 to_pause = std::max<u64>(pause_at - state_.totals.cycles, block->expected.cycles);
   const auto slice = static_cast<i64>(std::min({to_deadline, to_pause, kSliceCycles}));
   state_.budget = slice;
+  state_.slice_end = state_.totals.cycles + slice;
   state_.overdraft = static_cast<i64>(std::min(to_deadline - slice, u64{1} << 62));
   state_.slice_events = {};
 
@@ -80,6 +81,7 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
   state_.totals.cycles += slice - state_.budget;
   state_.totals.add(state_.slice_events);
   if (departure.needs_precise_path) hart_.step();
+  state_.mapped.has_failed = false;  // Even if the instruction has been rewritten meanwhile.
 }
 
 Departure Engine::enter(Superblock& block) {

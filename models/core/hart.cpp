@@ -172,12 +172,17 @@ void Hart::raise(Cause cause, u32 value) {
       is_interrupt(cause) ? state_.timing.interrupt_cycles() : state_.timing.exception_cycles();
 }
 
-std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& value) {
+std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& value, u64 delay) {
+  const std::span bytes(reinterpret_cast<u8*>(&value), size);
   std::optional<u64> wait = 0;
-  if (!state_.window.contains(address, size)) {
+  if (MappedLink& link = state_.mapped; link.addresses.contains(address, size)) {
+    if (std::exchange(link.has_failed, false)) return std::nullopt;
+    wait = link.port.transfer(access, address, bytes, state_.totals.cycles + delay,
+                              state_.timing.transfer_cycles());
+  } else if (!state_.window.contains(address, size)) {
     wait = port_.transfer(access, address, size, value);
   } else if (DataCache* cache = state_.cache.target) {
-    wait = cache->transfer_words(access, address, {reinterpret_cast<u8*>(&value), size});
+    wait = cache->transfer_words(access, address, bytes);
     state_.cache.observe(address, size);
   } else if (access == Access::Read) {
     std::memcpy(&value, state_.window.at(address), size);
@@ -196,7 +201,7 @@ void Hart::execute_load(const Instruction& in) {
   const u32 address = state_.x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
   u32 value = 0;
-  const std::optional<u64> wait = transfer(Access::Read, address, size, value);
+  const std::optional<u64> wait = transfer(Access::Read, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::LoadFault, address);
   retire(in, in.row().compute(value, 0), *wait + state_.timing.misalignment_stall(address, size));
 }
@@ -205,7 +210,7 @@ void Hart::execute_store(const Instruction& in) {
   const u32 address = state_.x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
   u32 value = state_.x[in.rs2];
-  const std::optional<u64> wait = transfer(Access::Write, address, size, value);
+  const std::optional<u64> wait = transfer(Access::Write, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::StoreFault, address);
   retire(in, 0, *wait + state_.timing.misalignment_stall(address, size));
   after_store(address, size);
@@ -221,10 +226,11 @@ void Hart::execute_atomic(const Instruction& in) {
   u32 result = 0;
   u32 stored = state_.x[in.rs2];
   u64 stall = 0;
+  u64 delay = request_delay(in);
   if (in.kind() == Kind::StoreConditional) {
     if (std::exchange(reservation_, std::nullopt) != address) return retire(in, 1);
   } else {
-    const std::optional<u64> wait = transfer(Access::Read, address, 4, result);
+    const std::optional<u64> wait = transfer(Access::Read, address, 4, result, delay);
     if (!wait) return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
     stall = *wait;
     if (only_reads) {
@@ -232,8 +238,9 @@ void Hart::execute_atomic(const Instruction& in) {
       return retire(in, result, stall);
     }
     stored = in.row().compute(result, stored);
+    delay += stall + state_.timing.transfer_cycles();
   }
-  const std::optional<u64> wait = transfer(Access::Write, address, 4, stored);
+  const std::optional<u64> wait = transfer(Access::Write, address, 4, stored, delay);
   if (!wait) return raise(Cause::StoreFault, address);
   retire(in, result, stall + *wait);
   after_store(address, 4);

@@ -90,8 +90,8 @@ class Hart {
   HartPort& port() { return port_; }
   HostServices& host() { return *host_; }
   TrapWatch& trap_watch() { return trap_watch_; }
-  // These three count the wait that they return.
-  std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value);
+  // These three count the wait that they return. The request comes `delay` cycles from now.
+  std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value, u64 delay = 0);
   OffloadResponse offload(const OffloadRequest& request);
   u64 fence_code();
   void after_store(u32 address, u32 size);
@@ -113,6 +113,9 @@ class Hart {
   void jump(const Instruction& in, u32 target);
   void account(const Instruction& in, bool branch_taken, u64 times = 1);
 
+  u32 request_delay(const Instruction& in) const {
+    return state_.timing.request_delay(in, state_.pc, state_.pipeline);
+  }
   void execute_load(const Instruction& in);
   void execute_store(const Instruction& in);
   void execute_atomic(const Instruction& in);

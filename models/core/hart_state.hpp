@@ -4,20 +4,13 @@
 #include <cstdint>
 
 #include "models/common/data_cache.hpp"
+#include "models/common/mapped_port.hpp"
 #include "models/core/timing.hpp"
 #include "models/core/trail.hpp"
 
 namespace pqvp::core {
 
-struct AddressRange {
-  u32 base = 0;
-  u32 size = 0;
-
-  bool contains(u32 address, u32 bytes) const { return u64{address - base} + bytes <= size; }
-  bool overlaps(u32 address, u32 bytes) const {
-    return size != 0 && (address - base < size || base - address < bytes);
-  }
-};
+struct Superblock;
 
 // RAM that the hart reads and writes in place. Its ends are word-aligned, and so far from the ends
 // of the address space that no base register plus offset reaches it by wrapping round.
@@ -56,6 +49,23 @@ struct CacheLink {
   }
 };
 
+// A block that the hart reaches without the kernel, because it has no events: the C-SRAM.
+struct MappedLink {
+  AddressRange addresses;
+  MappedPort port;
+  Scratchpad* scratchpad = nullptr;  // Without one, every access takes the precise path.
+  std::uintptr_t origin = 0;         // Of the scratchpad, as for the window.
+  // An engine has met a bus error, which the precise path is to raise without asking again.
+  bool has_failed = false;
+
+  void connect(MappedTarget& block, AddressRange range) {
+    *this = {range, MappedPort(block), block.scratchpad()};
+    if (scratchpad == nullptr) return;
+    origin =
+        reinterpret_cast<std::uintptr_t>(scratchpad->memory.bytes.data()) - scratchpad->memory.base;
+  }
+};
+
 // Writes to x0 go here, so that they need no test.
 inline constexpr u8 kDiscardRegister = 32;
 
@@ -75,28 +85,15 @@ struct HartState {
   i64 overdraft = 0;  // How far stalls may take the budget below zero before the deadline is met.
   EventCounts slice_events;
   const void* jump_cache = nullptr;
+  u64 slice_end = 0;  // The cycle at which the budget is zero.
+  // What an engine and access_unusually() tell each other.
+  i64 budget_at_request = 0;
+  u32 loaded = 0;
+  const Superblock* interpreted = nullptr;
+  MappedLink mapped;
 
   Totals totals;
   Trail trail;
 };
-
-inline constexpr u32 kNeedsPrecisePath = ~0U;
-
-// For a load or store that an engine's inline test turned down: the stall if the engine may still
-// do it in the window, or else kNeedsPrecisePath.
-template <bool IsStore>
-u32 admit_access(u32 address, u32 size, HartState& state) {
-  if (!state.window.contains(address, size)) return kNeedsPrecisePath;
-  if (IsStore && state.watched.overlaps(address, size)) return kNeedsPrecisePath;
-  u32 wait = 0;
-  if (TagFilter* filter = state.cache.filter) {
-    constexpr Access kAccess = IsStore ? Access::Write : Access::Read;
-    wait = filter->touch(kAccess, address);
-    if (address % 4 + size > 4) wait += filter->touch(kAccess, address + size - 1);
-    state.totals.wait_cycles += wait;
-    state.cache.observe(address, size);
-  }
-  return wait + state.timing.misalignment_stall(address, size);
-}
 
 }  // namespace pqvp::core

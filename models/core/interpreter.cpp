@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "models/core/engine_access.hpp"
+
 namespace pqvp::core {
 namespace {
 
@@ -35,10 +37,10 @@ void transfer(const Op* op, HartState& state, u32 address) {
 
 template <std::size_t Index>
 [[gnu::noinline]] u32 unusual_access(const Op* op, HartState& state, u32 address) {
-  constexpr const Row& row = kRows[Index];
-  const u32 stall = admit_access < row.kind == Kind::Store > (address, access_size(row), state);
+  state.budget_at_request = state.budget + state.interpreted->cycles_after_request(op->position);
+  const u32 stall = access_unusually<Index>(address, state.x[op->rs2], state);
   if (stall == kNeedsPrecisePath) return leave(op, kPrecise);
-  transfer<Index>(op, state, address);
+  if (kRows[Index].kind == Kind::Load) state.x[op->rd] = state.loaded;
   return next_after_stall(op, state, stall);
 }
 
@@ -131,6 +133,7 @@ void prepare_for_interpreter(Superblock& block, bool is_cached) {
 Departure interpret(Superblock* block, HartState& state, u32 hot_after) {
   for (;;) {
     ++block->runs;
+    state.interpreted = block;
     state.budget -= block->expected.cycles;
     const u32 way_out = block->ops[0].handler(block->ops.data(), state);
 

@@ -67,6 +67,12 @@ struct Superblock {
   Exit& before(std::size_t position) {
     return position < steps.size() ? steps[position].before : end;
   }
+  // For a load or store: how many of the expected cycles are still to come when it makes its
+  // request.
+  i64 cycles_after_request(std::size_t position) const {
+    const Exit& after = position + 1 < steps.size() ? steps[position + 1].before : end;
+    return i64{expected.cycles} - after.spent.cycles + 1;
+  }
   // Whether a return at this step is expected to go on at the next one.
   bool is_followed_return(std::size_t position) const {
     return position + 1 < steps.size() && steps[position].in.kind() == Kind::Jalr;

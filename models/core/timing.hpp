@@ -32,6 +32,15 @@ class Timing {
   void charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& pipeline,
               Tally& tally) const;
 
+  // The cycles before a load, store or atomic makes its request.
+  u32 request_delay(const Instruction& in, u32 pc, Pipeline pipeline) const {
+    Tally tally;
+    charge(in, pc, false, pipeline, tally);
+    return tally.events[kHazardCycles];
+  }
+  // What each bus transfer after an instruction's first costs.
+  u32 transfer_cycles() const { return pipelined_ ? 1 : 0; }
+
   u32 divide_stall(bool is_signed, u32 divisor) const {
     if (!pipelined_) return 0;
     if (is_signed && static_cast<i32>(divisor) < 0) return std::countl_one(divisor) - 1;
@@ -39,7 +48,7 @@ class Timing {
   }
   // An access across a word boundary is two bus transfers.
   u32 misalignment_stall(u32 address, u32 size) const {
-    return pipelined_ && (address & 3) + size > 4 ? 1 : 0;
+    return (address & 3) + size > 4 ? transfer_cycles() : 0;
   }
   u32 exception_cycles() const { return pipelined_ ? 4 : 1; }
   u32 interrupt_cycles() const { return pipelined_ ? 2 : 1; }

@@ -6,13 +6,6 @@
 #include "models/common/payload.hpp"
 
 namespace pqvp {
-namespace {
-
-Access access_of(const tlm::tlm_generic_payload& payload) {
-  return payload.is_write() ? Access::Write : Access::Read;
-}
-
-}  // namespace
 
 CacheFront::CacheFront(const sc_core::sc_module_name& name, DataCache& cache, u32 base,
                        const sc_core::sc_time& clock_period)

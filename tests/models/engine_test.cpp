@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/cache/cache.hpp"
+#include "models/csram/csram.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
 
@@ -72,6 +73,14 @@ std::vector<u16> random_code(Dice& dice) {
   const bool compresses = dice.one_in(2);
   std::vector<u16> code;
   while (code.size() < kCodeHalves) {
+    if (dice.one_in(48)) {  // A burst of word accesses, which keeps a C-SRAM busy.
+      for (u32 count = dice.below(8); count != 0; --count) {
+        const u32 access = dice.one_in(3) ? 0x2003 | dice.pick({10, 11}) << 7
+                                          : 0x2023 | dice.pick({10, 11, 29, 30}) << 20;
+        const u32 word = access | dice.pick(kPointers) << 15;
+        code.insert(code.end(), {static_cast<u16>(word), static_cast<u16>(word >> 16)});
+      }
+    }
     if (compresses && dice.one_in(3)) {
       code.push_back(static_cast<u16>(dice.word() << 2 | dice.below(3)));
       continue;
@@ -92,6 +101,7 @@ class Machine final : HartPort, HostServices {
     state().window = {kRam, kRamBytes, reinterpret_cast<std::uintptr_t>(ram.data()) - kRam};
     if (dice_.one_in(2)) state().watched = {kRam + 0x40, 8};
     if (dice_.one_in(2)) add_cache();
+    if (dice_.one_in(2)) add_csram();
     state().trail.covers_translated_code = seed % 2 == 0;
     hart_.attach(*this);
     hart_.csrs().write(kMtvec, kHandler);
@@ -106,6 +116,7 @@ class Machine final : HartPort, HostServices {
     for (const u32 reg : kPointers) {
       state().x[reg] = kRam + dice_.pick({0U, 0x80U, 0x1000U, 0x1001U, kRamBytes - 32});
     }
+    if (csram_ && !dice_.one_in(4)) aim_at_csram();
     hart_.csrs().write(kMstatus, ~0U);
     hart_.csrs().set_interrupt_lines(dice_.one_in(16) ? interrupt_bit(Cause::TimerInterrupt) : 0);
     hart_.set_deadline(state().totals.cycles + 1 + dice_.below(600));
@@ -121,6 +132,13 @@ class Machine final : HartPort, HostServices {
 
   HartState& state() { return hart_.state(); }
   std::vector<u32> tags() const { return cache_ ? cache_->save_state() : std::vector<u32>(); }
+  std::vector<u64> csram_state() const {
+    if (!csram_) return {};
+    const std::vector<u32> words = csram_->save_state();
+    std::vector<u64> state(words.begin(), words.end());
+    for (const Counter& counter : csram_->counters()) state.push_back(counter.value);
+    return state;
+  }
   bool halted() const { return hart_.halted().has_value(); }
   std::vector<u32> registers() { return {state().x.begin(), state().x.begin() + 32}; }
 
@@ -142,6 +160,25 @@ class Machine final : HartPort, HostServices {
     cache_.emplace(settings).attach({kRam, ram});
     state().cache = {&*cache_, cache_->tag_filter(), cache_->tag_filter()->permits(),
                      static_cast<u32>(std::countr_zero(cache_->line_bytes()))};
+  }
+
+  void add_csram() {
+    csram_.emplace(Settings{{"size", 1024}});
+    state().mapped.connect(*csram_->mapped_target(), csram::block_type().addresses);
+  }
+
+  // Makes many of the registers into operands, and of the pointers into lines and instructions.
+  void aim_at_csram() {
+    for (u32 reg = 1; reg < 32; ++reg) {
+      if (std::ranges::count(kPointers, reg) == 0) {
+        if (!dice_.one_in(4)) state().x[reg] = dice_.between(14, 18) << 16 | dice_.between(14, 18);
+      } else if (dice_.one_in(2)) {
+        state().x[reg] = CSRAM_MEMORY_BASE + dice_.pick({0U, 0x100U, 0x100U, 0x101U, 0x3f0U});
+      } else {
+        const u32 opcode = dice_.pick({CSRAM_BROADCAST, CSRAM_NOT, CSRAM_ADD, CSRAM_MULTIPLY_ADD});
+        state().x[reg] = CSRAM_INSTRUCTION_BASE | opcode << CSRAM_OPCODE_SHIFT | 0x40;
+      }
+    }
   }
 
   u32 note(u32 value) {
@@ -169,6 +206,7 @@ class Machine final : HartPort, HostServices {
   Dice dice_;
   std::vector<u16> code_;
   std::optional<cache::Model> cache_;
+  std::optional<csram::Model> csram_;
   Hart hart_;
   std::optional<Engine> engine_;
 };
@@ -177,6 +215,7 @@ class Machine final : HartPort, HostServices {
 
 TEST_CASE("both engines equal single steps on random machine code, at every deadline") {
   u64 retired = 0;
+  u64 csram_waits = 0;
   for (u32 seed = 0; seed < 600; ++seed) {
     const TimingModel timing = seed % 4 == 0 ? TimingModel::SingleCycle : TimingModel::Cv32e40p;
     Machine stepped(seed, timing, std::nullopt);
@@ -196,6 +235,7 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
         REQUIRE(machine->state().pipeline == stepped.state().pipeline);
         REQUIRE(machine->state().totals.wait_cycles == stepped.state().totals.wait_cycles);
         REQUIRE(machine->tags() == stepped.tags());
+        REQUIRE((machine->csram_state() == stepped.csram_state()));
         if (seed % 2 == 0)
           REQUIRE(machine->state().trail.last(40) == stepped.state().trail.last(40));
         REQUIRE(machine->digest == stepped.digest);
@@ -203,8 +243,10 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
       }
     }
     retired += stepped.state().totals.events[kRetired];
+    if (const auto csram = stepped.csram_state(); !csram.empty()) csram_waits += csram.back();
   }
   CHECK(retired > 1'000'000);
+  CHECK(csram_waits > 1000);
 }
 
 }  // namespace pqvp::core

@@ -4,6 +4,7 @@
 
 #include "models/common/errors.hpp"
 #include "vp/elf/source_lines.hpp"
+#include "vp/memory_map.hpp"
 
 namespace pqvp {
 namespace {
@@ -101,6 +102,7 @@ class Explainer {
     if (!is_data && trap.cause != Cause::FetchFault) return "";
     const u32 sp = state_.x[kSp];
     if (trap.value < kNullPage) return "This looks like a null pointer.";
+    if (const BlockType* block = block_at(trap.value)) return refusal_by(*block, is_data);
     if (is_data && (trap.value - sp + kReachOfOffset < 2 * kReachOfOffset ||
                     (sp != 0 && !platform_.memory().load<u8>(sp - 1)))) {
       return fmt::format("This looks like a stack overflow: sp is {:#010x}.", sp);
@@ -111,16 +113,31 @@ class Explainer {
     return "Nothing is mapped there; `pqvp describe` shows the memory map.";
   }
 
+  const Block* block_named(std::string_view name) const {
+    const auto slot = std::ranges::find(platform_.slots().blocks(), name, &Slot::name);
+    return slot == platform_.slots().blocks().end() ? nullptr : slot->block.get();
+  }
+
+  std::string refusal_by(const BlockType& type, bool is_data) const {
+    const Block* block = block_named(type.name);
+    if (block == nullptr) {
+      return fmt::format("It is an address of {}, but {}.", type.name,
+                         config_.explain_absence(type.name));
+    }
+    if (!is_data) return fmt::format("Code cannot run from {}.", type.name);
+    const std::string reason = block->rejection_reason();
+    return fmt::format("{} refused the access{}.", type.name, reason.empty() ? "" : ": " + reason);
+  }
+
   std::string owner_of(u32 instruction) const {
     if (const u8 extensions = core::decode(instruction).row().extensions; extensions != 0) {
       return fmt::format("It needs {0}; use --set core.isa=rv32imac_{0}.",
                          core::kExtensionNames[std::countr_zero(extensions)]);
     }
     for (const BlockType& type : block_types()) {
-      if (!type.disassemble(instruction)) continue;
-      const auto slot = std::ranges::find(platform_.slots().blocks(), type.name, &Slot::name);
-      if (slot != platform_.slots().blocks().end()) {
-        const std::string reason = slot->block->rejection_reason();
+      if (!type.disassemble || !type.disassemble(instruction)) continue;
+      if (const Block* block = block_named(type.name)) {
+        const std::string reason = block->rejection_reason();
         return fmt::format("{} rejected its operands{}.", type.name,
                            reason.empty() ? "" : ": " + reason);
       }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "models/core/engine_access.hpp"
 #include "models/core/translator/arithmetic.hpp"
 #include "models/core/translator/memory_access.hpp"
 
@@ -15,6 +16,14 @@ using asmjit::Label;
 template <bool IsSigned>
 u32 divide_stall(u32 /*dividend*/, u32 divisor, HartState& state) {
   return state.timing.divide_stall(IsSigned, divisor);
+}
+
+auto unusual_access_for(const Instruction& in) {
+  constexpr std::size_t kFirst = row_of("lb");
+  static constexpr auto kFunctions = []<std::size_t... Index>(std::index_sequence<Index...>) {
+    return std::array{&access_unusually<kFirst + Index>...};
+  }(std::make_index_sequence<row_of("sw") - kFirst + 1>{});
+  return kFunctions[in.index - kFirst];
 }
 
 // A superblock pays its expected cycles and events on entry, and every other way out corrects them.
@@ -164,12 +173,14 @@ class BlockCompiler {
     if (careful_entries_[position].isValid()) as_.bind(careful_entries_[position]);
     const Label done = as_.newLabel();
     const Label unusual = defer([this, &in, position, done] {
-      accesses_.emit_arguments(in);
-      emit_call(in.kind() == Kind::Store ? admit_access<true> : admit_access<false>);
+      const i64 cycles_to_come = block_.cycles_after_request(position);
+      accesses_.emit_scratchpad_access(in, cycles_to_come, done);
+      accesses_.emit_arguments(in, cycles_to_come);
+      emit_call(unusual_access_for(in));
       as_.cmp(x86::eax, static_cast<i32>(kNeedsPrecisePath));
       as_.je(label_for(block_.before(position), true));
       emit_stall();
-      accesses_.emit_transfer(in);
+      accesses_.emit_result(in);
       emit_deadline_test(position);
       as_.jmp(done);
     });

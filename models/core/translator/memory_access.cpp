@@ -62,16 +62,62 @@ void AccessEmitter::emit_permit_tests(const AccessGroup& group, u8 base,
   test_alignment();
 }
 
-void AccessEmitter::emit_arguments(const Instruction& in) const {
+void AccessEmitter::emit_scratchpad_access(const Instruction& in, i64 cycles_to_come,
+                                           const asmjit::Label& done) const {
+  const Scratchpad* const scratchpad = state_.mapped.scratchpad;
+  if (scratchpad == nullptr) return;
+  const bool stores = in.kind() == Kind::Store;
+  const AddressRange memory{scratchpad->memory.base,
+                            static_cast<u32>(scratchpad->memory.bytes.size())};
+  if (stores && state_.watched.overlaps(memory.base, memory.size)) return;
+
+  const asmjit::Label otherwise = as_.newLabel();
+  const u32 size = access_size(in.row());
+  emit_sum(x86::eax, in.rs1, in.imm - memory.base);
+  if (size != 1) as_.ror(x86::eax, std::countr_zero(size));
+  as_.cmp(x86::eax, static_cast<i32>(memory.size / size));
+  as_.jae(otherwise);
+
+  as_.mov(x86::rcx, asmjit::imm(scratchpad));
+  as_.mov(x86::rax, state_field(offsetof(HartState, slice_end), 8));
+  as_.sub(x86::rax, kBudgetRegister);
+  as_.sub(x86::rax, cycles_to_come);
+  as_.cmp(x86::rax, x86::qword_ptr(x86::rcx, offsetof(Scratchpad, idle_from)));
+  as_.jb(otherwise);
+
+  as_.inc(x86::qword_ptr(x86::rcx,
+                         stores ? offsetof(Scratchpad, stores) : offsetof(Scratchpad, loads)));
   emit_sum(x86::eax, in.rs1, in.imm);
-  as_.mov(x86::ecx, access_size(in.row()));
+  as_.add(x86::rax, state_field(offsetof(HartState, mapped) + offsetof(MappedLink, origin), 8));
+  emit_move(in, x86::ptr(x86::rax, 0, size));
+  as_.jmp(done);
+  as_.bind(otherwise);
+}
+
+void AccessEmitter::emit_arguments(const Instruction& in, i64 cycles_to_come) const {
+  if (state_.mapped.scratchpad != nullptr) {
+    as_.lea(x86::rax, x86::ptr(kBudgetRegister, static_cast<i32>(cycles_to_come)));
+    as_.mov(state_field(offsetof(HartState, budget_at_request), 8), x86::rax);
+  }
+  emit_sum(x86::eax, in.rs1, in.imm);
+  if (in.kind() == Kind::Store) registers_.copy_to(x86::ecx, in.rs2);
+}
+
+void AccessEmitter::emit_result(const Instruction& in) const {
+  if (in.rd == 0) return;
+  const x86::Gpd value = registers_.destination(in.rd);
+  as_.mov(value, state_field(offsetof(HartState, loaded), 4));
+  registers_.write(in.rd, value);
 }
 
 void AccessEmitter::emit_transfer(const Instruction& in) const {
+  emit_move(in, x86::ptr(kOriginRegister, registers_.read(in.rs1, x86::eax).r64(), 0,
+                         static_cast<i32>(in.imm), access_size(in.row())));
+}
+
+void AccessEmitter::emit_move(const Instruction& in, const x86::Mem& place) const {
   if (in.kind() == Kind::Load && in.rd == 0) return;
   const u32 size = access_size(in.row());
-  const x86::Mem place = x86::ptr(kOriginRegister, registers_.read(in.rs1, x86::eax).r64(), 0,
-                                  static_cast<i32>(in.imm), size);
   if (in.kind() == Kind::Store) {
     const x86::Gpd value = registers_.read(in.rs2, x86::ecx);
     if (size == 1) as_.mov(place, value.r8());

@@ -13,12 +13,19 @@ class AccessEmitter {
 
   // Jumps to `otherwise` unless the whole group is aligned, in the window and free of stalls.
   void emit_test(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
-  // Leaves the address in eax and the size in ecx.
-  void emit_arguments(const Instruction& in) const;
+  // Does the access and jumps to `done` if it is aligned and in a scratchpad that is idle. The
+  // budget has paid for `cycles_to_come` past the request.
+  void emit_scratchpad_access(const Instruction& in, i64 cycles_to_come,
+                              const asmjit::Label& done) const;
+  // Before and after a call of access_unusually().
+  void emit_arguments(const Instruction& in, i64 cycles_to_come) const;
+  void emit_result(const Instruction& in) const;
   // The access itself, which must lie in the window.
   void emit_transfer(const Instruction& in) const;
 
  private:
+  // `place` may use eax, but not ecx.
+  void emit_move(const Instruction& in, const x86::Mem& place) const;
   void emit_sum(const x86::Gpd& result, u8 base, u32 offset) const;
   void emit_window_test(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
   void emit_permit_tests(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;

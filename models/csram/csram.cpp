@@ -1,0 +1,109 @@
+#include "models/csram/csram.hpp"
+
+#include <cstring>
+#include <stdexcept>
+
+namespace pqvp::csram {
+namespace {
+
+std::vector<AddressWindow> windows(const Settings& settings) {
+  return {{{CSRAM_MEMORY_BASE, static_cast<u32>(settings.at("size"))}, "C-SRAM", true},
+          {{CSRAM_INSTRUCTION_BASE, CSRAM_INSTRUCTION_BYTES}, "C-SRAM instructions"}};
+}
+
+}  // namespace
+
+BlockType block_type() {
+  const SettingSpec size{.key = "size",
+                         .unit = Unit::Bytes,
+                         .initial = 256 << 10,
+                         .min = 1 << 10,
+                         .max = u64{CSRAM_MAX_LINES} * CSRAM_LINE_BYTES,
+                         .help = "The size of the memory",
+                         .power_of_two = true};
+  return {.name = "csram",
+          .summary = "Memory of 128-bit lines with a vector ALU",
+          .settings = {size},
+          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
+          .addresses = {CSRAM_MEMORY_BASE,
+                        CSRAM_INSTRUCTION_BASE + CSRAM_INSTRUCTION_BYTES - CSRAM_MEMORY_BASE},
+          .windows = windows};
+}
+
+Model::Model(const Settings& settings)
+    : lines_(settings.at("size") / sizeof(Line)),
+      scratchpad_{.memory = {CSRAM_MEMORY_BASE,
+                             {reinterpret_cast<u8*>(lines_.data()), settings.at("size")}}},
+      activity_(static_cast<u32>(lines_.size())) {}
+
+std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> data, u64 cycle) {
+  u32 word = 0;
+  if (data.size() == sizeof word) std::memcpy(&word, data.data(), sizeof word);
+  if (const u32 error = error_of(access, address, data.size(), word); error != CSRAM_ERROR_NONE) {
+    activity_.record_error(error, address, word);
+    return std::nullopt;
+  }
+  u64 grant = 0;
+  if (address >= CSRAM_INSTRUCTION_BASE) {
+    grant = execute({address, word}, word, cycle);
+  } else {
+    grant = schedule_.grant_access(access, (address - CSRAM_MEMORY_BASE) / CSRAM_LINE_BYTES, cycle);
+    scratchpad_.memory.transfer(access, address, data);
+  }
+  const auto wait = static_cast<u32>(grant - cycle);
+  activity_.record(access, address, wait);
+  return wait;
+}
+
+u32 Model::error_of(Access access, u32 address, std::size_t size, u32 word) const {
+  if (address < CSRAM_INSTRUCTION_BASE) {
+    return scratchpad_.memory.contains(address, size) ? CSRAM_ERROR_NONE : CSRAM_ERROR_ADDRESS;
+  }
+  if (access == Access::Read || size != sizeof word) return CSRAM_ERROR_NOT_A_WORD;
+  const Instruction in(address, word);
+  const Operation& operation = operation_of(in.opcode);
+  if (operation.compute == nullptr) return CSRAM_ERROR_OPCODE;
+  if (in.d >= lines_.size()) return CSRAM_ERROR_DESTINATION;
+  if (operation.reads >= 1 && in.a >= lines_.size()) return CSRAM_ERROR_FIRST_SOURCE;
+  if (operation.reads >= 2 && in.b >= lines_.size()) return CSRAM_ERROR_SECOND_SOURCE;
+  return CSRAM_ERROR_NONE;
+}
+
+u64 Model::execute(const Instruction& in, u32 word, u64 cycle) {
+  const Operation& operation = operation_of(in.opcode);
+  Line& result = lines_[in.d];
+  result = operation.compute(operation.reads >= 1 ? lines_[in.a] : result,
+                             operation.reads >= 2 ? lines_[in.b] : result, result, word);
+  if (on_result) on_result(CSRAM_MEMORY_BASE + in.d * CSRAM_LINE_BYTES, result);
+  const u64 grant = schedule_.grant_instruction(in, operation.reads, cycle);
+  scratchpad_.idle_from = schedule_.idle_from();
+  return grant;
+}
+
+bool Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
+  if (!scratchpad_.memory.contains(address, data.size())) return false;
+  drain();
+  scratchpad_.memory.transfer(access, address, data);
+  return true;
+}
+
+void Model::drain() {
+  schedule_ = {};
+  scratchpad_.idle_from = 0;
+}
+
+std::vector<u32> Model::save_state() const {
+  std::vector<u32> state(scratchpad_.memory.bytes.size() / sizeof(u32));
+  std::memcpy(state.data(), lines_.data(), scratchpad_.memory.bytes.size());
+  return state;
+}
+
+void Model::load_state(std::span<const u32> state) {
+  if (state.size_bytes() != scratchpad_.memory.bytes.size()) {
+    throw std::invalid_argument("the state is not that of a C-SRAM of this size");
+  }
+  drain();
+  std::memcpy(lines_.data(), state.data(), state.size_bytes());
+}
+
+}  // namespace pqvp::csram

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "models/common/data_cache.hpp"
+#include "models/csram/instructions.hpp"
+
+namespace pqvp::csram {
+
+// When the instructions in flight use the array's ports, and so when a request is granted.
+class Schedule {
+ public:
+  // These take the cycle of the request, and return that of the grant.
+  u64 grant_instruction(const Instruction& in, u32 reads, u64 cycle);
+  u64 grant_access(Access access, u32 line, u64 cycle) const;
+
+  u64 idle_from() const { return idle_from_; }
+
+ private:
+  struct Flight {
+    u64 decoded = 0;  // Its last cycle in decode.
+    u64 written = 0;
+    std::array<u32, 3> lines{};  // a, b and d: the order in which it reads them.
+    u32 reads = 0;
+  };
+
+  static bool delays(const Flight& flight, Access access, u32 line, u64 cycle);
+
+  std::array<Flight, 8> flights_;  // A ring that is longer than the pipeline.
+  u64 issued_ = 0;
+  u64 decode_free_from_ = 0;
+  u64 read_port_free_from_ = 0;
+  u64 idle_from_ = 0;
+};
+
+}  // namespace pqvp::csram
