@@ -1,6 +1,7 @@
 # Each is a folder here, with a CMakeLists.txt for its plug-in and a binding.cpp.
 set(rtl_blocks
   cache
+  csram
   tyrca)
 set_property(GLOBAL PROPERTY PQVP_RTL_BLOCKS core ${rtl_blocks})
 
@@ -27,10 +28,12 @@ add_library(pqvp_cosim STATIC
   hart/rtl_core.cpp
   hart/saved_state.cpp
   lockstep.cpp
+  mapped_lockstep.cpp
   memory_lockstep.cpp
   obi/burst_ram.cpp
   obi/checker.cpp
   obi/port.cpp
+  obi/transactor.cpp
   rtl_instance.cpp
   slot.cpp
   wave_file.cpp

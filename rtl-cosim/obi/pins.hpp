@@ -2,7 +2,8 @@
 
 #include "models/common/types.hpp"
 
-// The signals of a 32-bit OBI link in one cycle. As on the CV32E40P, there is no rready and no err.
+// The signals of a 32-bit OBI link in one cycle. As on the CV32E40P, there is no rready. No rule
+// concerns err, so the transactor alone reads it.
 namespace pqvp::obi {
 
 inline constexpr u32 kWordBytes = 4;

@@ -1,0 +1,116 @@
+#include "rtl-cosim/binding.hpp"
+
+#include <fmt/core.h>
+#include <pqvp/encodings/csram.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "models/common/errors.hpp"
+#include "models/csram/activity.hpp"
+#include "rtl-cosim/obi/transactor.hpp"
+
+namespace pqvp::csram {
+namespace {
+
+// The start of the RTL's array, for timeless access between clock edges.
+std::span<u8> backdoor_of(const RtlInstance& rtl, u32 size) {
+  const auto registers = rtl.state_registers();
+  if (registers.size() != 1 || registers[0].words < size / sizeof(u32)) {
+    rtl.refuse(fmt::format("its STATE is not one array of at least {} bytes", size));
+  }
+  return {static_cast<u8*>(registers[0].value), size};
+}
+
+class RtlCsram final : public Block, private MappedTarget, private ClockListener {
+ public:
+  RtlCsram(std::unique_ptr<RtlInstance> rtl, u32 size, const CosimOptions& options)
+      : transactor_(std::move(rtl), "core", options),
+        cause_(transactor_.rtl().output<u8, 3>("cause_o")),
+        write_back_(transactor_.rtl().output<u8, 1>("write_back_o")),
+        write_back_index_(transactor_.rtl().output<u16>("write_back_index_o")),
+        memory_(backdoor_of(transactor_.rtl(), size)),
+        activity_(size / CSRAM_LINE_BYTES) {
+    transactor_.rtl().input<u8, 5>("index_bits_i") =
+        static_cast<u8>(std::countr_zero(size / CSRAM_LINE_BYTES));
+    transactor_.rtl().listen(*this);
+    transactor_.start();
+  }
+
+  MappedTarget* mapped_target() override { return this; }
+  Counters counters() const override { return activity_.counters(); }
+  std::string rejection_reason() const override { return activity_.error_message(); }
+  void finish() override { transactor_.finish(); }
+
+  std::vector<u32> save_state() const override {
+    transactor_.drain();
+    std::vector<u32> state(memory_.size() / sizeof(u32));
+    std::memcpy(state.data(), memory_.data(), memory_.size());
+    return state;
+  }
+
+  void load_state(std::span<const u32> state) override {
+    if (state.size_bytes() != memory_.size()) {
+      throw InputError(fmt::format("csram: the RTL has {} words of state, not {}",
+                                   memory_.size() / sizeof(u32), state.size()));
+    }
+    transactor_.drain();
+    std::memcpy(memory_.data(), state.data(), memory_.size());
+  }
+
+ private:
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override {
+    const std::optional<u32> wait = transactor_.transfer(access, address, data, cycle);
+    if (wait) {
+      activity_.record(access, address, *wait);
+    } else {
+      activity_.record_error(cause_, address, obi::request_for(access, address, data).wdata);
+    }
+    return wait;
+  }
+
+  bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
+    const u32 offset = address - CSRAM_MEMORY_BASE;
+    if (offset + u64{data.size()} > memory_.size()) return false;
+    transactor_.drain();
+    const std::span<u8> bytes = memory_.subspan(offset, data.size());
+    if (access == Access::Read) {
+      std::ranges::copy(bytes, data.begin());
+    } else {
+      std::ranges::copy(data, bytes.begin());
+    }
+    return true;
+  }
+
+  void before_edge() override {
+    written_.reset();
+    if (write_back_ != 0 && on_result) written_ = u32{write_back_index_} * CSRAM_LINE_BYTES;
+  }
+
+  void after_edge() override {
+    if (!written_) return;
+    const u32 address = CSRAM_MEMORY_BASE + *written_;
+    if (*written_ >= memory_.size()) {
+      throw Mismatch(fmt::format("csram: the RTL writes {:#010x}, past the last line", address));
+    }
+    on_result(address, memory_.subspan(*written_, CSRAM_LINE_BYTES));
+  }
+
+  mutable obi::Transactor transactor_;  // Draining does not change what firmware would see.
+  const u8& cause_;
+  const u8& write_back_;
+  const u16& write_back_index_;
+  std::span<u8> memory_;
+  std::optional<u32> written_;  // The offset of a line to report after this edge.
+  Activity activity_;
+};
+
+}  // namespace
+
+std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
+  const auto size = static_cast<u32>(request.settings.at("size"));
+  return std::make_unique<RtlCsram>(request.load(), size, request.options);
+}
+
+}  // namespace pqvp::csram
