@@ -21,6 +21,9 @@ pqvp_add_tests(test-rtl-cosim UNIT
     cache_pins_test.cpp
     cache_test.cpp
     checker_test.cpp
+    csram_bench.cpp
+    csram_oracle.cpp
+    csram_test.cpp
     obi_checker_test.cpp
     pin_bench.cpp
     pins_test.cpp
@@ -30,7 +33,7 @@ pqvp_add_tests(test-rtl-cosim UNIT
     tyrca_bench.cpp
     tyrca_test.cpp
   LIBRARIES pqvp_cosim
-  DEPENDS rtl-cache rtl-tyrca rtl-planted unfit-library unfit-ports unfit-version)
+  DEPENDS rtl-cache rtl-csram rtl-tyrca rtl-planted unfit-library unfit-ports unfit-version)
 
 # Waves are read back with GTKWave's reader, which only older Verilators ship.
 get_target_property(verilator_includes pqvp_plugin_runtime INCLUDE_DIRECTORIES)

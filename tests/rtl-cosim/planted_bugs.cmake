@@ -75,6 +75,20 @@ pqvp_plant_bug(cache hang cache/cache.sv
 pqvp_plant_bug(cache livelock cache/cache.sv
   "dirty: 1'b0, valid: 1'b1}" "dirty: 1'b0, valid: 1'b0}")
 
+pqvp_plant_bug(csram saturation csram/csram_lanes.sv
+  "{!exact[Width]}" "{1'b1}")
+# A store overtakes the read of b.
+pqvp_plant_bug(csram hazard csram/csram_hazards.sv
+  "reads_as_b(read1_i, access_index_i)" "1'b0")
+# The data is right, but b waits as long as a would.
+pqvp_plant_bug(csram timing csram/csram_hazards.sv
+  "stale_in_2(decode_i.b)" "stale_in_1(decode_i.b)")
+# An immediate is checked as if it were a line.
+pqvp_plant_bug(csram error csram/csram_decoder.sv
+  "instruction_o.reads_b && !exists" "!exists")
+pqvp_plant_bug(csram hang csram/csram_pipeline.sv
+  "write_back_q <= execute2_q" "if (execute2_q.valid) write_back_q <= execute2_q")
+
 pqvp_plant_bug(core shift core/core_alu.sv
   "$signed(a_i) >>> b_i[4:0]" "a_i >> b_i[4:0]")
 pqvp_plant_bug(core hang core/core_divider.sv

@@ -5,6 +5,7 @@
 
 #include "rtl-cosim/wave_file.hpp"
 #include "tests/rtl-cosim/cache_bench.hpp"
+#include "tests/rtl-cosim/csram_bench.hpp"
 #include "tests/rtl-cosim/tyrca_bench.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -79,6 +80,21 @@ TEST_CASE_METHOD(Recording, "The cache's waves have its ports but not its arrays
   CHECK(std::ranges::none_of(waves.names(), [](const std::string& name) {
     return name.starts_with("u_data.lines_q") || name.starts_with("u_tags.entries_q");
   }));
+}
+
+TEST_CASE_METHOD(Recording, "The C-SRAM's waves show its work in the cycles between requests") {
+  {
+    CsramBench bench(Rtl, 1024, "csram", options);
+    cycle = bench.cycle = 10;
+    bench.issue({.opcode = 0x10, .d = 3, .a = 7});
+    cycle = bench.cycle = 100;
+    bench.transfer(Access::Read, kCsramBase + 3 * kCsramLine);
+    bench.block().finish();
+  }
+  const Waves waves(file);
+  CHECK(waves.cycles() == Cycles{10, 11, 12, 13, 14, 15, 16, 100, 101});
+  CHECK(waves.at("write_back_o", 16) == 1);
+  CHECK(waves.at("core_rdata_o", 101) == 0x0707'0707);
 }
 
 TEST_CASE_METHOD(Recording, "Waves include the cycle that broke a rule or an assertion") {
