@@ -74,14 +74,6 @@ static void sample_key(struct hqc_sparse* x, struct hqc_sparse* y, const struct 
   PQVP_REGION_END();
 }
 
-static void sample_h(struct hqc_dense* h, const struct public_key* key) {
-  PQVP_REGION_BEGIN("sample_h");
-  struct sponge stream;
-  hqc_stream_start(&stream, key->seed, SEED_BYTES, DOMAIN_STREAM);
-  hqc_sample_dense(h, &stream);
-  PQVP_REGION_END();
-}
-
 static void sample_noise(struct hqc_noise* noise, const uint8_t theta[SEED_BYTES]) {
   PQVP_REGION_BEGIN("sample_noise");
   struct sponge stream;
@@ -138,7 +130,7 @@ static void encrypt(struct hqc_ciphertext* ciphertext, uint8_t* shared_secret,
   struct hqc_dense h;
   hash_message(shared_secret, theta, key_digest, message, ciphertext->salt);
   sample_noise(&noise, theta);
-  sample_h(&h, key);
+  hqc_sample_h(&h, key->seed, SEED_BYTES, DOMAIN_STREAM);
   hqc_pke_encrypt(ciphertext, message, &h, key->s, &noise);
 }
 
@@ -152,7 +144,7 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
   struct hqc_sparse y;
   struct hqc_dense h;
   sample_key(&x, &y, key);
-  sample_h(&h, &key->public_key);
+  hqc_sample_h(&h, key->public_key.seed, SEED_BYTES, DOMAIN_STREAM);
   hqc_pke_public_key(key->public_key.s, &h, &x, &y);
 
   PQVP_PUBLIC(&key->public_key, sizeof key->public_key);  // It is made to be published.

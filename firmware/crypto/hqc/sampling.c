@@ -10,10 +10,14 @@ void hqc_stream_start(struct sponge* stream, const uint8_t* seed, size_t bytes, 
   sponge_finish(stream);
 }
 
-void hqc_sample_dense(struct hqc_dense* out, struct sponge* stream) {
+void hqc_sample_h(struct hqc_dense* h, const uint8_t* seed, size_t seed_bytes, uint8_t domain) {
+  PQVP_REGION_BEGIN("sample_h");
+  struct sponge stream;
   uint8_t bytes[HQC_RING_BYTES];
-  sponge_squeeze(stream, bytes, sizeof bytes);
-  hqc_ring_load(out, bytes);
+  hqc_stream_start(&stream, seed, seed_bytes, domain);
+  sponge_squeeze(&stream, bytes, sizeof bytes);
+  hqc_ring_load(h, bytes);
+  PQVP_REGION_END();
 }
 
 static uint32_t high_product(uint32_t a, uint32_t b) { return (uint32_t)((uint64_t)a * b >> 32); }

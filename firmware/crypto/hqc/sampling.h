@@ -8,7 +8,8 @@
 // Starts the stream SHAKE256(seed || domain).
 void hqc_stream_start(struct sponge* stream, const uint8_t* seed, size_t bytes, uint8_t domain);
 
-void hqc_sample_dense(struct hqc_dense* out, struct sponge* stream);
+// The public key's uniform element, from a stream of its own.
+void hqc_sample_h(struct hqc_dense* h, const uint8_t* seed, size_t seed_bytes, uint8_t domain);
 
 // Round 4's vectors: each position is the remainder of a 32-bit word. Its stream moves in steps of
 // eight bytes, so an odd weight skips a word.
