@@ -5,7 +5,13 @@ set(PQVP_MCELIECE_SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
   mceliece348864f mceliece460896f mceliece6688128f mceliece6960119f mceliece8192128f)
 set(PQVP_HQC_R4_SCHEMES hqc-128 hqc-192 hqc-256)
 set(PQVP_HQC_V5_SCHEMES hqc-1 hqc-3 hqc-5)
-set(PQVP_SCHEMES ${PQVP_MCELIECE_SCHEMES} ${PQVP_HQC_R4_SCHEMES} ${PQVP_HQC_V5_SCHEMES})
+set(PQVP_FRODO_640_SCHEMES
+  efrodokem-640-aes efrodokem-640-shake frodokem-640-aes frodokem-640-shake)
+set(PQVP_FRODO_SCHEMES ${PQVP_FRODO_640_SCHEMES}
+  efrodokem-976-aes efrodokem-976-shake frodokem-976-aes frodokem-976-shake
+  efrodokem-1344-aes efrodokem-1344-shake frodokem-1344-aes frodokem-1344-shake)
+set(PQVP_SCHEMES
+  ${PQVP_MCELIECE_SCHEMES} ${PQVP_HQC_R4_SCHEMES} ${PQVP_HQC_V5_SCHEMES} ${PQVP_FRODO_SCHEMES})
 
 set(PQVP_IMAGES "")
 
@@ -29,3 +35,4 @@ pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES}
 pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
   KERNELS cache_paper/gaussian.c cache_paper/matrix.c cache_paper/slots.c
     cache_paper/syndrome_cache.c cache_paper/syndrome_transposed_cache.c cache_paper/variants.c)
+pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} KERNELS csram_paper/product.c)

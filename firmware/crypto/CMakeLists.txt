@@ -19,14 +19,15 @@ endfunction()
 
 # What does not depend on the parameter set is compiled once for each family.
 _pqvp_add_archive(mceliece_common -O3
-  mceliece/sort.c symmetric/aes256.c symmetric/ctr_drbg.c symmetric/keccak.c symmetric/sha3.c)
+  mceliece/sort.c symmetric/aes256.c symmetric/aes.c symmetric/ctr_drbg.c symmetric/keccak.c
+  symmetric/sha3.c)
 _pqvp_add_archive(hqc_common -O2
   hqc/gf256.c hqc/gf256_multiply.c hqc/word_product.c symmetric/keccak.c symmetric/sha3.c)
 
 foreach(scheme IN LISTS PQVP_MCELIECE_SCHEMES)
   _pqvp_add_archive(${scheme} -O3 random.c
     mceliece/control_bits.c mceliece/decode.c mceliece/error_vector.c mceliece/evaluate.c
-    mceliece/field.c mceliece/gaussian.c mceliece/generator.c mceliece/goppa_polynomial.c
+    mceliece/field.c mceliece/gaussian.c nist_generator.c mceliece/goppa_polynomial.c
     mceliece/kem.c mceliece/matrix.c mceliece/public_key.c
     mceliece/semi_systematic.c mceliece/support.c mceliece/syndrome.c
     mceliece/syndrome_no_identity.c mceliece/syndrome_transposed.c mceliece/transposed_key.c
@@ -47,4 +48,24 @@ foreach(version IN ITEMS r4 v5)
     target_link_libraries(${scheme} PUBLIC hqc_common)
     target_compile_definitions(${scheme} PUBLIC KEM_NAME="${scheme}" HQC_LEVEL=${level})
   endforeach()
+endforeach()
+
+# FrodoKEM's twelve sets differ in three independent ways, and only kem.c sees more than one.
+_pqvp_add_archive(frodo_common -O1 nist_generator.c no_variants.c random.c
+  symmetric/aes.c symmetric/aes128.c symmetric/aes256.c symmetric/ctr_drbg.c symmetric/keccak.c
+  symmetric/sha3.c)
+foreach(generator IN ITEMS aes shake)
+  _pqvp_add_archive(frodo_${generator} -O1 frodo/generate_${generator}.c)
+  target_link_libraries(frodo_${generator} PUBLIC frodo_common)
+endforeach()
+foreach(n IN ITEMS 640 976 1344)
+  _pqvp_add_archive(frodo_${n} -O1 frodo/encoding.c frodo/noise.c frodo/pke.c frodo/product.c)
+  target_compile_definitions(frodo_${n} PUBLIC FRODO_N=${n})
+endforeach()
+foreach(scheme IN LISTS PQVP_FRODO_SCHEMES)
+  _pqvp_add_archive(${scheme} -O1 frodo/kem.c)
+  string(REGEX MATCH "^(e?)frodokem-([0-9]+)-(.+)$" unused ${scheme})
+  target_link_libraries(${scheme} PUBLIC frodo_${CMAKE_MATCH_2} frodo_${CMAKE_MATCH_3})
+  target_compile_definitions(${scheme} PUBLIC KEM_NAME="${scheme}"
+    FRODO_EPHEMERAL=$<BOOL:${CMAKE_MATCH_1}>)
 endforeach()

@@ -6,9 +6,11 @@ ENTRY(_start)
 
 PROVIDE(pqvp_stack_size = 4M);
 PROVIDE(pqvp_ram_size = 128M);
+PROVIDE(pqvp_csram_size = 256K);
 
 PHDRS
 {
+  csram PT_LOAD FLAGS(6);
   entry PT_LOAD FLAGS(5);
   text PT_LOAD FLAGS(5);
   data PT_LOAD FLAGS(6);
@@ -17,6 +19,12 @@ PHDRS
 
 SECTIONS
 {
+  /* The C-SRAM. Without initialised data its segment is empty, and no loader touches the window. */
+  . = 0x40000000;
+  .csram : { *(.data.pqvp.csram) } :csram
+  .csram_noinit (NOLOAD) : { *(.bss.pqvp.csram) } :NONE
+  ASSERT(. - 0x40000000 <= pqvp_csram_size, "The data in the C-SRAM does not fit in CSRAM_SIZE")
+
   . = 0x80000000;
   .entry : { KEEP(*(.entry)) } :entry
 

@@ -18,7 +18,8 @@ endforeach()
 
 # The lists of Images.cmake as macros, so that every scheme and image gets test cases of its own.
 set(lists "#pragma once\n")
-foreach(list IN ITEMS MCELIECE_SCHEMES MCELIECE_PLAIN_SCHEMES HQC_R4_SCHEMES HQC_V5_SCHEMES IMAGES)
+foreach(list IN ITEMS MCELIECE_SCHEMES MCELIECE_PLAIN_SCHEMES HQC_R4_SCHEMES HQC_V5_SCHEMES
+    FRODO_SCHEMES IMAGES)
   list(JOIN PQVP_${list} "\") EACH(\"" entries)
   string(APPEND lists "#define PQVP_FOR_${list}(EACH) EACH(\"${entries}\")\n")
 endforeach()
@@ -31,20 +32,22 @@ target_compile_definitions(firmware_test_support PRIVATE PQVP_SCHEME_MODULE_DIR=
 
 pqvp_add_tests(firmware_unit_tests UNIT
   SOURCES command_line_test.cpp kernel_test.cpp scheme_test.cpp symmetric_test.cpp
-  LIBRARIES firmware_test_support host_command_line hqc_common mceliece_common
+  LIBRARIES firmware_test_support host_command_line frodo_common hqc_common mceliece_common
   DEPENDS host-schemes)
 
 set(programs firmware host-schemes)
-foreach(target IN ITEMS pqvp rtl-tyrca)
+foreach(target IN ITEMS pqvp rtl-csram rtl-tyrca)
   if(TARGET ${target})
     list(APPEND programs ${target})
   endif()
 endforeach()
 pqvp_add_tests(firmware_system_tests
-  SOURCES application_test.cpp cache_test.cpp constant_time_test.cpp image.cpp image_test.cpp
-    sdk_test.cpp tyrca_test.cpp
+  SOURCES application_test.cpp cache_test.cpp constant_time_test.cpp csram_sdk_test.cpp
+    csram_test.cpp image.cpp image_test.cpp sdk_test.cpp tyrca_test.cpp
   LIBRARIES firmware_test_support
   DEPENDS ${programs})
 target_compile_definitions(firmware_system_tests PRIVATE
   PQVP_CACHE_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/cache_probe.elf"
+  PQVP_CSRAM_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/csram_probe.elf"
+  PQVP_SDK_GENERATED_DIR="${PQVP_FIRMWARE_BUILD_DIR}/sdk/generated"
   PQVP_SDK_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/sdk_probe.elf")

@@ -33,8 +33,8 @@ TEST_CASE("kat --count prints that record and nothing else") {
 }
 
 TEST_CASE("keys and ciphertexts pass through files between pqvp and QEMU") {
-  const std::string name =
-      GENERATE("mceliece348864f-reference", "hqc-128-reference", "hqc-1-reference");
+  const std::string name = GENERATE("mceliece348864f-reference", "hqc-128-reference",
+                                    "hqc-1-reference", "frodokem-640-aes-reference");
   const Image owner(name);
   const Image sender(name, Machine::kQemu);
   const nlohmann::json expected = known_answers(owner.scheme()).at("cases").at(1);
@@ -101,6 +101,17 @@ TEST_CASE("an image refuses a missing or wrong-sized file by name") {
                 "'empty' has 0 bytes, but a secret key of hqc-128 has 2305");
   check_refused(image, {"decaps", "sk", "long", "ss"},
                 "'long' has 4434 bytes, but a ciphertext of hqc-128 has 4433");
+}
+
+TEST_CASE("FrodoKEM refuses the files of its other variant and of another size") {
+  const Image image("frodokem-640-aes-reference", each_machine());
+  image.write("sk", std::string(19888, '\0'));
+  image.write("unsalted", std::string(9720, '\0'));
+  image.write("pk976", std::string(15632, '\0'));
+  check_refused(image, {"decaps", "sk", "unsalted", "ss"},
+                "'unsalted' has 9720 bytes, but a ciphertext of frodokem-640-aes has 9752");
+  check_refused(image, {"encaps", "pk976", "ct", "ss"},
+                "'pk976' has 15632 bytes, but a public key of frodokem-640-aes has 9616");
 }
 
 TEST_CASE("an output that cannot be written leaves older files alone") {

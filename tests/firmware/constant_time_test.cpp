@@ -17,14 +17,19 @@ Words exempt_regions(const std::string& scheme) {
   if (scheme.starts_with("mceliece")) {
     return {"keypair", "encaps", "encaps/gen_e", "keypair/randombytes", "encaps/randombytes"};
   }
+  // NIST's generator branches on the carries of its counter.
+  if (family_of(scheme) == "frodokem") return {"keypair/randombytes", "encaps/randombytes"};
   const bool round_4 = scheme.size() == std::string("hqc-128").size();
   return round_4 ? Words{} : Words{"keypair", "keypair/sample_key", "decaps", "decaps/sample_key"};
 }
 
 void add_timings(Timings& timings, const Image& image) {
   const nlohmann::json regions = image.stats().at("regions");
+  const std::string field = family_of(image.scheme()) == "mceliece" ? "last_cycles" : "cycles";
   for (const auto& [path, figures] : regions.items()) {
-    timings[path] = figures.at(image.scheme().starts_with("hqc") ? "cycles" : "last_cycles");
+    timings[path] = figures.at(field);
+    const auto generator = regions.find(path + "/randombytes");
+    if (generator != regions.end()) timings[path] -= generator->at(field).get<std::uint64_t>();
   }
 }
 
@@ -74,10 +79,15 @@ TIMING_TEST("mceliece348864f-reference", "")
 TIMING_TEST("hqc-128-reference", "")
 TIMING_TEST("hqc-128-tyrca-paper", "")
 TIMING_TEST("hqc-1-reference", "")
+TIMING_TEST("efrodokem-640-shake-reference", "")
+TIMING_TEST("frodokem-640-aes-csram-paper", "")
 TIMING_TEST("mceliece348864-reference", "[full]")
 TIMING_TEST("mceliece6960119f-reference", "[full]")
 TIMING_TEST("hqc-256-reference", "[full]")
 TIMING_TEST("hqc-256-tyrca-paper", "[full]")
 TIMING_TEST("hqc-5-reference", "[full]")
+TIMING_TEST("efrodokem-640-shake-csram-paper", "[full]")
+TIMING_TEST("frodokem-976-aes-reference", "[full]")
+TIMING_TEST("frodokem-1344-shake-reference", "[full]")
 
 }  // namespace pqvp::test

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "tests/firmware/known_answers.hpp"
 #include "tests/support/catch.hpp"
 
 namespace pqvp::test {
@@ -9,15 +10,19 @@ namespace {
 
 std::string platform_of(const std::string& image) {
   if (image.ends_with("-reference")) return "bare";
+  if (image.ends_with("-csram-paper")) return "csram";
   return image.ends_with("-cache-paper") ? "compute-cache" : "tyrca";
+}
+
+std::string scheme_of(std::string image) {
+  if (image.ends_with("-paper")) image.erase(image.rfind('-'));
+  return image.substr(0, image.rfind('-'));
 }
 
 }  // namespace
 
 Image::Image(std::string name, Machine machine)
-    : name_(std::move(name)),
-      scheme_(name_.substr(0, name_.find('-', std::string("hqc-").size()))),
-      machine_(machine) {}
+    : name_(std::move(name)), scheme_(scheme_of(name_)), machine_(machine) {}
 
 std::string Image::elf() const { return PQVP_IMAGE_DIR "/" + name_ + ".elf"; }
 
@@ -53,6 +58,23 @@ std::set<std::string> Image::files() const {
     names.insert(entry.path().filename());
   }
   return names;
+}
+
+void check_fillings_agree(const std::string& name, const std::string& block) {
+  const Image image(name);
+  const std::string digest = known_answers(image.scheme()).at("record_sha256");
+  CHECK(sha256(image.succeed({})) == digest);
+  const nlohmann::json model = image.stats();
+
+  for (const std::string filling : {"rtl", "lockstep"}) {
+    CAPTURE(filling);
+    CHECK(sha256(image.succeed({}, {"--" + filling, block})) == digest);
+    const nlohmann::json stats = image.stats();
+    CHECK(stats.at("blocks").at(block).at("implementation").get<std::string>() == filling);
+    CHECK(stats.at("cycles") == model.at("cycles"));
+    CHECK(stats.at("regions") == model.at("regions"));
+  }
+  CHECK(image.stats().at("blocks").at(block).at("compared") > 0);
 }
 
 std::string seed_of(char byte) { return to_hex(std::string(48, byte)); }

@@ -49,6 +49,10 @@ class Image {
   ScratchDir reports_;
 };
 
+// Checks that an image gives the known answer in the same cycles on a block's model, on its RTL,
+// and on both in lockstep.
+void check_fillings_agree(const std::string& name, const std::string& block);
+
 // A value for --seed: one byte, 48 times.
 std::string seed_of(char byte);
 

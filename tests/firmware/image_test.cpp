@@ -77,6 +77,9 @@ QUICK_TEST("mceliece348864f-reference")
 QUICK_TEST("hqc-128-reference")
 QUICK_TEST("hqc-128-tyrca-paper")
 QUICK_TEST("hqc-1-reference")
+QUICK_TEST("efrodokem-640-shake-reference")
+QUICK_TEST("frodokem-640-aes-reference")
+QUICK_TEST("frodokem-640-aes-csram-paper")
 
 #define FULL_TEST(image) \
   TEST_CASE("image " image " gives the known answers", "[full]") { check_image(image); }
@@ -96,6 +99,14 @@ TEST_CASE("HQC images time the steps that the paper does") {
                 {"keypair/randombytes", "keypair/ring_product", "encaps/randombytes",
                  "encaps/ring_product", "encaps/encode", "decaps/ring_product", "decaps/encode",
                  "decaps/decode/reed_muller", "decaps/decode/reed_solomon"});
+}
+
+TEST_CASE("FrodoKEM images time the product with A apart from generating it") {
+  check_regions("efrodokem-640-aes-reference",
+                {"keypair/randombytes", "keypair/noise", "keypair/generate_a",
+                 "keypair/matrix_product", "keypair/hash", "keypair/pack", "encaps/randombytes",
+                 "encaps/generate_a", "encaps/matrix_product", "encaps/small_product",
+                 "decaps/unpack", "decaps/small_product", "decaps/matrix_product"});
 }
 
 }  // namespace pqvp::test

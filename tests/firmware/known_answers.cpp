@@ -27,9 +27,13 @@ std::string read_field(std::istream& text, const std::string& expected_name) {
 
 }  // namespace
 
+std::string family_of(const std::string& scheme) {
+  if (scheme.starts_with("hqc")) return "hqc";
+  return scheme.starts_with("mceliece") ? "mceliece" : "frodokem";
+}
+
 nlohmann::json known_answers(const std::string& scheme) {
-  const std::string family = scheme.starts_with("hqc") ? "hqc" : "mceliece";
-  const std::string path = PQVP_SOURCE_DIR "/tests/firmware/vectors/" + family + ".json";
+  const std::string path = PQVP_SOURCE_DIR "/tests/firmware/vectors/" + family_of(scheme) + ".json";
   return nlohmann::json::parse(read_file(path)).at("sets").at(scheme);
 }
 
@@ -65,7 +69,8 @@ std::vector<DecapsulationCase> decapsulation_cases(const std::string& scheme,
                                                    const Record& record) {
   const nlohmann::json answers = known_answers(scheme);
   std::vector<DecapsulationCase> cases;
-  for (const auto& entry : answers.at(scheme.starts_with("hqc") ? "rejections" : "decapsulation")) {
+  for (const auto& entry :
+       answers.at(answers.contains("rejections") ? "rejections" : "decapsulation")) {
     if (entry.at("count") != record.count) continue;
     if (entry.contains("flip_bit")) {
       const std::size_t bit = entry.at("flip_bit");

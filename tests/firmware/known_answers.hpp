@@ -7,6 +7,9 @@
 
 namespace pqvp::test {
 
+// "mceliece", "hqc" or "frodokem".
+std::string family_of(const std::string& scheme);
+
 // A scheme's entry in vectors/, where each field's source is given.
 nlohmann::json known_answers(const std::string& scheme);
 

@@ -105,13 +105,17 @@ void check_reed_solomon(const std::string& scheme) {
 
 }  // namespace
 
-#define HQC_TESTS(scheme)                                                                      \
+#define ANSWER_TESTS(scheme)                                                                   \
   TEST_CASE("host " scheme " gives the known answers and rejections") { check_cases(scheme); } \
-  TEST_CASE("host " scheme " decapsulates under a noisy key") { check_noisy_key(scheme); }     \
-  TEST_CASE("host " scheme " corrects Reed-Solomon errors") { check_reed_solomon(scheme); }    \
   TEST_CASE("host " scheme " gives the published records", "[full]") {                         \
     check_published_records(scheme);                                                           \
   }
+PQVP_FOR_FRODO_SCHEMES(ANSWER_TESTS)
+
+#define HQC_TESTS(scheme)                                                                  \
+  ANSWER_TESTS(scheme)                                                                     \
+  TEST_CASE("host " scheme " decapsulates under a noisy key") { check_noisy_key(scheme); } \
+  TEST_CASE("host " scheme " corrects Reed-Solomon errors") { check_reed_solomon(scheme); }
 PQVP_FOR_HQC_R4_SCHEMES(HQC_TESTS)
 PQVP_FOR_HQC_V5_SCHEMES(HQC_TESTS)
 

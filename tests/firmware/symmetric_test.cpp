@@ -6,6 +6,7 @@
 #include "tests/support/files.hpp"
 
 extern "C" {
+#include "firmware/crypto/symmetric/aes128.h"
 #include "firmware/crypto/symmetric/ctr_drbg.h"
 #include "firmware/crypto/symmetric/sha3.h"
 }
@@ -46,15 +47,26 @@ std::string hash_every_length(void (*start)(sponge*), std::size_t size, std::siz
 }  // namespace
 
 // The expected values are from Python's hashlib.
-TEST_CASE("SHAKE256 and SHA-3 are right at every length, in pieces of any size") {
+TEST_CASE("SHAKE and SHA-3 are right at every length, in pieces of any size") {
   CHECK(to_hex(hash(shake256_start, "", 16)) == "46b9dd2b0ba88d13233b3feb743eeb24");
-  const std::size_t piece = GENERATE(1, 7, 72, 136, 1000);
+  const std::size_t piece = GENERATE(1, 7, 72, 136, 168, 1000);
+  CHECK(hash_every_length(shake128_start, 300, piece) ==
+        "d6be9caa4bb61fbb86d647043ef7edacb01ee3fbb7447af17b7050e0c2583289");
   CHECK(hash_every_length(shake256_start, 300, piece) ==
         "1d04a684af28816691830a269449fa4ed032a1138a1754ee566348e3c66cbafb");
   CHECK(hash_every_length(sha3_256_start, 32, piece) ==
         "1efe713a570f9b8c9c444bb6d3e5be64ae10ba8e1db761eff60612b5c08350e8");
   CHECK(hash_every_length(sha3_512_start, 64, piece) ==
         "a2bf2e4ab874546d2ebcd781fdd64babcfd1a21cd15b78f8b15231fc85c239dd");
+}
+
+TEST_CASE("AES-128 gives the example of FIPS 197") {
+  aes128 cipher{};
+  aes128_set_key(&cipher, raw(counting_bytes(16)));
+  std::uint32_t block[] = {0x33221100, 0x77665544, 0xbbaa9988, 0xffeeddcc};
+  aes128_encrypt(&cipher, block);
+  CHECK(to_hex(std::string(reinterpret_cast<const char*>(block), sizeof block)) ==
+        "69c4e0d86a7b0430d8cdb78070b4c55a");
 }
 
 TEST_CASE("AES-256 gives the example of FIPS 197") {

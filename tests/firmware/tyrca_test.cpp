@@ -1,33 +1,14 @@
 // Whole firmware on TYRCA's model, on its RTL, and on both in lockstep.
 
 #include "tests/firmware/image.hpp"
-#include "tests/firmware/known_answers.hpp"
 #include "tests/support/catch.hpp"
 
 namespace pqvp::test {
-namespace {
 
-void check_fillings_agree(const std::string& name) {
-  const Image image(name);
-  const std::string digest = known_answers(image.scheme()).at("record_sha256");
-  CHECK(sha256(image.succeed({})) == digest);
-  const nlohmann::json model = image.stats();
-
-  for (const std::string filling : {"rtl", "lockstep"}) {
-    CAPTURE(filling);
-    CHECK(sha256(image.succeed({}, {"--" + filling, "tyrca"})) == digest);
-    const nlohmann::json stats = image.stats();
-    CHECK(stats.at("blocks").at("tyrca").at("implementation").get<std::string>() == filling);
-    CHECK(stats.at("cycles") == model.at("cycles"));
-    CHECK(stats.at("regions") == model.at("regions"));
+#define FILLINGS_TEST(image, tags)                                  \
+  TEST_CASE(image " runs alike on model, RTL and lockstep", tags) { \
+    check_fillings_agree(image, "tyrca");                           \
   }
-  CHECK(image.stats().at("blocks").at("tyrca").at("compared") > 0);
-}
-
-}  // namespace
-
-#define FILLINGS_TEST(image, tags) \
-  TEST_CASE(image " runs alike on model, RTL and lockstep", tags) { check_fillings_agree(image); }
 FILLINGS_TEST("hqc-128-tyrca-paper", "")
 FILLINGS_TEST("hqc-192-tyrca-paper", "[full]")
 FILLINGS_TEST("hqc-256-tyrca-paper", "[full]")

@@ -2,9 +2,9 @@
 
 // AES-256 of FIPS 197, for the test generator only: its table look-ups are not constant-time.
 
-#include <stdint.h>
+#include "firmware/crypto/symmetric/aes.h"
 
-enum { AES_BLOCK_BYTES = 16, AES256_KEY_BYTES = 32, AES256_ROUNDS = 14 };
+enum { AES256_ROUNDS = 14 };
 
 struct aes256 {
   uint8_t round_keys[(AES256_ROUNDS + 1) * AES_BLOCK_BYTES];

@@ -6,6 +6,8 @@ static void start(struct sponge* sponge, size_t capacity_bits, uint8_t suffix) {
   *sponge = (struct sponge){.rate = sizeof sponge->lanes - capacity_bits / 8, .suffix = suffix};
 }
 
+void shake128_start(struct sponge* sponge) { start(sponge, 256, SHAKE_SUFFIX); }
+
 void shake256_start(struct sponge* sponge) { start(sponge, 512, SHAKE_SUFFIX); }
 
 void sha3_256_start(struct sponge* sponge) { start(sponge, 512, SHA3_SUFFIX); }

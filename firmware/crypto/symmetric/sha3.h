@@ -1,6 +1,6 @@
 #pragma once
 
-// SHAKE256, SHA3-256 and SHA3-512 of FIPS 202. Start a sponge, absorb any number of times, finish,
+// SHAKE, SHA3-256 and SHA3-512 of FIPS 202. Start a sponge, absorb any number of times, finish,
 // then squeeze any number of times. A SHA-3 digest is the first 32 or 64 bytes squeezed.
 
 #include <stddef.h>
@@ -15,6 +15,7 @@ struct sponge {
   uint8_t suffix;   // The function's domain bits and the first bit of the padding.
 };
 
+void shake128_start(struct sponge* sponge);
 void shake256_start(struct sponge* sponge);
 void sha3_256_start(struct sponge* sponge);
 void sha3_512_start(struct sponge* sponge);

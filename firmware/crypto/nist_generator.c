@@ -1,4 +1,4 @@
-// Classic McEliece's known answers use NIST's usual generator.
+// NIST's usual generator, which the known answers of Classic McEliece and FrodoKEM use.
 
 #include "firmware/crypto/random.h"
 #include "firmware/crypto/symmetric/ctr_drbg.h"
