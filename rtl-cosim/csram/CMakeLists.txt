@@ -12,4 +12,6 @@ pqvp_add_rtl_plugin(rtl-csram LINT
     csram_lanes.sv
     csram_pipeline.sv
     csram.sv
-  STATE u_array.lines_q)
+  STATE u_array.lines_q
+  # The loops over lanes stay loops, for a quick compile.
+  OPTIONS --unroll-stmts 1000)
