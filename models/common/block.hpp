@@ -36,7 +36,8 @@ class Block {
   // Sidebands. None of them takes simulated time.
   virtual bool interrupt() const { return false; }
   virtual bool busy() const { return false; }
-  // The architectural state, in the order that the block's manual page gives. Only while not busy.
+  // The architectural state, in the order that the block's manual page gives. Only while not busy,
+  // and after finish() if the run is to go on.
   virtual std::vector<u32> save_state() const = 0;
   virtual void load_state(std::span<const u32> state) = 0;
 

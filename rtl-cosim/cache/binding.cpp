@@ -9,6 +9,7 @@
 #include "rtl-cosim/cache/backdoor.hpp"
 #include "rtl-cosim/cache/harness.hpp"
 #include "rtl-cosim/cvxif/transactor.hpp"
+#include "rtl-cosim/obi/transactor.hpp"
 #include "rtl-cosim/rtl_data_cache.hpp"
 
 namespace pqvp::cache {
@@ -102,13 +103,7 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
 
   u32 transfer(Access access, u32 address, std::span<u8> data) override {
     const u32 first = address % obi::kWordBytes;
-    obi::ManagerPins request{.req = true,
-                             .addr = address,
-                             .we = access == Access::Write,
-                             .be = static_cast<u8>(((1U << data.size()) - 1) << first)};
-    for (u32 i = 0; request.we && i < data.size(); ++i) {
-      request.wdata |= u32{data[i]} << 8 * (first + i);
-    }
+    const obi::ManagerPins request = obi::request_for(access, address, data);
     expect_visits(1);
     u64 wait = put_off(request);
     harness_.core.drive(request);

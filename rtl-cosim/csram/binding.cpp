@@ -74,12 +74,7 @@ class RtlCsram final : public Block, private MappedTarget, private ClockListener
     const u32 offset = address - CSRAM_MEMORY_BASE;
     if (offset + u64{data.size()} > memory_.size()) return false;
     transactor_.drain();
-    const std::span<u8> bytes = memory_.subspan(offset, data.size());
-    if (access == Access::Read) {
-      std::ranges::copy(bytes, data.begin());
-    } else {
-      std::ranges::copy(data, bytes.begin());
-    }
+    RamView{CSRAM_MEMORY_BASE, memory_}.transfer(access, address, data);
     return true;
   }
 

@@ -51,12 +51,21 @@ Run run_with_stats(const std::string& firmware, const std::vector<std::string>& 
   return run;
 }
 
-GuestProgram GuestProgram::assembly(const std::string& source, const std::string& march) {
+GuestProgram GuestProgram::assembly(const std::string& source, const std::string& march,
+                                    const std::vector<std::string>& flags) {
   GuestProgram program;
   const std::string file = *program.folder_ / "program.s";
   write_file(file, std::string(kPrologue) + source + "\n.text\n  finish a0\n");
-  cross_compile({"-march=" + march + "_zicsr_zifencei", "-mabi=ilp32", "-nostdlib", "-g",
-                 "-Wl,-N,-Ttext=0x80000000", file, "-o", program.elf()});
+  std::vector<std::string> arguments = {"-march=" + march + "_zicsr_zifencei",
+                                        "-mabi=ilp32",
+                                        "-nostdlib",
+                                        "-g",
+                                        "-Wl,-N,-Ttext=0x80000000",
+                                        file,
+                                        "-o",
+                                        program.elf()};
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  cross_compile(arguments);
   return program;
 }
 

@@ -17,6 +17,9 @@ struct Run : Outcome {
 
   // All that must not depend on the engine or the quantum.
   nlohmann::json results() const;
+  const nlohmann::json& counters(const std::string& block) const {
+    return stats.at("blocks").at(block).at("counters");
+  }
 };
 
 // Runs `pqvp run FIRMWARE --stats ... OPTIONS`.
@@ -28,7 +31,8 @@ class GuestProgram {
  public:
   // Starts at `_start` at the bottom of RAM, with `sp` set. The macro `finish REG` exits with that
   // code, and so does running off the end, with a0.
-  static GuestProgram assembly(const std::string& source, const std::string& march = "rv32ima");
+  static GuestProgram assembly(const std::string& source, const std::string& march = "rv32ima",
+                               const std::vector<std::string>& flags = {});
   // With picolibc and its semihosting.
   static GuestProgram c(const std::string& source, const std::vector<std::string>& flags = {});
 

@@ -7,6 +7,7 @@ pqvp_add_tests(test-vp
     bad_input_test.cpp
     cache_test.cpp
     core_timing_test.cpp
+    csram_test.cpp
     endings_test.cpp
     handover_test.cpp
     host_test.cpp
@@ -15,9 +16,9 @@ pqvp_add_tests(test-vp
     random_program_test.cpp
     rtl_core_test.cpp
     stats_test.cpp
-  DEPENDS pqvp rtl-cache rtl-core rtl-tyrca)
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-tyrca)
 
 pqvp_add_tests(test-vp-lockstep
   SOURCES lockstep_test.cpp
-  DEPENDS pqvp rtl-cache rtl-core rtl-tyrca rtl-planted image-hqc-128-tyrca-paper
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-tyrca rtl-planted image-hqc-128-tyrca-paper
     image-mceliece348864-cache-paper)

@@ -1,34 +1,11 @@
 #include "tests/support/catch.hpp"
-#include "tests/support/guest_program.hpp"
+#include "tests/vp/each_filling.hpp"
 
 // The cache as firmware meets it, in each filling.
 namespace pqvp::test {
-namespace {
-
-using Options = std::vector<std::string>;
-
-Run run_in_each_filling(const GuestProgram& program) {
-  Run model = program.run();
-  for (const Options& options : {Options{"--engine", "interpret"}, Options{"--rtl", "cache"},
-                                 Options{"--lockstep", "cache"}}) {
-    INFO(options[0]);
-    const Run other = program.run(options);
-    CHECK(other.out == model.out);
-    for (const char* key : {"stop", "cycles", "regions", "memory"}) {
-      CHECK(other.stats.at(key) == model.stats.at(key));
-    }
-  }
-  return model;
-}
-
-const nlohmann::json& counters_of(const Run& run, const char* block) {
-  return run.stats.at("blocks").at(block).at("counters");
-}
-
-}  // namespace
 
 TEST_CASE("cycles split into the core's, the cache's and hazards") {
-  const Run run = run_in_each_filling(GuestProgram::assembly(R"(
+  const Run run = run_in_each_filling("cache", GuestProgram::assembly(R"(
     sw zero, 0(sp)                     # A refill.
     li t0, 0x80180000
     lw t1, 0(t0)                       # The same line of the cache: a write-back and a refill.
@@ -37,8 +14,8 @@ TEST_CASE("cycles split into the core's, the cache's and hazards") {
     fence
     fence.i                            # 1,024 rows to search, and 8 lines to write back.
   )"));
-  const nlohmann::json& cache = counters_of(run, "cache");
-  const nlohmann::json& core = counters_of(run, "core");
+  const nlohmann::json& cache = run.counters("cache");
+  const nlohmann::json& core = run.counters("core");
   CHECK(cache.at("cset") == 1);
   CHECK(cache.at("refills") == 2);
   CHECK(cache.at("write_backs") == 9);
@@ -49,7 +26,7 @@ TEST_CASE("cycles split into the core's, the cache's and hazards") {
 }
 
 TEST_CASE("operands that share no bit lines work, with one warning and a count") {
-  const Run run = run_in_each_filling(GuestProgram::assembly(R"(
+  const Run run = run_in_each_filling("cache", GuestProgram::assembly(R"(
     li t1, 42; sw t1, 0(sp)
     addi t0, sp, 64
   copier:
@@ -58,7 +35,7 @@ TEST_CASE("operands that share no bit lines work, with one warning and a count")
     lw a0, 0(t0)
   )"));
   CHECK(run.status == 42);
-  CHECK(counters_of(run, "cache").at("slow_instructions") == 2);
+  CHECK(run.counters("cache").at("slow_instructions") == 2);
   CHECK_THAT(run.err, contains("slow path") && contains("in copier"));
   CHECK(run.err.find("warning") == run.err.rfind("warning"));
 }
@@ -77,7 +54,7 @@ TEST_CASE("bad cache operands trap, and the message says what is wrong") {
 }
 
 TEST_CASE("host calls see dirty lines, and regions measure memory, stack and heap") {
-  const Run run = run_in_each_filling(GuestProgram::c(R"(
+  const Run run = run_in_each_filling("cache", GuestProgram::c(R"(
     #include <stdio.h>
     #include <unistd.h>
     #define BEGIN(name) __asm__ volatile("slti x0, %0, 1" : : "r"(name) : "memory")

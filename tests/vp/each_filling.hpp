@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tests/support/catch.hpp"
+#include "tests/support/guest_program.hpp"
+
+namespace pqvp::test {
+
+using Options = std::vector<std::string>;
+
+// Checks that both engines and all fillings of `block` give the same run, and returns that.
+inline Run run_in_each_filling(const std::string& block, const GuestProgram& program,
+                               const Options& common = {}) {
+  Run model = program.run(common);
+  for (Options options :
+       {Options{"--engine", "interpret"}, Options{"--rtl", block}, Options{"--lockstep", block}}) {
+    INFO(options[0]);
+    options.insert(options.end(), common.begin(), common.end());
+    const Run other = program.run(options);
+    INFO(other.err);
+    CHECK(other.status == model.status);
+    CHECK(other.out == model.out);
+    for (const char* key : {"stop", "cycles", "regions", "memory"}) {
+      CHECK(other.stats.value(key, nlohmann::json()) == model.stats.value(key, nlohmann::json()));
+    }
+    CHECK(other.counters(block) == model.counters(block));
+  }
+  return model;
+}
+
+}  // namespace pqvp::test
