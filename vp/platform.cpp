@@ -25,7 +25,7 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
                      static_cast<u32>(config.value("simulation", "translate_after"))},
           .quantum = config.value("simulation", "quantum"),
           .timed_interrupts = core::interrupt_bit(core::Cause::TimerInterrupt),
-          .max_cycles = options.max_cycles.value_or(core::kNever)};
+          .max_cycles = options.max_cycles.value_or(kNever)};
 }
 
 std::string advise_on(u32 address, const PlatformConfig& config) {

@@ -12,6 +12,7 @@
 #include "models/common/mapped.hpp"
 #include "models/common/offload.hpp"
 #include "models/common/settings.hpp"
+#include "models/common/worker.hpp"
 
 namespace pqvp {
 
@@ -32,6 +33,8 @@ class Block {
   virtual DataCache* data_cache() { return nullptr; }
   // Its end of the memory link, if it has addresses of its own.
   virtual MappedTarget* mapped_target() { return nullptr; }
+  // Its DMA and its own time, if it works while the core runs.
+  virtual Worker* worker() { return nullptr; }
 
   // Sidebands. None of them takes simulated time.
   virtual bool interrupt() const { return false; }
@@ -74,6 +77,7 @@ struct BlockType {
   // All the addresses that go to its mapped target, and those among them that are of use.
   AddressRange addresses;
   std::function<std::vector<AddressWindow>(const Settings&)> windows;
+  u32 interrupt_source = 0;  // At the PLIC, if it has a worker.
 };
 
 // Every block that a platform can have beside the core.

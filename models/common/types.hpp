@@ -12,6 +12,9 @@ using u64 = std::uint64_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
 
+// As a cycle.
+inline constexpr u64 kNever = ~u64{0};
+
 struct AddressRange {
   u32 base = 0;
   u32 size = 0;

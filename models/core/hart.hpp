@@ -11,8 +11,6 @@
 
 namespace pqvp::core {
 
-inline constexpr u64 kNever = std::numeric_limits<u64>::max();
-
 // The platform, as the hart sees it.
 class HartPort {
  public:
