@@ -1,4 +1,5 @@
 include(planted_bugs.cmake)
+add_subdirectory(mckeycutter)
 
 # Plug-ins that must be refused, or that misbehave before their first instruction.
 set(unfit_dir "${PQVP_PLUGIN_DIR}/unfit")

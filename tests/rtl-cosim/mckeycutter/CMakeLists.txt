@@ -1,0 +1,3 @@
+include(goppa.cmake OPTIONAL)
+include(matrix.cmake OPTIONAL)
+include(top.cmake OPTIONAL)
