@@ -39,6 +39,16 @@ add_library(pqvp_models STATIC
   devices/ram.cpp
   devices/register_device.cpp
   devices/uart.cpp
+  devices/worker_front.cpp
+  mckeycutter/activity.cpp
+  mckeycutter/attempt.cpp
+  mckeycutter/field.cpp
+  mckeycutter/job.cpp
+  mckeycutter/key_job.cpp
+  mckeycutter/mckeycutter.cpp
+  mckeycutter/public_key.cpp
+  mckeycutter/sort_job.cpp
+  mckeycutter/timing.cpp
   tyrca/instructions.cpp
   tyrca/tyrca.cpp)
 target_include_directories(pqvp_models PUBLIC "${PROJECT_SOURCE_DIR}" "${PQVP_GENERATED_DIR}")

@@ -3,6 +3,7 @@
 #include "models/cache/cache.hpp"
 #include "models/common/block.hpp"
 #include "models/csram/csram.hpp"
+#include "models/mckeycutter/mckeycutter.hpp"
 #include "models/tyrca/tyrca.hpp"
 
 namespace pqvp {
@@ -11,6 +12,7 @@ const std::vector<BlockType>& block_types() {
   static const std::vector<BlockType> types = {
       cache::block_type(),
       csram::block_type(),
+      mckeycutter::block_type(),
       tyrca::block_type(),
   };
   return types;

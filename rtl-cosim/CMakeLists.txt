@@ -38,6 +38,7 @@ add_library(pqvp_cosim STATIC
   slot.cpp
   wave_file.cpp
   wave_recorder.cpp
+  worker_lockstep.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
 target_link_libraries(pqvp_cosim PUBLIC pqvp_models PRIVATE ${CMAKE_DL_LIBS} pqvp_warnings)
 

@@ -15,7 +15,8 @@ Handover::Handover(const std::string& name, std::unique_ptr<Block> model,
 
 void Handover::use_rtl(bool wanted) {
   Block* const next = wanted ? rtl_.get() : model_.get();
-  if (next == active_) return;
+  wants_rtl_ = wanted;
+  if (next == active_ || active_->busy()) return;
   active_->finish();
   if (DataCache* link = active_->data_cache()) link->publish();
   const std::vector<u32> state = active_->save_state();
@@ -35,6 +36,17 @@ Counters Handover::counters() const {
 void Handover::attach(RamView ram) {
   model_->data_cache()->attach(ram);
   rtl_->data_cache()->attach(ram);
+}
+
+void Handover::attach(RamPort& ram) {
+  model_->worker()->attach(ram);
+  rtl_->worker()->attach(ram);
+}
+
+void Handover::advance(u64 cycle) {
+  active_->worker()->advance(cycle);
+  use_rtl(wants_rtl_);
+  active_->worker()->advance(cycle);
 }
 
 }  // namespace pqvp

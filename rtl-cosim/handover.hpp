@@ -7,17 +7,19 @@
 namespace pqvp {
 
 // A slot that holds two fillings, and moves the block's state between them in mid-run.
-class Handover final : public Block, private OffloadTarget, private DataCache {
+class Handover final : public Block, private OffloadTarget, private DataCache, private Worker {
  public:
   // The model starts. `rtl` may be a lockstep. Throws InputError if it has no state to move.
   Handover(const std::string& name, std::unique_ptr<Block> model, std::unique_ptr<Block> rtl);
 
-  // Between two calls on the block's links. Leaving the RTL makes its closing checks.
+  // Between two calls on the block's links. A block that is busy moves when its job has ended.
+  // Leaving the RTL makes its closing checks.
   void use_rtl(bool wanted);
 
   OffloadTarget* offload_target() override { return model_->offload_target() ? this : nullptr; }
   DataCache* data_cache() override { return model_->data_cache() ? this : nullptr; }
   MappedTarget* mapped_target() override { return model_->mapped_target() ? &mapped_ : nullptr; }
+  Worker* worker() override { return model_->worker() ? this : nullptr; }
   bool interrupt() const override { return active_->interrupt(); }
   bool busy() const override { return active_->busy(); }
   std::vector<u32> save_state() const override { return active_->save_state(); }
@@ -62,6 +64,11 @@ class Handover final : public Block, private OffloadTarget, private DataCache {
   u64 write_back() override { return cache().write_back(); }
   TagFilter* tag_filter() override { return cache().tag_filter(); }
 
+  void attach(RamPort& ram) override;
+  u64 next_event() const override { return active_->worker()->next_event(); }
+  void advance(u64 cycle) override;
+
+  bool wants_rtl_ = false;
   std::unique_ptr<Block> model_;
   std::unique_ptr<Block> rtl_;
   std::vector<u32> reset_state_ = model_->save_state();

@@ -26,12 +26,16 @@ class Lockstep final : public Block, private OffloadTarget {
       memory_.emplace(name_, dynamic_cast<RtlDataCache&>(*link), *model_->data_cache(),
                       compares_cycles);
     }
-    if (rtl_->mapped_target() != nullptr) mapped_.emplace(name_, *rtl_, *model_, compares_cycles);
+    if (rtl_->worker() != nullptr) worker_.emplace(name_, *rtl_, *model_, compares_cycles);
+    if (rtl_->mapped_target() != nullptr) {
+      mapped_.emplace(name_, *rtl_, *model_, compares_cycles, worker_ ? &*worker_ : nullptr);
+    }
   }
 
   OffloadTarget* offload_target() override { return rtl_->offload_target() ? this : nullptr; }
   DataCache* data_cache() override { return memory_ ? &*memory_ : nullptr; }
   MappedTarget* mapped_target() override { return mapped_ ? &*mapped_ : nullptr; }
+  Worker* worker() override { return worker_ ? &*worker_ : nullptr; }
 
   bool interrupt() const override { return rtl_->interrupt(); }
   bool busy() const override { return rtl_->busy(); }
@@ -44,7 +48,8 @@ class Lockstep final : public Block, private OffloadTarget {
 
   Counters counters() const override { return rtl_->counters(); }
   u64 compared() const override {
-    return compared_ + (memory_ ? memory_->compared() : 0) + (mapped_ ? mapped_->compared() : 0);
+    return compared_ + (memory_ ? memory_->compared() : 0) + (mapped_ ? mapped_->compared() : 0) +
+           (worker_ ? worker_->compared() : 0);
   }
   std::string rejection_reason() const override { return model_->rejection_reason(); }
 
@@ -52,7 +57,7 @@ class Lockstep final : public Block, private OffloadTarget {
     rtl_->finish();
     model_->finish();
     if (mapped_) mapped_->check_nothing_is_left();
-    compare_state();
+    if (!busy()) compare_state();
     compare_counters();
     if (memory_) memory_->compare_resident_lines();
   }
@@ -73,7 +78,8 @@ class Lockstep final : public Block, private OffloadTarget {
     const Counters rtl = rtl_->counters();
     const Counters model = model_->counters();
     for (std::size_t i = 0; i < rtl.size(); ++i) {
-      if (!compares_cycles_ && rtl[i].name.ends_with("cycles")) continue;
+      // A worker's cycles have been compared job by job, and need not be equal.
+      if ((!compares_cycles_ || worker_) && rtl[i].name.ends_with("cycles")) continue;
       if (rtl[i].value != model.at(i).value) {
         differ(fmt::format("the counter {}", rtl[i].name), rtl[i].value, model[i].value);
       }
@@ -110,6 +116,7 @@ class Lockstep final : public Block, private OffloadTarget {
   std::unique_ptr<Block> model_;
   bool compares_cycles_;
   std::optional<MemoryLockstep> memory_;
+  std::optional<WorkerLockstep> worker_;
   std::optional<MappedLockstep> mapped_;
   u64 compared_ = 0;
 };

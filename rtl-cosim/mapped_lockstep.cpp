@@ -4,8 +4,13 @@
 
 namespace pqvp {
 
-MappedLockstep::MappedLockstep(std::string block, Block& rtl, Block& model, bool compares_cycles)
-    : block_(std::move(block)), rtl_(rtl), model_(model), compares_cycles_(compares_cycles) {
+MappedLockstep::MappedLockstep(std::string block, Block& rtl, Block& model, bool compares_cycles,
+                               WorkerLockstep* worker)
+    : block_(std::move(block)),
+      rtl_(rtl),
+      model_(model),
+      compares_cycles_(compares_cycles),
+      worker_(worker) {
   const auto collect_in = [](std::deque<Result>& results) {
     return [&results](u32 address, std::span<const u8> bytes) {
       results.push_back({address, {bytes.begin(), bytes.end()}});
@@ -23,6 +28,14 @@ std::optional<u32> MappedLockstep::transfer(Access access, u32 address, std::spa
       model_.mapped_target()->transfer(access, address, model_bytes_, cycle);
   ++compared_;
   compare_results();
+  if (worker_ != nullptr) {
+    const u64 next_cycle = cycle + rtl.value_or(0) + 1;
+    // A read that was stalled may already have seen the end of the job.
+    if (worker_->follow_end(next_cycle) && !std::ranges::equal(data, model_bytes_)) {
+      model_.mapped_target()->transfer(access, address, model_bytes_, cycle);
+    }
+    worker_->compare_sidebands(next_cycle);
+  }
   if (!rtl || !model) {
     const auto outcome = [](const std::optional<u32>& wait, const Block& side) {
       return wait ? "succeeds" : fmt::format("fails ({})", side.rejection_reason());

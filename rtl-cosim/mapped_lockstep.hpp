@@ -5,13 +5,16 @@
 #include <vector>
 
 #include "models/common/block.hpp"
+#include "rtl-cosim/worker_lockstep.hpp"
 
 namespace pqvp {
 
 // Lockstep on the link of a block with addresses of its own.
 class MappedLockstep final : public MappedTarget {
  public:
-  MappedLockstep(std::string block, Block& rtl, Block& model, bool compares_cycles);
+  // `worker` is null unless the block works by itself.
+  MappedLockstep(std::string block, Block& rtl, Block& model, bool compares_cycles,
+                 WorkerLockstep* worker);
   MappedLockstep(const MappedLockstep&) = delete;
   MappedLockstep& operator=(const MappedLockstep&) = delete;
 
@@ -34,6 +37,7 @@ class MappedLockstep final : public MappedTarget {
   Block& rtl_;
   Block& model_;
   bool compares_cycles_;
+  WorkerLockstep* worker_;
   std::deque<Result> rtl_results_;
   std::deque<Result> model_results_;
   std::vector<u8> model_bytes_;

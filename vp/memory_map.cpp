@@ -19,7 +19,7 @@ std::vector<AddressWindow> memory_map(const PlatformConfig& config) {
       {{kClintBase, Clint::kSize}, "CLINT, 10 MHz"},
       {{kPlicBase, Plic::kSize}, "PLIC"},
       {{kUartBase, Uart::kSize}, fmt::format("16550 UART, interrupt {}", kUartInterrupt)},
-      {{kRamBase, static_cast<u32>(config.value("ram", "size"))}, "RAM", true}};
+      {ram_of(config), "RAM", true}};
   for (const Section& section : config.sections()) {
     if (section.block == nullptr || !section.block->windows || !section.enabled()) continue;
     std::ranges::move(section.block->windows(section.values), std::back_inserter(windows));

@@ -14,6 +14,9 @@ inline constexpr u32 kUartBase = 0x10000000;
 inline constexpr u32 kRamBase = 0x80000000;
 inline constexpr u32 kUartInterrupt = 10;
 
+inline AddressRange ram_of(const PlatformConfig& config) {
+  return {kRamBase, static_cast<u32>(config.value("ram", "size"))};
+}
 // In the order of their addresses.
 std::vector<AddressWindow> memory_map(const PlatformConfig& config);
 // One indented line for each window.

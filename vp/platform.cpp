@@ -24,7 +24,6 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
           .engine = {options.translate,
                      static_cast<u32>(config.value("simulation", "translate_after"))},
           .quantum = config.value("simulation", "quantum"),
-          .timed_interrupts = core::interrupt_bit(core::Cause::TimerInterrupt),
           .max_cycles = options.max_cycles.value_or(kNever)};
 }
 
@@ -52,8 +51,7 @@ void require_fit(const ElfImage& image, const PlatformConfig& config) {
                               segment.address + segment.size - 1),
                   advise_on(segment.address, config));
   }
-  if (!AddressRange{kRamBase, static_cast<u32>(config.value("ram", "size"))}.contains(image.entry(),
-                                                                                      2)) {
+  if (!ram_of(config).contains(image.entry(), 2)) {
     throw refusal(fmt::format("the entry point {:#010x}", image.entry()),
                   block_at(image.entry()) != nullptr ? "code runs only from RAM"
                                                      : advise_on(image.entry(), config));
@@ -103,15 +101,16 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   core_.timer_interrupt.bind(clint_.timer_interrupt);
   core_.external_interrupt.bind(plic_.interrupt);
   core_.read_time = [this](const sc_core::sc_time& ahead) { return clint_.mtime(ahead); };
+  core_.timed_interrupts = [this] {
+    const bool is_working = std::ranges::any_of(slots_.blocks(), &Block::busy, &Slot::block);
+    return core::interrupt_bit(core::Cause::TimerInterrupt) |
+           (is_working ? core::interrupt_bit(core::Cause::ExternalInterrupt) : 0);
+  };
   core_.on_halt = sc_core::sc_pause;
   core_.attach(static_cast<HostServices&>(*this));
   for (const Slot& slot : slots_.blocks()) {
     if (OffloadTarget* target = slot.block->offload_target()) core_.attach(*target);
-    if (MappedTarget* target = slot.block->mapped_target()) {
-      const AddressRange addresses = slot.type->addresses;
-      mapped_fronts_.emplace_back(slot.name.c_str(), *target, addresses, clock_period(config));
-      bus_.map(addresses.base, addresses.size, mapped_fronts_.back().socket);
-    }
+    if (slot.block->mapped_target() != nullptr) connect_mapped_block(slot, config);
     slot.block->on_warning = [this](const std::string& message) {
       console_.warn(message + "\n  in " + describe_location(image_, hart().state().pc));
     };
@@ -146,12 +145,32 @@ void Platform::connect_ram(const PlatformConfig& config) {
   bus_.map(kRamBase, size, ram_.socket);
 }
 
+void Platform::connect_mapped_block(const Slot& slot, const PlatformConfig& config) {
+  const AddressRange addresses = slot.type->addresses;
+  if (slot.block->worker() == nullptr) {
+    MappedFront& front = mapped_fronts_.emplace_back(
+        slot.name.c_str(), *slot.block->mapped_target(), addresses, clock_period(config));
+    return bus_.map(addresses.base, addresses.size, front.socket);
+  }
+  WorkerFront& front = worker_fronts_.emplace_back(slot.name.c_str(), *slot.block, addresses,
+                                                   ram_of(config), clock_period(config));
+  bus_.map(addresses.base, addresses.size, front.registers.socket);
+  front.memory.bind(bus_.initiators);
+  plic_.connect(slot.type->interrupt_source, front.interrupt);
+  if (cache_front_) front.on_access = [this](u32 address) { meter_->accessed(address); };
+  front.on_mismatch = [this](const Mismatch& mismatch) {
+    core_.hart().halt({.reason = core::Halt::Reason::Mismatch, .mismatch = mismatch.what()});
+  };
+}
+
 // Again after a handover, since each filling offers the core its own short cuts, or none.
 void Platform::attach_memories() {
   if (cache_front_) core_.attach(cache_front_->cache(), cache_front_->ram(), &*meter_);
   for (const Slot& slot : slots_.blocks()) {
-    if (MappedTarget* target = slot.block->mapped_target())
+    MappedTarget* const target = slot.block->mapped_target();
+    if (target != nullptr && slot.block->worker() == nullptr) {
       core_.attach(*target, slot.type->addresses);
+    }
   }
 }
 

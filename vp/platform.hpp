@@ -13,6 +13,7 @@
 #include "models/devices/plic.hpp"
 #include "models/devices/ram.hpp"
 #include "models/devices/uart.hpp"
+#include "models/devices/worker_front.hpp"
 #include "vp/elf/elf_image.hpp"
 #include "vp/host/htif.hpp"
 #include "vp/host/mailbox.hpp"
@@ -45,6 +46,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
  private:
   void start_of_simulation() override;
   void connect_ram(const PlatformConfig& config);
+  void connect_mapped_block(const Slot& slot, const PlatformConfig& config);
   void attach_memories();
   void follow_regions();
   void exit(u32 code);
@@ -65,6 +67,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   Ram ram_;
   std::optional<CacheFront> cache_front_;
   std::deque<MappedFront> mapped_fronts_;
+  std::deque<WorkerFront> worker_fronts_;
   std::optional<MemoryMeter> meter_;
   Clint clint_{"clint"};
   Plic plic_{"plic"};

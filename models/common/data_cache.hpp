@@ -9,6 +9,17 @@ namespace pqvp {
 
 enum class Access : u8 { Read, Write };
 
+// Calls `visit` with the address and the bytes of each aligned word that `data` touches.
+template <class Visit>
+void for_each_word(u32 address, std::span<u8> data, Visit&& visit) {
+  while (!data.empty()) {
+    const auto size = static_cast<u32>(std::min<std::size_t>(data.size(), 4 - address % 4));
+    visit(address, data.first(size));
+    address += size;
+    data = data.subspan(size);
+  }
+}
+
 // A memory, such as the RAM behind a cache. Its base is a multiple of 4096.
 struct RamView {
   u32 base = 0;
@@ -68,12 +79,9 @@ class DataCache {
   // Any range of RAM, as one transfer for each word that it touches.
   u64 transfer_words(Access access, u32 address, std::span<u8> data) {
     u64 wait_cycles = 0;
-    while (!data.empty()) {
-      const auto size = static_cast<u32>(std::min<std::size_t>(data.size(), 4 - address % 4));
-      wait_cycles += transfer(access, address, data.first(size));
-      address += size;
-      data = data.subspan(size);
-    }
+    for_each_word(address, data, [&](u32 word_address, std::span<u8> part) {
+      wait_cycles += transfer(access, word_address, part);
+    });
     return wait_cycles;
   }
 };

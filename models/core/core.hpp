@@ -18,8 +18,7 @@ struct CoreConfig {
   u32 reset_pc = 0x80000000;
   u8 extensions = 0;
   EngineOptions engine;
-  u64 quantum = 100'000;       // The most cycles that the core runs ahead of the kernel.
-  u32 timed_interrupts = ~0U;  // The bits of mip that an event of the kernel can raise.
+  u64 quantum = 100'000;  // The most cycles that the core runs ahead of the kernel.
   u64 max_cycles = kNever;
 };
 
@@ -36,6 +35,8 @@ class Core final : public sc_core::sc_module, private HartPort {
 
   // What the `time` CSR reads, given how far the core is ahead of the kernel.
   std::function<u64(const sc_core::sc_time& ahead)> read_time;
+  // The bits of mip that the kernel's pending events can raise.
+  std::function<u32()> timed_interrupts = [] { return ~0U; };
   // Called at least once a quantum.
   std::function<void()> on_quantum;
   // Called once, when the hart has halted.
@@ -80,9 +81,7 @@ class Core final : public sc_core::sc_module, private HartPort {
   std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) override;
   OffloadResponse offload(const OffloadRequest& request) override;
   u64 time() override;
-  u32 possible_interrupts() override {
-    return next_event_ != kNever ? config_.timed_interrupts : 0;
-  }
+  u32 possible_interrupts() override { return next_event_ != kNever ? timed_interrupts() : 0; }
 
   CoreConfig config_;
   Hart hart_;

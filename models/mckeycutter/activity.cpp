@@ -1,0 +1,34 @@
+#include "models/mckeycutter/activity.hpp"
+
+#include <pqvp/encodings/mckeycutter.h>
+
+namespace pqvp::mckeycutter {
+
+void Activity::record(const JobRecord& job) {
+  constexpr u64 kSeedWords = MCKEYCUTTER_SEED_BYTES / 4;
+  ++jobs_;
+  keys_ += job.keys;
+  attempts_ += job.attempts;
+  dma_writes_ += job.dma_writes;
+  busy_cycles_ += job.cycles;
+  switch (job.command & ~MCKEYCUTTER_COMMAND_MEASURE) {
+    case MCKEYCUTTER_COMMAND_SORT:
+      ++sorts_;
+      dma_reads_ += job.words;
+      break;
+    case MCKEYCUTTER_COMMAND_BATCH: dma_reads_ += kSeedWords * job.attempts; break;
+    default: dma_reads_ += kSeedWords;
+  }
+}
+
+Counters Activity::counters() const {
+  return {{"jobs", jobs_},
+          {"keys", keys_},
+          {"attempts", attempts_},
+          {"sorts", sorts_},
+          {"dma_reads", dma_reads_},
+          {"dma_writes", dma_writes_},
+          {"busy_cycles", busy_cycles_}};
+}
+
+}  // namespace pqvp::mckeycutter

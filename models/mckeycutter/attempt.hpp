@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "models/mckeycutter/parameters.hpp"
+
+namespace pqvp::mckeycutter {
+
+using Seed = std::array<u8, 32>;
+
+// What part A makes of one seed.
+struct Attempt {
+  Attempt(const Parameters& set, const Seed& from);
+
+  bool is_good() const { return !polynomial.empty() && !permutation.empty(); }
+
+  Seed seed;
+  Seed next_seed{};
+  std::vector<u16> polynomial;   // Without its leading 1. Empty if there is none of full degree.
+  std::vector<u16> permutation;  // Empty if two sort keys are equal.
+};
+
+}  // namespace pqvp::mckeycutter

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <pqvp/encodings/mckeycutter.h>
+
+#include <memory>
+
+#include "models/common/worker.hpp"
+#include "models/mckeycutter/activity.hpp"
+#include "models/mckeycutter/timing.hpp"
+
+namespace pqvp::mckeycutter {
+
+// What firmware has asked for: the command, and the registers from SET on.
+struct Request {
+  u32 command = 0;
+  u32 set = 0;
+  u32 source = 0;
+  u32 destination = 0;
+  u32 public_key = 0;
+  u32 count = 0;
+  u32 seeds = 0;
+  u32 run_bits = 0;
+
+  u32 kind() const { return command & ~MCKEYCUTTER_COMMAND_MEASURE; }
+  bool only_measures() const { return (command & MCKEYCUTTER_COMMAND_MEASURE) != 0; }
+  bool is_batch() const { return kind() == MCKEYCUTTER_COMMAND_BATCH; }
+  u32 record_bytes() const { return MCKEYCUTTER_RECORD_PERMUTATION + 2 * kSets[set].q(); }
+  // The first MCKEYCUTTER_CAUSE_* that applies, or 0.
+  u32 defect(AddressRange ram) const;
+};
+
+// A job that is under way. It goes in steps of a short burst of DMA each, so that the core sees
+// memory change when it would.
+class Job {
+ public:
+  virtual ~Job() = default;
+
+  // When the next step is due, or once there is none, when the last has ended.
+  u64 due() const { return due_; }
+  bool has_steps() const { return has_steps_; }
+  virtual void step() = 0;
+
+  const JobRecord& record() const { return record_; }
+
+ protected:
+  static constexpr u32 kBurstBytes = 64;
+
+  Job(const Request& request, RamPort& ram, u64 start)
+      : request_(request), due_(start), record_{request.command, request.count}, ram_(ram) {}
+
+  // Returns the cycles that it takes.
+  u64 move(Access access, u32 address, std::span<u8> data);
+  // Moves the next burst of `data` from `done` on, and returns whether that was the last.
+  bool move_burst(Access access, u32 address, std::span<u8> data, u32& done);
+
+  Request request_;
+  u64 due_;
+  bool has_steps_ = true;
+  JobRecord record_;
+
+ private:
+  RamPort& ram_;
+};
+
+std::unique_ptr<Job> start_sort(const Request& request, RamPort& ram, u64 start);
+std::unique_ptr<Job> start_keys(const Request& request, RamPort& ram, u64 start, ArrayShape shape);
+
+}  // namespace pqvp::mckeycutter

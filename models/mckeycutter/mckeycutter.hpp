@@ -1,0 +1,48 @@
+#pragma once
+
+#include "models/common/block.hpp"
+#include "models/mckeycutter/job.hpp"
+
+namespace pqvp::mckeycutter {
+
+BlockType block_type();
+
+// The registers, and the job that they have started.
+class Model final : public Block, private MappedTarget, private Worker {
+ public:
+  // Throws InputError if the stages do not divide the array.
+  explicit Model(const Settings& settings);
+
+  MappedTarget* mapped_target() override { return this; }
+  Worker* worker() override { return this; }
+  bool interrupt() const override;
+  bool busy() const override { return job_ != nullptr; }
+  std::vector<u32> save_state() const override;
+  void load_state(std::span<const u32> state) override;
+  Counters counters() const override { return activity_.counters(); }
+  std::string rejection_reason() const override { return std::string(kRefusedAccess); }
+
+ private:
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override;
+  bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
+
+  void attach(RamPort& ram) override { ram_ = &ram; }
+  u64 next_event() const override;
+  void advance(u64 cycle) override;
+
+  u32& at(u32 offset) { return registers_[offset / 4]; }
+  u32 read(u32 offset) const { return offset / 4 < registers_.size() ? registers_[offset / 4] : 0; }
+  void write(u32 offset, u32 value, u64 cycle);
+  void start(u32 command, u64 cycle);
+  void refuse(u32 cause);
+  void end_job();
+
+  ArrayShape shape_;
+  RamPort* ram_ = nullptr;
+  std::array<u32, MCKEYCUTTER_REG_ATTEMPTS / 4 + 1> registers_{};
+  std::unique_ptr<Job> job_;
+  u64 busy_from_ = 0;
+  Activity activity_;
+};
+
+}  // namespace pqvp::mckeycutter

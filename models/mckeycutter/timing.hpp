@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/mckeycutter/parameters.hpp"
+
+// How long each step takes, as docs/mckeycutter.md gives it.
+namespace pqvp::mckeycutter {
+
+struct ArrayShape {
+  u32 size = 0;
+  u32 stages = 0;
+};
+
+// From a job's start to its first step, and from its last step to its end.
+inline constexpr u64 kStartCycles = 1;
+inline constexpr u64 kEndCycles = 2;
+
+u64 part_a_cycles(const Parameters& set);
+u64 handover_cycles(const Parameters& set);
+// Between a sort's last read and its first write.
+u64 sort_cycles(u32 words, u32 run_bits);
+
+// The column blocks on their way through the systemizer's two memories.
+class ColumnBlocks {
+ public:
+  ColumnBlocks() = default;
+  ColumnBlocks(const Parameters& set, ArrayShape shape, u64 start);
+
+  bool are_done() const { return block_ == count_; }
+  u32 block() const { return block_; }
+  // The bytes of each row of the key that the block holds.
+  AddressRange share() const;
+  // When the block is drained, and the one before it done.
+  u64 ready() const { return ready_; }
+  // Goes on to the next block, this one being done at `cycle`.
+  void finish(u64 cycle);
+
+ private:
+  void begin();
+
+  u32 rows_ = 0;
+  u32 row_bytes_ = 0;
+  u32 left_columns_ = 0;
+  ArrayShape shape_;
+  u32 count_ = 0;
+  u32 block_ = 0;
+  u64 imported_ = 0;
+  u64 computed_ = 0;
+  u64 ready_ = 0;
+  std::array<u64, 2> free_{};
+};
+
+}  // namespace pqvp::mckeycutter
