@@ -1,0 +1,108 @@
+// Makes the Goppa polynomial g, the minimal polynomial of beta, and its value at every point.
+module mckeycutter_goppa
+  import mckeycutter_pkg::*;
+  import mckeycutter_goppa_pkg::*;
+(
+  input  logic       clk_i,
+  input  logic       rst_ni,
+  input  logic       clear_i,
+  input  set_t       set_i,
+
+  // The t coefficients in order. The last starts the work.
+  input  logic       beta_valid_i,
+  input  gf_t        beta_i,
+
+  output logic       done_o,
+  output logic       singular_o,
+
+  // Once done, each of these ports answers in the next cycle.
+  input  logic [6:0] coefficient_index_i,
+  output gf_t        coefficient_o,
+  input  gf_t        point_i,
+  output gf_t        value_o
+);
+
+  logic       element_valid, element_last;
+  logic [6:0] element_row;
+  degree_t    element_column;
+  gf_t        element;
+
+  mckeycutter_goppa_powers u_powers (
+    .clk_i,
+    .rst_ni,
+    .clear_i,
+    .set_i,
+    .beta_valid_i,
+    .beta_i,
+    .element_valid_o (element_valid),
+    .element_last_o  (element_last),
+    .element_row_o   (element_row),
+    .element_column_o(element_column),
+    .element_o       (element)
+  );
+
+  logic       solver_multiplies, fft_multiplies;
+  gf_vector_t solver_left, fft_left, fft_right, product;
+  gf_t        solver_right;
+
+  mckeycutter_goppa_multipliers u_multipliers (
+    .clk_i,
+    .set_i,
+    .multiply_i(solver_multiplies || fft_multiplies),
+    .left_i    (solver_multiplies ? solver_left : fft_left),
+    .right_i   (solver_multiplies ? {VectorLanes{solver_right}} : fft_right),
+    .product_o (product)
+  );
+
+  logic       solution_valid, solution_last;
+  logic [6:0] solution_index;
+  gf_t        solution;
+
+  mckeycutter_goppa_solver u_solver (
+    .clk_i,
+    .rst_ni,
+    .clear_i,
+    .set_i,
+    .element_valid_i (element_valid),
+    .element_last_i  (element_last),
+    .element_row_i   (element_row),
+    .element_column_i(element_column),
+    .element_i       (element),
+    .multiply_o      (solver_multiplies),
+    .left_o          (solver_left),
+    .right_o         (solver_right),
+    .product_i       (product),
+    .solution_valid_o(solution_valid),
+    .solution_last_o (solution_last),
+    .solution_index_o(solution_index),
+    .solution_o      (solution),
+    .singular_o
+  );
+
+  mckeycutter_goppa_fft u_fft (
+    .clk_i,
+    .rst_ni,
+    .clear_i,
+    .set_i,
+    .coefficient_valid_i(solution_valid),
+    .coefficient_last_i (solution_last),
+    .coefficient_index_i(solution_index),
+    .coefficient_i      (solution),
+    .multiply_o         (fft_multiplies),
+    .left_o             (fft_left),
+    .right_o            (fft_right),
+    .product_i          (product),
+    .done_o,
+    .point_i,
+    .value_o
+  );
+
+  // The FFT transforms its copy in place.
+  gf_t coefficients_q[MaxDegree];
+
+  always_ff @(posedge clk_i) begin
+    if (solution_valid) coefficients_q[solution_index] <= solution;
+    if (done_o) coefficient_o <= coefficients_q[coefficient_index_i];
+  end
+
+endmodule
