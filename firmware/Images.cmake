@@ -1,8 +1,9 @@
 # The bundled images. Both the firmware project and the top-level project read this list.
 set(PQVP_MCELIECE_PLAIN_SCHEMES
   mceliece348864 mceliece460896 mceliece6688128 mceliece6960119 mceliece8192128)
-set(PQVP_MCELIECE_SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
+set(PQVP_MCELIECE_F_SCHEMES
   mceliece348864f mceliece460896f mceliece6688128f mceliece6960119f mceliece8192128f)
+set(PQVP_MCELIECE_SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} ${PQVP_MCELIECE_F_SCHEMES})
 set(PQVP_HQC_R4_SCHEMES hqc-128 hqc-192 hqc-256)
 set(PQVP_HQC_V5_SCHEMES hqc-1 hqc-3 hqc-5)
 set(PQVP_FRODO_640_SCHEMES
@@ -36,3 +37,7 @@ pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
   KERNELS cache_paper/gaussian.c cache_paper/matrix.c cache_paper/slots.c
     cache_paper/syndrome_cache.c cache_paper/syndrome_transposed_cache.c cache_paper/variants.c)
 pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} KERNELS csram_paper/product.c)
+pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
+  KERNELS mckeycutter/control_bits.c mckeycutter/keypair.c mckeycutter/search_in_hardware.c)
+pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_F_SCHEMES}
+  KERNELS mckeycutter/control_bits.c mckeycutter/keypair.c mckeycutter/search_in_software.c)

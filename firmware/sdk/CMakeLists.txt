@@ -16,8 +16,8 @@ find_path(PQVP_PICOLIBC_INCLUDE_DIR picolibc.h
 target_compile_options(pqvp_sdk_headers INTERFACE "-isystem${PQVP_PICOLIBC_INCLUDE_DIR}")
 
 add_library(pqvp_sdk OBJECT
-  cache.S clint.c command_line.c finisher.c plic.c runtime.c start.S streams.c trap.c
-  trap_entry.S uart.c)
+  cache.S clint.c command_line.c finisher.c mckeycutter.c plic.c runtime.c start.S streams.c
+  trap.c trap_entry.S uart.c)
 target_link_libraries(pqvp_sdk PUBLIC pqvp_sdk_headers)
 target_compile_options(pqvp_sdk PRIVATE -O2)
 

@@ -2,8 +2,6 @@
 #include <pqvp/trap.h>
 #include <stddef.h>
 
-enum { MSTATUS_MIE = 1 << 3 };
-
 static pqvp_trap_handler installed_handler;
 
 // In trap_entry.S.
@@ -33,7 +31,7 @@ void pqvp_set_trap_handler(pqvp_trap_handler handler) {
 
 void pqvp_enable_interrupt(enum pqvp_interrupt interrupt) {
   PQVP_CSR_SET(mie, 1U << interrupt);
-  PQVP_CSR_SET(mstatus, MSTATUS_MIE);
+  PQVP_CSR_SET(mstatus, PQVP_MSTATUS_MIE);
 }
 
 void pqvp_disable_interrupt(enum pqvp_interrupt interrupt) { PQVP_CSR_CLEAR(mie, 1U << interrupt); }
@@ -42,8 +40,8 @@ void pqvp_sleep_until(const volatile bool* flag) {
   // Interrupts are off from the test to wfi, or one that came in between would be slept through.
   // wfi wakes for it regardless.
   while (!*flag) {
-    PQVP_CSR_CLEAR(mstatus, MSTATUS_MIE);
+    PQVP_CSR_CLEAR(mstatus, PQVP_MSTATUS_MIE);
     if (!*flag) __asm__ volatile("wfi");
-    PQVP_CSR_SET(mstatus, MSTATUS_MIE);
+    PQVP_CSR_SET(mstatus, PQVP_MSTATUS_MIE);
   }
 }

@@ -1,38 +1,17 @@
-// Classic McEliece, round 4 (2022-10-23).
+// Classic McEliece, round 4 (2022-10-23). Key generation is in keypair.c.
 
 #include "firmware/crypto/kem.h"
 
 #include <string.h>
 
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/mceliece/control_bits.h"
 #include "firmware/crypto/mceliece/decode.h"
 #include "firmware/crypto/mceliece/error_vector.h"
-#include "firmware/crypto/mceliece/goppa_polynomial.h"
-#include "firmware/crypto/mceliece/public_key.h"
+#include "firmware/crypto/mceliece/secret_key.h"
 #include "firmware/crypto/mceliece/syndrome.h"
-#include "firmware/crypto/random.h"
 #include "firmware/crypto/symmetric/sha3.h"
 
-enum { SEED_BYTES = 32, SESSION_KEY_BYTES = 32 };
-
-// The first byte of each hash input.
-enum { PREFIX_REJECTED = 0x00, PREFIX_ACCEPTED = 0x01, PREFIX_EXPANSION = 0x40 };
-
-struct secret_key {
-  uint8_t seed[SEED_BYTES];
-  uint8_t pivots[8];
-  uint8_t goppa_polynomial[2 * MCELIECE_T];  // Without its leading 1.
-  uint8_t control_bits[MCELIECE_CONTROL_BYTES];
-  uint8_t rejection_secret[MCELIECE_VECTOR_BYTES];
-};
-
-struct expanded_seed {
-  uint8_t rejection_secret[MCELIECE_VECTOR_BYTES];
-  uint8_t sort_keys[4 * MCELIECE_Q];
-  uint8_t beta[2 * MCELIECE_T];
-  uint8_t next_seed[SEED_BYTES];
-};
+enum { SESSION_KEY_BYTES = 32 };
 
 const struct kem_description kem = {
     .name = KEM_NAME,
@@ -41,67 +20,6 @@ const struct kem_description kem = {
     .ciphertext_bytes = MCELIECE_CIPHERTEXT_BYTES,
     .shared_secret_bytes = SESSION_KEY_BYTES,
 };
-
-static void load_elements(gf elements[MCELIECE_T], const uint8_t bytes[2 * MCELIECE_T]) {
-  for (size_t i = 0; i < MCELIECE_T; ++i) elements[i] = gf_load(bytes + 2 * i);
-}
-
-static bool derive_secrets(struct expanded_seed* expanded, gf g[MCELIECE_T + 1],
-                           const uint8_t seed[SEED_BYTES]) {
-  PQVP_REGION_BEGIN("expansion");
-  struct sponge shake;
-  shake256_start(&shake);
-  sponge_absorb_byte(&shake, PREFIX_EXPANSION);
-  sponge_absorb(&shake, seed, SEED_BYTES);
-  sponge_finish(&shake);
-  sponge_squeeze(&shake, (uint8_t*)expanded, sizeof *expanded);
-  PQVP_REGION_END();
-
-  PQVP_REGION_BEGIN("polynomial");
-  gf beta[MCELIECE_T];
-  load_elements(beta, expanded->beta);
-  const bool found = mceliece_goppa_polynomial(g, beta);
-  PQVP_REGION_END();
-  return found;
-}
-
-// Makes both keys from key->seed, or fails and replaces that seed with the next.
-static bool attempt_keypair(uint8_t* public_key, struct secret_key* key) {
-  struct expanded_seed expanded;
-  gf g[MCELIECE_T + 1];
-  struct mceliece_ordering ordering;
-
-  PQVP_REGION_BEGIN("sk_gen");
-  bool succeeded = derive_secrets(&expanded, g, key->seed);
-  PQVP_REGION_END();
-  if (succeeded) {
-    PQVP_REGION_BEGIN("pk_gen");
-    succeeded = mceliece_public_key(public_key, &ordering, g, expanded.sort_keys);
-    PQVP_REGION_END();
-  }
-  if (!succeeded) {
-    memcpy(key->seed, expanded.next_seed, SEED_BYTES);
-    return false;
-  }
-
-  PQVP_REGION_BEGIN("controlbits");
-  mceliece_control_bits(key->control_bits, ordering.pi);
-  PQVP_REGION_END();
-
-  store64(key->pivots, ordering.pivots);
-  for (size_t i = 0; i < MCELIECE_T; ++i) store16(key->goppa_polynomial + 2 * i, g[i]);
-  memcpy(key->rejection_secret, expanded.rejection_secret, MCELIECE_VECTOR_BYTES);
-  return true;
-}
-
-void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("keypair");
-  struct secret_key* key = (struct secret_key*)secret_key;
-  randombytes(key->seed, SEED_BYTES);
-  while (!attempt_keypair(public_key, key)) continue;
-  PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // It is made to be published.
-  PQVP_REGION_END();
-}
 
 static void hash_session_key(uint8_t* session_key, uint8_t prefix, const uint8_t* vector,
                              const uint8_t* ciphertext) {

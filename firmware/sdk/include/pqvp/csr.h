@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+enum { PQVP_MSTATUS_MIE = 1 << 3 };
+
 // `csr` is the assembler's name for the register, as in PQVP_CSR_READ(mcycle).
 #define PQVP_CSR_READ(csr)                                \
   __extension__({                                         \

@@ -1,0 +1,30 @@
+#include <pqvp/hints.h>
+#include <string.h>
+
+#include "firmware/crypto/backends/mckeycutter/search.h"
+#include "firmware/crypto/kem.h"
+#include "firmware/crypto/mceliece/control_bits.h"
+#include "firmware/crypto/random.h"
+
+void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
+  PQVP_REGION_BEGIN("keypair");
+  _Alignas(4) uint8_t seed[SEED_BYTES];
+  struct secret_record record;
+  randombytes(seed, SEED_BYTES);
+  search_for_key(public_key, &record, seed);
+  PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // It is made to be published.
+
+  struct secret_key* key = (struct secret_key*)secret_key;
+  memcpy(key->seed, record.seed, SEED_BYTES);
+  store64(key->pivots, record.ordering.pivots);
+  memcpy(key->goppa_polynomial, record.goppa_polynomial, sizeof key->goppa_polynomial);
+
+  PQVP_REGION_BEGIN("controlbits");
+  mceliece_control_bits(key->control_bits, record.ordering.pi);
+  PQVP_REGION_END();
+
+  PQVP_REGION_BEGIN("rejection_secret");
+  expand_seed(key->rejection_secret, sizeof key->rejection_secret, record.seed);
+  PQVP_REGION_END();
+  PQVP_REGION_END();
+}

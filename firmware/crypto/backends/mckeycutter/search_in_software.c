@@ -1,0 +1,43 @@
+// The f sets: the block has no semi-systematic form, so it makes only the polynomial and the
+// permutation, and the portable code makes the public key.
+
+#include <pqvp/hints.h>
+#include <string.h>
+
+#include "firmware/crypto/backends/mckeycutter/jobs.h"
+#include "firmware/crypto/backends/mckeycutter/search.h"
+#include "firmware/crypto/mceliece/public_key_steps.h"
+#include "firmware/crypto/mceliece/support.h"
+
+static bool make_public_key(uint8_t* public_key, struct secret_record* record) {
+  gf g[MCELIECE_T + 1];
+  gf support[MCELIECE_N];
+  gf terms[MCELIECE_N];
+
+  PQVP_REGION_BEGIN("initialization");
+  load_elements(g, record->goppa_polynomial);
+  g[MCELIECE_T] = 1;
+  mceliece_support(support, record->ordering.pi);
+  PQVP_REGION_END();
+  return public_key_of_support(public_key, &record->ordering, g, support, terms);
+}
+
+void search_for_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES], struct secret_record* record,
+                    uint8_t seed[SEED_BYTES]) {
+  for (;;) {
+    PQVP_REGION_BEGIN("sk_gen");
+    run_job(mckeycutter_secret_job(PARAMETER_SET, record, seed));
+    PQVP_SECRET(record, sizeof *record);
+    PQVP_REGION_END();
+
+    PQVP_REGION_BEGIN("pk_gen");
+    const bool succeeded = make_public_key(public_key, record);
+    PQVP_REGION_END();
+    if (succeeded) return;
+
+    // From the record's seed, since the block may have passed over some.
+    struct expanded_seed expanded;
+    expand_seed((uint8_t*)&expanded, sizeof expanded, record->seed);
+    memcpy(seed, expanded.next_seed, SEED_BYTES);
+  }
+}
