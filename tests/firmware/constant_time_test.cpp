@@ -1,5 +1,5 @@
-// Cycle counts of the compiled images must not depend on secrets. These platforms have no cache, so
-// this sees branches and divisions but not addresses.
+// Cycle counts of the compiled images must not depend on secrets. Most of these platforms have no
+// cache, so this sees branches and divisions but not addresses.
 
 #include <map>
 
@@ -83,6 +83,7 @@ TIMING_TEST("efrodokem-640-shake-reference", "")
 TIMING_TEST("frodokem-640-aes-csram-paper", "")
 TIMING_TEST("mceliece348864-reference", "[full]")
 TIMING_TEST("mceliece6960119f-reference", "[full]")
+TIMING_TEST("mceliece348864f-mckeycutter", "[full]")
 TIMING_TEST("hqc-256-reference", "[full]")
 TIMING_TEST("hqc-256-tyrca-paper", "[full]")
 TIMING_TEST("hqc-5-reference", "[full]")

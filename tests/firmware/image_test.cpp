@@ -74,6 +74,8 @@ void check_regions(const std::string& name, const Words& paths) {
   TEST_CASE(image " gives the known answers") { check_image(image); }
 QUICK_TEST("mceliece348864-reference")
 QUICK_TEST("mceliece348864f-reference")
+QUICK_TEST("mceliece348864-mckeycutter")
+QUICK_TEST("mceliece348864f-mckeycutter")
 QUICK_TEST("hqc-128-reference")
 QUICK_TEST("hqc-128-tyrca-paper")
 QUICK_TEST("hqc-1-reference")
