@@ -1,3 +1,4 @@
+# These also need the cache's clock gate, which matrix.cmake lists.
 set(MCKEYCUTTER_GOPPA_SOURCES
   mckeycutter_goppa_pkg.sv
   mckeycutter_goppa_fft_constants.sv

@@ -1,4 +1,5 @@
 // Makes the Goppa polynomial g, the minimal polynomial of beta, and its value at every point.
+// Most wide data is kept out of the waves, since tracing each element is slow to compile.
 module mckeycutter_goppa
   import mckeycutter_pkg::*;
   import mckeycutter_goppa_pkg::*;
@@ -22,16 +23,45 @@ module mckeycutter_goppa
   output gf_t        value_o
 );
 
+  logic       clk, working_q, index_is_new;
+  set_t       set_q;
+  logic [6:0] coefficient_index_q;
+  gf_t        point_q;
+
+  // Work ends with a first read of both ports. An answer then stays right until its index changes.
+  assign index_is_new = coefficient_index_i != coefficient_index_q || point_i != point_q;
+
+  cache_clock_gate u_clock_gate (
+    .clk_i,
+    .enable_i(!rst_ni || clear_i || beta_valid_i || working_q || (done_o && index_is_new)),
+    .clk_o   (clk)
+  );
+
+  always_ff @(posedge clk or negedge rst_ni) begin
+    if (!rst_ni) begin
+      working_q           <= 1'b0;
+      set_q               <= '0;
+      coefficient_index_q <= '0;
+      point_q             <= '0;
+    end else begin
+      working_q           <= !clear_i && !done_o && (working_q || beta_valid_i);
+      coefficient_index_q <= coefficient_index_i;
+      point_q             <= point_i;
+      // Nothing needs the set before beta's second coefficient.
+      if (beta_valid_i) set_q <= set_i;
+    end
+  end
+
   logic       element_valid, element_last;
   logic [6:0] element_row;
   degree_t    element_column;
   gf_t        element;
 
   mckeycutter_goppa_powers u_powers (
-    .clk_i,
+    .clk_i           (clk),
     .rst_ni,
     .clear_i,
-    .set_i,
+    .set_i           (set_q),
     .beta_valid_i,
     .beta_i,
     .element_valid_o (element_valid),
@@ -42,12 +72,14 @@ module mckeycutter_goppa
   );
 
   logic       solver_multiplies, fft_multiplies;
+  /* verilator tracing_off */
   gf_vector_t solver_left, fft_left, fft_right, product;
+  /* verilator tracing_on */
   gf_t        solver_right;
 
   mckeycutter_goppa_multipliers u_multipliers (
-    .clk_i,
-    .set_i,
+    .clk_i     (clk),
+    .set_i     (set_q),
     .multiply_i(solver_multiplies || fft_multiplies),
     .left_i    (solver_multiplies ? solver_left : fft_left),
     .right_i   (solver_multiplies ? {VectorLanes{solver_right}} : fft_right),
@@ -59,10 +91,10 @@ module mckeycutter_goppa
   gf_t        solution;
 
   mckeycutter_goppa_solver u_solver (
-    .clk_i,
+    .clk_i           (clk),
     .rst_ni,
     .clear_i,
-    .set_i,
+    .set_i           (set_q),
     .element_valid_i (element_valid),
     .element_last_i  (element_last),
     .element_row_i   (element_row),
@@ -80,10 +112,10 @@ module mckeycutter_goppa
   );
 
   mckeycutter_goppa_fft u_fft (
-    .clk_i,
+    .clk_i              (clk),
     .rst_ni,
     .clear_i,
-    .set_i,
+    .set_i              (set_q),
     .coefficient_valid_i(solution_valid),
     .coefficient_last_i (solution_last),
     .coefficient_index_i(solution_index),
@@ -100,7 +132,7 @@ module mckeycutter_goppa
   // The FFT transforms its copy in place.
   gf_t coefficients_q[MaxDegree];
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
     if (solution_valid) coefficients_q[solution_index] <= solution;
     if (done_o) coefficient_o <= coefficients_q[coefficient_index_i];
   end

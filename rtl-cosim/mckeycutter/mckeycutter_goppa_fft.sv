@@ -147,7 +147,9 @@ module mckeycutter_goppa_fft
   );
 
   // Registers, since a step of the conversion changes half of them.
+  /* verilator tracing_off */
   polynomial_t polynomial_q;
+  /* verilator tracing_on */
 
   always_ff @(posedge clk_i) begin
     if (state_q == Pad) begin
@@ -171,8 +173,10 @@ module mckeycutter_goppa_fft
   endfunction
 
   // A butterfly's words differ in one bit, so the parity of a word's address chooses its bank.
+  /* verilator tracing_off */
   gf_vector_t read_q[2];
   gf_vector_t even, even_q, odd_q;
+  /* verilator tracing_on */
   logic [4:0] lane_q;
   logic       bank_q, first_pass_q;
 

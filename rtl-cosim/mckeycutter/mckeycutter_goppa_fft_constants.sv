@@ -2,6 +2,7 @@
 //
 // Level 0 evaluates on the span of 1, z, ... z^(m-1). Each level divides its basis by the last
 // element, its scale, and hands x^2 + x of the other elements to the next.
+/* verilator tracing_off */
 module mckeycutter_goppa_fft_constants
   import mckeycutter_pkg::*;
   import mckeycutter_goppa_pkg::*;
@@ -92,3 +93,4 @@ module mckeycutter_goppa_fft_constants
   end
 
 endmodule
+/* verilator tracing_on */

@@ -1,5 +1,6 @@
 // The product of two polynomials of 16 coefficients, a cycle later: four levels of Karatsuba around
 // 81 field multipliers.
+/* verilator tracing_off */
 module mckeycutter_goppa_karatsuba
   import mckeycutter_pkg::*;
 (
@@ -78,3 +79,4 @@ module mckeycutter_goppa_karatsuba
   end
 
 endmodule
+/* verilator tracing_on */

@@ -1,4 +1,5 @@
 // The 32 field multipliers that the elimination and the FFT share. Products come a cycle later.
+/* verilator tracing_off */
 module mckeycutter_goppa_multipliers
   import mckeycutter_pkg::*;
   import mckeycutter_goppa_pkg::*;
@@ -24,3 +25,4 @@ module mckeycutter_goppa_multipliers
   end
 
 endmodule
+/* verilator tracing_on */

@@ -125,8 +125,10 @@ module mckeycutter_goppa_powers
   end
 
   // Registers, since a step reads four words of each operand and adds to as many as eight.
+  /* verilator tracing_off */
   gf_t [1:0][63:0]          beta_q, power_q;
   word_t [ProductWords-1:0] product_q;
+  /* verilator tracing_on */
 
   // The first coefficient of beta also pads both operands with zeros.
   always_ff @(posedge clk_i) begin
@@ -138,8 +140,10 @@ module mckeycutter_goppa_powers
     if (state_q == Emit) power_q[row_q[6]][row_q[5:0]] <= element_o;
   end
 
+  /* verilator tracing_off */
   word_t                   left, right;
   gf_t [30:0]              partial;
+  /* verilator tracing_on */
   logic [ProductWords-1:0] places_q;
 
   always_comb begin

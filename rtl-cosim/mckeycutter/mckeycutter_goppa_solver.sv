@@ -69,7 +69,9 @@ module mckeycutter_goppa_solver
 
   gf_t        factors_q[MaxDegree];
   logic [6:0] columns_q[MaxDegree];
+  /* verilator tracing_off */
   gf_vector_t word_q, minuend_q, scaled_q;
+  /* verilator tracing_on */
   gf_t        factor_q, candidate;
   logic [6:0] row_column_q;
   logic       takes_pivot;

@@ -9,12 +9,12 @@ function(add_goppa_bench name top)
       "${rtl_folder}/mckeycutter_pkg.sv"
       ${MCKEYCUTTER_GOPPA_SOURCES}
       ${ARGN}
-    # Loops stay loops and nothing is traced, for a quick compile.
-    OPTIONS --expand-limit 8 --unroll-stmts 2000 --trace-depth 1)
+    # Loops stay loops, for a quick compile.
+    OPTIONS --expand-limit 8 --unroll-stmts 2000)
   target_compile_options(bench-${name} PRIVATE -O1)
 endfunction()
 
-add_goppa_bench(goppa mckeycutter_goppa)
+add_goppa_bench(goppa mckeycutter_goppa "${rtl_folder}/../cache/cache_clock_gate.sv")
 add_goppa_bench(goppa-fft goppa_fft_bench goppa_fft_bench.sv)
 add_goppa_bench(goppa-powers mckeycutter_goppa_powers)
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "rtl-cosim/rtl_instance.hpp"
@@ -132,6 +133,13 @@ class GoppaBench : public GoppaUnit {
 
   void start(const Polynomial& beta, u32 gap = 0) { send_beta(beta, gap); }
   bool singular() { return rtl_.output<u8, 1>("singular_o") != 0; }
+  // Reads both ports in one cycle.
+  std::pair<u32, u32> look_up(u8 index, u16 point) {
+    rtl_.input<u8, 7>("coefficient_index_i") = index;
+    rtl_.input<u16, 13>("point_i") = point;
+    run(1);
+    return {rtl_.output<u16, 13>("coefficient_o"), rtl_.output<u16, 13>("value_o")};
+  }
   Polynomial coefficients() {
     return read_port<u8, 7>("coefficient_index_i", "coefficient_o", set_.t);
   }

@@ -135,6 +135,24 @@ TEST_CASE("Mckeycutter's Goppa polynomial has beta as a root") {
   }
 }
 
+TEST_CASE("Mckeycutter's Goppa unit answers on both ports at once, even for unchanged indices") {
+  GoppaBench bench;
+  const Set& set = kSets[0];
+  for (const u32 seed : {1U, 2U}) {
+    bench.look_up(5, 1234);
+    REQUIRE_FALSE(is_singular(bench, 0, random_element(set, seed)));
+    const auto first = bench.look_up(5, 1234);
+    const Polynomial g = bench.coefficients();
+    CHECK(first == std::pair{g[5], evaluate(set, g, 1234)});
+    Dice dice(seed);
+    for (u32 i = 0; i < 200; ++i) {
+      const u8 index = dice.pick<u8>({0, 5, 63});
+      const u16 point = dice.pick<u16>({0, 1234, 4095});
+      REQUIRE(bench.look_up(index, point) == std::pair{g[index], evaluate(set, g, point)});
+    }
+  }
+}
+
 TEST_CASE("Mckeycutter's elimination passes over zero pivot candidates") {
   GoppaBench bench;
   for (const u32 number : kSetNumbers) {
