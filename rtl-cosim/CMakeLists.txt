@@ -2,6 +2,7 @@
 set(rtl_blocks
   cache
   csram
+  mckeycutter
   tyrca)
 set_property(GLOBAL PROPERTY PQVP_RTL_BLOCKS core ${rtl_blocks})
 
@@ -32,6 +33,7 @@ add_library(pqvp_cosim STATIC
   memory_lockstep.cpp
   obi/burst_ram.cpp
   obi/checker.cpp
+  obi/dma_responder.cpp
   obi/port.cpp
   obi/transactor.cpp
   rtl_instance.cpp

@@ -61,6 +61,7 @@ class ManagerPort {
     checker_.check_cycle(manager, driven());
     return manager;
   }
+  void check_byte_enables() const { checker_.check_byte_enables(sample()); }
   void check_drained() const { checker_.check_drained(); }
 
  private:

@@ -46,6 +46,7 @@ void Transactor::start() {
 }
 
 bool Transactor::clock() {
+  if (before_cycle) before_cycle();
   rtl_->settle();
   const bool granted = port_.check_cycle().gnt;
   rtl_->clock_edge();
@@ -65,8 +66,16 @@ void Transactor::clock_until(std::string_view complaint, Condition done) {
 }
 
 void Transactor::idle_until(u64 cycle) {
-  clock_until("is still busy",
-              [&](bool) { return now_ >= cycle || (busy_ == 0 && !port_.sample().rvalid); });
+  clock_until("is still busy", [&](bool) { return now_ >= cycle || !has_work(); });
+}
+
+void Transactor::run_until(u64 cycle) {
+  follow_region();
+  while (now_ < cycle && has_work()) clock();
+}
+
+void Transactor::follow_region() {
+  if (options_.wave_window != nullptr) wave_window_.in_region = options_.wave_window->in_region;
 }
 
 void Transactor::drain() { idle_until(std::numeric_limits<u64>::max()); }
@@ -88,7 +97,7 @@ std::optional<u32> Transactor::transfer(Access access, u32 address, std::span<u8
   idle_until(cycle);
   // It is behind if it ran out of work, and may be ahead after a drain or a stalled bus error.
   now_ = cycle;
-  if (options_.wave_window != nullptr) wave_window_.in_region = options_.wave_window->in_region;
+  follow_region();
 
   const ManagerPins request = request_for(access, address, data);
   put_off(request);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -34,7 +35,17 @@ class Transactor {
   void drain();
   void finish();
 
+  // For RTL that works by itself for long, and whose binding watches for hangs: runs the cycles
+  // before `cycle`, or until it has no work.
+  void run_until(u64 cycle);
+  // The next cycle to be clocked.
+  u64 now() const { return now_; }
+  // If set, it drives the RTL's other inputs at the start of each cycle.
+  std::function<void()> before_cycle;
+
  private:
+  bool has_work() const { return busy_ != 0 || port_.sample().rvalid; }
+  void follow_region();
   void idle_until(u64 cycle);
   void put_off(const ManagerPins& request);
   // Returns whether gnt was high.

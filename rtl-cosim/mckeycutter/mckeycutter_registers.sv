@@ -1,0 +1,156 @@
+// The registers on an OBI port that never waits, and the checks that a job must pass.
+module mckeycutter_registers
+  import mckeycutter_encoding_pkg::*;
+  import mckeycutter_job_pkg::*;
+  import mckeycutter_pkg::*;
+(
+  input  logic        clk_i,
+  input  logic        rst_ni,
+  input  word_t       ram_base_i,
+  input  word_t       ram_size_i,
+
+  input  logic        req_i,
+  input  logic [11:0] offset_i,
+  input  logic        we_i,
+  input  logic [3:0]  be_i,
+  input  word_t       wdata_i,
+  output logic        rvalid_o,
+  output word_t       rdata_o,
+  output logic        err_o,
+
+  output logic        start_o,  // In the first cycle of busy_o.
+  output job_t        job_o,
+  output arguments_t  arguments_o,
+  input  logic        finish_i,  // In the last.
+  input  word_t       keys_i,
+  input  word_t       attempts_i,
+
+  output logic        busy_o,
+  output logic        irq_o
+);
+
+  function automatic logic [3:0] slot(logic [11:0] offset);
+    return 4'((offset - RegStatus) >> 2);
+  endfunction
+
+  localparam word_t StatusFault = StatusError | 32'hf << StatusCauseShift;
+
+  word_t [slot(RegAttempts):0] saved_q;  // From STATUS on.
+  word_t                       status, set, source, destination, public_key, count, seeds, run_bits;
+  logic                        legal, writes, is_argument;
+
+  assign status      = saved_q[slot(RegStatus)];
+  assign set         = saved_q[slot(RegSet)];
+  assign source      = saved_q[slot(RegSource)];
+  assign destination = saved_q[slot(RegDestination)];
+  assign public_key  = saved_q[slot(RegPublicKey)];
+  assign count       = saved_q[slot(RegCount)];
+  assign seeds       = saved_q[slot(RegSeeds)];
+  assign run_bits    = saved_q[slot(RegRunBits)];
+
+  assign arguments_o = '{source, destination, public_key, 14'(count), 17'(seeds), 4'(run_bits)};
+  assign busy_o      = |(status & StatusBusy);
+  assign irq_o       = saved_q[slot(RegEnable)][0] && |(status & (StatusDone | StatusError));
+
+  assign legal       = be_i == '1 && offset_i[1:0] == '0;
+  assign writes      = req_i && we_i && legal;
+  assign is_argument = offset_i >= RegSet && offset_i <= RegRunBits;
+
+  function automatic job_t job_of(word_t command);
+    return '{batch: (command & ~CommandMeasure) == CommandBatch, secret: command == CommandSecret,
+             sort: command == CommandSort, measure: |(command & CommandMeasure),
+             set_id: set_t'(set)};
+  endfunction
+
+  function automatic logic in_ram(word_t address, word_t bytes);
+    word_t offset;
+    offset = address - ram_base_i;
+    return 33'(offset) + 33'(bytes) <= 33'(ram_size_i);
+  endfunction
+
+  function automatic logic counts_fit(logic sort, logic batch);
+    if (sort) return count inside {[1 : MaxWords]} && run_bits inside {[MinRunBits : MaxRunBits]};
+    return !batch || (count inside {[1 : MaxKeys]} && seeds inside {[1 : MaxSeeds]});
+  endfunction
+
+  // The counts fit, so no product overflows.
+  function automatic logic buffers_fit(job_t job);
+    word_t keys, read, written;
+    keys    = job.batch ? word_t'(count[10:0]) : 1;
+    read    = job.sort ? count << 2 : job.batch ? seeds * SeedBytes : SeedBytes;
+    written = (job.sort ? count : keys * word_t'(record_words(sizes_of(job.set_id)))) << 2;
+    if (source[1:0] != '0 || !in_ram(source, read)) return 1'b0;
+    if (job.measure) return 1'b1;
+    if (destination[1:0] != '0 || !in_ram(destination, written)) return 1'b0;
+    return job.sort || job.secret || in_ram(public_key, keys * key_bytes(sizes_of(job.set_id)));
+  endfunction
+
+  // Zero if the job may start.
+  function automatic logic [3:0] cause_against(word_t command);
+    job_t job;
+    job = job_of(command);
+    if (busy_o) return CauseBusy;
+    if (!(job.batch || job.secret || job.sort || (command & ~CommandMeasure) == CommandKey)) begin
+      return CauseCommand;
+    end
+    if (!job.sort && set > word_t'(Set8192128)) return CauseSet;
+    if (!counts_fit(job.sort, job.batch)) return CauseCount;
+    return buffers_fit(job) ? '0 : CauseAddress;
+  endfunction
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      saved_q <= '0;
+      start_o <= 1'b0;
+      job_o   <= '0;
+    end else begin
+      automatic word_t next_status = status;
+      automatic logic [3:0] cause = '0;
+
+      start_o <= 1'b0;
+      if (writes) begin
+        if (offset_i == RegCommand) begin
+          cause = cause_against(wdata_i);
+          if (cause == '0) begin
+            next_status = StatusBusy;
+            start_o <= 1'b1;
+            job_o   <= job_of(wdata_i);
+          end
+        end else if (offset_i == RegStatus) begin
+          if (|(wdata_i & StatusDone)) next_status &= ~StatusDone;
+          if (|(wdata_i & StatusError)) next_status &= ~StatusFault;
+        end else if (offset_i == RegEnable) begin
+          saved_q[slot(RegEnable)] <= word_t'(wdata_i[0]);
+        end else if (is_argument) begin
+          if (busy_o) cause = CauseBusy;
+          else saved_q[slot(offset_i)] <= wdata_i;
+        end
+      end
+
+      if (cause != '0) begin
+        next_status = next_status & ~StatusFault | StatusError | word_t'(cause) << StatusCauseShift;
+      end
+      if (finish_i) begin
+        next_status = next_status & ~StatusBusy | StatusDone;
+        saved_q[slot(RegKeys)]     <= keys_i;
+        saved_q[slot(RegAttempts)] <= attempts_i;
+      end
+      saved_q[slot(RegStatus)] <= next_status;
+    end
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      rvalid_o <= 1'b0;
+      err_o    <= 1'b0;
+      rdata_o  <= '0;
+    end else begin
+      rvalid_o <= req_i;
+      if (req_i) begin
+        err_o   <= !legal;
+        rdata_o <= offset_i inside {[RegStatus : RegAttempts]} ? saved_q[slot(offset_i)] : '0;
+      end
+    end
+  end
+
+endmodule

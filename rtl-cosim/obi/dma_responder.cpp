@@ -1,0 +1,60 @@
+#include "rtl-cosim/obi/dma_responder.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <bit>
+
+#include "models/common/errors.hpp"
+
+namespace pqvp::obi {
+namespace {
+
+constexpr u32 kStallStream = 97;
+
+}  // namespace
+
+DmaResponder::DmaResponder(RtlInstance& rtl, const std::string& name, std::optional<u32> stall_seed)
+    : name_(fmt::format("{}: the {} port", rtl.block(), name)),
+      port_(rtl, name),
+      stalls_(stall_seed, kStallStream) {}
+
+void DmaResponder::drive() {
+  SubordinatePins pins;
+  if (!responses_.empty() && !stalls_()) {
+    pins.rvalid = true;
+    pins.rdata = responses_.front();
+    responses_.pop_front();
+  }
+  if (!wait_ && port_.requests()) wait_ = perform(port_.sample());
+  if (wait_) {
+    pins.gnt = *wait_ == 0 && !stalls_();
+    if (*wait_ != 0) --*wait_;
+  }
+  port_.drive(pins);
+}
+
+bool DmaResponder::check_cycle() {
+  if (!port_.check_cycle().req || !port_.driven().gnt) return false;
+  responses_.push_back(word_);
+  wait_.reset();
+  return true;
+}
+
+u32 DmaResponder::perform(const ManagerPins& request) {
+  port_.check_byte_enables();
+  const auto first = static_cast<u32>(std::countr_zero(request.be));
+  const auto size = static_cast<u32>(std::popcount(request.be));
+  const u32 address = request.addr / kWordBytes * kWordBytes + first;
+  if (ram_ == nullptr || !ram_->addresses().contains(address, size)) {
+    throw Mismatch(fmt::format("{} asks for {:#010x}, which is not in RAM", name_, address));
+  }
+  auto bytes = std::bit_cast<std::array<u8, kWordBytes>>(request.we ? request.wdata : 0);
+  const u32 wait = ram_->transfer(request.we ? Access::Write : Access::Read, address,
+                                  std::span(bytes).subspan(first, size));
+  word_ = std::bit_cast<u32>(bytes);
+  if (request.we) ++writes_;
+  return wait;
+}
+
+}  // namespace pqvp::obi
