@@ -6,6 +6,7 @@ pqvp_add_rtl_plugin(rtl-mckeycutter LINT
   OUTPUT "${PQVP_PLUGIN_DIR}/mckeycutter.so"
   SOURCES
     shared_packages.vlt
+    waves.vlt
     "${PQVP_GENERATED_DIR}/mckeycutter_encoding_pkg.sv"
     ../tyrca/tyrca_keccak_pkg.sv
     mckeycutter_pkg.sv

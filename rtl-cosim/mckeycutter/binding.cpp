@@ -21,10 +21,10 @@ constexpr u32 kMostAttempts = 128;
 constexpr u64 kMostRows = 1664;
 constexpr u64 kMostBytesPerKey = 1'400'000;
 
-// More than the elimination of the left square takes, of which nothing shows on the pins.
+// Well above part A and two eliminations of the left square, of which nothing shows on the pins.
 u64 longest_silence(u32 array_size) {
   const u64 blocks = kMostRows / array_size + 2;
-  return blocks * blocks * kMostRows;
+  return 2 * blocks * blocks * kMostRows;
 }
 
 class RtlMckeycutter final : public Block,

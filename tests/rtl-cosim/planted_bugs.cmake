@@ -2,6 +2,7 @@
 add_custom_target(rtl-planted)
 
 # Builds planted/BLOCK-NAME.so from BLOCK's RTL, with `correct` replaced by `wrong` in `file`.
+# Further arguments go to Verilator.
 function(pqvp_plant_bug block name file correct wrong)
   foreach(property IN ITEMS TOP SOURCES STATE OPTIONS)
     get_target_property(${property} rtl-${block} PQVP_RTL_${property})
@@ -24,7 +25,7 @@ function(pqvp_plant_bug block name file correct wrong)
   list(INSERT SOURCES ${position} "${mutant}")
 
   pqvp_add_rtl_plugin(${target} BLOCK ${block} TOP ${TOP} SOURCES ${SOURCES} STATE ${STATE}
-    OPTIONS ${OPTIONS} OUTPUT "${PQVP_PLUGIN_DIR}/planted/${block}-${name}.so")
+    OPTIONS ${OPTIONS} ${ARGN} OUTPUT "${PQVP_PLUGIN_DIR}/planted/${block}-${name}.so")
   target_compile_options(${target} PRIVATE -O0)
   add_dependencies(rtl-planted ${target})
 endfunction()

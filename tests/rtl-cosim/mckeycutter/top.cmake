@@ -1,0 +1,49 @@
+# Builds mckeycutter-units/NAME.so from mckeycutter_NAME.sv, after the given files of the RTL.
+function(pqvp_add_mckeycutter_unit name)
+  set(sources ${ARGN} mckeycutter_${name}.sv)
+  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/rtl-cosim/mckeycutter/")
+  pqvp_add_rtl_plugin(rtl-mckeycutter_${name} BLOCK mckeycutter_${name}
+    OUTPUT "${PQVP_PLUGIN_DIR}/mckeycutter-units/${name}.so"
+    SOURCES "${PQVP_GENERATED_DIR}/mckeycutter_encoding_pkg.sv" ${sources}
+    OPTIONS --expand-limit 8 --trace-depth 1)
+  target_compile_options(rtl-mckeycutter_${name} PRIVATE -O1)
+endfunction()
+
+pqvp_add_mckeycutter_unit(expander
+  ../tyrca/tyrca_keccak_pkg.sv mckeycutter_pkg.sv mckeycutter_job_pkg.sv)
+pqvp_add_mckeycutter_unit(sorter
+  mckeycutter_sorter_pkg.sv mckeycutter_sorter_merger.sv mckeycutter_sorter_network.sv)
+
+pqvp_add_rtl_plugin(unfit-mckeycutter BLOCK mckeycutter TOP rogue
+  OUTPUT "${PQVP_PLUGIN_DIR}/unfit/mckeycutter.so" SOURCES rogue.sv STATE saved_q)
+target_compile_options(unfit-mckeycutter PRIVATE -O1)
+
+pqvp_plant_bug(mckeycutter_expander alignment mckeycutter/mckeycutter_expander.sv
+  "= sizes.n[4]" "= 1'b0")
+# Side B gives up keys of its next group.
+pqvp_plant_bug(mckeycutter_sorter hold mckeycutter/mckeycutter_sorter_merger.sv
+  "!holds_a && !holds_b" "!holds_a")
+# In a short pass, the reads overtake the writes.
+pqvp_plant_bug(mckeycutter_sorter overtaking mckeycutter/mckeycutter_sorter.sv
+  "MinVectors = 32" "MinVectors = 16")
+pqvp_plant_bug(mckeycutter_sorter equal mckeycutter/mckeycutter_sorter.sv
+  "merger_equal || network_equal" "merger_equal")
+# A buffer that starts just below RAM passes.
+pqvp_plant_bug(mckeycutter overflow mckeycutter/mckeycutter_registers.sv
+  "33'(offset) + 33'(bytes) <= 33'(ram_size_i)" "offset + bytes <= ram_size_i"
+  --trace-depth 1 --unroll-count 4)
+
+pqvp_add_tests(test-mckeycutter UNIT
+  SOURCES binding_test.cpp expander_test.cpp jobs_test.cpp keys_test.cpp link_bench.cpp
+    sorter_test.cpp
+  LIBRARIES pqvp_cosim
+  DEPENDS
+    planted-mckeycutter-overflow
+    planted-mckeycutter_expander-alignment
+    planted-mckeycutter_sorter-equal
+    planted-mckeycutter_sorter-hold
+    planted-mckeycutter_sorter-overtaking
+    rtl-mckeycutter
+    rtl-mckeycutter_expander
+    rtl-mckeycutter_sorter
+    unfit-mckeycutter)
