@@ -29,6 +29,7 @@ class KeyJob final : public Job {
   void attempt() {
     if (request_.is_batch() || record_.attempts == 0) {
       a_idle_ +=
+          kSeedCycles +
           move(Access::Read, request_.source + record_.attempts * MCKEYCUTTER_SEED_BYTES, seed_);
     }
     ++record_.attempts;
@@ -46,8 +47,8 @@ class KeyJob final : public Job {
     key_ = PublicKey(set_, attempt);
     blocks_ = ColumnBlocks(set_, shape_, due_);
     if (!key_.bytes.empty()) return go_to_export();
-    while (blocks_.block() < key_.failing_column / shape_.size) blocks_.finish(blocks_.ready());
-    b_idle_ = blocks_.ready();
+    while (blocks_.block() < key_.failing_column / shape_.size) blocks_.finish(blocks_.first_row());
+    b_idle_ = blocks_.ready() + 1;
     try_again();
   }
 
@@ -58,8 +59,8 @@ class KeyJob final : public Job {
   }
 
   void go_to_export() {
-    while (blocks_.share().size == 0) blocks_.finish(blocks_.ready());
-    due_ = blocks_.ready();
+    while (blocks_.share().size == 0) blocks_.finish(blocks_.first_row());
+    due_ = blocks_.first_row();
     phase_ = Phase::Export;
   }
 
@@ -91,6 +92,7 @@ class KeyJob final : public Job {
   void write_record() {
     const u32 address = request_.destination + record_.keys * request_.record_bytes();
     if (!request_.only_measures() && !move_burst(Access::Write, address, secret_, done_)) return;
+    if (!request_.only_measures()) due_ += kRecordCycles;
     b_idle_ = due_;
     has_steps_ = ++record_.keys < request_.count && request_.is_batch();
     if (has_steps_) try_again();

@@ -26,7 +26,7 @@ class SortJob final : public Job {
     for (u32 first = 0; first < request_.count; first += run) {
       std::ranges::sort(std::span(words_).subspan(first, std::min(run, request_.count - first)));
     }
-    due_ += sort_cycles(request_.count, request_.run_bits);
+    due_ += kSortMoveCycles + sort_cycles(request_.count, request_.run_bits);
     is_sorted_ = true;
   }
 

@@ -8,36 +8,47 @@ namespace pqvp::mckeycutter {
 namespace {
 
 constexpr u32 kVector = 32;
+constexpr u32 kShortestPass = 32;
 
 constexpr u32 divide_up(u32 a, u32 b) { return (a + b - 1) / b; }
 
 u64 expansion_cycles(const Parameters& set) {
-  return divide_up(set.expansion_bytes(), kShake256Rate) * kKeccakRounds +
-         set.expansion_bytes() / 4;
+  const u32 steps = divide_up(set.n, 32) + set.q() + set.t + 8;
+  return 1 + divide_up(set.expansion_bytes(), kShake256Rate) * kKeccakRounds + steps;
 }
 
-u64 polynomial_cycles(const Parameters& set) {
-  u64 cycles = u64{set.t} * (set.t + 16);
+u64 powers_cycles(const Parameters& set) {
+  const u32 halves = divide_up(set.t, 64);
+  return set.t * set.t + (set.t - 1) * (9 * halves * halves + 1 + divide_up(set.t, 16));
+}
+
+u64 elimination_cycles(const Parameters& set) {
+  u32 cycles = 2;
   for (u32 pivot = 0; pivot < set.t; ++pivot) {
-    cycles += u64{set.t} * (1 + divide_up(set.t + 1, kVector) - pivot / kVector) + set.m;
+    cycles += set.t + set.m + (set.t / kVector - pivot / kVector + 1) * (set.t + 2);
   }
   return cycles;
 }
 
-u64 fft_cycles(const Parameters& set) { return set.q() / 4; }
+u64 fft_cycles(const Parameters& set) {
+  const auto levels = static_cast<u32>(std::bit_width(set.t));
+  const u32 twists = levels * ((1U << levels) / kVector + 2);
+  return 3 + twists + levels * (levels - 1) / 2 + levels * set.q() / (2 * kVector);
+}
 
 }  // namespace
 
 u64 part_a_cycles(const Parameters& set) {
   return expansion_cycles(set) +
-         std::max(sort_cycles(set.q(), set.m), polynomial_cycles(set) + fft_cycles(set));
+         std::max(sort_cycles(set.q(), set.m),
+                  powers_cycles(set) + elimination_cycles(set) + fft_cycles(set));
 }
 
-u64 handover_cycles(const Parameters& set) { return set.q() + 8; }
+u64 handover_cycles(const Parameters& set) { return set.q() + 13; }
 
 u64 sort_cycles(u32 words, u32 run_bits) {
   const u32 padded = divide_up(words, 1U << run_bits) << run_bits;
-  return u64{run_bits - 1} * padded / 4 + 20;
+  return u64{run_bits - 1} * std::max(padded / 4, kShortestPass) + 11;
 }
 
 ColumnBlocks::ColumnBlocks(const Parameters& set, ArrayShape shape, u64 start)
@@ -46,7 +57,7 @@ ColumnBlocks::ColumnBlocks(const Parameters& set, ArrayShape shape, u64 start)
       left_columns_(divide_up(rows_, kVector) * kVector),
       shape_(shape),
       count_(divide_up(left_columns_ + set.n - rows_, shape.size)),
-      imported_(start) {
+      imported_(start + shape.size / kVector + 2) {
   begin();
 }
 
@@ -66,7 +77,7 @@ void ColumnBlocks::begin() {
   const u32 passes = std::min(block_ + 1, divide_up(rows_, shape_.size));
   imported_ = std::max(imported_, free_[block_ % 2]) + rows_;
   computed_ = std::max(computed_, imported_) + u64{passes} * rows_;
-  ready_ = std::max(computed_ + shape_.size + shape_.stages, free_[(block_ + 1) % 2]);
+  ready_ = std::max(computed_ + shape_.size + shape_.stages + 1, free_[(block_ + 1) % 2]);
 }
 
 }  // namespace pqvp::mckeycutter

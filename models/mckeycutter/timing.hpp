@@ -13,10 +13,13 @@ struct ArrayShape {
 // From a job's start to its first step, and from its last step to its end.
 inline constexpr u64 kStartCycles = 1;
 inline constexpr u64 kEndCycles = 2;
+// The DMA's latency, beside a cycle a word.
+inline constexpr u64 kSeedCycles = 4;
+inline constexpr u64 kRecordCycles = 2;
+inline constexpr u64 kSortMoveCycles = 5;
 
 u64 part_a_cycles(const Parameters& set);
 u64 handover_cycles(const Parameters& set);
-// Between a sort's last read and its first write.
 u64 sort_cycles(u32 words, u32 run_bits);
 
 // The column blocks on their way through the systemizer's two memories.
@@ -31,6 +34,7 @@ class ColumnBlocks {
   AddressRange share() const;
   // When the block is drained, and the one before it done.
   u64 ready() const { return ready_; }
+  u64 first_row() const { return ready_ + 1; }
   // Goes on to the next block, this one being done at `cycle`.
   void finish(u64 cycle);
 

@@ -12,13 +12,14 @@ pqvp_add_tests(test-vp
     handover_test.cpp
     host_test.cpp
     machine_mode_test.cpp
+    mckeycutter_test.cpp
     random_program.cpp
     random_program_test.cpp
     rtl_core_test.cpp
     stats_test.cpp
-  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-tyrca)
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca)
 
 pqvp_add_tests(test-vp-lockstep
   SOURCES lockstep_test.cpp
-  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-tyrca rtl-planted image-hqc-128-tyrca-paper
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-planted image-hqc-128-tyrca-paper
     image-mceliece348864-cache-paper)
