@@ -50,7 +50,12 @@ add_library(pqvp_models STATIC
   mckeycutter/sort_job.cpp
   mckeycutter/timing.cpp
   tyrca/instructions.cpp
-  tyrca/tyrca.cpp)
+  tyrca/tyrca.cpp
+  vector/disassembler.cpp
+  vector/isa.cpp
+  vector/memory_port.cpp
+  vector/plan.cpp
+  vector/vector.cpp)
 target_include_directories(pqvp_models PUBLIC "${PROJECT_SOURCE_DIR}" "${PQVP_GENERATED_DIR}")
 target_compile_definitions(pqvp_models PUBLIC SC_INCLUDE_DYNAMIC_PROCESSES)
 target_link_libraries(pqvp_models PUBLIC PkgConfig::SystemC fmt::fmt

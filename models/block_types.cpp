@@ -5,15 +5,14 @@
 #include "models/csram/csram.hpp"
 #include "models/mckeycutter/mckeycutter.hpp"
 #include "models/tyrca/tyrca.hpp"
+#include "models/vector/vector.hpp"
 
 namespace pqvp {
 
 const std::vector<BlockType>& block_types() {
   static const std::vector<BlockType> types = {
-      cache::block_type(),
-      csram::block_type(),
-      mckeycutter::block_type(),
-      tyrca::block_type(),
+      cache::block_type(), csram::block_type(),  mckeycutter::block_type(),
+      tyrca::block_type(), vector::block_type(),
   };
   return types;
 }

@@ -36,6 +36,7 @@ add_library(pqvp_cosim STATIC
   obi/dma_responder.cpp
   obi/port.cpp
   obi/transactor.cpp
+  ram_replay.cpp
   rtl_instance.cpp
   slot.cpp
   wave_file.cpp

@@ -38,9 +38,9 @@ void Handover::attach(RamView ram) {
   rtl_->data_cache()->attach(ram);
 }
 
-void Handover::attach(RamPort& ram) {
-  model_->worker()->attach(ram);
-  rtl_->worker()->attach(ram);
+void Handover::attach_ram(RamPort& ram) {
+  model_->attach_ram(ram);
+  rtl_->attach_ram(ram);
 }
 
 void Handover::advance(u64 cycle) {

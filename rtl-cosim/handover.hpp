@@ -20,6 +20,7 @@ class Handover final : public Block, private OffloadTarget, private DataCache, p
   DataCache* data_cache() override { return model_->data_cache() ? this : nullptr; }
   MappedTarget* mapped_target() override { return model_->mapped_target() ? &mapped_ : nullptr; }
   Worker* worker() override { return model_->worker() ? this : nullptr; }
+  void attach_ram(RamPort& ram) override;
   bool interrupt() const override { return active_->interrupt(); }
   bool busy() const override { return active_->busy(); }
   std::vector<u32> save_state() const override { return active_->save_state(); }
@@ -50,6 +51,7 @@ class Handover final : public Block, private OffloadTarget, private DataCache, p
   OffloadResponse offload(const OffloadRequest& request) override {
     return active_->offload_target()->offload(request);
   }
+  bool ignores_time() const override { return active_->offload_target()->ignores_time(); }
 
   DataCache& cache() const { return *active_->data_cache(); }
   void attach(RamView ram) override;
@@ -64,7 +66,6 @@ class Handover final : public Block, private OffloadTarget, private DataCache, p
   u64 write_back() override { return cache().write_back(); }
   TagFilter* tag_filter() override { return cache().tag_filter(); }
 
-  void attach(RamPort& ram) override;
   u64 next_event() const override { return active_->worker()->next_event(); }
   void advance(u64 cycle) override;
 

@@ -26,7 +26,7 @@ class Lockstep final : public Block, private OffloadTarget {
       memory_.emplace(name_, dynamic_cast<RtlDataCache&>(*link), *model_->data_cache(),
                       compares_cycles);
     }
-    if (rtl_->worker() != nullptr) worker_.emplace(name_, *rtl_, *model_, compares_cycles);
+    if (rtl_->worker() != nullptr) worker_.emplace(name_, *rtl_, *model_, compares_cycles, ram_);
     if (rtl_->mapped_target() != nullptr) {
       mapped_.emplace(name_, *rtl_, *model_, compares_cycles, worker_ ? &*worker_ : nullptr);
     }
@@ -36,6 +36,7 @@ class Lockstep final : public Block, private OffloadTarget {
   DataCache* data_cache() override { return memory_ ? &*memory_ : nullptr; }
   MappedTarget* mapped_target() override { return mapped_ ? &*mapped_ : nullptr; }
   Worker* worker() override { return worker_ ? &*worker_ : nullptr; }
+  void attach_ram(RamPort& ram) override { ram_.attach(ram, *rtl_, *model_); }
 
   bool interrupt() const override { return rtl_->interrupt(); }
   bool busy() const override { return rtl_->busy(); }
@@ -49,7 +50,7 @@ class Lockstep final : public Block, private OffloadTarget {
   Counters counters() const override { return rtl_->counters(); }
   u64 compared() const override {
     return compared_ + (memory_ ? memory_->compared() : 0) + (mapped_ ? mapped_->compared() : 0) +
-           (worker_ ? worker_->compared() : 0);
+           ram_.compared();
   }
   std::string rejection_reason() const override { return model_->rejection_reason(); }
 
@@ -68,9 +69,10 @@ class Lockstep final : public Block, private OffloadTarget {
     const std::vector<u32> model = model_->save_state();
     if (rtl.size() != model.size()) differ("size of the state", rtl.size(), model.size());
     for (std::size_t i = 0; i < rtl.size(); ++i) {
-      if (rtl[i] != model[i]) {
-        differ(fmt::format("word {} of the final state", i), hex(rtl[i]), hex(model[i]));
-      }
+      if (rtl[i] == model[i]) continue;
+      differ(
+          result_names_.empty() ? fmt::format("word {} of the final state", i) : result_names_[i],
+          hex(rtl[i]), hex(model[i]));
     }
   }
 
@@ -99,6 +101,8 @@ class Lockstep final : public Block, private OffloadTarget {
       differ("write-back", answer(rtl.writes_rd), answer(model.writes_rd));
     }
     if (rtl.result != model.result) differ("result", hex(rtl.result), hex(model.result));
+    for (const Access access : {Access::Read, Access::Write}) ram_.check_no_backlog(access);
+    if (!result_names_.empty()) compare_state();
     if (compares_cycles_ && rtl.cycles != model.cycles) {
       differ("cycle count", rtl.cycles, model.cycles);
     }
@@ -115,6 +119,8 @@ class Lockstep final : public Block, private OffloadTarget {
   std::unique_ptr<Block> rtl_;
   std::unique_ptr<Block> model_;
   bool compares_cycles_;
+  std::vector<std::string> result_names_ = model_->result_names();
+  RamReplay ram_{name_};
   std::optional<MemoryLockstep> memory_;
   std::optional<WorkerLockstep> worker_;
   std::optional<MappedLockstep> mapped_;

@@ -11,6 +11,7 @@ namespace pqvp {
 namespace {
 
 constexpr u64 kMaxUartInputBytes = 16 << 20;
+constexpr std::string_view kVectorUnit = "vector";
 
 sc_core::sc_time clock_period(const PlatformConfig& config) {
   return {1 / static_cast<double>(config.value("core", "clock")), sc_core::SC_SEC};
@@ -71,6 +72,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
                       ? read_input_file(*options.uart_input, "UART input", kMaxUartInputBytes)
                       : ""),
       core_("core", core_config(config, options, image.entry())),
+      window_port_(core_.hart().state(), ram_of(config)),
       slots_(config, options, core_),
       ram_("ram", config.value("ram", "size")),
       uart_("uart", [this](char letter) { console_.write_output({&letter, 1}); }),
@@ -109,7 +111,10 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   core_.on_halt = sc_core::sc_pause;
   core_.attach(static_cast<HostServices&>(*this));
   for (const Slot& slot : slots_.blocks()) {
-    if (OffloadTarget* target = slot.block->offload_target()) core_.attach(*target);
+    if (OffloadTarget* target = slot.block->offload_target()) {
+      slot.block->attach_ram(window_port_);
+      if (slot.name != kVectorUnit) core_.attach(*target);
+    }
     if (slot.block->mapped_target() != nullptr) connect_mapped_block(slot, config);
     slot.block->on_warning = [this](const std::string& message) {
       console_.warn(message + "\n  in " + describe_location(image_, hart().state().pc));
@@ -159,14 +164,15 @@ void Platform::connect_mapped_block(const Slot& slot, const PlatformConfig& conf
   plic_.connect(slot.type->interrupt_source, front.interrupt);
   if (cache_front_) front.on_access = [this](u32 address) { meter_->accessed(address); };
   front.on_mismatch = [this](const Mismatch& mismatch) {
-    core_.hart().halt({.reason = core::Halt::Reason::Mismatch, .mismatch = mismatch.what()});
+    core_.hart().halt({.reason = core::Halt::Reason::Mismatch, .detail = mismatch.what()});
   };
 }
 
 // Again after a handover, since each filling offers the core its own short cuts, or none.
-void Platform::attach_memories() {
+void Platform::attach_short_cuts() {
   if (cache_front_) core_.attach(cache_front_->cache(), cache_front_->ram(), &*meter_);
   for (const Slot& slot : slots_.blocks()) {
+    if (slot.name == kVectorUnit) core_.attach_vector(*slot.block->offload_target());
     MappedTarget* const target = slot.block->mapped_target();
     if (target != nullptr && slot.block->worker() == nullptr) {
       core_.attach(*target, slot.type->addresses);
@@ -178,7 +184,7 @@ void Platform::start_of_simulation() {
   if (cache_front_) {
     regions_.measure_with(meter_.emplace(cache_front_->cache(), cache_front_->ram(), image_));
   }
-  attach_memories();
+  attach_short_cuts();
   for (const Segment& segment : image_.segments()) memory_.write(segment.address, segment.bytes);
   uart_.receive(uart_input_);
   slots_.start();
@@ -222,7 +228,7 @@ void Platform::begin_region(u32 name_address) {
 }
 
 void Platform::follow_regions() {
-  if (slots_.follow(regions_)) attach_memories();
+  if (slots_.follow(regions_)) attach_short_cuts();
 }
 
 void Platform::end_region() {

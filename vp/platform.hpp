@@ -5,6 +5,7 @@
 #include <systemc>
 
 #include "models/core/core.hpp"
+#include "models/core/window_port.hpp"
 #include "models/devices/bus.hpp"
 #include "models/devices/cache_front.hpp"
 #include "models/devices/clint.hpp"
@@ -47,7 +48,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   void start_of_simulation() override;
   void connect_ram(const PlatformConfig& config);
   void connect_mapped_block(const Slot& slot, const PlatformConfig& config);
-  void attach_memories();
+  void attach_short_cuts();
   void follow_regions();
   void exit(u32 code);
   Snapshot snapshot() const;
@@ -62,6 +63,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   Console& console_;
   std::string uart_input_;
   core::Core core_;
+  core::WindowPort window_port_;
   Slots slots_;
   Bus bus_{"bus"};
   Ram ram_;

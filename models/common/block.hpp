@@ -11,6 +11,7 @@
 #include "models/common/data_cache.hpp"
 #include "models/common/mapped.hpp"
 #include "models/common/offload.hpp"
+#include "models/common/ram_port.hpp"
 #include "models/common/settings.hpp"
 #include "models/common/worker.hpp"
 
@@ -33,7 +34,9 @@ class Block {
   virtual DataCache* data_cache() { return nullptr; }
   // Its end of the memory link, if it has addresses of its own.
   virtual MappedTarget* mapped_target() { return nullptr; }
-  // Its DMA and its own time, if it works while the core runs.
+  // Gives its own memory port, if it has one, the RAM. Called once, before anything runs.
+  virtual void attach_ram(RamPort& /*ram*/) {}
+  // Its own time, if it works while the core runs.
   virtual Worker* worker() { return nullptr; }
 
   // Sidebands. None of them takes simulated time.
@@ -43,6 +46,9 @@ class Block {
   // and after finish() if the run is to go on.
   virtual std::vector<u32> save_state() const = 0;
   virtual void load_state(std::span<const u32> state) = 0;
+  // If instructions leave their results in the state, a name for each word. Lockstep then compares
+  // the state after each of them.
+  virtual std::vector<std::string> result_names() const { return {}; }
 
   // Totals since reset, with the same names in the same order at every call and for every filling.
   virtual Counters counters() const = 0;

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+
+#include "models/common/data_cache.hpp"
 
 namespace pqvp {
 
@@ -15,6 +18,18 @@ class InputError : public std::runtime_error {
 class Mismatch : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+// A block's own port has met an address outside RAM, in an instruction that can no longer trap.
+class BusFault : public std::runtime_error {
+ public:
+  BusFault(const std::string& block, Access kind, u32 place)
+      : runtime_error("The memory port of " + block + " reaches only RAM, and cannot trap."),
+        access(kind),
+        address(place) {}
+
+  Access access;
+  u32 address;
 };
 
 }  // namespace pqvp

@@ -29,6 +29,8 @@ class OffloadTarget {
  public:
   virtual ~OffloadTarget() = default;
   virtual OffloadResponse offload(const OffloadRequest& request) = 0;
+  // Whether a call needs neither the core's cycle nor its program counter to be up to date.
+  virtual bool ignores_time() const { return false; }
 };
 
 }  // namespace pqvp

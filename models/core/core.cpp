@@ -4,6 +4,7 @@
 
 #include "models/common/errors.hpp"
 #include "models/common/payload.hpp"
+#include "models/common/vector_encoding.hpp"
 
 namespace pqvp::core {
 namespace {
@@ -44,6 +45,12 @@ void Core::attach(DataCache& cache, const RamView& ram, AccessObserver* observer
 
 void Core::attach(MappedTarget& block, AddressRange addresses) {
   hart_.state().mapped.connect(block, addresses);
+  engine_.invalidate();
+}
+
+void Core::attach_vector(OffloadTarget& unit) {
+  if (!hart_.csrs().has_vector()) hart_.csrs().vector_status() = VectorStatus::Off;
+  hart_.state().vector.target = &unit;
   engine_.invalidate();
 }
 
@@ -90,7 +97,12 @@ void Core::run() {
     try {
       executor_->run(cycles + config_.quantum);
     } catch (const Mismatch& mismatch) {
-      hart_.halt({.reason = Halt::Reason::Mismatch, .mismatch = mismatch.what()});
+      hart_.halt({.reason = Halt::Reason::Mismatch, .detail = mismatch.what()});
+    } catch (const BusFault& fault) {
+      const Cause cause = fault.access == Access::Read ? Cause::LoadFault : Cause::StoreFault;
+      hart_.halt({.reason = Halt::Reason::BusFault,
+                  .trap = Trap{cause, hart_.state().pc, fault.address},
+                  .detail = fault.what()});
     }
     if (on_quantum) on_quantum();
   }
@@ -202,6 +214,9 @@ std::optional<u64> Core::transfer(Access access, u32 address, u32 size, u32& val
 }
 
 OffloadResponse Core::offload(const OffloadRequest& request) {
+  OffloadTarget* const vector = hart_.state().vector.target;
+  if (vector != nullptr && is_vector_instruction(request.instruction))
+    return vector->offload(request);
   OffloadResponse rejection;
   for (OffloadTarget* target : offload_targets_) {
     const OffloadResponse response = target->offload(request);

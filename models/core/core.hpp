@@ -44,6 +44,8 @@ class Core final : public sc_core::sc_module, private HartPort {
 
   // Instructions that the core does not know are offered to each target in turn.
   void attach(OffloadTarget& target) { offload_targets_.push_back(&target); }
+  // Vector instructions go to this one alone, and mstatus gains VS.
+  void attach_vector(OffloadTarget& unit);
   void attach(HostServices& host) { hart_.attach(host); }
   // Loads and stores in `ram` go straight to `cache`, and instruction fetches past it.
   void attach(DataCache& cache, const RamView& ram, AccessObserver* observer = nullptr);

@@ -38,12 +38,20 @@ constexpr u32 kMisaRv32imac = 0x40001105;
 constexpr u32 kMstatusMie = 1U << 3;
 constexpr u32 kMstatusMpie = 1U << 7;
 constexpr u32 kMstatusMachineMode = 3U << 11;
+constexpr u32 kMstatusVsShift = 9;
+constexpr u32 kMstatusSd = 1U << 31;
 constexpr u32 kSelectableEvents = 0xfff;
 constexpr u32 kTimeIndex = 1;
 constexpr u32 kHighHalf = 0x80;
 constexpr Cause kInterruptsByUrgency[] = {Cause::ExternalInterrupt, Cause::SoftwareInterrupt,
                                           Cause::TimerInterrupt};
 constexpr u32 kInterruptBits = 0x888;
+
+constexpr u32 vector_fields(VectorStatus status) {
+  if (status == VectorStatus::Absent) return 0;
+  return static_cast<u32>(status) << kMstatusVsShift |
+         (status == VectorStatus::Dirty ? kMstatusSd : 0);
+}
 
 constexpr u32 index_of(u32 number) { return number & 31; }
 constexpr u32 counter_bank(u32 number) { return number & ~(kHighHalf | 31); }
@@ -84,7 +92,7 @@ std::optional<u32> CsrFile::read(u32 number, u64 time) const {
   switch (number) {
     case kMstatus:
       return kMstatusMachineMode | (global_enable_ ? kMstatusMie : 0) |
-             (previous_enable_ ? kMstatusMpie : 0);
+             (previous_enable_ ? kMstatusMpie : 0) | vector_fields(vector_status_);
     case kMisa: return kMisaRv32imac;
     case kMie: return mie_;
     case kMtvec: return mtvec_;
@@ -121,6 +129,7 @@ void CsrFile::write(u32 number, u32 value) {
     case kMstatus:
       global_enable_ = (value & kMstatusMie) != 0;
       previous_enable_ = (value & kMstatusMpie) != 0;
+      if (has_vector()) vector_status_ = static_cast<VectorStatus>(value >> kMstatusVsShift & 3);
       break;
     case kMie: mie_ = value & kInterruptBits; break;
     case kMtvec:

@@ -14,6 +14,9 @@ std::string csr_name(u32 number);
 bool is_slow_csr(u32 number);
 constexpr bool is_read_only_csr(u32 number) { return bits(number, 11, 10) == 3; }
 
+// mstatus.VS, or that there is no vector unit.
+enum class VectorStatus : u8 { Off, Initial, Clean, Dirty, Absent };
+
 // The machine-mode CSRs. Counters are worked out from the hart's totals when they are read.
 class CsrFile {
  public:
@@ -31,6 +34,9 @@ class CsrFile {
   u32 interrupt_enables() const { return global_enable_ ? mie_ : 0; }
   bool interrupt_due() const { return global_enable_ && wake_up_pending(); }
   Cause most_urgent_interrupt() const;
+
+  VectorStatus& vector_status() { return vector_status_; }
+  bool has_vector() const { return vector_status_ != VectorStatus::Absent; }
 
   u32 handler_for(Cause cause) const;
   void enter(const Trap& trap);
@@ -53,6 +59,7 @@ class CsrFile {
   const Totals& totals_;
   bool global_enable_ = false;
   bool previous_enable_ = false;
+  VectorStatus vector_status_ = VectorStatus::Absent;
   u32 mie_ = 0;
   u32 mip_ = 0;
   u32 mtvec_ = 0;

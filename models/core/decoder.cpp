@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "models/common/vector_encoding.hpp"
+
 namespace pqvp::core {
 namespace {
 
@@ -53,6 +55,8 @@ Instruction decode(u32 encoding, u8 extensions) {
            (row.extensions == 0 || (row.extensions & extensions) != 0);
   };
   while (!matches(in.row())) ++in.index;
+  const bool is_vector = is_vector_instruction(word);
+  if (is_vector) in.index = row_of("offload");
 
   using enum Format;
   const Format format = in.row().format;
@@ -61,6 +65,7 @@ Instruction decode(u32 encoding, u8 extensions) {
   if (format != U && format != J && format != CsrImm && format != Bare) in.rs1 = field(15);
   if (format == R || format == Store || format == B || format == Atomic) in.rs2 = field(20);
   if (in.kind() == Kind::Offload) in.rs3 = is_fused_multiply_add(word) ? field(27) : in.rd;
+  if (is_vector && !writes_scalar(word)) in.rd = 0;
   in.imm = immediate(format, word);
   return in;
 }

@@ -81,7 +81,8 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
   state_.totals.cycles += slice - state_.budget;
   state_.totals.add(state_.slice_events);
   if (departure.needs_precise_path) hart_.step();
-  state_.mapped.has_failed = false;  // Even if the instruction has been rewritten meanwhile.
+  // Even if the instruction has been rewritten meanwhile.
+  state_.mapped.has_failed = state_.vector.has_failed = false;
 }
 
 Departure Engine::enter(Superblock& block) {

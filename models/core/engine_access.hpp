@@ -4,8 +4,8 @@
 
 #include "models/core/hart_state.hpp"
 
-// Loads and stores that an engine's inline test has turned down, but that it may still do without
-// leaving its superblock.
+// What an engine calls on, so as not to leave its superblock: loads and stores that its inline test
+// has turned down, and vector instructions.
 namespace pqvp::core {
 
 inline constexpr u32 kNeedsPrecisePath = ~0U;
@@ -56,6 +56,24 @@ u32 access_unusually(u32 address, u32 stored, HartState& state) {
                         : access_mapped_block<kKind, kSize>(address, value, state);
   if constexpr (kKind == Access::Read) state.loaded = row.compute(value, 0);
   return stall;
+}
+
+// The same for `state.vector.instruction`.
+inline u32 offload_to_vector(u32 rs1, u32 rs2, HartState& state) {
+  VectorLink& link = state.vector;
+  if (*link.status != VectorStatus::Dirty) return kNeedsPrecisePath;
+  try {
+    const OffloadResponse response = link.target->offload({link.instruction, {rs1, rs2}});
+    if (response.accepted) {
+      state.loaded = response.result;
+      state.totals.wait_cycles += response.cycles - 1;
+      return static_cast<u32>(response.cycles - 1);
+    }
+  } catch (...) {
+    link.error = std::current_exception();  // Nothing can be thrown through translated code.
+  }
+  link.has_failed = true;
+  return kNeedsPrecisePath;
 }
 
 }  // namespace pqvp::core

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "models/common/vector_encoding.hpp"
+
 namespace pqvp::core {
 namespace {
 
@@ -19,6 +21,7 @@ Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc, u8 extensions)
     : port_(port), extensions_(extensions) {
   state_.timing = Timing(timing);
   state_.pc = reset_pc;
+  state_.vector.status = &csrs_.vector_status();
   state_.pipeline = kRedirected;
 }
 
@@ -283,18 +286,33 @@ void Hart::execute_ebreak(const Instruction& in) {
 }
 
 OffloadResponse Hart::offload(const OffloadRequest& request) {
-  OffloadResponse response = port_.offload(request);
+  VectorLink& vector = state_.vector;
+  if (vector.error) std::rethrow_exception(std::exchange(vector.error, nullptr));
+  OffloadResponse response = vector.has_failed ? OffloadResponse() : port_.offload(request);
+  rejected_ = response.accepted ? std::nullopt : std::optional(request.instruction);
   if (response.accepted) response.cycles = std::max<u64>(response.cycles, 1);
   state_.totals.wait_cycles += response.cycles - (response.accepted ? 1 : 0);
   return response;
 }
 
+bool Hart::may_offer(u32 instruction) {
+  if (!csrs_.has_vector()) return vector_class(instruction) != VectorClass::Csr;
+  return csrs_.vector_status() != VectorStatus::Off || !is_vector_instruction(instruction);
+}
+
 void Hart::execute_offload(const Instruction& in) {
+  if (!may_offer(in.encoding)) {
+    rejected_.reset();
+    return raise(Cause::IllegalInstruction, in.encoding);
+  }
   const OffloadResponse response =
       offload({in.encoding, {state_.x[in.rs1], state_.x[in.rs2], state_.x[in.rs3]}});
   if (!response.accepted) {
     state_.totals.cycles += response.cycles;
     return raise(Cause::IllegalInstruction, in.encoding);
+  }
+  if (csrs_.has_vector() && is_vector_instruction(in.encoding)) {
+    csrs_.vector_status() = VectorStatus::Dirty;
   }
   Instruction done = in;
   if (!response.writes_rd) done.rd = 0;

@@ -92,6 +92,8 @@ class Hart {
   std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value, u64 delay = 0);
   OffloadResponse offload(const OffloadRequest& request);
   u64 fence_code();
+  // The last instruction offered, if it was rejected.
+  std::optional<u32> rejected() const { return rejected_; }
   void after_store(u32 address, u32 size);
   // For the 32-bit ebreak at `pc`: the new a0 if it is a host call.
   std::optional<u32> call_host(u32 pc);
@@ -119,6 +121,7 @@ class Hart {
   void execute_atomic(const Instruction& in);
   void execute_csr(const Instruction& in);
   void execute_ebreak(const Instruction& in);
+  bool may_offer(u32 instruction);
   void execute_offload(const Instruction& in);
 
   HartState state_;
@@ -129,6 +132,7 @@ class Hart {
   TrapWatch trap_watch_;
   std::optional<Halt> halt_;
   std::optional<u32> reservation_;
+  std::optional<u32> rejected_;
   u64 deadline_ = kNever;
   Idle idle_ = Idle::No;
   Instruction spinning_on_;

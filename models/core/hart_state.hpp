@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <exception>
 
 #include "models/common/data_cache.hpp"
 #include "models/common/mapped_port.hpp"
+#include "models/common/offload.hpp"
+#include "models/core/csr_file.hpp"
 #include "models/core/timing.hpp"
 #include "models/core/trail.hpp"
 
@@ -42,6 +45,7 @@ struct CacheLink {
   u32 line_shift = 0;
   AccessObserver* observer = nullptr;
 
+  bool leaves_data_in_ram() const { return target == nullptr || filter != nullptr; }
   void observe(u32 address, u32 size) const {
     if (observer == nullptr) return;
     observer->accessed(address);
@@ -66,6 +70,15 @@ struct MappedLink {
   }
 };
 
+struct VectorLink {
+  OffloadTarget* target = nullptr;
+  const VectorStatus* status = nullptr;
+  u32 instruction = 0;  // From an engine to offload_to_vector().
+  // An engine's offer was rejected or threw, which the precise path is to act on.
+  bool has_failed = false;
+  std::exception_ptr error;
+};
+
 // Writes to x0 go here, so that they need no test.
 inline constexpr u8 kDiscardRegister = 32;
 
@@ -86,11 +99,12 @@ struct HartState {
   EventCounts slice_events;
   const void* jump_cache = nullptr;
   u64 slice_end = 0;  // The cycle at which the budget is zero.
-  // What an engine and access_unusually() tell each other.
+  // What an engine and the functions of engine_access.hpp tell each other.
   i64 budget_at_request = 0;
   u32 loaded = 0;
   const Superblock* interpreted = nullptr;
   MappedLink mapped;
+  VectorLink vector;
 
   Totals totals;
   Trail trail;

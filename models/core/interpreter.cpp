@@ -72,6 +72,12 @@ u32 run(const Op* op, HartState& state) {
       return unusual_access<Index>(op, state, address);
     }
     transfer<Index>(op, state, address);
+  } else if constexpr (row.kind == Kind::Offload) {
+    state.vector.instruction = op->imm;
+    const u32 stall = offload_to_vector(x[op->rs1], x[op->rs2], state);
+    if (stall == kNeedsPrecisePath) return leave(op, kPrecise);
+    x[op->rd] = state.loaded;
+    return next_after_stall(op, state, stall);
   } else if constexpr (row.kind == Kind::Branch) {
     if (row.compute(x[op->rs1], x[op->rs2]) != 0) return leave(op, kTaken);
   } else {
@@ -116,6 +122,7 @@ void prepare_for_interpreter(Superblock& block, bool is_cached) {
           in.rs1,
           in.rs2,
           position};
+    if (in.kind() == Kind::Offload) op.imm = in.encoding;
     if (in.kind() == Kind::Auipc) op.imm += step.before.pc;
     if (in.kind() == Kind::Jal) op.imm = step.before.pc + in.length;
     if (in.kind() == Kind::Jalr) op.handler = in.length == 2 ? jump_indirect<2> : jump_indirect<4>;

@@ -1,5 +1,7 @@
 #include "models/core/superblock.hpp"
 
+#include "models/common/vector_encoding.hpp"
+
 namespace pqvp::core {
 namespace {
 
@@ -7,7 +9,7 @@ constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
 constexpr u8 kRa = 1;
 constexpr u8 kT0 = 5;
 
-bool is_for_engines(const Instruction& in, const CacheLink& cache) {
+bool is_for_engines(const Instruction& in, const HartState& state) {
   switch (in.kind()) {
     case Kind::AluImm: return !begins_region(in) && !ends_region(in);
     case Kind::Branch:
@@ -18,7 +20,10 @@ bool is_for_engines(const Instruction& in, const CacheLink& cache) {
     case Kind::Auipc:
     case Kind::Jalr: return true;
     case Kind::Load:
-    case Kind::Store: return cache.target == nullptr || cache.filter != nullptr;
+    case Kind::Store: return state.cache.leaves_data_in_ram();
+    case Kind::Offload:
+      return is_vector_instruction(in.encoding) && state.vector.target != nullptr &&
+             state.vector.target->ignores_time() && state.cache.leaves_data_in_ram();
     default: return false;
   }
 }
@@ -36,14 +41,14 @@ class Builder {
   std::unique_ptr<Superblock> build() {
     std::optional<Instruction> in = hart_.fetch(cursor_.pc);
     if (!in) return nullptr;
-    if (!is_for_engines(*in, hart_.state().cache)) {
+    if (!is_for_engines(*in, hart_.state())) {
       block_->steps.push_back({*in, cursor_});
       block_->precise = true;
       return std::move(block_);
     }
     while (append(*in) && block_->steps.size() < kMaxSteps) {
       in = hart_.fetch(cursor_.pc);
-      if (!in || !is_for_engines(*in, hart_.state().cache)) break;
+      if (!in || !is_for_engines(*in, hart_.state())) break;
     }
     block_->end = cursor_;
     block_->end.kind = Exit::Kind::Jump;

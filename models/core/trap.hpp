@@ -46,6 +46,7 @@ struct Halt {
     HandlerTraps,    // The handler raises `second_trap` again and again.
     HandlerReturns,  // The handler returns to the instruction, which traps again.
     NoErrorPort,     // An access of an RTL core failed, and the core cannot be told.
+    BusFault,        // The same for a block's own port.
     EndlessWait,
     EndlessLoop,
     Mismatch,
@@ -55,7 +56,7 @@ struct Halt {
   std::optional<Trap> trap;  // The one being handled, if any.
   std::optional<Trap> second_trap;
   u32 handler = 0;
-  std::string mismatch;
+  std::string detail;  // Of a mismatch or a bus fault.
 };
 
 }  // namespace pqvp::core

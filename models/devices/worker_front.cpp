@@ -12,7 +12,7 @@ WorkerFront::WorkerFront(const sc_core::sc_module_name& name, Block& block, Addr
       worker_(*block.worker()),
       ram_(ram),
       clock_period_(clock_period) {
-  worker_.attach(*this);
+  block.attach_ram(*this);
   sc_core::sc_spawn_options options;
   options.spawn_method();
   options.set_sensitivity(&due_);

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "models/common/worker.hpp"
+#include "models/common/ram_port.hpp"
 #include "models/mckeycutter/activity.hpp"
 #include "models/mckeycutter/timing.hpp"
 

@@ -15,6 +15,7 @@ class Model final : public Block, private MappedTarget, private Worker {
 
   MappedTarget* mapped_target() override { return this; }
   Worker* worker() override { return this; }
+  void attach_ram(RamPort& ram) override { ram_ = &ram; }
   bool interrupt() const override;
   bool busy() const override { return job_ != nullptr; }
   std::vector<u32> save_state() const override;
@@ -26,7 +27,6 @@ class Model final : public Block, private MappedTarget, private Worker {
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override;
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
 
-  void attach(RamPort& ram) override { ram_ = &ram; }
   u64 next_event() const override;
   void advance(u64 cycle) override;
 

@@ -39,12 +39,13 @@ bool depends_on_timing(u32 csr) {
 
 }  // namespace
 
-Follower::Follower(core::Hart& leader, bool core_offloads)
+Follower::Follower(core::Hart& leader, bool core_offloads, bool core_has_vector)
     : leader_(leader),
       core_offloads_(core_offloads),
       model_(*this, core::TimingModel::Cv32e40p, leader.state().pc, leader.extensions()),
       first_cycle_(leader.state().totals.cycles) {
   model_.attach(*this);
+  if (core_has_vector) model_.csrs().vector_status() = core::VectorStatus::Off;
   load_state(save_state(leader), model_);
 }
 

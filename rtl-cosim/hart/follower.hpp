@@ -15,7 +15,7 @@ class Follower final : private core::HartPort, private core::HostServices {
  public:
   // Starts in the state of `leader`, the platform's hart. On a core without CV-X-IF, every unknown
   // instruction is illegal.
-  Follower(core::Hart& leader, bool core_offloads);
+  Follower(core::Hart& leader, bool core_offloads, bool core_has_vector);
 
   // What the RTL has done on its ports, ahead of retiring it.
   void saw_fetch(const BusTransfer& fetch);

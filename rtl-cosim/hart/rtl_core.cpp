@@ -69,6 +69,8 @@ void RtlCore::require_handover() const {
 
 void RtlCore::take_over() {
   if (rtl_.has_port("boot_addr_i")) rtl_.input<u32>("boot_addr_i") = hart_.state().pc;
+  const bool has_vector = hart_.csrs().has_vector() && rtl_.has_port("vector_i");
+  if (has_vector) rtl_.input<u8, 1>("vector_i") = 1;
   if (halt_) halt_->request = 0;
   rtl_.input<u8, 1>("rst_ni") = 0;
   rtl_.settle();
@@ -78,7 +80,7 @@ void RtlCore::take_over() {
   if (offloads_) offloads_->reset();
   rtl_.release_reset();
   if (has_state()) rtl_.load_state(save_state(hart_));
-  if (in_lockstep_) follower_.emplace(hart_, offloads_.has_value());
+  if (in_lockstep_) follower_.emplace(hart_, offloads_.has_value(), has_vector);
   mirror_.restart();
   has_left_ = false;
   quiet_cycles_ = 0;

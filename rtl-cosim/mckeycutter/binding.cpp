@@ -71,7 +71,7 @@ class RtlMckeycutter final : public Block,
   }
 
  private:
-  void attach(RamPort& ram) override {
+  void attach_ram(RamPort& ram) override {
     dma_.attach(ram);
     ram_base_ = ram.addresses().base;
     ram_size_ = ram.addresses().size;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "models/common/worker.hpp"
+#include "models/common/ram_port.hpp"
 #include "rtl-cosim/obi/port.hpp"
 #include "rtl-cosim/stalls.hpp"
 

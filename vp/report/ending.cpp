@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/common/errors.hpp"
+#include "models/common/vector_encoding.hpp"
 #include "vp/elf/source_lines.hpp"
 #include "vp/memory_map.hpp"
 
@@ -55,7 +56,7 @@ class Explainer {
                 "the cycle limit is reached; raise --max-cycles to go on" + where(state_.pc)};
       case Halt::Reason::Mismatch:
         return {"mismatch", kStatusMismatch,
-                "mismatch: " + halt.mismatch + where(state_.pc) + last_instructions()};
+                "mismatch: " + halt.detail + where(state_.pc) + last_instructions()};
       default: return {"fault", kStatusFault, "fault: " + fault(halt)};
     }
   }
@@ -68,6 +69,9 @@ class Explainer {
     }
     if (halt.reason == Halt::Reason::NoErrorPort) {
       return describe(*halt.trap) + "\n  The core has no data_err_i, so it cannot trap.";
+    }
+    if (halt.reason == Halt::Reason::BusFault) {
+      return name_of(*halt.trap) + where(halt.trap->pc) + "\n  " + halt.detail;
     }
     if (halt.reason == Halt::Reason::HandlerReturns) {
       return describe(*halt.trap) +
@@ -137,6 +141,9 @@ class Explainer {
     for (const BlockType& type : block_types()) {
       if (!type.disassemble || !type.disassemble(instruction)) continue;
       if (const Block* block = block_named(type.name)) {
+        if (is_vector_instruction(instruction) && platform_.hart().rejected() != instruction) {
+          return "The vector unit is off; set mstatus.VS first, as pqvp_vector_enable() does.";
+        }
         const std::string reason = block->rejection_reason();
         return fmt::format("{} rejected its operands{}.", type.name,
                            reason.empty() ? "" : ": " + reason);

@@ -90,6 +90,7 @@ std::vector<std::optional<AccessGroup>> group_accesses(const Superblock& block) 
       });
       if (!joined) leaders.push_back({base, &groups[position].emplace(single_access(in))});
     }
+    if (in.kind() == Kind::Offload) leaders.clear();  // It may evict the lines that they tested.
     if (in.rd == 0) continue;
     values[in.rd] = in.index == row_of("addi")
                         ? Symbolic{base.unknown, base.offset + static_cast<i32>(in.imm)}

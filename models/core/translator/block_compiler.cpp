@@ -111,6 +111,7 @@ class BlockCompiler {
       case Kind::Jalr: return emit_jalr(position);
       case Kind::Branch: as_.j(emit_comparison(in, registers_, as_), label_for(step.taken)); return;
       case Kind::Divide: return emit_divide(position);
+      case Kind::Offload: return emit_vector(position);
       case Kind::Load:
       case Kind::Store:
         return copy == Copy::Quick ? emit_quick_access(position) : emit_careful_access(position);
@@ -146,6 +147,29 @@ class BlockCompiler {
     emit_deadline_test(position);
   }
 
+  void emit_vector(std::size_t position) {
+    const Instruction& in = block_.steps[position].in;
+    as_.mov(state_field(offsetof(HartState, vector) + offsetof(VectorLink, instruction), 4),
+            static_cast<i32>(in.encoding));
+    registers_.copy_to(x86::eax, in.rs1);
+    registers_.copy_to(x86::ecx, in.rs2);
+    emit_call(offload_to_vector);
+    emit_outcome(position);
+  }
+
+  // After a call of a function of engine_access.hpp.
+  void emit_outcome(std::size_t position) {
+    as_.cmp(x86::eax, static_cast<i32>(kNeedsPrecisePath));
+    as_.je(label_for(block_.before(position), true));
+    emit_stall();
+    if (const u8 rd = block_.steps[position].in.rd; rd != 0) {
+      const x86::Gpd value = registers_.destination(rd);
+      as_.mov(value, state_field(offsetof(HartState, loaded), 4));
+      registers_.write(rd, value);
+    }
+    emit_deadline_test(position);
+  }
+
   // Takes eax cycles from the budget.
   void emit_stall() {
     as_.mov(x86::eax, x86::eax);
@@ -177,11 +201,7 @@ class BlockCompiler {
       accesses_.emit_scratchpad_access(in, cycles_to_come, done);
       accesses_.emit_arguments(in, cycles_to_come);
       emit_call(unusual_access_for(in));
-      as_.cmp(x86::eax, static_cast<i32>(kNeedsPrecisePath));
-      as_.je(label_for(block_.before(position), true));
-      emit_stall();
-      accesses_.emit_result(in);
-      emit_deadline_test(position);
+      emit_outcome(position);
       as_.jmp(done);
     });
     accesses_.emit_test(single_access(in), in.rs1, unusual);

@@ -103,13 +103,6 @@ void AccessEmitter::emit_arguments(const Instruction& in, i64 cycles_to_come) co
   if (in.kind() == Kind::Store) registers_.copy_to(x86::ecx, in.rs2);
 }
 
-void AccessEmitter::emit_result(const Instruction& in) const {
-  if (in.rd == 0) return;
-  const x86::Gpd value = registers_.destination(in.rd);
-  as_.mov(value, state_field(offsetof(HartState, loaded), 4));
-  registers_.write(in.rd, value);
-}
-
 void AccessEmitter::emit_transfer(const Instruction& in) const {
   emit_move(in, x86::ptr(kOriginRegister, registers_.read(in.rs1, x86::eax).r64(), 0,
                          static_cast<i32>(in.imm), access_size(in.row())));

@@ -17,9 +17,8 @@ class AccessEmitter {
   // budget has paid for `cycles_to_come` past the request.
   void emit_scratchpad_access(const Instruction& in, i64 cycles_to_come,
                               const asmjit::Label& done) const;
-  // Before and after a call of access_unusually().
+  // Before a call of access_unusually().
   void emit_arguments(const Instruction& in, i64 cycles_to_come) const;
-  void emit_result(const Instruction& in) const;
   // The access itself, which must lie in the window.
   void emit_transfer(const Instruction& in) const;
 

@@ -16,8 +16,10 @@ RegisterMap::RegisterMap(const Superblock& block, x86::Assembler& as) : as_(as) 
   const int weight = loops ? kLoopWeight : 1;
   std::array<int, 32> worth{};
   for (const Superblock::Step& step : block.steps) {
-    worth[step.in.rs1] += weight;
-    worth[step.in.rs2] += weight;
+    // A vector instruction's fields mostly name registers of the vector unit.
+    const int source_weight = step.in.kind() == Kind::Offload ? 0 : weight;
+    worth[step.in.rs1] += source_weight;
+    worth[step.in.rs2] += source_weight;
     worth[step.in.rd] += weight;
     written_[step.in.rd] = true;
   }

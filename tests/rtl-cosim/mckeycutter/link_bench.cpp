@@ -10,7 +10,7 @@ LinkBench::LinkBench(Implementation implementation, const CosimOptions& options,
   const BlockType& type = *find_block_type("mckeycutter");
   block_ = fill_slot(type, default_settings(type.settings), implementation, plugin_path(plugin),
                      options);
-  block_->worker()->attach(*this);
+  block_->attach_ram(*this);
 }
 
 u64 LinkBench::counter(std::string_view name) const {

@@ -1,0 +1,199 @@
+#include "models/vector/vector.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace pqvp::vector {
+namespace {
+
+constexpr unsigned kPlanBits = 10;
+constexpr u32 kSavedCsrs[] = {kVtype, kVl, kVstart, kVcsr};
+
+constexpr OffloadResponse returns(u32 value) {
+  return {.accepted = true, .writes_rd = true, .result = value, .cycles = 1};
+}
+
+bool is_supported(u32 vtype) {
+  const Type type(vtype);
+  return vtype >> 8 == 0 && type.width <= kMaxWidth + std::min(type.lmul, 0);
+}
+
+SettingSpec power_of_two(std::string key, u64 initial, u64 min, u64 max, std::string help) {
+  return {std::move(key), Unit::Count, initial, min, max, std::move(help), {}, true};
+}
+
+}  // namespace
+
+BlockType block_type() {
+  return {.name = "vector",
+          .summary = "RVV 1.0 vector unit, Zve32x",
+          .settings = {power_of_two("vlen", 128, 32, 4096, "Bits in a register; the RTL has 128"),
+                       power_of_two("lanes", 4, 1, 128, "32-bit lanes; the RTL has 4"),
+                       power_of_two("port_width", 32, 32, 512,
+                                    "Bits that the memory port moves in a cycle; the RTL has 32")},
+          .disassemble = disassemble,
+          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); }};
+}
+
+Model::Model(const Settings& settings)
+    : state_{static_cast<u32>(settings.at("vlen") / 8)},
+      step_shift_(std::countr_zero(4 * settings.at("lanes"))),
+      memory_(static_cast<u32>(settings.at("port_width") / 8)),
+      plans_(1 << kPlanBits) {}
+
+OffloadResponse Model::offload(const OffloadRequest& request) {
+  const OffloadResponse response = execute(request);
+  activity_.record(request, response);
+  return response;
+}
+
+OffloadResponse Model::execute(const OffloadRequest& request) {
+  switch (vector_class(request.instruction)) {
+    case VectorClass::None: return {};
+    case VectorClass::Csr: return access_csr(request);
+    case VectorClass::Configuration: return configure(request);
+    default: break;
+  }
+  const Plan& plan = plan_for(request.instruction);
+  if (!plan.defect.empty()) return reject(plan.defect);
+  if (plan.needs_zero_start && state_.vstart != 0) return reject("vstart is not 0");
+  const OffloadResponse response =
+      plan.computation != nullptr
+          ? compute(plan, request)
+          : OffloadResponse{
+                .accepted = true,
+                .cycles = 1 + memory_.transfer(plan, Fields(request.instruction),
+                                               request.operands[0], request.operands[1], state_)};
+  state_.vstart = 0;
+  return response;
+}
+
+const Plan& Model::plan_for(u32 instruction) {
+  KnownPlan& known = plans_[(instruction + state_.vtype) * 0x9e3779b1U >> (32 - kPlanBits)];
+  if (known.instruction != instruction || known.vtype != state_.vtype) {
+    known = {instruction, state_.vtype, Plan(instruction, state_.vtype)};
+  }
+  return known.plan;
+}
+
+OffloadResponse Model::compute(const Plan& plan, const OffloadRequest& request) {
+  const Fields fields(request.instruction);
+  const u32 result = plan.kernel({state_, state_.at(fields.vd), state_.at(fields.vs2),
+                                  plan.reads_vs1 ? state_.at(fields.vs1) : nullptr,
+                                  fields.is_masked ? state_.at(0) : nullptr,
+                                  fields.has_immediate() ? plan.immediate : request.operands[0]});
+  return {true, writes_scalar(request.instruction), result, cycles_of(plan)};
+}
+
+u64 Model::cycles_of(const Plan& plan) const {
+  const auto steps_for = [this](u32 bytes) {
+    return ((std::max(bytes, 1U) - 1) >> step_shift_) + 1;
+  };
+  const u64 steps = steps_for(state_.vl << plan.widest);
+  switch (plan.computation->shape) {
+    case Shape::ToScalar:
+    case Shape::FromScalar: return 1;
+    case Shape::Reduce:
+    case Shape::WideReduce: return steps + 1;
+    case Shape::Divide: return steps * (8U << plan.widest);
+    case Shape::MaskLogic:
+    case Shape::MaskToScalar:
+    case Shape::MaskPrefix: return steps_for((state_.vl + 7) / 8);
+    case Shape::MoveRegisters: return steps_for((plan.immediate + 1) * state_.register_bytes);
+    case Shape::Gather:
+    case Shape::Gather16:
+    case Shape::Compress: return std::max(state_.vl, 1U);
+    default: return steps;
+  }
+}
+
+OffloadResponse Model::configure(const OffloadRequest& request) {
+  const u32 word = request.instruction;
+  const Fields fields(word);
+  u32 vtype = bits(word, 30, 20);
+  u32 wanted = request.operands[0];
+  if (fields.vs1 == 0) wanted = fields.vd == 0 ? state_.vl : ~0U;
+  if (bits(word, 31, 30) == 3) {  // vsetivli
+    vtype = bits(word, 29, 20);
+    wanted = fields.vs1;
+  } else if (bits(word, 31, 31) == 1) {  // vsetvl
+    if (bits(word, 29, 25) != 0) return reject("it is not an instruction of Zve32x");
+    vtype = request.operands[1];
+  }
+  const bool is_legal = is_supported(vtype);
+  state_.vtype = is_legal ? vtype : kVill;
+  state_.vl = is_legal ? std::min(wanted, Type(vtype).max_length(state_.register_bytes)) : 0;
+  state_.vstart = 0;
+  return returns(state_.vl);
+}
+
+OffloadResponse Model::access_csr(const OffloadRequest& request) {
+  const Fields fields(request.instruction);
+  const u32 number = bits(request.instruction, 31, 20);
+  const u32 old = read_csr(number);
+  const u32 operation = fields.funct3 % 4;
+  if (operation != 1 && fields.vs1 == 0) return returns(old);
+  if (number >= kVl) return reject("that CSR is read-only");
+  const u32 operand = fields.funct3 > 4 ? fields.vs1 : request.operands[0];
+  const u32 results[] = {operand, old | operand, old & ~operand};
+  write_csr(number, results[operation - 1]);
+  return returns(old);
+}
+
+u32 Model::read_csr(u32 number) const {
+  switch (number) {
+    case kVstart: return state_.vstart;
+    case kVxsat: return state_.saturated ? 1 : 0;
+    case kVxrm: return state_.rounding;
+    case kVcsr: return state_.rounding << 1 | (state_.saturated ? 1 : 0);
+    case kVl: return state_.vl;
+    case kVtype: return state_.vtype;
+    default: return state_.register_bytes;
+  }
+}
+
+void Model::write_csr(u32 number, u32 value) {
+  if (number == kVstart) state_.vstart = value % (8 * state_.register_bytes);
+  if (number == kVxsat || number == kVcsr) state_.saturated = value % 2 != 0;
+  if (number == kVxrm) state_.rounding = bits(value, 1, 0);
+  if (number == kVcsr) state_.rounding = bits(value, 2, 1);
+  if (number == kVtype) state_.vtype = is_supported(value) ? value : kVill;
+  if (number == kVl) {
+    state_.vl = std::min(value, Type(state_.vtype).max_length(state_.register_bytes));
+  }
+}
+
+OffloadResponse Model::reject(std::string_view reason) {
+  rejection_reason_ = reason;
+  return {};
+}
+
+std::vector<u32> Model::save_state() const {
+  std::vector<u32> words(state_.registers.size() / 4 + std::size(kSavedCsrs));
+  std::memcpy(words.data(), state_.registers.data(), state_.registers.size());
+  std::ranges::transform(kSavedCsrs, words.end() - std::size(kSavedCsrs),
+                         [this](u32 number) { return read_csr(number); });
+  return words;
+}
+
+void Model::load_state(std::span<const u32> state) {
+  std::size_t word = state_.registers.size() / 4;
+  if (state.size() != word + std::size(kSavedCsrs)) {
+    throw std::invalid_argument("the state is not that of a vector unit with this VLEN");
+  }
+  std::memcpy(state_.registers.data(), state.data(), state_.registers.size());
+  for (const u32 number : kSavedCsrs) write_csr(number, state[word++]);
+}
+
+std::vector<std::string> Model::result_names() const {
+  std::vector<std::string> names;
+  const u32 words = state_.register_bytes / 4;
+  for (u32 i = 0; i < kRegisters * words; ++i) {
+    names.push_back(fmt::format("word {} of v{}", i % words, i / words));
+  }
+  names.insert(names.end(), {"vtype", "vl", "vstart", "vcsr"});
+  return names;
+}
+
+}  // namespace pqvp::vector

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/common/block.hpp"
+#include "models/vector/activity.hpp"
+#include "models/vector/memory_port.hpp"
+
+namespace pqvp::vector {
+
+BlockType block_type();
+
+class Model final : public Block, private OffloadTarget {
+ public:
+  explicit Model(const Settings& settings);
+
+  OffloadTarget* offload_target() override { return this; }
+  void attach_ram(RamPort& ram) override { memory_.attach(ram); }
+  std::vector<u32> save_state() const override;
+  void load_state(std::span<const u32> state) override;
+  std::vector<std::string> result_names() const override;
+  Counters counters() const override { return activity_.counters(); }
+  std::string rejection_reason() const override { return std::string(rejection_reason_); }
+
+ private:
+  struct KnownPlan {
+    u32 instruction = 0;  // No vector instruction is zero.
+    u32 vtype = 0;
+    Plan plan;
+  };
+
+  OffloadResponse offload(const OffloadRequest& request) override;
+  bool ignores_time() const override { return true; }
+
+  OffloadResponse execute(const OffloadRequest& request);
+  OffloadResponse access_csr(const OffloadRequest& request);
+  OffloadResponse configure(const OffloadRequest& request);
+  OffloadResponse compute(const Plan& plan, const OffloadRequest& request);
+  OffloadResponse reject(std::string_view reason);
+  const Plan& plan_for(u32 instruction);
+  u64 cycles_of(const Plan& plan) const;
+  u32 read_csr(u32 number) const;
+  void write_csr(u32 number, u32 value);
+
+  State state_;
+  int step_shift_;
+  MemoryPort memory_;
+  std::vector<KnownPlan> plans_;
+  Activity activity_;
+  std::string_view rejection_reason_;
+};
+
+}  // namespace pqvp::vector
