@@ -13,6 +13,7 @@ module core
 
   input  word_t       boot_addr_i,
   input  logic [4:0]  isa_i,
+  input  logic        vector_i,
   input  logic [63:0] time_i,
 
   output logic        instr_req_o,
@@ -166,10 +167,14 @@ module core
   ////////
 
   logic [4:0] isa_q;
+  logic       vector_q;
   word_t      id_expanded, id_immediate, id_jump_base, id_jump_target, id_following_pc;
   decoded_t   id;
 
-  always_ff @(posedge clk_i) isa_q <= isa_i;
+  always_ff @(posedge clk_i) begin
+    isa_q    <= isa_i;
+    vector_q <= vector_i;
+  end
 
   core_expander u_expander (
     .instr_i(id_instr),
@@ -178,6 +183,7 @@ module core
 
   core_decoder u_decoder (
     .isa_i       (isa_q),
+    .vector_i    (vector_q),
     .pc_i        (id_pc),
     .instr_i     (id_expanded),
     .compressed_i(is_compressed(id_instr[1:0])),
@@ -352,13 +358,15 @@ module core
     .data_err_i
   );
 
-  logic offload_done, offload_busy, offload_rejected;
+  logic offload_done, offload_accepted, offload_busy, offload_rejected, vector_off;
 
   core_offload u_offload (
     .clk_i,
     .rst_ni,
     .execute_i    (ex_execute && ex_q.unit == UnitOffload),
+    .forbidden_i  (ex_q.op == OpVector && vector_off),
     .ex_done_o    (offload_done),
+    .ex_accepted_o(offload_accepted),
     .wb_busy_o    (offload_busy),
     .wb_rejected_o(offload_rejected),
     .x_issue_valid_o,
@@ -522,6 +530,9 @@ module core
     .counter_write_o   (counter_write),
     .counter_csr_o     (counter_csr),
     .counter_data_o    (counter_write_data),
+    .vector_i          (vector_q),
+    .vector_accepted_i (offload_accepted && ex_q.op == OpVector),
+    .vector_off_o      (vector_off),
     .irq_software_i,
     .irq_timer_i,
     .irq_external_i,

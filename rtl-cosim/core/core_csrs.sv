@@ -22,6 +22,10 @@ module core_csrs
   output csr_t       counter_csr_o,
   output word_t      counter_data_o,
 
+  input  logic       vector_i,
+  input  logic       vector_accepted_i,
+  output logic       vector_off_o,
+
   input  logic       irq_software_i,
   input  logic       irq_timer_i,
   input  logic       irq_external_i,
@@ -43,7 +47,9 @@ module core_csrs
   localparam word_t Misa = 32'h40001105;  // RV32IMAC
   localparam word_t MstatusMie = 32'h00000008;
   localparam word_t MstatusMpie = 32'h00000080;
+  localparam word_t MstatusVs = 32'h00000600;
   localparam word_t MstatusMpp = 32'h00001800;
+  localparam word_t MstatusSd = 32'h80000000;
   localparam word_t IrqMask = 32'd1 << IrqSoftware | 32'd1 << IrqTimer | 32'd1 << IrqExternal;
 
   word_t mstatus_q, mie_q, mie_d, mtvec_q, mscratch_q, mepc_q, mcause_q, mtval_q;
@@ -56,6 +62,12 @@ module core_csrs
   assign enabled = (mstatus_q & MstatusMie) != '0;
   assign mepc_o  = mepc_q & ~32'd1;
 
+  // Where it stands in mstatus. All ones is Dirty.
+  word_t vs;
+
+  assign vs           = vector_i ? mstatus_q & MstatusVs : '0;
+  assign vector_off_o = vs == '0;
+
   word_t read_data, operand, write_data;
 
   always_comb begin
@@ -65,7 +77,8 @@ module core_csrs
     mie_d      = mie_q;
     if (access_i) begin
       case (csr_i)
-        CsrMstatus:  read_data = mstatus_q & (MstatusMie | MstatusMpie) | MstatusMpp;
+        CsrMstatus:  read_data = mstatus_q & (MstatusMie | MstatusMpie) | MstatusMpp |
+                                 vs | (vs == MstatusVs ? MstatusSd : '0);
         CsrMisa:     read_data = Misa;
         CsrMie:      read_data = mie_q & IrqMask;
         CsrMtvec:    read_data = mtvec_q & ~32'd2;
@@ -102,17 +115,20 @@ module core_csrs
       mcause_q   <= '0;
       mtval_q    <= '0;
     end else if (exception_i != CauseNone) begin
-      mstatus_q <= enabled ? MstatusMpie : '0;
+      mstatus_q <= vs | (enabled ? MstatusMpie : '0);
       mepc_q    <= exception_pc_i;
       mcause_q  <= word_t'(exception_i);
       mtval_q   <= exception_value_i;
     end else if (interrupt_i != IrqNone) begin
-      mstatus_q <= MstatusMpie;
+      // The handler may issue in the cycle in which the instruction before it is accepted.
+      mstatus_q <= (vector_accepted_i ? MstatusVs : vs) | MstatusMpie;
       mepc_q    <= interrupt_pc_i;
       mcause_q  <= {1'b1, 31'(interrupt_i)};
       mtval_q   <= '0;
     end else if (mret_i) begin
-      mstatus_q <= (mstatus_q & MstatusMpie) != '0 ? MstatusMpie | MstatusMie : MstatusMpie;
+      mstatus_q <= vs | MstatusMpie | ((mstatus_q & MstatusMpie) != '0 ? MstatusMie : '0);
+    end else if (vector_accepted_i) begin
+      mstatus_q <= mstatus_q | MstatusVs;
     end else if (access_i && writes_i) begin
       mie_q <= mie_d;
       case (csr_i)

@@ -5,6 +5,7 @@ module core_decoder
   import core_pkg::*;
 (
   input  logic [4:0]    isa_i,
+  input  logic          vector_i,
   input  word_t         pc_i,
   input  word_t         instr_i,  // Expanded.
   input  logic          compressed_i,
@@ -90,7 +91,22 @@ module core_decoder
     endcase
   endfunction
 
+  function automatic logic is_vector_csr(csr_t csr);
+    return csr inside {CsrVstart, CsrVxsat, CsrVxrm, CsrVcsr, CsrVl, CsrVtype, CsrVlenb};
+  endfunction
+
+  // Of an offload. A CSR instruction is one only if it names a vector CSR.
+  function automatic logic is_vector(logic [6:0] major, logic [2:0] minor);
+    case (major)
+      OpcodeOpV:                   return 1'b1;
+      OpcodeLoadFp, OpcodeStoreFp: return minor inside {3'd0, 3'd5, 3'd6, 3'd7};
+      OpcodeSystem:                return minor[1:0] != 2'b00;
+      default:                     return 1'b0;
+    endcase
+  endfunction
+
   function automatic unit_e csr_unit(csr_t csr, logic writes);
+    if (vector_i && is_vector_csr(csr)) return UnitOffload;
     if (writes && csr[11:10] == 2'b11) return UnitTrap;
     if (is_counter_csr(csr) || csr inside {CsrMstatus, CsrMtvec, CsrMepc, CsrMcause}) begin
       return UnitSlowCsr;
@@ -239,6 +255,7 @@ module core_decoder
         rd  = instr_i[11:7];
         rs3 = rd;
         if (opcode inside {OpcodeMadd, OpcodeMsub, OpcodeNmsub, OpcodeNmadd}) rs3 = instr_i[31:27];
+        if (vector_i && is_vector(opcode, funct3)) op = OpVector;
       end
     end
   end

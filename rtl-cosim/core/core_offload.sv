@@ -9,7 +9,9 @@ module core_offload
   input  logic rst_ni,
 
   input  logic execute_i,
+  input  logic forbidden_i,  // It is rejected here, without an offer.
   output logic ex_done_o,
+  output logic ex_accepted_o,
 
   output logic wb_busy_o,
   output logic wb_rejected_o,
@@ -22,13 +24,15 @@ module core_offload
   input  logic x_result_valid_i
 );
 
-  logic committed_q, waiting_q;
+  logic issued, committed_q, waiting_q;
 
-  assign x_issue_valid_o  = execute_i;
-  assign x_commit_valid_o = execute_i && !committed_q;
+  assign x_issue_valid_o  = execute_i && !forbidden_i;
+  assign x_commit_valid_o = x_issue_valid_o && !committed_q;
 
-  assign ex_done_o   = execute_i && x_issue_ready_i;
-  assign wb_busy_o   = waiting_q && !x_result_valid_i;
+  assign issued        = x_issue_valid_o && x_issue_ready_i;
+  assign ex_done_o     = issued || execute_i && forbidden_i;
+  assign ex_accepted_o = issued && x_issue_accept_i;
+  assign wb_busy_o     = waiting_q && !x_result_valid_i;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -37,10 +41,10 @@ module core_offload
       waiting_q     <= 1'b0;
       wb_rejected_o <= 1'b0;
     end else begin
-      x_issue_id_o  <= x_issue_id_o + id_t'(ex_done_o);
-      committed_q   <= execute_i && !x_issue_ready_i;
-      waiting_q     <= ex_done_o ? x_issue_accept_i : wb_busy_o;
-      wb_rejected_o <= ex_done_o && !x_issue_accept_i;
+      x_issue_id_o  <= x_issue_id_o + id_t'(issued);
+      committed_q   <= x_issue_valid_o && !x_issue_ready_i;
+      waiting_q     <= ex_accepted_o || wb_busy_o;
+      wb_rejected_o <= ex_done_o && !ex_accepted_o;
     end
   end
 

@@ -12,10 +12,12 @@ package core_pkg;
 
   typedef enum logic [6:0] {
     OpcodeLoad    = 7'h03,
+    OpcodeLoadFp  = 7'h07,
     OpcodeMiscMem = 7'h0f,
     OpcodeOpImm   = 7'h13,
     OpcodeAuipc   = 7'h17,
     OpcodeStore   = 7'h23,
+    OpcodeStoreFp = 7'h27,
     OpcodeAmo     = 7'h2f,
     OpcodeOp      = 7'h33,
     OpcodeLui     = 7'h37,
@@ -23,6 +25,7 @@ package core_pkg;
     OpcodeMsub    = 7'h47,
     OpcodeNmsub   = 7'h4b,
     OpcodeNmadd   = 7'h4f,
+    OpcodeOpV     = 7'h57,
     OpcodeBranch  = 7'h63,
     OpcodeJalr    = 7'h67,
     OpcodeJal     = 7'h6f,
@@ -34,6 +37,10 @@ package core_pkg;
   parameter word_t InstrWfi = 32'h10500073;
   parameter word_t InstrMret = 32'h30200073;
 
+  parameter csr_t CsrVstart = 12'h008;
+  parameter csr_t CsrVxsat = 12'h009;
+  parameter csr_t CsrVxrm = 12'h00a;
+  parameter csr_t CsrVcsr = 12'h00f;
   parameter csr_t CsrMstatus = 12'h300;
   parameter csr_t CsrMisa = 12'h301;
   parameter csr_t CsrMie = 12'h304;
@@ -44,6 +51,9 @@ package core_pkg;
   parameter csr_t CsrMcause = 12'h342;
   parameter csr_t CsrMtval = 12'h343;
   parameter csr_t CsrMip = 12'h344;
+  parameter csr_t CsrVl = 12'hc20;
+  parameter csr_t CsrVtype = 12'hc21;
+  parameter csr_t CsrVlenb = 12'hc22;
   parameter csr_t CsrMvendorid = 12'hf11;
   parameter csr_t CsrMconfigptr = 12'hf15;
 
@@ -130,7 +140,9 @@ package core_pkg;
     // Load/store unit
     OpLoad, OpStore, OpLr, OpSc, OpAmo,
     // CSRs
-    OpCsrRead, OpCsrWrite
+    OpCsrRead, OpCsrWrite,
+    // An offload that mstatus.VS governs
+    OpVector
   } op_e;
 
   typedef enum logic [4:0] {
