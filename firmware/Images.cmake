@@ -36,6 +36,8 @@ pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES}
 pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
   KERNELS cache_paper/gaussian.c cache_paper/matrix.c cache_paper/slots.c
     cache_paper/syndrome_cache.c cache_paper/syndrome_transposed_cache.c cache_paper/variants.c)
+pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
+  KERNELS vector_paper/extension.c vector_paper/gaussian.c)
 pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} KERNELS csram_paper/product.c)
 pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
   KERNELS mckeycutter/control_bits.c mckeycutter/keypair.c mckeycutter/search_in_hardware.c)

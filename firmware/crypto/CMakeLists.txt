@@ -28,7 +28,7 @@ foreach(scheme IN LISTS PQVP_MCELIECE_SCHEMES)
   _pqvp_add_archive(${scheme} -O3 random.c
     mceliece/control_bits.c mceliece/decode.c mceliece/error_vector.c mceliece/evaluate.c
     mceliece/field.c mceliece/gaussian.c nist_generator.c mceliece/goppa_polynomial.c
-    mceliece/kem.c mceliece/keypair.c mceliece/matrix.c mceliece/public_key.c
+    mceliece/extension.c mceliece/kem.c mceliece/keypair.c mceliece/matrix.c mceliece/public_key.c
     mceliece/semi_systematic.c mceliece/support.c mceliece/syndrome.c
     mceliece/syndrome_no_identity.c mceliece/syndrome_transposed.c mceliece/transposed_key.c
     mceliece/variants.c)

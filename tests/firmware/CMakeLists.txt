@@ -36,7 +36,7 @@ pqvp_add_tests(firmware_unit_tests UNIT
   DEPENDS host-schemes)
 
 set(programs firmware host-schemes)
-foreach(target IN ITEMS pqvp rtl-csram rtl-mckeycutter rtl-tyrca)
+foreach(target IN ITEMS pqvp rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
   if(TARGET ${target})
     list(APPEND programs ${target})
   endif()
@@ -44,12 +44,13 @@ endforeach()
 pqvp_add_tests(firmware_system_tests
   SOURCES application_test.cpp cache_test.cpp constant_time_test.cpp csram_sdk_test.cpp
     csram_test.cpp image.cpp image_test.cpp mckeycutter_sdk_test.cpp mckeycutter_test.cpp
-    sdk_test.cpp tyrca_test.cpp
+    sdk_test.cpp tyrca_test.cpp vector_test.cpp
   LIBRARIES firmware_test_support
   DEPENDS ${programs})
 target_compile_definitions(firmware_system_tests PRIVATE
   PQVP_CACHE_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/cache_probe.elf"
   PQVP_CSRAM_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/csram_probe.elf"
+  PQVP_KERNEL_PROGRAM_DIR="${PQVP_FIRMWARE_BUILD_DIR}/test-programs"
   PQVP_MCKEYCUTTER_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/mckeycutter_probe.elf"
   PQVP_MCKEYCUTTER_RETRIES="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/mckeycutter_retries.elf"
   PQVP_SDK_GENERATED_DIR="${PQVP_FIRMWARE_BUILD_DIR}/sdk/generated"

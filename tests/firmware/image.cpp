@@ -12,7 +12,7 @@ std::string platform_of(const std::string& image) {
   if (image.ends_with("-reference")) return "bare";
   if (image.ends_with("-mckeycutter")) return "pqc";
   if (image.ends_with("-csram-paper")) return "csram";
-  return image.ends_with("-cache-paper") ? "compute-cache" : "tyrca";
+  return image.ends_with("-tyrca-paper") ? "tyrca" : "compute-cache";
 }
 
 std::string scheme_of(std::string image) {

@@ -3,27 +3,9 @@
 #include <string.h>
 
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/mceliece/extension.h"
 
 enum { T = MCELIECE_T };
-
-static const struct {
-  uint8_t exponent;
-  gf coefficient;
-} modulus_terms[] = {MCELIECE_EXTENSION_TERMS};
-
-static void extension_multiply(gf out[T], const gf a[T], const gf b[T]) {
-  gf product[2 * T - 1] = {0};
-  for (size_t i = 0; i < T; ++i) {
-    for (size_t j = 0; j < T; ++j) product[i + j] ^= gf_multiply(a[i], b[j]);
-  }
-  for (size_t i = 2 * T - 2; i >= T; --i) {
-    for (size_t term = 0; term < sizeof modulus_terms / sizeof *modulus_terms; ++term) {
-      product[i - T + modulus_terms[term].exponent] ^=
-          gf_multiply(product[i], modulus_terms[term].coefficient);
-    }
-  }
-  memcpy(out, product, T * sizeof *out);
-}
 
 // One step of Gauss-Jordan elimination, on a system stored as columns[unknown][equation].
 static bool eliminate_unknown(gf columns[T + 1][T], size_t pivot) {
@@ -51,7 +33,7 @@ bool mceliece_goppa_polynomial(gf g[MCELIECE_T + 1], const gf beta[MCELIECE_T]) 
   memset(powers[0], 0, sizeof powers[0]);
   powers[0][0] = 1;
   memcpy(powers[1], beta, sizeof powers[1]);
-  for (size_t i = 2; i <= T; ++i) extension_multiply(powers[i], powers[i - 1], beta);
+  for (size_t i = 2; i <= T; ++i) mceliece_extension_multiply(powers[i], powers[i - 1], beta);
 
   for (size_t pivot = 0; pivot < T; ++pivot) {
     if (!eliminate_unknown(powers, pivot)) return false;

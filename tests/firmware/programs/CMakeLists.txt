@@ -7,3 +7,12 @@ pqvp_add_firmware(mckeycutter_probe SOURCES mckeycutter_probe.c)
 # No known seed makes an f set's elimination fail, so its retries are tested on a plain set.
 pqvp_add_firmware(mckeycutter_retries SOURCES ${PQVP_KERNELS_OF_mceliece348864f-mckeycutter})
 target_link_libraries(mckeycutter_retries PRIVATE kem_app mceliece348864)
+
+foreach(scheme IN LISTS PQVP_MCELIECE_PLAIN_SCHEMES)
+  add_library(${scheme}-kernels-main OBJECT mceliece_kernels.c)
+  target_link_libraries(${scheme}-kernels-main PRIVATE ${scheme})
+  foreach(image IN ITEMS ${scheme}-reference ${scheme}-vector-paper)
+    pqvp_add_firmware(${image}-kernels SOURCES ${PQVP_KERNELS_OF_${image}})
+    target_link_libraries(${image}-kernels PRIVATE ${scheme}-kernels-main ${scheme})
+  endforeach()
+endforeach()
