@@ -88,9 +88,11 @@ constexpr i64 gtu(In o) { return o.ua > o.ub; }
 constexpr i64 mul(In o) { return o.a * o.b; }
 constexpr i64 mulu(In o) { return wrapping_product(o.ua, o.ub); }
 constexpr i64 mulsu(In o) { return o.a * o.ub; }
-constexpr i64 mulh(In o) { return mul(o) >> o.bits; }
+// The signed ones correct the unsigned one: GCC 12 vectorises the high half of a signed 16-bit
+// product as if it were unsigned.
 constexpr i64 mulhu(In o) { return mulu(o) >> o.bits; }
-constexpr i64 mulhsu(In o) { return mulsu(o) >> o.bits; }
+constexpr i64 mulhsu(In o) { return mulhu(o) - (o.a < 0 ? o.ub : 0); }
+constexpr i64 mulh(In o) { return mulhsu(o) - (o.b < 0 ? o.ua : 0); }
 constexpr i64 macc(In o) { return o.d + o.a * o.b; }
 constexpr i64 nmsac(In o) { return o.d - o.a * o.b; }
 constexpr i64 madd(In o) { return o.a + o.d * o.b; }
