@@ -2,7 +2,8 @@ find_package(Catch2 REQUIRED)
 include(Catch)
 
 add_library(pqvp_test_support STATIC
-  support/files.cpp support/guest_program.cpp support/main.cpp support/process.cpp)
+  support/files.cpp support/guest_program.cpp support/main.cpp support/process.cpp
+  support/vector_encodings.cpp)
 target_include_directories(pqvp_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(pqvp_test_support
   PUBLIC Catch2::Catch2 PkgConfig::SystemC fmt::fmt nlohmann_json::nlohmann_json pqvp_warnings

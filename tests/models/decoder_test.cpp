@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "models/common/vector_encoding.hpp"
 #include "models/core/csr_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
@@ -11,15 +12,7 @@
 namespace pqvp::core {
 namespace {
 
-std::string assemble(const std::string& source, const std::string& march) {
-  const test::ScratchDir folder;
-  test::write_file(folder / "code.s", ".option norelax\norigin:\n" + source);
-  test::cross_compile({"-march=" + march + "_zicsr_zifencei", "-mabi=ilp32", "-nostdlib",
-                       "-Wl,-Ttext=0,-e0", folder / "code.s", "-o", folder / "code.elf"});
-  test::run_program(
-      {"riscv64-unknown-elf-objcopy", "-Obinary", folder / "code.elf", folder / "code.bin"});
-  return test::read_file(folder / "code.bin");
-}
+using test::assemble;
 
 // With the target of a jump or branch written relative to the instruction.
 std::string source_line(const Instruction& in) {
@@ -47,6 +40,7 @@ TEST_CASE("every instruction's text assembles back to its encoding") {
     for (int i = 0; i < 40; ++i) {
       const u32 word = (dice.word() & ~row.mask) | row.match;
       if (row.name == "pack" && bits(word, 24, 20) == 0) continue;  // That is zext.h.
+      if (is_vector_instruction(word)) continue;                    // An offload, for its CSR.
       REQUIRE(decode(word).row().name == row.name);
       words.push_back(word);
       source += source_line(decode(word));

@@ -31,6 +31,16 @@ void cross_compile(std::vector<std::string> arguments) {
   if (outcome.status != 0) throw std::runtime_error(outcome.err);
 }
 
+std::string assemble(const std::string& source, const std::string& march) {
+  const ScratchDir folder;
+  write_file(folder / "code.s", ".option norelax\norigin:\n" + source);
+  cross_compile({"-march=" + march + "_zicsr_zifencei", "-mabi=ilp32", "-nostdlib",
+                 "-Wl,-Ttext=0,-e0", folder / "code.s", "-o", folder / "code.elf"});
+  run_program(
+      {"riscv64-unknown-elf-objcopy", "-Obinary", folder / "code.elf", folder / "code.bin"});
+  return read_file(folder / "code.bin");
+}
+
 nlohmann::json Run::results() const {
   nlohmann::json same = {{"status", status}, {"output", to_hex(out)}};
   for (const char* key : {"stop", "message", "cycles", "instructions", "regions"}) {

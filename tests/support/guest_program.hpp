@@ -12,6 +12,9 @@ namespace pqvp::test {
 // Runs the RISC-V GCC. Throws if it fails.
 void cross_compile(std::vector<std::string> arguments);
 
+// The bytes that GNU as makes of `source`, at address 0.
+std::string assemble(const std::string& source, const std::string& march);
+
 struct Run : Outcome {
   nlohmann::json stats;  // Null if none were written.
 

@@ -49,15 +49,29 @@ Outcome run_pqvp(std::vector<std::string> arguments, const ProcessOptions& optio
   return run_program(arguments, options);
 }
 
-Outcome run_qemu(const std::string& elf, const std::vector<std::string>& arguments,
-                 const ProcessOptions& options) {
+namespace {
+
+Outcome run_qemu_cpu(const std::string& cpu, const std::string& elf,
+                     const std::vector<std::string>& arguments, const ProcessOptions& options) {
   // With no arg= at all, QEMU would pass the ELF's own name as the command line.
   std::string semihosting = arguments.empty() ? "enable=on,arg=" : "enable=on";
   for (const std::string& argument : arguments) semihosting += ",arg=" + argument;
-  return run_program({"qemu-system-riscv32", "-M", "virt", "-cpu", "rv32,zbkb=on", "-bios", "none",
-                      "-display", "none", "-monitor", "none", "-nic", "none", "-serial", "stdio",
+  return run_program({"qemu-system-riscv32", "-M", "virt", "-cpu", cpu, "-bios", "none", "-display",
+                      "none", "-monitor", "none", "-nic", "none", "-serial", "stdio",
                       "-semihosting-config", semihosting, "-kernel", elf},
                      options);
+}
+
+}  // namespace
+
+Outcome run_qemu(const std::string& elf, const std::vector<std::string>& arguments,
+                 const ProcessOptions& options) {
+  return run_qemu_cpu("rv32,zbkb=on", elf, arguments, options);
+}
+
+Outcome run_qemu_with_vectors(const std::string& elf, int vlen) {
+  return run_qemu_cpu("rv32,v=true,elen=32,vext_spec=v1.0,vlen=" + std::to_string(vlen), elf, {},
+                      {});
 }
 
 }  // namespace pqvp::test

@@ -23,3 +23,12 @@ pqvp_add_tests(test-vp-lockstep
   SOURCES lockstep_test.cpp
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-planted image-hqc-128-tyrca-paper
     image-mceliece348864-cache-paper)
+
+pqvp_add_tests(test-vp-vector-references
+  SOURCES
+    vector_clang_test.cpp
+    vector_qemu_test.cpp
+    vector_random_cases.cpp
+    vector_random_forms.cpp
+    vector_random_program.cpp
+  DEPENDS pqvp)
