@@ -3,7 +3,8 @@ set(rtl_blocks
   cache
   csram
   mckeycutter
-  tyrca)
+  tyrca
+  vector)
 set_property(GLOBAL PROPERTY PQVP_RTL_BLOCKS core ${rtl_blocks})
 
 include(Verilator)

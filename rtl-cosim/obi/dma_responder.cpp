@@ -14,8 +14,11 @@ constexpr u32 kStallStream = 97;
 
 }  // namespace
 
-DmaResponder::DmaResponder(RtlInstance& rtl, const std::string& name, std::optional<u32> stall_seed)
-    : name_(fmt::format("{}: the {} port", rtl.block(), name)),
+DmaResponder::DmaResponder(RtlInstance& rtl, const std::string& name, std::optional<u32> stall_seed,
+                           Blame blame)
+    : block_(rtl.block()),
+      name_(name),
+      blame_(blame),
       port_(rtl, name),
       stalls_(stall_seed, kStallStream) {}
 
@@ -46,12 +49,14 @@ u32 DmaResponder::perform(const ManagerPins& request) {
   const auto first = static_cast<u32>(std::countr_zero(request.be));
   const auto size = static_cast<u32>(std::popcount(request.be));
   const u32 address = request.addr / kWordBytes * kWordBytes + first;
+  const Access access = request.we ? Access::Write : Access::Read;
   if (ram_ == nullptr || !ram_->addresses().contains(address, size)) {
-    throw Mismatch(fmt::format("{} asks for {:#010x}, which is not in RAM", name_, address));
+    if (blame_ == Blame::Firmware) throw BusFault(block_, access, address);
+    throw Mismatch(fmt::format("{}: the {} port asks for {:#010x}, which is not in RAM", block_,
+                               name_, address));
   }
   auto bytes = std::bit_cast<std::array<u8, kWordBytes>>(request.we ? request.wdata : 0);
-  const u32 wait = ram_->transfer(request.we ? Access::Write : Access::Read, address,
-                                  std::span(bytes).subspan(first, size));
+  const u32 wait = ram_->transfer(access, address, std::span(bytes).subspan(first, size));
   word_ = std::bit_cast<u32>(bytes);
   if (request.we) ++writes_;
   return wait;

@@ -14,11 +14,16 @@ namespace pqvp::obi {
 // first shows, grants it after RAM's wait, and answers in the next cycle.
 class DmaResponder {
  public:
+  // Who answers for a request outside RAM: RTL that should have checked the address, with a
+  // Mismatch, or the firmware that gave it, with a BusFault.
+  enum class Blame { Rtl, Firmware };
+
   // The RTL must still be in reset.
-  DmaResponder(RtlInstance& rtl, const std::string& name, std::optional<u32> stall_seed);
+  DmaResponder(RtlInstance& rtl, const std::string& name, std::optional<u32> stall_seed,
+               Blame blame = Blame::Rtl);
 
   void attach(RamPort& ram) { ram_ = &ram; }
-  // At the start of each cycle. Throws Mismatch for a request outside RAM.
+  // At the start of each cycle. Throws for a request outside RAM.
   void drive();
   // Before each edge. Returns whether a request was granted.
   bool check_cycle();
@@ -30,7 +35,9 @@ class DmaResponder {
  private:
   u32 perform(const ManagerPins& request);
 
+  std::string block_;
   std::string name_;
+  Blame blame_;
   ManagerPort port_;
   Stalls stalls_;
   RamPort* ram_ = nullptr;

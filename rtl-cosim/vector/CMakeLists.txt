@@ -1,0 +1,29 @@
+pqvp_add_rtl_plugin(rtl-vector LINT
+  BLOCK vector
+  OUTPUT "${PQVP_PLUGIN_DIR}/vector.so"
+  SOURCES
+    ../cvxif/cvxif_pkg.sv
+    ../cvxif/cvxif_verdicts.sv
+    ../cvxif/cvxif_stage.sv
+    vector_csr_pkg.sv
+    vector_pkg.sv
+    vector_computation_decoder.sv
+    vector_csrs.sv
+    vector_datapath.sv
+    vector_decoder.sv
+    vector_indexer.sv
+    vector_lane.sv
+    vector_load_store_unit.sv
+    vector_mask_unit.sv
+    vector_memory_decoder.sv
+    vector_reducer.sv
+    vector_register_file.sv
+    vector_rules.sv
+    vector_sequencer.sv
+    vector_slider.sv
+    vector_widener.sv
+    vector_write_back.sv
+    vector.sv
+  STATE u_registers.registers_q u_csrs.vtype_q u_csrs.vl_q u_csrs.vstart_q u_csrs.vcsr_q
+  # Loops stay loops, and a case does not become a tree of copies, for a quick compile.
+  OPTIONS --unroll-stmts 500 -fno-case)
