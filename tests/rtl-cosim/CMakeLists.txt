@@ -1,5 +1,6 @@
 include(planted_bugs.cmake)
 add_subdirectory(mckeycutter)
+add_subdirectory(vector)
 
 # Plug-ins that must be refused, or that misbehave before their first instruction.
 set(unfit_dir "${PQVP_PLUGIN_DIR}/unfit")
