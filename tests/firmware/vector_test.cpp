@@ -134,6 +134,16 @@ TEST_CASE("vector-paper's kernels take the same time for any secret") {
   CHECK(first.cycles == second.cycles);
 }
 
+TEST_CASE("vector-paper's whole steps take the same time for any key", "[full]") {
+  const Image image(kSmallest);
+  const auto time_steps = [&](char seed) {
+    image.succeed({"keypair", "pk", "sk", "--seed", seed_of(seed)}, kSmallCache);
+    return std::pair(image.cycles("keypair/sk_gen/polynomial"),
+                     image.cycles("keypair/pk_gen/gaussian"));
+  };
+  CHECK(time_steps(1) == time_steps(2));
+}
+
 TEST_CASE("vector-paper stops at an illegal instruction on a platform without the unit") {
   const Outcome outcome = run_pqvp({"run", Image(kSmallest).elf(), "--platform", "bare"});
   CHECK(outcome.status == 123);
@@ -144,9 +154,7 @@ TEST_CASE("vector-paper stops at an illegal instruction on a platform without th
 
 TEST_CASE("vector-paper gives the known answer on QEMU", "[full]") {
   const Image image(kSmallest);
-  const Outcome outcome = run_program(
-      {"qemu-system-riscv32", "-M", "virt", "-cpu", "rv32,v=true,vlen=128,elen=32,vext_spec=v1.0",
-       "-bios", "none", "-nographic", "-semihosting", "-kernel", image.elf()});
+  const Outcome outcome = run_qemu_with_vectors(image.elf(), 128);
   CHECK(outcome.status == 0);
   CHECK(sha256(outcome.out) == digest_of(image));
 }
