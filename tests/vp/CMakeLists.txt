@@ -17,11 +17,12 @@ pqvp_add_tests(test-vp
     random_program_test.cpp
     rtl_core_test.cpp
     stats_test.cpp
-  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca)
+    vector_test.cpp
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
 
 pqvp_add_tests(test-vp-lockstep
   SOURCES lockstep_test.cpp
-  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-planted image-hqc-128-tyrca-paper
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector rtl-planted image-hqc-128-tyrca-paper
     image-mceliece348864-cache-paper)
 
 pqvp_add_tests(test-vp-vector-references
