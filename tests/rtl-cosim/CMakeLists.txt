@@ -35,7 +35,8 @@ pqvp_add_tests(test-rtl-cosim UNIT
     tyrca_bench.cpp
     tyrca_test.cpp
   LIBRARIES pqvp_cosim
-  DEPENDS rtl-cache rtl-csram rtl-tyrca rtl-planted unfit-library unfit-ports unfit-version)
+  DEPENDS rtl-cache rtl-csram rtl-tyrca rtl-vector rtl-planted unfit-library unfit-ports
+    unfit-version)
 
 # Waves are read back with GTKWave's reader, which only older Verilators ship.
 get_target_property(verilator_includes pqvp_plugin_runtime INCLUDE_DIRECTORIES)
@@ -53,7 +54,7 @@ target_compile_definitions(fstapi PRIVATE FST_CONFIG_INCLUDE="fst_config.h")
 target_compile_options(fstapi PRIVATE -O0 -w -fno-sanitize=undefined)
 target_link_libraries(fstapi PUBLIC ZLIB::ZLIB)
 
-target_sources(test-rtl-cosim PRIVATE waves.cpp waves_test.cpp)
+target_sources(test-rtl-cosim PRIVATE vector/bench.cpp waves.cpp waves_test.cpp)
 target_link_libraries(test-rtl-cosim PRIVATE fstapi)
 pqvp_add_tests(test-waves
   SOURCES waves.cpp waves_run_test.cpp

@@ -7,6 +7,7 @@
 #include "tests/rtl-cosim/cache_bench.hpp"
 #include "tests/rtl-cosim/csram_bench.hpp"
 #include "tests/rtl-cosim/tyrca_bench.hpp"
+#include "tests/rtl-cosim/vector/bench.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -49,6 +50,20 @@ TEST_CASE_METHOD(Recording, "Waves hold pins and registers at the platform's cyc
   CHECK(waves.at("x_result_data_o", first + 3) == 0x2a);
   CHECK(waves.at("u_keccak.index_i", first + 101) == 49);
   CHECK(files() == 1);
+}
+
+TEST_CASE_METHOD(Recording, "The vector unit's waves hold its memory port") {
+  {
+    vector::Bench bench(Rtl, options);
+    cycle = 10;
+    bench.run(vector::encode("vl1re8.v", 1, 0, 1), vector::Bench::kRam + 3);
+  }
+  const Waves waves(file);
+  CHECK(waves.cycles() == Cycles{10, 11, 12, 13, 14, 15, 16});
+  CHECK(waves.at("data_be_o", 11) == 0b1000);
+  CHECK(waves.at("data_rdata_i", 13) == 0x0706'0504);
+  CHECK(waves.at("u_load_store.position_q", 13) == 5);
+  CHECK(waves.at("x_result_valid_o", 16) == 1);
 }
 
 TEST_CASE_METHOD(Recording, "Waves keep to the cycle range and the region") {
