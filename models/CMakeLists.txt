@@ -16,6 +16,8 @@ add_library(pqvp_models STATIC
   core/engine.cpp
   core/hart.cpp
   core/interpreter.cpp
+  core/profile.cpp
+  core/profiler.cpp
   core/superblock.cpp
   core/timing.cpp
   core/trail.cpp

@@ -56,6 +56,7 @@ class Handover final : public Block, private OffloadTarget, private DataCache, p
   DataCache& cache() const { return *active_->data_cache(); }
   void attach(RamView ram) override;
   u32 line_bytes() const override { return cache().line_bytes(); }
+  const u64& refills() const override { return cache().refills(); }
   u32 transfer(Access access, u32 address, std::span<u8> data) override {
     return cache().transfer(access, address, data);
   }

@@ -54,6 +54,7 @@ std::optional<u32> MappedLockstep::transfer(Access access, u32 address, std::spa
 bool MappedLockstep::debug_transfer(Access access, u32 address, std::span<u8> data) {
   model_bytes_.assign(data.begin(), data.end());
   if (!rtl_.mapped_target()->debug_transfer(access, address, data)) return false;
+  if (worker_ == nullptr) model_.finish();  // As the RTL has had to.
   model_.mapped_target()->debug_transfer(access, address, model_bytes_);
   compare_results();
   compare_bytes(block_, "inspected", address, data, model_bytes_);

@@ -18,6 +18,7 @@ class MemoryLockstep final : public DataCache {
 
   void attach(RamView ram) override;
   u32 line_bytes() const override { return rtl_.line_bytes(); }
+  const u64& refills() const override { return rtl_.refills(); }
   u32 transfer(Access access, u32 address, std::span<u8> data) override;
   void debug_transfer(Access access, u32 address, std::span<u8> data) override;
   void publish() override;

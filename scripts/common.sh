@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev verilator catch2
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf libasmjit-dev libelf-dev libdw-dev
   nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev zlib1g-dev)
-test_packages=("${build_packages[@]}" qemu-system-misc clang-19)
+test_packages=("${build_packages[@]}" qemu-system-misc gdb-multiarch clang-19)
 lint_packages=("${build_packages[@]}" git jq clang-format-19 clang-tidy-19 shellcheck)
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}

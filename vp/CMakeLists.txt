@@ -26,7 +26,11 @@ add_library(pqvp_vp STATIC
   run.cpp
   signals.cpp
   slots.cpp
-  text.cpp)
+  text.cpp
+  tools/tool.cpp)
+foreach(tool IN ITEMS gdb leaks profile trace)
+  add_subdirectory(tools/${tool})
+endforeach()
 target_compile_definitions(pqvp_vp PRIVATE PQVP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pqvp_vp PUBLIC pqvp_cosim pqvp_models
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::Elfutils

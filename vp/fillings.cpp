@@ -45,6 +45,17 @@ void require_sense(const Fillings& fillings, const PlatformConfig& config, const
         "core.timing = single-cycle exists only in the model; use --set core.timing=cv32e40p, or "
         "name the other blocks alone");
   }
+  const std::pair<const char*, bool> model_only[] = {
+      {"--gdb", options.gdb_port.has_value()},
+      {"--trace", options.trace.has_value()},
+      {"--profile", options.profile.has_value()},
+      {"--flame-graph", options.flame_graph.has_value()},
+      {"--check-leaks", options.check_leaks}};
+  for (const auto& [name, given] : model_only) {
+    if (given && fillings.at("core").implementation != Implementation::Model) {
+      throw InputError(fmt::format("{} needs the core's model; name the other blocks alone", name));
+    }
+  }
   const bool has_rtl = std::ranges::any_of(fillings, [](const auto& entry) {
     return entry.second.implementation != Implementation::Model;
   });

@@ -31,8 +31,8 @@ bool parse_engine(const std::string& text) {
   return translate;
 }
 
-std::pair<u64, u64> parse_cycle_range(const std::string& text) {
-  const SettingSpec spec{"--waves-cycles", Unit::Cycles, 1000, 0, ~u64{0}};
+std::pair<u64, u64> parse_cycle_range(const char* option, const std::string& text) {
+  const SettingSpec spec{option, Unit::Cycles, 1000, 0, ~u64{0}};
   const std::size_t dash = text.find('-');
   if (dash != std::string::npos) {
     const u64 first = parse_option_value(spec, text.substr(0, dash));
@@ -40,7 +40,7 @@ std::pair<u64, u64> parse_cycle_range(const std::string& text) {
     if (first <= last) return {first, last};
   }
   throw InputError(
-      fmt::format("--waves-cycles: '{}' is not a range such as 1000-2000", printable(text)));
+      fmt::format("{}: '{}' is not a range such as 1000-2000", option, printable(text)));
 }
 
 template <class Take>
@@ -74,10 +74,47 @@ void add_cosimulation_options(CLI::App& run, Options& options) {
   add_text_option(run, "--waves-region", "REGION", "Only inside this region",
                   [&options](const std::string& text) { options.wave_region = text; })
       ->needs(waves);
-  add_text_option(
-      run, "--waves-cycles", "FIRST-LAST", "Only in these cycles",
-      [&options](const std::string& text) { options.wave_cycles = parse_cycle_range(text); })
+  add_text_option(run, "--waves-cycles", "FIRST-LAST", "Only in these cycles",
+                  [&options](const std::string& text) {
+                    options.wave_cycles = parse_cycle_range("--waves-cycles", text);
+                  })
       ->needs(waves);
+}
+
+void add_tool_options(CLI::App& run, Options& options) {
+  const auto into = [](std::optional<std::string>& place) {
+    return [&place](const std::string& text) { place = text; };
+  };
+  add_text_option(run, "--gdb", "PORT", "Wait for gdb on this loopback port; 0 picks one",
+                  [&options](const std::string& text) {
+                    options.gdb_port = static_cast<u16>(
+                        parse_option_value({"--gdb", Unit::Count, 1234, 0, 65535}, text));
+                  });
+  CLI::Option* trace = add_text_option(run, "--trace", "FILE", "Write each retired instruction",
+                                       into(options.trace));
+  add_text_option(run, "--trace-format", "text|spike", "Default: text",
+                  [&options](const std::string& text) {
+                    const SettingSpec spec{.key = "--trace-format",
+                                           .unit = Unit::Choice,
+                                           .choices = {"text", "spike"}};
+                    options.traces_as_spike = parse_option_value(spec, text) == 1;
+                  })
+      ->needs(trace);
+  add_text_option(run, "--trace-region", "REGION", "Only inside this region",
+                  into(options.trace_region))
+      ->needs(trace);
+  add_text_option(run, "--trace-cycles", "FIRST-LAST", "Only in these cycles",
+                  [&options](const std::string& text) {
+                    options.trace_cycles = parse_cycle_range("--trace-cycles", text);
+                  })
+      ->needs(trace);
+  add_text_option(run, "--timeline", "FILE.json", "Write the regions for Perfetto",
+                  into(options.timeline));
+  add_text_option(run, "--profile", "FILE", "Write a profile in callgrind's format",
+                  into(options.profile));
+  add_text_option(run, "--flame-graph", "FILE.svg", "Draw the profile", into(options.flame_graph));
+  run.add_flag("--check-leaks", options.check_leaks,
+               "Report where time or addresses depend on secrets");
 }
 
 void add_platform_options(CLI::App& command, Options& options) {
@@ -92,6 +129,7 @@ void add_run_options(CLI::App& run, Options& options) {
   run.add_option("FIRMWARE", options.firmware, "An ELF file, or the name of a bundled image");
   add_platform_options(run, options);
   add_cosimulation_options(run, options);
+  add_tool_options(run, options);
   add_text_option(run, "--engine", "translate|interpret",
                   "Default: translate where the host allows",
                   [&options](const std::string& text) { options.translate = parse_engine(text); });

@@ -24,6 +24,15 @@ struct Options {
   std::optional<std::string> waves;
   std::optional<std::string> wave_region;
   std::pair<u64, u64> wave_cycles = {0, ~u64{0}};  // The first and the last.
+  std::optional<u16> gdb_port;
+  std::optional<std::string> trace;
+  bool traces_as_spike = false;
+  std::optional<std::string> trace_region;
+  std::pair<u64, u64> trace_cycles = {0, kNever};
+  std::optional<std::string> timeline;
+  std::optional<std::string> profile;
+  std::optional<std::string> flame_graph;
+  bool check_leaks = false;
   bool translate = true;
   std::optional<std::string> stats;
   std::optional<std::string> uart_input;

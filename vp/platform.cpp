@@ -188,6 +188,7 @@ void Platform::start_of_simulation() {
   for (const Segment& segment : image_.segments()) memory_.write(segment.address, segment.bytes);
   uart_.receive(uart_input_);
   slots_.start();
+  for (const auto& call : on_start) call();
 }
 
 void Platform::exit(u32 code) {
@@ -229,6 +230,7 @@ void Platform::begin_region(u32 name_address) {
 
 void Platform::follow_regions() {
   if (slots_.follow(regions_)) attach_short_cuts();
+  for (const auto& call : on_regions) call();
 }
 
 void Platform::end_region() {

@@ -42,6 +42,10 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   // Set if the firmware has asked to exit.
   std::optional<u32> exit_code() const { return exit_code_; }
 
+  // Called once the firmware is loaded, and after each begin and end of a region.
+  std::vector<std::function<void()>> on_start;
+  std::vector<std::function<void()>> on_regions;
+
   void close_regions() { regions_.end_all(snapshot()); }
 
  private:

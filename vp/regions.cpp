@@ -1,5 +1,9 @@
 #include "vp/regions.hpp"
 
+#include <fmt/core.h>
+
+#include "vp/text.hpp"
+
 namespace pqvp {
 
 bool Regions::begin(const std::string& name, Snapshot now) {
@@ -58,6 +62,14 @@ bool RegionWatch::update(const Regions& regions) {
   depth_ = regions.depth();
   has_begun_ |= inside();
   return inside();
+}
+
+std::string RegionWatch::explain_absence(const Regions& regions,
+                                         std::string_view consequence) const {
+  std::vector<std::string> paths;
+  for (const Region& region : regions.all()) paths.push_back(region.path);
+  return fmt::format("no region '{}' began, so {}; {}", printable(name_), consequence,
+                     suggest(name_, paths));
 }
 
 }  // namespace pqvp

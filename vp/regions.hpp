@@ -68,6 +68,8 @@ class RegionWatch {
   const std::string& name() const { return name_; }
   bool inside() const { return depth_ != 0; }
   bool has_begun() const { return has_begun_; }
+  // A warning that it never began.
+  std::string explain_absence(const Regions& regions, std::string_view consequence) const;
 
  private:
   std::string name_;

@@ -10,6 +10,7 @@
 #include "vp/report/results.hpp"
 #include "vp/signals.hpp"
 #include "vp/text.hpp"
+#include "vp/tools/tool.hpp"
 
 namespace pqvp {
 namespace {
@@ -62,8 +63,12 @@ void require_outputs_apart(const Options& options, const fs::path& firmware) {
   std::vector<fs::path> taken = {firmware,
                                  Bundle::platforms().resolve(options.platform, "platform")};
   if (options.uart_input) taken.emplace_back(*options.uart_input);
-  for (const auto& [option, output] :
-       {std::pair{"--stats", options.stats}, {"--waves", options.waves}}) {
+  for (const auto& [option, output] : {std::pair{"--stats", options.stats},
+                                       {"--waves", options.waves},
+                                       {"--trace", options.trace},
+                                       {"--timeline", options.timeline},
+                                       {"--profile", options.profile},
+                                       {"--flame-graph", options.flame_graph}}) {
     if (!output) continue;
     if (std::ranges::any_of(taken,
                             [&](const fs::path& other) { return is_same_file(*output, other); })) {
@@ -72,6 +77,19 @@ void require_outputs_apart(const Options& options, const fs::path& firmware) {
                       printable(*output)));
     }
     taken.emplace_back(*output);
+  }
+}
+
+// A file that cannot be written does not cost the user the others.
+void finish_tools(const std::vector<std::unique_ptr<Tool>>& tools, Ending& ending,
+                  Console& console) {
+  for (const auto& tool : tools) {
+    try {
+      tool->finish(ending);
+    } catch (const InputError& error) {
+      console.report(fmt::format("pqvp: {}\n", error.what()));
+      if (ending.status == 0) ending.status = kStatusBadInput;
+    }
   }
 }
 
@@ -97,7 +115,11 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   Platform platform("platform", config, options, image, console);
 
   Attendant attendant(platform, console, !options.quiet && isatty(STDERR_FILENO) != 0);
-  platform.core().on_quantum = [&attendant] { attendant.attend(); };
+  const auto tools = make_tools({options, config, image, platform, console});
+  platform.core().on_quantum = [&] {
+    attendant.attend();
+    for (const auto& tool : tools) tool->attend();
+  };
   catch_signals();
   sc_core::sc_start();
   const double host_seconds = attendant.seconds();
@@ -105,6 +127,7 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   Ending ending = explain_ending(platform, config, image);
   platform.close_regions();
   console.flush();
+  finish_tools(tools, ending, console);
   fail_if_incomplete(ending, platform, console);
   const Results results{options, config, image, platform, ending, host_seconds};
   if (!ending.message.empty()) console.report("pqvp: " + ending.message + "\n");

@@ -1,9 +1,6 @@
 #include "vp/slots.hpp"
 
-#include <fmt/core.h>
-
 #include "rtl-cosim/hart/rtl_core.hpp"
-#include "vp/text.hpp"
 
 namespace pqvp {
 
@@ -95,6 +92,11 @@ void Slots::finish() {
   if (core_is_in_rtl_) rtl_core_->finish();
 }
 
+Block* Slots::find(std::string_view name) const {
+  const auto slot = std::ranges::find(blocks_, name, &Slot::name);
+  return slot == blocks_.end() ? nullptr : slot->block.get();
+}
+
 std::vector<BlockReport> Slots::reports() const {
   std::vector<BlockReport> reports = {
       {"core", core_implementation_, rtl_core_ ? rtl_core_->compared() : 0, core_.counters()}};
@@ -107,12 +109,9 @@ std::vector<BlockReport> Slots::reports() const {
 
 std::vector<std::string> Slots::remarks(const Regions& regions) const {
   std::vector<std::string> remarks;
-  std::vector<std::string> paths;
-  for (const Region& region : regions.all()) paths.push_back(region.path);
   const auto check = [&](const std::optional<RegionWatch>& watch, std::string_view consequence) {
-    if (!watch || watch->has_begun()) return;
-    remarks.push_back(fmt::format("no region '{}' began, so {}; {}", printable(watch->name()),
-                                  consequence, suggest(watch->name(), paths)));
+    if (watch && !watch->has_begun())
+      remarks.push_back(watch->explain_absence(regions, consequence));
   };
   check(rtl_region_, "no RTL ran");
   check(wave_region_, "there are no waves");

@@ -45,6 +45,8 @@ class Slots {
   ~Slots();
 
   const std::vector<Slot>& blocks() const { return blocks_; }
+  // Null if the platform lacks it.
+  Block* find(std::string_view name) const;
   std::vector<BlockReport> reports() const;
   // What the user should know about a run that has ended.
   std::vector<std::string> remarks(const Regions& regions) const;

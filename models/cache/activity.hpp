@@ -21,6 +21,7 @@ class Activity {
   void record_refill() { ++refills_; }
   void record_write_back() { ++write_backs_; }
 
+  const u64& refills() const { return refills_; }
   Counters counters() const;
 
  private:

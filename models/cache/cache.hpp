@@ -17,6 +17,7 @@ class Model final : public Block, public OffloadTarget, public DataCache {
 
   void attach(RamView ram) override { ram_ = ram; }
   u32 line_bytes() const override { return config_.line_size; }
+  const u64& refills() const override { return activity_.refills(); }
   u32 transfer(Access access, u32 address, std::span<u8> data) override;
   void debug_transfer(Access access, u32 address, std::span<u8> data) override;
   void publish() override {}

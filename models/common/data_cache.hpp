@@ -63,6 +63,8 @@ class DataCache {
   // is written only through this link.
   virtual void attach(RamView ram) = 0;
   virtual u32 line_bytes() const = 0;
+  // The running count of lines read from RAM.
+  virtual const u64& refills() const = 0;
 
   // A load or store within one aligned word of RAM. Returns its wait cycles.
   virtual u32 transfer(Access access, u32 address, std::span<u8> data) = 0;

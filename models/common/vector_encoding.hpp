@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "models/common/types.hpp"
 
 // What the core must know about the vector unit's instructions.
@@ -19,6 +21,20 @@ enum VectorCsr : u16 {
   kVlenb = 0xc22,
 };
 
+// Empty for any other CSR.
+constexpr std::string_view vector_csr_name(u32 number) {
+  switch (number) {
+    case kVstart: return "vstart";
+    case kVxsat: return "vxsat";
+    case kVxrm: return "vxrm";
+    case kVcsr: return "vcsr";
+    case kVl: return "vl";
+    case kVtype: return "vtype";
+    case kVlenb: return "vlenb";
+    default: return {};
+  }
+}
+
 enum class VectorClass : u8 { None, Csr, Configuration, Computation, Load, Store };
 
 constexpr VectorClass vector_class(u32 instruction) {
@@ -31,10 +47,8 @@ constexpr VectorClass vector_class(u32 instruction) {
     case kVectorLoadOpcode: return has_vector_width ? VectorClass::Load : VectorClass::None;
     case kVectorStoreOpcode: return has_vector_width ? VectorClass::Store : VectorClass::None;
     case kSystemOpcode:
-      return funct3 % 4 != 0 && ((csr >= kVstart && csr <= kVxrm) || csr == kVcsr ||
-                                 (csr >= kVl && csr <= kVlenb))
-                 ? VectorClass::Csr
-                 : VectorClass::None;
+      return funct3 % 4 != 0 && !vector_csr_name(csr).empty() ? VectorClass::Csr
+                                                              : VectorClass::None;
     default: return VectorClass::None;
   }
 }

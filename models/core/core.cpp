@@ -19,6 +19,15 @@ constexpr int kMaxSettlingDeltas = 64;
 // Keeps the window further from both ends of the address space than any offset reaches.
 constexpr u64 kWindowMargin = 4096;
 
+AddressRange words_covering(AddressRange a, AddressRange b) {
+  if (a.size == 0) std::swap(a, b);
+  if (a.size == 0) return {};
+  if (b.size == 0) b = a;
+  const u32 base = std::min(a.base, b.base) & ~3U;
+  const u64 end = std::max(u64{a.base} + a.size, u64{b.base} + b.size);
+  return {base, static_cast<u32>(std::min<u64>(end - base + 3, ~0U)) & ~3U};
+}
+
 }  // namespace
 
 Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
@@ -65,9 +74,27 @@ void Core::keep_trail(bool keeps) {
 }
 
 void Core::watch_stores(AddressRange range) {
-  const u32 base = range.base & ~3U;
-  hart_.state().watched = {base, (range.base + range.size - base + 3) & ~3U};
+  hart_.state().watched = words_covering(range, {});
+  guard({}, {});
+}
+
+void Core::guard(AddressRange loads, AddressRange stores) {
+  HartState& state = hart_.state();
+  state.guarded_loads = words_covering(loads, {});
+  state.guarded_stores = words_covering(stores, state.watched);
+  state.vector.transfers_are_guarded = loads.size != 0 || stores.size != 0;
   engine_.invalidate();
+}
+
+void Core::start_profile(Profile profile) {
+  engine_.drop_code();
+  hart_.state().profiler = &profiler_.emplace(hart_.state(), std::move(profile));
+}
+
+const Profile& Core::take_profile() {
+  engine_.drop_code();
+  hart_.state().profiler = nullptr;
+  return profiler_->finish();
 }
 
 Counters Core::counters() const {
@@ -129,7 +156,9 @@ void Core::synchronize() {
       next_event_ = std::max(cycles_in(next), hart_.state().totals.cycles + 1);
     }
   }
-  hart_.set_deadline(std::min(next_event_, config_.max_cycles));
+  const auto pause = pauses_.upper_bound(hart_.state().totals.cycles);
+  hart_.set_deadline(
+      std::min({next_event_, config_.max_cycles, pause == pauses_.end() ? kNever : *pause}));
 }
 
 sc_time Core::time_of(u64 cycle) const {

@@ -9,6 +9,7 @@
 
 #include "models/common/block.hpp"
 #include "models/core/engine.hpp"
+#include "models/core/profiler.hpp"
 
 namespace pqvp::core {
 
@@ -53,6 +54,16 @@ class Core final : public sc_core::sc_module, private HartPort {
   void attach(MappedTarget& block, AddressRange addresses);
   // Reports stores to this range to the host services.
   void watch_stores(AddressRange range);
+  // Sends the core's loads and stores that touch these ranges to the precise path, and if either
+  // is not empty, all of the vector unit's. It may send others there too.
+  void guard(AddressRange loads, AddressRange stores);
+  // For when code or the hart's stops have changed behind its back.
+  void forget_code() { engine_.invalidate(); }
+  // Has on_quantum called at the first instruction boundary at or past that cycle.
+  void pause_at(u64 cycle) { pauses_.insert(cycle); }
+  // From now on, and until the profile is taken.
+  void start_profile(Profile profile);
+  const Profile& take_profile();
   // Halts the hart after the current instruction.
   void request_halt() { hart_.halt({}); }
 
@@ -92,6 +103,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   std::vector<OffloadTarget*> offload_targets_;
   std::vector<tlm::tlm_dmi> grants_;
   tlm::tlm_generic_payload payload_;
+  std::set<u64> pauses_;
+  std::optional<Profiler> profiler_;
   u64 next_event_ = kNever;
 };
 

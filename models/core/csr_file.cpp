@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "models/common/vector_encoding.hpp"
+
 namespace pqvp::core {
 namespace {
 
@@ -69,6 +71,8 @@ std::string csr_name(u32 number) {
   for (const auto& [known, name] : kNames) {
     if (known == number) return std::string(name);
   }
+  if (const std::string_view name = vector_csr_name(number); !name.empty())
+    return std::string(name);
   const u32 index = index_of(number);
   if (is_event_selector(number)) return fmt::format("mhpmevent{}", index);
   if (!is_counter(number)) return fmt::format("{:#x}", number);

@@ -33,6 +33,18 @@ Instruction decode(u32 encoding, u8 extensions = kAllExtensions);
 // Assembly text, without aliases. Instructions of any known block are named too.
 std::string disassemble(const Instruction& instruction, u32 pc);
 
+// Whether ra or t0, the two that the ISA's hints for returns go by.
+constexpr bool is_link_register(u8 reg) { return reg == 1 || reg == 5; }
+constexpr bool is_return(const Instruction& in) {
+  return in.index == row_of("jalr") && in.rd == 0 && in.imm == 0 && is_link_register(in.rs1);
+}
+
+// For a CSR instruction.
+constexpr bool writes_csr(const Instruction& in) {
+  return bits(in.encoding, 19, 15) != 0 || in.index == row_of("csrrw") ||
+         in.index == row_of("csrrwi");
+}
+
 // The hints that open and close a region.
 constexpr bool begins_region(const Instruction& in) {
   return in.index == row_of("slti") && in.rd == 0 && in.imm == 1;

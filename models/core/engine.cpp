@@ -1,6 +1,7 @@
 #include "models/core/engine.hpp"
 
 #include "models/core/interpreter.hpp"
+#include "models/core/profiler.hpp"
 #include "models/core/translator/translator.hpp"
 
 namespace pqvp::core {
@@ -29,7 +30,7 @@ void Engine::run(u64 pause_at) {
   while (!hart_.halted() && state_.totals.cycles < std::min(pause_at, hart_.deadline())) {
     if (hart_.attend()) continue;
     drop_stale_code();
-    Superblock* block = find_or_build();
+    Superblock* block = hart_.steps_singly() ? nullptr : find_or_build();
     if (block == nullptr) {
       hart_.step();
     } else if (block->precise) {
@@ -48,7 +49,8 @@ Superblock* Engine::find_or_build() {
 
   std::unique_ptr<Superblock> block = build_superblock(hart_);
   if (!block) return nullptr;
-  if (!block->precise) prepare_for_interpreter(*block, state_.cache.target != nullptr);
+  if (!block->precise) prepare_for_interpreter(*block, state_);
+  if (!block->precise && state_.profiler != nullptr) state_.profiler->prepare(*block);
   step_count_ += block->steps.size() + 1;
   if (step_count_ > kMaxCachedSteps) stale_ = true;
   return blocks_.emplace(key, std::move(block)).first->second.get();
@@ -62,6 +64,7 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
   state_.slice_end = state_.totals.cycles + slice;
   state_.overdraft = static_cast<i64>(std::min(to_deadline - slice, u64{1} << 62));
   state_.slice_events = {};
+  if (state_.profiler != nullptr) state_.profiler->begin_slice();
 
   Departure departure;
   for (;;) {
@@ -106,7 +109,14 @@ void Engine::drop_stale_code() {
     stale_ = !std::ranges::all_of(
         blocks_, [this](const auto& entry) { return is_current(*entry.second, hart_); });
   }
-  if (!stale_) return;
+  if (stale_) drop_code();
+}
+
+void Engine::drop_code() {
+  if (Profiler* profiler = state_.profiler) {
+    for (const auto& [key, block] : blocks_) profiler->collect(*block);
+    profiler->forget_sites();
+  }
   state_.trail.detach();
   blocks_.clear();
   if (translator_) translator_->clear();

@@ -26,8 +26,11 @@ class Engine final : public Executor {
 
   void run(u64 pause_at) override;
 
-  // Drops all superblocks before the next one runs, because the window or the watched range moved.
+  // Drops all superblocks before the next one runs, because the window or what the hart guards has
+  // changed.
   void invalidate() { stale_ = true; }
+  // The same at once, between two runs. That gives the profiler their counts.
+  void drop_code();
 
  private:
   Superblock* find_or_build();

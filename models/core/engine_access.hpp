@@ -12,7 +12,7 @@ inline constexpr u32 kNeedsPrecisePath = ~0U;
 
 template <Access Kind, u32 Size>
 u32 access_window(u32 address, u32& value, HartState& state) {
-  if (Kind == Access::Write && state.watched.overlaps(address, Size)) return kNeedsPrecisePath;
+  if (state.guarded(Kind).overlaps(address, Size)) return kNeedsPrecisePath;
   u32 wait = 0;
   if (TagFilter* filter = state.cache.filter) {
     wait = filter->touch(Kind, address);
@@ -32,7 +32,7 @@ template <Access Kind, u32 Size>
 u32 access_mapped_block(u32 address, u32& value, HartState& state) {
   MappedLink& link = state.mapped;
   if (link.scratchpad == nullptr || !link.addresses.contains(address, Size) ||
-      address % Size != 0 || (Kind == Access::Write && state.watched.overlaps(address, Size))) {
+      address % Size != 0 || state.guarded(Kind).overlaps(address, Size)) {
     return kNeedsPrecisePath;
   }
   const std::optional<u32> wait =

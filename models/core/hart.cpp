@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "models/common/vector_encoding.hpp"
+#include "models/core/profiler.hpp"
 
 namespace pqvp::core {
 namespace {
@@ -30,18 +31,35 @@ void Hart::halt(Halt why) {
   if (!halt_ || why.reason == Halt::Reason::Mismatch) halt_ = std::move(why);
 }
 
-bool Hart::attend_now() {
-  if (idle_ == Idle::Asleep && !csrs_.wake_up_pending()) {
-    sleep();
-    return true;
+void Hart::step_singly_for(const Observer& observer, bool wanted) {
+  if (wanted) {
+    single_steppers_.insert(&observer);
+  } else {
+    single_steppers_.erase(&observer);
   }
+}
+
+template <class Work>
+void Hart::charge_to(u32 pc, Work work) {
+  if (state_.profiler != nullptr) state_.profiler->begin_step();
+  work();
+  if (state_.profiler != nullptr) state_.profiler->end_step(pc);
+}
+
+bool Hart::attend_now() {
+  const bool sleeps = idle_ == Idle::Asleep && !csrs_.wake_up_pending();
+  const u32 wfi = state_.pc - 4;
+  charge_to(sleeps ? wfi : state_.pc, [&] { sleeps ? sleep() : idle_or_take_interrupt(); });
+  return true;
+}
+
+void Hart::idle_or_take_interrupt() {
   const Idle idle = std::exchange(idle_, Idle::No);
   if (csrs_.interrupt_due()) {
     raise(csrs_.most_urgent_interrupt(), 0);
   } else if (idle == Idle::Spinning) {
     spin();
   }
-  return true;
 }
 
 void Hart::give_up(Halt::Reason reason) {
@@ -70,7 +88,10 @@ std::optional<Instruction> Hart::fetch(u32 pc) {
   if (state_.window.contains(pc, 4)) {
     u32 encoding = 0;
     std::memcpy(&encoding, state_.window.at(pc), 4);
-    return decode(encoding, extensions_);
+    if (is_compressed(encoding)) encoding &= 0xffff;
+    Instruction& known = decoded_[(encoding * 0x9e3779b1U >> 16) % kDecodedInstructions];
+    if (known.encoding != encoding) known = decode(encoding, extensions_);
+    return known;
   }
   const std::optional<u16> low = port_.fetch(pc);
   if (!low) return std::nullopt;
@@ -84,11 +105,27 @@ void Hart::step() {
   if (const std::optional<Instruction> in = fetch(state_.pc)) {
     execute(*in);
   } else {
-    raise(Cause::FetchFault, port_.fetch(state_.pc) ? state_.pc + 2 : state_.pc);
+    const u32 pc = state_.pc;
+    charge_to(pc, [&] { raise(Cause::FetchFault, port_.fetch(pc) ? pc + 2 : pc); });
   }
 }
 
-void Hart::execute(const Instruction& in) {
+void Hart::perform_observed(const Instruction& in) {
+  const auto interrupts = [&in](Observer* observer) { return observer->before(in); };
+  if (std::ranges::any_of(observers_, interrupts) || halt_) return;
+  const u32 pc = state_.pc;
+  const u64 retired = state_.totals.events[kRetired];
+  written_ = in.rd;
+  charge_to(pc, [&] { perform(in); });
+  if (state_.totals.events[kRetired] == retired) return;
+  const bool jumps = in.kind() == Kind::Jal || in.kind() == Kind::Jalr || in.kind() == Kind::Mret;
+  if (jumps && state_.profiler != nullptr) state_.profiler->jumped(in, pc);
+  Instruction done = in;
+  done.rd = written_;
+  for (Observer* observer : observers_) observer->retired(done, pc);
+}
+
+void Hart::perform(const Instruction& in) {
   const Row& row = in.row();
   const u32 a = state_.x[in.rs1];
   const u32 b = state_.x[in.rs2];
@@ -140,6 +177,7 @@ void Hart::retire(const Instruction& in, u32 result, u64 stall) {
   account(in, false);
   state_.totals.cycles += stall;
   if (in.rd != 0) state_.x[in.rd] = result;
+  written_ = in.rd;
   state_.pc += in.length;
 }
 
@@ -165,6 +203,7 @@ bool Hart::halt_unless_handled(const Trap& trap, u32 handler) {
 void Hart::raise(Cause cause, u32 value) {
   const Trap trap{cause, state_.pc, value};
   const u32 handler = csrs_.handler_for(cause);
+  for (Observer* observer : observers_) observer->trapped(trap);
   if (halt_unless_handled(trap, handler)) return;
 
   csrs_.enter(trap);
@@ -173,6 +212,7 @@ void Hart::raise(Cause cause, u32 value) {
   state_.pipeline = kRedirected;
   state_.totals.cycles +=
       is_interrupt(cause) ? state_.timing.interrupt_cycles() : state_.timing.exception_cycles();
+  if (state_.profiler != nullptr) state_.profiler->trapped(trap.pc);
 }
 
 std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& value, u64 delay) {
@@ -192,7 +232,9 @@ std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& val
   } else {
     std::memcpy(state_.window.at(address), &value, size);
   }
-  state_.totals.wait_cycles += wait.value_or(0);
+  if (!wait) return wait;
+  state_.totals.wait_cycles += *wait;
+  for (Observer* observer : observers_) observer->accessed(access, address, size, value);
   return wait;
 }
 
@@ -252,7 +294,7 @@ void Hart::execute_atomic(const Instruction& in) {
 void Hart::execute_csr(const Instruction& in) {
   const u32 source = bits(in.encoding, 19, 15);
   const u32 operand = in.row().format == Format::CsrImm ? source : state_.x[source];
-  const bool writes = source != 0 || in.index == row_of("csrrw") || in.index == row_of("csrrwi");
+  const bool writes = writes_csr(in);
   const std::optional<u32> old = csrs_.read(in.imm, port_.time());
   if (!old || (writes && is_read_only_csr(in.imm))) {
     return raise(Cause::IllegalInstruction, in.encoding);
@@ -283,6 +325,7 @@ void Hart::execute_ebreak(const Instruction& in) {
   if (!result) return raise(Cause::Breakpoint, 0);
   state_.x[kA0] = *result;
   retire(in, 0);
+  written_ = kA0;
 }
 
 OffloadResponse Hart::offload(const OffloadRequest& request) {

@@ -2,11 +2,14 @@
 
 #include <limits>
 #include <optional>
+#include <set>
 #include <utility>
+#include <vector>
 
 #include "models/common/offload.hpp"
 #include "models/core/csr_file.hpp"
 #include "models/core/hart_state.hpp"
+#include "models/core/observer.hpp"
 #include "models/core/trap_watch.hpp"
 
 namespace pqvp::core {
@@ -63,6 +66,13 @@ class Hart {
   CsrFile& csrs() { return csrs_; }
   const CsrFile& csrs() const { return csrs_; }
   void attach(HostServices& host) { host_ = &host; }
+  void attach(Observer& observer) { observers_.push_back(&observer); }
+  const std::vector<Observer*>& observers() const { return observers_; }
+  // While any observer wants it, every instruction takes the precise path.
+  void step_singly_for(const Observer& observer, bool wanted);
+  bool steps_singly() const { return !single_steppers_.empty(); }
+  // So do the instructions at these addresses, once the engine has dropped its superblocks.
+  std::set<u32>& stops() { return stops_; }
   u8 extensions() const { return extensions_; }
   std::optional<u32>& reservation() { return reservation_; }
 
@@ -79,7 +89,9 @@ class Hart {
   std::optional<Instruction> fetch(u32 pc);
   void step();
   // Executes `in`, which is the instruction at the program counter.
-  void execute(const Instruction& in);
+  void execute(const Instruction& in) {
+    observers_.empty() && state_.profiler == nullptr ? perform(in) : perform_observed(in);
+  }
 
   // Whether a fence.i has run since the last call.
   bool take_code_fence() { return std::exchange(code_fenced_, false); }
@@ -100,13 +112,21 @@ class Hart {
   void raise(Cause cause, u32 value);
   // Halts if the handler of `trap` cannot work, and returns whether it did.
   bool halt_unless_handled(const Trap& trap, u32 handler);
+  // For a debugger that moves the program counter.
+  void wake() { idle_ = Idle::No; }
   void fall_asleep() { idle_ = Idle::Asleep; }
   void give_up(Halt::Reason reason);
 
  private:
+  static constexpr std::size_t kDecodedInstructions = 4096;
   enum class Idle : u8 { No, Asleep, Spinning };
 
+  void perform(const Instruction& in);
+  void perform_observed(const Instruction& in);
+  template <class Work>
+  void charge_to(u32 pc, Work work);
   bool attend_now();
+  void idle_or_take_interrupt();
   void sleep();
   void spin();
   void retire(const Instruction& in, u32 result, u64 stall = 0);
@@ -129,6 +149,11 @@ class Hart {
   HartPort& port_;
   HostServices no_host_;
   HostServices* host_ = &no_host_;
+  std::vector<Observer*> observers_;
+  std::set<const Observer*> single_steppers_;
+  std::set<u32> stops_;
+  // Recently decoded instructions, by a hash of their encoding.
+  std::vector<Instruction> decoded_ = std::vector<Instruction>(kDecodedInstructions);
   TrapWatch trap_watch_;
   std::optional<Halt> halt_;
   std::optional<u32> reservation_;
@@ -136,6 +161,7 @@ class Hart {
   u64 deadline_ = kNever;
   Idle idle_ = Idle::No;
   Instruction spinning_on_;
+  u8 written_ = 0;  // The register that the last instruction wrote.
   u8 extensions_;
   bool code_fenced_ = false;
 };

@@ -13,6 +13,7 @@
 
 namespace pqvp::core {
 
+class Profiler;
 struct Superblock;
 
 // RAM that the hart reads and writes in place. Its ends are word-aligned, and so far from the ends
@@ -73,6 +74,7 @@ struct MappedLink {
 struct VectorLink {
   OffloadTarget* target = nullptr;
   const VectorStatus* status = nullptr;
+  bool transfers_are_guarded = false;
   u32 instruction = 0;  // From an engine to offload_to_vector().
   // An engine's offer was rejected or threw, which the precise path is to act on.
   bool has_failed = false;
@@ -84,6 +86,10 @@ inline constexpr u8 kDiscardRegister = 32;
 
 // What both engines work on. Translated code addresses it by offset.
 struct HartState {
+  const AddressRange& guarded(Access access) const {
+    return access == Access::Read ? guarded_loads : guarded_stores;
+  }
+
   std::array<u32, 33> x{};
   u32 pc = 0;
   Pipeline pipeline;
@@ -91,7 +97,10 @@ struct HartState {
 
   Window window;
   CacheLink cache;
-  AddressRange watched;  // Stores that touch it take the precise path. Word-aligned.
+  AddressRange watched;  // The host services hear of stores that touch it.
+  // Loads and stores that touch these take the precise path. Word-aligned.
+  AddressRange guarded_loads;
+  AddressRange guarded_stores;
 
   // An engine runs in slices, and adds these to the totals after each.
   i64 budget = 0;     // Cycles left in the slice.
@@ -105,6 +114,7 @@ struct HartState {
   const Superblock* interpreted = nullptr;
   MappedLink mapped;
   VectorLink vector;
+  Profiler* profiler = nullptr;
 
   Totals totals;
   Trail trail;

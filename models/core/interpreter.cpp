@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "models/core/engine_access.hpp"
+#include "models/core/profiler.hpp"
 
 namespace pqvp::core {
 namespace {
@@ -19,8 +20,21 @@ inline u32 next(const Op* op, HartState& state) { return op[1].handler(op + 1, s
 // The superblock's cycles are already paid, so the rest of it starts before the deadline unless
 // stalls have used up the overdraft.
 inline u32 next_after_stall(const Op* op, HartState& state, u32 stall) {
+  if (state.profiler != nullptr) [[unlikely]] {
+    Profiler::note_stall(stall, state.interpreted->steps[op->position].before.pc, state);
+  }
   state.budget -= stall;
   return state.budget < -state.overdraft ? leave(op + 1, kBefore) : next(op, state);
+}
+
+[[gnu::noinline]] void profile_jump(const Op* op, HartState& state, u32 target) {
+  const u32 site = state.interpreted->steps[op->position].site;
+  if (site == Superblock::kNoSite) return;
+  const EventCounts counted = state.slice_events;
+  state.slice_events += state.interpreted->expected.events;
+  state.budget_at_request = state.budget;
+  Profiler::note_jump(target, site, state);
+  state.slice_events = counted;
 }
 
 template <std::size_t Index>
@@ -67,8 +81,8 @@ u32 run(const Op* op, HartState& state) {
     const u32 address = x[op->rs1] + op->imm;
     if (!is_plain_ram<IsCached>(state, address, row.kind == Kind::Store) ||
         address % access_size(row) != 0 ||
-        (row.kind == Kind::Store && address - state.watched.base < state.watched.size))
-        [[unlikely]] {
+        (row.kind == Kind::Store &&
+         address - state.guarded_stores.base < state.guarded_stores.size)) [[unlikely]] {
       return unusual_access<Index>(op, state, address);
     }
     transfer<Index>(op, state, address);
@@ -83,6 +97,10 @@ u32 run(const Op* op, HartState& state) {
   } else {
     // The result of lui, auipc and jal is known beforehand.
     x[op->rd] = op->imm;
+    if (row.kind == Kind::Jal && state.profiler != nullptr) {
+      const Superblock::Step& step = state.interpreted->steps[op->position];
+      profile_jump(op, state, step.before.pc + step.in.imm);
+    }
   }
   return next(op, state);
 }
@@ -94,11 +112,14 @@ u32 jump_indirect(const Op* op, HartState& state) {
   state.pc = (state.x[op->rs1] + op->imm) & ~1U;
   if (state.pc == pc) return leave(op, kPrecise);
   state.x[op->rd] = pc + Length;
+  if (state.profiler != nullptr) profile_jump(op, state, state.pc);
   return leave(op, kTaken);
 }
 
 u32 follow_return(const Op* op, HartState& state) {
-  return state.x[op->rs1] == op->imm ? next(op, state) : leave(op, kPrecise);
+  if (state.x[op->rs1] != op->imm) return leave(op, kPrecise);
+  if (state.profiler != nullptr) profile_jump(op, state, op->imm);
+  return next(op, state);
 }
 
 u32 close(const Op* op, HartState& /*state*/) { return leave(op, kBefore); }
@@ -108,10 +129,17 @@ constexpr auto kHandlers = []<std::size_t... Index>(std::index_sequence<Index...
   return std::array{&run < Index, IsCached && kRows[Index].kind >= Kind::Load > ...};
 }(std::make_index_sequence<kRowCount>{});
 
+// Keeps the test for guarded loads out of the usual handlers.
+u32 guarded_load(const Op* op, HartState& state) {
+  if (state.guarded_loads.overlaps(state.x[op->rs1] + op->imm, 4)) return leave(op, kPrecise);
+  const auto& handlers = state.cache.target != nullptr ? kHandlers<true> : kHandlers<false>;
+  return handlers[state.interpreted->steps[op->position].in.index](op, state);
+}
+
 }  // namespace
 
-void prepare_for_interpreter(Superblock& block, bool is_cached) {
-  const auto& handlers = is_cached ? kHandlers<true> : kHandlers<false>;
+void prepare_for_interpreter(Superblock& block, const HartState& state) {
+  const auto& handlers = state.cache.target != nullptr ? kHandlers<true> : kHandlers<false>;
   block.ops.reserve(block.steps.size() + 1);
   for (const Superblock::Step& step : block.steps) {
     const Instruction& in = step.in;
@@ -122,6 +150,7 @@ void prepare_for_interpreter(Superblock& block, bool is_cached) {
           in.rs1,
           in.rs2,
           position};
+    if (in.kind() == Kind::Load && state.guarded_loads.size != 0) op.handler = guarded_load;
     if (in.kind() == Kind::Offload) op.imm = in.encoding;
     if (in.kind() == Kind::Auipc) op.imm += step.before.pc;
     if (in.kind() == Kind::Jal) op.imm = step.before.pc + in.length;
@@ -150,6 +179,10 @@ Departure interpret(Superblock* block, HartState& state, u32 hot_after) {
     state.budget += i64{block->expected.cycles} - exit.spent.cycles;
     state.slice_events += exit.spent.events;
     state.trail.note(exit);
+    if (state.profiler != nullptr) [[unlikely]] {
+      ++block->entries;
+      ++exit.count;
+    }
 
     block = exit.next;
     if (exit.kind == Exit::Kind::Before || block == nullptr || block->precise ||

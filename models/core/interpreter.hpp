@@ -5,7 +5,7 @@
 namespace pqvp::core {
 
 // Fills in the superblock's ops.
-void prepare_for_interpreter(Superblock& block, bool is_cached);
+void prepare_for_interpreter(Superblock& block, const HartState& state);
 
 // Runs `block`, whose expected cycles must fit the budget, and then its known successors while they
 // fit too and have run fewer than `hot_after` times.

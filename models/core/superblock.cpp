@@ -6,8 +6,6 @@ namespace pqvp::core {
 namespace {
 
 constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
-constexpr u8 kRa = 1;
-constexpr u8 kT0 = 5;
 
 bool is_for_engines(const Instruction& in, const HartState& state) {
   switch (in.kind()) {
@@ -22,13 +20,14 @@ bool is_for_engines(const Instruction& in, const HartState& state) {
     case Kind::Load:
     case Kind::Store: return state.cache.leaves_data_in_ram();
     case Kind::Offload:
+      if (state.vector.transfers_are_guarded && vector_class(in.encoding) >= VectorClass::Load) {
+        return false;
+      }
       return is_vector_instruction(in.encoding) && state.vector.target != nullptr &&
              state.vector.target->ignores_time() && state.cache.leaves_data_in_ram();
     default: return false;
   }
 }
-
-bool is_link_register(u8 reg) { return reg == kRa || reg == kT0; }
 
 class Builder {
  public:
@@ -41,14 +40,14 @@ class Builder {
   std::unique_ptr<Superblock> build() {
     std::optional<Instruction> in = hart_.fetch(cursor_.pc);
     if (!in) return nullptr;
-    if (!is_for_engines(*in, hart_.state())) {
+    if (!may_append(*in)) {
       block_->steps.push_back({*in, cursor_});
       block_->precise = true;
       return std::move(block_);
     }
     while (append(*in) && block_->steps.size() < kMaxSteps) {
       in = hart_.fetch(cursor_.pc);
-      if (!in || !is_for_engines(*in, hart_.state())) break;
+      if (!in || !may_append(*in)) break;
     }
     block_->end = cursor_;
     block_->end.kind = Exit::Kind::Jump;
@@ -57,6 +56,10 @@ class Builder {
   }
 
  private:
+  bool may_append(const Instruction& in) const {
+    return is_for_engines(in, hart_.state()) && !hart_.stops().contains(cursor_.pc);
+  }
+
   Exit after(const Instruction& in, bool branch_taken, u32 next_pc, Exit::Kind kind) const {
     Exit exit = cursor_;
     hart_.state().timing.charge(in, exit.pc, branch_taken, exit.pipeline, exit.spent);
@@ -83,7 +86,7 @@ class Builder {
       goes_on = (in.rd != 0 || !backward) && target != block_->entry().pc;
     } else if (in.kind() == Kind::Jalr) {
       step.taken = after(in, false, 0, Exit::Kind::Indirect);
-      goes_on = in.rd == 0 && in.imm == 0 && is_link_register(in.rs1) && !return_addresses_.empty();
+      goes_on = is_return(in) && !return_addresses_.empty();
       if (goes_on) {
         next_pc = return_addresses_.back();
         return_addresses_.pop_back();

@@ -23,6 +23,7 @@ struct Exit {
   Kind kind = Kind::Before;
   const Superblock* block = nullptr;
   Superblock* next = nullptr;  // The successor last seen.
+  u64 count = 0;               // While there is a profiler.
 };
 
 // How an engine left a superblock.
@@ -46,10 +47,13 @@ struct Op {
 // calls and out of them again, and ends at a backward branch. Its hazards are known from the state
 // of the pipeline at entry, so its cycles are added up once, when it is built.
 struct Superblock {
+  static constexpr u32 kNoSite = ~0U;
+
   struct Step {
     Instruction in;
     Exit before;
-    Exit taken;  // For a branch or a jalr.
+    Exit taken;          // For a branch or a jalr.
+    u32 site = kNoSite;  // The profiler's number for a jump that it follows.
   };
 
   std::vector<Step> steps;
@@ -61,6 +65,7 @@ struct Superblock {
 
   std::vector<Op> ops;
   u32 runs = 0;
+  u64 entries = 0;  // While there is a profiler.
   const void* native = nullptr;
 
   const Exit& entry() const { return steps.front().before; }
@@ -81,6 +86,8 @@ struct Superblock {
     return exit.kind == Exit::Kind::Jump && exit.pc == entry().pc &&
            exit.pipeline == entry().pipeline;
   }
+  // Whether going round again by that exit needs no correction of the costs.
+  bool is_plain_loop(const Exit& exit) const { return loops_at(exit) && exit.spent == expected; }
 };
 
 // Builds the superblock at the hart's program counter. Null if nothing can be fetched there.

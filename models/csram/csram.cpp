@@ -82,7 +82,6 @@ u64 Model::execute(const Instruction& in, u32 word, u64 cycle) {
 
 bool Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
   if (!scratchpad_.memory.contains(address, data.size())) return false;
-  drain();
   scratchpad_.memory.transfer(access, address, data);
   return true;
 }

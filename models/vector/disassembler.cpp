@@ -29,15 +29,10 @@ std::optional<std::string> configuration_text(u32 word, const Fields& fields) {
 }
 
 std::string csr_text(u32 word, const Fields& fields) {
-  constexpr std::pair<u32, std::string_view> kNames[] = {
-      {kVstart, "vstart"}, {kVxsat, "vxsat"}, {kVxrm, "vxrm"},  {kVcsr, "vcsr"},
-      {kVl, "vl"},         {kVtype, "vtype"}, {kVlenb, "vlenb"}};
   const bool has_immediate = fields.funct3 > 4;
-  const auto* name = kNames;
-  while (name->first != bits(word, 31, 20)) ++name;
   return fmt::format(
       "csrr{}{} {}, {}, {}", " wsc"[fields.funct3 % 4], has_immediate ? "i" : "",
-      kRegisterNames[fields.vd], name->second,
+      kRegisterNames[fields.vd], vector_csr_name(bits(word, 31, 20)),
       has_immediate ? std::to_string(fields.vs1) : std::string(kRegisterNames[fields.vs1]));
 }
 

@@ -95,6 +95,7 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
     backdoor_.attach(ram);
   }
   u32 line_bytes() const override { return config_.line_size; }
+  const u64& refills() const override { return activity_.refills(); }
   std::vector<u32> resident_lines() const override { return backdoor_.resident_lines(); }
   void publish() override { backdoor_.publish(); }
   void debug_transfer(Access access, u32 address, std::span<u8> data) override {

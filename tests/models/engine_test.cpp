@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/cache/cache.hpp"
+#include "models/core/profiler.hpp"
 #include "models/csram/csram.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
@@ -99,13 +100,19 @@ class Machine final : HartPort, HostServices {
       : dice_(seed), code_(random_code(dice_)), hart_(*this, timing, 0, kAllExtensions) {
     for (u8& byte : ram) byte = static_cast<u8>(dice_.word());
     state().window = {kRam, kRamBytes, reinterpret_cast<std::uintptr_t>(ram.data()) - kRam};
-    if (dice_.one_in(2)) state().watched = {kRam + 0x40, 8};
+    if (dice_.one_in(2)) state().watched = state().guarded_stores = {kRam + 0x40, 8};
+    if (dice_.one_in(4)) state().guarded_loads = {kRam + 0x80, 12};
     if (dice_.one_in(2)) add_cache();
     if (dice_.one_in(2)) add_csram();
     state().trail.covers_translated_code = seed % 2 == 0;
     hart_.attach(*this);
     hart_.csrs().write(kMtvec, kHandler);
     hart_.csrs().write(kMie, ~0U);
+    if (seed % 5 == 0) {
+      const auto starts_function = [](u32 address) { return address % 16 == 0; };
+      state().profiler = &profiler_.emplace(state(), Profile(0, starts_function));
+    }
+    if (seed % 7 == 0) hart_.stops() = {0x40, 0x42, 0x100, 0x304};
     if (options) engine_.emplace(hart_, *options);
   }
 
@@ -138,6 +145,10 @@ class Machine final : HartPort, HostServices {
     std::vector<u64> state(words.begin(), words.end());
     for (const Counter& counter : csram_->counters()) state.push_back(counter.value);
     return state;
+  }
+  const Profile* take_profile() {
+    if (engine_) engine_->drop_code();
+    return profiler_ ? &profiler_->finish() : nullptr;
   }
   bool halted() const { return hart_.halted().has_value(); }
   std::vector<u32> registers() { return {state().x.begin(), state().x.begin() + 32}; }
@@ -208,8 +219,23 @@ class Machine final : HartPort, HostServices {
   std::optional<cache::Model> cache_;
   std::optional<csram::Model> csram_;
   Hart hart_;
+  std::optional<Profiler> profiler_;
   std::optional<Engine> engine_;
 };
+
+void check_profiles(const Profile& exact, const Totals& totals, std::array<Machine*, 2> others) {
+  Cost sum;
+  for (const auto& [pc, cost] : exact.by_address()) sum += cost;
+  REQUIRE(sum.cycles == totals.cycles);
+  REQUIRE(sum.instructions == totals.events[kRetired]);
+  REQUIRE(sum == exact.paths().front().calls.cost);
+  for (Machine* machine : others) {
+    const Profile& profile = *machine->take_profile();
+    REQUIRE((profile.by_address() == exact.by_address()));
+    REQUIRE((profile.arcs() == exact.arcs()));
+    REQUIRE((profile.paths() == exact.paths()));
+  }
+}
 
 }  // namespace
 
@@ -241,6 +267,10 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
         REQUIRE(machine->digest == stepped.digest);
         REQUIRE((machine->ram == stepped.ram));
       }
+    }
+    if (const Profile* exact = stepped.take_profile(); exact != nullptr && !stepped.ran_from_ram) {
+      CAPTURE(seed);
+      check_profiles(*exact, stepped.state().totals, {&interpreted, &translated});
     }
     retired += stepped.state().totals.events[kRetired];
     if (const auto csram = stepped.csram_state(); !csram.empty()) csram_waits += csram.back();

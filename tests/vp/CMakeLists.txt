@@ -33,3 +33,4 @@ pqvp_add_tests(test-vp-vector-references
     vector_random_forms.cpp
     vector_random_program.cpp
   DEPENDS pqvp)
+add_subdirectory(tools)

@@ -155,7 +155,20 @@ const LoadedSection* ElfImage::section(std::string_view section_name) const {
   return found == sections_.end() ? nullptr : &*found;
 }
 
+std::set<u32> ElfImage::function_starts() const {
+  std::set<u32> starts;
+  for (const Symbol& symbol : symbols_) {
+    if (symbol.size != 0) starts.insert(symbol.address);
+  }
+  return starts;
+}
+
 std::optional<std::string> ElfImage::function_at(u32 address) const {
+  const std::optional<Function> function = symbol_at(address);
+  return function ? std::optional(function->name) : std::nullopt;
+}
+
+std::optional<Function> ElfImage::symbol_at(u32 address) const {
   const auto section = std::ranges::find_if(sections_, [address](const LoadedSection& candidate) {
     return candidate.holds_code && address - candidate.address < candidate.size;
   });
@@ -163,10 +176,12 @@ std::optional<std::string> ElfImage::function_at(u32 address) const {
   const Symbol* label = nullptr;
   for (const Symbol& symbol : symbols_) {
     if (symbol.section != section->index || symbol.address > address) continue;
-    if (address - symbol.address < symbol.size) return printable(symbol.name);
+    if (address - symbol.address < symbol.size)
+      return Function{printable(symbol.name), symbol.address};
     if (symbol.size == 0 && (label == nullptr || symbol.address > label->address)) label = &symbol;
   }
-  return label == nullptr ? std::nullopt : std::optional(printable(label->name));
+  if (label == nullptr) return std::nullopt;
+  return Function{printable(label->name), label->address};
 }
 
 }  // namespace pqvp

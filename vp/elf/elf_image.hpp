@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,13 @@ struct LoadedSection {
   bool holds_code;
 };
 
+struct Function {
+  std::string name;  // Printable.
+  u32 address = 0;
+
+  auto operator<=>(const Function&) const = default;
+};
+
 // An RV32 executable, checked and held in memory.
 class ElfImage {
  public:
@@ -47,7 +55,10 @@ class ElfImage {
   std::optional<u32> symbol_address(std::string_view symbol) const;
   const LoadedSection* section(std::string_view section_name) const;
   // The function, or failing that the label, that an address lies in.
+  std::optional<Function> symbol_at(u32 address) const;
   std::optional<std::string> function_at(u32 address) const;
+  // Those that have a size, as compilers give them.
+  std::set<u32> function_starts() const;
   Elf* handle() const { return elf_.get(); }
 
  private:

@@ -38,11 +38,12 @@ std::string place(const char* file, u64 line) {
   return file == nullptr ? "" : fmt::format(" at {}:{}", printable(file), line);
 }
 
-std::string place_of_address(Dwarf_Die& unit, u32 address) {
+SourceLine line_of(Dwarf_Die& unit, u32 address) {
   Dwarf_Line* line = dwarf_getsrc_die(&unit, address);
   int number = 0;
-  if (line == nullptr || dwarf_lineno(line, &number) != 0) return "";
-  return place(dwarf_linesrc(line, nullptr, nullptr), number);
+  if (line == nullptr || dwarf_lineno(line, &number) != 0) return {};
+  const char* file = dwarf_linesrc(line, nullptr, nullptr);
+  return {file == nullptr ? "" : printable(file), static_cast<u32>(number)};
 }
 
 std::string place_of_call(Dwarf_Die& unit, Dwarf_Die& call) {
@@ -60,12 +61,18 @@ std::string place_of_call(Dwarf_Die& unit, Dwarf_Die& call) {
 
 }  // namespace
 
-std::string describe_location(const ElfImage& image, u32 address) {
-  const std::optional<std::string> function = image.function_at(address);
+SourceLines::SourceLines(const ElfImage& image)
+    : image_(image), dwarf_(dwarf_begin_elf(image.handle(), DWARF_C_READ, nullptr), dwarf_end) {}
+
+SourceLine SourceLines::at(u32 address) const {
+  std::optional<Dwarf_Die> unit = dwarf_ ? unit_at(dwarf_.get(), address) : std::nullopt;
+  return unit ? line_of(*unit, address) : SourceLine();
+}
+
+std::string SourceLines::describe(u32 address) const {
+  const std::optional<std::string> function = image_.function_at(address);
   if (!function) return "code that has no symbol";
-  const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf(
-      dwarf_begin_elf(image.handle(), DWARF_C_READ, nullptr), dwarf_end);
-  std::optional<Dwarf_Die> unit = dwarf ? unit_at(dwarf.get(), address) : std::nullopt;
+  std::optional<Dwarf_Die> unit = dwarf_ ? unit_at(dwarf_.get(), address) : std::nullopt;
   if (!unit) return *function + " (build with -g for source lines)";
 
   std::vector<std::string> frames = {*function};
@@ -74,7 +81,8 @@ std::string describe_location(const ElfImage& image, u32 address) {
     const char* name = dwarf_diename(&call);
     frames.push_back(printable(name == nullptr ? "?" : name));
   }
-  frames.back() += place_of_address(*unit, address);
+  const SourceLine line = line_of(*unit, address);
+  if (!line.file.empty()) frames.back() += place(line.file.c_str(), line.number);
   std::ranges::reverse(frames);
   return fmt::format("{}", fmt::join(frames, ",\n  inlined in "));
 }

@@ -117,13 +117,8 @@ class Explainer {
     return "Nothing is mapped there; `pqvp describe` shows the memory map.";
   }
 
-  const Block* block_named(std::string_view name) const {
-    const auto slot = std::ranges::find(platform_.slots().blocks(), name, &Slot::name);
-    return slot == platform_.slots().blocks().end() ? nullptr : slot->block.get();
-  }
-
   std::string refusal_by(const BlockType& type, bool is_data) const {
-    const Block* block = block_named(type.name);
+    const Block* block = platform_.slots().find(type.name);
     if (block == nullptr) {
       return fmt::format("It is an address of {}, but {}.", type.name,
                          config_.explain_absence(type.name));
@@ -140,7 +135,7 @@ class Explainer {
     }
     for (const BlockType& type : block_types()) {
       if (!type.disassemble || !type.disassemble(instruction)) continue;
-      if (const Block* block = block_named(type.name)) {
+      if (const Block* block = platform_.slots().find(type.name)) {
         if (is_vector_instruction(instruction) && platform_.hart().rejected() != instruction) {
           return "The vector unit is off; set mstatus.VS first, as pqvp_vector_enable() does.";
         }

@@ -6,6 +6,7 @@
 
 namespace pqvp {
 
+inline constexpr int kStatusLeak = 121;
 inline constexpr int kStatusMismatch = 122;
 inline constexpr int kStatusFault = 123;
 inline constexpr int kStatusLimit = 124;

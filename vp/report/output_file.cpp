@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <fstream>
 
 #include "models/common/errors.hpp"
 #include "vp/text.hpp"
@@ -19,30 +18,40 @@ OutputFile::OutputFile(const fs::path& path) : given_(path), target_(path) {
   if (fs::is_directory(status) || !path.has_filename()) refuse("give a file name, not a folder");
   if (error && error != std::errc::no_such_file_or_directory) refuse(error.message());
   if (fs::exists(status) && access(path.c_str(), W_OK) != 0) refuse(std::strerror(errno));
-  in_place_ = (fs::exists(status) && !fs::is_regular_file(status)) ||
-              path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
-  if (in_place_ && !fs::exists(status)) refuse(error.message());
-  if (in_place_) return;
+  const bool in_place = (fs::exists(status) && !fs::is_regular_file(status)) ||
+                        path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+  if (in_place && !fs::exists(status)) refuse(error.message());
+  if (in_place) return;
 
   if (fs::exists(status)) target_ = fs::canonical(path);
-  if (!std::ofstream(draft())) refuse(std::strerror(errno));
-  fs::remove(draft(), error);
+  static unsigned drafts = 0;
+  draft_ = target_.parent_path() / fmt::format(".pqvp-{}-{}.tmp", getpid(), drafts++);
+  if (!std::ofstream(draft_)) refuse(std::strerror(errno));
+  fs::remove(draft_, error);
 }
 
-fs::path OutputFile::draft() const {
-  return target_.parent_path() / fmt::format(".pqvp-{}.tmp", getpid());
-}
-
-void OutputFile::write(std::string_view contents) const {
-  std::ofstream file(in_place_ ? target_ : draft(), in_place_ ? std::ios::app : std::ios::trunc);
-  file << contents;
-  file.close();
-  if (file && (in_place_ || std::rename(draft().c_str(), target_.c_str()) == 0)) return;
-
-  const std::string cause = std::strerror(errno);
+OutputFile::~OutputFile() {
   std::error_code ignored;
-  if (!in_place_) fs::remove(draft(), ignored);
-  refuse(cause);
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+void OutputFile::append(std::string_view text) {
+  if (has_failed()) return;
+  if (!stream_.is_open()) stream_.open(draft_.empty() ? target_ : draft_, std::ios::app);
+  if (!(stream_ << text)) note_failure();
+}
+
+void OutputFile::write(std::string_view contents) {
+  append(contents);
+  stream_.close();
+  if (!stream_ || (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0)) {
+    note_failure();
+    refuse(failure_);
+  }
+}
+
+void OutputFile::note_failure() {
+  if (!has_failed()) failure_ = std::strerror(errno);
 }
 
 void OutputFile::refuse(std::string_view cause) const {

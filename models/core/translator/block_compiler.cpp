@@ -5,6 +5,7 @@
 #include <map>
 
 #include "models/core/engine_access.hpp"
+#include "models/core/profiler.hpp"
 #include "models/core/translator/arithmetic.hpp"
 #include "models/core/translator/memory_access.hpp"
 
@@ -34,6 +35,7 @@ class BlockCompiler {
   BlockCompiler(Superblock& block, const HartState& state, CodeArena& arena)
       : block_(block),
         leaves_trail_(state.trail.covers_translated_code),
+        profiles_(state.profiler != nullptr),
         arena_(arena),
         as_(assembly_.as),
         registers_(block, as_),
@@ -86,6 +88,22 @@ class BlockCompiler {
       emit_departure(block_.before(0), false);
     }));
     emit_add_events(block_.expected.events);
+    emit_count(block_.entries);
+  }
+
+  void emit_count(const u64& count) {
+    if (!profiles_) return;
+    as_.mov(x86::rcx, asmjit::imm(&count));
+    as_.inc(x86::qword_ptr(x86::rcx));
+  }
+
+  // The target is in eax unless it is given, and stays there.
+  void emit_profiled_jump(const Superblock::Step& step, std::optional<u32> target = std::nullopt) {
+    if (step.site == Superblock::kNoSite) return;
+    if (target) as_.mov(x86::eax, *target);
+    as_.mov(x86::ecx, step.site);
+    as_.mov(state_field(offsetof(HartState, budget_at_request), 8), kBudgetRegister);
+    emit_call(Profiler::note_jump);
   }
 
   void emit_body(Copy copy) {
@@ -107,7 +125,9 @@ class BlockCompiler {
     switch (in.kind()) {
       case Kind::Lui: return registers_.write_constant(in.rd, in.imm);
       case Kind::Auipc: return registers_.write_constant(in.rd, step.before.pc + in.imm);
-      case Kind::Jal: return registers_.write_constant(in.rd, step.before.pc + in.length);
+      case Kind::Jal:
+        registers_.write_constant(in.rd, step.before.pc + in.length);
+        return emit_profiled_jump(step, step.before.pc + in.imm);
       case Kind::Jalr: return emit_jalr(position);
       case Kind::Branch: as_.j(emit_comparison(in, registers_, as_), label_for(step.taken)); return;
       case Kind::Divide: return emit_divide(position);
@@ -142,7 +162,7 @@ class BlockCompiler {
     const Instruction& in = block_.steps[position].in;
     registers_.copy_to(x86::ecx, in.rs2);
     emit_call(is_signed_divide(in.row()) ? divide_stall<true> : divide_stall<false>);
-    emit_stall();
+    emit_stall(position);
     emit_computation(in);
     emit_deadline_test(position);
   }
@@ -161,7 +181,7 @@ class BlockCompiler {
   void emit_outcome(std::size_t position) {
     as_.cmp(x86::eax, static_cast<i32>(kNeedsPrecisePath));
     as_.je(label_for(block_.before(position), true));
-    emit_stall();
+    emit_stall(position);
     if (const u8 rd = block_.steps[position].in.rd; rd != 0) {
       const x86::Gpd value = registers_.destination(rd);
       as_.mov(value, state_field(offsetof(HartState, loaded), 4));
@@ -171,7 +191,11 @@ class BlockCompiler {
   }
 
   // Takes eax cycles from the budget.
-  void emit_stall() {
+  void emit_stall(std::size_t position) {
+    if (profiles_) {
+      as_.mov(x86::ecx, block_.steps[position].before.pc);
+      emit_call(Profiler::note_stall);
+    }
     as_.mov(x86::eax, x86::eax);
     as_.sub(kBudgetRegister, x86::rax);
   }
@@ -217,18 +241,19 @@ class BlockCompiler {
       as_.emit(x86::Inst::kIdCmp, registers_.operand(in.rs1),
                static_cast<i32>(block_.before(position + 1).pc));
       as_.jne(precise);
-      return;
+      return emit_profiled_jump(step, block_.before(position + 1).pc);
     }
     as_.lea(x86::eax, x86::ptr(registers_.read(in.rs1, x86::eax).r64(), static_cast<i32>(in.imm)));
     as_.and_(x86::eax, -2);
     as_.cmp(x86::eax, static_cast<i32>(step.before.pc));
     as_.je(precise);
     registers_.write_constant(in.rd, step.before.pc + in.length);
+    emit_profiled_jump(step);
     emit_exit(step.taken, false);
   }
 
   Label label_for(const Exit& exit, bool needs_precise_path = false) {
-    if (block_.loops_at(exit) && exit.spent == block_.expected && !leaves_trail_) return head_;
+    if (block_.is_plain_loop(exit) && !leaves_trail_) return head_;
     Label& label = exit_labels_[{&exit, needs_precise_path}];
     if (!label.isValid()) {
       label = defer([this, &exit, needs_precise_path] { emit_exit(exit, needs_precise_path); });
@@ -242,6 +267,7 @@ class BlockCompiler {
     if (refund != 0) as_.add(kBudgetRegister, refund);
     emit_add_events(exit.spent.events - block_.expected.events);
     registers_.emit_exit();
+    emit_count(exit.count);
     if (leaves_trail_) emit_trail_entry(exit);
 
     const Label unlinked = as_.newLabel();
@@ -307,6 +333,7 @@ class BlockCompiler {
 
   Superblock& block_;
   bool leaves_trail_;
+  bool profiles_;
   CodeArena& arena_;
   Assembly assembly_;
   x86::Assembler& as_;

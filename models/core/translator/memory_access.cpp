@@ -13,9 +13,12 @@ void AccessEmitter::emit_test(const AccessGroup& group, u8 base,
   } else {
     emit_window_test(group, base, otherwise);
   }
-  if (group.stores && state_.watched.size != 0) {
-    emit_sum(x86::eax, base, group.end - 1 - state_.watched.base);
-    as_.cmp(x86::eax, static_cast<i32>(group.end - 1 - group.begin + state_.watched.size));
+  for (const AddressRange& guarded :
+       {state_.guarded_loads, group.stores ? state_.guarded_stores : AddressRange()}) {
+    if (guarded.size == 0) continue;
+    emit_sum(x86::eax, base, group.end - 1 - guarded.base);
+    as_.cmp(x86::eax, static_cast<i32>(
+                          std::min<u64>(u64{guarded.size} + (group.end - 1 - group.begin), ~0U)));
     as_.jb(otherwise);
   }
 }
@@ -69,7 +72,8 @@ void AccessEmitter::emit_scratchpad_access(const Instruction& in, i64 cycles_to_
   const bool stores = in.kind() == Kind::Store;
   const AddressRange memory{scratchpad->memory.base,
                             static_cast<u32>(scratchpad->memory.bytes.size())};
-  if (stores && state_.watched.overlaps(memory.base, memory.size)) return;
+  if (state_.guarded(stores ? Access::Write : Access::Read).overlaps(memory.base, memory.size))
+    return;
 
   const asmjit::Label otherwise = as_.newLabel();
   const u32 size = access_size(in.row());

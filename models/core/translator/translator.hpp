@@ -17,7 +17,7 @@ class Translator {
   ~Translator();
 
   // Sets `block.native`, or returns false if there is no room left. The code is good for the
-  // window and the watched range as they are now.
+  // window and the guarded ranges as they are now.
   bool translate(Superblock& block);
   Departure run(const Superblock& block);
   // From now on `exit`, if it is translated, goes straight to the translated `target`.

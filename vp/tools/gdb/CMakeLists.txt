@@ -1,0 +1,1 @@
+target_sources(pqvp_vp PRIVATE debugger.cpp)

@@ -1,0 +1,1 @@
+target_sources(pqvp_vp PRIVATE leak_checker.cpp)

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include "vp/elf/source_lines.hpp"
+#include "vp/tools/profile/reports.hpp"
+
+namespace pqvp {
+namespace {
+
+std::string format_cost(const core::Cost& cost) {
+  return fmt::format("{} {} {} {}", cost.cycles, cost.instructions, cost.stall_cycles(),
+                     cost.misses);
+}
+
+// Each name gets a number, so that none can be mistaken for the format's own syntax.
+class Names {
+ public:
+  std::string operator()(const std::string& name) {
+    const auto [entry, is_new] = numbers_.try_emplace(name, numbers_.size() + 1);
+    if (!is_new) return fmt::format("({})", entry->second);
+    return fmt::format("({}) {}", entry->second, name.empty() ? "???" : name);
+  }
+
+ private:
+  std::map<std::string, std::size_t> numbers_;
+};
+
+class Writer {
+ public:
+  Writer(const core::Profile& profile, const ElfImage& image)
+      : profile_(profile), image_(image), lines_(image) {}
+
+  std::string write() {
+    text_ = fmt::format(
+        "# callgrind format\nversion: 1\ncreator: pqvp\ncmd: {}\npositions: instr line\n"
+        "events: Cycles Instructions Stalls Misses\nsummary: {}\n",
+        image_.name(), format_cost(profile_.paths().front().calls.cost));
+    const std::map<u32, core::Cost> costs(profile_.by_address().begin(),
+                                          profile_.by_address().end());
+    for (const auto& [pc, cost] : costs) write_instruction(pc, cost);
+    return std::move(text_);
+  }
+
+ private:
+  void write_instruction(u32 pc, const core::Cost& cost) {
+    const Function function = function_or_unknown(image_, pc);
+    if (function != function_) {
+      function_ = function;
+      file_ = lines_.at(function.address).file;
+      text_ += fmt::format("\nfl={}\nfn={}\n", files_(file_), functions_(function.name));
+    }
+    const SourceLine line = lines_.at(pc);
+    if (line.file != file_) text_ += fmt::format("fi={}\n", files_(line.file));
+    file_ = line.file;
+    text_ += fmt::format("{:#x} {} {}\n", pc, line.number, format_cost(cost));
+
+    const auto& arcs = profile_.arcs();
+    for (auto arc = arcs.lower_bound({pc, 0}); arc != arcs.end() && arc->first.first == pc; ++arc) {
+      const u32 target = arc->first.second;
+      if (arc->second.count == 0) continue;
+      const Function callee = function_or_unknown(image_, target);
+      text_ += fmt::format("cfi={}\ncfn={}\ncalls={} {:#x} {}\n{:#x} {} {}\n",
+                           files_(lines_.at(callee.address).file), functions_(callee.name),
+                           arc->second.count, target, lines_.at(target).number, pc, line.number,
+                           format_cost(arc->second.cost));
+    }
+  }
+
+  const core::Profile& profile_;
+  const ElfImage& image_;
+  SourceLines lines_;
+  Names files_;
+  Names functions_;
+  Function function_;
+  std::string file_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string format_callgrind(const core::Profile& profile, const ElfImage& image) {
+  return Writer(profile, image).write();
+}
+
+}  // namespace pqvp

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "models/core/profile.hpp"
+#include "vp/elf/elf_image.hpp"
+
+namespace pqvp {
+
+// All the code that has no symbol counts as one function.
+inline Function function_or_unknown(const ElfImage& image, u32 address) {
+  return image.symbol_at(address).value_or(Function{"(no symbol)", 0});
+}
+
+std::string format_callgrind(const core::Profile& profile, const ElfImage& image);
+std::string format_flame_graph(const core::Profile& profile, const ElfImage& image);
+// The ten functions with the most cycles of their own.
+std::string format_top_table(const core::Profile& profile, const ElfImage& image);
+
+}  // namespace pqvp

@@ -1,0 +1,19 @@
+#include "vp/tools/tool.hpp"
+
+namespace pqvp {
+
+std::vector<std::unique_ptr<Tool>> make_tools(const Workbench& bench) {
+  std::vector<std::unique_ptr<Tool>> tools;
+  // The debugger comes last: it opens a port only once the others have found nothing to refuse.
+  for (const auto make :
+       {make_tracer, make_timeline, make_profiler, make_leak_checker, make_debugger}) {
+    std::unique_ptr<Tool> tool = make(bench);
+    if (!tool) continue;
+    bench.platform.on_start.emplace_back([tool = tool.get()] { tool->start(); });
+    bench.platform.on_regions.emplace_back([tool = tool.get()] { tool->follow_regions(); });
+    tools.push_back(std::move(tool));
+  }
+  return tools;
+}
+
+}  // namespace pqvp

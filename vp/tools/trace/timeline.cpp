@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "vp/report/output_file.hpp"
+#include "vp/tools/tool.hpp"
+
+namespace pqvp {
+namespace {
+
+// Of text that is already printable.
+std::string json_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter;
+  }
+  return quoted + '"';
+}
+
+// Each call of a region as a slice in the Trace Event format, which Perfetto opens.
+class Timeline final : public Tool {
+ public:
+  Timeline(const Workbench& bench, const std::string& path)
+      : platform_(bench.platform),
+        file_(path),
+        microseconds_per_cycle_(1e6 / static_cast<double>(bench.config.value("core", "clock"))) {}
+
+  void start() override {
+    file_.append(R"({"displayTimeUnit":"ns","traceEvents":[)"
+                 "\n"
+                 R"({"ph":"M","pid":1,"tid":1,"name":"thread_name","args":{"name":"regions"}})");
+  }
+
+  void follow_regions() override {
+    const Regions& regions = platform_.regions();
+    for (; open_.size() > regions.depth(); open_.pop_back()) add_event('E', "");
+    if (open_.size() == regions.depth()) return;
+    const std::string_view path = regions.innermost();
+    const std::string_view name = path.substr(open_.empty() ? 0 : open_.back() + 1);
+    add_event('B', ",\"name\":" + json_string(name));
+    open_.push_back(path.size());
+  }
+
+  void finish(Ending& /*ending*/) override {
+    follow_regions();
+    file_.write("\n]}\n");
+  }
+
+ private:
+  void add_event(char phase, std::string_view more) {
+    const u64 cycle = platform_.hart().state().totals.cycles;
+    file_.append(
+        fmt::format(",\n"
+                    R"({{"ph":"{}","pid":1,"tid":1,"ts":{:.4f}{},"args":{{"{}_cycle":{}}}}})",
+                    phase, static_cast<double>(cycle) * microseconds_per_cycle_, more,
+                    phase == 'B' ? "begin" : "end", cycle));
+  }
+
+  const Platform& platform_;
+  OutputFile file_;
+  double microseconds_per_cycle_;
+  std::vector<std::size_t> open_;  // The length of each open region's path.
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_timeline(const Workbench& bench) {
+  if (!bench.options.timeline) return nullptr;
+  return std::make_unique<Timeline>(bench, *bench.options.timeline);
+}
+
+}  // namespace pqvp

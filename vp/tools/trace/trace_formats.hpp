@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "models/core/decoder.hpp"
+#include "models/core/trap.hpp"
+#include "vp/elf/elf_image.hpp"
+
+namespace pqvp {
+
+// All that one instruction did.
+struct Retirement {
+  struct Transfer {
+    bool stores;
+    u32 address;
+    u32 size;
+    u32 value;
+  };
+  struct CsrWrite {
+    u32 number;
+    u32 value;
+  };
+  struct VectorWrite {
+    u32 number;
+    std::string hex;
+  };
+
+  u64 cycle = 0;  // In which it began.
+  u32 pc = 0;
+  core::Instruction in;
+  u32 rd_value = 0;
+  std::vector<Transfer> transfers;
+  std::vector<CsrWrite> csrs;
+  std::vector<VectorWrite> vectors;
+  u32 vtype = 0;
+  u32 vl = 0;
+};
+
+// A line of Spike's --log-commits.
+std::string format_for_spike(const Retirement& done);
+
+// Our own lines.
+class TextFormat {
+ public:
+  explicit TextFormat(const ElfImage& image) : image_(image) {}
+
+  std::string format(const Retirement& done);
+  static std::string format(const core::Trap& trap, u64 cycle);
+
+ private:
+  const ElfImage& image_;
+  // What is the same each time, by address and encoding.
+  std::unordered_map<u64, std::string> descriptions_;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include "models/common/vector_encoding.hpp"
+#include "vp/report/output_file.hpp"
+#include "vp/tools/tool.hpp"
+#include "vp/tools/trace/trace_formats.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr u32 kMstatus = 0x300;
+constexpr u32 kVectorRegisters = 32;
+constexpr u32 kVectorCsrs[] = {kVtype, kVl, kVstart, kVcsr};  // As the unit saves them.
+
+// Outside its region and cycles, the engines run at their full speed.
+class Tracer final : public Tool, private core::Observer {
+ public:
+  explicit Tracer(const Workbench& bench)
+      : bench_(bench),
+        hart_(bench.platform.core().hart()),
+        vector_unit_(bench.platform.slots().find("vector")),
+        file_(*bench.options.trace),
+        text_(bench.image) {
+    if (bench.options.trace_region) region_.emplace(*bench.options.trace_region);
+    hart_.attach(*this);
+    bench.platform.core().pause_at(bench.options.trace_cycles.first);
+  }
+
+  void start() override { attend(); }
+
+  void follow_regions() override {
+    if (region_) region_->update(bench_.platform.regions());
+    attend();
+  }
+
+  void attend() override {
+    hart_.step_singly_for(*this, is_due());
+    // A trace can be long, so a full disk or a closed pipe is worth stopping for.
+    if (file_.has_failed()) bench_.platform.core().request_halt();
+  }
+
+  void finish(Ending& /*ending*/) override {
+    if (region_ && !region_->has_begun()) {
+      bench_.console.warn(
+          region_->explain_absence(bench_.platform.regions(), "the trace is empty"));
+    }
+    file_.write();
+  }
+
+ private:
+  u64 now() const { return hart_.state().totals.cycles; }
+  bool is_in_region() const { return !region_ || region_->inside(); }
+  bool is_due() const {
+    const auto [first, last] = bench_.options.trace_cycles;
+    return is_in_region() && first <= now() && now() <= last;
+  }
+
+  bool before(const core::Instruction& in) override {
+    was_due_ = is_due();
+    if (!was_due_) return false;
+    done_.cycle = now();
+    done_.transfers.clear();
+    done_.csrs.clear();
+    done_.vectors.clear();
+    vector_state_.clear();
+    if (vector_unit_ != nullptr && is_vector_instruction(in.encoding)) {
+      vector_state_ = vector_unit_->save_state();
+    }
+    return false;
+  }
+
+  void accessed(Access access, u32 address, u32 size, u32 value) override {
+    if (was_due_) done_.transfers.push_back({access == Access::Write, address, size, value});
+  }
+
+  // A region's own hints lie outside it.
+  void retired(const core::Instruction& in, u32 pc) override {
+    if (!was_due_ || !is_in_region()) return;
+    done_.pc = pc;
+    done_.in = in;
+    done_.rd_value = hart_.state().x[in.rd];
+    if (in.kind() == core::Kind::Mret) note_csr(kMstatus);
+    if (in.kind() == core::Kind::Csr && writes_csr(in)) note_csr(in.imm);
+    if (!vector_state_.empty()) note_vector_changes();
+    file_.append(bench_.options.traces_as_spike ? format_for_spike(done_) : text_.format(done_));
+  }
+
+  void trapped(const core::Trap& trap) override {
+    if (is_due() && !bench_.options.traces_as_spike) file_.append(TextFormat::format(trap, now()));
+  }
+
+  void note_csr(u32 number) { done_.csrs.push_back({number, *hart_.csrs().read(number, 0)}); }
+
+  void note_vector_changes() {
+    const std::vector<u32> state = vector_unit_->save_state();
+    const std::size_t words = (state.size() - std::size(kVectorCsrs)) / kVectorRegisters;
+    for (u32 reg = 0; reg < kVectorRegisters; ++reg) {
+      const auto value = std::span(state).subspan(reg * words, words);
+      if (std::ranges::equal(value, std::span(vector_state_).subspan(reg * words, words))) continue;
+      std::string& hex = done_.vectors.emplace_back(Retirement::VectorWrite{reg}).hex;
+      for (std::size_t i = words; i-- > 0;) hex += fmt::format("{:08x}", value[i]);
+    }
+    std::size_t word = kVectorRegisters * words;
+    done_.vtype = state[word];
+    done_.vl = state[word + 1];
+    for (const u32 number : kVectorCsrs) {
+      if (state[word] != vector_state_[word]) done_.csrs.push_back({number, state[word]});
+      ++word;
+    }
+  }
+
+  Workbench bench_;
+  core::Hart& hart_;
+  const Block* vector_unit_;
+  OutputFile file_;
+  TextFormat text_;
+  std::optional<RegionWatch> region_;
+  bool was_due_ = false;
+  Retirement done_;
+  std::vector<u32> vector_state_;  // Before a vector instruction.
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_tracer(const Workbench& bench) {
+  return bench.options.trace ? std::make_unique<Tracer>(bench) : nullptr;
+}
+
+}  // namespace pqvp
