@@ -91,15 +91,16 @@ void Profiler::collect(const Superblock& block) {
 
   u64 going_on = count_of(block.end);
   const Exit* next = &block.end;
-  for (auto step = block.steps.rbegin(); step != block.steps.rend(); ++step) {
-    const u64 taken = count_of(step->taken);
+  for (std::size_t position = block.steps.size(); position-- > 0;) {
+    const Superblock::Step& step = block.steps[position];
+    const u64 taken = count_of(step.taken);
     if (going_on + taken != 0) {
-      Cost& cost = profile_.at(step->before.pc);
-      charge(cost, step->before, *next, going_on);
-      charge(cost, step->before, step->taken, taken);
+      Cost& cost = profile_.at(step.before.pc);
+      charge(cost, step.before, *next, going_on);
+      charge(cost, step.before, step.taken, taken);
     }
-    going_on += taken + step->before.count;
-    next = &step->before;
+    going_on += taken + step.before.count;
+    next = &step.before;
   }
 }
 

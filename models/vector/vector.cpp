@@ -189,6 +189,7 @@ void Model::load_state(std::span<const u32> state) {
 std::vector<std::string> Model::result_names() const {
   std::vector<std::string> names;
   const u32 words = state_.register_bytes / 4;
+  names.reserve(std::size_t{kRegisters} * words + std::size(kSavedCsrs));
   for (u32 i = 0; i < kRegisters * words; ++i) {
     names.push_back(fmt::format("word {} of v{}", i % words, i / words));
   }
