@@ -20,12 +20,20 @@ set(PQVP_INSTALL_DIR lib/pqvp)
 pqvp_generate_encodings("${PQVP_GENERATED_DIR}")
 
 add_subdirectory(models)
-add_subdirectory(rtl-cosim)
+block()
+  # The bundled plug-ins get installed, so their messages must not name this machine's folders.
+  set(PQVP_HIDDEN_FOLDERS "${PROJECT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}")
+  add_subdirectory(rtl-cosim)
+endblock()
 add_subdirectory(vp)
 include(Firmware)
 include(Install)
+include(Package)
 
-# The example is a project of its own, which the tests build against an installation.
+# The examples are projects of their own, which the tests build against an installation. Here they
+# are only linted; BundledFirmware.cmake has the one for the other compiler.
+add_library(lint-examples OBJECT EXCLUDE_FROM_ALL examples/own-platform/main.cpp)
+target_link_libraries(lint-examples PRIVATE pqvp_models pqvp_warnings)
 file(GLOB example_rtl CONFIGURE_DEPENDS examples/own-core/*.sv)
 pqvp_lint_rtl(example little_core_obi ${example_rtl})
 

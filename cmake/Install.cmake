@@ -11,15 +11,33 @@ foreach(block IN LISTS blocks)
   install(TARGETS rtl-${block} LIBRARY DESTINATION "${PQVP_INSTALL_DIR}/plugins" OPTIONAL)
 endforeach()
 
-# The plug-in runtime goes as source, because it must match the user's Verilator. These two folders
-# lie as they do in the checkout.
-write_basic_package_version_file(pqvpConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/pqvpConfig.cmake cmake/VerilatePlugin.cmake cmake/Verilator.cmake
-    "${PROJECT_BINARY_DIR}/pqvpConfigVersion.cmake"
-  DESTINATION "${PQVP_INSTALL_DIR}/cmake")
+set_target_properties(pqvp_models PROPERTIES EXPORT_NAME models)
+install(TARGETS pqvp_models EXPORT pqvpModels
+  ARCHIVE DESTINATION "${PQVP_INSTALL_DIR}"
+  INCLUDES DESTINATION "${PQVP_INSTALL_DIR}/include")
+install(EXPORT pqvpModels NAMESPACE pqvp:: DESTINATION "${PQVP_INSTALL_DIR}/cmake")
+install(DIRECTORY models "${PQVP_GENERATED_DIR}/pqvp" DESTINATION "${PQVP_INSTALL_DIR}/include"
+  FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h")
+
+# The SDK and the plug-in runtime go as source, because they must match the user's compiler and
+# Verilator, and the images' sources go for the debugger. All these lie as they do in the checkout.
+install(DIRECTORY docs encodings examples DESTINATION "${PQVP_INSTALL_DIR}"
+  REGEX "/examples/[^/]+/build$" EXCLUDE)
+install(FILES README.md DESTINATION "${PQVP_INSTALL_DIR}")
+install(DIRECTORY firmware/sdk DESTINATION "${PQVP_INSTALL_DIR}/firmware")
+install(DIRECTORY firmware/apps firmware/crypto DESTINATION "${PQVP_INSTALL_DIR}/firmware"
+  FILES_MATCHING PATTERN "*.[chS]")
 install(DIRECTORY rtl-cosim/plugin DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim")
 
 install(DIRECTORY rtl-cosim/cvxif/ "${PQVP_GENERATED_DIR}/" DESTINATION "${PQVP_INSTALL_DIR}/rtl"
   FILES_MATCHING PATTERN "*.sv" REGEX "/generated/pqvp$" EXCLUDE)
-install(DIRECTORY "${PQVP_GENERATED_DIR}/pqvp" DESTINATION "${PQVP_INSTALL_DIR}/include")
-install(DIRECTORY examples DESTINATION "${PQVP_INSTALL_DIR}")
+
+# One package serves 64-bit hosts and 32-bit firmware.
+write_basic_package_version_file(pqvpConfigVersion.cmake
+  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+configure_file(cmake/package/FindModels.cmake.in FindModels.cmake @ONLY)
+install(FILES cmake/Encodings.cmake cmake/RiscvToolchain.cmake cmake/VerilatePlugin.cmake
+    cmake/Verilator.cmake cmake/package/pqvpConfig.cmake
+    "${PROJECT_BINARY_DIR}/FindModels.cmake" "${PROJECT_BINARY_DIR}/pqvpConfigVersion.cmake"
+  DESTINATION "${PQVP_INSTALL_DIR}/cmake")
+install(FILES cmake/package/toolchain.cmake DESTINATION "${PQVP_INSTALL_DIR}")

@@ -39,6 +39,15 @@ endforeach()
 file(WRITE "${OUTPUT}.d" "${rule}\n")
 
 file(GLOB parts RELATIVE "${folder}" "${folder}/Vrtl*.cpp")
+# Assertions then name their files from HIDDEN_FOLDERS down.
+foreach(hidden IN LISTS HIDDEN_FOLDERS)
+  foreach(part IN LISTS parts)
+    file(READ "${folder}/${part}" code)
+    string(REPLACE "\"${hidden}/" "\"" code "${code}")
+    string(REPLACE "__FILE__" "\"${part}\"" code "${code}")
+    file(WRITE "${folder}/${part}" "${code}")
+  endforeach()
+endforeach()
 list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"")
 list(JOIN parts "\n" includes)
 

@@ -79,7 +79,7 @@ function(pqvp_add_rtl_plugin target)
   add_custom_command(OUTPUT "${design}"
     COMMAND "${CMAKE_COMMAND}" "-DVERILATOR=${PQVP_VERILATOR}" "-DBLOCK=${arg_BLOCK}"
       "-DTOP=${arg_TOP}" "-DSOURCES=${arguments}" "-DSTATE=${arg_STATE}" "-DTEMPLATE=${template}"
-      "-DOUTPUT=${design}" -P "${script}"
+      "-DHIDDEN_FOLDERS=${PQVP_HIDDEN_FOLDERS}" "-DOUTPUT=${design}" -P "${script}"
     DEPENDS ${sources} "${script}" "${template}" "${PQVP_VERILATOR}"
     DEPFILE "${design}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

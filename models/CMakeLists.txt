@@ -58,7 +58,10 @@ add_library(pqvp_models STATIC
   vector/memory_port.cpp
   vector/plan.cpp
   vector/vector.cpp)
-target_include_directories(pqvp_models PUBLIC "${PROJECT_SOURCE_DIR}" "${PQVP_GENERATED_DIR}")
+target_include_directories(pqvp_models PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<BUILD_INTERFACE:${PQVP_GENERATED_DIR}>")
+target_compile_features(pqvp_models PUBLIC cxx_std_20)
 target_compile_definitions(pqvp_models PUBLIC SC_INCLUDE_DYNAMIC_PROCESSES)
-target_link_libraries(pqvp_models PUBLIC PkgConfig::SystemC fmt::fmt
-  PRIVATE asmjit::asmjit pqvp_warnings)
+# The package finds SystemC under a name of its own, which a user's project cannot have taken.
+target_link_libraries(pqvp_models PUBLIC $<BUILD_INTERFACE:PkgConfig::SystemC> fmt::fmt
+  PRIVATE asmjit::asmjit $<BUILD_INTERFACE:pqvp_warnings>)

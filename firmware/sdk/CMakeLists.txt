@@ -1,4 +1,9 @@
-# The SDK. Another project can add this folder alone and call pqvp_add_firmware.
+# The SDK. find_package(pqvp) adds this folder, and so can any project that has the sources.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "riscv32")
+  cmake_path(SET toolchain NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../cmake/RiscvToolchain.cmake")
+  message(FATAL_ERROR "Firmware must be cross-compiled. Configure a new build folder with\n"
+    " --toolchain \"${toolchain}\"")
+endif()
 enable_language(C ASM)
 
 include(../../cmake/Encodings.cmake)
@@ -26,6 +31,9 @@ target_compile_options(pqvp_sdk PRIVATE -O2)
 # Adds the executable target NAME, which makes NAME.elf. Sizes may end in K or M.
 function(pqvp_add_firmware name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "STACK_SIZE;RAM_SIZE;CSRAM_SIZE" "SOURCES")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "expected pqvp_add_firmware(${name} SOURCES files ...)")
+  endif()
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/link.ld")
   add_executable(${name} ${arg_SOURCES})
   set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS "${script}")

@@ -1,10 +1,13 @@
 pqvp_add_tests(test-package
-  SOURCES package_test.cpp
+  SOURCES own_rtl_test.cpp package_test.cpp workspace.cpp
   LIBRARIES firmware_test_support
   DEPENDS image-hqc-128-reference image-hqc-128-tyrca-paper pqvp rtl-tyrca)
 target_compile_definitions(test-package PRIVATE
   PQVP_BUILD_DIR="${PROJECT_BINARY_DIR}"
   PQVP_CMAKE="${CMAKE_COMMAND}"
   PQVP_CMAKE_GENERATOR="${CMAKE_GENERATOR}"
+  PQVP_CPACK="${CMAKE_CPACK_COMMAND}"
   PQVP_CXX="${CMAKE_CXX_COMPILER}"
+  PQVP_CXX_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}"
+  PQVP_PACKAGE="${CPACK_PACKAGE_FILE_NAME}"
   PQVP_VERILATOR="${PQVP_VERILATOR}")

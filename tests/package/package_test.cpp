@@ -1,97 +1,76 @@
-// An installation, as a user with RTL of their own meets it.
-#include "tests/firmware/known_answers.hpp"
+// The two ways to get pqvp: its package, and a clone.
+#include <cctype>
+
+#include "tests/package/workspace.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/files.hpp"
-#include "tests/support/process.hpp"
 
 namespace pqvp::test {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
-void cmake(Words arguments) {
-  arguments.insert(arguments.begin(), PQVP_CMAKE);
-  const Outcome outcome = run_program(arguments);
-  INFO(outcome.out << outcome.err);
-  REQUIRE(outcome.status == 0);
+// A short name such as /src may also be the end of an innocent path.
+bool names_folder(const std::string& bytes, const std::string& folder) {
+  for (std::size_t at = bytes.find(folder); at != std::string::npos;
+       at = bytes.find(folder, at + 1)) {
+    const auto before = static_cast<unsigned char>(at == 0 ? 0 : bytes[at - 1]);
+    if (std::islower(before) == 0 && before != '.' && before != '}') return true;
+  }
+  return false;
 }
 
-// pqvp installed and then moved, and the installed example built against it.
-class Installation {
- public:
-  Installation() {
-    cmake({"--install", PQVP_BUILD_DIR, "--prefix", scratch / "first"});
-    fs::rename(scratch / "first", prefix);
-    fs::copy(prefix / "lib/pqvp/examples/own-core", project);
-    fs::copy(PQVP_SOURCE_DIR "/tests/package/misfit", project / "misfit");
-    write_file(project / "CMakeLists.txt",
-               read_file(project / "CMakeLists.txt") + "include(misfit/misfit.cmake)\n");
-    cmake({"-S", project, "-B", scratch / "build", "-G", PQVP_CMAKE_GENERATOR,
-           "-DCMAKE_PREFIX_PATH=" + prefix.string(),
-           std::string("-DCMAKE_CXX_COMPILER=") + PQVP_CXX,
-           std::string("-DPQVP_VERILATOR=") + PQVP_VERILATOR});
-    build();
+Words files_that_name(const fs::path& tree, const std::string& folder) {
+  Words files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(tree)) {
+    if (entry.is_regular_file() && names_folder(read_file(entry), folder)) {
+      files.push_back(entry.path());
+    }
   }
-
-  void build() const { cmake({"--build", scratch / "build", "--parallel", "2"}); }
-
-  Outcome run(const std::string& image, const Words& options) const {
-    Words command = {prefix / "bin/pqvp", "run", image, "--quiet"};
-    command.insert(command.end(), options.begin(), options.end());
-    return run_program(command, {.directory = scratch.path()});
-  }
-
-  std::string refusal_of(const Words& options) const {
-    const Outcome outcome = run("hqc-128-reference", options);
-    CHECK(outcome.status == 125);
-    return outcome.err;
-  }
-
-  ScratchDir scratch;
-  fs::path prefix = scratch / "moved prefix";
-  fs::path project = scratch / "own core";
-};
-
-const std::string kExample = "core=build/example.so";
-
-// One case, because the installation takes most of the time.
-TEST_CASE_METHOD(Installation, "A user's core builds against an installation and runs its images") {
-  CHECK(std::distance(fs::directory_iterator(prefix), {}) == 2);
-  CHECK(fs::equivalent(read_file(scratch / "build/program.txt"), prefix / "bin/pqvp"));
-  CHECK(run("hqc-128-tyrca-paper", {"--lockstep", "tyrca", "--max-cycles", "500000"}).status ==
-        124);
-
-  const Outcome help = run("hqc-128-reference", {"--rtl", kExample, "--", "--help"});
-  CHECK(help.status == 0);
-  CHECK_THAT(help.out, contains("decaps SK CT SS"));
-  CHECK(help.out == run("hqc-128-reference", {"--", "--help"}).out);
-
-  write_file(scratch / "short key", std::string(1234, '\0'));
-  const Outcome error = run("hqc-128-reference", {"--rtl", kExample, "--stalls", "1", "--waves",
-                                                  "w.fst", "--waves-cycles", "0-99", "--host-dir",
-                                                  ".", "--", "encaps", "short key", "ct", "ss"});
-  CHECK(error.status == 2);
-  CHECK_THAT(error.err,
-             contains("'short key' has 1234 bytes, but a public key of hqc-128 has 2249"));
-  CHECK(fs::exists(scratch / "w.fst"));
-
-  CHECK_THAT(refusal_of({"--lockstep", kExample}),
-             contains("--lockstep core") && contains("rvfi_valid"));
-  CHECK_THAT(refusal_of({"--rtl", kExample, "--rtl-from", "keypair"}),
-             contains("--rtl-from") && contains("rvfi_valid"));
-
-  const Words misfit = {"--rtl", "core=build/misfit.so"};
-  CHECK_THAT(refusal_of(misfit), contains("instr_addr_o is an output of width 30"));
-  write_file(project / "misfit/width.vh", "`define WIDTH 32\n");
-  build();
-  CHECK_THAT(refusal_of(misfit), contains("lacks the port instr_gnt_i"));
+  return files;
 }
 
-TEST_CASE_METHOD(Installation, "The example core gives HQC's known answer", "[full]") {
-  const Outcome outcome = run("hqc-128-reference", {"--rtl", kExample, "--", "kat"});
-  REQUIRE(outcome.status == 0);
-  CHECK(sha256(outcome.out) == known_answers("hqc-128").at("record_sha256").get<std::string>());
+TEST_CASE_METHOD(Workspace, "The package runs the main job and builds firmware and a platform") {
+  unpack_package();
+  CHECK(files_that_name(prefix, PQVP_SOURCE_DIR) == Words{});
+  CHECK(files_that_name(prefix, PQVP_BUILD_DIR) == Words{});
+  check_main_job();
+  check_firmware_example();
+  check_platform_example();
+
+  Words options = host_options();
+  options.emplace_back("-DCMAKE_DISABLE_FIND_PACKAGE_asmjit=ON");
+  const Outcome lacking = configure(scratch / "my own-platform", options);
+  CHECK(lacking.status != 0);
+  CHECK_THAT(lacking.err, contains("pqvp::models needs AsmJit"));
+}
+
+// These two see only what is committed.
+const std::string kUrl = "file://" PQVP_SOURCE_DIR;
+
+TEST_CASE_METHOD(Workspace, "A clone runs the main job and builds firmware and a platform",
+                 "[full]") {
+  const fs::path clone = scratch / "clone";
+  succeed({"git", "clone", kUrl, clone});
+  succeed({PQVP_CMAKE, "--preset", "default", "-DPQVP_TESTS=OFF", "-DCMAKE_CXX_COMPILER=" PQVP_CXX,
+           "-DCMAKE_CXX_COMPILER_LAUNCHER=" PQVP_CXX_LAUNCHER, "-DPQVP_VERILATOR=" PQVP_VERILATOR},
+          {.directory = clone});
+  succeed({PQVP_CMAKE, "--build", clone / "build", "--parallel", "2", "--target", "pqvp",
+           "rtl-tyrca", "image-hqc-128-tyrca-paper"});
+  install(clone / "build");
+  fs::remove_all(clone);
+  CHECK(files_that_name(prefix, clone) == Words{});
+  check_main_job();
+  check_firmware_example();
+  check_platform_example();
+}
+
+TEST_CASE_METHOD(Workspace, "A firmware project fetches the SDK by its git URL", "[full]") {
+  const fs::path project = scratch / "fetching project";
+  fs::copy(PQVP_SOURCE_DIR "/tests/package/fetching", project);
+  fs::copy(PQVP_SOURCE_DIR "/examples/firmware/main.c", project);
+  build(project, {"-DURL=" + kUrl});
+  program = PQVP_PROGRAM;
+  check_shake(project / "build/shake.elf");
 }
 
 }  // namespace
