@@ -18,7 +18,7 @@ class Installation : public Workspace {
     write_file(project / "CMakeLists.txt",
                read_file(project / "CMakeLists.txt") + "include(misfit/misfit.cmake)\n");
     Words options = host_options();
-    options.emplace_back("-DPQVP_VERILATOR=" PQVP_VERILATOR);
+    options.push_back(define("PQVP_VERILATOR", PQVP_VERILATOR));
     build(project, options);
   }
 

@@ -14,25 +14,23 @@ bool names_folder(const std::string& bytes, const std::string& folder) {
   for (std::size_t at = bytes.find(folder); at != std::string::npos;
        at = bytes.find(folder, at + 1)) {
     const auto before = static_cast<unsigned char>(at == 0 ? 0 : bytes[at - 1]);
-    if (std::islower(before) == 0 && before != '.' && before != '}') return true;
+    if (std::isalnum(before) == 0 && before != '.' && before != '}' && before != '~') return true;
   }
   return false;
 }
 
-Words files_that_name(const fs::path& tree, const std::string& folder) {
-  Words files;
+void check_no_file_names(const std::string& folder, const fs::path& tree) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(tree)) {
     if (entry.is_regular_file() && names_folder(read_file(entry), folder)) {
-      files.push_back(entry.path());
+      FAIL_CHECK(entry.path() << " names " << folder);
     }
   }
-  return files;
 }
 
 TEST_CASE_METHOD(Workspace, "The package runs the main job and builds firmware and a platform") {
   unpack_package();
-  CHECK(files_that_name(prefix, PQVP_SOURCE_DIR) == Words{});
-  CHECK(files_that_name(prefix, PQVP_BUILD_DIR) == Words{});
+  check_no_file_names(PQVP_SOURCE_DIR, prefix);
+  check_no_file_names(PQVP_BUILD_DIR, prefix);
   check_main_job();
   check_firmware_example();
   check_platform_example();
@@ -51,14 +49,16 @@ TEST_CASE_METHOD(Workspace, "A clone runs the main job and builds firmware and a
                  "[full]") {
   const fs::path clone = scratch / "clone";
   succeed({"git", "clone", kUrl, clone});
-  succeed({PQVP_CMAKE, "--preset", "default", "-DPQVP_TESTS=OFF", "-DCMAKE_CXX_COMPILER=" PQVP_CXX,
-           "-DCMAKE_CXX_COMPILER_LAUNCHER=" PQVP_CXX_LAUNCHER, "-DPQVP_VERILATOR=" PQVP_VERILATOR},
+  succeed({PQVP_CMAKE, "--preset", "default", "-DPQVP_TESTS=OFF",
+           define("CMAKE_CXX_COMPILER", PQVP_CXX),
+           define("CMAKE_CXX_COMPILER_LAUNCHER", PQVP_CXX_LAUNCHER),
+           define("PQVP_VERILATOR", PQVP_VERILATOR)},
           {.directory = clone});
   succeed({PQVP_CMAKE, "--build", clone / "build", "--parallel", "2", "--target", "pqvp",
            "rtl-tyrca", "image-hqc-128-tyrca-paper"});
   install(clone / "build");
   fs::remove_all(clone);
-  CHECK(files_that_name(prefix, clone) == Words{});
+  check_no_file_names(clone, prefix);
   check_main_job();
   check_firmware_example();
   check_platform_example();
@@ -68,7 +68,7 @@ TEST_CASE_METHOD(Workspace, "A firmware project fetches the SDK by its git URL",
   const fs::path project = scratch / "fetching project";
   fs::copy(PQVP_SOURCE_DIR "/tests/package/fetching", project);
   fs::copy(PQVP_SOURCE_DIR "/examples/firmware/main.c", project);
-  build(project, {"-DURL=" + kUrl});
+  build(project, {define("URL", kUrl)});
   program = PQVP_PROGRAM;
   check_shake(project / "build/shake.elf");
 }

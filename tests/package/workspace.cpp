@@ -29,7 +29,7 @@ void Workspace::install(const fs::path& build_dir) const {
 
 void Workspace::unpack_package() const {
   const ScratchDir output;
-  succeed({PQVP_CPACK, "--config", PQVP_BUILD_DIR "/CPackConfig.cmake", "-B", output.path()});
+  succeed({PQVP_CPACK, "-B", output.path()}, {.directory = PQVP_BUILD_DIR});
   succeed({"tar", "-xf", output / PQVP_PACKAGE ".tar.gz", "-C", scratch.path()});
   fs::rename(scratch / PQVP_PACKAGE, prefix);
 }
@@ -52,7 +52,7 @@ void Workspace::build(const fs::path& project, const Words& options) {
 }
 
 Words Workspace::host_options() const {
-  return {"-DCMAKE_PREFIX_PATH=" + prefix.string(), "-DCMAKE_CXX_COMPILER=" PQVP_CXX};
+  return {define("CMAKE_PREFIX_PATH", prefix), define("CMAKE_CXX_COMPILER", PQVP_CXX)};
 }
 
 void Workspace::check_main_job() const {

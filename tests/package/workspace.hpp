@@ -11,6 +11,11 @@ namespace pqvp::test {
 
 using Words = std::vector<std::string>;
 
+// CMake's option that sets a variable.
+inline std::string define(const std::string& name, const std::string& value) {
+  return "-D" + name + "=" + value;
+}
+
 // Runs a command that must succeed.
 Outcome succeed(const Words& command, const ProcessOptions& options = {});
 
