@@ -162,7 +162,10 @@ void Platform::connect_mapped_block(const Slot& slot, const PlatformConfig& conf
   bus_.map(addresses.base, addresses.size, front.registers.socket);
   front.memory.bind(bus_.initiators);
   plic_.connect(slot.type->interrupt_source, front.interrupt);
-  if (cache_front_) front.on_access = [this](u32 address) { meter_->accessed(address); };
+  front.on_access = [this](Access access, u32 address, u32 size) {
+    if (meter_) meter_->accessed(address);
+    if (on_dma) on_dma(access, address, size);
+  };
   front.on_mismatch = [this](const Mismatch& mismatch) {
     core_.hart().halt({.reason = core::Halt::Reason::Mismatch, .detail = mismatch.what()});
   };

@@ -45,6 +45,8 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   // Called once the firmware is loaded, and after each begin and end of a region.
   std::vector<std::function<void()>> on_start;
   std::vector<std::function<void()>> on_regions;
+  // If set, called after each read and write of a block that works by itself.
+  std::function<void(Access access, u32 address, u32 size)> on_dma;
 
   void close_regions() { regions_.end_all(snapshot()); }
 

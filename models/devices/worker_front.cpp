@@ -56,7 +56,7 @@ u32 WorkerFront::transfer(Access access, u32 address, std::span<u8> data) {
   prepare_payload(payload_, access == Access::Read ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
                   address, data.data(), static_cast<u32>(data.size()));
   memory->b_transport(payload_, delay);
-  if (on_access) on_access(address);
+  if (on_access) on_access(access, address, static_cast<u32>(data.size()));
   return static_cast<u32>(delay.value() / clock_period_.value());
 }
 

@@ -24,9 +24,9 @@ class WorkerFront final : public sc_core::sc_module, private MappedTarget, priva
   tlm_utils::simple_initiator_socket<WorkerFront> memory{"memory"};
   InterruptLine interrupt{"interrupt"};
 
-  // If set, these get each address that the block reads or writes, and what it throws between
+  // If set, these get each read and write of the block's own, and what it throws between
   // accesses to its registers. It then stops.
-  std::function<void(u32 address)> on_access;
+  std::function<void(Access access, u32 address, u32 size)> on_access;
   std::function<void(const Mismatch&)> on_mismatch;
 
  private:

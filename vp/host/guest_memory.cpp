@@ -8,7 +8,9 @@ bool GuestMemory::transfer(tlm::tlm_command command, u32 address, void* data, u3
   if (size == 0) return true;
   tlm::tlm_generic_payload payload;
   prepare_payload(payload, command, address, data, size);
-  return socket->transport_dbg(payload) == size;
+  const u32 done = socket->transport_dbg(payload);
+  if (command == tlm::TLM_WRITE_COMMAND && on_write) on_write(address, done);
+  return done == size;
 }
 
 std::optional<std::string> GuestMemory::read(u32 address, u32 size) {

@@ -2,6 +2,7 @@
 
 #include <tlm_utils/simple_initiator_socket.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ class GuestMemory final : public sc_core::sc_module {
   explicit GuestMemory(const sc_core::sc_module_name& name) : sc_module(name) {}
 
   tlm_utils::simple_initiator_socket<GuestMemory> socket{"socket"};
+
+  // If set, it hears of each write.
+  std::function<void(u32 address, u32 size)> on_write;
 
   // These fail unless all the bytes are there.
   std::optional<std::string> read(u32 address, u32 size);

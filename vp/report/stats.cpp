@@ -67,6 +67,22 @@ Json blocks_of(const std::vector<BlockReport>& blocks) {
   return by_name;
 }
 
+Json leaks_of(const LeakReport& report) {
+  Json findings = Json::array();
+  for (const Leak& leak : report.findings) {
+    findings.push_back({{"kind", leak.kind},
+                        {"address", leak.address},
+                        {"function", leak.function},
+                        {"file", leak.file},
+                        {"line", leak.line},
+                        {"location", leak.location},
+                        {"count", leak.count}});
+  }
+  return {{"secret_bytes", report.secret_bytes},
+          {"findings", findings},
+          {"truncated", report.is_truncated}};
+}
+
 }  // namespace
 
 std::string format_stats(const Results& results) {
@@ -95,6 +111,7 @@ std::string format_stats(const Results& results) {
   if (const MemoryMeter* meter = results.platform.memory_meter()) {
     stats["memory"] = memory_of(meter->whole_run(), *meter);
   }
+  if (results.ending.leaks) stats["leaks"] = leaks_of(*results.ending.leaks);
   return stats.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

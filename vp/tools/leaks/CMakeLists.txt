@@ -1,1 +1,6 @@
-target_sources(pqvp_vp PRIVATE leak_checker.cpp)
+target_sources(pqvp_vp PRIVATE
+  core_rules.cpp
+  findings.cpp
+  leak_checker.cpp
+  scalar_rules.cpp
+  shadow_memory.cpp)

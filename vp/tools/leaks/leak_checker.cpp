@@ -1,7 +1,57 @@
-#include "vp/tools/tool.hpp"
+#include <fmt/core.h>
+
+#include "vp/tools/leaks/core_rules.hpp"
 
 namespace pqvp {
+namespace {
 
-std::unique_ptr<Tool> make_leak_checker(const Workbench& /*bench*/) { return nullptr; }
+class LeakChecker final : public Tool {
+ public:
+  explicit LeakChecker(const Workbench& bench)
+      : bench_(bench),
+        shadow_(bench.config),
+        findings_(bench),
+        core_({bench.platform, bench.config, shadow_, findings_}, bench.console) {
+    core::Hart& hart = bench.platform.core().hart();
+    hart.attach(core_);
+    hart.step_singly_for(core_, true);
+  }
+
+  // Only now, so that loading the image touches none of the shadow.
+  void start() override {
+    bench_.platform.memory().on_write = [this](u32 address, u32 size) {
+      shadow_.mark(address, size, false);
+    };
+  }
+
+  void finish(Ending& ending) override {
+    const std::size_t places = findings_.places().size();
+    ending.leaks = {core_.bytes_marked_secret(), findings_.places(), findings_.has_left_some_out()};
+    if (core_.bytes_marked_secret() == 0) {
+      bench_.console.warn("the firmware marked nothing as secret, so --check-leaks shows nothing");
+    }
+    if (places == 0 || ending.stop != "exit") return;
+    ending.message =
+        fmt::format("secrets leak in {}{} place{}", findings_.has_left_some_out() ? "over " : "",
+                    places, places == 1 ? "" : "s");
+    if (ending.status != 0) {
+      ending.message += fmt::format(", and the firmware exited with {}", ending.status);
+    }
+    ending.stop = "leak";
+    ending.status = kStatusLeak;
+  }
+
+ private:
+  Workbench bench_;
+  leaks::ShadowMemory shadow_;
+  leaks::Findings findings_;
+  leaks::CoreRules core_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_leak_checker(const Workbench& bench) {
+  return bench.options.check_leaks ? std::make_unique<LeakChecker>(bench) : nullptr;
+}
 
 }  // namespace pqvp

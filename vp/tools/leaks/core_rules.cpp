@@ -1,0 +1,159 @@
+#include "vp/tools/leaks/core_rules.hpp"
+
+#include <fmt/core.h>
+
+#include "vp/memory_map.hpp"
+#include "vp/tools/leaks/scalar_rules.hpp"
+
+namespace pqvp::leaks {
+namespace {
+
+using core::Kind;
+
+constexpr u32 kMscratch = 0x340;
+enum TrapCsr : u8 { kMepc = 1, kMcause, kMtval };  // Counted from mscratch.
+
+constexpr u32 low_bytes(u32 size) { return kAllSecret >> (32 - 8 * size); }
+
+}  // namespace
+
+CoreRules::CoreRules(const Context& context, Console& console)
+    : state_(context.platform.hart().state()),
+      shadow_(context.shadow),
+      findings_(context.findings),
+      console_(console) {}
+
+u32 CoreRules::computed(Value a, Value b) const {
+  return (a.secret | b.secret) == 0 ? 0 : kScalarRules[in_.index].rule(a, b);
+}
+
+u32 CoreRules::computed_from_registers() const {
+  return in_.rs1 == in_.rs2 && kScalarRules[in_.index].cancels ? 0 : computed(a_, b_);
+}
+
+bool CoreRules::before(const core::Instruction& in) {
+  in_ = in;
+  a_ = read(in.rs1);
+  b_ = read(in.rs2);
+  findings_.require_public(shadow_.load(state_.pc, in.length), "instruction");
+  if (in.kind() != Kind::Alu && in.kind() != Kind::AluImm) check();
+  return false;
+}
+
+void CoreRules::check() {
+  switch (in_.kind()) {
+    case Kind::Branch: return findings_.require_public(computed_from_registers(), "branch");
+    case Kind::Jalr: return findings_.require_public(address().secret & ~1U, "jump target");
+    case Kind::Mret: return findings_.require_public(trap_csrs_[kMepc] & ~1U, "jump target");
+    case Kind::Divide:
+      findings_.require_public(a_.secret, "dividend");
+      return findings_.require_public(b_.secret, "divisor");
+    case Kind::Load:
+    case Kind::LoadReserved: return findings_.require_public(a_.secret, "load address");
+    case Kind::Store:
+    case Kind::StoreConditional:
+    case Kind::Amo: return check_store();
+    case Kind::Offload: return check_offload();
+    default: return;
+  }
+}
+
+void CoreRules::check_store() {
+  findings_.require_public(a_.secret, "store address");
+  const u32 target = a_.word + in_.imm;
+  const u32 size = access_size(in_.row());
+  if (shadow_.find(target, size) == nullptr) {
+    check_device_store(target, {b_.word, b_.secret & low_bytes(size)});
+  }
+}
+
+void CoreRules::check_device_store(u32 address, Value data) {
+  stored_to_ = nullptr;
+  for (const auto& rules : store_rules_) {
+    if (rules->check(address, data)) stored_to_ = rules.get();
+  }
+  const bool is_output = address == kUartBase || address == kFinisherBase;
+  if (stored_to_ == nullptr && !is_output) findings_.require_public(data.secret, "device register");
+}
+
+void CoreRules::check_offload() {
+  offload_ = {in_.encoding, a_, b_, read(in_.rs3)};
+  const auto taker = std::ranges::find_if(
+      offload_rules_, [this](const auto& rules) { return rules->check(offload_); });
+  offloaded_to_ = taker != offload_rules_.end() ? taker->get() : nullptr;
+}
+
+// What a secret address reaches is secret too.
+void CoreRules::accessed(Access access, u32 address, u32 size, u32 value) {
+  const u32 by_address = all_if(a_.secret != 0);
+  if (access == Access::Read) {
+    loaded_ = {value, shadow_.load(address, size) | (by_address & low_bytes(size))};
+    return;
+  }
+  const u32 secret = (in_.kind() == Kind::Amo ? computed(loaded_, b_) : b_.secret) | by_address;
+  if (!shadow_.store(address, size, secret) && stored_to_ != nullptr) {
+    stored_to_->follow(address, {value, secret});
+  }
+}
+
+void CoreRules::retired(const core::Instruction& in, u32 pc) {
+  u32 secret = 0;
+  switch (in.kind()) {
+    case Kind::Alu:
+      if (in.rd == 0) return mark();
+      [[fallthrough]];
+    case Kind::Divide: secret = computed_from_registers(); break;
+    case Kind::AluImm: secret = computed(a_, {in.imm}); break;
+    case Kind::Load: secret = in.row().compute(loaded_.secret, 0); break;
+    case Kind::LoadReserved:
+    case Kind::Amo: secret = loaded_.secret; break;
+    case Kind::StoreConditional: secret = a_.secret != 0 ? 1 : 0; break;
+    case Kind::Csr: secret = follow_csr(pc); break;
+    case Kind::Offload:
+      secret = offloaded_to_ != nullptr ? offloaded_to_->follow(offload_) : of_anything(a_, b_);
+      break;
+    default: break;
+  }
+  registers_[in.rd] = secret;
+  registers_[0] = 0;
+}
+
+void CoreRules::mark() {
+  const bool is_secret = in_.index == core::row_of("slt");
+  if (!is_secret && in_.index != core::row_of("sltu")) return;
+  const u32 marked = shadow_.mark(a_.word, b_.word, is_secret);
+  if (is_secret) bytes_marked_secret_ += marked;
+  if (marked != b_.word) {
+    console_.warn(fmt::format("the {} bytes at {:#010x} that are marked {} are not all in memory",
+                              b_.word, a_.word, is_secret ? "secret" : "public"));
+  }
+}
+
+u32 CoreRules::follow_csr(u32 pc) {
+  const u32 index = in_.imm - kMscratch;
+  if (index >= trap_csrs_.size()) {
+    if (a_.secret != 0) findings_.note("control register", pc);
+    return 0;
+  }
+  const u32 old = trap_csrs_[index];
+  const bool is_immediate = in_.row().format == core::Format::CsrImm;
+  const Value operand = is_immediate ? Value{bits(in_.encoding, 19, 15)} : a_;
+  // The old word is gone, so each secret bit of the operand counts.
+  trap_csrs_[index] = computed({0, old}, operand) | operand.secret;
+  return old;
+}
+
+void CoreRules::trapped(const core::Trap& trap) {
+  using enum core::Cause;
+  trap_csrs_[kMepc] = trap_csrs_[kMcause] = trap_csrs_[kMtval] = 0;
+  if (trap.cause == IllegalInstruction) trap_csrs_[kMtval] = shadow_.load(trap.pc, in_.length);
+  if (trap.cause >= LoadMisaligned && trap.cause <= StoreFault) {
+    trap_csrs_[kMtval] = address().secret;
+  }
+  // A store that runs over the end of a memory may have written its first bytes.
+  if (trap.cause == StoreFault && b_.secret != 0) {
+    shadow_.mark(trap.value, access_size(in_.row()), true);
+  }
+}
+
+}  // namespace pqvp::leaks

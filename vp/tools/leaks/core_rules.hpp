@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/core/observer.hpp"
+#include "vp/tools/leaks/block_rules.hpp"
+
+namespace pqvp::leaks {
+
+// Follows secrets through the hart, and hands the blocks' rules what is theirs. An instruction is
+// checked before it runs, so one that traps is checked too.
+class CoreRules final : public core::Observer {
+ public:
+  CoreRules(const Context& context, Console& console);
+
+  // In all, so a byte may count again.
+  u64 bytes_marked_secret() const { return bytes_marked_secret_; }
+
+  bool before(const core::Instruction& in) override;
+  void accessed(Access access, u32 address, u32 size, u32 value) override;
+  void retired(const core::Instruction& in, u32 pc) override;
+  void trapped(const core::Trap& trap) override;
+
+ private:
+  Value read(u8 reg) const { return {state_.x[reg], registers_[reg]}; }
+  Value address() const { return {a_.word + in_.imm, of_sum(a_, {in_.imm})}; }
+  u32 computed(Value a, Value b) const;
+  u32 computed_from_registers() const;
+
+  void check();
+  void check_store();
+  void check_device_store(u32 address, Value data);
+  void check_offload();
+  void mark();
+  u32 follow_csr(u32 pc);
+
+  const core::HartState& state_;
+  const ShadowMemory& shadow_;
+  Findings& findings_;
+  Console& console_;
+  std::vector<std::unique_ptr<OffloadRules>> offload_rules_;
+  std::vector<std::unique_ptr<StoreRules>> store_rules_;
+
+  std::array<u32, 32> registers_{};
+  std::array<u32, 4> trap_csrs_{};  // mscratch, mepc, mcause and mtval, which only hold data.
+  u64 bytes_marked_secret_ = 0;
+
+  // Of the instruction that is under way.
+  core::Instruction in_;
+  Value a_;
+  Value b_;
+  Value loaded_;
+  Offload offload_{};
+  OffloadRules* offloaded_to_ = nullptr;
+  StoreRules* stored_to_ = nullptr;
+};
+
+}  // namespace pqvp::leaks

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <unordered_map>
+
+#include "vp/elf/source_lines.hpp"
+#include "vp/tools/tool.hpp"
+
+namespace pqvp::leaks {
+
+// The places that leak. Each is shown when it is first met.
+class Findings {
+ public:
+  static constexpr std::size_t kMaxPlaces = 100;
+
+  explicit Findings(const Workbench& bench);
+
+  // The instruction at the program counter shows `what`, if that has any secret bit.
+  void require_public(u32 secret, std::string_view what) {
+    if (secret != 0) note(what);
+  }
+  // The same for the instruction at `pc`.
+  void note(std::string_view what, u32 pc);
+
+  const std::vector<Leak>& places() const { return places_; }
+  bool has_left_some_out() const { return has_left_some_out_; }
+
+ private:
+  void note(std::string_view what) { note(what, hart_.state().pc); }
+  std::optional<std::size_t> place_of(std::string_view what, u32 pc);
+
+  const core::Hart& hart_;
+  const ElfImage& image_;
+  Console& console_;
+  SourceLines lines_;
+  std::vector<Leak> places_;
+  std::map<std::pair<u32, std::string_view>, std::size_t> by_instruction_;
+  // An unrolled loop has many instructions for one place in the source.
+  std::unordered_map<std::string, std::size_t> by_source_;
+  bool has_left_some_out_ = false;
+};
+
+}  // namespace pqvp::leaks

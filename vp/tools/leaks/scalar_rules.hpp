@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+
+#include "models/core/isa.hpp"
+#include "vp/tools/leaks/value.hpp"
+
+namespace pqvp::leaks {
+
+// How secrecy passes through the `compute` of one of the core's instructions.
+struct ScalarRule {
+  Rule rule = of_anything;
+  bool cancels = false;  // With one register as both operands, its result is a constant.
+};
+
+// By the instruction's row.
+extern const std::array<ScalarRule, core::kRowCount> kScalarRules;
+
+}  // namespace pqvp::leaks
