@@ -164,7 +164,7 @@ void Platform::connect_mapped_block(const Slot& slot, const PlatformConfig& conf
   plic_.connect(slot.type->interrupt_source, front.interrupt);
   front.on_access = [this](Access access, u32 address, u32 size) {
     if (meter_) meter_->accessed(address);
-    if (on_dma) on_dma(access, address, size);
+    for (const AccessListener& listener : on_dma) listener(access, address, size);
   };
   front.on_mismatch = [this](const Mismatch& mismatch) {
     core_.hart().halt({.reason = core::Halt::Reason::Mismatch, .detail = mismatch.what()});

@@ -33,6 +33,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
 
   core::Core& core() { return core_; }
   const core::Hart& hart() const { return core_.hart(); }
+  core::WindowPort& window_port() { return window_port_; }
   GuestMemory& memory() { return memory_; }
   const Regions& regions() const { return regions_; }
   // Null without a cache.
@@ -45,8 +46,8 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   // Called once the firmware is loaded, and after each begin and end of a region.
   std::vector<std::function<void()>> on_start;
   std::vector<std::function<void()>> on_regions;
-  // If set, called after each read and write of a block that works by itself.
-  std::function<void(Access access, u32 address, u32 size)> on_dma;
+  // Called after each read and write of a block that works by itself.
+  std::vector<AccessListener> on_dma;
 
   void close_regions() { regions_.end_all(snapshot()); }
 

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "models/common/data_cache.hpp"
 
 namespace pqvp {
+
+// Hears of each access.
+using AccessListener = std::function<void(Access access, u32 address, u32 size)>;
 
 // RAM, as a block's own port sees it: through the cache, if there is one.
 class RamPort {

@@ -19,6 +19,7 @@ struct AddressRange {
   u32 base = 0;
   u32 size = 0;
 
+  bool operator==(const AddressRange&) const = default;
   bool contains(u32 address, u32 bytes) const { return u64{address - base} + bytes <= size; }
   bool overlaps(u32 address, u32 bytes) const {
     return size != 0 && (address - base < size || base - address < bytes);

@@ -66,8 +66,8 @@ class Hart {
   CsrFile& csrs() { return csrs_; }
   const CsrFile& csrs() const { return csrs_; }
   void attach(HostServices& host) { host_ = &host; }
-  void attach(Observer& observer) { observers_.push_back(&observer); }
-  const std::vector<Observer*>& observers() const { return observers_; }
+  // The last one attached is asked first.
+  void attach(Observer& observer) { observers_.insert(observers_.begin(), &observer); }
   // While any observer wants it, every instruction takes the precise path.
   void step_singly_for(const Observer& observer, bool wanted);
   bool steps_singly() const { return !single_steppers_.empty(); }
@@ -112,8 +112,6 @@ class Hart {
   void raise(Cause cause, u32 value);
   // Halts if the handler of `trap` cannot work, and returns whether it did.
   bool halt_unless_handled(const Trap& trap, u32 handler);
-  // For a debugger that moves the program counter.
-  void wake() { idle_ = Idle::No; }
   void fall_asleep() { idle_ = Idle::Asleep; }
   void give_up(Halt::Reason reason);
 

@@ -11,17 +11,21 @@ class WindowPort final : public RamPort {
   // `ram` must be the hart's window by the time of the first transfer.
   WindowPort(const HartState& state, AddressRange ram) : state_(state), ram_(ram) {}
 
+  AccessListener on_access;
+
   AddressRange addresses() const override { return ram_; }
 
   u32 transfer(Access access, u32 address, std::span<u8> data) override {
     const CacheLink& cache = state_.cache;
     if (is_in_place()) return static_cast<u32>(transfer_range(access, address, data));
+    if (on_access) on_access(access, address, static_cast<u32>(data.size()));
     cache.observe(address, 1);
     return cache.target->transfer(access, address, data);
   }
 
   u64 transfer_range(Access access, u32 address, std::span<u8> data) override {
     if (!is_in_place()) return RamPort::transfer_range(access, address, data);
+    if (on_access) on_access(access, address, static_cast<u32>(data.size()));
     RamView{ram_.base, {state_.window.at(ram_.base), ram_.size}}.transfer(access, address, data);
     const CacheLink& cache = state_.cache;
     if (cache.filter == nullptr) return 0;

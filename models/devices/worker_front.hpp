@@ -26,7 +26,7 @@ class WorkerFront final : public sc_core::sc_module, private MappedTarget, priva
 
   // If set, these get each read and write of the block's own, and what it throws between
   // accesses to its registers. It then stops.
-  std::function<void(Access access, u32 address, u32 size)> on_access;
+  AccessListener on_access;
   std::function<void(const Mismatch&)> on_mismatch;
 
  private:

@@ -43,7 +43,8 @@ foreach(target IN ITEMS pqvp rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
 endforeach()
 pqvp_add_tests(firmware_system_tests
   SOURCES application_test.cpp cache_test.cpp constant_time_test.cpp csram_sdk_test.cpp
-    csram_test.cpp image.cpp image_test.cpp mckeycutter_sdk_test.cpp mckeycutter_test.cpp
+    csram_test.cpp image.cpp image_test.cpp leak_test.cpp mckeycutter_sdk_test.cpp
+    mckeycutter_test.cpp
     sdk_test.cpp tyrca_test.cpp vector_test.cpp
   LIBRARIES firmware_test_support
   DEPENDS ${programs})

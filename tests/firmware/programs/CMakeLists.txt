@@ -3,6 +3,8 @@ pqvp_add_firmware(sdk_probe SOURCES sdk_probe.c STACK_SIZE 64K)
 pqvp_add_firmware(cache_probe SOURCES cache_probe.c)
 pqvp_add_firmware(csram_probe SOURCES csram_probe.c CSRAM_SIZE 512K)
 pqvp_add_firmware(mckeycutter_probe SOURCES mckeycutter_probe.c)
+pqvp_add_firmware(leak_flows SOURCES leak_flows.c)
+pqvp_add_firmware(leak_probe SOURCES leak_probe.c)
 
 # No known seed makes an f set's elimination fail, so its retries are tested on a plain set.
 pqvp_add_firmware(mckeycutter_retries SOURCES ${PQVP_KERNELS_OF_mceliece348864f-mckeycutter})

@@ -39,14 +39,15 @@ class OffloadRules {
   virtual u32 follow(const Offload& offload) = 0;
 };
 
-// The same for a block with addresses, for the stores that go to no memory.
+// The same for a block with addresses, for the stores outside RAM.
 class StoreRules {
  public:
   virtual ~StoreRules() = default;
 
   // Before the store, which may fail. Returns whether the address is this block's.
   virtual bool check(u32 address, Value data) = 0;
-  virtual void follow(u32 address, Value data) = 0;
+  virtual void follow(u32 address, u32 size, Value data) = 0;
+  virtual void host_wrote(u32 /*address*/, u32 /*size*/) {}
 };
 
 std::unique_ptr<OffloadRules> make_cache_rules(const Context& context);

@@ -21,7 +21,19 @@ CoreRules::CoreRules(const Context& context, Console& console)
     : state_(context.platform.hart().state()),
       shadow_(context.shadow),
       findings_(context.findings),
-      console_(console) {}
+      console_(console) {
+  const auto has = [&](std::string_view block) { return context.config.section(block).enabled(); };
+  if (has("vector")) offload_rules_.push_back(make_vector_rules(context));
+  if (has("tyrca")) offload_rules_.push_back(make_tyrca_rules(context));
+  if (has("cache")) offload_rules_.push_back(make_cache_rules(context));
+  if (has("csram")) store_rules_.push_back(make_csram_rules(context));
+  if (has("mckeycutter")) store_rules_.push_back(make_mckeycutter_rules(context));
+}
+
+void CoreRules::host_wrote(u32 address, u32 size) {
+  shadow_.mark(address, size, false);
+  for (const auto& rules : store_rules_) rules->host_wrote(address, size);
+}
 
 u32 CoreRules::computed(Value a, Value b) const {
   return (a.secret | b.secret) == 0 ? 0 : kScalarRules[in_.index].rule(a, b);
@@ -62,13 +74,13 @@ void CoreRules::check_store() {
   findings_.require_public(a_.secret, "store address");
   const u32 target = a_.word + in_.imm;
   const u32 size = access_size(in_.row());
-  if (shadow_.find(target, size) == nullptr) {
+  stored_to_ = nullptr;
+  if (!shadow_.ram().contains(target, size)) {
     check_device_store(target, {b_.word, b_.secret & low_bytes(size)});
   }
 }
 
 void CoreRules::check_device_store(u32 address, Value data) {
-  stored_to_ = nullptr;
   for (const auto& rules : store_rules_) {
     if (rules->check(address, data)) stored_to_ = rules.get();
   }
@@ -91,9 +103,8 @@ void CoreRules::accessed(Access access, u32 address, u32 size, u32 value) {
     return;
   }
   const u32 secret = (in_.kind() == Kind::Amo ? computed(loaded_, b_) : b_.secret) | by_address;
-  if (!shadow_.store(address, size, secret) && stored_to_ != nullptr) {
-    stored_to_->follow(address, {value, secret});
-  }
+  shadow_.store(address, size, secret);
+  if (stored_to_ != nullptr) stored_to_->follow(address, size, {value, secret});
 }
 
 void CoreRules::retired(const core::Instruction& in, u32 pc) {

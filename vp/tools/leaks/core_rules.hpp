@@ -13,6 +13,8 @@ class CoreRules final : public core::Observer {
 
   // In all, so a byte may count again.
   u64 bytes_marked_secret() const { return bytes_marked_secret_; }
+  // The bytes become public.
+  void host_wrote(u32 address, u32 size);
 
   bool before(const core::Instruction& in) override;
   void accessed(Access access, u32 address, u32 size, u32 value) override;

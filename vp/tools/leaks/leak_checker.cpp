@@ -15,13 +15,7 @@ class LeakChecker final : public Tool {
     core::Hart& hart = bench.platform.core().hart();
     hart.attach(core_);
     hart.step_singly_for(core_, true);
-  }
-
-  // Only now, so that loading the image touches none of the shadow.
-  void start() override {
-    bench_.platform.memory().on_write = [this](u32 address, u32 size) {
-      shadow_.mark(address, size, false);
-    };
+    bench.platform.memory().on_write = std::bind_front(&leaks::CoreRules::host_wrote, &core_);
   }
 
   void finish(Ending& ending) override {

@@ -30,17 +30,15 @@ class ShadowMemory {
     std::memcpy(&secret, bytes, 4);
     return secret;
   }
-  // False if it is no memory.
-  bool store(u32 address, u32 size, u32 secret) const {
+  void store(u32 address, u32 size, u32 secret) const {
     u8* const bytes = find(address, size);
-    if (bytes == nullptr) return false;
+    if (bytes == nullptr) return;
     if (size == 4) {
       std::memcpy(bytes, &secret, 4);
     } else {
       bytes[size - 1] = static_cast<u8>(secret >> 8);
       bytes[0] = static_cast<u8>(secret);
     }
-    return true;
   }
 
   // Any range. Returns how many of its bytes are memory.

@@ -1,0 +1,40 @@
+// Each back end, as compiled, under --check-leaks.
+
+#include "tests/firmware/image.hpp"
+#include "tests/firmware/known_answers.hpp"
+#include "tests/support/catch.hpp"
+
+namespace pqvp::test {
+namespace {
+
+void check_for_leaks(const std::string& name) {
+  const Image image(name);
+  const std::string text = image.succeed({}, {"--check-leaks"});
+  CHECK(sha256(text) == known_answers(image.scheme()).at("record_sha256").get<std::string>());
+  CHECK(image.stats().at("leaks").at("secret_bytes") > 0);
+
+  // From files, so that the key's marks are those of a real caller, and with a rejection.
+  Record record = parse_record(text);
+  flip_bit(record.ciphertext, 0);
+  image.write("sk", record.secret_key);
+  image.write("ct", record.ciphertext);
+  image.succeed({"decaps", "sk", "ct", "ss"}, {"--check-leaks"});
+  CHECK(image.stats().at("leaks").at("secret_bytes") > 0);
+}
+
+}  // namespace
+
+#define LEAK_TEST(image, tags) \
+  TEST_CASE(image " leaks no secret", tags) { check_for_leaks(image); }
+LEAK_TEST("hqc-128-tyrca-paper", "")
+LEAK_TEST("mceliece348864-mckeycutter", "")
+LEAK_TEST("efrodokem-640-aes-csram-paper", "")
+LEAK_TEST("hqc-128-reference", "[full]")
+LEAK_TEST("hqc-1-reference", "[full]")
+LEAK_TEST("efrodokem-640-shake-reference", "[full]")
+LEAK_TEST("mceliece348864f-reference", "[full]")
+LEAK_TEST("mceliece348864f-mckeycutter", "[full]")
+LEAK_TEST("mceliece348864-cache-paper", "[full]")
+LEAK_TEST("mceliece348864-vector-paper", "[full]")
+
+}  // namespace pqvp::test
