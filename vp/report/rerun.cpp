@@ -17,6 +17,13 @@ std::string quoted_for_shell(const std::string& word) {
   return quoted + "'";
 }
 
+// The rerun should neither replace the first run's files nor wait for a debugger.
+bool is_left_out(std::string_view option) {
+  constexpr std::string_view kStems[] = {"--flame-graph", "--gdb",   "--profile", "--stats",
+                                         "--timeline",    "--trace", "--waves"};
+  return std::ranges::any_of(kStems, [option](auto stem) { return option.starts_with(stem); });
+}
+
 }  // namespace
 
 std::string format_rerun(const Results& results) {
@@ -24,7 +31,7 @@ std::string format_rerun(const Results& results) {
   const auto dashes = std::ranges::find(given, "--");
   std::vector<std::string> words;
   for (auto word = given.begin(); word != dashes; ++word) {
-    if (!word->starts_with("--waves") && !word->starts_with("--stats")) {
+    if (!is_left_out(*word)) {
       words.push_back(*word);
     } else if (word->find('=') == std::string::npos && word + 1 != dashes) {
       ++word;

@@ -4,7 +4,8 @@ namespace pqvp {
 
 std::vector<std::unique_ptr<Tool>> make_tools(const Workbench& bench) {
   std::vector<std::unique_ptr<Tool>> tools;
-  // The debugger comes last: it opens a port only once the others have found nothing to refuse.
+  // The debugger comes last, so that it opens its port only if nothing is refused, and has its say
+  // on an instruction before the others see it.
   for (const auto make :
        {make_tracer, make_timeline, make_profiler, make_leak_checker, make_debugger}) {
     std::unique_ptr<Tool> tool = make(bench);

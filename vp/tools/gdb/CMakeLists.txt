@@ -1,1 +1,1 @@
-target_sources(pqvp_vp PRIVATE debugger.cpp)
+target_sources(pqvp_vp PRIVATE connection.cpp debugger.cpp monitor.cpp packets.cpp registers.cpp stop_points.cpp)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+
+#include "vp/tools/gdb/packets.hpp"
+
+namespace pqvp::gdb {
+
+// One client, on the loopback interface. A signal that asks pqvp to stop ends any wait.
+class Connection {
+ public:
+  // Starts to listen. Throws InputError.
+  explicit Connection(u16 port);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  u16 port() const { return port_; }
+  // Waits for the client, and then listens no more.
+  void accept();
+  bool is_open() const { return client_ >= 0; }
+  void close();
+
+  // Waits for a packet. Empty once the connection is closed.
+  std::optional<std::string> receive();
+  void send(std::string_view packet);
+  // Does not wait.
+  bool take_interrupt();
+  void stop_acknowledging() { acknowledges_ = false; }
+
+ private:
+  void read(bool waits);
+  void write(std::string_view bytes);
+
+  int listener_ = -1;
+  int client_ = -1;
+  u16 port_ = 0;
+  PacketReader reader_;
+  std::deque<std::string> packets_;
+  std::string last_sent_;
+  bool acknowledges_ = true;
+  bool is_interrupted_ = false;
+};
+
+}  // namespace pqvp::gdb

@@ -1,0 +1,134 @@
+#include "vp/tools/gdb/registers.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "models/common/registers.hpp"
+#include "models/common/vector_encoding.hpp"
+
+namespace pqvp::gdb {
+namespace {
+
+constexpr u32 kFirstCsr = 65;
+constexpr u32 kCsrs = 4096;
+constexpr u32 kFirstVector = kFirstCsr + kCsrs + 1;
+constexpr u32 kVectors = 32;
+constexpr u32 kSavedVectorCsrs[] = {kVtype, kVl, kVstart, kVcsr};
+
+std::string bytes_of(std::span<const u32> words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
+
+std::string register_element(std::string_view name, u32 number, std::size_t bit_count,
+                             std::string_view type) {
+  return fmt::format(R"(<reg name="{}" regnum="{}" bitsize="{}" type="{}"/>)", name, number,
+                     bit_count, type);
+}
+
+std::string_view type_of(std::string_view name) {
+  if (name == "ra" || name == "mepc") return "code_ptr";
+  return name == "sp" || name == "gp" || name == "tp" || name == "s0" ? "data_ptr" : "int";
+}
+
+}  // namespace
+
+std::string Registers::describe() const {
+  std::string xml = R"(<?xml version="1.0"?><!DOCTYPE target SYSTEM "gdb-target.dtd"><target>)"
+                    R"(<architecture>riscv:rv32</architecture><osabi>none</osabi>)"
+                    R"(<feature name="org.gnu.gdb.riscv.cpu">)";
+  for (u32 reg = 0; reg < kPc; ++reg) {
+    xml += register_element(kRegisterNames[reg], reg, 32, type_of(kRegisterNames[reg]));
+  }
+  xml += register_element("pc", kPc, 32, "code_ptr");
+  xml += R"(</feature><feature name="org.gnu.gdb.riscv.csr">)";
+  for (u32 csr = 0; csr < kCsrs; ++csr) {
+    if (!read_csr(csr)) continue;
+    const std::string name = core::csr_name(csr);
+    xml += register_element(name, kFirstCsr + csr, 32, type_of(name));
+  }
+  if (vector_unit_ != nullptr) {
+    const std::size_t words = vector_words();
+    xml += fmt::format(
+        R"(</feature><feature name="org.gnu.gdb.riscv.vector">)"
+        R"(<vector id="bytes" type="uint8" count="{}"/><vector id="shorts" type="uint16" count="{}"/>)"
+        R"(<vector id="words" type="uint32" count="{}"/><union id="riscv_vector">)"
+        R"(<field name="b" type="bytes"/><field name="s" type="shorts"/><field name="w" type="words"/></union>)",
+        4 * words, 2 * words, words);
+    for (u32 reg = 0; reg < kVectors; ++reg) {
+      xml +=
+          register_element(fmt::format("v{}", reg), kFirstVector + reg, 32 * words, "riscv_vector");
+    }
+  }
+  return xml + "</feature></target>";
+}
+
+std::size_t Registers::vector_words() const {
+  return (vector_unit_->save_state().size() - std::size(kSavedVectorCsrs)) / kVectors;
+}
+
+std::optional<std::string> Registers::read(u32 number) const {
+  if (vector_unit_ != nullptr && number - kFirstVector < kVectors) {
+    const std::vector<u32> state = vector_unit_->save_state();
+    return bytes_of(
+        std::span(state).subspan((number - kFirstVector) * vector_words(), vector_words()));
+  }
+  std::optional<u32> value;
+  if (number <= kPc) value = number == kPc ? hart_.state().pc : hart_.state().x[number];
+  if (number - kFirstCsr < kCsrs) value = read_csr(number - kFirstCsr);
+  return value ? std::optional(bytes_of({&*value, 1})) : std::nullopt;
+}
+
+std::optional<u32> Registers::read_csr(u32 csr) const {
+  if (vector_csr_name(csr).empty()) return hart_.csrs().read(csr, hart_.port().time());
+  if (vector_unit_ == nullptr) return std::nullopt;
+  const std::vector<u32> state = vector_unit_->save_state();
+  const auto saved = std::span(state).last(std::size(kSavedVectorCsrs));
+  switch (csr) {
+    case kVlenb: return static_cast<u32>(4 * vector_words());
+    case kVxsat: return bits(saved.back(), 0, 0);
+    case kVxrm: return bits(saved.back(), 2, 1);
+    default: return saved[std::ranges::find(kSavedVectorCsrs, csr) - kSavedVectorCsrs];
+  }
+}
+
+bool Registers::write(u32 number, std::string_view bytes) {
+  const std::optional<std::string> old = read(number);
+  if (!old || old->size() != bytes.size()) return false;
+  if (*old == bytes) return true;
+  if (number >= kFirstVector)
+    return write_vector_state((number - kFirstVector) * vector_words(), bytes);
+
+  u32 value = 0;
+  std::memcpy(&value, bytes.data(), sizeof value);
+  if (number >= kFirstCsr) return write_csr(number - kFirstCsr, value);
+  if (number == kPc) {
+    hart_.state().pc = value & ~1U;
+  } else if (number != 0) {
+    hart_.state().x[number] = value;
+  }
+  return true;
+}
+
+bool Registers::write_csr(u32 csr, u32 value) {
+  if (core::is_read_only_csr(csr)) return false;
+  if (vector_csr_name(csr).empty()) {
+    hart_.csrs().write(csr, value);
+    return true;
+  }
+  u32 word = value & 7;
+  if (csr == kVstart) word = value % (8 * *read_csr(kVlenb));
+  if (csr == kVxsat) word = *read_csr(kVxrm) << 1 | (value & 1);
+  if (csr == kVxrm) word = (value & 3) << 1 | *read_csr(kVxsat);
+  return write_vector_state(kVectors * vector_words() + (csr == kVstart ? 2 : 3),
+                            bytes_of({&word, 1}));
+}
+
+bool Registers::write_vector_state(std::size_t first_word, std::string_view bytes) {
+  std::vector<u32> state = vector_unit_->save_state();
+  std::memcpy(&state[first_word], bytes.data(), bytes.size());
+  vector_unit_->load_state(state);
+  return true;
+}
+
+}  // namespace pqvp::gdb

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "vp/platform.hpp"
+
+namespace pqvp::gdb {
+
+// The registers by gdb's numbers, as little-endian bytes.
+class Registers {
+ public:
+  static constexpr u32 kPc = 32;  // The last of those that go in one packet.
+
+  explicit Registers(Platform& platform)
+      : hart_(platform.core().hart()), vector_unit_(platform.slots().find("vector")) {}
+
+  // The target description.
+  std::string describe() const;
+  std::optional<std::string> read(u32 number) const;
+  bool write(u32 number, std::string_view bytes);
+
+ private:
+  std::optional<u32> read_csr(u32 csr) const;
+  bool write_csr(u32 csr, u32 value);
+  bool write_vector_state(std::size_t first_word, std::string_view bytes);
+  std::size_t vector_words() const;
+
+  core::Hart& hart_;
+  Block* vector_unit_;
+};
+
+}  // namespace pqvp::gdb
