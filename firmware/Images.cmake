@@ -6,40 +6,45 @@ set(PQVP_MCELIECE_F_SCHEMES
 set(PQVP_MCELIECE_SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} ${PQVP_MCELIECE_F_SCHEMES})
 set(PQVP_HQC_R4_SCHEMES hqc-128 hqc-192 hqc-256)
 set(PQVP_HQC_V5_SCHEMES hqc-1 hqc-3 hqc-5)
+set(PQVP_HQC_SCHEMES ${PQVP_HQC_R4_SCHEMES} ${PQVP_HQC_V5_SCHEMES})
 set(PQVP_FRODO_640_SCHEMES
   efrodokem-640-aes efrodokem-640-shake frodokem-640-aes frodokem-640-shake)
 set(PQVP_FRODO_SCHEMES ${PQVP_FRODO_640_SCHEMES}
   efrodokem-976-aes efrodokem-976-shake frodokem-976-aes frodokem-976-shake
   efrodokem-1344-aes efrodokem-1344-shake frodokem-1344-aes frodokem-1344-shake)
-set(PQVP_SCHEMES
-  ${PQVP_MCELIECE_SCHEMES} ${PQVP_HQC_R4_SCHEMES} ${PQVP_HQC_V5_SCHEMES} ${PQVP_FRODO_SCHEMES})
+set(PQVP_SCHEMES ${PQVP_MCELIECE_SCHEMES} ${PQVP_HQC_SCHEMES} ${PQVP_FRODO_SCHEMES})
 
-set(PQVP_IMAGES "")
-
-# pqvp_declare_backend(NAME SCHEMES ... [KERNELS ...])
-#
-# Declares the image SCHEME-NAME for each scheme. KERNELS are files in crypto/backends/.
-function(pqvp_declare_backend backend)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SCHEMES;KERNELS")
-  list(TRANSFORM arg_KERNELS PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/crypto/backends/")
-  foreach(scheme IN LISTS arg_SCHEMES)
-    list(APPEND PQVP_IMAGES ${scheme}-${backend})
-    set(PQVP_SCHEME_OF_${scheme}-${backend} ${scheme} PARENT_SCOPE)
-    set(PQVP_KERNELS_OF_${scheme}-${backend} "${arg_KERNELS}" PARENT_SCOPE)
-  endforeach()
-  set(PQVP_IMAGES "${PQVP_IMAGES}" PARENT_SCOPE)
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/DeclareBackend.cmake")
 
 pqvp_declare_backend(reference SCHEMES ${PQVP_SCHEMES})
-pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES}
-  KERNELS tyrca/gf256_multiply.c tyrca/keccak.c tyrca/word_product.c)
-pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
-  KERNELS cache_paper/gaussian.c cache_paper/matrix.c cache_paper/slots.c
-    cache_paper/syndrome_cache.c cache_paper/syndrome_transposed_cache.c cache_paper/variants.c)
-pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
-  KERNELS vector_paper/extension.c vector_paper/gaussian.c)
-pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} KERNELS csram_paper/product.c)
-pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES}
-  KERNELS mckeycutter/control_bits.c mckeycutter/keypair.c mckeycutter/search_in_hardware.c)
-pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_F_SCHEMES}
-  KERNELS mckeycutter/control_bits.c mckeycutter/keypair.c mckeycutter/search_in_software.c)
+pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} KERNELS cache_paper)
+pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} KERNELS vector_paper)
+pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} KERNELS csram_paper)
+pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES} KERNELS tyrca_paper)
+
+set(software software/common software/mceliece)
+pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_SCHEMES} KERNELS ${software})
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_MCELIECE_SCHEMES}
+  KERNELS ${software} tyrca/common tyrca/mceliece)
+foreach(block IN ITEMS cache mckeycutter vector)
+  pqvp_declare_backend(${block} SCHEMES ${PQVP_MCELIECE_SCHEMES}
+    KERNELS ${software} ${block}/mceliece)
+endforeach()
+pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_SCHEMES}
+  KERNELS ${software} tyrca/common tyrca/mceliece vector/mceliece mckeycutter/mceliece)
+
+set(software software/common software/hqc)
+pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software})
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} tyrca/common tyrca/hqc)
+pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} vector/hqc)
+pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES}
+  KERNELS ${software} tyrca/common tyrca/hqc vector/hqc)
+
+set(software software/common software/frodo)
+pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software})
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_FRODO_SCHEMES}
+  KERNELS ${software} tyrca/common tyrca/frodo)
+pqvp_declare_backend(vector SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software} vector/frodo)
+pqvp_declare_backend(csram SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software} csram/frodo)
+pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES}
+  KERNELS ${software} tyrca/common tyrca/frodo csram/frodo)

@@ -10,7 +10,7 @@ namespace {
 
 std::string platform_of(const std::string& image) {
   if (image.ends_with("-reference")) return "bare";
-  if (image.ends_with("-mckeycutter")) return "pqc";
+  if (!image.ends_with("-paper")) return "pqc";
   if (image.ends_with("-csram-paper")) return "csram";
   return image.ends_with("-tyrca-paper") ? "tyrca" : "compute-cache";
 }

@@ -18,8 +18,8 @@ enum class Machine { kPqvp, kQemu };
 // A bundled image, with a working folder of its own.
 class Image {
  public:
-  // A `reference` image runs on `bare`, a `mckeycutter` one on `pqc`, and any other on the platform
-  // of its paper.
+  // A `reference` image runs on `bare`, a `-paper` one on the platform of its paper, and any other
+  // on `pqc`.
   explicit Image(std::string name, Machine machine = Machine::kPqvp);
 
   const std::string& scheme() const { return scheme_; }

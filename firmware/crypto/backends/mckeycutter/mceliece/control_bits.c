@@ -11,7 +11,7 @@
 
 #include <pqvp/hints.h>
 
-#include "firmware/crypto/backends/mckeycutter/jobs.h"
+#include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
 #include "firmware/crypto/constant_time.h"
 
 #define INLINE static inline __attribute__((always_inline))

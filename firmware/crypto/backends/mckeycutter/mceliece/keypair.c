@@ -1,7 +1,7 @@
 #include <pqvp/hints.h>
 #include <string.h>
 
-#include "firmware/crypto/backends/mckeycutter/search.h"
+#include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
 #include "firmware/crypto/kem.h"
 #include "firmware/crypto/mceliece/control_bits.h"
 #include "firmware/crypto/random.h"

@@ -4,8 +4,8 @@
 #include <pqvp/hints.h>
 #include <string.h>
 
-#include "firmware/crypto/backends/mckeycutter/jobs.h"
-#include "firmware/crypto/backends/mckeycutter/search.h"
+#include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
+#include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
 #include "firmware/crypto/mceliece/public_key_steps.h"
 #include "firmware/crypto/mceliece/support.h"
 

@@ -2,8 +2,8 @@
 
 #include <pqvp/hints.h>
 
-#include "firmware/crypto/backends/mckeycutter/jobs.h"
-#include "firmware/crypto/backends/mckeycutter/search.h"
+#include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
+#include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
 
 void search_for_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES], struct secret_record* record,
                     uint8_t seed[SEED_BYTES]) {
