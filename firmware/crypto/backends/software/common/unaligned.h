@@ -1,0 +1,21 @@
+#pragma once
+
+// Words at any address. The core takes one more cycle for a word that is not aligned, where the
+// compiler would move four bytes. These stay in the order written, since the compiler does not know
+// that the instruction after a load should not use it.
+
+#include <stdint.h>
+
+struct __attribute__((may_alias)) four_bytes {
+  uint8_t bytes[4];
+};
+
+static inline uint32_t load_word(const void* address) {
+  uint32_t word;
+  __asm__ volatile("lw %0, %1" : "=r"(word) : "m"(*(const struct four_bytes*)address));
+  return word;
+}
+
+static inline void store_word(void* address, uint32_t word) {
+  __asm__ volatile("sw %z1, %0" : "=m"(*(struct four_bytes*)address) : "rJ"(word));
+}
