@@ -1,5 +1,5 @@
-// The portable kernel's bits, from Mckeycutter's sorter. All the permutations of a level lie one
-// after another, each in a run of the sorter, so every step is a pass over q words and a sort.
+// The portable kernel's bits, with fewer sorts. All the permutations of a level lie one
+// after another, each in a run, so every step is a pass over q words and a sort of the runs.
 //
 // A level needs the least number on each cycle of P, where P(p(x) ^ 1) = p(x ^ 1). It finds that by
 // doubling a jump J, a power of P. Flipping the low bit turns a cycle of P into another that runs
@@ -9,9 +9,7 @@
 
 #include "firmware/crypto/mceliece/control_bits.h"
 
-#include <pqvp/hints.h>
-
-#include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
+#include "firmware/crypto/backends/software/mceliece/sort_runs.h"
 #include "firmware/crypto/constant_time.h"
 
 #define INLINE static inline __attribute__((always_inline))
@@ -63,11 +61,6 @@ INLINE void put_pair(struct table* table, size_t x, const uint32_t jumps[2], con
 // Both are below 2^31.
 INLINE uint32_t lesser(uint32_t a, uint32_t b) {
   return b + ((a - b) & value_barrier((uint32_t)((int32_t)(a - b) >> 31)));
-}
-
-static void sort_runs(uint32_t sorted[Q], const uint32_t words[Q], unsigned run_bits) {
-  run_job(mckeycutter_sort_job(sorted, words, Q, run_bits));
-  PQVP_SECRET(sorted, Q * sizeof *sorted);
 }
 
 INLINE void sort_table(struct workspace* work, unsigned run_bits, bool wide) {
