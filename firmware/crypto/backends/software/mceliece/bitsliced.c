@@ -11,3 +11,40 @@ void sliced_square_lanes(sliced_gf square, const sliced_gf a, uint32_t lanes) {
   reduce_planes(wide, MCELIECE_M - 1);
   FOR_PLANES(k, MCELIECE_M) square[k] = wide[k];
 }
+
+// Transposes two 16 by 16 matrices of bits, one in each half of the words.
+static void transpose_halves(uint32_t words[16]) {
+  uint32_t rows[16];
+  FOR_PLANES(i, 16) rows[i] = words[i];
+  FOR_PLANES(bit, 4) {
+    const int distance = 1 << bit;
+    FOR_PLANES(i, 16) {
+      if ((i & distance) == 0) exchange_lanes(&rows[i], &rows[i + distance], bit);
+    }
+  }
+  FOR_PLANES(i, 16) words[i] = rows[i];
+}
+
+void sliced_from_elements(sliced_gf* sliced, const gf* elements, size_t count) {
+  for (size_t first = 0; first < count; first += 32, ++sliced) {
+    uint32_t words[16];
+    for (size_t i = first; i < first + 16; ++i) {
+      words[i - first] = (i < count ? elements[i] : 0) | (i + 16 < count ? elements[i + 16] : 0U)
+                                                             << 16;
+    }
+    transpose_halves(words);
+    FOR_PLANES(k, MCELIECE_M) sliced[0][k] = words[k];
+  }
+}
+
+void sliced_to_elements(gf* elements, const sliced_gf* sliced, size_t count) {
+  for (size_t first = 0; first < count; first += 32, ++sliced) {
+    uint32_t words[16];
+    FOR_PLANES(k, 16) words[k] = k < MCELIECE_M ? sliced[0][k] : 0;
+    transpose_halves(words);
+    for (size_t i = first; i < first + 16 && i < count; ++i) {
+      elements[i] = (gf)words[i - first];
+      if (i + 16 < count) elements[i + 16] = (gf)(words[i - first] >> 16);
+    }
+  }
+}

@@ -7,7 +7,6 @@
 
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 
-#define FOR_PLANES(k, count) _Pragma("GCC unroll 26") for (int k = 0; (k) < (count); ++(k))
 #define SLICED_INLINE static inline __attribute__((always_inline))
 
 enum { LOW_PLANES = (MCELIECE_M + 1) / 2, HIGH_PLANES = MCELIECE_M - LOW_PLANES };

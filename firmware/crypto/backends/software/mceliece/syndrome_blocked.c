@@ -1,0 +1,73 @@
+// A word of the key costs a load, an AND and an XOR. Rows may be misaligned, which the core allows.
+
+#include "firmware/crypto/backends/software/mceliece/syndrome_blocked.h"
+
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
+#include "firmware/crypto/mceliece/systematic_form.h"
+
+enum {
+  ROW_BYTES = MCELIECE_KEY_ROW_BYTES,
+  ROW_WORDS = ROW_BYTES / 4,
+  SPARE_BYTES = ROW_BYTES % 4,
+  GROUPS = 4,  // Of four rows, which one pointer can reach.
+  BLOCK_ROWS = 4 * GROUPS,
+  STRIDE_WORDS = 12,
+};
+
+// `third` points into the third row. In assembly, because the compiler would spill the sums.
+#define ADD_FOUR_ROWS(sums, third, offset, error_word)                                     \
+  do {                                                                                     \
+    uint32_t even, odd;                                                                    \
+    __asm__ volatile(                                                                      \
+        "lw %4, %8 - 2 * %9(%6)\n lw %5, %8 - %9(%6)\n"                                    \
+        "and %4, %4, %7\n and %5, %5, %7\n xor %0, %0, %4\n xor %1, %1, %5\n"              \
+        "lw %4, %8(%6)\n lw %5, %8 + %9(%6)\n"                                             \
+        "and %4, %4, %7\n and %5, %5, %7\n xor %2, %2, %4\n xor %3, %3, %5"                \
+        : "+r"((sums)[0]), "+r"((sums)[1]), "+r"((sums)[2]), "+r"((sums)[3]), "=&r"(even), \
+          "=&r"(odd)                                                                       \
+        : "r"(third), "r"(error_word), "i"(offset), "i"(ROW_BYTES)                         \
+        : "memory");                                                                       \
+  } while (0)
+
+#define ADD_COLUMN(sums, groups, offset, error_word)                                    \
+  do {                                                                                  \
+    const uint32_t selected = (error_word);                                             \
+    FOR_PLANES(g, GROUPS) ADD_FOUR_ROWS((sums) + 4 * g, (groups)[g], offset, selected); \
+  } while (0)
+
+// One bit for each row. The spare bytes of a row are read as the end of its last four.
+static uint32_t multiply_block(const uint8_t* rows, const uint32_t* tail) {
+  uint32_t sums[BLOCK_ROWS];
+  const uint8_t* groups[GROUPS];
+  FOR_PLANES(row, BLOCK_ROWS) sums[row] = 0;
+  FOR_PLANES(g, GROUPS) groups[g] = rows + (4 * g + 2) * ROW_BYTES;
+
+  const uint32_t* end = tail + ROW_WORDS / STRIDE_WORDS * STRIDE_WORDS;
+  for (; tail != end; tail += STRIDE_WORDS) {
+    FOR_PLANES(w, STRIDE_WORDS) ADD_COLUMN(sums, groups, 4 * w, tail[w]);
+    FOR_PLANES(g, GROUPS) groups[g] += 4 * STRIDE_WORDS;
+  }
+  enum { LEFT = ROW_WORDS % STRIDE_WORDS };
+  FOR_PLANES(w, LEFT) ADD_COLUMN(sums, groups, 4 * w, tail[w]);
+  if (SPARE_BYTES != 0) {
+    ADD_COLUMN(sums, groups, 4 * LEFT + SPARE_BYTES - 4, tail[LEFT] << (32 - 8 * SPARE_BYTES) % 32);
+  }
+  return parities_of_sixteen(sums);
+}
+
+static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8_t* error) {
+  uint32_t tail[ROW_WORDS + 1];
+  tail[ROW_WORDS] = 0;
+  mceliece_copy_head(ciphertext, error);
+  mceliece_copy_tail((uint8_t*)tail, error);
+  for (size_t row = 0; row < MCELIECE_ROWS; row += BLOCK_ROWS) {
+    // A last block that is short starts early, and drops the rows that it repeats.
+    const size_t first = row + BLOCK_ROWS <= MCELIECE_ROWS ? row : MCELIECE_ROWS - BLOCK_ROWS;
+    const uint32_t bits = multiply_block(public_key + first * ROW_BYTES, tail) >> (row - first);
+    store16(ciphertext + row / 8, load16(ciphertext + row / 8) ^ bits);
+  }
+}
+
+_Static_assert(MCELIECE_CIPHERTEXT_BYTES % 2 == 0, "A block makes two bytes");
+
+const struct mceliece_variant mceliece_blocked_variant = {"blocked", NULL, syndrome};

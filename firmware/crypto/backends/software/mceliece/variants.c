@@ -1,0 +1,7 @@
+#include <stddef.h>
+
+#include "firmware/crypto/backends/software/mceliece/syndrome_blocked.h"
+
+const struct mceliece_variant* const mceliece_variants[] = {
+    &mceliece_blocked_variant, &mceliece_reference_variant, &mceliece_no_identity_variant,
+    &mceliece_transposed_variant, NULL};
