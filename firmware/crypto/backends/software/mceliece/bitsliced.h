@@ -8,6 +8,7 @@
 
 typedef uint32_t sliced_gf[MCELIECE_M];
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `k` is declared.
 #define FOR_PLANES(k, count) _Pragma("GCC unroll 26") for (int k = 0; (k) < (count); ++(k))
 
 // The product may be the same as either factor.

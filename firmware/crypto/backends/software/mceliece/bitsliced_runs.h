@@ -4,7 +4,7 @@
 
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 
-// products[i] = a[i] b[i * b_step]. The products may replace `a`.
+// products[i] = a[i] b[i * b_step], where the step is 0 or 1. The products may replace `a`.
 void sliced_multiply_run(sliced_gf* products, const sliced_gf* a, const sliced_gf* b, size_t b_step,
                          size_t count);
 
