@@ -21,11 +21,11 @@ static inline __attribute__((always_inline)) void run_narrow_layers(uint32_t* bi
                                                                     ptrdiff_t next, bool widening) {
   for (const uint32_t* end = bits + WORDS; bits != end; bits += 2, ++control) {
     uint32_t low = bits[0], high = bits[1];
-    FOR_PLANES(i, LANE_BITS) {
+    UNROLLED_FOR(i, LANE_BITS) {
       exchange_lanes(&low, &high, LANE_BITS - 1 - i);
       if (!widening) swap_where(control[i * next], &low, &high);
     }
-    FOR_PLANES(i, LANE_BITS) {
+    UNROLLED_FOR(i, LANE_BITS) {
       if (widening) swap_where(control[i * next], &low, &high);
       exchange_lanes(&low, &high, i);
     }
@@ -34,13 +34,30 @@ static inline __attribute__((always_inline)) void run_narrow_layers(uint32_t* bi
   }
 }
 
+// Four words of switches, in blocks of `run` whose two sides are `distance` apart.
+static inline __attribute__((always_inline)) void run_four(uint32_t* bits, const any_word* control,
+                                                           int run, size_t distance) {
+  uint32_t low[4], high[4];
+  uint32_t* far = bits + distance;
+  UNROLLED_FOR(i, 4) {
+    low[i] = bits[i + i / run * run];
+    high[i] = far[i + i / run * run];
+    swap_where(control[i], &low[i], &high[i]);
+  }
+  UNROLLED_FOR(i, 4) {
+    bits[i + i / run * run] = low[i];
+    far[i + i / run * run] = high[i];
+  }
+}
+
 static void run_wide_layer(uint32_t* bits, const any_word* control, size_t distance) {
-  for (const uint32_t* end = bits + WORDS; bits != end; bits += distance) {
-    for (const uint32_t* middle = bits + distance; bits != middle; ++bits) {
-      uint32_t low = bits[0], high = bits[distance];
-      swap_where(*control++, &low, &high);
-      bits[0] = low;
-      bits[distance] = high;
+  if (distance == 1) {
+    for (size_t i = 0; i < LAYER_WORDS; i += 4) run_four(bits + 2 * i, control + i, 1, 1);
+  } else if (distance == 2) {
+    for (size_t i = 0; i < LAYER_WORDS; i += 4) run_four(bits + 2 * i, control + i, 2, 2);
+  } else {
+    for (size_t i = 0; i < LAYER_WORDS; i += 4) {
+      run_four(bits + i + (i & (0 - distance)), control + i, 4, distance);
     }
   }
 }

@@ -7,22 +7,22 @@ void sliced_multiply(uint32_t product[MCELIECE_M], const uint32_t a[MCELIECE_M],
 
 void sliced_square_lanes(sliced_gf square, const sliced_gf a, uint32_t lanes) {
   uint32_t wide[2 * MCELIECE_M - 1];
-  FOR_PLANES(k, 2 * MCELIECE_M - 1) wide[k] = k % 2 == 0 ? a[k / 2] & lanes : 0;
+  UNROLLED_FOR(k, 2 * MCELIECE_M - 1) wide[k] = k % 2 == 0 ? a[k / 2] & lanes : 0;
   reduce_planes(wide, MCELIECE_M - 1);
-  FOR_PLANES(k, MCELIECE_M) square[k] = wide[k];
+  UNROLLED_FOR(k, MCELIECE_M) square[k] = wide[k];
 }
 
 // Transposes two 16 by 16 matrices of bits, one in each half of the words.
 static void transpose_halves(uint32_t words[16]) {
   uint32_t rows[16];
-  FOR_PLANES(i, 16) rows[i] = words[i];
-  FOR_PLANES(bit, 4) {
+  UNROLLED_FOR(i, 16) rows[i] = words[i];
+  UNROLLED_FOR(bit, 4) {
     const int distance = 1 << bit;
-    FOR_PLANES(i, 16) {
+    UNROLLED_FOR(i, 16) {
       if ((i & distance) == 0) exchange_lanes(&rows[i], &rows[i + distance], bit);
     }
   }
-  FOR_PLANES(i, 16) words[i] = rows[i];
+  UNROLLED_FOR(i, 16) words[i] = rows[i];
 }
 
 void sliced_from_elements(sliced_gf* sliced, const gf* elements, size_t count) {
@@ -33,14 +33,14 @@ void sliced_from_elements(sliced_gf* sliced, const gf* elements, size_t count) {
                                                              << 16;
     }
     transpose_halves(words);
-    FOR_PLANES(k, MCELIECE_M) sliced[0][k] = words[k];
+    UNROLLED_FOR(k, MCELIECE_M) sliced[0][k] = words[k];
   }
 }
 
 void sliced_to_elements(gf* elements, const sliced_gf* sliced, size_t count) {
   for (size_t first = 0; first < count; first += 32, ++sliced) {
     uint32_t words[16];
-    FOR_PLANES(k, 16) words[k] = k < MCELIECE_M ? sliced[0][k] : 0;
+    UNROLLED_FOR(k, 16) words[k] = k < MCELIECE_M ? sliced[0][k] : 0;
     transpose_halves(words);
     for (size_t i = first; i < first + 16 && i < count; ++i) {
       elements[i] = (gf)words[i - first];

@@ -9,7 +9,7 @@
 typedef uint32_t sliced_gf[MCELIECE_M];
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `k` is declared.
-#define FOR_PLANES(k, count) _Pragma("GCC unroll 26") for (int k = 0; (k) < (count); ++(k))
+#define UNROLLED_FOR(k, count) _Pragma("GCC unroll 26") for (int k = 0; (k) < (count); ++(k))
 
 // The product may be the same as either factor.
 void sliced_multiply(uint32_t product[MCELIECE_M], const uint32_t a[MCELIECE_M],
@@ -23,7 +23,7 @@ void sliced_from_elements(sliced_gf* sliced, const gf* elements, size_t count);
 void sliced_to_elements(gf* elements, const sliced_gf* sliced, size_t count);
 
 static inline void sliced_fill(sliced_gf out, uint32_t element) {
-  FOR_PLANES(k, MCELIECE_M) out[k] = (uint32_t)((int32_t)(element << (31 - k)) >> 31);
+  UNROLLED_FOR(k, MCELIECE_M) out[k] = (uint32_t)((int32_t)(element << (31 - k)) >> 31);
 }
 
 // The lanes whose number has this bit, from 0 to 4, set.
@@ -42,8 +42,8 @@ static inline __attribute__((always_inline)) void exchange_lanes(uint32_t* low, 
 
 // Bit k is the parity of word k. Destroys the words, by folding pairs of them into one.
 static inline __attribute__((always_inline)) uint32_t parities_of_sixteen(uint32_t words[16]) {
-  FOR_PLANES(bit, 4) {
-    FOR_PLANES(k, 8) {
+  UNROLLED_FOR(bit, 4) {
+    UNROLLED_FOR(k, 8) {
       if (k >= 8 >> bit) continue;
       exchange_lanes(&words[2 * k], &words[2 * k + 1], bit);
       words[k] = words[2 * k] ^ words[2 * k + 1];
@@ -54,6 +54,6 @@ static inline __attribute__((always_inline)) uint32_t parities_of_sixteen(uint32
 
 static inline __attribute__((always_inline)) uint32_t sliced_sum_of_lanes(const sliced_gf a) {
   uint32_t words[16];
-  FOR_PLANES(k, 16) words[k] = k < MCELIECE_M ? a[k] : 0;
+  UNROLLED_FOR(k, 16) words[k] = k < MCELIECE_M ? a[k] : 0;
   return parities_of_sixteen(words);
 }

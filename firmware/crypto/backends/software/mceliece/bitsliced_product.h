@@ -16,7 +16,7 @@ SLICED_INLINE void forget_loads(void) { __asm__ volatile("" ::: "memory"); }
 
 // Clears planes m to m + excess - 1, by z^12 = z^3 + 1 or z^13 = z^4 + z^3 + z + 1.
 SLICED_INLINE void reduce_planes(uint32_t* wide, int excess) {
-  FOR_PLANES(step, excess) {
+  UNROLLED_FOR(step, excess) {
     const int k = excess - 1 - step;
     const uint32_t high = wide[MCELIECE_M + k];
     wide[MCELIECE_M + k] = 0;
@@ -30,7 +30,7 @@ SLICED_INLINE void reduce_planes(uint32_t* wide, int excess) {
 }
 
 SLICED_INLINE void add_plane_products(uint32_t* sum, const uint32_t* a, uint32_t b, int count) {
-  FOR_PLANES(k, count) sum[k] ^= a[k] & b;
+  UNROLLED_FOR(k, count) sum[k] ^= a[k] & b;
 }
 
 SLICED_INLINE uint32_t sum_of_halves(const sliced_gf a, int k) {
@@ -41,22 +41,22 @@ SLICED_INLINE uint32_t sum_of_halves(const sliced_gf a, int k) {
 // (1 + y)(a0 b0 + y a1 b1) + y (a0 + a1)(b0 + b1).
 SLICED_INLINE void multiply_planes(sliced_gf product, const sliced_gf a, const sliced_gf b) {
   uint32_t wide[MCELIECE_M + LOW_PLANES], high[HIGH_PLANES], low[LOW_PLANES];
-  FOR_PLANES(k, MCELIECE_M + LOW_PLANES) wide[k] = 0;
-  FOR_PLANES(k, HIGH_PLANES) high[k] = a[LOW_PLANES + k];
-  FOR_PLANES(k, HIGH_PLANES) {
+  UNROLLED_FOR(k, MCELIECE_M + LOW_PLANES) wide[k] = 0;
+  UNROLLED_FOR(k, HIGH_PLANES) high[k] = a[LOW_PLANES + k];
+  UNROLLED_FOR(k, HIGH_PLANES) {
     add_plane_products(wide + LOW_PLANES + k, high, b[LOW_PLANES + k], HIGH_PLANES);
   }
   reduce_planes(wide, HIGH_PLANES - 1);
   forget_loads();
-  FOR_PLANES(k, LOW_PLANES) low[k] = a[k];
-  FOR_PLANES(k, LOW_PLANES) add_plane_products(wide + k, low, b[k], LOW_PLANES);
-  FOR_PLANES(k, HIGH_PLANES) low[k] ^= a[LOW_PLANES + k];
+  UNROLLED_FOR(k, LOW_PLANES) low[k] = a[k];
+  UNROLLED_FOR(k, LOW_PLANES) add_plane_products(wide + k, low, b[k], LOW_PLANES);
+  UNROLLED_FOR(k, HIGH_PLANES) low[k] ^= a[LOW_PLANES + k];
   forget_loads();
-  FOR_PLANES(k, MCELIECE_M) wide[MCELIECE_M + LOW_PLANES - 1 - k] ^= wide[MCELIECE_M - 1 - k];
-  FOR_PLANES(k, LOW_PLANES) {
+  UNROLLED_FOR(k, MCELIECE_M) wide[MCELIECE_M + LOW_PLANES - 1 - k] ^= wide[MCELIECE_M - 1 - k];
+  UNROLLED_FOR(k, LOW_PLANES) {
     add_plane_products(wide + LOW_PLANES + k, low, sum_of_halves(b, k), LOW_PLANES);
   }
   reduce_planes(wide, LOW_PLANES);
   forget_loads();
-  FOR_PLANES(k, MCELIECE_M) product[k] = wide[k];
+  UNROLLED_FOR(k, MCELIECE_M) product[k] = wide[k];
 }

@@ -12,7 +12,7 @@ void sliced_multiply_run(sliced_gf* products, const sliced_gf* a, const sliced_g
 SLICED_INLINE void butterfly(sliced_gf low, sliced_gf high, const sliced_gf twiddle) {
   sliced_gf sum;
   multiply_planes(sum, high, twiddle);
-  FOR_PLANES(k, MCELIECE_M) {
+  UNROLLED_FOR(k, MCELIECE_M) {
     const uint32_t old_low = low[k], old_high = high[k];
     sum[k] ^= old_low;
     low[k] = sum[k];
@@ -22,11 +22,11 @@ SLICED_INLINE void butterfly(sliced_gf low, sliced_gf high, const sliced_gf twid
 
 SLICED_INLINE void transposed_butterfly(sliced_gf low, sliced_gf high, const sliced_gf twiddle) {
   sliced_gf sum, product;
-  FOR_PLANES(k, MCELIECE_M) sum[k] = low[k] ^ high[k];
-  FOR_PLANES(k, MCELIECE_M) low[k] = sum[k];
+  UNROLLED_FOR(k, MCELIECE_M) sum[k] = low[k] ^ high[k];
+  UNROLLED_FOR(k, MCELIECE_M) low[k] = sum[k];
   multiply_planes(product, low, twiddle);
-  FOR_PLANES(k, MCELIECE_M) product[k] ^= high[k];
-  FOR_PLANES(k, MCELIECE_M) high[k] = product[k];
+  UNROLLED_FOR(k, MCELIECE_M) product[k] ^= high[k];
+  UNROLLED_FOR(k, MCELIECE_M) high[k] = product[k];
 }
 
 SLICED_INLINE void run_level(bool transposed, sliced_gf* values, size_t count,

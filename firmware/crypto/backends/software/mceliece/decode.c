@@ -13,7 +13,7 @@ enum { T = MCELIECE_T, WORDS = FFT_WORDS };
 
 static inline uint32_t nonzero_lanes(const sliced_gf a) {
   uint32_t lanes = 0;
-  FOR_PLANES(k, MCELIECE_M) lanes |= a[k];
+  UNROLLED_FOR(k, MCELIECE_M) lanes |= a[k];
   return lanes;
 }
 

@@ -26,10 +26,10 @@ uint32_t error_positions_repeat(const uint32_t positions[T]) {
 static inline __attribute__((always_inline)) void add_batch(uint32_t* sums,
                                                             const uint32_t* positions, int count) {
   uint32_t batch[BATCH];
-  FOR_PLANES(i, count) batch[i] = positions[i];
+  UNROLLED_FOR(i, count) batch[i] = positions[i];
   for (uint32_t limit = 32; limit <= 32 * ERROR_WORDS; limit += 32, ++sums) {
     uint32_t sum = *sums;
-    FOR_PLANES(i, count) {
+    UNROLLED_FOR(i, count) {
       uint32_t bit;
       __asm__("sltu %0, %2, %3\n sll %0, %0, %2\n xor %1, %1, %0"
               : "=&r"(bit), "+r"(sum)

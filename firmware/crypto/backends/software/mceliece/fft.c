@@ -15,7 +15,7 @@ enum {
 // In each block of four runs of 2^bit coefficients, adds run `from` to its neighbour `to`.
 static inline __attribute__((always_inline)) void add_runs(uint32_t plane[WORDS], int bit, int to,
                                                            int from) {
-  FOR_PLANES(w, WORDS) {
+  UNROLLED_FOR(w, WORDS) {
     if (bit >= LANE_BITS) {
       const int run = 1 << (bit - LANE_BITS);
       if (w / run % 4 == to) plane[w] ^= plane[w + (from - to) * run];
@@ -36,14 +36,14 @@ static inline __attribute__((always_inline)) void expand(sliced_gf coefficients[
                                                          bool transposed) {
   for (int k = 0; k < MCELIECE_M; ++k) {
     uint32_t plane[WORDS];
-    FOR_PLANES(w, WORDS) plane[w] = coefficients[w][k];
-    FOR_PLANES(step, FFT_LEVELS - 1) {
+    UNROLLED_FOR(w, WORDS) plane[w] = coefficients[w][k];
+    UNROLLED_FOR(step, FFT_LEVELS - 1) {
       const int bit = transposed ? step : FFT_LEVELS - 2 - step;
       if (bit < depth) continue;
       add_runs(plane, bit, 2, transposed ? 1 : 3);
       add_runs(plane, bit, transposed ? 3 : 1, 2);
     }
-    FOR_PLANES(w, WORDS) coefficients[w][k] = plane[w];
+    UNROLLED_FOR(w, WORDS) coefficients[w][k] = plane[w];
   }
 }
 

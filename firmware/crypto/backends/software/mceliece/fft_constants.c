@@ -14,14 +14,14 @@ static void make_twiddles(sliced_gf* twiddles, const uint32_t* basis, int dimens
   sliced_fill(sum, 0);
   for (int bit = 0; bit < LANE_BITS; ++bit) {
     sliced_fill(term, basis[bit]);
-    FOR_PLANES(k, MCELIECE_M) sum[k] ^= term[k] & lanes_with_bit(bit);
+    UNROLLED_FOR(k, MCELIECE_M) sum[k] ^= term[k] & lanes_with_bit(bit);
   }
-  FOR_PLANES(k, MCELIECE_M) twiddles[0][k] = sum[k];
+  UNROLLED_FOR(k, MCELIECE_M) twiddles[0][k] = sum[k];
   for (int bit = LANE_BITS, made = 1; bit < dimension; ++bit, made *= 2) {
     sliced_fill(term, basis[bit]);
     for (int w = 0; w < made; ++w) {
-      FOR_PLANES(k, MCELIECE_M) sum[k] = twiddles[w][k] ^ term[k];
-      FOR_PLANES(k, MCELIECE_M) twiddles[made + w][k] = sum[k];
+      UNROLLED_FOR(k, MCELIECE_M) sum[k] = twiddles[w][k] ^ term[k];
+      UNROLLED_FOR(k, MCELIECE_M) twiddles[made + w][k] = sum[k];
     }
   }
 }
@@ -32,7 +32,7 @@ static void make_twists(sliced_gf twists[FFT_COEFFICIENT_WORDS], uint32_t base, 
   for (int bit = depth; bit < LANE_BITS; ++bit, base = scalar_square(base)) {
     sliced_gf factor;
     sliced_fill(factor, base ^ 1);
-    FOR_PLANES(k, MCELIECE_M) factor[k] &= lanes_with_bit(bit);
+    UNROLLED_FOR(k, MCELIECE_M) factor[k] &= lanes_with_bit(bit);
     factor[0] = ~factor[0];
     sliced_multiply(twists[0], twists[0], factor);
   }

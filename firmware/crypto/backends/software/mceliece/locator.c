@@ -16,7 +16,7 @@ struct locator_search {
 // Multiplies a plane by x, and makes the low bit of `entering` its term x^1.
 static inline void store_shifted(sliced_gf* out, int plane, const uint32_t words[WORDS],
                                  uint32_t entering) {
-  FOR_PLANES(w, WORDS - 1) out[w][plane] = words[w] >> 1 | words[w + 1] << 31;
+  UNROLLED_FOR(w, WORDS - 1) out[w][plane] = words[w] >> 1 | words[w + 1] << 31;
   out[WORDS - 1][plane] = words[WORDS - 1] >> 1 | entering << 31 >> (31 - TOP_LANE);
 }
 
@@ -30,9 +30,9 @@ static inline uint32_t take_step(struct locator_search* search, uint32_t step, u
   sliced_multiply_run(products + first, search->correction + first, &factor, 0, WORDS - first);
 
   const uint32_t syndrome = search->syndromes[step];
-  FOR_PLANES(k, MCELIECE_M) {
+  UNROLLED_FOR(k, MCELIECE_M) {
     uint32_t kept[WORDS], window[WORDS];
-    FOR_PLANES(w, WORDS) {
+    UNROLLED_FOR(w, WORDS) {
       const uint32_t recurrence = search->recurrence[w][k];
       kept[w] = choose(grows, recurrence, search->correction[w][k]);
       window[w] = search->window[w][k];
@@ -46,9 +46,9 @@ static inline uint32_t take_step(struct locator_search* search, uint32_t step, u
   sliced_multiply_run(products + first, search->recurrence + first, search->window + first, 1,
                       WORDS - first);
   sliced_gf sum;
-  FOR_PLANES(k, MCELIECE_M) {
+  UNROLLED_FOR(k, MCELIECE_M) {
     sum[k] = 0;
-    FOR_PLANES(w, WORDS) sum[k] ^= products[w][k];
+    UNROLLED_FOR(w, WORDS) sum[k] ^= products[w][k];
   }
   return search->syndromes[step + 1] ^ sliced_sum_of_lanes(sum);
 }

@@ -7,6 +7,8 @@
 #include "firmware/crypto/backends/software/mceliece/locator.h"
 #include "firmware/crypto/constant_time.h"
 
+enum { FIELD_POLYNOMIAL = MCELIECE_M == 12 ? 0x1009 : 0x201b };
+
 // Starts with a recurrence of 1 and a correction of x.
 struct locator_search;
 

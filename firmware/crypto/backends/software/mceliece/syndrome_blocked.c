@@ -29,26 +29,26 @@ enum {
         : "memory");                                                                       \
   } while (0)
 
-#define ADD_COLUMN(sums, groups, offset, error_word)                                    \
-  do {                                                                                  \
-    const uint32_t selected = (error_word);                                             \
-    FOR_PLANES(g, GROUPS) ADD_FOUR_ROWS((sums) + 4 * g, (groups)[g], offset, selected); \
+#define ADD_COLUMN(sums, groups, offset, error_word)                                      \
+  do {                                                                                    \
+    const uint32_t selected = (error_word);                                               \
+    UNROLLED_FOR(g, GROUPS) ADD_FOUR_ROWS((sums) + 4 * g, (groups)[g], offset, selected); \
   } while (0)
 
 // One bit for each row. The spare bytes of a row are read as the end of its last four.
 static uint32_t multiply_block(const uint8_t* rows, const uint32_t* tail) {
   uint32_t sums[BLOCK_ROWS];
   const uint8_t* groups[GROUPS];
-  FOR_PLANES(row, BLOCK_ROWS) sums[row] = 0;
-  FOR_PLANES(g, GROUPS) groups[g] = rows + (4 * g + 2) * ROW_BYTES;
+  UNROLLED_FOR(row, BLOCK_ROWS) sums[row] = 0;
+  UNROLLED_FOR(g, GROUPS) groups[g] = rows + (4 * g + 2) * ROW_BYTES;
 
   const uint32_t* end = tail + ROW_WORDS / STRIDE_WORDS * STRIDE_WORDS;
   for (; tail != end; tail += STRIDE_WORDS) {
-    FOR_PLANES(w, STRIDE_WORDS) ADD_COLUMN(sums, groups, 4 * w, tail[w]);
-    FOR_PLANES(g, GROUPS) groups[g] += 4 * STRIDE_WORDS;
+    UNROLLED_FOR(w, STRIDE_WORDS) ADD_COLUMN(sums, groups, 4 * w, tail[w]);
+    UNROLLED_FOR(g, GROUPS) groups[g] += 4 * STRIDE_WORDS;
   }
   enum { LEFT = ROW_WORDS % STRIDE_WORDS };
-  FOR_PLANES(w, LEFT) ADD_COLUMN(sums, groups, 4 * w, tail[w]);
+  UNROLLED_FOR(w, LEFT) ADD_COLUMN(sums, groups, 4 * w, tail[w]);
   if (SPARE_BYTES != 0) {
     ADD_COLUMN(sums, groups, 4 * LEFT + SPARE_BYTES - 4, tail[LEFT] << (32 - 8 * SPARE_BYTES) % 32);
   }

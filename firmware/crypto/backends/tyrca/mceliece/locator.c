@@ -10,7 +10,6 @@
 
 enum {
   T = MCELIECE_T,
-  POLYNOMIAL = MCELIECE_M == 12 ? 0x1009 : 0x201b,
   BATCH = 8,
   TERMS = (T + BATCH - 1) / BATCH * BATCH,
 };
@@ -23,7 +22,7 @@ static inline uint64_t reciprocal(void) {
     const uint64_t before = series;
 #pragma GCC unroll 5
     for (int bit = 0; bit <= 4; ++bit) {
-      if (POLYNOMIAL >> bit & 1) series ^= before >> (MCELIECE_M - bit) * power;
+      if (FIELD_POLYNOMIAL >> bit & 1) series ^= before >> (MCELIECE_M - bit) * power;
     }
   }
   return series;
@@ -34,7 +33,7 @@ static inline uint32_t to_fraction(uint32_t a) {
          tyrca_ring_high(a, (uint32_t)reciprocal());
 }
 
-static inline uint32_t from_fraction(uint32_t a) { return tyrca_ring_high(a, POLYNOMIAL); }
+static inline uint32_t from_fraction(uint32_t a) { return tyrca_ring_high(a, FIELD_POLYNOMIAL); }
 
 static inline uint32_t scalar_multiply(uint32_t a, uint32_t b) {
   return from_fraction(to_fraction(tyrca_ring_low(a, b)));

@@ -28,8 +28,8 @@ INLINE void add(int target, int source) {
 // plane to a few others. A b that all elements share comes through the core, which is quicker.
 INLINE void multiply(const sliced_gf b, bool shared) {
   uint32_t words[M];
-  if (shared) FOR_PLANES(k, M) words[k] = b[k];
-  FOR_PLANES(step, M) {
+  if (shared) UNROLLED_FOR(k, M) words[k] = b[k];
+  UNROLLED_FOR(step, M) {
     const int i = M - 1 - step;  // Plane k of the sum so far is in PRODUCT + (i + k) % M.
     if (step > 0) {
       add(PRODUCT + (i + 3) % M, PRODUCT + i);
@@ -39,7 +39,7 @@ INLINE void multiply(const sliced_gf b, bool shared) {
       }
     }
     if (!shared) load(PLANE, b + i, sizeof(sliced_gf));
-    FOR_PLANES(k, M) {
+    UNROLLED_FOR(k, M) {
       const int sum = PRODUCT + (i + k) % M, term = step == 0 ? sum : TERM;
       if (shared) {
         PQVP_VECTOR_ASM("vand.vx v%0, v%1, %2", "i"(term), "i"(FACTOR + k), "r"(words[i]));
@@ -60,19 +60,19 @@ void sliced_multiply_run(sliced_gf* products, const sliced_gf* a, const sliced_g
   pqvp_vector_enable();
   for (size_t i = 0, length; i < count; i += length) {
     length = STRIP_LENGTH("e32, m1", count - i);
-    FOR_PLANES(k, M) load(FACTOR + k, a[i] + k, sizeof *a);
+    UNROLLED_FOR(k, M) load(FACTOR + k, a[i] + k, sizeof *a);
     if (b_step == 0) {
       multiply_by_shared(*b);
     } else {
       multiply_by_each(b + i);
     }
-    FOR_PLANES(k, M) store(PRODUCT + k, products[i] + k, sizeof *products);
+    UNROLLED_FOR(k, M) store(PRODUCT + k, products[i] + k, sizeof *products);
   }
 }
 
 INLINE void butterflies(bool transposed, sliced_gf low, sliced_gf high, size_t stride,
                         const sliced_gf* twiddles, bool shared) {
-  FOR_PLANES(k, M) {
+  UNROLLED_FOR(k, M) {
     load(FACTOR + k, high + k, stride);
     if (transposed) {
       load(TERM, low + k, stride);
@@ -85,7 +85,7 @@ INLINE void butterflies(bool transposed, sliced_gf low, sliced_gf high, size_t s
   } else {
     multiply_by_each(twiddles);
   }
-  FOR_PLANES(k, M) {
+  UNROLLED_FOR(k, M) {
     load(TERM, (transposed ? high : low) + k, stride);
     add(PRODUCT + k, TERM);
     if (!transposed) {

@@ -12,12 +12,12 @@ enum { ROW_BYTES = MCELIECE_KEY_ROW_BYTES, BLOCK_ROWS = 16 };
 
 // Leaves a byte for each row, with the parity of its product. Register i sums row i.
 static void multiply_block(uint8_t sums[BLOCK_ROWS], const uint8_t* rows, const uint8_t* tail) {
-  FOR_PLANES(row, BLOCK_ROWS) PQVP_VECTOR_ASM("vmv.s.x v%0, zero", "i"(row));
+  UNROLLED_FOR(row, BLOCK_ROWS) PQVP_VECTOR_ASM("vmv.s.x v%0, zero", "i"(row));
   for (size_t first = 0, length; first < ROW_BYTES; first += length) {
     length = STRIP_LENGTH("e8, m8", ROW_BYTES - first);
     PQVP_VECTOR_ASM("vle8.v v16, (%0)", "r"(tail + first));
     const uint8_t* strip = rows + first;
-    FOR_PLANES(row, BLOCK_ROWS) {
+    UNROLLED_FOR(row, BLOCK_ROWS) {
       PQVP_VECTOR_ASM(
           "vle8.v v24, (%1)\n"
           "vand.vv v24, v24, v16\n"
@@ -27,7 +27,7 @@ static void multiply_block(uint8_t sums[BLOCK_ROWS], const uint8_t* rows, const 
       __asm__("" : "+r"(strip));  // One addition for each row, however long.
     }
   }
-  FOR_PLANES(row, BLOCK_ROWS) sums[row] = (uint8_t)VECTOR_RESULT("vmv.x.s %0, v%1", "i"(row));
+  UNROLLED_FOR(row, BLOCK_ROWS) sums[row] = (uint8_t)VECTOR_RESULT("vmv.x.s %0, v%1", "i"(row));
 }
 
 // Strips have a whole number of bytes of the ciphertext, as they are all of one power of two.
