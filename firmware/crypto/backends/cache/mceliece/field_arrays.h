@@ -1,0 +1,23 @@
+#pragma once
+
+// Elements of GF(2^m) in bit arrays.
+
+#include "firmware/crypto/backends/cache/mceliece/workspace.h"
+#include "firmware/crypto/mceliece/field.h"
+
+struct array_shape {
+  size_t lines;  // Of one plane.
+  size_t pitch;
+};
+
+static inline void configure_field(void) {
+  cache_array_configure(MCELIECE_M, MCELIECE_M == 12 ? 0x09 : 0x1b);
+}
+
+// These need configure_field. `spare` is as many arrays as it says, and no operands may overlap.
+
+void array_evaluate(uint8_t* values, const gf polynomial[MCELIECE_T + 1], const uint8_t* points,
+                    uint8_t* one_spare, struct array_shape shape);
+
+// Works in place. 0 gives 0.
+void array_invert(uint8_t* values, uint8_t* two_spare, struct array_shape shape);
