@@ -10,9 +10,8 @@
 #include "firmware/crypto/mceliece/control_bits.h"
 
 #include "firmware/crypto/backends/software/mceliece/sort_runs.h"
+#include "firmware/crypto/backends/software/mceliece/unrolled.h"
 #include "firmware/crypto/constant_time.h"
-
-#define INLINE static inline __attribute__((always_inline))
 
 enum { Q = MCELIECE_Q, PAIRS = Q / 2, LAYER_BYTES = PAIRS / 8 };
 

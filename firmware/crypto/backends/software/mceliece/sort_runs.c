@@ -1,46 +1,24 @@
-// A bitonic sort that takes 16 words through up to four stages while they are in registers. The
-// first four stages of a merge sort two ordered lists of eight, which Batcher's odd-even merge does
-// with fewer comparisons.
-
 #include "firmware/crypto/backends/software/mceliece/sort_runs.h"
 
-#include <stddef.h>
+#include "firmware/crypto/backends/software/mceliece/sort_networks.h"
 
-#include "firmware/crypto/constant_time.h"
+enum { Q = MCELIECE_Q };
 
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
+struct group {
+  uint32_t words[GROUP];
+};
 
-enum { Q = MCELIECE_Q, GROUP_BITS = 4, GROUP = 1 << GROUP_BITS, HALF = GROUP / 2 };
-
-INLINE void order(uint32_t group[GROUP], size_t low, size_t high) {
-  const uint32_t gap = group[high] - group[low];
-  const uint32_t change = gap & value_barrier((uint32_t)((int32_t)gap >> 31));
-  group[low] += change;
-  group[high] -= change;
-}
-
-// Makes ordered lists of 2^bits words from those of half the length.
-INLINE void merge_odd_even(uint32_t group[GROUP], unsigned bits) {
-  const size_t size = (size_t)1 << bits;
-  UNROLLED for (size_t i = 0; i < GROUP; ++i) {
-    if (i % size < size / 2) order(group, i, i + size / 2);
-  }
-  UNROLLED for (unsigned stage = 2; stage <= bits; ++stage) {
-    const size_t distance = size >> stage;
-    UNROLLED for (size_t i = 0; i < GROUP; ++i) {
-      if ((i & distance) != 0 && i % size + distance < size) order(group, i, i + distance);
-    }
-  }
-}
-
-INLINE void sort_groups(uint32_t* sorted, const uint32_t* words, unsigned bits) {
-  for (size_t first = 0; first < Q; first += GROUP) {
-    uint32_t group[GROUP];
-    UNROLLED for (size_t i = 0; i < GROUP; ++i) group[i] = words[first + i];
-    UNROLLED for (unsigned done = 0; done < bits; ++done) merge_odd_even(group, done + 1);
-    UNROLLED for (size_t i = 0; i < GROUP; ++i) sorted[first + i] = group[i];
-  }
+// In C, the compiler regroups the sums of a whole network and runs out of registers.
+INLINE void order(struct group* group, size_t low, size_t high) {
+  uint32_t change;
+  uint32_t mask;
+  __asm__ volatile(
+      "sub %2, %1, %0\n"
+      "srai %3, %2, 31\n"
+      "and %2, %2, %3\n"
+      "add %0, %0, %2\n"
+      "sub %1, %1, %2"
+      : "+r"(group->words[low]), "+r"(group->words[high]), "=&r"(change), "=&r"(mask));
 }
 
 // Keeps the compiler from giving each word of a group a pointer of its own.
@@ -49,49 +27,52 @@ INLINE uint32_t* opaque(uint32_t* pointer) {
   return pointer;
 }
 
+INLINE void sort_groups(uint32_t* sorted, const uint32_t* words, unsigned bits) {
+  for (size_t first = 0; first < Q; first += GROUP) {
+    struct group group;
+    UNROLLED for (size_t i = 0; i < GROUP; ++i) group.words[i] = words[first + i];
+    sort_lists(&group, bits);
+    UNROLLED for (size_t i = 0; i < GROUP; ++i) sorted[first + i] = group.words[i];
+  }
+}
+
 // The first four stages, which take the upper half of each run of 16 strides in mirror image.
-INLINE void start_merges(uint32_t* words, size_t stride) {
+INLINE void start_merges(uint32_t* words, ptrdiff_t stride) {
+  enum { MIDDLE = HALF / 2 };  // Offsets from there have twice the reach.
   for (uint32_t* run = words; run != words + Q; run += GROUP * stride) {
-    for (size_t offset = 0; offset < stride; ++offset) {
-      uint32_t* lower = opaque(run + HALF / 2 * stride + offset) - HALF / 2 * stride;
-      uint32_t* upper =
-          opaque(run + (HALF + HALF / 2 + 1) * stride - 1 - offset) - HALF / 2 * stride;
-      uint32_t group[GROUP];
-      UNROLLED for (size_t i = 0; i < HALF; ++i) {
-        group[i] = lower[i * stride];
-        group[HALF + i] = upper[i * stride];
+    for (ptrdiff_t offset = 0; offset < stride; ++offset) {
+      uint32_t* lower = opaque(run + MIDDLE * stride + offset);
+      uint32_t* upper = opaque(run + (HALF + MIDDLE + 1) * stride - 1 - offset);
+      struct group group;
+      UNROLLED for (ptrdiff_t i = 0; i < HALF; ++i) {
+        group.words[i] = lower[(i - MIDDLE) * stride];
+        group.words[HALF + i] = upper[(i - MIDDLE) * stride];
       }
-      merge_odd_even(group, GROUP_BITS);
-      UNROLLED for (size_t i = 0; i < HALF; ++i) {
-        lower[i * stride] = group[i];
-        upper[i * stride] = group[HALF + i];
+      merge_odd_even(&group, GROUP_BITS);
+      UNROLLED for (ptrdiff_t i = 0; i < HALF; ++i) {
+        lower[(i - MIDDLE) * stride] = group.words[i];
+        upper[(i - MIDDLE) * stride] = group.words[HALF + i];
       }
     }
   }
 }
 
-// The stages whose distances are 2^(stages - 1) strides down to one.
 INLINE void continue_merges(uint32_t* words, size_t stride, unsigned stages) {
   for (uint32_t* run = words; run != words + Q; run += GROUP * stride) {
     for (uint32_t* first = run; first != run + stride; ++first) {
-      uint32_t group[GROUP];
-      UNROLLED for (size_t i = 0; i < GROUP; ++i) group[i] = first[i * stride];
-      UNROLLED for (unsigned stage = stages; stage > 0; --stage) {
-        const size_t distance = (size_t)1 << (stage - 1);
-        UNROLLED for (size_t i = 0; i < GROUP; ++i) {
-          if ((i & distance) == 0) order(group, i, i + distance);
-        }
-      }
-      UNROLLED for (size_t i = 0; i < GROUP; ++i) first[i * stride] = group[i];
+      struct group group;
+      UNROLLED for (size_t i = 0; i < GROUP; ++i) group.words[i] = first[i * stride];
+      merge_bitonic(&group, stages);
+      UNROLLED for (size_t i = 0; i < GROUP; ++i) first[i * stride] = group.words[i];
     }
   }
 }
 
 // Each count of stages has its own code, in which most addresses are constant offsets.
-#define MERGE_CASE(stages, rest)              \
-  case stages:                                \
-    start_merges(words, (size_t)1 << stages); \
-    rest;                                     \
+#define MERGE_CASE(stages, rest)        \
+  case stages:                          \
+    start_merges(words, 1 << (stages)); \
+    rest;                               \
     break
 
 // Makes ordered runs of 2^bits words from those of half the length.
@@ -105,10 +86,11 @@ static void merge_runs(uint32_t* words, unsigned bits) {
     MERGE_CASE(5, continue_merges(words, GROUP, 1));
     MERGE_CASE(6, continue_merges(words, GROUP, 2));
     MERGE_CASE(7, continue_merges(words, GROUP, 3));
+    MERGE_CASE(8, continue_merges(words, GROUP, GROUP_BITS));
     default:
-      start_merges(words, (size_t)1 << later_stages);
-      if (MCELIECE_M > 3 * GROUP_BITS && bits > 3 * GROUP_BITS)
-        continue_merges(words, GROUP * GROUP, 1);
+      if (MCELIECE_M < 13) return;
+      start_merges(words, Q / GROUP);
+      continue_merges(words, (size_t)GROUP * GROUP, 1);
       continue_merges(words, GROUP, GROUP_BITS);
   }
   if (later_stages >= GROUP_BITS) continue_merges(words, 1, GROUP_BITS);

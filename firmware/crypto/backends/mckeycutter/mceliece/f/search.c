@@ -1,25 +1,21 @@
 // The f sets: the block has no semi-systematic form, so it makes only the polynomial and the
-// permutation, and the portable code makes the public key.
+// permutation, and another kernel makes the public key.
 
 #include <pqvp/hints.h>
 #include <string.h>
 
 #include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
 #include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
-#include "firmware/crypto/mceliece/public_key_steps.h"
-#include "firmware/crypto/mceliece/support.h"
+#include "firmware/crypto/backends/software/mceliece/systemize.h"
 
 static bool make_public_key(uint8_t* public_key, struct secret_record* record) {
   gf g[MCELIECE_T + 1];
-  gf support[MCELIECE_N];
-  gf terms[MCELIECE_N];
 
   PQVP_REGION_BEGIN("initialization");
   load_elements(g, record->goppa_polynomial);
   g[MCELIECE_T] = 1;
-  mceliece_support(support, record->ordering.pi);
   PQVP_REGION_END();
-  return public_key_of_support(public_key, &record->ordering, g, support, terms);
+  return mceliece_systemize(public_key, &record->ordering, g);
 }
 
 void search_for_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES], struct secret_record* record,
