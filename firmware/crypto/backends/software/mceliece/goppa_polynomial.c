@@ -4,13 +4,14 @@
 
 #include "firmware/crypto/mceliece/goppa_polynomial.h"
 
+#include "firmware/crypto/backends/software/mceliece/decode_field.h"
+#include "firmware/crypto/backends/software/mceliece/decode_inverse.h"
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/extension.h"
 
-enum { T = MCELIECE_T, BABY_STEPS = 16, TERMS = 2 * T, EVERY_THIRD_BIT = 0x49249249 };
+enum { T = MCELIECE_T, BABY_STEPS = 16, TERMS = 2 * T };
 
-// An element as three parts with two zeros between their bits, which catch the carries of an
-// integer product.
+// An element split as scalar_multiply splits it, once for all its products.
 struct spaced {
   uint16_t parts[3];
 };
@@ -27,22 +28,16 @@ static void space_all(struct spaced* spaced, const gf* elements, size_t count) {
 
 static inline void add_product(uint32_t sums[3], const struct spaced* a, const struct spaced* b) {
 #pragma GCC unroll 9
-  for (size_t i = 0; i < 9; ++i)
+  for (size_t i = 0; i < 9; ++i) {
     sums[(i / 3 + i) % 3] ^= (uint32_t)a->parts[i / 3] * b->parts[i % 3];
+  }
 }
 
 static inline gf reduce_sums(const uint32_t sums[3]) {
   uint32_t value = 0;
 #pragma GCC unroll 3
   for (unsigned i = 0; i < 3; ++i) value |= sums[i] & (uint32_t)EVERY_THIRD_BIT << i;
-#pragma GCC unroll 2
-  for (unsigned fold = 0; fold < 2; ++fold) {
-    // z^m is z^3 + 1, or (z + 1)(z^3 + 1) if m is 13.
-    uint32_t high = value >> MCELIECE_M;
-    if (MCELIECE_M == 13) high ^= high << 1;
-    value = value % MCELIECE_Q ^ high ^ high << 3;
-  }
-  return (gf)value;
+  return (gf)scalar_reduce(value);
 }
 
 static inline gf multiply(struct spaced a, struct spaced b) {
@@ -61,7 +56,7 @@ static gf dot(const struct spaced* a, const struct spaced* b, ptrdiff_t directio
 
 static inline gf times_term(gf element, size_t term) {
   const gf coefficient = modulus_terms[term].coefficient;
-  return coefficient == 1 ? element : multiply(space(element), space(coefficient));
+  return coefficient == 1 ? element : (gf)scalar_multiply(element, coefficient);
 }
 
 // powers[i] from those before it. An even one is a square, which has no cross terms.
@@ -129,7 +124,8 @@ bool mceliece_goppa_polynomial(gf g[T + 1], const gf beta[T]) {
     space_all(spaced, recurrence, count);
     const gf discrepancy = dot(spaced, sequence + i, -1, count);
     const uint32_t grows = mask_if_nonzero(discrepancy) & ~mask_if_less(i, 2 * length);
-    const struct spaced scale = space(gf_multiply(discrepancy, gf_inverse(last_discrepancy)));
+    const struct spaced scale =
+        space(scalar_multiply(discrepancy, scalar_inverse(last_discrepancy)));
     for (size_t k = 0; k <= count && k <= T; ++k) {
       const gf before = recurrence[k];
       recurrence[k] ^= multiply(scale, space(correction[k]));

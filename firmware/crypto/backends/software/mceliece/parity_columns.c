@@ -4,67 +4,78 @@
 
 #include <pqvp/hints.h>
 
-#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
-#include "firmware/crypto/backends/software/mceliece/unrolled.h"
+#include "firmware/crypto/backends/software/mceliece/bitsliced_runs.h"
 
 enum { M = MCELIECE_M, T = MCELIECE_T };
 
 // Returns a mask of the word's columns that exist. An element is its entry of pi, reversed.
-static uint32_t slice_support(uint32_t support[M], const uint16_t pi[MCELIECE_Q], size_t word) {
-  uint32_t planes[M] = {0};
+static uint32_t slice_support(sliced_gf support, const uint16_t pi[MCELIECE_Q], size_t word) {
+  gf entries[32];
   uint32_t present = 0;
   for (size_t lane = 0; lane < 32; ++lane) {
     const size_t column = 32 * word + lane - PADDING;  // Wraps round in the padding.
-    if (column >= MCELIECE_N) continue;
-    present |= 1U << lane;
-    UNROLLED for (size_t bit = 0; bit < M; ++bit) planes[bit] |= (pi[column] >> bit & 1U) << lane;
+    entries[lane] = column < MCELIECE_N ? pi[column] : 0;
+    present |= (uint32_t)(column < MCELIECE_N) << lane;
   }
-  UNROLLED for (size_t bit = 0; bit < M; ++bit) support[bit] = planes[M - 1 - bit];
+  sliced_gf planes;
+  sliced_from_elements(&planes, entries, 32);
+  FOR_PLANES(k, M) support[k] = planes[M - 1 - k];
   return present;
 }
 
-static void evaluate(uint32_t values[M], const gf g[T + 1], const uint32_t points[M]) {
-  UNROLLED for (size_t bit = 0; bit < M; ++bit) values[bit] = points[bit];
+static void evaluate(sliced_gf* values, const gf g[T + 1], const sliced_gf* points, size_t words) {
   for (size_t i = T; i-- > 0;) {
-    const uint32_t coefficient = g[i];
-    UNROLLED for (size_t bit = 0; bit < M; ++bit) {
-      values[bit] ^= (uint32_t)((int32_t)(coefficient << (31 - bit)) >> 31);
+    sliced_gf coefficient;
+    sliced_fill(coefficient, g[i]);
+    const uint32_t* terms = i == T - 1 ? *points : *values;  // g is monic.
+    for (size_t word = 0; word < words; ++word, terms += M) {
+      FOR_PLANES(k, M) values[word][k] = terms[k] ^ coefficient[k];
     }
-    if (i > 0) sliced_multiply(values, values, points);
+    if (i > 0) sliced_multiply_run(values, (const sliced_gf*)values, points, 1, words);
   }
 }
 
-// The inverse is the product of a^2, a^4 and so on up to a^(q/2). `values` is used up.
-static void invert(uint32_t inverses[M], uint32_t values[M], uint32_t present) {
-  sliced_multiply(values, values, values);
-  for (size_t bit = 0; bit < M; ++bit) inverses[bit] = values[bit] & present;
+// The inverse of a is the product of a^2, a^4 and so on up to a^(q/2). Lanes that are not present
+// become zero.
+static void invert(sliced_gf* values, const uint32_t* present, size_t words) {
+  sliced_gf squares[ROW_STRIDE];
+  for (size_t word = 0; word < words; ++word) {
+    sliced_square_lanes(values[word], values[word], present[word]);
+  }
   for (size_t i = 2; i < M; ++i) {
-    sliced_multiply(values, values, values);
-    sliced_multiply(inverses, inverses, values);
+    for (size_t word = 0; word < words; ++word) {
+      sliced_square_lanes(squares[word], i == 2 ? values[word] : squares[word], UINT32_MAX);
+    }
+    sliced_multiply_run(values, (const sliced_gf*)values, (const sliced_gf*)squares, 1, words);
   }
 }
 
 void make_parity_columns(uint32_t rows[SQUARE_ROWS][ROW_STRIDE], size_t first, size_t words,
                          const uint16_t pi[MCELIECE_Q], const gf g[T + 1]) {
+  sliced_gf support[ROW_STRIDE];
+  sliced_gf terms[ROW_STRIDE];
+  uint32_t present[ROW_STRIDE];
+  const sliced_gf* points = (const sliced_gf*)support;
+  PQVP_REGION_BEGIN("roots");
   for (size_t word = 0; word < words; ++word) {
-    uint32_t support[M];
-    uint32_t values[M];
-    uint32_t terms[M];
-    PQVP_REGION_BEGIN("roots");
-    const uint32_t present = slice_support(support, pi, first + word);
-    evaluate(values, g, support);
-    PQVP_REGION_END();
-
-    PQVP_REGION_BEGIN("inversion");
-    invert(terms, values, present);
-    PQVP_REGION_END();
-
-    PQVP_REGION_BEGIN("filling");
-    for (size_t row = 0; row != PADDING; ++row) rows[row][word] = 0;
-    for (size_t row = PADDING; row < SQUARE_ROWS; row += M) {
-      if (row != PADDING) sliced_multiply(terms, terms, support);
-      UNROLLED for (size_t bit = 0; bit < M; ++bit) rows[row + bit][word] = terms[bit];
-    }
-    PQVP_REGION_END();
+    present[word] = slice_support(support[word], pi, first + word);
   }
+  evaluate(terms, g, points, words);
+  PQVP_REGION_END();
+
+  PQVP_REGION_BEGIN("inversion");
+  invert(terms, present, words);
+  PQVP_REGION_END();
+
+  PQVP_REGION_BEGIN("filling");
+  for (size_t row = 0; row != PADDING; ++row) {
+    for (size_t word = 0; word < words; ++word) rows[row][word] = 0;
+  }
+  for (size_t row = PADDING; row < SQUARE_ROWS; row += M) {
+    if (row != PADDING) sliced_multiply_run(terms, (const sliced_gf*)terms, points, 1, words);
+    for (size_t word = 0; word < words; ++word) {
+      FOR_PLANES(k, M) rows[row + k][word] = terms[word][k];
+    }
+  }
+  PQVP_REGION_END();
 }
