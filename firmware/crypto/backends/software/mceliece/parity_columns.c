@@ -19,7 +19,7 @@ static uint32_t slice_support(sliced_gf support, const uint16_t pi[MCELIECE_Q], 
   }
   sliced_gf planes;
   sliced_from_elements(&planes, entries, 32);
-  FOR_PLANES(k, M) support[k] = planes[M - 1 - k];
+  UNROLLED_FOR(k, M) support[k] = planes[M - 1 - k];
   return present;
 }
 
@@ -29,7 +29,7 @@ static void evaluate(sliced_gf* values, const gf g[T + 1], const sliced_gf* poin
     sliced_fill(coefficient, g[i]);
     const uint32_t* terms = i == T - 1 ? *points : *values;  // g is monic.
     for (size_t word = 0; word < words; ++word, terms += M) {
-      FOR_PLANES(k, M) values[word][k] = terms[k] ^ coefficient[k];
+      UNROLLED_FOR(k, M) values[word][k] = terms[k] ^ coefficient[k];
     }
     if (i > 0) sliced_multiply_run(values, (const sliced_gf*)values, points, 1, words);
   }
@@ -74,7 +74,7 @@ void make_parity_columns(uint32_t rows[SQUARE_ROWS][ROW_STRIDE], size_t first, s
   for (size_t row = PADDING; row < SQUARE_ROWS; row += M) {
     if (row != PADDING) sliced_multiply_run(terms, (const sliced_gf*)terms, points, 1, words);
     for (size_t word = 0; word < words; ++word) {
-      FOR_PLANES(k, M) rows[row + k][word] = terms[word][k];
+      UNROLLED_FOR(k, M) rows[row + k][word] = terms[word][k];
     }
   }
   PQVP_REGION_END();
