@@ -37,8 +37,7 @@ set(software software/common software/hqc)
 pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software})
 pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} tyrca/common tyrca/hqc)
 pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} vector/hqc)
-pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES}
-  KERNELS ${software} tyrca/common tyrca/hqc vector/hqc)
+pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} tyrca/common vector/hqc)
 
 set(software software/common software/frodo)
 pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software})

@@ -1,0 +1,19 @@
+#pragma once
+
+// Ordering secret numbers below 2^31.
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "firmware/crypto/constant_time.h"
+
+// How far `a` falls short of `b`, or zero, negated.
+static inline uint32_t shortfall(uint32_t a, uint32_t b) {
+  const uint32_t difference = a - b;
+  return difference & value_barrier((uint32_t)((int32_t)difference >> 31));
+}
+
+static inline uint32_t greater_of(uint32_t a, uint32_t b) { return a - shortfall(a, b); }
+
+// Kernel: the least comes first.
+void hqc_sort(uint32_t* keys, size_t count);

@@ -1,0 +1,99 @@
+// The R-Unit as a multiply-accumulator. `high` adds its product to the hidden words, so a run of
+// them sums a column at one instruction for each pair of words. A `middle` whose own product is
+// zero then reads the sum and carries its upper half on. What it reads still includes all the
+// columns before, so a column is the difference of two readings.
+//
+// A strip of up to twelve words of `a` stays in registers, and a window of `b` slides past it.
+
+#include <pqvp/encodings/tyrca.h>
+
+#include "firmware/crypto/backends/tyrca/hqc/leaf.h"
+
+// Registers go by number: word i of the strip is in x(20 + i), and word j of `b` takes its turn in
+// x5 to x9 and x13 to x19. The readings alternate between ra and a1.
+#define STRIP(i) (20 + (i))
+#define WINDOW(j) (5 + (j) % 12 + ((j) % 12 + 2) / 7 * 3)
+#define READING(column) (1 + (column) % 2 * 10)
+#define PRODUCT 10
+#define A 11
+#define B 12
+
+#define A_POINTER 52(sp)
+#define FRAME 64
+
+// The assembler cannot compute a register's name, but it can compute an encoding.
+#define R_TYPE(opcode, funct3, funct7, rd, rs1, rs2) \
+  .insn 4, (funct7) << 25 | (rs2) << 20 | (rs1) << 15 | (funct3) << 12 | (rd) << 7 | (opcode)
+#define RING(operation, rd, rs1, rs2) R_TYPE(TYRCA_OPCODE, TYRCA_UNIT_RING, operation, rd, rs1, rs2)
+#define XOR(rd, rs) R_TYPE(0x33, 4, 0, rd, rd, rs)
+#define LOAD(rd, base, word) R_TYPE(0x03, 2, (word) / 8, rd, base, (word) % 8 * 4)
+#define STORE(rs, base, word) R_TYPE(0x23, 2, (word) / 8, (word) % 8 * 4, base, rs)
+
+.macro saved_registers instruction
+  .set .Loffset, 0
+  .irp register, ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
+    \instruction \register, .Loffset(sp)
+    .set .Loffset, .Loffset + 4
+  .endr
+.endm
+
+.macro column first, words
+  .set .Li, \words
+  .rept \words
+    .set .Li, .Li - 1
+    .if .Li <= .Lcolumn && .Lcolumn - .Li < LEAF_WORDS
+      RING(TYRCA_RING_HIGH, 0, STRIP(.Li), WINDOW(.Lcolumn - .Li))
+      .set .Llast, .Li
+    .endif
+  .endr
+
+  // The window's oldest register is free now, until it takes the next word of `b`.
+  .set .Lfree, WINDOW(.Lcolumn + 1)
+  .set .Lsum, READING(.Lcolumn + 1)
+  .set .Loverlaps, \first > 0 && .Lcolumn < LEAF_WORDS
+  .if .Loverlaps
+    LOAD(.Lfree, PRODUCT, \first + .Lcolumn)
+  .endif
+  RING(TYRCA_RING_MIDDLE, READING(.Lcolumn), STRIP(.Llast), 0)
+  XOR(.Lsum, READING(.Lcolumn))
+  .if .Loverlaps
+    XOR(.Lsum, .Lfree)
+  .endif
+  .if .Lcolumn + 1 < LEAF_WORDS
+    LOAD(.Lfree, B, .Lcolumn + 1)
+  .endif
+  STORE(.Lsum, PRODUCT, \first + .Lcolumn)
+.endm
+
+.macro strip first, words
+  lw a1, A_POINTER
+  LOAD(WINDOW(0), B, 0)
+  .set .Li, 0
+  .rept \words
+    LOAD(STRIP(.Li), A, \first + .Li)
+    .set .Li, .Li + 1
+  .endr
+  li a1, 0
+  RING(TYRCA_RING_LOW, 0, 0, 0)
+  .set .Lcolumn, 0
+  .rept \words + LEAF_WORDS
+    column \first, \words
+    .set .Lcolumn, .Lcolumn + 1
+  .endr
+.endm
+
+  .section .text.hqc_leaf_product, "ax"
+  .globl hqc_leaf_product
+  .type hqc_leaf_product, @function
+  .balign 4
+hqc_leaf_product:
+  addi sp, sp, -FRAME
+  saved_registers sw
+  sw a1, A_POINTER
+  strip 0, 12
+  strip 12, 12
+  strip 24, (LEAF_WORDS-24)
+  saved_registers lw
+  addi sp, sp, FRAME
+  ret
+  .size hqc_leaf_product, . - hqc_leaf_product
