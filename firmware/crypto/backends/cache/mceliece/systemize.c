@@ -7,7 +7,7 @@
 
 #include "firmware/crypto/backends/cache/mceliece/elimination.h"
 #include "firmware/crypto/backends/cache/mceliece/field_arrays.h"
-#include "firmware/crypto/backends/cache/mceliece/unaligned.h"
+#include "firmware/crypto/backends/software/common/byte_strings.h"
 #include "firmware/crypto/words.h"
 
 enum { M = MCELIECE_M, ROW_BYTES = ROW_STRIPS * STRIP_BYTES };
@@ -42,7 +42,7 @@ static void fill_strip(struct matrix* matrix, size_t strip, const uint16_t pi[MC
 
   // The support is pi with its bits reversed.
   PQVP_REGION_BEGIN("roots");
-  copy_words(spare, pi + strip * 8 * STRIP_BYTES, 16 * lines * cache_line_bytes());
+  copy_string(spare, (const uint8_t*)(pi + strip * 8 * STRIP_BYTES), 16 * lines * cache_line_bytes());
   cache_to_planes(terms, spare, lines);
   for (size_t bit = 0; bit < M; ++bit) {
     cache_copy(support + bit * shape.pitch, terms + (M - 1 - bit) * shape.pitch, lines);
@@ -74,14 +74,14 @@ static void copy_key_row(uint8_t* out, const uint8_t* row) {
   enum { SHIFT = MCELIECE_ROWS % 32, WORDS = MCELIECE_K / 32, LAST_BITS = MCELIECE_K % 32 };
   const any_word* words = (const any_word*)row + MCELIECE_ROWS / 32;
   if (SHIFT == 0) {
-    copy_words(out, words, MCELIECE_KEY_ROW_BYTES);
+    copy_string(out, (const uint8_t*)words, MCELIECE_KEY_ROW_BYTES);
     return;
   }
   uint32_t low = words[0];
 #pragma GCC unroll 13
   for (size_t i = 0; i < WORDS; ++i) {
     const uint32_t high = words[i + 1];
-    store_anywhere(out + 4 * i, low >> SHIFT | high << (32 - SHIFT) % 32);
+    store_word(out + 4 * i, low >> SHIFT | high << (32 - SHIFT) % 32);
     low = high;
   }
   _Static_assert(LAST_BITS <= 8 && SHIFT + LAST_BITS <= 32, "One byte of one word is left");
