@@ -5,17 +5,13 @@
 
 #include "firmware/crypto/backends/cache/mceliece/elimination.h"
 
+#include "firmware/crypto/backends/cache/mceliece/count_ones.h"
 #include "firmware/crypto/backends/cache/mceliece/window.h"
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/semi_systematic.h"
 #include "firmware/crypto/words.h"
 
 enum { PIVOT_COLUMNS = MCELIECE_ROWS + (MCELIECE_SEMI_SYSTEMATIC ? MCELIECE_WINDOW_ROWS : 0) };
-
-// Calls a CACHE_INLINE function whose last parameter is the line size.
-#define WITH_LINE_BYTES(function, ...)                                        \
-  (cache_line_bytes() == TUNED_LINE_BYTES ? function(__VA_ARGS__, TUNED_LINE_BYTES) \
-                                          : function(__VA_ARGS__, cache_line_bytes()))
 
 CACHE_INLINE void add_row_if(struct matrix* matrix, uint32_t condition, uint8_t* target,
                              const uint8_t* source, size_t line_bytes) {
@@ -52,12 +48,6 @@ CACHE_INLINE void clear_pivots(struct matrix* matrix, size_t row, size_t count, 
                  line_bytes);
     }
   }
-}
-
-static uint32_t count_ones(uint32_t word) {
-  word -= word >> 1 & 0x55555555;
-  word = (word & 0x33333333) + (word >> 2 & 0x33333333);
-  return ((word + (word >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 }
 
 // Negating a long number flips every bit above its lowest 1.

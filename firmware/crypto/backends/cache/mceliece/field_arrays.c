@@ -1,15 +1,28 @@
 #include "firmware/crypto/backends/cache/mceliece/field_arrays.h"
 
-// Horner's rule.
-void array_evaluate(uint8_t* values, const gf polynomial[MCELIECE_T + 1], const uint8_t* points,
-                    uint8_t* one_spare, struct array_shape shape) {
-  for (size_t i = MCELIECE_T + 1; i-- > 0;) {
-    if (i < MCELIECE_T) cache_array_gf_multiply(one_spare, values, points, shape.lines);
-    for (size_t bit = 0; bit < MCELIECE_M; ++bit) {
-      uint8_t* plane = values + bit * shape.pitch;
-      cache_set(plane, polynomial[i] >> bit & 1, shape.lines);
-      if (i < MCELIECE_T) cache_xor(plane, plane, one_spare + bit * shape.pitch, shape.lines);
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
+
+// Horner's rule. Adding a coefficient's bit flips a plane or leaves it.
+CACHE_INLINE void evaluate(uint8_t* values, const gf coefficients[MCELIECE_T], const uint8_t* points,
+                           uint8_t* spare, size_t pitch, size_t lines) {
+  const uint8_t* product = points;
+  for (size_t i = MCELIECE_T; i-- > 0; product = spare) {
+    const uint32_t coefficient = coefficients[i];
+    UNROLLED_FOR(bit, MCELIECE_M) {
+      uint8_t* plane = values + bit * pitch;
+      cache_set(plane, coefficient & 1U << bit, lines);
+      cache_xor(plane, plane, product + bit * pitch, lines);
     }
+    if (i > 0) cache_array_gf_multiply(spare, values, points, lines);
+  }
+}
+
+void array_evaluate(uint8_t* values, const gf coefficients[MCELIECE_T], const uint8_t* points,
+                    uint8_t* one_spare, struct array_shape shape) {
+  if (shape.lines == STRIP_BYTES / TUNED_LINE_BYTES) {
+    evaluate(values, coefficients, points, one_spare, shape.pitch, STRIP_BYTES / TUNED_LINE_BYTES);
+  } else {
+    evaluate(values, coefficients, points, one_spare, shape.pitch, shape.lines);
   }
 }
 

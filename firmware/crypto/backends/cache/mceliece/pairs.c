@@ -39,6 +39,18 @@ void pairs_copy(const struct pairs* pairs, uint8_t* to, const uint8_t* from, siz
   WITH_SHAPE(pairs, copy, to, from, planes);
 }
 
+void pairs_to_halfwords(const struct pairs* pairs, size_t first_plane) {
+  for (size_t side = 0; side < 2; ++side) {
+    uint8_t* half = pairs->spare + 16 * side * pairs->pitch;
+    pairs_copy(pairs, half, side_plane(pairs, side, first_plane), MCELIECE_M);
+    for (size_t bit = MCELIECE_M; bit < 16; ++bit) {
+      cache_set(half + bit * pairs->pitch, 0, pairs->lines);
+    }
+  }
+  cache_array_configure(32, 1);
+  cache_from_planes(pairs->numbers, pairs->spare, pairs->lines);
+}
+
 // a > b if a + ~b carries out. The top bits decide if they differ, and else the sum's top bit does.
 CACHE_INLINE void compare(const struct pairs* pairs, const uint8_t* a, const uint8_t* b,
                           size_t planes, size_t lines, size_t pitch) {

@@ -37,6 +37,9 @@ static inline uint8_t* lane_bit(const struct pairs* pairs, size_t bit) {
 
 void pairs_copy(const struct pairs* pairs, uint8_t* to, const uint8_t* from, size_t planes);
 
+// Puts m bits of each record, from `first_plane` on, in `numbers`. The sides take turns.
+void pairs_to_halfwords(const struct pairs* pairs, size_t first_plane);
+
 // Sets the mask where the number at `a` is greater than that at `b`.
 void pairs_compare(const struct pairs* pairs, const uint8_t* a, const uint8_t* b, size_t planes);
 

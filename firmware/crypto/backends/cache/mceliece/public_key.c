@@ -39,15 +39,7 @@ static bool sort_indices(uint16_t pi[MCELIECE_Q], const uint8_t keys[4 * MCELIEC
   pairs_sort(&pairs, 0, KEY_PLANES, KEY_PLANES + MCELIECE_M);
   const uint32_t repeated = find_repeat(&pairs);
 
-  // A pair of entries is a 32-bit number.
-  for (size_t side = 0; side < 2; ++side) {
-    uint8_t* half = pairs.spare + 16 * side * pairs.pitch;
-    pairs_copy(&pairs, half, side_plane(&pairs, side, KEY_PLANES), MCELIECE_M);
-    for (size_t bit = MCELIECE_M; bit < 16; ++bit) {
-      cache_set(half + bit * pairs.pitch, 0, pairs.lines);
-    }
-  }
-  cache_from_planes(pairs.numbers, pairs.spare, pairs.lines);
+  pairs_to_halfwords(&pairs, KEY_PLANES);
   copy_string((uint8_t*)pi, pairs.numbers, 2 * MCELIECE_Q);
   workspace_close();
   // Public: equal keys discard the attempt, and the next has an unrelated seed.

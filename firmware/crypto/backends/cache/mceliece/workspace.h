@@ -9,10 +9,10 @@
 enum { TUNED_LINE_BYTES = 64, STRIP_BYTES = 512 };
 
 // The bytes below a workspace that share their sets with the stack of its user.
-enum { WORKSPACE_STACK_BYTES = 2048 };
+enum { WORKSPACE_STACK_BYTES = 4096 };
 
 // Borrows heap, aligned to any line, that starts in the cache just after the caller's stack frame.
-// The two then do not evict each other. Only one workspace can be open.
+// The two then do not evict each other. Two can be open, and the later closes first.
 uint8_t* workspace_open(size_t bytes);
 void workspace_close(void);
 
@@ -29,6 +29,11 @@ static inline size_t at_most(size_t value, size_t limit) { return value < limit 
 static inline size_t plane_pitch(size_t bytes) {
   return round_up(bytes, cache_line_bytes() * cache_row_lines());
 }
+
+// Calls a CACHE_INLINE function whose last parameter is the line size.
+#define WITH_LINE_BYTES(function, ...)                                        \
+  (cache_line_bytes() == TUNED_LINE_BYTES ? function(__VA_ARGS__, TUNED_LINE_BYTES) \
+                                          : function(__VA_ARGS__, cache_line_bytes()))
 
 // Exchanges the bits of a and b that `mask` selects.
 CACHE_INLINE void exchange_lines(void* a, void* b, const void* mask, void* spare, size_t lines) {

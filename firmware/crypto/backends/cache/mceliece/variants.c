@@ -1,0 +1,8 @@
+#include <stddef.h>
+
+#include "firmware/crypto/backends/cache/mceliece/syndrome_planes.h"
+#include "firmware/crypto/backends/software/mceliece/syndrome_blocked.h"
+
+const struct mceliece_variant* const mceliece_variants[] = {
+    &mceliece_planes_variant, &mceliece_blocked_variant, &mceliece_reference_variant, &mceliece_no_identity_variant,
+    &mceliece_transposed_variant, NULL};
