@@ -7,13 +7,21 @@ static inline uint32_t broadcast_bit(uint32_t byte, unsigned bit) {
   return value_barrier((uint32_t)((int32_t)(byte << (31 - bit)) >> 31));
 }
 
+// Unlike an assignment, this lets a local variable live in registers.
+static inline void copy(struct lanes* out, const struct lanes* in) {
+#pragma GCC unroll 8
+  for (unsigned b = 0; b < PLANES; ++b) out->planes[b] = value_barrier(in->planes[b]);
+}
+
 void hqc_lanes_from_bytes(struct lanes* out, const uint8_t* bytes, size_t count) {
-  struct lanes result = {{0}};
+  struct lanes result;
+#pragma GCC unroll 8
+  for (unsigned b = 0; b < PLANES; ++b) result.planes[b] = 0;
   for (size_t lane = 0; lane < count; ++lane) {
 #pragma GCC unroll 8
     for (unsigned b = 0; b < PLANES; ++b) result.planes[b] |= (bytes[lane] >> b & 1U) << lane;
   }
-  *out = result;
+  copy(out, &result);
 }
 
 void hqc_lanes_of_powers(struct lanes* out, uint32_t first, bool descending) {
@@ -37,7 +45,8 @@ uint8_t hqc_lane(const struct lanes* in, size_t lane) {
 // Folding a plane to half its width leaves room for another, until each has one bit of a byte.
 uint8_t hqc_lanes_sum(const struct lanes* in) {
   static const uint32_t lower_halves[] = {0x55555555, 0x33333333, 0x0f0f0f0f};
-  struct lanes folded = *in;
+  struct lanes folded;
+  copy(&folded, in);
   uint32_t* words = folded.planes;
 #pragma GCC unroll 3
   for (unsigned level = 0; level < 3; ++level) {
@@ -57,27 +66,31 @@ static inline void add_and_double(struct lanes* sum, struct lanes* a, uint32_t m
   const uint32_t top = a->planes[PLANES - 1];
 #pragma GCC unroll 8
   for (unsigned b = PLANES; b-- > 0;) {
-    sum->planes[b] = value_barrier(sum->planes[b] ^ (a->planes[b] & mask));
+    sum->planes[b] ^= a->planes[b] & mask;
+    __asm__ volatile("" : "+r"(sum->planes[b]));  // Or the products are all made first, and spill.
     a->planes[b] = (b > 0 ? a->planes[b - 1] : 0) ^ (GF256_POLYNOMIAL >> b & 1 ? top : 0);
   }
 }
 
 void hqc_lanes_multiply_add(struct lanes* out, const struct lanes* a, const struct lanes* b,
                             uint32_t addend) {
-  struct lanes multiple = *a;
+  struct lanes multiple;
   struct lanes sum;
+  copy(&multiple, a);
 #pragma GCC unroll 8
   for (unsigned i = 0; i < PLANES; ++i) sum.planes[i] = broadcast_bit(addend, i);
 #pragma GCC unroll 8
   for (unsigned i = 0; i < PLANES; ++i) add_and_double(&sum, &multiple, b->planes[i]);
-  *out = sum;
+  copy(out, &sum);
 }
 
 void hqc_lanes_scale_add(struct lanes* out, const struct lanes* a, uint32_t factor,
                          const struct lanes* addend) {
-  struct lanes multiple = *a;
-  struct lanes sum = *addend;
+  struct lanes multiple;
+  struct lanes sum;
+  copy(&multiple, a);
+  copy(&sum, addend);
 #pragma GCC unroll 8
   for (unsigned i = 0; i < PLANES; ++i) add_and_double(&sum, &multiple, broadcast_bit(factor, i));
-  *out = sum;
+  copy(out, &sum);
 }
