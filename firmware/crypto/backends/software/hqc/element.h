@@ -12,10 +12,24 @@ enum {
 
 static inline any_word* words_of(struct hqc_dense* element) { return (any_word*)element->words; }
 
-// Adds the spare bits of the last word to the first, since X^n is 1.
-static inline void wrap_spare_bits(any_word words[ELEMENT_WORDS]) {
-  words[0] ^= words[ELEMENT_WORDS - 1] >> (32 - SPARE_BITS);
-  words[ELEMENT_WORDS - 1] &= UINT32_MAX >> SPARE_BITS;
+// Hides where a pointer came from, so that the compiler reaches a whole stretch by offsets from it.
+static inline void* as_base(const void* pointer) {
+  void* hidden;
+  __asm__("" : "=r"(hidden) : "0"(pointer));
+  return hidden;
+}
+
+// X^n is 1, so `excess` words' worth of the bits from n up are added to those from 0 up. The
+// polynomial has ELEMENT_WORDS + `excess` words.
+static inline void reduce_into(any_word out[ELEMENT_WORDS], const uint32_t* polynomial,
+                               size_t excess) {
+  const uint32_t* upper = polynomial + ELEMENT_WORDS - 1;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < excess; ++i) {
+    out[i] = polynomial[i] ^ upper[i] >> (32 - SPARE_BITS) ^ upper[i + 1] << SPARE_BITS;
+  }
+  memcpy(out + excess, polynomial + excess, (ELEMENT_WORDS - excess) * sizeof *out);
+  out[ELEMENT_WORDS - 1] &= UINT32_MAX >> SPARE_BITS;
 }
 
 // Kernel.

@@ -1,96 +1,174 @@
 // The ring product by Horner's rule. A step is one pass down the sum, through a shifter of five
 // masked stages: the longest reads memory twice, and the others keep their past in registers.
+//
+// The words are the coefficients of powers of Z = X^32 + 1. A shift by 2^k words is then a product
+// with 1 + Z^(2^k), so a stage is an AND and an XOR, where choosing between two words takes three.
 
+#include "firmware/crypto/backends/software/common/unaligned.h"
 #include "firmware/crypto/backends/software/hqc/horner.h"
 
 enum {
   FAR = 16,  // The longest stage, in words.
-  REACH = 2 * FAR - 1,
-  UNROLL = 40,  // A multiple of each delay.
-  PASS_WORDS = (ELEMENT_WORDS + REACH + UNROLL - 1) / UNROLL * UNROLL,
+  GROUP = 2 * FAR,
+  REACH = GROUP - 1,
+  // The sum is kept modulo X^(32 LENGTH) + X^EXCESS. A round length leaves few terms in Z.
+  LENGTH = (ELEMENT_WORDS + GROUP - 1) / GROUP * GROUP,
+  EXCESS = 32 * LENGTH - HQC_N,
+  COLUMNS = REACH + LENGTH + GROUP,
 };
 
 // Interleaved, so that one register addresses all three.
 struct column {
   uint32_t sum;
   uint32_t element;
-  uint32_t carry;  // The element's word below, halved so that a shift by 31 leaves nothing.
+  uint32_t carry;  // Of the element times X^32, halved so that a shift by 31 leaves nothing.
 };
+
+// From powers of X^32 to powers of Z, or back.
+static void change_basis(uint32_t words[LENGTH]) {
+  enum { RUN = 16 };
+  for (uint32_t* run = words; run != words + LENGTH; run += RUN) {
+#pragma GCC unroll 64
+    for (size_t k = 0; k < 4 * (size_t)RUN; ++k) {
+      const size_t bit = (size_t)1 << k / RUN;
+      if (k % RUN & bit) run[k % RUN - bit] ^= run[k % RUN];
+    }
+  }
+  for (size_t bit = RUN; bit < LENGTH; bit *= 2) {
+    for (size_t start = bit; start < LENGTH; start = (start + RUN) | bit) {
+      uint32_t* lower = words + start - bit;
+#pragma GCC unroll 16
+      for (size_t i = 0; i < RUN; ++i) lower[i] ^= words[start + i];
+    }
+  }
+}
 
 // `line` holds the last `length` inputs, which are the words above `word`, as a ring.
 static inline uint32_t shift_if(uint32_t mask, uint32_t word, uint32_t* line, size_t length,
                                 size_t time) {
   const uint32_t above = line[time % length];
   line[time % length] = word;
-  return choose(mask, word, above);
+  return above ^ (word & mask);
 }
+
+struct shifter {
+  uint32_t line8[8];
+  uint32_t line4[4];
+  uint32_t line2[2];
+  uint32_t line1[1];
+};
+
+// Takes words from the top down, and returns the one that is REACH above `lowest`.
+__attribute__((always_inline)) static inline uint32_t shift(struct shifter* shifter,
+                                                            const uint32_t masks[5], size_t time,
+                                                            uint32_t lowest, uint32_t far_above) {
+  uint32_t word = far_above ^ (lowest & masks[4]);
+  word = shift_if(masks[3], word, shifter->line8, 8, time);
+  word = shift_if(masks[2], word, shifter->line4, 4, time);
+  word = shift_if(masks[1], word, shifter->line2, 2, time);
+  return shift_if(masks[0], word, shifter->line1, 1, time);
+}
+
+#define MASKS_OF(words, mask) \
+  {mask(words), mask((words) >> 1), mask((words) >> 2), mask((words) >> 3), mask((words) >> 4)}
+#define PUBLIC_MASK(value) (0 - (uint32_t)(value) % 2)
 
 // Keeps the compiler from gathering loads early, for which there are no registers.
 static inline void end_of_column(void) { __asm__ volatile("" : : : "memory"); }
 
-// The REACH columns below the first must have a sum of zero.
+// The sums of the REACH columns below the first, and of those from LENGTH up, must be zero.
 __attribute__((noinline)) static void take_step(struct column* columns,
                                                 const struct horner_step* step) {
-  const uint32_t by16 = mask_if_odd(step->words >> 4);
-  const uint32_t by8 = mask_if_odd(step->words >> 3);
-  const uint32_t by4 = mask_if_odd(step->words >> 2);
-  const uint32_t by2 = mask_if_odd(step->words >> 1);
-  const uint32_t by1 = mask_if_odd(step->words);
+  const uint32_t masks[] = MASKS_OF(step->words, mask_if_odd);
   const uint32_t bit = step->bit;
   const uint32_t carry_shift = 31 - step->exponent;
-  uint32_t line8[8] = {0};
-  uint32_t line4[4] = {0};
-  uint32_t line2[2] = {0};
-  uint32_t line1[1] = {0};
-
-  for (struct column* top = columns + PASS_WORDS; top != columns; top -= UNROLL) {
-#pragma GCC unroll 40
-    for (size_t time = 0; time < UNROLL; ++time) {
+  struct shifter shifter = {0};
+  for (struct column* top = columns + LENGTH + GROUP; top != columns; top -= GROUP) {
+#pragma GCC unroll 32
+    for (size_t time = 0; time < GROUP; ++time) {
       struct column* out = top - 1 - time;
-      uint32_t word = choose(by16, out[-REACH].sum, out[FAR - REACH].sum);
-      word = shift_if(by8, word, line8, 8, time);
-      word = shift_if(by4, word, line4, 4, time);
-      word = shift_if(by2, word, line2, 2, time);
-      word = shift_if(by1, word, line1, 1, time);
+      const uint32_t word = shift(&shifter, masks, time, out[-REACH].sum, out[FAR - REACH].sum);
       out->sum = word ^ out->element * bit ^ out->carry >> carry_shift;
       end_of_column();
     }
   }
 }
 
-// Brings the words that a step pushed past the end round to the start.
-static void wrap_overflow(struct column* columns) {
-  struct column* overflow = columns + ELEMENT_WORDS;
-  __asm__("" : "+r"(overflow));  // Keeps it a base register, as it is too far for an offset.
-  uint32_t carry = 0;
+// Adds X^EXCESS times a group of words to the start of the sum.
+static inline void add_times_excess(struct column* columns, const struct column* group) {
+  uint32_t words[GROUP];
+  uint32_t below = 0;
 #pragma GCC unroll 32
-  for (size_t i = 0; i < REACH; ++i) {
-    const uint32_t word = overflow[i].sum;
-    const uint32_t start = columns[i].sum;
-    overflow[i].sum = 0;
-    columns[i].sum = start ^ carry ^ word << SPARE_BITS;
-    carry = word >> (32 - SPARE_BITS);
+  for (size_t i = 0; i < GROUP; ++i) {
+    const uint32_t carry = group[i].sum >> (32 - EXCESS % 32);
+    words[i] = group[i].sum << EXCESS % 32 ^ carry ^ below;
+    below = carry;
   }
-  columns[REACH].sum ^= carry;
+  const uint32_t masks[] = MASKS_OF(EXCESS / 32, PUBLIC_MASK);
+  struct shifter shifter = {0};
+#pragma GCC unroll 64
+  for (size_t time = 0; time < GROUP + REACH; ++time) {
+    const size_t i = GROUP + REACH - 1 - time;
+    const uint32_t lowest = i - REACH < GROUP ? words[i - REACH] : 0;
+    const uint32_t far_above = i + FAR - REACH < GROUP ? words[i + FAR - REACH] : 0;
+    columns[i].sum ^= shift(&shifter, masks, time, lowest, far_above);
+  }
 }
 
-static void multiply(any_word words[ELEMENT_WORDS], const struct horner_step* steps, size_t count) {
-  struct column padded[REACH + PASS_WORDS + 1];
+// Removes the words that a step pushed past the end. Z^LENGTH is X^EXCESS plus the lower terms of
+// (Z + 1)^LENGTH, whose exponents are made of the bits of LENGTH.
+__attribute__((noinline)) static void wrap_overflow(struct column* columns) {
+  struct column* overflow = as_base(columns + LENGTH);
+  add_times_excess(columns, overflow);
+  for (size_t first = 0; first < GROUP; first += FAR) {
+    struct column* source = as_base(overflow + first);
+    uint32_t words[FAR];
+#pragma GCC unroll 16
+    for (size_t i = 0; i < FAR; ++i) {
+      words[i] = source[i].sum;
+      source[i].sum = 0;
+    }
+    for (size_t term = LENGTH; term > 0;) {
+      term = (term - 1) & LENGTH;
+      struct column* target = as_base(columns + term + first);
+#pragma GCC unroll 8
+      for (size_t i = 0; i < FAR; i += 2) {
+        const uint32_t even = load_word(&target[i].sum);
+        const uint32_t odd = load_word(&target[i + 1].sum);
+        store_word(&target[i].sum, even ^ words[i]);
+        store_word(&target[i + 1].sum, odd ^ words[i + 1]);
+      }
+    }
+  }
+}
+
+static void multiply(any_word element[ELEMENT_WORDS], const struct horner_step* steps,
+                     size_t count) {
+  uint32_t words[LENGTH + 1];
+  memcpy(words, element, ELEMENT_WORDS * sizeof *words);
+  clear_words(words + ELEMENT_WORDS, LENGTH + 1 - ELEMENT_WORDS);
+  change_basis(words);
+
+  struct column padded[COLUMNS];
   struct column* columns = padded + REACH;
 #pragma GCC unroll 4
-  for (size_t i = 0; i <= REACH + PASS_WORDS; ++i)
-    padded[i] = (struct column){value_barrier(0), 0, 0};
-#pragma GCC unroll 4
-  for (size_t i = 0; i < ELEMENT_WORDS; ++i) {
+  for (size_t i = 0; i < COLUMNS; ++i) padded[i] = (struct column){value_barrier(0), 0, 0};
+  uint32_t below = 0;
+  for (size_t i = 0; i <= ELEMENT_WORDS; ++i) {
     columns[i].element = words[i];
-    columns[i + 1].carry = words[i] >> 1;
+    columns[i].carry = (words[i] ^ below) >> 1;
+    below = words[i];
   }
+
   for (size_t i = 0; i < count; ++i) {
     take_step(columns, &steps[i]);
     wrap_overflow(columns);
   }
-  for (size_t i = 0; i < ELEMENT_WORDS; ++i) words[i] = columns[i].sum;
-  wrap_spare_bits(words);
+
+#pragma GCC unroll 4
+  for (size_t i = 0; i < LENGTH; ++i) words[i] = columns[i].sum;
+  change_basis(words);
+  reduce_into(element, words, LENGTH - ELEMENT_WORDS + 1);
 }
 
 void hqc_multiply_by_sparse(struct hqc_dense* elements, size_t count,

@@ -9,22 +9,15 @@ _Static_assert(PADDED_WORDS * 32 >= HQC_N, "The leaves cover an element");
 
 // The loops below take a leaf's length at a time, unrolled.
 
-// Hides where a pointer came from, so that the compiler reaches a whole stretch by offsets from it.
-static inline uint32_t* base(const uint32_t* pointer) {
-  uint32_t* hidden;
-  __asm__("" : "=r"(hidden) : "0"(pointer));
-  return hidden;
-}
-
 // Adds the halves of both operands together, which hides the delay of the loads.
 static void add_halves(uint32_t* sums, const uint32_t* a, const uint32_t* b, size_t half) {
   for (size_t start = 0; start < half; start += LEAF_WORDS) {
-    const uint32_t* a_low = base(a + start);
-    const uint32_t* a_high = base(a_low + half);
-    const uint32_t* b_low = base(b + start);
-    const uint32_t* b_high = base(b_low + half);
-    uint32_t* a_sum = base(sums + start);
-    uint32_t* b_sum = base(a_sum + half);
+    const uint32_t* a_low = as_base(a + start);
+    const uint32_t* a_high = as_base(a_low + half);
+    const uint32_t* b_low = as_base(b + start);
+    const uint32_t* b_high = as_base(b_low + half);
+    uint32_t* a_sum = as_base(sums + start);
+    uint32_t* b_sum = as_base(a_sum + half);
 #pragma GCC unroll 36
     for (size_t i = 0; i < LEAF_WORDS; ++i) {
       const uint32_t b_word = b_low[i] ^ b_high[i];
@@ -37,12 +30,12 @@ static void add_halves(uint32_t* sums, const uint32_t* a, const uint32_t* b, siz
 // Adds the sum of all three products to the middle two quarters of the outer ones.
 static void combine(uint32_t* product, const uint32_t* middle, size_t half) {
   for (size_t start = 0; start < half; start += LEAF_WORDS) {
-    const uint32_t* first = base(product + start);
-    uint32_t* second = base(first + half);
-    uint32_t* third = base(second + half);
-    const uint32_t* fourth = base(third + half);
-    const uint32_t* middle_low = base(middle + start);
-    const uint32_t* middle_high = base(middle_low + half);
+    const uint32_t* first = as_base(product + start);
+    uint32_t* second = as_base(first + half);
+    uint32_t* third = as_base(second + half);
+    const uint32_t* fourth = as_base(third + half);
+    const uint32_t* middle_low = as_base(middle + start);
+    const uint32_t* middle_high = as_base(middle_low + half);
 #pragma GCC unroll 36
     for (size_t i = 0; i < LEAF_WORDS; ++i) {
       const uint32_t shared = value_barrier(second[i] ^ third[i]);
@@ -80,15 +73,7 @@ static void multiply(struct hqc_dense* element, const uint32_t factor[PADDED_WOR
   uint32_t scratch[2 * PADDED_WORDS];
   pad(operand, element);
   karatsuba(product, operand, factor, PADDED_WORDS, scratch);
-
-  // X^n is 1, so the bits from n up are added to those from 0 up.
-  any_word* out = words_of(element);
-  const uint32_t* upper = product + ELEMENT_WORDS - 1;
-#pragma GCC unroll 4
-  for (size_t i = 0; i < ELEMENT_WORDS; ++i) {
-    out[i] = product[i] ^ upper[i] >> (32 - SPARE_BITS) ^ upper[i + 1] << SPARE_BITS;
-  }
-  out[ELEMENT_WORDS - 1] &= UINT32_MAX >> SPARE_BITS;
+  reduce_into(words_of(element), product, ELEMENT_WORDS);
 }
 
 void hqc_multiply_by_sparse(struct hqc_dense* elements, size_t count,

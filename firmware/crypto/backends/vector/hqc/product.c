@@ -116,8 +116,7 @@ static void multiply(any_word words[ELEMENT_WORDS], const struct horner_step* st
     take_steps(sum, element, steps + i);
     wrap_overflow(sum);
   }
-  memcpy(words, sum, ELEMENT_WORDS * sizeof *sum);
-  wrap_spare_bits(words);
+  reduce_into(words, sum, 1);
 }
 
 void hqc_multiply_by_sparse(struct hqc_dense* elements, size_t count,
