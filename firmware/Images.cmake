@@ -39,11 +39,11 @@ pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} tyrca
 pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} vector/hqc)
 pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} tyrca/common vector/hqc)
 
-set(software software/common software/frodo)
+set(software software/common software/frodo ../frodo/kem.c)
 pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software})
 pqvp_declare_backend(tyrca SCHEMES ${PQVP_FRODO_SCHEMES}
   KERNELS ${software} tyrca/common tyrca/frodo)
 pqvp_declare_backend(vector SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software} vector/frodo)
 pqvp_declare_backend(csram SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software} csram/frodo)
 pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES}
-  KERNELS ${software} tyrca/common tyrca/frodo csram/frodo)
+  KERNELS ${software} tyrca/common vector/frodo best/frodo)
