@@ -4,7 +4,6 @@
 // The words are the coefficients of powers of Z = X^32 + 1. A shift by 2^k words is then a product
 // with 1 + Z^(2^k), so a stage is an AND and an XOR, where choosing between two words takes three.
 
-#include "firmware/crypto/backends/software/common/unaligned.h"
 #include "firmware/crypto/backends/software/hqc/horner.h"
 
 enum {
@@ -103,6 +102,7 @@ static inline void add_times_excess(struct column* columns, const struct column*
     const uint32_t carry = group[i].sum >> (32 - EXCESS % 32);
     words[i] = group[i].sum << EXCESS % 32 ^ carry ^ below;
     below = carry;
+    end_of_column();
   }
   const uint32_t masks[] = MASKS_OF(EXCESS / 32, PUBLIC_MASK);
   struct shifter shifter = {0};
@@ -112,6 +112,7 @@ static inline void add_times_excess(struct column* columns, const struct column*
     const uint32_t lowest = i - REACH < GROUP ? words[i - REACH] : 0;
     const uint32_t far_above = i + FAR - REACH < GROUP ? words[i + FAR - REACH] : 0;
     columns[i].sum ^= shift(&shifter, masks, time, lowest, far_above);
+    end_of_column();
   }
 }
 
@@ -131,13 +132,8 @@ __attribute__((noinline)) static void wrap_overflow(struct column* columns) {
     for (size_t term = LENGTH; term > 0;) {
       term = (term - 1) & LENGTH;
       struct column* target = as_base(columns + term + first);
-#pragma GCC unroll 8
-      for (size_t i = 0; i < FAR; i += 2) {
-        const uint32_t even = load_word(&target[i].sum);
-        const uint32_t odd = load_word(&target[i + 1].sum);
-        store_word(&target[i].sum, even ^ words[i]);
-        store_word(&target[i + 1].sum, odd ^ words[i + 1]);
-      }
+#pragma GCC unroll 16
+      for (size_t i = 0; i < FAR; ++i) target[i].sum ^= words[i];
     }
   }
 }
