@@ -18,7 +18,8 @@ struct level {
 };
 
 static uint8_t* table_at(const struct level* level, enum table table, size_t side) {
-  const size_t plane = table < LOW ? table * level->width : RECORD_PLANES + (table - LOW) * MCELIECE_M;
+  const size_t plane =
+      table < LOW ? table * level->width : RECORD_PLANES + (table - LOW) * MCELIECE_M;
   return side_plane(&level->pairs, side, plane);
 }
 

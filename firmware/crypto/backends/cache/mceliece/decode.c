@@ -80,7 +80,8 @@ static void spread_head(const struct decoder* decoder, uint8_t* to, const uint8_
   cache_to_planes(to, decoder->spare, decoder->shape.lines);
 }
 
-// From the values of g, makes received(x) x^k / g(x)^2 for k below POWERS, and x^POWERS in `points`.
+// From the values of g, makes received(x) x^k / g(x)^2 for k below POWERS, and x^POWERS in
+// `points`.
 static void start_terms(const struct decoder* decoder, const uint8_t* ciphertext) {
   const struct array_shape shape = decoder->shape;
   uint8_t* values = decoder->values;
@@ -98,7 +99,8 @@ static void start_terms(const struct decoder* decoder, const uint8_t* ciphertext
 
   uint8_t* other_spare = spare + M * shape.pitch;
   for (unsigned bit = 0; 1U << bit < POWERS; ++bit) {
-    for (size_t w = 0; w < STRIP_BYTES / 4; ++w) ((any_word*)decoder->mask)[w] = lanes_with_bit(bit);
+    for (size_t w = 0; w < STRIP_BYTES / 4; ++w)
+      ((any_word*)decoder->mask)[w] = lanes_with_bit(bit);
     cache_array_gf_multiply(spare, values, points, shape.lines);
     cache_array_gf_multiply(other_spare, points, points, shape.lines);
     for (size_t at = 0; at < M * shape.pitch; at += shape.pitch) {
@@ -135,8 +137,9 @@ CACHE_INLINE void sum_terms(const struct decoder* decoder, gf* syndromes, size_t
 }
 
 // On a cache with narrow rows, the planes of the pairs are as little as half as far apart.
-_Static_assert((1 + 3 * M + 16) * STRIP_BYTES <= (2 + LANE_BITS + 2 * RECORD_PLANES) * PLANE_BYTES, "The arrays fit");
-_Static_assert(STRIPS * (M + 1) <= RECORD_PLANES, "The support fits");
+_Static_assert((1 + 3 * M + 16) * STRIP_BYTES <= (2 + LANE_BITS + 2 * RECORD_PLANES) * PLANE_BYTES,
+               "The arrays fit");
+_Static_assert(STRIPS*(M + 1) <= RECORD_PLANES, "The support fits");
 
 static struct decoder open_decoder(const uint8_t* control_bits) {
   struct decoder decoder = {.shape = shape_for(STRIP_LANES)};

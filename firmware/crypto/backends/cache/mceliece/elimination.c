@@ -11,6 +11,9 @@
 #include "firmware/crypto/mceliece/semi_systematic.h"
 #include "firmware/crypto/words.h"
 
+// So many rows fit in the cache of `pqc`.
+enum { CACHED_ROWS = 768 / ROW_STRIPS };
+
 enum { PIVOT_COLUMNS = MCELIECE_ROWS + (MCELIECE_SEMI_SYSTEMATIC ? MCELIECE_WINDOW_ROWS : 0) };
 
 CACHE_INLINE void add_row_if(struct matrix* matrix, uint32_t condition, uint8_t* target,
@@ -90,12 +93,13 @@ CACHE_INLINE bool separate_leads(struct matrix* matrix, size_t line_bytes) {
   return true;
 }
 
-// Orders each of `count` rows from `first` on with the row `distance` after it.
+// Orders the pairs of rows, among `count` from `first` on, whose numbers differ in the bit
+// `distance`.
 CACHE_INLINE void order_rows(struct matrix* matrix, size_t first, size_t count, size_t distance,
                              uint32_t descending, size_t line_bytes) {
   uint16_t* leads = matrix->leads + first;
   uint8_t* const* rows = matrix->rows + first;
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i + distance < count; i = (i + 1 + distance) & ~distance) {
     const uint32_t a = leads[i];
     const uint32_t b = leads[i + distance];
     const uint32_t exchange = value_barrier(b < a) ^ descending;
@@ -126,13 +130,12 @@ CACHE_INLINE void order_rows(struct matrix* matrix, size_t first, size_t count, 
 // NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the count.
 static void merge_rows(struct matrix* matrix, size_t first, size_t count, size_t distance,
                        uint32_t descending) {
-  for (; count > 1; distance /= 2) {
-    if (distance >= count) continue;
-    WITH_LINE_BYTES(order_rows, matrix, first, count - distance, distance, descending);
-    if (count - distance > 1) {
+  for (; distance > 0; distance /= 2) {
+    WITH_LINE_BYTES(order_rows, matrix, first, count, distance, descending);
+    if (count > CACHED_ROWS && count > distance) {
       merge_rows(matrix, first + distance, count - distance, distance / 2, descending);
+      count = distance;
     }
-    count = distance;
   }
 }
 
@@ -149,7 +152,7 @@ static void sort_rows(struct matrix* matrix, size_t first, size_t count, size_t 
 // A finished row has no other pivot's column set, so adding it changes no other coefficient.
 CACHE_INLINE void substitute_back(struct matrix* matrix, size_t line_bytes) {
   for (size_t end = PADDED_ROWS, first; end > 0; end = first) {
-    first = end - at_most(end, PIVOT_BLOCK);
+    first = end - at_most(end, CACHED_ROWS);
     for (size_t row = at_most(end, MCELIECE_ROWS); row-- > 0;) {
       uint8_t* target = matrix->rows[row];
       const size_t group = row < first ? first / ROW_GROUP : row / ROW_GROUP;
@@ -170,7 +173,7 @@ CACHE_INLINE void substitute_back(struct matrix* matrix, size_t line_bytes) {
 
 bool make_systematic(struct matrix* matrix, struct mceliece_ordering* ordering) {
   if (!WITH_LINE_BYTES(separate_leads, matrix)) return false;
-  sort_rows(matrix, 0, MCELIECE_ROWS, MCELIECE_Q, 0);
+  sort_rows(matrix, 0, MCELIECE_ROWS, MCELIECE_ROWS > 1024 ? 2048 : 1024, 0);
   ordering->pivots = UINT32_MAX;
   if (MCELIECE_SEMI_SYSTEMATIC && !move_window_pivots(matrix, ordering)) return false;
   WITH_LINE_BYTES(substitute_back, matrix);

@@ -20,7 +20,7 @@ struct matrix {
   uint8_t mask[STRIP_BYTES];
   uint8_t product[STRIP_BYTES];
   uint8_t zero[STRIP_BYTES];
-  uint8_t* rows[PADDED_ROWS];  // Those past the last are zero.
+  uint8_t* rows[PADDED_ROWS];   // Those past the last are zero.
   uint16_t leads[PADDED_ROWS];  // The column of each row's first 1.
   // Room for PIVOT_BLOCK planes, each a strip wide.
   _Alignas(STRIP_BYTES) uint8_t scratch[];

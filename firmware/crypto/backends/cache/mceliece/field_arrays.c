@@ -3,8 +3,8 @@
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 
 // Horner's rule. Adding a coefficient's bit flips a plane or leaves it.
-CACHE_INLINE void evaluate(uint8_t* values, const gf coefficients[MCELIECE_T], const uint8_t* points,
-                           uint8_t* spare, size_t pitch, size_t lines) {
+CACHE_INLINE void evaluate(uint8_t* values, const gf coefficients[MCELIECE_T],
+                           const uint8_t* points, uint8_t* spare, size_t pitch, size_t lines) {
   const uint8_t* product = points;
   for (size_t i = MCELIECE_T; i-- > 0; product = spare) {
     const uint32_t coefficient = coefficients[i];

@@ -6,7 +6,7 @@
 enum { TUNED_LINES = PLANE_BYTES / TUNED_LINE_BYTES };
 
 // Calls a CACHE_INLINE function whose last parameters are the lines and the pitch of a plane.
-#define WITH_SHAPE(pairs, function, ...) \
+#define WITH_SHAPE(pairs, function, ...)                            \
   ((pairs)->tuned ? function(__VA_ARGS__, TUNED_LINES, STRIP_BYTES) \
                   : function(__VA_ARGS__, (pairs)->lines, (pairs)->pitch))
 
@@ -31,7 +31,8 @@ void pairs_open(struct pairs* pairs, size_t planes) {
   }
 }
 
-CACHE_INLINE void copy(uint8_t* to, const uint8_t* from, size_t planes, size_t lines, size_t pitch) {
+CACHE_INLINE void copy(uint8_t* to, const uint8_t* from, size_t planes, size_t lines,
+                       size_t pitch) {
   for (size_t i = 0; i < planes; ++i) cache_copy(to + i * pitch, from + i * pitch, lines);
 }
 

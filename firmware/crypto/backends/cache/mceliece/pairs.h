@@ -20,7 +20,7 @@ struct pairs {
   uint8_t* sides[2];
   uint8_t* lane_bits;  // Plane k holds bit k of each lane's number. Plane LANE_BITS is zero.
   uint8_t* mask;
-  uint8_t* spare;  // RECORD_PLANES planes that any operation may overwrite,
+  uint8_t* spare;    // RECORD_PLANES planes that any operation may overwrite,
   uint8_t* numbers;  // and as many again, which hold LANES words.
 };
 

@@ -39,10 +39,12 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
   uint8_t* pattern = planes + 8 * shape.pitch;
 
   // Clearing the lines spares the core their refills.
-  for (size_t bit = 0; bit < 8; ++bit) cache_set(planes + bit * shape.lines * line_bytes, 0, shape.lines);
+  for (size_t bit = 0; bit < 8; ++bit)
+    cache_set(planes + bit * shape.lines * line_bytes, 0, shape.lines);
   uint8_t* tail = planes + offset;
   mceliece_copy_tail(tail, error);
-  for (size_t row = 1; row < block_rows; ++row) copy_string(tail + row * ROW_BYTES, tail, ROW_BYTES);
+  for (size_t row = 1; row < block_rows; ++row)
+    copy_string(tail + row * ROW_BYTES, tail, ROW_BYTES);
   cache_array_configure(8, 1);
   cache_to_planes(pattern, planes, shape.lines);
 

@@ -42,7 +42,8 @@ static void fill_strip(struct matrix* matrix, size_t strip, const uint16_t pi[MC
 
   // The support is pi with its bits reversed.
   PQVP_REGION_BEGIN("roots");
-  copy_string(spare, (const uint8_t*)(pi + strip * 8 * STRIP_BYTES), 16 * lines * cache_line_bytes());
+  copy_string(spare, (const uint8_t*)(pi + strip * 8 * STRIP_BYTES),
+              16 * lines * cache_line_bytes());
   cache_to_planes(terms, spare, lines);
   for (size_t bit = 0; bit < M; ++bit) {
     cache_copy(support + bit * shape.pitch, terms + (M - 1 - bit) * shape.pitch, lines);

@@ -4,5 +4,5 @@
 #include "firmware/crypto/backends/software/mceliece/syndrome_blocked.h"
 
 const struct mceliece_variant* const mceliece_variants[] = {
-    &mceliece_planes_variant, &mceliece_blocked_variant, &mceliece_reference_variant, &mceliece_no_identity_variant,
-    &mceliece_transposed_variant, NULL};
+    &mceliece_planes_variant,      &mceliece_blocked_variant,    &mceliece_reference_variant,
+    &mceliece_no_identity_variant, &mceliece_transposed_variant, NULL};

@@ -31,7 +31,7 @@ static inline size_t plane_pitch(size_t bytes) {
 }
 
 // Calls a CACHE_INLINE function whose last parameter is the line size.
-#define WITH_LINE_BYTES(function, ...)                                        \
+#define WITH_LINE_BYTES(function, ...)                                              \
   (cache_line_bytes() == TUNED_LINE_BYTES ? function(__VA_ARGS__, TUNED_LINE_BYTES) \
                                           : function(__VA_ARGS__, cache_line_bytes()))
 
