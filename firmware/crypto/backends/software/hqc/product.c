@@ -94,7 +94,8 @@ __attribute__((noinline)) static void take_step(struct column* columns,
 }
 
 // Adds X^EXCESS times a group of words to the start of the sum.
-static inline void add_times_excess(struct column* columns, const struct column* group) {
+__attribute__((noinline)) static void add_times_excess(struct column* columns,
+                                                       const struct column* group) {
   uint32_t words[GROUP];
   uint32_t below = 0;
 #pragma GCC unroll 32
@@ -116,24 +117,27 @@ static inline void add_times_excess(struct column* columns, const struct column*
   }
 }
 
+static inline void add_four(struct column* target, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+  target[0].sum ^= a;
+  target[1].sum ^= b;
+  target[2].sum ^= c;
+  target[3].sum ^= d;
+}
+
 // Removes the words that a step pushed past the end. Z^LENGTH is X^EXCESS plus the lower terms of
 // (Z + 1)^LENGTH, whose exponents are made of the bits of LENGTH.
-__attribute__((noinline)) static void wrap_overflow(struct column* columns) {
-  struct column* overflow = as_base(columns + LENGTH);
-  add_times_excess(columns, overflow);
-  for (size_t first = 0; first < GROUP; first += FAR) {
-    struct column* source = as_base(overflow + first);
-    uint32_t words[FAR];
-#pragma GCC unroll 16
-    for (size_t i = 0; i < FAR; ++i) {
-      words[i] = source[i].sum;
-      source[i].sum = 0;
-    }
-    for (size_t term = LENGTH; term > 0;) {
-      term = (term - 1) & LENGTH;
-      struct column* target = as_base(columns + term + first);
-#pragma GCC unroll 16
-      for (size_t i = 0; i < FAR; ++i) target[i].sum ^= words[i];
+static void wrap_overflow(struct column* columns) {
+  add_times_excess(columns, columns + LENGTH);
+  for (struct column* at = columns; at != columns + GROUP; at += 4) {
+    struct column* overflow = as_base(at + LENGTH);
+    const uint32_t a = overflow[0].sum;
+    const uint32_t b = overflow[1].sum;
+    const uint32_t c = overflow[2].sum;
+    const uint32_t d = overflow[3].sum;
+    overflow[0].sum = overflow[1].sum = overflow[2].sum = overflow[3].sum = 0;
+#pragma GCC unroll 64
+    for (size_t term = 0; term < LENGTH; term += GROUP) {
+      if ((term & LENGTH) == term) add_four(as_base(at + term), a, b, c, d);
     }
   }
 }
