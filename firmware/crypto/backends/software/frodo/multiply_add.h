@@ -5,7 +5,8 @@
 // Left to itself, the compiler gathers an unrolled loop's products first and runs out of registers.
 static inline uint32_t multiply_add(uint32_t sum, uint32_t a, uint32_t b) {
   uint32_t product;
-  __asm__ volatile("mul %1, %2, %3\nadd %0, %0, %1" : "+r"(sum), "=&r"(product) : "r"(a), "r"(b));
+  __asm__ volatile("mul %0, %1, %2" : "=r"(product) : "r"(a), "r"(b));
+  __asm__ volatile("add %0, %1, %2" : "=r"(sum) : "r"(sum), "r"(product));
   return sum;
 }
 
