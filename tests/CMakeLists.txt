@@ -18,13 +18,13 @@ target_compile_options(pqvp_test_support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
 add_custom_target(unit-tests)
 
-# pqvp_add_tests(NAME [UNIT] SOURCES ... [LIBRARIES ...] [DEPENDS ...])
+# pqvp_add_tests(NAME [UNIT] [NO_FULL] SOURCES ... [LIBRARIES ...] [DEPENDS ...])
 #
 # Each Catch2 case gets a process of its own, because SystemC elaborates only once. Cases tagged
-# [full] run only under `scripts/test --full`. UNIT tests start no other program of ours, and also
-# run in the sanitizer preset.
+# [full] run only under `scripts/test --full`, and NO_FULL says that there are none. UNIT tests
+# start no other program of ours, and also run in the sanitizer preset.
 function(pqvp_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "UNIT" "" "SOURCES;LIBRARIES;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNIT;NO_FULL" "" "SOURCES;LIBRARIES;DEPENDS")
   add_executable(${name} ${arg_SOURCES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} pqvp_test_support)
@@ -39,7 +39,9 @@ function(pqvp_add_tests name)
     return()
   endif()
   catch_discover_tests(${name} TEST_SPEC "~[full]" PROPERTIES LABELS ${label} TIMEOUT 600)
-  catch_discover_tests(${name} TEST_SPEC "[full]" PROPERTIES LABELS full TIMEOUT 3600)
+  if(NOT arg_NO_FULL)
+    catch_discover_tests(${name} TEST_SPEC "[full]" PROPERTIES LABELS full TIMEOUT 3600)
+  endif()
 endfunction()
 
 add_subdirectory(firmware)

@@ -122,12 +122,14 @@ void CsramBench::write(u32 offset, std::vector<u8> bytes) {
   const u32 address = kCsramBase + offset;
   std::memcpy(&oracle_.memory[offset], bytes.data(), bytes.size());
   require(link().debug_transfer(Access::Write, address, bytes), "outcome", address);
+  block_->finish();  // The RTL has drained already.
 }
 
 void CsramBench::check(u32 offset, u32 bytes) {
   const u32 address = kCsramBase + offset;
   std::vector<u8> found(bytes);
   require(link().debug_transfer(Access::Read, address, found), "outcome", address);
+  block_->finish();
   require(std::memcmp(found.data(), &oracle_.memory[offset], bytes) == 0, "data", address);
 }
 

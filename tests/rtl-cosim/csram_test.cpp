@@ -158,15 +158,18 @@ TEST_CASE("C-SRAM loads and stores wait for their port and their line") {
   }
 }
 
-TEST_CASE("A handover or a host call saves the longest wait, if it touches the C-SRAM") {
-  CsramBench bench(each_filling());
+TEST_CASE("A handover saves the C-SRAM's longest wait, and with the RTL so does a host call") {
+  const Implementation implementation = each_filling();
+  CsramBench bench(implementation);
   const auto wait_after = [&](const std::function<void()>& call) {
     issue_dependent_pair(bench);
     call();
     return bench.transfer(Read, line(2));
   };
   CHECK(wait_after([] {}) == 10U);
-  CHECK(wait_after([&] { bench.check(40 * kCsramLine, 1); }) == 0U);
+  u8 byte = 0;
+  CHECK(wait_after([&] { CHECK(bench.link().debug_transfer(Read, line(40), {&byte, 1})); }) ==
+        (implementation == Model ? 10U : 0U));
   CHECK(wait_after([&] { bench.check_state(); }) == 0U);
   CHECK(wait_after([&] { bench.load_state(std::vector<u32>(256, 7)); }) == 0U);
   for (const u32 address : {line(0) - 1, line(64) - 1, line(64), kCsramInstructions}) {

@@ -82,7 +82,9 @@ TEST_CASE("Ctrl-C leaves complete waves") {
     kill(pid, SIGINT);
   };
   const Run run =
-      GuestProgram::assembly("li t0, 0x10000000; 1: sb t0, 0(t0); j 1b")
+      GuestProgram::assembly(
+          "li t0, 100; 1: addi t0, t0, -1; bnez t0, 1b\n"
+          "li t0, 0x10000000; 1: sb t0, 0(t0); j 1b")
           .run({"--rtl", "core", "--waves", scratch / "w.fst", "--waves-cycles", "0-99"},
                {.while_running = interrupt});
   CHECK(run.status == 130);

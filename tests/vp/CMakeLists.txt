@@ -1,4 +1,4 @@
-pqvp_add_tests(test-vp-units UNIT
+pqvp_add_tests(test-vp-units UNIT NO_FULL
   SOURCES parsers_test.cpp
   LIBRARIES pqvp_vp)
 

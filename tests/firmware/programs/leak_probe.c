@@ -97,7 +97,7 @@ INLINE void run(struct mckeycutter_job job) { mckeycutter_run(&job); }
   X(mckeycutter_sort, run(mckeycutter_sort_job(result, secret, 8, 3)); branch_on(first_of(result + 7))) \
   X(mckeycutter_key, run(mckeycutter_key_job(0, public_key, record, secret)); branch_on(first_of(record))) \
   X(mckeycutter_count, run(mckeycutter_sort_job(result, other, 8 + S, 3))) \
-  X(masked_off, branch_on(S << 8 & 0xff)) \
+  X(masked_off, ASM("slli t0, %0, 8\nandi t0, t0, 0xff\nbeqz t0, 1f\n1:", "r"(S))) \
   X(overwritten, *(volatile uint32_t*)secret = 1; branch_on(S)) \
   X(released, PQVP_PUBLIC(secret, 4); branch_on(S)) \
   X(cache_masked_off, THROUGH_CACHE(cache_and(result, other, secret, 1))) \

@@ -18,7 +18,7 @@ add_goppa_bench(goppa mckeycutter_goppa "${rtl_folder}/../cache/cache_clock_gate
 add_goppa_bench(goppa-fft goppa_fft_bench goppa_fft_bench.sv)
 add_goppa_bench(goppa-powers mckeycutter_goppa_powers)
 
-pqvp_add_tests(test-mckeycutter-goppa UNIT
+pqvp_add_tests(test-mckeycutter-goppa UNIT NO_FULL
   SOURCES goppa_test.cpp
   LIBRARIES pqvp_cosim
   DEPENDS bench-goppa bench-goppa-fft bench-goppa-powers)

@@ -1,4 +1,4 @@
-pqvp_add_tests(test-leaks
+pqvp_add_tests(test-leaks NO_FULL
   SOURCES leak_test.cpp scalar_rules_test.cpp
   LIBRARIES pqvp_vp
   DEPENDS firmware pqvp rtl-cache rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
