@@ -40,8 +40,9 @@ function(add_kernel file scheme list)
   set(${list} ${${list}} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-# The linker takes a kernel from the scheme's archive only if the image has not defined it already.
-foreach(image IN LISTS PQVP_IMAGES)
+# Links a main program with an image's kernels. The linker takes a kernel from the scheme's archive
+# only if the back end has not defined it already.
+function(add_program name image main)
   set(kernels "")
   foreach(file IN LISTS PQVP_KERNELS_OF_${image})
     if(image MATCHES "-paper$")
@@ -50,8 +51,12 @@ foreach(image IN LISTS PQVP_IMAGES)
       add_kernel("${file}" ${PQVP_SCHEME_OF_${image}} kernels)
     endif()
   endforeach()
-  pqvp_add_firmware(${image} SOURCES ${kernels})
-  target_link_libraries(${image} PRIVATE kem_app ${PQVP_SCHEME_OF_${image}})
+  pqvp_add_firmware(${name} SOURCES ${kernels})
+  target_link_libraries(${name} PRIVATE ${main} ${PQVP_SCHEME_OF_${image}})
+endfunction()
+
+foreach(image IN LISTS PQVP_IMAGES)
+  add_program(${image} ${image} kem_app)
   set_target_properties(${image} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PQVP_IMAGE_DIR}")
 endforeach()
 

@@ -31,7 +31,7 @@ foreach(block IN ITEMS cache mckeycutter vector)
     KERNELS ${software} ${block}/mceliece)
 endforeach()
 pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_SCHEMES}
-  KERNELS ${software} tyrca/common vector/mceliece tyrca/mceliece mckeycutter/mceliece)
+  KERNELS ${software} vector/mceliece cache/mceliece mckeycutter/mceliece tyrca/common tyrca/mceliece)
 
 set(software software/common software/hqc)
 pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software})

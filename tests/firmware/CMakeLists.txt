@@ -17,9 +17,17 @@ foreach(scheme IN LISTS PQVP_SCHEMES)
 endforeach()
 
 # The lists of Images.cmake as macros, so that every scheme and image gets test cases of its own.
+set(smallest "^(mceliece348864f?|hqc-128|hqc-1|efrodokem-640-shake|frodokem-640-aes)-")
+foreach(image IN LISTS PQVP_IMAGES)
+  if(image MATCHES "${smallest}")
+    list(APPEND PQVP_SMALLEST_IMAGES ${image})
+  else()
+    list(APPEND PQVP_LARGER_IMAGES ${image})
+  endif()
+endforeach()
 set(lists "#pragma once\n")
 foreach(list IN ITEMS MCELIECE_SCHEMES MCELIECE_PLAIN_SCHEMES HQC_R4_SCHEMES HQC_V5_SCHEMES
-    FRODO_SCHEMES IMAGES)
+    FRODO_SCHEMES SMALLEST_IMAGES LARGER_IMAGES)
   list(JOIN PQVP_${list} "\") EACH(\"" entries)
   string(APPEND lists "#define PQVP_FOR_${list}(EACH) EACH(\"${entries}\")\n")
 endforeach()
@@ -36,14 +44,14 @@ pqvp_add_tests(firmware_unit_tests UNIT
   DEPENDS host-schemes)
 
 set(programs firmware host-schemes)
-foreach(target IN ITEMS pqvp rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
+foreach(target IN ITEMS pqvp rtl-cache rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
   if(TARGET ${target})
     list(APPEND programs ${target})
   endif()
 endforeach()
 pqvp_add_tests(firmware_system_tests
-  SOURCES application_test.cpp cache_test.cpp constant_time_test.cpp csram_sdk_test.cpp
-    csram_test.cpp image.cpp image_test.cpp leak_test.cpp mckeycutter_sdk_test.cpp
+  SOURCES application_test.cpp backend_test.cpp cache_test.cpp constant_time_test.cpp csram_sdk_test.cpp
+    csram_test.cpp cycles_test.cpp image.cpp image_test.cpp leak_test.cpp mckeycutter_sdk_test.cpp
     mckeycutter_test.cpp
     sdk_test.cpp tyrca_test.cpp vector_test.cpp
   LIBRARIES firmware_test_support

@@ -46,7 +46,7 @@ void check_image(const std::string& name) {
   CHECK(sha256(text) == known_answers(image.scheme()).at("record_sha256").get<std::string>());
   check_decapsulation(image, parse_record(text));
   if (name.starts_with("hqc")) check_noisy_key(image);
-  if (name.ends_with("-reference")) {
+  if (name.ends_with("-reference") || name.ends_with("-software")) {
     CHECK(sha256(Image(name, Machine::kQemu).succeed({})) == sha256(text));
   }
 }
@@ -72,21 +72,14 @@ void check_regions(const std::string& name, const Words& paths) {
 
 #define QUICK_TEST(image) \
   TEST_CASE(image " gives the known answers") { check_image(image); }
-QUICK_TEST("mceliece348864-reference")
-QUICK_TEST("mceliece348864f-reference")
-QUICK_TEST("mceliece348864-mckeycutter")
-QUICK_TEST("mceliece348864f-mckeycutter")
-QUICK_TEST("mceliece348864-vector-paper")
-QUICK_TEST("hqc-128-reference")
-QUICK_TEST("hqc-128-tyrca-paper")
-QUICK_TEST("hqc-1-reference")
-QUICK_TEST("efrodokem-640-shake-reference")
-QUICK_TEST("frodokem-640-aes-reference")
-QUICK_TEST("frodokem-640-aes-csram-paper")
+PQVP_FOR_SMALLEST_IMAGES(QUICK_TEST)
+// Its rows end in the middle of a byte.
+QUICK_TEST("mceliece6960119f-best")
+QUICK_TEST("mceliece6960119f-software")
 
 #define FULL_TEST(image) \
   TEST_CASE("image " image " gives the known answers", "[full]") { check_image(image); }
-PQVP_FOR_IMAGES(FULL_TEST)
+PQVP_FOR_LARGER_IMAGES(FULL_TEST)
 
 TEST_CASE("McEliece images time the steps that the papers do") {
   check_regions("mceliece348864f-reference",
