@@ -7,7 +7,7 @@ build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev verilator catch2
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf libasmjit-dev libelf-dev libdw-dev
   nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev zlib1g-dev)
 test_packages=("${build_packages[@]}" qemu-system-misc gdb-multiarch clang-19)
-lint_packages=("${build_packages[@]}" git jq clang-format-19 clang-tidy-19 shellcheck)
+lint_packages=("${build_packages[@]}" git jq clang-format-19 clang-tidy-22 shellcheck)
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
@@ -43,6 +43,17 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists at hand." >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# make_venv FOLDER REQUIREMENT... gives build/FOLDER a Python environment with these.
+make_venv() {
+  local folder=build/$1
+  shift
+  [[ $(cat "$folder/installed" 2>/dev/null) != "$*" ]] || return 0
+  echo "Installing into $folder: $*" >&2
+  python3 -m venv "$folder"
+  "$folder/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
+  echo "$*" >"$folder/installed"
 }
 
 configure() {
