@@ -35,7 +35,9 @@ pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_SCHEMES}
 
 set(software software/common software/hqc)
 pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software})
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} tyrca/common tyrca/hqc)
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES}
+  KERNELS ${software} tyrca/common tyrca/hqc karatsuba/hqc)
+pqvp_declare_backend(zbc SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} zbc/hqc karatsuba/hqc)
 pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} vector/hqc)
 pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} tyrca/common vector/hqc)
 

@@ -7,7 +7,7 @@
 
 #include <pqvp/encodings/tyrca.h>
 
-#include "firmware/crypto/backends/tyrca/hqc/leaf.h"
+#include "firmware/crypto/backends/karatsuba/hqc/leaf.h"
 
 // Registers go by number: word i of the strip is in x(20 + i), and word j of `b` takes its turn in
 // x5 to x9 and x13 to x19. The readings alternate between ra and a1.

@@ -1,7 +1,7 @@
-// The dense ring product: a few levels of Karatsuba, above leaves that keep the R-Unit busy.
+// The dense ring product: a few levels of Karatsuba, above the leaves that a back end supplies.
 
+#include "firmware/crypto/backends/karatsuba/hqc/leaf.h"
 #include "firmware/crypto/backends/software/hqc/element.h"
-#include "firmware/crypto/backends/tyrca/hqc/leaf.h"
 
 enum { PADDED_WORDS = LEAF_WORDS << KARATSUBA_LEVELS };
 

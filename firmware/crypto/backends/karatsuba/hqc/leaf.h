@@ -1,6 +1,6 @@
 #pragma once
 
-// The schoolbook product at the leaves of Karatsuba. The assembler reads this too.
+// The product at the leaves of Karatsuba. The assembler reads this too.
 
 #if HQC_LEVEL == 1
 #define LEAF_WORDS 35
@@ -17,6 +17,7 @@
 
 #include <stdint.h>
 
+// Kernel. The product overlaps neither operand.
 void hqc_leaf_product(uint32_t product[2 * LEAF_WORDS], const uint32_t a[LEAF_WORDS],
                       const uint32_t b[LEAF_WORDS]);
 
