@@ -283,6 +283,7 @@ module core
 
   core_bit_unit u_bit_unit (
     .clk_i,
+    .isa_i    (isa_q),
     .execute_i(ex_execute && ex_q.unit == UnitBit),
     .op_i     (ex_q.op),
     .a_i      (ex_rs1),
