@@ -375,7 +375,7 @@ module cache
     .word_i       (refilling ? refill_rdata_i : core_wdata_i),
     .word_o       (core_rdata_o),
     .victim_read_i(start_evict),
-    .victim_slot_i(miss.slot),
+    .read_slot_i  (miss.slot),
     .victim_o     (victim_line),
     .sense_i      (sense),
     .x_places_i   (x_places),

@@ -1,4 +1,5 @@
-// A glitch-free clock gate. Synthesis maps it to the library's cell.
+// The model of a glitch-free clock gate. Synthesis puts the library's cell in its place, as in
+// scripts/synthesis/clock_gate.v.
 module cache_clock_gate (
   input  logic clk_i,
   input  logic enable_i,

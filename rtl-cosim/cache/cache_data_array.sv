@@ -13,9 +13,10 @@ module cache_data_array
   input  logic [31:0] word_i,
   output logic [31:0] word_o,
 
-  // The buffer lets a refill overwrite a line that is still leaving.
+  // The buffer lets a refill overwrite a line that is still leaving. Loads wait for transfers, so
+  // they use the same port and buffer.
   input  logic        victim_read_i,
-  input  slot_t       victim_slot_i,
+  input  slot_t       read_slot_i,
   output line_t       victim_o,
 
   input  logic        sense_i,
@@ -29,12 +30,15 @@ module cache_data_array
   input  line_t       z_i[MaxLanes]
 );
 
-  line_t lines_q[MaxRows*MaxLanes];  // By slot.
+  line_t       lines_q[MaxRows*MaxLanes];  // By slot.
+  word_index_t word_index_q;
 
   always_ff @(posedge clk_i) begin
-    if (word_read_i) word_o <= lines_q[word_slot_i][32*word_index_i+:32];
-    if (victim_read_i) victim_o <= lines_q[victim_slot_i];
+    if (word_read_i) word_index_q <= word_index_i;
+    if (word_read_i || victim_read_i) victim_o <= lines_q[read_slot_i];
   end
+
+  assign word_o = victim_o[32*word_index_q+:32];
 
   always_ff @(posedge clk_compute_i) begin
     if (sense_i) begin
@@ -53,7 +57,7 @@ module cache_data_array
     end else begin
       for (int i = 0; i < 4; i++) begin
         if (word_write_i[i]) begin
-          lines_q[word_slot_i][32*word_index_i+8*i+:8] <= word_i[8*i+:8];
+          lines_q[word_slot_i][{word_index_i, 2'(i), 3'd0}+:8] <= word_i[8*i+:8];
         end
       end
     end

@@ -1,11 +1,20 @@
 // The compute cache's limits, and what passes between its parts. A lane is one partition of one
 // bank: a column of lines that share bit lines.
+//
+// Simulation has room for any geometry. Synthesis narrows the limits to one, with macros, because
+// a package's parameters cannot be overridden.
+`ifndef CACHE_MAX_LINE_BYTES
+`define CACHE_MAX_LINE_BYTES 128
+`define CACHE_MAX_LANES 16
+`define CACHE_MAX_ROWS 1024
+`endif
+
 package cache_pkg;
 
-  parameter int unsigned MaxLineBytes = 128;
+  parameter int unsigned MaxLineBytes = `CACHE_MAX_LINE_BYTES;
   parameter int unsigned MaxLineBits = 8 * MaxLineBytes;
-  parameter int unsigned MaxLanes = 16;
-  parameter int unsigned MaxRows = 1024;
+  parameter int unsigned MaxLanes = `CACHE_MAX_LANES;
+  parameter int unsigned MaxRows = `CACHE_MAX_ROWS;
 
   typedef logic [MaxLineBits-1:0] line_t;
   typedef logic [$clog2(MaxLineBytes/4)-1:0] word_index_t;

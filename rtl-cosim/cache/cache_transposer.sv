@@ -14,34 +14,37 @@ module cache_transposer
   output line_t      line_o
 );
 
-  // Counts through the ordinary numbers as one string of bits.
-  typedef logic [$bits(plane_t)+$clog2(MaxLineBits)-1:0] position_t;
-  typedef logic [$clog2(MaxLineBits)-1:0] column_t;
+  (* ram_style = "logic" *)
+  line_t cells_q[2**$bits(plane_t)];
 
-  line_t      cells_q[2**$bits(plane_t)];
-  logic [3:0] column_bits;
-
-  assign column_bits = 4'(offset_bits_i) + 4'd3;
-
-  function automatic logic plane_bit(column_t element);
-    position_t position;
-    position = (position_t'(element) << number_bits(top_plane_i)) | position_t'(index_i);
-    return cells_q[plane_t'(position >> column_bits)][column_t'(position) & ~('1 << column_bits)];
+  // The cells hold `width` lines of `count` numbers each.
+  function automatic line_t to_plane(int width, int count);
+    line_t numbers;
+    to_plane = '0;
+    for (int line = 0; line < width; line++) begin
+      numbers = cells_q[line] >> index_i;
+      for (int i = 0; i < count; i++) to_plane[line*count+i] = numbers[i*width];
+    end
   endfunction
 
-  function automatic logic number_bit(column_t column);
-    position_t position;
-    plane_t    plane;
-    position = (position_t'(index_i) << column_bits) | position_t'(column);
-    plane    = plane_t'(position) & ~('1 << number_bits(top_plane_i));
-    return plane <= top_plane_i && cells_q[plane][column_t'(position >> number_bits(top_plane_i))];
+  function automatic line_t to_numbers(int width, int count);
+    line_t bits;
+    to_numbers = '0;
+    for (int plane = 0; plane < width; plane++) begin
+      bits = plane_t'(plane) > top_plane_i ? '0 : cells_q[plane] >> (index_i * count);
+      for (int i = 0; i < count; i++) to_numbers[i*width+plane] = bits[i];
+    end
   endfunction
 
+  // Each shape is a case of its own, so that it is wiring instead of a shifter for every bit.
   function automatic line_t transposed();
     transposed = '0;
-    for (int i = 0; i < MaxLineBits; i++) begin
-      if (i >> column_bits == 0) begin
-        transposed[i] = to_planes_i ? plane_bit(column_t'(i)) : number_bit(column_t'(i));
+    for (int offset_bits = 4; offset_bits <= $clog2(MaxLineBytes); offset_bits++) begin
+      for (int bits = 3; bits <= 5; bits++) begin
+        if (offset_bits_i == 3'(offset_bits) && number_bits(top_plane_i) == 3'(bits)) begin
+          if (to_planes_i) transposed = to_plane(1 << bits, 8 << offset_bits >> bits);
+          else transposed = to_numbers(1 << bits, 8 << offset_bits >> bits);
+        end
       end
     end
   endfunction

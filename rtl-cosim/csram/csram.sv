@@ -4,7 +4,10 @@
 module csram
   import csram_encoding_pkg::*;
   import csram_pkg::*;
-(
+#(
+  // The most that the strap may ask for.
+  parameter int unsigned Lines = MaxLines
+) (
   input  logic        clk_i,
   input  logic        rst_ni,
 
@@ -129,7 +132,7 @@ module csram
     end
   end
 
-  csram_array u_array (
+  csram_array #(.Lines(Lines)) u_array (
     .clk_i,
     .read_i       (operand_read || load),
     .read_index_i (operand_read ? operand_index : access_index),

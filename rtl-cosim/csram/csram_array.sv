@@ -1,8 +1,10 @@
-// A synchronous SRAM with one read port and one write port, of the largest size.
+// A synchronous SRAM with one read port and one write port.
 module csram_array
   import csram_encoding_pkg::*;
   import csram_pkg::*;
-(
+#(
+  parameter int unsigned Lines = MaxLines
+) (
   input  logic       clk_i,
 
   input  logic       read_i,
@@ -15,7 +17,7 @@ module csram_array
   input  line_t      write_data_i
 );
 
-  line_t lines_q[MaxLines];
+  line_t lines_q[Lines];
 
   always_ff @(posedge clk_i) begin
     if (read_i) read_data_o <= lines_q[read_index_i];

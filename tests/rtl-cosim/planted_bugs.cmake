@@ -62,7 +62,7 @@ pqvp_plant_bug(cache carry cache/cache_bit_lines.sv
   "(carry & (x | y))" "(carry & x)")
 # ba.from_planes does not extend with zeros.
 pqvp_plant_bug(cache transpose cache/cache_transposer.sv
-  "plane <= top_plane_i && cells_q" "cells_q")
+  "plane_t'(plane) > top_plane_i" "1'b0")
 # The data is right, but the result comes a cycle late.
 pqvp_plant_bug(cache timing cache/cache.sv
   "|| finishing || finished_q" "|| finished_q")
