@@ -56,3 +56,9 @@ foreach(block IN LISTS rtl_blocks)
   string(APPEND binding_lookups "  if (block == \"${block}\") return ${block}::bind_rtl;\n")
 endforeach()
 configure_file(bindings.cpp.in bindings.cpp @ONLY)
+
+# For scripts/synth, which reads the same sources as Verilator.
+foreach(block IN ITEMS core ${rtl_blocks})
+  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/synth/${block}.sources"
+    CONTENT "$<JOIN:$<FILTER:$<TARGET_PROPERTY:rtl-${block},PQVP_RTL_SOURCES>,INCLUDE,\\.sv$>,\n>\n")
+endforeach()

@@ -1,0 +1,55 @@
+"""The command line of scripts/synth, which runs this from the top of the checkout."""
+
+import argparse
+import sys
+import time
+
+import report
+import yosys
+from area import area_of
+from designs import PLANTED_LATCH, all_designs
+
+
+def expect_planted_latch() -> None:
+    try:
+        yosys.check(PLANTED_LATCH)
+    except yosys.LatchError as error:
+        print(f"As it must, {error}", flush=True)
+    else:
+        raise yosys.SynthesisError("the check misses the planted latch")
+
+
+def main() -> None:
+    designs = all_designs()
+    by_name = {design.name: design for design in designs}
+    parser = argparse.ArgumentParser(prog="scripts/synth")
+    parser.add_argument("--check", action="store_true", help="only elaborate and look for latches")
+    parser.add_argument("blocks", nargs="*", metavar="BLOCK", help=", ".join(by_name))
+    arguments = parser.parse_args()
+    for name in arguments.blocks:
+        if name not in by_name:
+            parser.error(f"unknown block '{name}'; there are {', '.join(by_name)}")
+    chosen = [by_name[name] for name in arguments.blocks]
+
+    if arguments.check:
+        expect_planted_latch()
+        for design in chosen or [design for design in designs if design.name == design.block]:
+            yosys.check(design)
+            print(f"{design.name} elaborates, with no latch", flush=True)
+        return
+
+    tool = yosys.tool()
+    areas = {}
+    for design in chosen or designs:
+        start = time.monotonic()
+        areas[design.name] = area_of(design.name, yosys.synthesize(design))
+        report.record(designs, tool, design.name, areas[design.name])
+        print(f"{design.name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
+    print(report.table(designs, areas))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except yosys.SynthesisError as error:
+        sys.exit(f"synth: {error}")
