@@ -14,6 +14,9 @@ FLOW = "synth_xilinx -family xcup"
 MAX_BITS_IN_FLIP_FLOPS = 16384
 # Only these get the pass `share`. Its search explodes on the vector unit.
 SMALL_BLOCKS = ("core", "csram", "tyrca")
+# Arrays of registers that hold what a RAM reads. Taken for memories themselves, they would hide
+# that the read is synchronous, and the RAM would become LUTs.
+READ_REGISTERS = {"mckeycutter": "m:*read_data_q m:*read_q m:*read_data"}
 
 
 class SynthesisError(Exception):
@@ -54,14 +57,15 @@ def _synthesis(design: Design) -> list[str]:
     commands += [f"delete -output w:{pattern}" for pattern in design.unused_outputs]
     commands.append("cd")
     flow = f"{FLOW} -top {design.top} -flatten -noiopad -noclkbuf"
+    if design.block in READ_REGISTERS:
+        commands += ["opt_reduce", "opt_clean", f"memory_map {READ_REGISTERS[design.block]}"]
     if design.banks:
         # As gates, the mask of a store shows that the bits of a byte share one enable.
         commands.append("techmap t:$shift %ci2:+$shift,$neg[B,Y] t:$shift t:$neg %u %i")
         commands += ["opt -nodffe -nosdff", "opt", "memory_dff", "opt_clean", "memory_collect"]
         for memory, bits in design.banks.items():
-            commands.append(
-                f"techmap -D BANK_BITS={bits} -map scripts/synthesis/banks.v c:{memory}"
-            )
+            options = f"-autoproc -max_iter 1 -D BANK_BITS={bits}"
+            commands.append(f"techmap {options} -map scripts/synthesis/banks.v c:{memory}")
         commands += ["memory_unpack", "opt -fine"]
     return [
         *commands,
