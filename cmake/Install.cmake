@@ -6,6 +6,7 @@ install(DIRECTORY "${PQVP_PLATFORM_DIR}" DESTINATION "${PQVP_INSTALL_DIR}")
 foreach(image IN LISTS PQVP_IMAGES)
   install(FILES "${PQVP_IMAGE_DIR}/${image}.elf" DESTINATION "${PQVP_INSTALL_DIR}/firmware" OPTIONAL)
 endforeach()
+install(DIRECTORY "${PQVP_IMAGE_DIR}/bench" DESTINATION "${PQVP_INSTALL_DIR}/firmware" OPTIONAL)
 get_property(blocks GLOBAL PROPERTY PQVP_RTL_BLOCKS)
 foreach(block IN LISTS blocks)
   install(TARGETS rtl-${block} LIBRARY DESTINATION "${PQVP_INSTALL_DIR}/plugins" OPTIONAL)
@@ -23,6 +24,7 @@ install(DIRECTORY models "${PQVP_GENERATED_DIR}/pqvp" DESTINATION "${PQVP_INSTAL
 # Verilator, and the images' sources go for the debugger. All these lie as they do in the checkout.
 install(DIRECTORY docs encodings examples DESTINATION "${PQVP_INSTALL_DIR}"
   REGEX "/examples/[^/]+/build$" EXCLUDE)
+install(DIRECTORY studies DESTINATION "${PQVP_INSTALL_DIR}" PATTERN __pycache__ EXCLUDE)
 install(FILES README.md DESTINATION "${PQVP_INSTALL_DIR}")
 install(DIRECTORY firmware/sdk DESTINATION "${PQVP_INSTALL_DIR}/firmware")
 install(DIRECTORY firmware/apps firmware/crypto DESTINATION "${PQVP_INSTALL_DIR}/firmware"

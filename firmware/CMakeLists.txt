@@ -60,6 +60,8 @@ foreach(image IN LISTS PQVP_IMAGES)
   set_target_properties(${image} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PQVP_IMAGE_DIR}")
 endforeach()
 
+add_subdirectory(apps/bench)
+
 if(PQVP_TESTS)
   add_subdirectory(../tests/firmware/programs test-programs)
 endif()

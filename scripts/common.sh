@@ -6,8 +6,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev verilator catch2
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf libasmjit-dev libelf-dev libdw-dev
   nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev zlib1g-dev)
-test_packages=("${build_packages[@]}" qemu-system-misc gdb-multiarch clang-19)
-lint_packages=("${build_packages[@]}" git jq clang-format-19 clang-tidy-22 shellcheck)
+python_packages=(python3 python3-venv)
+test_packages=("${build_packages[@]}" "${python_packages[@]}" qemu-system-misc gdb-multiarch clang-19)
+lint_packages=("${build_packages[@]}" "${python_packages[@]}" git jq clang-format-19 clang-tidy-22 shellcheck)
+python_tools=(mypy pytest ruff)
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
@@ -47,13 +49,21 @@ install_packages() {
 
 # make_venv FOLDER REQUIREMENT... gives build/FOLDER a Python environment with these.
 make_venv() {
-  local folder=build/$1
+  local folder=build/$1 stamp
   shift
-  [[ $(cat "$folder/installed" 2>/dev/null) != "$*" ]] || return 0
+  stamp=$folder/installed-$(cat studies/{constraints.txt,pyproject.toml} - <<<"$PWD $*" | cksum | tr ' ' -)
+  [[ ! -f $stamp ]] || return 0
   echo "Installing into $folder: $*" >&2
   python3 -m venv "$folder"
   "$folder/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
-  echo "$*" >"$folder/installed"
+  touch "$stamp"
+}
+
+# Makes build/bin/pqvp-study, and takes further requirements for its environment.
+install_studies() {
+  make_venv venv --constraint studies/constraints.txt --editable studies "$@"
+  mkdir -p build/bin
+  ln -sf ../venv/bin/pqvp-study build/bin/
 }
 
 configure() {

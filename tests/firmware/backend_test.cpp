@@ -29,9 +29,10 @@ TEST_CASE("the fast back ends agree with the reference on other counts") {
 
 TEST_CASE("HQC's fast kernels are right for clustered positions and for much noise") {
   for (const std::string scheme : {"hqc-128", "hqc-192", "hqc-256"}) {
-    for (const std::string backend : {"software", "tyrca", "vector"}) {
+    for (const std::string backend : {"software", "tyrca", "vector", "zbc"}) {
       const Outcome outcome =
-          run_pqvp({"run", PQVP_KERNEL_PROGRAM_DIR "/" + scheme + "-" + backend + "-kernels.elf"});
+          run_pqvp({"run", PQVP_KERNEL_PROGRAM_DIR "/" + scheme + "-" + backend + "-kernels.elf",
+                    "--set", "core.isa=rv32imac_zbc"});
       CAPTURE(scheme, backend, outcome.out, outcome.err);
       CHECK(outcome.status == 0);
     }

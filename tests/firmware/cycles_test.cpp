@@ -13,7 +13,9 @@ namespace {
 
 class Measured {
  public:
-  explicit Measured(const std::string& image) : run_(run_with_stats(image)) {
+  explicit Measured(const std::string& image)
+      : run_(run_with_stats(
+            image, image.ends_with("-zbc") ? Words{"--set", "core.isa=rv32imac_zbc"} : Words{})) {
     REQUIRE(run_.status == 0);
   }
 

@@ -32,6 +32,7 @@ Outcome Image::run(const Words& arguments, const Words& options) const {
 
   Words command = {"run", elf(), "--platform", platform_of(name_), "--quiet"};
   command.insert(command.end(), {"--stats", reports_ / "stats.json"});
+  if (name_.ends_with("-zbc")) command.insert(command.end(), {"--set", "core.isa=rv32imac_zbc"});
   command.insert(command.end(), options.begin(), options.end());
   command.emplace_back("--");
   command.insert(command.end(), arguments.begin(), arguments.end());

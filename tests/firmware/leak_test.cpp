@@ -1,4 +1,4 @@
-// Each back end, as compiled, under --check-leaks.
+// Each back end, as compiled, under --check-leaks. The regression study has the slow ones.
 
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
@@ -24,28 +24,18 @@ void check_for_leaks(const std::string& name) {
 
 }  // namespace
 
-#define LEAK_TEST(image, tags) \
-  TEST_CASE(image " leaks no secret", tags) { check_for_leaks(image); }
-LEAK_TEST("hqc-128-tyrca-paper", "")
-LEAK_TEST("hqc-128-software", "")
-LEAK_TEST("hqc-1-tyrca", "")
-LEAK_TEST("hqc-1-best", "")
-LEAK_TEST("mceliece348864-mckeycutter", "")
-LEAK_TEST("mceliece348864f-cache", "")
-LEAK_TEST("mceliece348864f-vector", "")
-LEAK_TEST("mceliece348864-best", "")
-LEAK_TEST("efrodokem-640-shake-csram", "")
-LEAK_TEST("efrodokem-640-shake-best", "")
-LEAK_TEST("frodokem-640-aes-best", "")
-LEAK_TEST("mceliece348864f-software", "[full]")
-LEAK_TEST("frodokem-640-aes-software", "[full]")
-LEAK_TEST("efrodokem-640-aes-csram-paper", "[full]")
-LEAK_TEST("hqc-128-reference", "[full]")
-LEAK_TEST("hqc-1-reference", "[full]")
-LEAK_TEST("efrodokem-640-shake-reference", "[full]")
-LEAK_TEST("mceliece348864f-reference", "[full]")
-LEAK_TEST("mceliece348864f-mckeycutter", "[full]")
-LEAK_TEST("mceliece348864-cache-paper", "[full]")
-LEAK_TEST("mceliece348864-vector-paper", "[full]")
+#define LEAK_TEST(image) \
+  TEST_CASE(image " leaks no secret") { check_for_leaks(image); }
+LEAK_TEST("hqc-128-tyrca-paper")
+LEAK_TEST("hqc-128-software")
+LEAK_TEST("hqc-1-tyrca")
+LEAK_TEST("hqc-1-best")
+LEAK_TEST("mceliece348864-mckeycutter")
+LEAK_TEST("mceliece348864f-cache")
+LEAK_TEST("mceliece348864f-vector")
+LEAK_TEST("mceliece348864-best")
+LEAK_TEST("efrodokem-640-shake-csram")
+LEAK_TEST("efrodokem-640-shake-best")
+LEAK_TEST("frodokem-640-aes-best")
 
 }  // namespace pqvp::test

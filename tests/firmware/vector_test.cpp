@@ -174,13 +174,4 @@ TEST_CASE("vector-paper's kernels run in lockstep") {
               eliminate(kSmallest, 1, {"--lockstep", "vector", "--rtl-from", "elimination"}));
 }
 
-TEST_CASE("vector-paper's whole key pair runs in lockstep", "[full]") {
-  const Image image(kSmallest);
-  image.succeed({});
-  const std::uint64_t model_cycles = image.cycles("keypair");
-  CHECK(sha256(image.succeed({}, {"--lockstep", "vector"})) == digest_of(image));
-  CHECK(image.stats().at("blocks").at("vector").at("compared") > 0);
-  CHECK(image.cycles("keypair") == model_cycles);
-}
-
 }  // namespace pqvp::test

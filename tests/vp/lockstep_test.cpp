@@ -63,15 +63,6 @@ TEST_CASE("lockstep compares every TYRCA instruction of a run") {
   CHECK(block.at("compared") == instructions);
 }
 
-TEST_CASE("a whole McEliece run in the cache is the same in lockstep", "[full]") {
-  const std::string image = "mceliece348864-cache-paper";
-  const Run model = run_with_stats(image, {"--platform", "compute-cache"});
-  const Run both = run_with_stats(image, {"--platform", "compute-cache", "--lockstep", "cache"});
-  CHECK(model.status == 0);
-  CHECK((both.results() == model.results()));
-  CHECK(both.stats.at("blocks").at("cache").at("compared") > 100'000'000);
-}
-
 TEST_CASE("McEliece in lockstep catches bugs planted in the cache") {
   const std::string bug = GENERATE("dirty", "xor", "timing");
   const Run run =

@@ -1,0 +1,1 @@
+"""Sweeps, regressions and reports for the pqvp virtual platform."""

@@ -1,0 +1,140 @@
+"""Spreads jobs over Dask's workers. Files travel through the scheduler."""
+
+import contextlib
+import functools
+import logging
+import queue
+import tempfile
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import dask.config
+from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
+from distributed.client import FutureCancelledError
+
+from pqvp_study.errors import StudyError
+from pqvp_study.execution import execute
+from pqvp_study.jobs import Job
+from pqvp_study.record import Record
+
+_SECONDS_TO_CONNECT = 15
+_SECONDS_BETWEEN_TICKS = 0.5
+
+_CONFIG = {
+    "distributed.admin.large-graph-warning-threshold": "1 GiB",
+    # Watching itself would take a twentieth of a core from the simulators.
+    "distributed.admin.tick.interval": "1s",
+    "distributed.worker.profile.enabled": False,
+}
+
+
+@contextlib.contextmanager
+def connect(scheduler: str | None, threads: int) -> Iterator[Client]:
+    for library in ("distributed", "tornado"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(dask.config.set(_CONFIG))
+        address: Any = scheduler
+        if scheduler is None:
+            # Threads are enough to wait for simulators, and open no port that would take tasks.
+            local = LocalCluster(
+                n_workers=1,
+                threads_per_worker=threads,
+                processes=False,
+                memory_limit=None,
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+                worker_dashboard_address="127.0.0.1:0",
+                silence_logs=logging.CRITICAL,
+                local_directory=stack.enter_context(tempfile.TemporaryDirectory()),
+            )
+            address = stack.enter_context(local)
+        try:
+            client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise StudyError(f"cannot reach the scheduler at {scheduler}: {error}") from None
+        yield stack.enter_context(client)
+
+
+def run_jobs(
+    client: Client,
+    jobs: Sequence[Job],
+    content_of: Callable[[str], bytes],
+    on_tick: Callable[[int], None],
+) -> Iterator[tuple[Job, Record]]:
+    """Yields jobs as they end. `on_tick` hears how many runs the cluster has room for."""
+
+    @functools.cache
+    def upload(digest: str) -> Future[Any]:
+        # A task, unlike scattered data, comes back when its worker dies.
+        future: Future[Any] = client.submit(
+            bytes, zlib.compress(content_of(digest), 1), key=f"pqvp-file-{digest}"
+        )
+        return future
+
+    waiting = list(reversed(jobs))
+    running: dict[Future[Any], Job] = {}
+    ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+    threads = 0
+    next_tick = 0.0
+    try:
+        while waiting or running:
+            if time.monotonic() >= next_tick:
+                threads = _threads_of(client)
+                next_tick = time.monotonic() + _SECONDS_BETWEEN_TICKS
+                on_tick(threads)
+            # Few at a time keep the scheduler's memory small, and leave work for late workers.
+            while waiting and len(running) < 2 * threads + 2:
+                job = waiting.pop()
+                contents = {digest: upload(digest) for digest in job.files.values()}
+                future = client.submit(_run_on_worker, job, contents, pure=False)
+                running[future] = job
+                future.add_done_callback(ended.put)
+            with contextlib.suppress(queue.Empty):
+                future = ended.get(timeout=_SECONDS_BETWEEN_TICKS)
+                if (record := _record_of(future)) is not None:
+                    yield running.pop(future), record
+                    future.release()
+                else:
+                    future.add_done_callback(ended.put)
+    finally:
+        if running and client.status == "running":
+            client.cancel(list(running))
+
+
+def _threads_of(client: Client) -> int:
+    try:
+        if client.status == "running":
+            return int(sum(client.nthreads().values()))
+    except OSError:
+        pass
+    raise StudyError("the scheduler has gone; run the study again to resume it")
+
+
+def _record_of(future: Future[Any]) -> Record | None:
+    """None if the result went down with its worker, and is being made again."""
+    try:
+        record: Record = future.result(timeout=_SECONDS_TO_CONNECT)
+    except TimeoutError:
+        return None
+    except KilledWorker:
+        return Record(outcome="error", messages="each worker that took this run died")
+    except FutureCancelledError:
+        raise StudyError("the scheduler dropped a run; run the study again to resume it") from None
+    except Exception as error:  # Whatever a worker or the scheduler raised.
+        advice = "each machine of the cluster needs the same pqvp-study, Dask and Python"
+        raise StudyError(f"the cluster cannot take a run: {error!r}; {advice}") from None
+    return record
+
+
+def _run_on_worker(job: Job, contents: dict[str, bytes]) -> Record:
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def is_unwanted() -> bool:
+        return task.state == "cancelled" or worker.status.name.startswith("clos")
+
+    return execute(job, contents, Path(worker.local_directory, "pqvp-study"), is_unwanted)

@@ -1,0 +1,134 @@
+"""Runs one job, on whichever machine has it."""
+
+import hashlib
+import json
+import os
+import selectors
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from pqvp_study.jobs import Job
+from pqvp_study.record import Record
+
+_KEPT_BYTES = 4096
+_POLL_SECONDS = 0.2
+_SECONDS_TO_STOP = 5
+
+# A program cannot start while a child that another thread has forked holds it open for writing.
+_writing_or_forking = threading.Lock()
+
+
+def execute(
+    job: Job, contents: Mapping[str, bytes], folder: Path, is_unwanted: Callable[[], bool]
+) -> Record:
+    """`contents` are the job's files, compressed, by digest. `folder` keeps them for later jobs."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            _lay_out(job, contents, folder, Path(scratch))
+            return _run(job, Path(scratch), is_unwanted)
+    except OSError as error:
+        return Record(outcome="error", messages=f"the worker cannot run pqvp: {error}")
+
+
+def _lay_out(job: Job, contents: Mapping[str, bytes], folder: Path, scratch: Path) -> None:
+    (scratch / "work").mkdir()
+    for place, digest in job.files.items():
+        kept = folder / digest
+        with _writing_or_forking:
+            if not kept.exists():
+                (scratch / "draft").write_bytes(zlib.decompress(contents[digest]))
+                (scratch / "draft").chmod(0o755)
+                (scratch / "draft").rename(kept)
+        (scratch / place).parent.mkdir(exist_ok=True)
+        if place.startswith("work/"):
+            shutil.copyfile(kept, scratch / place)  # The firmware may change it.
+        else:
+            (scratch / place).hardlink_to(kept)
+
+
+class _Streams:
+    """Keeps the digest and the start of the output, and the end of the messages."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdout and process.stderr
+        self.digest = hashlib.sha256()
+        self.output = self.messages = b""
+        self._stdout = process.stdout
+        self._open = selectors.PollSelector()
+        for stream in (process.stdout, process.stderr):
+            self._open.register(stream, selectors.EVENT_READ)
+
+    def read_until(self, deadline: float, is_unwanted: Callable[[], bool]) -> bool:
+        """Whether both have ended."""
+        while self._open.get_map() and time.monotonic() < deadline and not is_unwanted():
+            for ready, _ in self._open.select(_POLL_SECONDS):
+                if not (piece := os.read(ready.fd, 1 << 16)):
+                    self._open.unregister(ready.fileobj)
+                elif ready.fileobj is self._stdout:
+                    self.digest.update(piece)
+                    self.output += piece[: _KEPT_BYTES - len(self.output)]
+                else:
+                    self.messages = (self.messages + piece)[-_KEPT_BYTES:]
+        return not self._open.get_map()
+
+
+def _start(job: Job, scratch: Path) -> subprocess.Popen[bytes]:
+    command = [str(scratch / "bin/pqvp"), "run", *job.options]
+    command += ["--quiet", "--stats", "../stats.json", "--", *job.args]
+    if setpriv := shutil.which("setpriv"):  # So that a killed worker leaves no simulator behind.
+        command = [setpriv, "--pdeathsig", "KILL", *command]
+    with _writing_or_forking:
+        return subprocess.Popen(
+            command,
+            cwd=scratch / "work",
+            env={name: text for name, text in os.environ.items() if name != "PQVP_PLUGIN_PATH"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            process_group=0,  # Ctrl-C is for the study, which then stops its runs.
+        )
+
+
+def _run(job: Job, scratch: Path, is_unwanted: Callable[[], bool]) -> Record:
+    started = time.monotonic()
+    with _start(job, scratch) as process:
+        streams = _Streams(process)
+        has_ended = streams.read_until(started + job.timeout, is_unwanted)
+        if not has_ended:
+            process.terminate()  # It then writes its stats.
+            if not streams.read_until(time.monotonic() + _SECONDS_TO_STOP, lambda: False):
+                process.kill()
+
+    stats_file = scratch / "stats.json"
+    stats = json.loads(stats_file.read_bytes()) if stats_file.exists() else {}
+    record = Record(
+        outcome="ended",
+        exit_code=process.returncode,
+        seconds=time.monotonic() - started,
+        timeout=job.timeout,
+        output_sha256=streams.digest.hexdigest(),
+        output_start=streams.output.decode(errors="replace"),
+        files=_digests_in(scratch / "work"),
+        messages=streams.messages.decode(errors="replace"),
+        stats=stats,
+    )
+    if not has_ended and not is_unwanted():
+        record.outcome = "timeout"
+    elif stats.get("stop", "interrupted") == "interrupted":
+        record.outcome = "error"
+    return record
+
+
+def _digests_in(folder: Path) -> dict[str, str]:
+    digests = {}
+    for path in sorted(folder.iterdir()):
+        with path.open("rb") as file:
+            digests[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests

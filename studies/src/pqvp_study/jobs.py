@@ -1,0 +1,151 @@
+"""Turns a study's points into jobs, which name their files by content and so can run anywhere."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqvp_study.errors import StudyError
+from pqvp_study.simulator import Simulator
+from pqvp_study.study import Point, text_of
+
+DEFAULT_TIMEOUT_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Job:
+    # Digests, by the path that each file gets in the job's own folder. The run starts in `work`.
+    files: Mapping[str, str]
+    options: Sequence[str]  # Of `pqvp run`, with the firmware first.
+    args: Sequence[str]
+    timeout: float
+
+    @property
+    def key(self) -> str:
+        """The same for two jobs only if they must give the same result."""
+        identity = json.dumps([self.files, self.options, self.args], sort_keys=True)
+        return hashlib.sha256(identity.encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Plan:
+    point: Point
+    job: Job
+    firmware: Path
+    options: Sequence[str]  # The job's, as the user would give them on this machine.
+
+    @property
+    def command(self) -> list[str]:
+        return ["pqvp", "run", *self.options, *(["--", *self.job.args] if self.job.args else [])]
+
+
+class Planner:
+    def __init__(self, simulator: Simulator, folder: Path) -> None:
+        self._simulator = simulator
+        self._folder = folder
+        self._digests: dict[Path, str] = {}
+        self._sources: dict[str, Path] = {}
+
+    def content_of(self, digest: str) -> bytes:
+        source = self._sources[digest]
+        try:
+            content = source.read_bytes()
+        except OSError as error:
+            raise StudyError(f"cannot read {source}: {error.strerror}") from None
+        if hashlib.sha256(content).hexdigest() != digest:
+            raise StudyError(f"{source} changed while the study ran; run it again")
+        return content
+
+    def plan(self, point: Point) -> Plan:
+        simulator = self._simulator
+        files = {"bin/pqvp": simulator.program}
+        files |= {f"platforms/{path.name}": path for path in simulator.platforms.values()}
+
+        name = text_of(point["firmware"])
+        firmware, is_bundled = simulator.resolve("firmware", name, self._folder)
+        files["firmware.elf"] = firmware
+        # Each word for the job, and for the user.
+        words = [("../firmware.elf", name if is_bundled else str(firmware))]
+
+        if "platform" in point:
+            name = text_of(point["platform"])
+            platform, is_bundled = simulator.resolve("platforms", name, self._folder)
+            if not is_bundled:
+                files["platform.toml"] = platform
+            choice = (name, name) if is_bundled else ("../platform.toml", str(platform))
+            words += [("--platform", "--platform"), choice]
+
+        for option, filling in _fillings(point):
+            words += [(option, option), self._rtl(filling, files)]
+        words += [(word, word) for word in _plain_options(point)]
+        files |= self._inputs(point)
+
+        args = point.get("args", ())
+        assert isinstance(args, tuple)
+        job = Job(
+            files={place: self._digest(path) for place, path in files.items()},
+            options=[ours for ours, _ in words],
+            args=args,
+            timeout=float(text_of(point.get("timeout", DEFAULT_TIMEOUT_SECONDS))),
+        )
+        return Plan(point, job, firmware, [theirs for _, theirs in words])
+
+    def _rtl(self, filling: str, files: dict[str, Path]) -> tuple[str, str]:
+        block, _, plugin = filling.partition("=")
+        if plugin:
+            path = files[f"{block}.so"] = (self._folder / plugin).resolve()
+            return f"{block}=../{block}.so", f"{block}={path}"
+        for name, path in self._simulator.plugins.items():
+            if block in (name, "all"):
+                files[f"plugins/{name}.so"] = path
+        return block, block
+
+    def _inputs(self, point: Point) -> dict[str, Path]:
+        names = point.get("inputs", ())
+        assert isinstance(names, tuple)
+        inputs = {f"work/{Path(name).name}": self._folder / name for name in names}
+        if len(inputs) != len(names):
+            raise StudyError(f"two of the inputs have the same file name: {text_of(names)}")
+        return inputs
+
+    def _digest(self, path: Path) -> str:
+        if path not in self._digests:
+            try:
+                with path.open("rb") as file:
+                    digest = hashlib.file_digest(file, "sha256").hexdigest()
+            except OSError as error:
+                raise StudyError(f"cannot read {path}: {error.strerror}") from None
+            self._digests[path] = digest
+            self._sources[digest] = path
+        return self._digests[path]
+
+
+def _fillings(point: Point) -> list[tuple[str, str]]:
+    fillings = [
+        (f"--{key}", block.strip())
+        for key in ("rtl", "lockstep")
+        for block in text_of(point.get(key, "")).split(",")
+        if block.strip() not in ("", "none")
+    ]
+    for key, value in point.items():
+        if key.endswith(".implementation") and value != "model":
+            fillings.append((f"--{value}", key.removesuffix(".implementation")))
+    return sorted(fillings)
+
+
+def _plain_options(point: Point) -> list[str]:
+    # These three need some RTL, so they yield where an axis has chosen the models.
+    unused = () if _fillings(point) else ("rtl_from", "stalls", "ignore_cycles")
+    words = []
+    for key, value in sorted(point.items()):
+        option = "--" + key.replace("_", "-")
+        if "." in key and not key.endswith(".implementation"):
+            words += ["--set", f"{key}={text_of(value)}"]
+        elif key in unused:
+            continue
+        elif key in ("engine", "max_cycles", "rtl_from", "stalls") and value != "":
+            words += [option, text_of(value)]
+        elif key in ("check_leaks", "ignore_cycles") and value:
+            words.append(option)
+    return words

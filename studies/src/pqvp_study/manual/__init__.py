@@ -1,0 +1,59 @@
+"""The manual's tables and plots, which the bundled studies make."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from pqvp_study.manual import (
+    backends,
+    cache_paper,
+    csram_paper,
+    mckeycutter_paper,
+    small_cache,
+    tyrca_paper,
+    vector_slides,
+)
+from pqvp_study.manual.parts import Measured, Picture, Table
+from pqvp_study.results import Results
+from pqvp_study.store import replacing
+
+_PAPERS = (cache_paper, csram_paper, mckeycutter_paper, tyrca_paper, vector_slides)
+_MAKERS: Mapping[str, Iterable[Callable[[Measured], Iterable[Table | Picture]]]] = {
+    "backends": [backends.speeds],
+    "papers": [paper.parts for paper in _PAPERS],
+    "per-lut": [backends.costs],
+    "regression": [backends.models_against_rtl],
+    "small-cache": [small_cache.parts],
+}
+_SLOT = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def publish(study: str, results: Results, docs: Path | None) -> None:
+    """Writes tables.md and the plots beside the results, and wherever a page in `docs` has them."""
+    parts = [part for make in _MAKERS[study] for part in make(Measured(results))]
+    tables = {part.name: part for part in parts if isinstance(part, Table)}
+    pictures = {f"plots/{part.name}.svg": part.svg for part in parts if isinstance(part, Picture)}
+
+    sections = [f"## {table.title}\n\n{table.markdown()}" for table in tables.values()]
+    sections += [f"![]({place})\n" for place in pictures]
+    _write(results.store.folder / "tables.md", "\n".join([f"# {results.title}\n", *sections]))
+    for place, svg in pictures.items():
+        _write(results.store.folder / place, svg)
+
+    def filled(slot: re.Match[str]) -> str:
+        return slot[1] + tables[slot[2]].markdown() + slot[3] if slot[2] in tables else slot[0]
+
+    for page in sorted(docs.glob("*.md")) if docs else ():
+        text = page.read_text(encoding="utf-8")
+        _write(page, _SLOT.sub(filled, text))
+        for place, svg in pictures.items():
+            if f"({place})" in text:
+                _write(page.parent / place, svg)
+
+
+def _write(path: Path, text: str) -> None:
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
+        with replacing(path) as file:
+            file.write(text)
+        print(f"Wrote {path}", file=sys.stderr)

@@ -1,0 +1,83 @@
+"""Our back ends against the two baselines, against their hardware's cost, and on the RTL."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from pqvp_study.manual.parts import OPERATIONS, Cell, Measured, Picture, Table
+from pqvp_study.outputs import charts
+from pqvp_study.outputs.speedups import speedups
+from pqvp_study.results import WHOLE_RUN, Run
+
+_AREA = Path(__file__).parent.parent / "bundled/area.json"
+_GAIN_HEADS = ("Over `reference`", "Over `software`", "Code", "Stack")
+
+
+def _gains(measured: Measured) -> dict[str, list[Cell]]:
+    ratios = speedups(measured.results)
+    return {
+        run.firmware: [
+            *(charts.ratio_text(ratios[name][id(run)]) for name in ("reference", "software")),
+            *(round((size or 0) / 1024) for size in (run.code_bytes, run.stack_bytes)),
+        ]
+        for run in measured.results.runs
+    }
+
+
+def _slowest_first(measured: Measured) -> list[Run]:
+    runs = measured.results.runs
+    schemes = [run.firmware.removesuffix("reference") for run in runs if "-ref" in run.firmware]
+    slowest_first = sorted(runs, key=lambda run: -run.work)
+    return [run for scheme in schemes for run in slowest_first if run.firmware.startswith(scheme)]
+
+
+def speeds(measured: Measured) -> Iterator[Table]:
+    gains = _gains(measured)
+    rows: list[list[Cell]] = [
+        [f"`{run.firmware}`", *(run.net(name) / 1e6 for name in OPERATIONS), *gains[run.firmware]]
+        for run in _slowest_first(measured)
+    ]
+    head = ["Image", "Key pair", "Encaps", "Decaps", *_GAIN_HEADS]
+    yield Table("backends", "Millions of cycles, and KiB", head, rows)
+
+
+def costs(measured: Measured) -> Iterator[Table | Picture]:
+    area = json.loads(_AREA.read_bytes())["blocks"]
+    core = area["core"]["luts"]
+    luts = {block: figures["luts"] for block, figures in area.items()}
+    luts["zbc"] = luts["core+zbc"] - core
+    gains = _gains(measured)
+    over_software = speedups(measured.results)["software"]
+
+    rows: list[list[Cell]] = []
+    speed: dict[str, float] = {}
+    density: dict[str, float] = {}
+    for run in _slowest_first(measured):
+        if (block := run.firmware.rpartition("-")[2]) not in luts:
+            continue
+        speed[run.firmware] = over_software[id(run)]
+        density[run.firmware] = speed[run.firmware] * core / (core + luts[block])
+        cost = (luts[block], round(area.get(block, {}).get("bram36", 0)))
+        rows.append([f"`{run.firmware}`", *gains[run.firmware], *cost, density[run.firmware]])
+    head = ["Image", *_GAIN_HEADS, "Added LUTs", "Block RAMs", "Speed per LUT"]
+    yield Table("per-lut", "Speed-up and cost", head, rows)
+    series = {"speed": speed, "speed per LUT": density}
+    yield Picture("per-lut", charts.bars("over the core alone, with the best software", series))
+
+    regions = ("keypair/ring_product", *OPERATIONS)
+    rows = [
+        [f"`{name}`", *map(measured.run(f"hqc-128-{name}").net, regions)]
+        for name in ("reference", "software", "zbc", "tyrca")
+    ]
+    head = ["HQC-128", "One ring product", "Key pair", "Encaps", "Decaps"]
+    yield Table("zbc", "Cycles with Zbc and with TYRCA", head, rows)
+
+
+def models_against_rtl(measured: Measured) -> Iterator[Table]:
+    rows: list[list[Cell]] = []
+    for run in measured.results.runs:
+        if run.point.get("lockstep") == "all" and "rtl_from" not in run.point:
+            model = measured.run(run.firmware, lockstep=None, check_leaks=None).cycles[WHOLE_RUN]
+            rows.append([f"`{run.firmware}`", model, f"{run.cycles[WHOLE_RUN] - model:+,}"])
+    head = ["Image", "Cycles on the models", "On the RTL"]
+    yield Table("models-against-rtl", "Models against RTL", head, rows)

@@ -1,0 +1,78 @@
+"""What the makers of the manual's tables work with."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pqvp_study.results import Results, Run, figures_of
+from pqvp_study.study import text_of
+
+OPERATIONS = ("keypair", "encaps", "decaps")
+_TOLERANCE = 0.15
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A published figure and ours. With their ratio, they take three columns."""
+
+    published: float
+    ours: float
+
+    @property
+    def misses(self) -> bool:
+        return abs(self.ours - self.published) > _TOLERANCE * self.published
+
+
+Cell = str | float | Pair
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # As in a page's `<!-- table: NAME -->`.
+    title: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def markdown(self) -> str:
+        rows = [[text for cell in row for text in _columns(cell)] for row in self.rows]
+        lines = [f"| {' | '.join(row)} |\n" for row in (self.head, *rows)]
+        return "".join([lines[0], "|---|" + "--:|" * (len(self.head) - 1) + "\n", *lines[1:]])
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    svg: str
+
+
+def compared(names: Iterable[str]) -> list[str]:
+    """The heads of the columns of some pairs."""
+    return [head for name in names for head in (f"{name}, paper", "pqvp", "Ratio")]
+
+
+def _columns(cell: Cell) -> list[str]:
+    if isinstance(cell, str):
+        return [cell]
+    if not isinstance(cell, Pair):
+        return [f"{cell:,}" if isinstance(cell, int) else f"{cell:,.2f}"]
+    ratio = f"{cell.ours / cell.published:,.2f}" if cell.published else ""
+    shown = f"**{ratio}**" if ratio and cell.misses else ratio
+    return [*_columns(cell.published), *_columns(cell.ours), shown]
+
+
+class Measured:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+
+    def run(self, firmware: str, **choices: object) -> Run:
+        """The one run that matches. A setting goes by its key alone, and None means not set."""
+
+        def matches(run: Run) -> bool:
+            point = {key.rpartition(".")[2]: text_of(value) for key, value in run.point.items()}
+            return all(str(point.get(key)) == str(value) for key, value in choices.items())
+
+        (run,) = (run for run in self.results.runs if run.firmware == firmware and matches(run))
+        return run
+
+    def regions(self, run: Run) -> dict[str, dict[str, Any]]:
+        return figures_of(self.results.record(run))

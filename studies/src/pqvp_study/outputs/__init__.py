@@ -1,0 +1,1 @@
+"""The files that a study writes for people and for other programs."""

@@ -1,0 +1,38 @@
+"""results.csv: a row for each run and region."""
+
+import csv
+from typing import Any
+
+from pqvp_study.outputs.text import for_spreadsheet
+from pqvp_study.results import WHOLE_RUN, Results, figures_of
+from pqvp_study.store import replacing
+from pqvp_study.study import text_of
+
+_FIGURES = ("cycles", "calls", "last_cycles", "instructions")
+
+
+def write_csv(results: Results) -> None:
+    axes = list(dict.fromkeys(["firmware", *results.axes]))
+    details: dict[str, None] = {}
+    for run in results.runs:
+        details |= dict.fromkeys(_details(figures_of(results.record(run)).get(WHOLE_RUN, {})))
+
+    with replacing(results.store.folder / "results.csv") as file:
+        rows = csv.writer(file)
+        rows.writerow([*axes, "region", *_FIGURES, "status", "code_bytes", *details])
+        for run in results.runs:
+            point = [_cell(run.point.get(axis, "")) for axis in axes]
+            for region, figures in (figures_of(results.record(run)) or {WHOLE_RUN: {}}).items():
+                row = [*point, _cell(region), *map(figures.get, _FIGURES), run.status]
+                rows.writerow([*row, run.code_bytes, *map(_details(figures).get, details)])
+
+
+def _cell(value: Any) -> str:
+    return for_spreadsheet(text_of(value)) if isinstance(value, str | tuple) else text_of(value)
+
+
+def _details(figures: dict[str, Any]) -> dict[str, int | None]:
+    details = {f"memory.{name}": value for name, value in figures.get("memory", {}).items()}
+    for block, counters in figures.get("counters", {}).items():
+        details |= {f"counters.{block}.{name}": value for name, value in counters.items()}
+    return details

@@ -1,0 +1,19 @@
+"""Keeps text from firmware and users as text."""
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Escapes what a terminal would obey, or XML refuse."""
+    return "".join(
+        letter if letter.isprintable() or letter in keep else ascii(letter)[1:-1] for letter in text
+    )
+
+
+def for_spreadsheet(text: str) -> str:
+    """A leading apostrophe stops it from being taken for a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def shortened(text: str, width: int) -> str:
+    text = printable(text)
+    return text if len(text) <= width else f"{text[: width // 2 - 1]}…{text[-width // 2 :]}"

@@ -1,0 +1,158 @@
+"""A study's runs, with their verdicts and main figures."""
+
+import fnmatch
+import functools
+import shlex
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+
+from pqvp_study.jobs import Plan
+from pqvp_study.record import Record
+from pqvp_study.store import Store
+from pqvp_study.study import Point, Study, axes_of, label_of, text_of
+
+WHOLE_RUN = "(whole run)"
+_GENERATOR = "/randombytes"
+
+
+def index_of(study: Study, plans: Sequence[Plan]) -> dict[str, Any]:
+    """The content of `study.json`."""
+    code_bytes = functools.cache(_code_bytes)
+    runs = [
+        {
+            "point": plan.point,
+            "key": plan.job.key,
+            "command": shlex.join(plan.command),
+            "expected_sha256": expected_digest(study, plan.point),
+            "code_bytes": code_bytes(plan.firmware),
+        }
+        for plan in plans
+    ]
+    return {"title": study.title, "regions": study.regions, "runs": runs}
+
+
+def expected_digest(study: Study, point: Point) -> str | None:
+    name = text_of(point["firmware"])
+    return next((sha for names, sha in study.digests.items() if fnmatch.fnmatch(name, names)), None)
+
+
+def _code_bytes(path: Path) -> int | None:
+    """Code and constants, as `size` counts them."""
+    kinds = SH_FLAGS.SHF_ALLOC | SH_FLAGS.SHF_WRITE
+    try:
+        with path.open("rb") as file:
+            return sum(
+                section["sh_size"]
+                for section in ELFFile(file).iter_sections()
+                if section["sh_flags"] & kinds == SH_FLAGS.SHF_ALLOC
+                or section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
+            )
+    except Exception:  # pqvp needs only the segments, so the sections may be anything.
+        return None
+
+
+def verdict(record: Record | None, expected_sha256: str | None) -> tuple[str, str]:
+    """The status, and what went wrong."""
+    if record is None:
+        return "pending", "it has not run yet"
+    last_words = record.messages.strip().rpartition("\n")[2]
+    if record.outcome == "timeout":
+        return "timeout", f"it was stopped after {record.timeout:g} s"
+    if record.outcome == "error":
+        return "error", last_words or f"pqvp ended with status {record.exit_code}"
+    if record.exit_code != 0:
+        reason = record.stats.get("message", "").partition("\n")[0] or last_words
+        return "failed", f"exit status {record.exit_code}" + (f": {reason}" if reason else "")
+    if expected_sha256 not in (None, record.output_sha256):
+        return "failed", f"its output has the digest {record.output_sha256}, not the expected one"
+    return "passed", ""
+
+
+@dataclass
+class Run:
+    point: Point
+    key: str
+    command: str
+    code_bytes: int | None
+    status: str
+    message: str
+    seconds: float = 0
+    stack_bytes: int | None = None
+    cycles: dict[str, int] = field(default_factory=dict)  # By region, and for WHOLE_RUN.
+
+    @property
+    def firmware(self) -> str:
+        return text_of(self.point["firmware"])
+
+    def children(self, parent: str = WHOLE_RUN) -> dict[str, int]:
+        stem = "" if parent == WHOLE_RUN else parent
+        return {
+            path: cycles
+            for path, cycles in self.cycles.items()
+            if path != WHOLE_RUN and path.rpartition("/")[0] == stem
+        }
+
+    def net(self, region: str) -> int:
+        """Its cycles without the test generator's."""
+        return self.cycles[region] - self.cycles.get(region + _GENERATOR, 0)
+
+    @property
+    def work(self) -> int:
+        """The cycles that a speed-up is of."""
+        return sum(map(self.net, self.children())) or self.cycles[WHOLE_RUN]
+
+
+class Results:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        index = store.load_index()
+        self.title: str = index["title"]
+        self.regions: list[str] = index["regions"]
+        self.runs = [self._run_of(entry) for entry in index["runs"]]
+        self.passed = [run for run in self.runs if run.status == "passed"]
+        self.axes = axes_of([run.point for run in self.runs])
+
+    def label(self, run: Run) -> str:
+        return label_of(run.point, self.axes)
+
+    def record(self, run: Run) -> Record:
+        """Read again each time, because all of them together may be large."""
+        return self.store.load(run.key) or Record(outcome="error")
+
+    def _run_of(self, entry: dict[str, Any]) -> Run:
+        point = {
+            sys.intern(key): tuple(value) if isinstance(value, list) else value
+            for key, value in entry["point"].items()
+        }
+        record = self.store.load(entry["key"])
+        status, message = verdict(record, entry["expected_sha256"])
+        run = Run(point, entry["key"], entry["command"], entry["code_bytes"], status, message)
+        if record is not None:
+            run.seconds = record.seconds
+            run.stack_bytes = record.stats.get("memory", {}).get("stack_bytes")
+            for path, figures in figures_of(record).items():
+                run.cycles[sys.intern(path)] = figures["cycles"]
+        return run
+
+
+def figures_of(record: Record) -> dict[str, dict[str, Any]]:
+    """The stats of the whole run and of each region, in the form of a region's."""
+    if not (stats := record.stats):
+        return {}
+    whole = {
+        "calls": 1,
+        "cycles": stats["cycles"],
+        "last_cycles": stats["cycles"],
+        "instructions": stats["instructions"],
+        "memory": stats.get("memory", {}),
+        "counters": {name: block["counters"] for name, block in stats["blocks"].items()},
+    }
+    return {WHOLE_RUN: whole} | {
+        path + " " * (path == WHOLE_RUN): figures for path, figures in stats["regions"].items()
+    }

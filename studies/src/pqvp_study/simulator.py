@@ -1,0 +1,55 @@
+"""Finds pqvp, and the images, platforms and RTL that come with it."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from pqvp_study.errors import StudyError, suggest
+
+_SUFFIXES = {"firmware": ".elf", "platforms": ".toml", "plugins": ".so"}
+
+
+class Simulator:
+    def __init__(self, given: str | None = None) -> None:
+        self.program = _find_program(given or os.environ.get("PQVP"))
+        top = self.program.parent.parent
+        self._root = top / "lib/pqvp" if (top / "lib/pqvp").is_dir() else top
+        self.platforms = self._bundled("platforms")
+        self.images = self._bundled("firmware")
+        self.plugins = self._bundled("plugins")
+        if own_plugins := os.environ.get("PQVP_PLUGIN_PATH"):
+            for block in self.plugins:
+                if (plugin := Path(own_plugins, f"{block}.so")).is_file():
+                    self.plugins[block] = plugin
+
+    def _bundled(self, kind: str) -> dict[str, Path]:
+        return {path.stem: path for path in sorted((self._root / kind).glob(f"*{_SUFFIXES[kind]}"))}
+
+    def resolve(self, kind: str, name: str, folder: Path) -> tuple[Path, bool]:
+        """The file of some `firmware` or one of the `platforms`, and whether it is bundled."""
+        bundled = self.images if kind == "firmware" else self.platforms
+        own = folder / Path(name).expanduser()
+        if os.path.isfile(own):  # noqa: PTH113 - Path.is_file raises for too long a name.
+            return own.resolve(), False
+        if name.lower() in bundled:
+            return bundled[name.lower()], True
+        if name.startswith("bench/") and (bench := self._root / kind / f"{name}.elf").is_file():
+            return bench, False
+        advice = suggest(name, bundled, "`pqvp list` names the bundled ones")
+        raise StudyError(f"{name!r} is neither a file nor among the bundled {kind}; {advice}")
+
+    def manual(self) -> Path | None:
+        """The docs of the checkout in which it was built, if any."""
+        checkout = self._root.parent
+        return checkout / "docs" if (checkout / "studies/pyproject.toml").is_file() else None
+
+
+def _find_program(given: str | None) -> Path:
+    beside_us = shutil.which("pqvp", path=str(Path(sys.argv[0]).absolute().parent))
+    found = shutil.which(given) if given else beside_us or shutil.which("pqvp")
+    if found is None:
+        raise StudyError(
+            f"cannot find the program {given or 'pqvp'}; put it on PATH, or name it with --pqvp"
+        )
+    return Path(found).resolve()

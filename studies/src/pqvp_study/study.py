@@ -1,0 +1,42 @@
+"""What a study asks for, once its file has been read."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Value = str | int | float | bool | tuple[str, ...]
+
+# All that chooses one run: `firmware`, `args`, options, and settings such as `cache.line_size`.
+Point = Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    folder: Path  # Relative paths start here.
+    points: Sequence[Point]
+    regions: Sequence[str]  # To plot. If empty, the top-level ones.
+    digests: Mapping[str, str]  # Of the expected output, by a pattern for the firmware's name.
+
+
+def text_of(value: Value) -> str:
+    if isinstance(value, tuple):
+        return shlex.join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def axes_of(points: Sequence[Point]) -> list[str]:
+    """The keys whose values differ between points, with `firmware` first."""
+    keys = dict.fromkeys(key for point in points for key in point)
+    axes = [key for key in keys if any(point.get(key) != points[0].get(key) for point in points)]
+    return sorted(axes, key=lambda key: key != "firmware")
+
+
+def label_of(point: Point, axes: Sequence[str]) -> str:
+    words = [
+        text_of(point[axis]) if axis == "firmware" else f"{axis}={text_of(point[axis])}"
+        for axis in axes
+        if axis in point
+    ]
+    return ", ".join(words) or text_of(point["firmware"])

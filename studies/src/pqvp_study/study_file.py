@@ -1,0 +1,198 @@
+"""Reads a study's TOML file, and expands it into every combination."""
+
+import difflib
+import fnmatch
+import itertools
+import json
+import math
+import re
+import shlex
+import tomllib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pqvp_study.errors import StudyError, suggest
+from pqvp_study.study import Point, Study, Value, text_of
+
+FORMAT = 1
+MAX_FILE_BYTES = 4 << 20
+MAX_RUNS = 100_000
+
+Table = dict[str, Any]
+Choices = dict[str, list[Value]]
+
+_TEXTS = ("firmware", "platform", "rtl", "lockstep", "rtl_from", "engine")
+_NUMBERS = ("max_cycles", "stalls", "timeout")
+_SWITCHES = ("check_leaks", "ignore_cycles")
+_WORD_LISTS = ("args", "inputs")
+_KEYS = (*_TEXTS, *_NUMBERS, *_SWITCHES, *_WORD_LISTS)
+_STRUCTURE = ("format", "title", "regions", "expect", "group", "exclude", "set", "sweep")
+_IMPLEMENTATIONS = ("model", "rtl", "lockstep")
+
+
+def read_study(path: Path, images: Sequence[str]) -> Study:
+    """`images` are the bundled ones, which patterns in `firmware` choose from."""
+    try:
+        return _study_of(_read_table(path), path, images)
+    except StudyError as error:
+        raise StudyError(f"{path}: {error}") from None
+
+
+def _read_table(path: Path) -> Table:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise StudyError(f"cannot read it: {error.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise StudyError(f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", errors="replace")
+    try:
+        return tomllib.loads(re.sub(r"\r\n?", "\n", text))
+    except (ValueError, RecursionError) as error:
+        raise StudyError(f"it is not valid TOML: {error}") from None
+
+
+def _study_of(table: Table, path: Path, images: Sequence[str]) -> Study:
+    if (version := table.pop("format", FORMAT)) != FORMAT:
+        raise StudyError(f"format {version!r} is unknown; this pqvp-study reads format {FORMAT}")
+    title = _checked(table.pop("title", path.stem), str, "title", "text")
+    regions = _words("regions", table.pop("regions", []))
+    digests = _digests(table.pop("expect", {}))
+    groups = _tables("group", table.pop("group", [{}]))
+    exclusions = [_choices(rule, images) for rule in _tables("exclude", table.pop("exclude", []))]
+    shared = _choices(table, images)
+    points = _expand([shared | _choices(group, images) for group in groups])
+    for rule in exclusions:
+        if not any(_matches(point, rule) for point in points):
+            raise StudyError(f"the [[exclude]] for {', '.join(rule)} matches no run")
+    kept = [point for point in points if not any(_matches(point, rule) for rule in exclusions)]
+    if not kept:
+        raise StudyError("no run is left")
+    firmware = {text_of(point["firmware"]) for point in kept}
+    for pattern in digests:
+        if not fnmatch.filter(firmware, pattern):
+            raise StudyError(f"[expect] names {pattern!r}, which matches no firmware of the study")
+    return Study(title, path.parent, kept, regions, digests)
+
+
+def _checked(value: Any, kind: type, key: str, wanted: str) -> Any:
+    if type(value) is not kind:
+        raise StudyError(f"{key} must be {wanted}, not {value!r:.60}")
+    return value
+
+
+def _tables(key: str, value: Any) -> list[Table]:
+    tables = value if isinstance(value, list) else [value]
+    return [_checked(table, dict, key, f"a table, [[{key}]]") for table in tables]
+
+
+def _digests(value: Any) -> dict[str, str]:
+    digests = dict(_flattened(_checked(value, dict, "expect", "a table")))
+    for pattern, digest in digests.items():
+        if not re.fullmatch("[0-9a-fA-F]{64}", str(digest)):
+            raise StudyError(f"[expect] {pattern!r} must be a SHA-256 digest of 64 hex digits")
+    return {pattern: str(digest).lower() for pattern, digest in digests.items()}
+
+
+def _flattened(table: Table, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _choices(table: Table, images: Sequence[str]) -> Choices:
+    choices: Choices = {}
+    for written, value in _flattened(table):
+        key = re.sub(r"^(set|sweep)\.", "", written)
+        key = key if "." in key else key.replace("-", "_")
+        _check_key(key)
+        if key in choices:
+            raise StudyError(f"{key} is given twice")
+        is_axis = isinstance(value, list) and (
+            key not in _WORD_LISTS
+            or written.startswith("sweep.")
+            or any(isinstance(item, list) for item in value)
+        )
+        values = [_value(key, item) for item in (value if is_axis else [value])]
+        if key == "firmware":
+            values = [name for item in values for name in _firmware(text_of(item), images)]
+        if not values:
+            raise StudyError(f"{key} has no values")
+        choices[key] = list({text_of(item): item for item in values}.values())
+    return choices
+
+
+def _check_key(key: str) -> None:
+    first = key.split(".")[0]
+    is_misspelt = difflib.get_close_matches(first, _STRUCTURE, cutoff=0.75)
+    if key in _KEYS or (re.fullmatch(r"\w+\.\w+", key) and not is_misspelt):
+        return
+    if key in _STRUCTURE:
+        raise StudyError(f"{key} is misplaced, or is not a table; plain keys go before any [table]")
+    advice = suggest(first, (*_KEYS, *_STRUCTURE), 'a setting is written "BLOCK.KEY"')
+    raise StudyError(f"there is no key {key!r}; {advice}")
+
+
+def _value(key: str, value: Any) -> Value:
+    if key in _WORD_LISTS:
+        return _words(key, value)
+    if key in _TEXTS:
+        _checked(value, str, key, "text")
+    elif key in _SWITCHES:
+        _checked(value, bool, key, "true or false")
+    elif key == "timeout" and not (type(value) in (int, float) and 0 < value < math.inf):
+        raise StudyError(f"timeout must be a positive number of seconds, not {value!r:.60}")
+    elif key == "max_cycles":
+        value = int(value) if type(value) is float and value.is_integer() else value
+        if type(value) is not int or not 0 < value < 1 << 64:
+            raise StudyError(f"max_cycles must be a positive whole number, not {value!r:.60}")
+    elif key.endswith(".implementation") and value not in _IMPLEMENTATIONS:
+        raise StudyError(f"{key} cannot be {value!r:.60}; {suggest(str(value), _IMPLEMENTATIONS)}")
+    if not isinstance(value, str | int | float) or "\0" in str(value):
+        raise StudyError(f"{key} cannot be {value!r:.60}")
+    return value
+
+
+def _words(key: str, value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        try:
+            value = shlex.split(value) if key == "args" else [value]
+        except ValueError as error:
+            raise StudyError(f"args {value!r:.60}: {error}") from None
+    words = _checked(value, list, key, "a list")
+    if any(type(word) not in (str, int) or "\0" in str(word) for word in words):
+        raise StudyError(f"{key} must be a list of words, not {value!r:.60}")
+    return tuple(map(str, words))
+
+
+def _firmware(name: str, images: Sequence[str]) -> list[str]:
+    if "*" not in name and "?" not in name:
+        return [name]
+    if matching := fnmatch.filter(images, name):
+        return matching
+    raise StudyError(f"no bundled image matches {name!r}; `pqvp list` names them")
+
+
+def _expand(groups: Sequence[Choices]) -> list[Point]:
+    if any("firmware" not in group for group in groups):
+        raise StudyError('it names no firmware; add, before any [table], firmware = ["NAME", ...]')
+    count = sum(math.prod(map(len, group.values())) for group in groups)
+    if count > MAX_RUNS:
+        raise StudyError(f"it has {count:,} runs, and the limit is {MAX_RUNS:,}; split it")
+    points = (
+        dict(zip(group, values, strict=True))
+        for group in groups
+        for values in itertools.product(*group.values())
+    )
+    return list({frozenset(point.items()): point for point in points}.values())
+
+
+def _matches(point: Point, rule: Choices) -> bool:
+    return all(point.get(key) in values for key, values in rule.items())

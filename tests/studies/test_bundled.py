@@ -1,0 +1,48 @@
+import json
+import re
+import shutil
+import tomllib
+
+import pytest
+
+from conftest import CHECKOUT
+
+BUNDLED = CHECKOUT / "studies/src/pqvp_study/bundled"
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted(BUNDLED.glob("*.toml"))])
+def test_a_bundled_study_is_valid(desk, name):
+    ended = desk.command("run", name, "--dry-run")
+    assert ended.returncode == 0, ended.stderr
+
+
+def test_the_regression_expects_the_published_digest_of_every_scheme():
+    published = {
+        f"{scheme.lower()}-*": answers["record_sha256"]
+        for path in (CHECKOUT / "tests/firmware/vectors").glob("*.json")
+        for scheme, answers in json.loads(path.read_text())["sets"].items()
+    }
+    assert tomllib.loads((BUNDLED / "regression.toml").read_text())["expect"] == published
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "backends",
+        "per-lut",
+        pytest.param("papers", marks=pytest.mark.full),
+        pytest.param("small-cache", marks=pytest.mark.full),
+    ],
+)
+def test_the_manual_has_todays_tables(desk, name):
+    """If this fails after a change that is meant, run the study in the checkout."""
+    docs = shutil.copytree(CHECKOUT / "docs", desk.folder / "docs")
+    for page in docs.glob("*.md"):
+        page.write_text(re.sub(r"(?<=-->\n)(\|.*\n)+", "", page.read_text()))
+    assert desk.command("run", name, "--out", "out", "--manual", "docs").returncode == 0
+    tables = re.findall(r"(?m)(?:^\|.*\n)+", (desk.folder / "out/tables.md").read_text())
+    assert tables
+    for folder in (docs, CHECKOUT / "docs"):
+        manual = "".join(page.read_text() for page in folder.glob("*.md"))
+        for table in tables:
+            assert table in manual
