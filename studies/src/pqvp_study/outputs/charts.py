@@ -107,7 +107,7 @@ def stacks(parts: Mapping[str, Mapping[str, int]]) -> str:
             axes.text(1.01, row, EngFormatter(places=1 if total > 999 else 0)(total), va="center")
         axes.set(xlim=(0, 1), xlabel="share of the cycles, and their total")
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-        _add_legend(figure, handles, 4)
+        _add_legend(figure, handles, 7 if max(map(len, names)) < 13 else 4)
         return _svg_of(figure)
 
 
