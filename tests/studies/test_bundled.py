@@ -28,8 +28,8 @@ def test_the_regression_expects_the_published_digest_of_every_scheme():
 @pytest.mark.parametrize(
     "name",
     [
-        "backends",
         "per-lut",
+        "backends",
         pytest.param("papers", marks=pytest.mark.full),
         pytest.param("small-cache", marks=pytest.mark.full),
     ],
