@@ -1,5 +1,7 @@
 // The fast back ends away from count 0 and from the default settings.
 
+#include <fmt/core.h>
+
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
 #include "tests/support/catch.hpp"
@@ -30,9 +32,9 @@ TEST_CASE("the fast back ends agree with the reference on other counts") {
 TEST_CASE("HQC's fast kernels are right for clustered positions and for much noise") {
   for (const std::string scheme : {"hqc-128", "hqc-192", "hqc-256"}) {
     for (const std::string backend : {"software", "tyrca", "vector", "zbc"}) {
-      const Outcome outcome =
-          run_pqvp({"run", PQVP_KERNEL_PROGRAM_DIR "/" + scheme + "-" + backend + "-kernels.elf",
-                    "--set", "core.isa=rv32imac_zbc"});
+      const Outcome outcome = run_pqvp(
+          {"run", fmt::format(PQVP_KERNEL_PROGRAM_DIR "/{}-{}-kernels.elf", scheme, backend),
+           "--set", "core.isa=rv32imac_zbc"});
       CAPTURE(scheme, backend, outcome.out, outcome.err);
       CHECK(outcome.status == 0);
     }
