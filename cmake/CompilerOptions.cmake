@@ -18,3 +18,26 @@ add_library(pqvp_warnings INTERFACE)
 target_compile_options(pqvp_warnings INTERFACE -Wall -Wextra -Wshadow -Wconversion
   -Wno-sign-conversion -Wno-missing-field-initializers
   $<$<BOOL:${PQVP_WARNINGS_AS_ERRORS}>:-Werror>)
+
+# pqvp_compile_by_folder(TARGET) compiles each folder of TARGET's sources as one file. Most of the
+# compiler's and clang-tidy's time goes into the libraries' templates, which a folder then shares.
+# The price: the private names of its files must differ.
+function(pqvp_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # Deferred, so that sources added later count.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _pqvp_group_by_folder ${target})")
+endfunction()
+
+function(_pqvp_group_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(IS_PREFIX PROJECT_BINARY_DIR "${folder}" generated)
+    if(NOT generated)
+      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+      string(MAKE_C_IDENTIFIER "${folder}" group)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()

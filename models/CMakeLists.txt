@@ -58,6 +58,7 @@ add_library(pqvp_models STATIC
   vector/memory_port.cpp
   vector/plan.cpp
   vector/vector.cpp)
+pqvp_compile_by_folder(pqvp_models)
 target_include_directories(pqvp_models PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<BUILD_INTERFACE:${PQVP_GENERATED_DIR}>")
 target_compile_features(pqvp_models PUBLIC cxx_std_20)

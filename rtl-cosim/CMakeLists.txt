@@ -44,6 +44,7 @@ add_library(pqvp_cosim STATIC
   wave_recorder.cpp
   worker_lockstep.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
+pqvp_compile_by_folder(pqvp_cosim)
 target_link_libraries(pqvp_cosim PUBLIC pqvp_models PRIVATE ${CMAKE_DL_LIBS} pqvp_warnings)
 
 # The core drives its links where the other blocks answer theirs, so hart/ takes a binding's place.

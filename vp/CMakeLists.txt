@@ -31,6 +31,7 @@ add_library(pqvp_vp STATIC
 foreach(tool IN ITEMS gdb leaks profile trace)
   add_subdirectory(tools/${tool})
 endforeach()
+pqvp_compile_by_folder(pqvp_vp)
 target_compile_definitions(pqvp_vp PRIVATE PQVP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pqvp_vp PUBLIC pqvp_cosim pqvp_models
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::Elfutils

@@ -10,7 +10,7 @@
 namespace pqvp::obi {
 namespace {
 
-constexpr u32 kStallStream = 97;
+constexpr u32 kDmaStallStream = 97;
 
 }  // namespace
 
@@ -20,7 +20,7 @@ DmaResponder::DmaResponder(RtlInstance& rtl, const std::string& name, std::optio
       name_(name),
       blame_(blame),
       port_(rtl, name),
-      stalls_(stall_seed, kStallStream) {}
+      stalls_(stall_seed, kDmaStallStream) {}
 
 void DmaResponder::drive() {
   SubordinatePins pins;

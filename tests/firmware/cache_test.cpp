@@ -21,7 +21,7 @@ Words cache_settings(const Words& settings) {
   return options;
 }
 
-Outcome run_probe(const Words& settings, const Words& arguments = {}) {
+Outcome run_cache_probe(const Words& settings, const Words& arguments = {}) {
   Words command = cache_settings(settings);
   command.insert(command.begin(), {"run", PQVP_CACHE_PROBE, "--platform", "compute-cache"});
   command.emplace_back("--");
@@ -78,15 +78,15 @@ const std::vector<Words> kOtherGeometries = {
 }  // namespace
 
 TEST_CASE("the SDK's cache instructions agree with plain C") {
-  const Outcome paper = run_probe({});
+  const Outcome paper = run_cache_probe({});
   CHECK(paper.out == "64 8 524288\n1199 checks\n");
   CHECK(paper.status == 0);
-  const Outcome small = run_probe({"line_size=16", "partitions=2", "lines_per_partition=16"});
+  const Outcome small = run_cache_probe({"line_size=16", "partitions=2", "lines_per_partition=16"});
   CHECK(small.out == "16 2 512\n1199 checks\n");
 }
 
 TEST_CASE("a line count that no instruction can hold is illegal") {
-  const Outcome outcome = run_probe({}, {"too-many"});
+  const Outcome outcome = run_cache_probe({}, {"too-many"});
   CHECK(outcome.status == 123);
   CHECK_THAT(outcome.err, contains("pqvp_cset"));
 }
@@ -180,13 +180,13 @@ TEST_CASE("cache-paper makes keys on other geometries", "[full]") {
   for (const Words& settings : kOtherGeometries) check_digest(image, {}, settings);
 }
 
-#define FULL_TEST(scheme)                                                                   \
+#define FULL_CACHE_TEST(scheme)                                                             \
   TEST_CASE(scheme "-cache-paper works with every variant and size", "[full]") {            \
     check_variants(scheme);                                                                 \
     const Image image(scheme "-cache-paper");                                               \
     check_digest(image, {"kat", "--variant=transposed-cache"}, {"lines_per_partition=16"}); \
     CHECK(slow_instructions(image) == 0);                                                   \
   }
-PQVP_FOR_MCELIECE_PLAIN_SCHEMES(FULL_TEST)
+PQVP_FOR_MCELIECE_PLAIN_SCHEMES(FULL_CACHE_TEST)
 
 }  // namespace pqvp::test

@@ -87,7 +87,7 @@ std::map<std::string, std::string> expected_results(const std::string& operands)
 }
 
 // Leaves stats.json in the folder.
-std::string run_probe(const ScratchDir& folder, const Words& arguments = {}) {
+std::string run_csram_probe(const ScratchDir& folder, const Words& arguments = {}) {
   Words command = {"run",     PQVP_CSRAM_PROBE, "--platform", "csram", "--set", "csram.size=512KiB",
                    "--stats", "stats.json",     "--"};
   command.insert(command.end(), arguments.begin(), arguments.end());
@@ -137,7 +137,7 @@ TEST_CASE("the SDK's C-SRAM functions give what the host computes") {
   const ScratchDir folder;
   write_file(folder / "operands", file);
 
-  std::istringstream output(run_probe(folder, {"operands"}));
+  std::istringstream output(run_csram_probe(folder, {"operands"}));
   for (const std::string& set : sets) {
     auto expected = expected_results(set);
     REQUIRE(expected.size() == 62);
@@ -153,12 +153,12 @@ TEST_CASE("the SDK's C-SRAM functions give what the host computes") {
 }
 
 TEST_CASE("C-SRAM variables start lines, and the compiler keeps instructions in order with them") {
-  CHECK(run_probe(ScratchDir()) == "first second 0\ns\n1\n");
+  CHECK(run_csram_probe(ScratchDir()) == "first second 0\ns\n1\n");
 }
 
 TEST_CASE("a C-SRAM instruction with constant operands is one store of constants") {
   const ScratchDir folder;
-  run_probe(folder);
+  run_csram_probe(folder);
   const auto stats = nlohmann::json::parse(read_file(folder / "stats.json"));
   // One for the address, two for the word, the store, and one of the region's two hints.
   CHECK(stats.at("regions").at("constant").at("instructions") <= 5);

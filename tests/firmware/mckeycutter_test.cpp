@@ -7,7 +7,7 @@
 namespace pqvp::test {
 namespace {
 
-constexpr auto kSmallest = "mceliece348864-mckeycutter";
+constexpr auto kKeygenImage = "mceliece348864-mckeycutter";
 
 nlohmann::json known_case(const std::string& scheme, unsigned count) {
   const nlohmann::json answers = known_answers(scheme);
@@ -34,7 +34,7 @@ nlohmann::json block_stats(const Image& image) {
 }
 
 void check_lockstep(const Words& options) {
-  const Image image(kSmallest);
+  const Image image(kKeygenImage);
   check_first_keypair(image);
   const std::uint64_t model_cycles = image.cycles("keypair");
   check_first_keypair(image, options);
@@ -45,7 +45,7 @@ void check_lockstep(const Words& options) {
 }  // namespace
 
 TEST_CASE("mckeycutter goes on after an attempt with equal sort keys") {
-  const Image image(kSmallest);
+  const Image image(kKeygenImage);
   check_record(parse_record(image.succeed({"kat", "--count", "903"})),
                known_case(image.scheme(), 903));
   CHECK(block_stats(image).at("counters").at("attempts") == 2);
@@ -66,7 +66,7 @@ TEST_CASE("mckeycutter's search in software goes on after a failed elimination")
 }
 
 TEST_CASE("mckeycutter makes a mceliece348864 key pair in at most 40 M cycles") {
-  const Image image(kSmallest);
+  const Image image(kKeygenImage);
   check_first_keypair(image);
   CHECK(image.cycles("keypair") - image.cycles("keypair/randombytes") <= 40'000'000);
 
@@ -78,7 +78,7 @@ TEST_CASE("mckeycutter makes a mceliece348864 key pair in at most 40 M cycles") 
 
 // The cache is far smaller than the tables, so a secret address would show in the misses.
 TEST_CASE("mckeycutter's control bits take the same time for any permutation") {
-  const Image image(GENERATE(as<std::string>{}, kSmallest, "mceliece460896-mckeycutter"));
+  const Image image(GENERATE(as<std::string>{}, kKeygenImage, "mceliece460896-mckeycutter"));
   const Words small_cache = {"--set", "cache.partitions=1", "--set",
                              "cache.lines_per_partition=32"};
   std::set<std::string> keys;
@@ -93,7 +93,7 @@ TEST_CASE("mckeycutter's control bits take the same time for any permutation") {
 }
 
 TEST_CASE("mckeycutter stops at an access fault on a platform without the block") {
-  const Outcome outcome = run_pqvp({"run", Image(kSmallest).elf(), "--platform", "bare"});
+  const Outcome outcome = run_pqvp({"run", Image(kKeygenImage).elf(), "--platform", "bare"});
   CHECK(outcome.status == 123);
   CHECK(outcome.out.empty());
   CHECK_THAT(outcome.err, contains("access fault at address 0x48000"));

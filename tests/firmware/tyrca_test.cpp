@@ -5,13 +5,13 @@
 
 namespace pqvp::test {
 
-#define FILLINGS_TEST(image, tags)                                  \
+#define TYRCA_FILLINGS_TEST(image, tags)                            \
   TEST_CASE(image " runs alike on model, RTL and lockstep", tags) { \
     check_fillings_agree(image, "tyrca");                           \
   }
-FILLINGS_TEST("hqc-128-tyrca-paper", "")
-FILLINGS_TEST("hqc-192-tyrca-paper", "[full]")
-FILLINGS_TEST("hqc-256-tyrca-paper", "[full]")
+TYRCA_FILLINGS_TEST("hqc-128-tyrca-paper", "")
+TYRCA_FILLINGS_TEST("hqc-192-tyrca-paper", "[full]")
+TYRCA_FILLINGS_TEST("hqc-256-tyrca-paper", "[full]")
 
 // A kernel that the linker failed to replace would still give the right answers.
 TEST_CASE("tyrca-paper uses each of the three units") {

@@ -8,7 +8,7 @@
 namespace pqvp::test {
 namespace {
 
-constexpr auto kSmallest = "mceliece348864-vector-paper";
+constexpr auto kVectorImage = "mceliece348864-vector-paper";
 
 struct Set {
   std::string scheme;
@@ -115,7 +115,7 @@ TEST_CASE("vector-paper's product is at least 2.82 times quicker") {
 
 // Figure 2a of Nugier and Migliore.
 TEST_CASE("vector-paper's elimination is within 15% of the paper's") {
-  const Image image(kSmallest);
+  const Image image(kVectorImage);
   image.succeed({"keypair", "pk", "sk"});
   CHECK(image.cycles("keypair/pk_gen/gaussian") == Approx(329'896'718).epsilon(0.15));
 }
@@ -135,7 +135,7 @@ TEST_CASE("vector-paper's kernels take the same time for any secret") {
 }
 
 TEST_CASE("vector-paper's whole steps take the same time for any key", "[full]") {
-  const Image image(kSmallest);
+  const Image image(kVectorImage);
   const auto time_steps = [&](char seed) {
     image.succeed({"keypair", "pk", "sk", "--seed", seed_of(seed)}, kSmallCache);
     return std::pair(image.cycles("keypair/sk_gen/polynomial"),
@@ -145,7 +145,7 @@ TEST_CASE("vector-paper's whole steps take the same time for any key", "[full]")
 }
 
 TEST_CASE("vector-paper stops at an illegal instruction on a platform without the unit") {
-  const Outcome outcome = run_pqvp({"run", Image(kSmallest).elf(), "--platform", "bare"});
+  const Outcome outcome = run_pqvp({"run", Image(kVectorImage).elf(), "--platform", "bare"});
   CHECK(outcome.status == 123);
   CHECK(outcome.out.empty());
   CHECK_THAT(outcome.err, contains("llegal instruction"));
@@ -153,7 +153,7 @@ TEST_CASE("vector-paper stops at an illegal instruction on a platform without th
 }
 
 TEST_CASE("vector-paper gives the known answer on QEMU", "[full]") {
-  const Image image(kSmallest);
+  const Image image(kVectorImage);
   const Outcome outcome = run_qemu_with_vectors(image.elf(), 128);
   CHECK(outcome.status == 0);
   CHECK(sha256(outcome.out) == digest_of(image));
@@ -170,8 +170,8 @@ TEST_CASE("vector-paper's kernels run in lockstep") {
     const std::string pair = random_pairs(set, 1);
     check_alike(multiply(image, pair), multiply(image, pair, {"--lockstep", "vector"}));
   }
-  check_alike(eliminate(kSmallest, 1),
-              eliminate(kSmallest, 1, {"--lockstep", "vector", "--rtl-from", "elimination"}));
+  check_alike(eliminate(kVectorImage, 1),
+              eliminate(kVectorImage, 1, {"--lockstep", "vector", "--rtl-from", "elimination"}));
 }
 
 }  // namespace pqvp::test

@@ -7,7 +7,7 @@
 namespace pqvp::test {
 namespace {
 
-void expect(bool holds, std::string_view what) {
+void expect_flat(bool holds, std::string_view what) {
   if (!holds) throw Mismatch(fmt::format("flat memory disagrees with {}", what));
 }
 
@@ -41,7 +41,7 @@ std::vector<u64> CacheMix::run(CacheBench& bench, unsigned transactions) {
 
 void CacheMix::check_all_of_ram(CacheBench& bench) const {
   bench.link().publish();
-  expect(bench.ram() == flat_, "RAM after publishing");
+  expect_flat(bench.ram() == flat_, "RAM after publishing");
 }
 
 // A few rows on either side of a multiple of the cache's size, so that even a large cache evicts.
@@ -111,7 +111,7 @@ u64 CacheMix::access(CacheBench& bench) {
   std::vector<u8> data(1 + random_.below(4 - address % 4));
   if (random_.chance(50)) {
     const u32 wait = bench.link().transfer(Access::Read, address, data);
-    expect(std::equal(data.begin(), data.end(), flat().at(address)), "a load");
+    expect_flat(std::equal(data.begin(), data.end(), flat().at(address)), "a load");
     return wait;
   }
   for (u8& byte : data) byte = static_cast<u8>(random_.word());
@@ -124,7 +124,7 @@ u64 CacheMix::instruction(CacheBench& bench) {
   const OffloadResponse response = bench.offload(request);
   OffloadResponse expected = oracle_.execute(request);
   if (expected.accepted || stalled_) expected.cycles = response.cycles;
-  expect(response == expected, fmt::format("the response to {:#010x}", request.instruction));
+  expect_flat(response == expected, fmt::format("the response to {:#010x}", request.instruction));
 
   const u32 opcode = bits(request.instruction, 6, 0);
   const u32 operation = bits(request.instruction, 14, 12);
@@ -137,7 +137,7 @@ u64 CacheMix::instruction(CacheBench& bench) {
 
 u64 CacheMix::write_back(CacheBench& bench) {
   const u64 cycles = bench.link().write_back();
-  expect(bench.ram() == flat_, "RAM after writing back");
+  expect_flat(bench.ram() == flat_, "RAM after writing back");
   return cycles;
 }
 
@@ -147,14 +147,14 @@ void CacheMix::debug_access(CacheBench& bench) {
   if (!flat().contains(address, data.size())) return;
   if (random_.chance(50)) {
     bench.link().debug_transfer(Access::Read, address, data);
-    expect(std::equal(data.begin(), data.end(), flat().at(address)), "a debug read");
+    expect_flat(std::equal(data.begin(), data.end(), flat().at(address)), "a debug read");
     return;
   }
   for (u8& byte : data) byte = static_cast<u8>(random_.word());
   std::ranges::copy(data, flat().at(address));
   bench.link().debug_transfer(Access::Write, address, data);
-  expect(std::equal(data.begin(), data.end(), &bench.ram()[address - kRamBase]),
-         "RAM after a debug write");
+  expect_flat(std::equal(data.begin(), data.end(), &bench.ram()[address - kRamBase]),
+              "RAM after a debug write");
 }
 
 }  // namespace pqvp::test

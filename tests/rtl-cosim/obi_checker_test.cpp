@@ -8,21 +8,22 @@
 namespace pqvp::test {
 namespace {
 
-struct Cycle {
+struct ObiCycle {
   obi::ManagerPins manager;
   obi::SubordinatePins subordinate;
 };
 
-constexpr obi::ManagerPins kRead{.req = true, .addr = 8, .be = 0b1111};
-constexpr obi::ManagerPins kWrite{.req = true, .addr = 8, .we = true, .be = 0b1111, .wdata = 1};
+constexpr obi::ManagerPins kReadRequest{.req = true, .addr = 8, .be = 0b1111};
+constexpr obi::ManagerPins kWriteRequest{
+    .req = true, .addr = 8, .we = true, .be = 0b1111, .wdata = 1};
 constexpr obi::SubordinatePins kGrant{.gnt = true};
 constexpr obi::SubordinatePins kAnswer{.rvalid = true};
 constexpr obi::SubordinatePins kGrantAndAnswer{.gnt = true, .rvalid = true};
 
-std::string verdict_on(const std::vector<Cycle>& trace) {
+std::string verdict_on(const std::vector<ObiCycle>& trace) {
   return mismatch_from([&] {
     obi::Checker checker("block", "data");
-    for (const Cycle& cycle : trace) checker.check_cycle(cycle.manager, cycle.subordinate);
+    for (const ObiCycle& cycle : trace) checker.check_cycle(cycle.manager, cycle.subordinate);
     checker.check_drained();
   });
 }
@@ -33,13 +34,13 @@ auto broken(std::string_view side, std::string_view rule) {
 }
 
 TEST_CASE("The OBI checker passes stalls, pipelining and idle grants") {
-  obi::ManagerPins noisy_read = kRead;
+  obi::ManagerPins noisy_read = kReadRequest;
   noisy_read.wdata = 99;
   CHECK(verdict_on({{{}, kGrant},
-                    {kRead, {}},
+                    {kReadRequest, {}},
                     {noisy_read, kGrant},
-                    {kWrite, kGrant},
-                    {kRead, kGrantAndAnswer},
+                    {kWriteRequest, kGrant},
+                    {kReadRequest, kGrantAndAnswer},
                     {},
                     {{}, kAnswer},
                     {{}, kAnswer}}) == "no mismatch");
@@ -48,20 +49,22 @@ TEST_CASE("The OBI checker passes stalls, pipelining and idle grants") {
 TEST_CASE("The OBI checker wants req and rvalid low in reset") {
   const obi::Checker checker("block", "data");
   CHECK_NOTHROW(checker.check_reset({}, kGrant));
-  CHECK_THAT(mismatch_from([&] { checker.check_reset(kRead, {}); }), broken("manager", "reset"));
+  CHECK_THAT(mismatch_from([&] { checker.check_reset(kReadRequest, {}); }),
+             broken("manager", "reset"));
   CHECK_THAT(mismatch_from([&] { checker.check_reset({}, kAnswer); }),
              broken("subordinate", "reset"));
 }
 
 TEST_CASE("The OBI checker wants a waiting request steady") {
-  std::vector<obi::ManagerPins> changed(5, kWrite);
+  std::vector<obi::ManagerPins> changed(5, kWriteRequest);
   changed[0].req = false;
   changed[1].addr = 12;
   changed[2].we = false;
   changed[3].be = 0b0011;
   changed[4].wdata = 2;
   for (const obi::ManagerPins& second : changed) {
-    CHECK_THAT(verdict_on({{kWrite, {}}, {second, kGrant}}), broken("manager", "steady-request"));
+    CHECK_THAT(verdict_on({{kWriteRequest, {}}, {second, kGrant}}),
+               broken("manager", "steady-request"));
   }
 }
 
@@ -77,10 +80,11 @@ TEST_CASE("The OBI checker wants one run of bytes that starts at or after the ad
 }
 
 TEST_CASE("The OBI checker wants one response after each grant") {
-  CHECK_THAT(verdict_on({{kRead, kGrantAndAnswer}}), broken("subordinate", "early-response"));
-  CHECK_THAT(verdict_on({{kRead, kGrant}, {{}, kAnswer}, {{}, kAnswer}}),
+  CHECK_THAT(verdict_on({{kReadRequest, kGrantAndAnswer}}),
              broken("subordinate", "early-response"));
-  CHECK_THAT(verdict_on({{kRead, kGrant}, {}}), broken("subordinate", "one-response"));
+  CHECK_THAT(verdict_on({{kReadRequest, kGrant}, {{}, kAnswer}, {{}, kAnswer}}),
+             broken("subordinate", "early-response"));
+  CHECK_THAT(verdict_on({{kReadRequest, kGrant}, {}}), broken("subordinate", "one-response"));
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 const Options kPlatform = {"--platform", "csram"};
 
 // s0 points to line 0, and s1 to s4 make instructions with line 0 as their destination.
-constexpr std::string_view kSetup = R"(
+constexpr std::string_view kCsramSetup = R"(
   li s0, 0x40000000
   li s1, 0x44000000 | 0x50 << 18   # Broadcast
   li s2, 0x44000000 | 0x78 << 18   # Add
@@ -20,7 +20,7 @@ constexpr std::string_view kSetup = R"(
 )";
 
 GuestProgram with_setup(const std::string& source) {
-  return GuestProgram::assembly(std::string(kSetup) + source);
+  return GuestProgram::assembly(std::string(kCsramSetup) + source);
 }
 
 // A loop, hot enough to be translated, in which the core's own hazards shift the C-SRAM's.
@@ -124,7 +124,7 @@ TEST_CASE("a platform without the C-SRAM says so, and code cannot run from one")
 
 TEST_CASE("segments load into the C-SRAM, and host calls see its results") {
   const GuestProgram program =
-      GuestProgram::assembly(std::string(kSetup) + R"(
+      GuestProgram::assembly(std::string(kCsramSetup) + R"(
     li t0, 1 << 16; li a0, 4; mv a1, s0
     sw t0, 0(s2)
     slli x0, x0, 31; ebreak; srai x0, x0, 7   # Prints the string at a1.

@@ -6,7 +6,7 @@ namespace {
 
 // Leaves 1,000 scrambled words at s1, the block's registers at s0 set to sort them in place, and
 // its interrupt on as far as mie. The macro `start` starts the sort.
-constexpr std::string_view kSetup = R"(
+constexpr std::string_view kMckeycutterSetup = R"(
   .macro start; li t0, 4; sw t0, 0(s0); .endm
   li s0, 0x48000000; li s1, 0x80020000; la s2, name
   mv t0, s1; li t1, 1000; li t2, 0x9e3779b9; mv t3, t2
@@ -29,7 +29,7 @@ constexpr std::string_view kCheck = R"(
 )";
 
 GuestProgram sorting(const std::string& source) {
-  return GuestProgram::assembly(std::string(kSetup) + source + std::string(kCheck));
+  return GuestProgram::assembly(std::string(kMckeycutterSetup) + source + std::string(kCheck));
 }
 
 double busy_cycles(const Run& run) { return run.counters("mckeycutter").at("busy_cycles"); }

@@ -6,7 +6,7 @@ namespace pqvp {
 namespace {
 
 // The top 16 bits: the device and its command.
-constexpr u64 kSystem = 0x0000;
+constexpr u64 kSystemDevice = 0x0000;
 constexpr u64 kConsoleRead = 0x0100;
 constexpr u64 kConsoleWrite = 0x0101;
 constexpr unsigned kPayloadBits = 48;
@@ -64,9 +64,9 @@ void Htif::serve() {
   const u64 payload = request - (command << kPayloadBits);
 
   char letter = static_cast<char>(payload);
-  if (command == kSystem && payload % 2 == 1) {
+  if (command == kSystemDevice && payload % 2 == 1) {
     context_.exit(static_cast<u32>(std::min<u64>(payload >> 1, ~0U)));
-  } else if (command == kSystem) {
+  } else if (command == kSystemDevice) {
     system_call(static_cast<u32>(payload));
     respond(command, 1);
   } else if (command == kConsoleWrite) {

@@ -4,8 +4,8 @@
 namespace pqvp::test::mckeycutter {
 namespace {
 
-constexpr u32 kSize = 256;
-using Words = std::array<u32, kSize / 32>;
+constexpr u32 kWidestArray = 256;
+using Words = std::array<u32, kWidestArray / 32>;
 
 // A block's first m rows are the inverses. 8192128 has them all.
 TEST_CASE("The H generator gives every row of every block, with no gap") {
@@ -27,11 +27,11 @@ TEST_CASE("The H generator gives every row of every block, with no gap") {
     unit.load(handover, random, stall_percent);
 
     run = 1;
-    for (u32 cycle = 0; cycle < kSize / 32 + 2; ++cycle) unit.tick();
-    for (u32 taken = 0; taken < matrix.blocks(kSize) * matrix.height(); taken += ready) {
+    for (u32 cycle = 0; cycle < kWidestArray / 32 + 2; ++cycle) unit.tick();
+    for (u32 taken = 0; taken < matrix.blocks(kWidestArray) * matrix.height(); taken += ready) {
       const u32 block = taken / matrix.height();
       const u32 row = taken % matrix.height();
-      if (valid == 0 || !std::ranges::equal(data, matrix.block_row(kSize, block, row))) {
+      if (valid == 0 || !std::ranges::equal(data, matrix.block_row(kWidestArray, block, row))) {
         FAIL("row " << row << " of block " << block << " is late or wrong");
       }
       ready = !random.chance(stall_percent);

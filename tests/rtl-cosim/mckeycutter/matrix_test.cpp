@@ -4,8 +4,8 @@
 namespace pqvp::test::mckeycutter {
 namespace {
 
-constexpr u32 kSize = 160;
-constexpr u32 kStages = 80;
+constexpr u32 kPaperSize = 160;
+constexpr u32 kPaperStages = 80;
 constexpr std::array<PaperCycles, 5> kTable4{{{12'600, 79'000},
                                               {46'400, 258'100},
                                               {111'900, 682'300},
@@ -26,10 +26,12 @@ struct Attempt {
   // The manual's steps, when the sink never stalls and a failure shows in the square's last block.
   u32 cycles() const {
     const u32 r = matrix.height();
-    const u32 phases = (r + kSize - 1) / kSize;
-    const u32 first_row = kSize / 32 + 2;
-    const u32 to_verdict = first_row + r + phases * (phases + 1) / 2 * r + kSize + kStages + 1;
-    return key ? to_verdict + (matrix.blocks(kSize) - phases) * phases * r + r + 1 : to_verdict;
+    const u32 phases = (r + kPaperSize - 1) / kPaperSize;
+    const u32 first_row = kPaperSize / 32 + 2;
+    const u32 to_verdict =
+        first_row + r + phases * (phases + 1) / 2 * r + kPaperSize + kPaperStages + 1;
+    return key ? to_verdict + (matrix.blocks(kPaperSize) - phases) * phases * r + r + 1
+               : to_verdict;
   }
 
   u32 set;
@@ -50,8 +52,9 @@ class MatrixBench {
 
   Outcome run(const Attempt& attempt, u32 stall_percent = 0) {
     start(attempt);
-    Outcome outcome =
-        KeySink<kSize>(unit, attempt.matrix).run([&] { return !random.chance(stall_percent); });
+    Outcome outcome = KeySink<kPaperSize>(unit, attempt.matrix).run([&] {
+      return !random.chance(stall_percent);
+    });
     const bool is_right = outcome.key == attempt.key;
     REQUIRE(is_right);
     check_pairs(attempt, static_cast<u32>(attempt.handover.indices.size() / 2));
@@ -107,8 +110,8 @@ TEST_CASE("The systemizer's memories have the size in the paper's Table 3") {
   MatrixBench bench;
   const u32 columns = bench.unit.output<u32>("column_memory_bits_o");
   const u32 instructions = bench.unit.output<u32>("instruction_memory_bits_o");
-  CHECK(columns == 2 * 1664 * kSize);
-  CHECK(instructions == kSize * 1664 * 11);
+  CHECK(columns == 2 * 1664 * kPaperSize);
+  CHECK(instructions == kPaperSize * 1664 * 11);
   CHECK(columns + instructions == Approx(3.46e6).margin(0.005e6));
 }
 

@@ -18,7 +18,7 @@ constexpr u8 kSigned = 1;
 constexpr u8 kCancels = 2;  // With one register as both operands, its result is a constant.
 constexpr u8 kSaturates = 4;
 
-struct Entry {
+struct NamedRule {
   std::string_view name;
   Rule rule;
   u8 flags = 0;
@@ -26,7 +26,7 @@ struct Entry {
 
 // What is not here makes all of an element secret if any bit of its operands is.
 // clang-format off
-constexpr Entry kEntries[] = {
+constexpr NamedRule kNamedRules[] = {
     {"vadd", of_sum}, {"vwaddu", of_sum}, {"vwadd", of_sum, kSigned},
     {"vsub", of_difference, kCancels}, {"vrsub", of_reversed_difference},
     {"vwsubu", of_difference}, {"vwsub", of_difference, kSigned},
@@ -93,8 +93,9 @@ Value VectorView::bit(u32 reg, u32 index) {
 VectorFlow::VectorFlow(u32 instruction, u32 vtype)
     : plan_(instruction, vtype), fields_(instruction), width_(vector::Type(vtype).width) {
   if (plan_.computation == nullptr) return;
-  const Entry* entry = std::ranges::find(kEntries, plan_.computation->name, &Entry::name);
-  if (entry == std::end(kEntries)) return;
+  const NamedRule* entry =
+      std::ranges::find(kNamedRules, plan_.computation->name, &NamedRule::name);
+  if (entry == std::end(kNamedRules)) return;
   rule_ = entry->rule;
   is_signed_ = (entry->flags & kSigned) != 0;
   cancels_ = (entry->flags & kCancels) != 0 && plan_.reads_vs1 && fields_.vs1 == fields_.vs2;
