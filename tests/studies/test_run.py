@@ -107,12 +107,17 @@ def test_the_output_can_be_expected(desk):
     assert desk.statuses() == {"say abc": "passed", "say abd": "failed"}
 
 
+def as_a_background_job():
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_study_resumes_and_leaves_nothing_running(desk, stop):
     desk.write(GUEST + 'sweep.args = ["count 1", "hang"]')
     (scratch := desk.folder / "scratch").mkdir()
     environment = os.environ | {"TMPDIR": str(scratch)}
-    process = desk.start("run", "study.toml", "--out", "out", "-j", "2", env=environment)
+    command = ("run", "study.toml", "--out", "out", "-j", "2")
+    process = desk.start(*command, env=environment, preexec_fn=as_a_background_job)
     done = wait_for(desk.records)
     wait_for(lambda: simulators_under(scratch))
     assert "another study is running" in desk.command("run", "study.toml", "--out", "out").stderr
