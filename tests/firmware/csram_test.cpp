@@ -5,14 +5,10 @@
 
 namespace pqvp::test {
 
-#define CSRAM_FILLINGS_TEST(image, tags)                            \
-  TEST_CASE(image " runs alike on model, RTL and lockstep", tags) { \
-    check_fillings_agree(image, "csram");                           \
-  }
-CSRAM_FILLINGS_TEST("efrodokem-640-shake-csram-paper", "")
-CSRAM_FILLINGS_TEST("efrodokem-640-aes-csram-paper", "[full]")
-CSRAM_FILLINGS_TEST("frodokem-640-shake-csram-paper", "[full]")
-CSRAM_FILLINGS_TEST("frodokem-640-aes-csram-paper", "[full]")
+PQVP_FILLINGS_TEST("efrodokem-640-shake-csram-paper", "csram", "")
+PQVP_FILLINGS_TEST("efrodokem-640-aes-csram-paper", "csram", "[full]")
+PQVP_FILLINGS_TEST("frodokem-640-shake-csram-paper", "csram", "[full]")
+PQVP_FILLINGS_TEST("frodokem-640-aes-csram-paper", "csram", "[full]")
 
 TEST_CASE("csram-paper makes each matrix product at least four times quicker") {
   const Image reference("efrodokem-640-aes-reference");

@@ -54,6 +54,11 @@ class Image {
 // and on both in lockstep.
 void check_fillings_agree(const std::string& name, const std::string& block);
 
+#define PQVP_FILLINGS_TEST(image, block, tags)                      \
+  TEST_CASE(image " runs alike on model, RTL and lockstep", tags) { \
+    check_fillings_agree(image, block);                             \
+  }
+
 // A value for --seed: one byte, 48 times.
 std::string seed_of(char byte);
 

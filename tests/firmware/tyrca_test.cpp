@@ -5,13 +5,9 @@
 
 namespace pqvp::test {
 
-#define TYRCA_FILLINGS_TEST(image, tags)                            \
-  TEST_CASE(image " runs alike on model, RTL and lockstep", tags) { \
-    check_fillings_agree(image, "tyrca");                           \
-  }
-TYRCA_FILLINGS_TEST("hqc-128-tyrca-paper", "")
-TYRCA_FILLINGS_TEST("hqc-192-tyrca-paper", "[full]")
-TYRCA_FILLINGS_TEST("hqc-256-tyrca-paper", "[full]")
+PQVP_FILLINGS_TEST("hqc-128-tyrca-paper", "tyrca", "")
+PQVP_FILLINGS_TEST("hqc-192-tyrca-paper", "tyrca", "[full]")
+PQVP_FILLINGS_TEST("hqc-256-tyrca-paper", "tyrca", "[full]")
 
 // A kernel that the linker failed to replace would still give the right answers.
 TEST_CASE("tyrca-paper uses each of the three units") {
