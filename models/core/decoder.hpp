@@ -33,6 +33,10 @@ Instruction decode(u32 encoding, u8 extensions = kAllExtensions);
 // Assembly text, without aliases. Instructions of any known block are named too.
 std::string disassemble(const Instruction& instruction, u32 pc);
 
+inline bool is_jump(const Instruction& in) {
+  return in.kind() == Kind::Jal || in.kind() == Kind::Jalr;
+}
+
 // Whether ra or t0, the two that the ISA's hints for returns go by.
 constexpr bool is_link_register(u8 reg) { return reg == 1 || reg == 5; }
 constexpr bool is_return(const Instruction& in) {

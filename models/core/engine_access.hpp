@@ -16,7 +16,7 @@ u32 access_window(u32 address, u32& value, HartState& state) {
   u32 wait = 0;
   if (TagFilter* filter = state.cache.filter) {
     wait = filter->touch(Kind, address);
-    if (address % 4 + Size > 4) wait += filter->touch(Kind, address + Size - 1);
+    if (crosses_word(address, Size)) wait += filter->touch(Kind, address + Size - 1);
     state.totals.wait_cycles += wait;
     state.cache.observe(address, Size);
   }

@@ -118,7 +118,7 @@ void Hart::perform_observed(const Instruction& in) {
   written_ = in.rd;
   charge_to(pc, [&] { perform(in); });
   if (state_.totals.events[kRetired] == retired) return;
-  const bool jumps = in.kind() == Kind::Jal || in.kind() == Kind::Jalr || in.kind() == Kind::Mret;
+  const bool jumps = is_jump(in) || in.kind() == Kind::Mret;
   if (jumps && state_.profiler != nullptr) state_.profiler->jumped(in, pc);
   Instruction done = in;
   done.rd = written_;
@@ -210,8 +210,13 @@ void Hart::raise(Cause cause, u32 value) {
   reservation_.reset();
   state_.pc = handler;
   state_.pipeline = kRedirected;
-  state_.totals.cycles +=
-      is_interrupt(cause) ? state_.timing.interrupt_cycles() : state_.timing.exception_cycles();
+  const Timing& timing = state_.timing;
+  if (cause == Cause::IllegalInstruction) {
+    state_.totals.cycles += timing.illegal_instruction_cycles(value);
+  } else {
+    state_.totals.cycles +=
+        is_interrupt(cause) ? timing.interrupt_cycles() : timing.exception_cycles();
+  }
   if (state_.profiler != nullptr) state_.profiler->trapped(trap.pc);
 }
 
@@ -249,6 +254,7 @@ void Hart::execute_load(const Instruction& in) {
   const std::optional<u64> wait = transfer(Access::Read, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::LoadFault, address);
   retire(in, in.row().compute(value, 0), *wait + state_.timing.misalignment_stall(address, size));
+  state_.timing.note_misalignment(address, size, state_.pipeline);
 }
 
 void Hart::execute_store(const Instruction& in) {
@@ -258,6 +264,7 @@ void Hart::execute_store(const Instruction& in) {
   const std::optional<u64> wait = transfer(Access::Write, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::StoreFault, address);
   retire(in, 0, *wait + state_.timing.misalignment_stall(address, size));
+  state_.timing.note_misalignment(address, size, state_.pipeline);
   after_store(address, size);
 }
 

@@ -50,7 +50,7 @@ struct CacheLink {
   void observe(u32 address, u32 size) const {
     if (observer == nullptr) return;
     observer->accessed(address);
-    if (address % 4 + size > 4) observer->accessed(address + size - 1);
+    if (crosses_word(address, size)) observer->accessed(address + size - 1);
   }
 };
 

@@ -17,13 +17,17 @@ constexpr u32 leave(const Op* op, Way way) { return op->position * kWayCount + w
 // Each handler ends in a tail call to the next, which gives every one a jump of its own to predict.
 inline u32 next(const Op* op, HartState& state) { return op[1].handler(op + 1, state); }
 
-// The superblock's cycles are already paid, so the rest of it starts before the deadline unless
-// stalls have used up the overdraft.
-inline u32 next_after_stall(const Op* op, HartState& state, u32 stall) {
+inline void pay_stall(const Op* op, HartState& state, u32 stall) {
   if (state.profiler != nullptr) [[unlikely]] {
     Profiler::note_stall(stall, state.interpreted->steps[op->position].before.pc, state);
   }
   state.budget -= stall;
+}
+
+// The superblock's cycles are already paid, so the rest of it starts before the deadline unless
+// stalls have used up the overdraft.
+inline u32 next_after_stall(const Op* op, HartState& state, u32 stall) {
+  pay_stall(op, state, stall);
   return state.budget < -state.overdraft ? leave(op + 1, kBefore) : next(op, state);
 }
 
@@ -55,6 +59,11 @@ template <std::size_t Index>
   const u32 stall = access_unusually<Index>(address, state.x[op->rs2], state);
   if (stall == kNeedsPrecisePath) return leave(op, kPrecise);
   if (kRows[Index].kind == Kind::Load) state.x[op->rd] = state.loaded;
+  if (crosses_word(address, access_size(kRows[Index])) &&
+      state.interpreted->steps[op->position].leaves_if_split()) {
+    pay_stall(op, state, stall);
+    return leave(op, kTaken);
+  }
   return next_after_stall(op, state, stall);
 }
 

@@ -124,7 +124,7 @@ inline constexpr Row kRows[] = {
     {"ecall",     0x00000073, 0xffffffff, Format::Bare,    Kind::Ecall, nullptr, 4},
     {"ebreak",    0x00100073, 0xffffffff, Format::Bare,    Kind::Ebreak, nullptr, 4},
     {"mret",      0x30200073, 0xffffffff, Format::Bare,    Kind::Mret, nullptr, 5},
-    {"wfi",       0x10500073, 0xffffffff, Format::Bare,    Kind::Wfi, nullptr, 4},
+    {"wfi",       0x10500073, 0xffffffff, Format::Bare,    Kind::Wfi, nullptr, 6},
     {"csrrw",     0x00001073, 0x0000707f, Format::Csr,     Kind::Csr, second},
     {"csrrs",     0x00002073, 0x0000707f, Format::Csr,     Kind::Csr, bit_or},
     {"csrrc",     0x00003073, 0x0000707f, Format::Csr,     Kind::Csr, bit_clear},

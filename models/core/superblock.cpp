@@ -52,12 +52,26 @@ class Builder {
     block_->end = cursor_;
     block_->end.kind = Exit::Kind::Jump;
     block_->expected = ends_in_taken_ ? block_->steps.back().taken.spent : cursor_.spent;
+    add_exits_for_split_accesses();
     return std::move(block_);
   }
 
  private:
   bool may_append(const Instruction& in) const {
     return is_for_engines(in, hart_.state()) && !hart_.stops().contains(cursor_.pc);
+  }
+
+  void add_exits_for_split_accesses() {
+    if (hart_.state().timing.transfer_cycles() == 0) return;
+    std::vector<Superblock::Step>& steps = block_->steps;
+    for (std::size_t next = 1; next <= steps.size(); ++next) {
+      Superblock::Step& step = steps[next - 1];
+      if (step.in.kind() != Kind::Load && step.in.kind() != Kind::Store) continue;
+      if (next < steps.size() && !is_jump(steps[next].in)) continue;
+      step.taken = block_->before(next);
+      step.taken.kind = Exit::Kind::Jump;
+      step.taken.pipeline.overrun = 1;
+    }
   }
 
   Exit after(const Instruction& in, bool branch_taken, u32 next_pc, Exit::Kind kind) const {

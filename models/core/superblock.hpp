@@ -52,8 +52,12 @@ struct Superblock {
   struct Step {
     Instruction in;
     Exit before;
-    Exit taken;          // For a branch or a jalr.
+    Exit taken;          // For a branch, a jalr, or an access that leaves_if_split().
     u32 site = kNoSite;  // The profiler's number for a jump that it follows.
+
+    // For a load or store: whether it must leave if it crosses a word boundary, because a jump may
+    // follow, which would then cost less than has been added up.
+    bool leaves_if_split() const { return taken.kind == Exit::Kind::Jump; }
   };
 
   std::vector<Step> steps;

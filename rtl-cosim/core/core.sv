@@ -168,7 +168,7 @@ module core
 
   logic [4:0] isa_q;
   logic       vector_q;
-  word_t      id_expanded, id_immediate, id_jump_base, id_jump_target, id_following_pc;
+  word_t      id_expanded, id_immediate, id_rs1, id_jump_base, id_jump_target, id_following_pc;
   decoded_t   id;
 
   always_ff @(posedge clk_i) begin
@@ -247,7 +247,7 @@ module core
     .id_rs1_i         (id.rs1),
     .id_rs2_i         (id.rs2),
     .id_rs3_i         (id.rs3),
-    .id_jump_base_o   (id_jump_base),
+    .id_jump_base_o   (id_rs1),
     .ex_rs1_i         (ex_q.rs1),
     .ex_rs2_i         (ex_q.rs2),
     .ex_rs3_i         (ex_q.rs3),
@@ -399,21 +399,26 @@ module core
 
   assign fencei_req_o = ex_execute && ex_q.unit == UnitFenceI;
 
-  logic ex_last, ex_done;
+  logic ex_last, ex_done, ex_iterates;
 
   always_comb begin
     case (ex_q.unit)
-      UnitMultiplier:       ex_last = multiplier_last;
-      UnitDivider:          ex_last = divider_last;
-      UnitMret:             ex_last = ex_step_q == 3'd1;
-      UnitSlowCsr, UnitWfi: ex_last = ex_step_q == 3'd3;
-      default:              ex_last = 1'b1;
+      UnitMultiplier: ex_last = multiplier_last;
+      UnitDivider:    ex_last = divider_last;
+      UnitMret:       ex_last = ex_step_q == 3'd1;
+      UnitSlowCsr:    ex_last = ex_step_q == 3'd3;
+      UnitWfi:        ex_last = ex_step_q == 3'd5;
+      default:        ex_last = 1'b1;
     endcase
   end
 
   assign ex_done = ex_q.unit == UnitMemory  ? memory_done :
                    ex_q.unit == UnitOffload ? offload_done :
                    ex_execute && (ex_q.unit == UnitFenceI ? fencei_ack_i : ex_last);
+
+  // The other slow instructions stand for a flush of the pipeline, which would drop a jump's fetch.
+  assign ex_iterates = memory_first_done ||
+                       ex_execute && ex_q.unit inside {UnitMultiplier, UnitDivider} && !ex_last;
 
   ////////
   // WB //
@@ -472,10 +477,22 @@ module core
   logic  wb_retire;
   word_t wb_trap_value, wb_next_pc, csr_result, exception_vector, mepc;
 
-  assign wb_busy  = memory_busy || offload_busy || host_busy;
-  assign wb_cause = wb_unit_q == UnitMemory ? memory_cause :
-                    offload_rejected        ? CauseIllegal :
-                    host_refused            ? CauseBreakpoint : wb_cause_q;
+  // The CV32E40P takes a cycle longer to give up on an unknown encoding than on an access to a CSR.
+  logic wb_unknown, wb_unknown_q;
+
+  assign wb_unknown = (offload_rejected || wb_cause_q == CauseIllegal) && !wb_unknown_q &&
+                      !(wb_instr_q[6:0] == OpcodeSystem && wb_instr_q[14:12] != 3'b000);
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) wb_unknown_q <= 1'b0;
+    else wb_unknown_q <= wb_unknown;
+  end
+
+  assign wb_busy  = memory_busy || offload_busy || host_busy || wb_unknown;
+  assign wb_cause = wb_unit_q == UnitMemory          ? memory_cause :
+                    wb_unknown                       ? CauseNone :
+                    wb_unknown_q || offload_rejected ? CauseIllegal :
+                    host_refused                     ? CauseBreakpoint : wb_cause_q;
 
   assign wb_trap    = wb_cause != CauseNone;
   assign wb_mret    = wb_unit_q == UnitMret;
@@ -516,6 +533,13 @@ module core
 
   // Once EX is past its first cycle, WB is empty and cannot stop it.
   assign slow_access = ex_q.unit == UnitSlowCsr && ex_step_q == 3'd1;
+
+  // By its last cycle, such an access has had its result for two.
+  logic slow_result_ready;
+
+  assign slow_result_ready = ex_q.unit == UnitSlowCsr && ex_last;
+  assign id_jump_base      = slow_result_ready && ex_q.rd == id.rs1 && id.rs1 != RegZero ?
+                             csr_result : id_rs1;
 
   core_csrs u_csrs (
     .clk_i,
@@ -607,7 +631,10 @@ module core
     .id_bubble_o       (id_bubble),
     .ex_unit_i         (ex_q.unit),
     .ex_rd_i           (ex_q.rd),
-    .ex_brief_i        (ex_q.unit inside {UnitMemory, UnitOffload} && ex_q.op != OpAmo),
+    .ex_loads_i        (ex_q.unit == UnitMemory && ex_q.op != OpStore),
+    .ex_relinks_i      (ex_q.unit == UnitJalr && ex_q.rd == ex_q.rs1 && ex_q.rd != RegZero),
+    .ex_forwards_i     (slow_result_ready),
+    .ex_iterates_i     (ex_iterates),
     .ex_last_i         (ex_last),
     .ex_done_i         (ex_done),
     .ex_taken_i        (ex_taken),

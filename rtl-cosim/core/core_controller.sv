@@ -1,8 +1,10 @@
 // Decides in each cycle which stages move, and where the fetch goes.
 //
-// A stage that waits holds all the stages before it, IF included, so waits add up and never hide a
-// bubble. A redirect's target reaches EX three cycles later. Jumps and interrupts redirect from ID,
-// branches from EX, and exceptions, fences and mret from WB, which gives each its cost.
+// A stage that waits for a port holds all the stages before it, IF included, so waits add up and
+// never hide a bubble. A redirect's target reaches EX three cycles later. Jumps and interrupts
+// redirect from ID, branches from EX, and exceptions, fences and mret from WB, which gives each its
+// cost. A jump redirects as soon as it knows its target, so if the instruction before it then keeps
+// it in ID, the target follows it without a bubble.
 module core_controller
   import cvxif_pkg::word_t;
   import core_pkg::*;
@@ -27,7 +29,10 @@ module core_controller
 
   input  unit_e    ex_unit_i,
   input  reg_t     ex_rd_i,
-  input  logic     ex_brief_i,  // It is a load, store or offer, which need only a handshake.
+  input  logic     ex_loads_i,
+  input  logic     ex_relinks_i,  // It is a jalr that links into its own base register.
+  input  logic     ex_forwards_i,  // Its result is already there for a jump.
+  input  logic     ex_iterates_i,  // It does a step of its work, and not the last.
   input  logic     ex_last_i,  // It waits for nothing but a handshake.
   input  logic     ex_done_i,
   input  logic     ex_taken_i,
@@ -58,47 +63,54 @@ module core_controller
   // Hazards //
   /////////////
 
-  logic is_jalr, overwrites, load_use, base_in_ex, base_loading, base_pending, relinks, hazard;
-  logic relinked_q;
+  logic is_jalr, has_result, overwrites, load_use, base_in_ex, base_loading, base_pending, hazard;
+  logic relinks, relinked_q;
   reg_t older_load, older_load_q;
 
-  assign is_jalr = id_i.unit == UnitJalr && id_i.rs1 != RegZero;
+  assign is_jalr    = id_i.unit == UnitJalr && id_i.rs1 != RegZero;
+  assign has_result = id_i.unit inside {UnitAlu, UnitJal, UnitJalr, UnitBit, UnitMultiplier,
+                                        UnitDivider} || id_i.op inside {OpCsrRead, OpCsrWrite};
 
-  // One write port would need neither the wait to overwrite nor the one to relink. They keep the
-  // CV32E40P's timing.
-  assign overwrites = id_i.rd == ex_rd_i && id_i.unit != UnitMemory && id_i.unit != UnitHostCall;
-  assign relinks    = is_jalr && id_i.rd == id_i.rs1 && !relinked_q;
+  // Our one write port needs neither the wait to overwrite, even x0, nor the one to relink. They
+  // keep the CV32E40P's timing, where a jalr stays in an empty ID and waits for its own link.
+  assign overwrites = has_result && id_i.rd == ex_rd_i;
+  assign relinks    = ex_relinks_i && !id_valid_i;
 
-  assign load_use = ex_unit_i == UnitMemory && ex_rd_i != RegZero &&
-                    (overwrites || id_i.rs1 == ex_rd_i || id_i.rs2 == ex_rd_i ||
-                     id_i.rs3 == ex_rd_i);
+  assign load_use = ex_loads_i &&
+                    (overwrites || ex_rd_i != RegZero &&
+                     (id_i.rs1 == ex_rd_i || id_i.rs2 == ex_rd_i || id_i.rs3 == ex_rd_i));
 
   // The load ahead of EX is remembered while EX waits for its port, lest the wait hide a bubble.
+  logic ex_waits;
+
+  assign ex_waits   = ex_unit_i inside {UnitMemory, UnitOffload} && !ex_free_o && !ex_iterates_i;
   assign older_load = wb_unit_i == UnitMemory && wb_rd_i != RegZero ? wb_rd_i : older_load_q;
 
-  assign base_in_ex   = is_jalr && id_i.rs1 == ex_rd_i;
+  assign base_in_ex   = is_jalr && id_i.rs1 == ex_rd_i && !ex_forwards_i;
   assign base_loading = is_jalr && id_i.rs1 == older_load && !base_in_ex;
   assign base_pending = base_in_ex || base_loading;
 
-  assign hazard = load_use || base_pending || relinks;
+  assign hazard = load_use || base_pending;
 
   ///////////////
   // Redirects //
   ///////////////
 
   logic booting_q;
-  logic redirected_q;  // ID redirected while it was held, and its dead cycle is still to come.
+  logic redirected_q;  // ID redirected while it was held.
+  logic covered_q;  // A jump has been held by more than a wait, so the dead cycle has passed.
   irq_e entering_q;
   logic trapped_q;
 
-  logic squash, id_decides, take_interrupt, jump;
+  logic squash, id_decides, take_interrupt, may_jump, jump;
 
   assign squash     = booting_q || wb_flush_i || ex_taken_i;
   assign id_decides = id_valid_i && !wb_busy_i && !squash;
 
   // Neither waits for EX's handshake, so that a fetch never depends on another port's grant.
   assign take_interrupt = id_decides && irq_i != IrqNone && entering_q == IrqNone && ex_last_i;
-  assign jump = id_decides && id_i.unit inside {UnitJal, UnitJalr} && !hazard && !redirected_q;
+  assign may_jump       = id_decides && id_i.unit inside {UnitJal, UnitJalr} && !base_pending;
+  assign jump           = may_jump && !redirected_q;
 
   assign redirect_o = squash || take_interrupt || jump;
   assign target_o   = booting_q      ? boot_addr_i :
@@ -119,12 +131,13 @@ module core_controller
                       !hazard && !asleep && !halt_req_i;
   assign id_free    = id_issue_o || ex_free_o && (!id_valid_i || take_interrupt);
   assign id_clear_o = id_free || squash || take_interrupt;
-  assign if_step_o  = id_free && !redirect_o && !redirected_q;
+  assign if_step_o  = id_free && !redirect_o && (!redirected_q || covered_q) && !relinks;
 
   always_comb begin
     id_bubble_o = BubbleOther;
     if (!squash && !take_interrupt) begin
       if (asleep) id_bubble_o = BubbleSleep;
+      else if (relinked_q) id_bubble_o = BubbleJalr;
       else if (!id_valid_i) id_bubble_o = id_starved_i ? BubbleFetch : BubbleOther;
       else if (load_use && !base_loading) id_bubble_o = BubbleLoadUse;
       else if (base_pending) id_bubble_o = BubbleJalr;
@@ -150,6 +163,7 @@ module core_controller
       booting_q    <= 1'b1;
       started_q    <= 1'b0;
       redirected_q <= 1'b0;
+      covered_q    <= 1'b0;
       relinked_q   <= 1'b0;
       older_load_q <= RegZero;
       entering_q   <= IrqNone;
@@ -160,8 +174,10 @@ module core_controller
       booting_q    <= 1'b0;
       started_q    <= started_q || ex_unit_i != UnitNone;
       redirected_q <= (redirected_q || redirect_o) && !id_free && !squash;
-      relinked_q   <= !id_clear_o && (relinked_q || ex_free_o && !load_use && !base_pending);
-      older_load_q <= ex_brief_i && !ex_free_o ? older_load : RegZero;
+      covered_q    <= !id_clear_o &&
+                      (covered_q || may_jump && (ex_iterates_i || ex_free_o && load_use));
+      relinked_q   <= ex_free_o ? relinks && !squash : relinked_q;
+      older_load_q <= ex_waits ? older_load : RegZero;
       trapped_q    <= wb_trap_i || trapped_q && !id_issue_o;
       sleeping_q   <= asleep && (sleeping_q || ex_done_i);
       halted_o     <= halt_req_i && ex_unit_i == UnitNone && !wb_busy_i;
@@ -171,6 +187,6 @@ module core_controller
   end
 
   logic unused_decoded;
-  assign unused_decoded = ^{id_i.op, id_i.cause, id_i.funct3, id_i.use_immediate};
+  assign unused_decoded = ^{id_i.cause, id_i.funct3, id_i.use_immediate};
 
 endmodule

@@ -135,6 +135,8 @@ class Machine final : HartPort, HostServices {
         hart_.step();
       }
     }
+    // The engines keep track of a split access only where a jump could gain from it.
+    if (!is_jump(*hart_.fetch(state().pc))) state().pipeline.overrun = 0;
   }
 
   HartState& state() { return hart_.state(); }

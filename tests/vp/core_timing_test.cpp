@@ -32,7 +32,66 @@ std::string probe_source(const nlohmann::json& probe, std::size_t index, int rou
                      fmt::join(probe.at("body").get<std::vector<std::string>>(), "\n"));
 }
 
+// Sends each corner's count of cycles to the UART, in two bytes.
+std::string corners_source(const std::vector<nlohmann::json>& corners) {
+  std::string source = R"(
+    j start
+    .balign 256
+  skip:
+    csrr t2, mepc; addi t2, t2, 4; csrw mepc, t2; mret
+    .balign 256
+  acknowledge:
+    sw zero, 0(t3); nop; nop; nop; nop; mret
+  start:
+    li t3, 0x2000000; li t4, 1; li t5, -1; li a1, 77; li a2, 3
+  )";
+  for (const nlohmann::json& corner : corners) {
+    source += fmt::format(R"(
+      csrw mcountinhibit, t5; csrw mcycle, zero
+      csrw mstatus, zero; csrw mie, zero; sw zero, 0(t3); la t0, skip; csrw mtvec, t0
+      li t1, 100; {}
+      csrw mcountinhibit, zero
+    1:
+      {}
+      addi t1, t1, -1; bnez t1, 1b
+      csrw mcountinhibit, t5
+      csrr t0, mcycle; li t2, 0x10000000; sb t0, 0(t2); srli t0, t0, 8; sb t0, 0(t2)
+    )",
+                          corner.value("setup", ""), corner.at("body").get<std::string>());
+  }
+  return source + "li a0, 0";
+}
+
 }  // namespace
+
+TEST_CASE("cycles equal the real core's around jumps, traps and wfi", "[core]") {
+  const nlohmann::json measured = read_json("core-corners.json");
+  std::vector<nlohmann::json> corners;
+  for (const nlohmann::json& set : measured.at("sets")) {
+    corners.insert(corners.end(), set.at("corners").begin(), set.at("corners").end());
+  }
+  REQUIRE(corners.size() == 75);
+  const GuestProgram program = GuestProgram::assembly(corners_source(corners), "rv32im");
+  const nlohmann::json counters = program.run({"--platform", "bare"}).counters("core");
+  for (const auto& [option, engine] : {std::pair{"--engine", "translate"},
+                                       {"--engine", "interpret"},
+                                       {"--rtl", "core"},
+                                       {"--lockstep", "core"}}) {
+    const Run run = program.run({"--platform", "bare", option, engine});
+    INFO(option << " " << engine << "\n" << run.err);
+    REQUIRE(run.status == 0);
+    REQUIRE(run.out.size() == 2 * corners.size());
+    const auto byte = [&run](std::size_t at) { return static_cast<unsigned char>(run.out[at]); };
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      INFO(corners[i].at("name"));
+      CHECK(byte(2 * i) + 256 * byte(2 * i + 1) == corners[i].at("cycles").get<int>());
+    }
+    for (const char* name : {"load_use_hazards", "jalr_hazards", "fetch_wait_cycles"}) {
+      INFO(name);
+      CHECK(run.counters("core").at(name) == counters.at(name));
+    }
+  }
+}
 
 TEST_CASE("cycles equal every probe of the real core", "[core]") {
   const nlohmann::json probes = read_json("core-timing.json").at("probes");

@@ -182,10 +182,21 @@ class BlockCompiler {
     as_.cmp(x86::eax, static_cast<i32>(kNeedsPrecisePath));
     as_.je(label_for(block_.before(position), true));
     emit_stall(position);
-    if (const u8 rd = block_.steps[position].in.rd; rd != 0) {
-      const x86::Gpd value = registers_.destination(rd);
+    const Superblock::Step& step = block_.steps[position];
+    const Instruction& in = step.in;
+    if (step.leaves_if_split()) {  // Before a load can overwrite its base.
+      registers_.copy_to(x86::ecx, in.rs1);
+      as_.add(x86::ecx, in.imm % 4);
+    }
+    if (in.rd != 0) {
+      const x86::Gpd value = registers_.destination(in.rd);
       as_.mov(value, state_field(offsetof(HartState, loaded), 4));
-      registers_.write(rd, value);
+      registers_.write(in.rd, value);
+    }
+    if (step.leaves_if_split()) {
+      as_.and_(x86::ecx, 3);
+      as_.cmp(x86::ecx, 4 - access_size(in.row()));
+      as_.ja(label_for(step.taken));
     }
     emit_deadline_test(position);
   }
@@ -274,7 +285,7 @@ class BlockCompiler {
     if (exit.kind == Exit::Kind::Jump) {
       as_.long_().jmp(unlinked);
       open_jumps_.emplace_back(&exit, as_.offset());
-    } else if (exit.kind == Exit::Kind::Indirect) {
+    } else if (uses_jump_cache(exit)) {
       emit_cached_jump(unlinked);
     }
     as_.bind(unlinked);

@@ -8,6 +8,11 @@
 
 namespace pqvp::core {
 
+// The cache knows a target by its address alone, so it serves one state of the pipeline.
+inline bool uses_jump_cache(const Exit& exit) {
+  return exit.kind == Exit::Kind::Indirect && exit.pipeline == kRedirected;
+}
+
 struct CompiledBlock {
   const void* code = nullptr;
   // Each exit that can be linked, with the end of its `jmp rel32`.

@@ -36,7 +36,7 @@ bool Translator::translate(Superblock& block) {
 Departure Translator::run(const Superblock& block) { return arena_->run(state_, block.native); }
 
 void Translator::link(const Exit& exit, const Superblock& target) {
-  if (exit.kind == Exit::Kind::Indirect) {
+  if (uses_jump_cache(exit)) {
     const u32 pc = target.entry().pc;
     links_->jump_cache[pc / 2 % kJumpCacheEntries] = {pc, target.native};
   } else if (const auto open = links_->open_jumps.extract(&exit)) {
