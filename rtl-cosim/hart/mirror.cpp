@@ -22,6 +22,11 @@ void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
     if (retired.causes)
       trap = {core::Cause{retired.causes->cause}, retired.pc, retired.causes->value};
     if (hart_.halt_unless_handled(trap, retired.next_pc)) return;
+    if (in.kind() == core::Kind::Csr) {
+      core::Tally delay;
+      state.timing.charge_delay(in, retired.pc, state.pipeline, delay);
+      state.totals.add(delay.events);
+    }
     state.pipeline = core::kRedirected;
     state.pc = retired.next_pc;
     return;
@@ -33,6 +38,9 @@ void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
   const bool taken = in.kind() == core::Kind::Branch && retired.next_pc != retired.pc + in.length;
   core::Tally tally;
   state.timing.charge(done, retired.pc, taken, state.pipeline, tally);
+  if (in.kind() == core::Kind::Load || in.kind() == core::Kind::Store) {
+    state.timing.note_misalignment(state.x[in.rs1] + in.imm, access_size(in.row()), state.pipeline);
+  }
   state.totals.add(tally.events);
   state.trail.note(retired.pc);
   if (retired.rd != 0) state.x[retired.rd] = retired.rd_value;
