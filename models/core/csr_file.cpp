@@ -87,6 +87,10 @@ bool is_slow_csr(u32 number) {
          number == kMcountinhibit || is_counter(number) || is_event_selector(number);
 }
 
+std::optional<u32> other_half_of(u32 number) {
+  return is_counter(number) ? std::optional(number ^ kHighHalf) : std::nullopt;
+}
+
 std::optional<u32> CsrFile::read(u32 number, u64 time) const {
   if (is_counter(number)) {
     const u64 value = index_of(number) == kTimeIndex ? time : counter(index_of(number));

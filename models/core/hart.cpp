@@ -302,13 +302,24 @@ void Hart::execute_csr(const Instruction& in) {
   const u32 source = bits(in.encoding, 19, 15);
   const u32 operand = in.row().format == Format::CsrImm ? source : state_.x[source];
   const bool writes = writes_csr(in);
+  // The counters have seen the cycles for which the instruction waited to start.
+  if (state_.pipeline.loaded != 0 || state_.pipeline.redirected) {
+    Tally delay;
+    state_.timing.charge_delay(in, state_.pc, state_.pipeline, delay);
+    state_.totals.cycles += delay.cycles;
+    state_.totals.add(delay.events);
+  }
   const std::optional<u32> old = csrs_.read(in.imm, port_.time());
   if (!old || (writes && is_read_only_csr(in.imm))) {
     return raise(Cause::IllegalInstruction, in.encoding);
   }
-  // The write comes last, so that a counter holds the written value at the next instruction.
+  if (!writes) return retire(in, *old);
+  // A write to a counter replaces all that the instruction would add to it, in both halves.
+  const std::optional<u32> other_half = other_half_of(in.imm);
+  const u32 kept = other_half ? csrs_.read(*other_half, 0).value_or(0) : 0;
   retire(in, *old);
-  if (writes) csrs_.write(in.imm, in.row().compute(*old, operand));
+  csrs_.write(in.imm, in.row().compute(*old, operand));
+  if (other_half) csrs_.write(*other_half, kept);
 }
 
 u64 Hart::fence_code() {

@@ -1,7 +1,8 @@
 // The counters, with mcountinhibit and mhpmevent.
 //
 // Events count as they leave WB, so the counters run one cycle behind EX. A CSR instruction
-// therefore reads in its second cycle in EX and writes from WB, over its own events.
+// therefore reads in its second cycle in EX and writes from WB, over its own events. The half
+// that it does not write goes back to what it was at the read.
 module core_counters
   import cvxif_pkg::word_t;
   import core_pkg::*;
@@ -51,8 +52,16 @@ module core_counters
   end
 
   logic [4:0] write_index;
+  word_t      other_half_q;
 
   assign write_index = write_csr_i[4:0];
+
+  always_ff @(posedge clk_i) begin
+    if (read_i) begin
+      other_half_q <= read_csr_i[11:5] == BankMachineHigh ? read_counter[31:0] :
+                                                            read_counter[63:32];
+    end
+  end
 
   // The event counters stand still until some event has been selected, which spares a simulator 29
   // adders. Restored state arrives while the core is not running.
@@ -86,12 +95,8 @@ module core_counters
       end
       if (write_i) begin
         case (write_csr_i[11:5])
-          BankMachineLow: begin
-            counters_q[write_index] <= {counters_q[write_index][63:32], write_data_i};
-          end
-          BankMachineHigh: begin
-            counters_q[write_index] <= {write_data_i, counters_q[write_index][31:0]};
-          end
+          BankMachineLow:  counters_q[write_index] <= {other_half_q, write_data_i};
+          BankMachineHigh: counters_q[write_index] <= {write_data_i, other_half_q};
           default: begin
             if (write_index == '0) mcountinhibit_q <= write_data_i & InhibitMask;
             else mhpmevents_q[write_index] <= write_data_i & EventMask;
