@@ -23,7 +23,10 @@ class MappedPort {
       const u64 request = std::max(cycle + wait, free_from_);
       const std::optional<u32> late = target_->transfer(access, address, data.first(size), request);
       free_from_ = request + late.value_or(0) + 1;
-      if (!late) return std::nullopt;
+      if (!late) {
+        failed_at_ = address;
+        return std::nullopt;
+      }
       wait = request + *late - cycle;
       address += size;
       data = data.subspan(size);
@@ -31,9 +34,13 @@ class MappedPort {
     return wait;
   }
 
+  // Where the last bus error was.
+  u32 failed_at() const { return failed_at_; }
+
  private:
   MappedTarget* target_ = nullptr;
   u64 free_from_ = 0;
+  u32 failed_at_ = 0;
 };
 
 }  // namespace pqvp

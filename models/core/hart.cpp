@@ -247,12 +247,19 @@ void Hart::after_store(u32 address, u32 size) {
   if (state_.watched.overlaps(address, size)) host_->watched_store(address, size);
 }
 
+// The address of the part of an access that has just failed, which is what mtval takes.
+u32 Hart::failed_part(u32 address, u32 size) {
+  if (!crosses_word(address, size)) return address;
+  if (state_.mapped.addresses.contains(address, size)) return state_.mapped.port.failed_at();
+  return port_.upper_word_failed(address) ? (address | 3) + 1 : address;
+}
+
 void Hart::execute_load(const Instruction& in) {
   const u32 address = state_.x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
   u32 value = 0;
   const std::optional<u64> wait = transfer(Access::Read, address, size, value, request_delay(in));
-  if (!wait) return raise(Cause::LoadFault, address);
+  if (!wait) return raise(Cause::LoadFault, failed_part(address, size));
   retire(in, in.row().compute(value, 0), *wait + state_.timing.misalignment_stall(address, size));
   state_.timing.note_misalignment(address, size, state_.pipeline);
 }
@@ -262,7 +269,7 @@ void Hart::execute_store(const Instruction& in) {
   const u32 size = access_size(in.row());
   u32 value = state_.x[in.rs2];
   const std::optional<u64> wait = transfer(Access::Write, address, size, value, request_delay(in));
-  if (!wait) return raise(Cause::StoreFault, address);
+  if (!wait) return raise(Cause::StoreFault, failed_part(address, size));
   retire(in, 0, *wait + state_.timing.misalignment_stall(address, size));
   state_.timing.note_misalignment(address, size, state_.pipeline);
   after_store(address, size);

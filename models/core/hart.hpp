@@ -23,6 +23,9 @@ class HartPort {
   virtual std::optional<u16> fetch(u32 address) = 0;
   // An access outside the window. Returns its wait cycles, or nothing for a bus error.
   virtual std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) = 0;
+  // After a bus error on an access from `address` across a word boundary: whether the upper word
+  // caused it. Unless the port knows better, it did if there is memory at the lower one.
+  virtual bool upper_word_failed(u32 address) { return fetch(address & ~1U).has_value(); }
   virtual OffloadResponse offload(const OffloadRequest& request) = 0;
   // The platform's mtime at the hart's current cycle.
   virtual u64 time() = 0;
@@ -134,6 +137,7 @@ class Hart {
   u32 request_delay(const Instruction& in) const {
     return state_.timing.request_delay(in, state_.pc, state_.pipeline);
   }
+  u32 failed_part(u32 address, u32 size);
   void execute_load(const Instruction& in);
   void execute_store(const Instruction& in);
   void execute_atomic(const Instruction& in);

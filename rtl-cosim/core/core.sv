@@ -323,7 +323,7 @@ module core
   logic       memory_loaded, memory_is_store, memory_stored;
   cause_e     memory_cause;
   logic [3:0] memory_mask;
-  word_t      memory_address, memory_result, memory_stored_data;
+  word_t      memory_address, memory_part_address, memory_result, memory_stored_data;
 
   core_load_store_unit u_load_store_unit (
     .clk_i,
@@ -340,6 +340,7 @@ module core
     .wb_busy_o         (memory_busy),
     .wb_cause_o        (memory_cause),
     .wb_address_o      (memory_address),
+    .wb_part_address_o (memory_part_address),
     .wb_result_o       (memory_result),
     .wb_loaded_o       (memory_loaded),
     .wb_is_store_o     (memory_is_store),
@@ -502,7 +503,7 @@ module core
   assign wb_next_pc = wb_trap ? exception_vector : wb_mret ? mepc : wb_following_pc_q;
 
   assign wb_trap_value = !wb_trap                    ? '0 :
-                         wb_unit_q == UnitMemory     ? memory_address :
+                         wb_unit_q == UnitMemory     ? memory_part_address :
                          wb_cause == CauseIllegal    ? wb_instr_q :
                          wb_cause == CauseFetchFault ? alu_result : '0;
 

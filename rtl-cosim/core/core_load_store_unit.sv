@@ -22,6 +22,7 @@ module core_load_store_unit
   output logic       wb_busy_o,
   output cause_e     wb_cause_o,
   output word_t      wb_address_o,
+  output word_t      wb_part_address_o,  // Of the part that WB's transfer moves.
   output word_t      wb_result_o,
   output logic       wb_loaded_o,
   output logic       wb_is_store_o,  // Even an sc.w that fails.
@@ -137,13 +138,14 @@ module core_load_store_unit
 
   op_e        op_q;
   logic [2:0] funct3_q;
-  logic       two_transfers_q;
+  logic       two_transfers_q, upper_word_q;
 
   always_ff @(posedge clk_i) begin
     if (execute_i) begin
       op_q             <= op_i;
       funct3_q         <= funct3_i;
       two_transfers_q  <= two_transfers;
+      upper_word_q     <= second_q && op_i != OpAmo;
       wb_address_o     <= address;
       wb_stored_o      <= data_req_o && data_we_o;
       wb_stored_data_o <= stored_data;
@@ -155,6 +157,8 @@ module core_load_store_unit
   assign wb_loaded_o   = op_q != OpStore && op_q != OpSc;
   assign wb_is_store_o = op_q != OpLoad && op_q != OpLr;
   assign wb_mask_o     = byte_mask(funct3_q[1:0]);
+
+  assign wb_part_address_o = upper_word_q ? {wb_address_o[31:2] + 30'd1, 2'b00} : wb_address_o;
 
   always_comb begin
     wb_cause_o = CauseNone;
