@@ -179,6 +179,7 @@ std::optional<u64> Follower::transfer(Access access, u32 address, u32 size, u32&
   const u32 first_size = std::min(size, 4 - address % 4);
   u32 low = value;
   std::optional<u64> wait = replay(access, address, first_size, low);
+  lower_word_moved_ = wait.has_value();
   if (wait && first_size < size) {
     u32 high = value >> (8 * first_size);
     const std::optional<u64> more = replay(access, address + first_size, size - first_size, high);

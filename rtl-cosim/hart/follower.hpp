@@ -53,6 +53,7 @@ class Follower final : private core::HartPort, private core::HostServices {
 
   std::optional<u16> fetch(u32 address) override { return leader_.port().fetch(address); }
   std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) override;
+  bool upper_word_failed(u32 /*address*/) override { return lower_word_moved_; }
   OffloadResponse offload(const OffloadRequest& request) override;
   u64 time() override { return 0; }
   u32 possible_interrupts() override { return ~0U; }
@@ -71,6 +72,7 @@ class Follower final : private core::HartPort, private core::HostServices {
 
   // Of the instruction in hand.
   std::array<Moved, 2> moved_;  // Read, then written.
+  bool lower_word_moved_ = false;
   u8 destination_ = 0;
 
   std::optional<u64> order_;
