@@ -11,6 +11,7 @@ add_library(pqvp_models STATIC
   core/compressed.cpp
   core/core.cpp
   core/csr_file.cpp
+  core/csr_names.cpp
   core/decoder.cpp
   core/disassembler.cpp
   core/engine.cpp

@@ -1,9 +1,5 @@
 #include "models/core/csr_file.hpp"
 
-#include <fmt/core.h>
-
-#include "models/common/vector_encoding.hpp"
-
 namespace pqvp::core {
 namespace {
 
@@ -27,14 +23,6 @@ enum Csr : u16 {
   kMhartid = 0xf14,
   kMconfigptr = 0xf15,
 };
-
-constexpr std::pair<Csr, std::string_view> kNames[] = {
-    {kMstatus, "mstatus"},      {kMisa, "misa"},         {kMie, "mie"},
-    {kMtvec, "mtvec"},          {kMstatush, "mstatush"}, {kMcountinhibit, "mcountinhibit"},
-    {kMscratch, "mscratch"},    {kMepc, "mepc"},         {kMcause, "mcause"},
-    {kMtval, "mtval"},          {kMip, "mip"},           {kMvendorid, "mvendorid"},
-    {kMarchid, "marchid"},      {kMimpid, "mimpid"},     {kMhartid, "mhartid"},
-    {kMconfigptr, "mconfigptr"}};
 
 constexpr u32 kMisaRv32imac = 0x40001105;
 constexpr u32 kMstatusMie = 1U << 3;
@@ -66,21 +54,6 @@ constexpr bool is_event_selector(u32 number) {
 }
 
 }  // namespace
-
-std::string csr_name(u32 number) {
-  for (const auto& [known, name] : kNames) {
-    if (known == number) return std::string(name);
-  }
-  if (const std::string_view name = vector_csr_name(number); !name.empty())
-    return std::string(name);
-  const u32 index = index_of(number);
-  if (is_event_selector(number)) return fmt::format("mhpmevent{}", index);
-  if (!is_counter(number)) return fmt::format("{:#x}", number);
-  constexpr std::string_view kFixed[] = {"cycle", "time", "instret"};
-  return fmt::format("{}{}{}", counter_bank(number) == kMcycle ? "m" : "",
-                     index < 3 ? std::string(kFixed[index]) : fmt::format("hpmcounter{}", index),
-                     (number & kHighHalf) != 0 ? "h" : "");
-}
 
 bool is_slow_csr(u32 number) {
   return number == kMstatus || number == kMepc || number == kMtvec || number == kMcause ||

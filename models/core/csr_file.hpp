@@ -9,6 +9,7 @@
 
 namespace pqvp::core {
 
+// Of any standard CSR, whether or not this core has it. For another, its number in hexadecimal.
 std::string csr_name(u32 number);
 // Whether an access flushes the CV32E40P's pipeline.
 bool is_slow_csr(u32 number);

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "models/common/vector_encoding.hpp"
+#include <set>
+#include <sstream>
+
 #include "models/core/csr_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
@@ -38,9 +40,11 @@ TEST_CASE("every instruction's text assembles back to its encoding") {
   for (const Row& row : kRows) {
     if (row.kind >= Kind::Offload || row.kind == Kind::Fence || row.kind == Kind::FenceI) continue;
     for (int i = 0; i < 40; ++i) {
-      const u32 word = (dice.word() & ~row.mask) | row.match;
+      u32 word = (dice.word() & ~row.mask) | row.match;
+      // Older binutils do not know the newest CSRs by name.
+      if (row.kind == Kind::Csr)
+        word = bits(word, 19, 0) | dice.pick({0x180U, 0x7c0U, 0xc83U}) << 20;
       if (row.name == "pack" && bits(word, 24, 20) == 0) continue;  // That is zext.h.
-      if (is_vector_instruction(word)) continue;                    // An offload, for its CSR.
       REQUIRE(decode(word).row().name == row.name);
       words.push_back(word);
       source += source_line(decode(word));
@@ -51,12 +55,35 @@ TEST_CASE("every instruction's text assembles back to its encoding") {
   for (std::size_t i = 0; i < words.size(); ++i) REQUIRE(word_at(bytes, 4 * i, 4) == words[i]);
 }
 
-TEST_CASE("every CSR's name assembles back to its number") {
+TEST_CASE("every CSR that objdump names has the same name, and no two have the same") {
+  const test::ScratchDir folder;
   std::string source;
-  for (u32 number = 0; number < 4096; ++number) source += "csrr x0, " + csr_name(number) + "\n";
-  const std::string bytes = assemble(source, "rv32i");
-  for (u32 number = 0; number < 4096; ++number)
-    REQUIRE(word_at(bytes, 4 * number, 4) >> 20 == number);
+  for (u32 number = 0; number < 4096; ++number) source += fmt::format("csrrs a0, {}, a0\n", number);
+  test::write_file(folder / "code.s", source);
+  test::run_program({"riscv64-unknown-elf-as", "-march=rv32i_zicsr", "-mpriv-spec=1.12",
+                     folder / "code.s", "-o", folder / "code.o"});
+  std::istringstream listing(
+      test::run_program({"riscv64-unknown-elf-objdump", "-d", folder / "code.o"}).out);
+  std::set<std::string> names;
+  u32 number = 0;
+  u32 named = 0;
+  for (std::string line; std::getline(listing, line);) {
+    if (!line.ends_with(",a0")) continue;
+    const std::size_t start = line.find(',') + 1;
+    const std::string theirs = line.substr(start, line.rfind(',') - start);
+    const std::string ours = csr_name(number++);
+    names.insert(ours);
+    if (theirs.starts_with("0x")) continue;
+    CHECK(ours == theirs);
+    ++named;
+  }
+  CHECK(names.size() == 4096);
+  CHECK(named > 400);
+  // From the privileged ISA's listing, for those that are newer than binutils 2.40.
+  CHECK(csr_name(0x017) == "jvt");
+  CHECK(csr_name(0x355) == "mireg4");
+  CHECK(csr_name(0x744) == "mnstatus");
+  CHECK(csr_name(0x7c0) == "0x7c0");
 }
 
 TEST_CASE("every compressed instruction expands to one that binutils compress to the same") {

@@ -55,6 +55,13 @@ TEST_CASE("the firmware's exit code is the status, and failure never becomes 0")
   }
 }
 
+TEST_CASE("an illegal access to a CSR names it and says what is wrong") {
+  CHECK_THAT(fault_of("csrw satp, zero"), contains("This core has no CSR satp."));
+  CHECK_THAT(fault_of("csrr a0, pmpaddr7"), contains("csrrs a0, pmpaddr7, zero"));
+  CHECK_THAT(fault_of("csrw 0xfc0, zero"), contains("This core has no CSR 0xfc0."));
+  CHECK_THAT(fault_of("csrwi cycle, 0"), contains("The CSR cycle is read-only."));
+}
+
 TEST_CASE("a null pointer is reported with cause, address, instruction, function and line") {
   const std::string message = fault_of(GuestProgram::c(R"(
     static inline __attribute__((always_inline)) void poke(volatile int* p) {

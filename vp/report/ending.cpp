@@ -128,8 +128,19 @@ class Explainer {
     return fmt::format("{} refused the access{}.", type.name, reason.empty() ? "" : ": " + reason);
   }
 
+  std::string refusal_of_csr(const core::Instruction& in) const {
+    const std::string name = core::csr_name(in.imm);
+    const bool exists = platform_.hart().csrs().read(in.imm, 0).has_value();
+    if (exists && writes_csr(in) && core::is_read_only_csr(in.imm)) {
+      return fmt::format("The CSR {} is read-only.", name);
+    }
+    return fmt::format("This core has no CSR {}.", name);
+  }
+
   std::string owner_of(u32 instruction) const {
-    if (const u8 extensions = core::decode(instruction).row().extensions; extensions != 0) {
+    const core::Instruction in = core::decode(instruction);
+    if (in.kind() == core::Kind::Csr) return refusal_of_csr(in);
+    if (const u8 extensions = in.row().extensions; extensions != 0) {
       return fmt::format("It needs {0}; use --set core.isa=rv32imac_{0}.",
                          core::kExtensionNames[std::countr_zero(extensions)]);
     }
