@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/guest_program.hpp"
 
@@ -15,6 +17,19 @@ int result_of(const std::string& source, const std::string& march = "rv32ima") {
   REQUIRE(model.stats.at("stop") == "exit");
   CHECK(rtl.status == model.status);
   return model.status;
+}
+
+// Runs `source` and then requires that a0 holds the value of an assembler's expression.
+std::string expect(const std::string& source, const std::string& value) {
+  return fmt::format("{}\nli t6, {}; sub a0, a0, t6; snez a0, a0; beqz a0, 7f; finish a0; 7:\n",
+                     source, value);
+}
+
+// Runs `instruction`, which must trap, and goes on with a0 read from a CSR.
+std::string after_trap(const std::string& instruction, const std::string& csr) {
+  return fmt::format(
+      "la t0, 6f; csrw mtvec, t0; {}; li a0, 2; finish a0; .balign 4; 6: csrr a0, {}", instruction,
+      csr);
 }
 
 const std::string kExitWithCause = R"(
@@ -65,6 +80,117 @@ TEST_CASE("counters can be written, stopped and carried into their high half", "
   CHECK(result_of("li t0, 40; csrw minstret, t0; nop; nop; csrr a0, instret") == 42);
   CHECK(result_of("csrwi mcountinhibit, 1; csrwi mcycle, 7; nop; csrr a0, mcycle") == 7);
   CHECK(result_of("csrwi mcycleh, 4; li t0, -1; csrw mcycle, t0; nop; csrr a0, cycleh") == 5);
+}
+
+// Zicsr: "the explicit write is done instead of the update from the side effect". The privileged
+// ISA: a write to one half of a counter changes only that half.
+TEST_CASE("a write to either half of any counter replaces what the instruction adds", "[core]") {
+  for (const bool counts_cycles : {false, true}) {
+    std::string source;
+    for (int index = 0; index < 32; ++index) {
+      if (index == 1) continue;
+      const std::string low = std::to_string(0xb00 + index);
+      const std::string high = std::to_string(0xb80 + index);
+      if (index >= 3) source += fmt::format("csrwi {}, {}\n", 0x320 + index, counts_cycles ? 1 : 2);
+      const auto add = [&](const char* steps, const char* value) {
+        source += expect(fmt::format(fmt::runtime(steps), low, high), value);
+      };
+      add("li t0, 100; csrw {0}, t0; csrwi {1}, 0; csrr a0, {0}", "100");
+      add("li t0, 100; csrw {0}, t0; csrsi {1}, 1; csrci {1}, 1; csrr a0, {0}", "100");
+      // The low half is about to wrap round, but neither write lets it.
+      add("li t0, -1; csrwi {1}, 5; csrw {0}, t0; csrwi {0}, 0; csrr a0, {1}", "5");
+      add("li t0, -1; csrw {0}, t0; csrwi {1}, 5; csrr a0, {0}", "-1");
+      add("li t0, -1; csrw {0}, t0; csrwi {1}, 5; nop; csrr a0, {1}", "6");
+      // A read is no write, and counts.
+      add("li t0, -1; csrwi {1}, 5; csrw {0}, t0; csrr a0, {1}; csrr a0, {1}", "6");
+    }
+    CHECK(result_of(source) == 0);
+  }
+}
+
+TEST_CASE("a counter has seen the cycles for which the reading instruction waited", "[core]") {
+  CHECK(result_of("csrwi mcycle, 0; lw a1, 0(sp); csrr a0, mcycle") == 1);
+  CHECK(result_of("csrwi mcycle, 0; lw a0, 0(sp); csrr a0, mcycle") == 2);
+  CHECK(result_of("csrwi mcycle, 0; j 1f; .half 0; 1: csrr a0, mcycle") == 3);
+}
+
+TEST_CASE("a jalr that links into its base counts as a hazard, as on the real core", "[core]") {
+  CHECK(result_of("csrwi mhpmevent3, 8; call 1f; 1: csrr a0, mhpmcounter3") == 2);
+}
+
+TEST_CASE("mcycle runs on in wfi, and a trapping instruction does not retire", "[core]") {
+  // The timer ticks every ten cycles.
+  CHECK(result_of(R"(
+    li t0, 0x02004000; sw zero, 4(t0); li t1, 1005; sw t1, 0(t0); li t0, 0x80; csrw mie, t0
+    wfi; csrr a0, mcycle; li t0, 100; divu a0, a0, t0
+  )") == 100);
+  for (const std::string instruction : {"ecall", "ebreak", ".word -1", "lw a0, 0(zero)"}) {
+    CHECK(result_of(after_trap("csrwi minstret, 9; " + instruction, "minstret")) == 9);
+  }
+}
+
+TEST_CASE("each CSR keeps only the bits that a hart with machine mode alone may have", "[core]") {
+  const auto after_writing = [](const char* csr, const char* written, const char* read) {
+    return expect(fmt::format("li t0, {1}; csrw {0}, t0; csrr a0, {0}; csrwi {0}, 0", csr, written),
+                  read);
+  };
+  CHECK(result_of(after_writing("mstatus", "-1", "3 << 11 | 1 << 7 | 1 << 3")) == 0);
+  CHECK(result_of(after_writing("mstatus", "0", "3 << 11")) == 0);
+  CHECK(result_of(after_writing("0x310", "-1", "0")) == 0);
+  CHECK(result_of(after_writing("misa", "0", "1 << 30 | 1 << 12 | 1 << 8 | 1 << 2 | 1")) == 0);
+  CHECK(result_of(after_writing("mie", "-1", "1 << 11 | 1 << 7 | 1 << 3")) == 0);
+  CHECK(result_of(after_writing("mip", "-1", "0")) == 0);
+  CHECK(result_of(after_writing("mepc", "-1", "-2")) == 0);
+  CHECK(result_of(after_writing("mtval", "-1", "-1")) == 0);
+  CHECK(result_of(after_writing("mtvec", "-3", "-3")) == 0);
+  CHECK(result_of(after_writing("mtvec", "-2", "0")) == 0);
+  CHECK(result_of(after_writing("mcountinhibit", "-1", "~2")) == 0);
+}
+
+TEST_CASE("a trap and an mret move the interrupt enable through MPIE", "[core]") {
+  CHECK(result_of(expect(after_trap("csrwi mstatus, 8; ecall", "mstatus"), "0x1880")) == 0);
+  CHECK(result_of(
+            expect(after_trap("li t0, 0x80; csrw mstatus, t0; ecall", "mstatus"), "0x1800")) == 0);
+  const std::string mret = "csrw mstatus, t0; la t0, 1f; csrw mepc, t0; mret; 1: csrr a0, mstatus";
+  CHECK(result_of(expect("li t0, 0x80; " + mret, "0x1888")) == 0);
+  CHECK(result_of(expect("li t0, 8; " + mret, "0x1880")) == 0);
+}
+
+TEST_CASE("whether a CSR instruction writes depends on its fields, not on their values", "[core]") {
+  for (const char* write : {"li t1, 0; csrs cycle, t1", "li t1, 0; csrc mhartid, t1",
+                            "csrw instret, zero", "csrwi time, 0"}) {
+    CHECK(result_of(after_trap(write, "mcause")) == 2);
+  }
+  CHECK(result_of("csrs cycle, zero; csrc cycle, zero; csrsi time, 0; csrrci a0, mhartid, 0") == 0);
+}
+
+TEST_CASE("the CSRs of less privileged modes and of debug mode do not exist", "[core]") {
+  // 0x30a is menvcfg, and 0xb01 would be a machine's twin of time.
+  for (const std::string csr :
+       {"medeleg", "mideleg", "mcounteren", "0x30a", "satp", "dcsr", "0xb01"}) {
+    CHECK(result_of(after_trap("csrr a0, " + csr, "mcause")) == 2);
+  }
+}
+
+TEST_CASE("mtval has the part of a misaligned access that failed", "[core]") {
+  const auto fails_at = [](const std::string& access, const char* address, const char* part) {
+    return expect(after_trap(fmt::format("li s0, {}; {} a0, 0(s0)", address, access), "mtval"),
+                  part);
+  };
+  std::string source;
+  for (const std::string access : {"lw", "lh", "sw", "sh"}) {
+    source += fails_at(access, "0x87ffffff", "0x88000000");
+    source += fails_at(access, "0x7fffffff", "0x7fffffff");
+    source += fails_at(access, "0x88000003", "0x88000003");
+  }
+  CHECK(result_of(source) == 0);
+  CHECK(run_qemu(GuestProgram::assembly(fails_at("lw", "0x87ffffff", "0x88000000")).elf()).status ==
+        0);
+}
+
+TEST_CASE("mtval has the encoding of an illegal instruction, and no more", "[core]") {
+  CHECK(result_of(expect(after_trap(".word -1", "mtval"), "-1")) == 0);
+  CHECK(result_of(expect(after_trap(".half 0x8002, -1", "mtval"), "0x8002")) == 0);
 }
 
 TEST_CASE("the time CSR and mtime count at 10 MHz", "[core]") {

@@ -151,6 +151,7 @@ const std::vector<std::string> kInstructions = {
     "beq a0, a1, 1f; nop; 1:",
     "bne a1, a0, 1f; 1:",
     "j 1f; short c.nop; 1:",
+    "jal a3, 1f; 1:",
     "csrr a3, mtval",
     "csrw mtval, a0",
     "csrrwi a3, mtval, 10",
@@ -263,8 +264,9 @@ TEST_CASE("the RTL core counts the model's cycles and events for every pair of i
 TEST_CASE("the RTL core counts the model's cycles and events before a jalr", "[core]") {
   std::vector<Case> cases;
   for (const char* jump : {"jr a2", "jalr a2, a2", "jalr a0, a2", "short c.jr a2"}) {
-    for (const char* writer : {"nop", "addi a2, a2, 0", "lw a2, 8(sp)", "csrr a2, mscratch",
-                               "lw a0, 0(sp)", ".insn r 0x0b, 2, 2, a2, zero, zero"}) {
+    for (const char* writer :
+         {"nop", "addi a2, a2, 0", "lw a2, 8(sp)", "csrr a2, mscratch",
+          "csrw mepc, a2; csrr a2, mepc", "lw a0, 0(sp)", ".insn r 0x0b, 2, 2, a2, zero, zero"}) {
       const std::string setup = ".insn r 0x0b, 2, 0, zero, zero, a2";
       cases.push_back({setup, fmt::format("{}; {}", writer, jump)});
       for (const std::string& between : kInstructions) {
@@ -272,6 +274,15 @@ TEST_CASE("the RTL core counts the model's cycles and events before a jalr", "[c
       }
     }
   }
+  // A jump that the instruction before it holds in ID has its target right behind it.
+  for (const std::string& first : kInstructions) {
+    for (const char* jumps :
+         {"jal a3, 1f; j 9f; 1: jr a3", "jal a3, 1f; j 9f; short c.nop; 1: jalr a3, a3",
+          "jalr a2, a2; short c.nop", "jalr a3, a2", "j 1f; 1: jr a2"}) {
+      cases.push_back({"", fmt::format("{}; {}", first, jumps)});
+    }
+  }
+  cases.push_back({"sw a2, 17(sp)", "lw a2, 17(sp); j 1f; 1: jr a2"});
   cases.push_back({"", "jal a3, 1f; j 9f; 1: jr a3"});
   cases.push_back({"", "lw a2, 8(sp); addi a2, a2, 0; jr a2"});
   cases.push_back({"", "lw a2, 8(sp); mv a3, a2; jr a2"});
@@ -310,6 +321,9 @@ TEST_CASE("a cache miss adds to the RTL core's other stalls and hides none", "[c
     }
     add("lw a2, 8(sp); " + miss + "; jr a2");
     add(miss + "; jalr a2, a2");
+    add(miss + "; jalr a2, a2; short c.nop");
+    add(miss + "; mulh a4, a0, a1; jr a2");
+    add(miss + "; jal a4, 1f; j 9f; 1: jr a4");
   }
   check_events(cases, {"--set", "cache.enabled=true"});
 }
@@ -341,6 +355,11 @@ TEST_CASE("every counter of the RTL core reads, writes, carries and stops like t
       csrrsi a1, {low}, 16; csrrci a2, {high}, 1; csrr a3, {low}; csrr a4, {high}
       csrrc a5, mcountinhibit, t0; nop; csrr a6, {low}
       print a1; print a2; print a3; print a4; print a5; print a6
+      li t0, -2; csrw {low}, t0; csrwi {high}, 3; csrrw a1, {low}, t0
+      lw a2, 0(sp); csrr a2, {low}; j 1f; short c.nop
+    1:
+      csrrs a3, {high}, t0; short c.nop; csrr a4, {low}; csrr a5, {high}
+      print a1; print a2; print a3; print a4; print a5
     )",
                     fmt::arg("index", i), fmt::arg("low", 0xb00 + i), fmt::arg("high", 0xb80 + i),
                     fmt::arg("user_low", 0xc00 + i), fmt::arg("user_high", 0xc80 + i));
@@ -360,7 +379,7 @@ TEST_CASE("the RTL core reads both halves of the time, and its sleep is no stall
     print a1; print a2; print a3; print a4; print a5
   )")
                             .run({"--rtl", "core"}, 51ULL << 32);
-  CHECK(printed == Words{0, 5, 50, 12, 0x80});
+  CHECK(printed == Words{0, 5, 50, 14, 0x80});
 }
 
 TEST_CASE("the RTL core runs every compressed encoding like the model", "[core]") {
