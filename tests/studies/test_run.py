@@ -142,7 +142,8 @@ def test_a_stopped_study_resumes_and_leaves_nothing_running(desk, stop):
         (GUEST + "rtl = ['', 'cache']\ncache.associativity = [1, 2]", "associativity"),
         (GUEST + "inputs = 'absent'", "cannot read"),
         (GUEST + "rtl = 'tyrca=absent.so'", "cannot read"),
-        ("", "names no firmware"),
+        ("platform = 'bare'", "names no firmware"),
+        ("", "study.toml: it is empty"),
     ],
 )
 def test_the_whole_file_is_checked_before_anything_runs(desk, text, message):

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from pqvp_study.errors import StudyError
+from pqvp_study.errors import StudyError, suggest
 from pqvp_study.study_file import read_study
 
 IMAGES = ["a-reference", "a-best", "b-best"]
@@ -101,6 +101,31 @@ def test_a_mistake_is_named(read, text, message):
     with pytest.raises(StudyError, match=r"study\.toml: ") as caught:
         read(f'firmware = "x"\n{text}')
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize("content", [b"", b" \r\n", b"\xef\xbb\xbf", b"# firmware = 'x'\n"])
+def test_an_empty_file_is_called_so(read, content):
+    with pytest.raises(StudyError, match=r"study\.toml: it is empty; .* firmware ="):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [
+        ("pcq", "pqc"),
+        ("SWEEP", "sweep"),
+        ("time", "timeout"),
+        ("hqc-128-refrence", "hqc-128-reference"),
+        ("seed", None),
+        ("output", None),
+        ("hqc-128", None),
+        ("kyber-512-reference", None),
+        ("", None),
+    ],
+)
+def test_a_name_is_suggested_only_if_it_is_near(word, meant):
+    known = ["pqc", "sweep", "timeout", "inputs", "hqc-128-reference", "hqc-128-best"]
+    assert suggest(word, known, "no") == (f"did you mean {meant!r}?" if meant else "no")
 
 
 def test_any_table_is_read_or_refused(read):

@@ -1,6 +1,5 @@
 """Reads a study's TOML file, and expands it into every combination."""
 
-import difflib
 import fnmatch
 import itertools
 import json
@@ -12,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pqvp_study.errors import StudyError, suggest
+from pqvp_study.errors import StudyError, nearest, suggest
 from pqvp_study.study import Point, Study, Value, text_of
 
 FORMAT = 1
@@ -58,6 +57,8 @@ def _read_table(path: Path) -> Table:
 
 
 def _study_of(table: Table, path: Path, images: Sequence[str]) -> Study:
+    if not table:
+        raise StudyError('it is empty; a study needs at least firmware = ["NAME", ...]')
     if (version := table.pop("format", FORMAT)) != FORMAT:
         raise StudyError(f"format {version!r} is unknown; this pqvp-study reads format {FORMAT}")
     title = _checked(table.pop("title", path.stem), str, "title", "text")
@@ -131,8 +132,7 @@ def _choices(table: Table, images: Sequence[str]) -> Choices:
 
 def _check_key(key: str) -> None:
     first = key.split(".")[0]
-    is_misspelt = difflib.get_close_matches(first, _STRUCTURE, cutoff=0.75)
-    if key in _KEYS or (re.fullmatch(r"\w+\.\w+", key) and not is_misspelt):
+    if key in _KEYS or (re.fullmatch(r"\w+\.\w+", key) and not nearest(first, _STRUCTURE)):
         return
     if key in _STRUCTURE:
         raise StudyError(f"{key} is misplaced, or is not a table; plain keys go before any [table]")
