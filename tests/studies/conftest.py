@@ -9,6 +9,7 @@ import pytest
 
 CHECKOUT = Path(__file__).parents[2]
 BIN = CHECKOUT / "build/bin"
+RELEASES = sorted(path for path in (CHECKOUT / "tests/released").iterdir() if path.is_dir())
 
 
 def wait_for(condition, seconds=120):

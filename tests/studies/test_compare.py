@@ -9,7 +9,8 @@ def store(folder, runs, version=1):
     entries = []
     for size, changes in runs.items():
         facts = {"loop": 1000, "exit_code": 0, "output": "a", "file": "b"} | changes
-        stats = {"cycles": 10**6, "instructions": 1, "blocks": {}}
+        stats = {"message": "", "cycles": 10**6, "instructions": 1, "blocks": {}}
+        loop = {"calls": 1, "last_cycles": 1, "instructions": 1, "counters": {}}
         record = {
             "format": 1,
             "outcome": "ended",
@@ -20,7 +21,7 @@ def store(folder, runs, version=1):
             "output_start": "",
             "files": {"key.bin": facts["file"]},
             "messages": "",
-            "stats": stats | {"regions": {"loop": {"cycles": facts["loop"]}}},
+            "stats": stats | {"regions": {"loop": loop | {"cycles": facts["loop"]}}},
         }
         (folder / f"runs/{size}.json").write_text(json.dumps(record))
         entry = {"key": str(size), "command": "", "expected_sha256": None, "code_bytes": 1}

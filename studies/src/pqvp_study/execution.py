@@ -13,8 +13,9 @@ import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from pqvp_study.jobs import Job
+from pqvp_study.jobs import STUDY_OPTIONS, Job
 from pqvp_study.record import Record
+from pqvp_study.schema import check_stats
 
 _KEPT_BYTES = 4096
 _POLL_SECONDS = 0.2
@@ -80,8 +81,7 @@ class _Streams:
 
 
 def _start(job: Job, scratch: Path) -> subprocess.Popen[bytes]:
-    command = [str(scratch / "bin/pqvp"), "run", *job.options]
-    command += ["--quiet", "--stats", "../stats.json", "--", *job.args]
+    command = [str(scratch / "bin/pqvp"), "run", *job.options, *STUDY_OPTIONS, "--", *job.args]
     if setpriv := shutil.which("setpriv"):  # So that a killed worker leaves no simulator behind.
         command = [setpriv, "--pdeathsig", "KILL", *command]
     with _writing_or_forking:
@@ -107,7 +107,12 @@ def _run(job: Job, scratch: Path, is_unwanted: Callable[[], bool]) -> Record:
                 process.kill()
 
     stats_file = scratch / "stats.json"
-    stats = json.loads(stats_file.read_bytes()) if stats_file.exists() else {}
+    stats = {}
+    if stats_file.exists():
+        try:
+            check_stats(stats := json.loads(stats_file.read_bytes()))
+        except ValueError as error:
+            return Record(outcome="error", messages=f"pqvp's stats cannot be used: {error}")
     record = Record(
         outcome="ended",
         exit_code=process.returncode,

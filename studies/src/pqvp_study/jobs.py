@@ -11,6 +11,7 @@ from pqvp_study.simulator import Simulator
 from pqvp_study.study import Point, text_of
 
 DEFAULT_TIMEOUT_SECONDS = 3600
+STUDY_OPTIONS = ("--quiet", "--stats", "../stats.json")  # They follow each job's own.
 
 
 @dataclass(frozen=True)

@@ -14,27 +14,28 @@ from elftools.elf.elffile import ELFFile
 
 from pqvp_study.jobs import Plan
 from pqvp_study.record import Record
-from pqvp_study.store import Store
+from pqvp_study.schema import Entry, Index
+from pqvp_study.store import DamagedError, Store
 from pqvp_study.study import Point, Study, axes_of, label_of, text_of
 
 WHOLE_RUN = "(whole run)"
 _GENERATOR = "/randombytes"
 
 
-def index_of(study: Study, plans: Sequence[Plan]) -> dict[str, Any]:
-    """The content of `study.json`."""
+def index_of(study: Study, plans: Sequence[Plan]) -> Index:
     code_bytes = functools.cache(_code_bytes)
-    runs = [
+    runs: list[Entry] = [
         {
-            "point": plan.point,
+            "point": dict(plan.point),
             "key": plan.job.key,
             "command": shlex.join(plan.command),
             "expected_sha256": expected_digest(study, plan.point),
             "code_bytes": code_bytes(plan.firmware),
+            "firmware_sha256": plan.job.files["firmware.elf"],
         }
         for plan in plans
     ]
-    return {"title": study.title, "regions": study.regions, "runs": runs}
+    return {"title": study.title, "regions": list(study.regions), "runs": runs}
 
 
 def expected_digest(study: Study, point: Point) -> str | None:
@@ -109,11 +110,14 @@ class Run:
 
 
 class Results:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, is_mending: bool = False) -> None:
+        """A damaged record is an error, unless the study `is_mending` and has it yet to run."""
         self.store = store
+        self._is_mending = is_mending
         index = store.load_index()
-        self.title: str = index["title"]
-        self.regions: list[str] = index["regions"]
+        self._entries = {entry["key"]: entry for entry in index["runs"]}
+        self.title = index["title"]
+        self.regions = index["regions"]
         self.runs = [self._run_of(entry) for entry in index["runs"]]
         self.passed = [run for run in self.runs if run.status == "passed"]
         self.axes = axes_of([run.point for run in self.runs])
@@ -123,14 +127,19 @@ class Results:
 
     def record(self, run: Run) -> Record:
         """Read again each time, because all of them together may be large."""
-        return self.store.load(run.key) or Record(outcome="error")
+        return self._load(self._entries[run.key]) or Record(outcome="error")
 
-    def _run_of(self, entry: dict[str, Any]) -> Run:
-        point = {
-            sys.intern(key): tuple(value) if isinstance(value, list) else value
-            for key, value in entry["point"].items()
-        }
-        record = self.store.load(entry["key"])
+    def _load(self, entry: Entry) -> Record | None:
+        try:
+            return self.store.load(entry)
+        except DamagedError:
+            if self._is_mending:
+                return None
+            raise
+
+    def _run_of(self, entry: Entry) -> Run:
+        point = {sys.intern(key): value for key, value in entry["point"].items()}
+        record = self._load(entry)
         status, message = verdict(record, entry["expected_sha256"])
         run = Run(point, entry["key"], entry["command"], entry["code_bytes"], status, message)
         if record is not None:

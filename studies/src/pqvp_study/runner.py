@@ -14,8 +14,9 @@ from pqvp_study.outputs.junit import write_junit
 from pqvp_study.outputs.report import write_report
 from pqvp_study.progress import Progress
 from pqvp_study.results import Results, expected_digest, index_of, verdict
+from pqvp_study.schema import Index
 from pqvp_study.simulator import Simulator
-from pqvp_study.store import Store
+from pqvp_study.store import DamagedError, Store
 from pqvp_study.study import Study, axes_of, label_of
 from pqvp_study.study_file import read_study
 
@@ -46,34 +47,47 @@ class Runner:
             raise StudyError(f"{self._path}: {error}") from None
 
     def run(self, store: Store, settings: Settings) -> Results:
-        pending = self._pending(store, settings.retries_failed)
+        store.refuse_foreign_index()
+        index = index_of(self._study, self.plans)
+        pending = self._pending(store, index, settings.retries_failed)
         self.check(pending)
         with store.locked():
-            if store.has_index():
-                store.load_index()  # Refuses to replace a file that is not ours.
-            store.save_index(index_of(self._study, self.plans))
+            store.save_index(index)
             if not settings.is_quiet:
                 print(f"{len(self.plans):,} runs, {len(pending):,} to do", file=sys.stderr)
             try:
                 self._dispatch(pending, store, settings)
             finally:
-                results = Results(store)
+                results = Results(store, is_mending=True)
                 write_csv(results)
                 write_junit(results)
                 write_report(results)
                 _summarise(results)
         return results
 
-    def _pending(self, store: Store, retries_failed: bool) -> list[Plan]:
+    def _pending(self, store: Store, index: Index, retries_failed: bool) -> list[Plan]:
         pending: dict[str, Plan] = {}
+        damaged = set()
         # Where runs differ only in their timeouts, the longest comes last and stays.
-        for plan in sorted(self.plans, key=lambda plan: plan.job.timeout):
-            record = store.load(key := plan.job.key)
+        runs = sorted(
+            zip(self.plans, index["runs"], strict=True), key=lambda run: run[0].job.timeout
+        )
+        for plan, entry in runs:
+            try:
+                record = store.load(entry)
+            except DamagedError:
+                damaged.add(entry["key"])
+                record = None
             is_kept = record is not None and record.stands_for(plan.job.timeout)
             if is_kept and retries_failed:
-                is_kept = verdict(record, expected_digest(self._study, plan.point))[0] == "passed"
+                is_kept = verdict(record, entry["expected_sha256"])[0] == "passed"
             if not is_kept:
-                pending[key] = plan
+                pending[entry["key"]] = plan
+        if damaged:
+            print(
+                f"Damaged results in {store.folder}, to run again: {len(damaged):,}",
+                file=sys.stderr,
+            )
         return list(pending.values())
 
     def _dispatch(self, plans: Sequence[Plan], store: Store, settings: Settings) -> None:

@@ -1,16 +1,18 @@
 """A study's folder: `study.json` lists its runs, and `runs/` has a record for each job's key."""
 
 import contextlib
-import dataclasses
 import fcntl
 import json
 import os
-from collections.abc import Iterator
+import re
+import stat
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
 from pqvp_study.errors import StudyError
 from pqvp_study.record import Record
+from pqvp_study.schema import Entry, Index, index_from, record_from
 
 FORMAT = 1
 
@@ -31,9 +33,16 @@ def replacing(path: Path) -> Iterator[IO[str]]:
             draft.unlink()
 
 
+class DamagedError(StudyError):
+    def __init__(self, path: Path, cause: Exception) -> None:
+        reason = cause.strerror if isinstance(cause, OSError) else cause
+        super().__init__(f"{path} is damaged ({reason}); run its study again to mend it")
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.index_path = folder / "study.json"
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -51,42 +60,62 @@ class Store:
         finally:
             os.close(descriptor)
 
+    def record_path(self, key: str) -> Path:
+        return self.folder / "runs" / f"{key}.json"
+
     def save(self, key: str, record: Record) -> None:
-        self._write(self.folder / "runs" / f"{key}.json", vars(record))
+        self._write(self.record_path(key), {"key": key} | vars(record))
 
-    def load(self, key: str) -> Record | None:
-        """None unless it is there and whole."""
+    def load(self, entry: Entry) -> Record | None:
+        """None if it has not run."""
+        path = self.record_path(entry["key"])
         try:
-            fields = self._read(self.folder / "runs" / f"{key}.json")
-            return Record(
-                **{field.name: fields[field.name] for field in dataclasses.fields(Record)}
-            )
-        except (OSError, ValueError, KeyError):
+            return record_from(_read(path), entry)
+        except (FileNotFoundError, NotADirectoryError):
             return None
+        except (OSError, ValueError) as error:
+            raise DamagedError(path, error) from None
 
-    def has_index(self) -> bool:
-        return (self.folder / "study.json").exists()
+    def save_index(self, index: Index) -> None:
+        self._write(self.index_path, index)
 
-    def save_index(self, index: dict[str, Any]) -> None:
-        self._write(self.folder / "study.json", index)
-
-    def load_index(self) -> dict[str, Any]:
+    def load_index(self) -> Index:
         try:
-            index = self._read(self.folder / "study.json")
-        except (OSError, ValueError):
-            index = {}
-        if "runs" not in index:
-            raise StudyError(f"{self.folder} is not a study's folder: it has no valid study.json")
-        return index
+            return index_from(_read(self.index_path))
+        except (OSError, ValueError) as error:
+            if os.path.lexists(self.index_path) and self._is_ours():
+                raise DamagedError(self.index_path, error) from None
+        raise StudyError(f"{self.folder} is not a study's folder: it has no valid study.json")
 
-    def _write(self, path: Path, fields: dict[str, Any]) -> None:
+    def refuse_foreign_index(self) -> None:
+        """A damaged `study.json` may be replaced, but not somebody's own file of that name."""
+        if os.path.lexists(self.index_path):
+            with contextlib.suppress(DamagedError):
+                self.load_index()
+
+    def _is_ours(self) -> bool:
+        if any(re.fullmatch("[0-9a-f]{32}", path.stem) for path in self.folder.glob("runs/*.json")):
+            return True
+        start = f'{{"format": {FORMAT}, "title"'.encode()
+        return self.index_path.is_file() and start.startswith(
+            self.index_path.read_bytes()[: len(start)]
+        )
+
+    def _write(self, path: Path, fields: Mapping[str, Any]) -> None:
         with replacing(path) as file:
-            file.write(json.dumps({"format": FORMAT} | fields))
+            file.write(json.dumps({"format": FORMAT, **fields}))
 
-    def _read(self, path: Path) -> dict[str, Any]:
+
+def _read(path: Path) -> dict[str, Any]:
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise ValueError("it is not a plain file")
+    try:
         fields = json.loads(path.read_bytes())
-        if not isinstance(fields, dict) or "format" not in fields:
-            raise ValueError(path)
-        if fields["format"] != FORMAT:
-            raise StudyError(f"{path} has format {fields['format']}; it needs a newer pqvp-study")
-        return fields
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"it is not JSON: {error}") from None
+    version = fields.get("format") if isinstance(fields, dict) else None
+    if type(version) is not int or version < FORMAT:
+        raise ValueError("it has no valid `format`")
+    if version > FORMAT:
+        raise StudyError(f"{path} has format {version}; it needs a newer pqvp-study")
+    return dict(fields)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from pqvp_study.errors import StudyError
 from pqvp_study.manual import (
     backends,
     cache_paper,
@@ -31,7 +32,11 @@ _SLOT = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 def publish(study: str, results: Results, docs: Path | None) -> None:
     """Writes tables.md and the plots beside the results, and wherever a page in `docs` has them."""
-    parts = [part for make in _MAKERS[study] for part in make(Measured(results))]
+    try:
+        parts = [part for make in _MAKERS[study] for part in make(Measured(results))]
+    except KeyError as name:
+        advice = f"delete {results.store.folder / 'runs'} and run the study again"
+        raise StudyError(f"the tables need {name}, which a result lacks; {advice}") from None
     tables = {part.name: part for part in parts if isinstance(part, Table)}
     pictures = {f"plots/{part.name}.svg": part.svg for part in parts if isinstance(part, Picture)}
 

@@ -18,7 +18,10 @@ def _gains(measured: Measured) -> dict[str, list[Cell]]:
     return {
         run.firmware: [
             *(charts.ratio_text(ratios[name][id(run)]) for name in ("reference", "software")),
-            *(round((size or 0) / 1024) for size in (run.code_bytes, run.stack_bytes)),
+            *(
+                "" if size is None else round(size / 1024)
+                for size in (run.code_bytes, run.stack_bytes)
+            ),
         ]
         for run in measured.results.runs
     }

@@ -1,0 +1,117 @@
+"""What the stored files must hold, so that no output meets a missing or mistyped field.
+
+Each check raises ValueError with the reason. Fields that no output reads may be anything.
+"""
+
+import dataclasses
+import shlex
+from collections.abc import Mapping
+from typing import Annotated, Any, NotRequired, TypedDict
+
+import msgspec
+
+from pqvp_study.jobs import STUDY_OPTIONS
+from pqvp_study.record import Record
+from pqvp_study.study import Value
+
+_Count = Annotated[int, msgspec.Meta(ge=0, le=(1 << 63) - 1)]
+_Figures = dict[str, int | None]  # None is a figure that was not measured.
+
+
+class Entry(TypedDict):
+    """One run in `study.json`."""
+
+    point: dict[str, Value]
+    key: Annotated[str, msgspec.Meta(pattern=r"^\w+\Z")]
+    command: str
+    expected_sha256: str | None
+    code_bytes: _Count | None
+    firmware_sha256: NotRequired[str]  # Release 0.1.0 did not write it.
+
+
+class Index(TypedDict):
+    """`study.json`."""
+
+    title: str
+    regions: list[str]
+    runs: Annotated[list[Entry], msgspec.Meta(min_length=1)]
+
+
+class _Region(TypedDict):
+    calls: _Count
+    cycles: _Count
+    last_cycles: _Count
+    instructions: _Count | None
+    counters: dict[str, _Figures]
+    memory: NotRequired[_Figures]
+
+
+class _Block(TypedDict):
+    counters: _Figures
+
+
+class _Firmware(TypedDict):
+    sha256: str
+
+
+class _Stats(TypedDict):
+    message: str
+    cycles: _Count
+    instructions: _Count | None
+    regions: dict[str, _Region]
+    blocks: dict[str, _Block]
+    memory: NotRequired[_Figures]
+    firmware: NotRequired[_Firmware]
+    command: NotRequired[list[str]]
+
+
+def index_from(fields: Mapping[str, Any]) -> Index:
+    index = msgspec.convert(fields, Index)
+    if not all(isinstance(entry["point"].get("firmware"), str) for entry in index["runs"]):
+        raise ValueError("a run names no firmware")
+    return index
+
+
+def record_from(fields: Mapping[str, Any], entry: Entry) -> Record:
+    for field in dataclasses.fields(Record):
+        if field.name not in fields:
+            raise ValueError(f"it lacks `{field.name}`")
+    record = msgspec.convert(fields, Record)
+    if record.outcome == "ended" and record.exit_code is None:
+        raise ValueError("it lacks the exit status")
+    if record.outcome == "ended" or record.stats:
+        check_stats(record.stats)
+    # Release 0.1.0 did not write the key, but the stats tell what ran.
+    if not (fields["key"] == entry["key"] if "key" in fields else _are_of(record.stats, entry)):
+        raise ValueError("it is the record of another run")
+    return record
+
+
+def check_stats(fields: Any) -> None:
+    try:
+        stats = msgspec.convert(fields, _Stats)
+    except ValueError as error:
+        raise ValueError(f"in the stats: {error}") from None
+    counters = {name: block["counters"].keys() for name, block in stats["blocks"].items()}
+    memory = {name for region in stats["regions"].values() for name in region.get("memory", {})}
+    for path, region in stats["regions"].items():
+        if {name: figures.keys() for name, figures in region["counters"].items()} != counters:
+            raise ValueError(f"the region {path!r} and the whole run have different counters")
+        if not memory == region.get("memory", {}).keys() <= stats.get("memory", {}).keys():
+            raise ValueError("some figures of memory are missing")
+
+
+def _are_of(stats: Mapping[str, Any], entry: Entry) -> bool:
+    if "firmware" not in stats or "command" not in stats:
+        return True
+    if entry.get("firmware_sha256") not in (None, stats["firmware"]["sha256"]):
+        return False
+    asked = shlex.split(entry["command"])
+    options = asked[: asked.index("--")] if "--" in asked else asked
+    wanted = [*options, *STUDY_OPTIONS, "--", *asked[len(options) + 1 :]]
+    # A job has its own copies of the user's files, in the folder above the one it runs in.
+    return len(wanted) == len(stats["command"]) and all(
+        ran == word or (place < len(options) and "../" in ran)
+        for place, (ran, word) in enumerate(zip(stats["command"], wanted, strict=True))
+        if place > 0
+    )
