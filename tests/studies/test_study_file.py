@@ -87,6 +87,7 @@ def test_a_pattern_chooses_bundled_images(read):
         ("cache.seed = 2026-01-01", "cannot be"),
         ('args = "\'"', "No closing quotation"),
         ("format = 2", "reads format 1"),
+        ("format = '1'", "a number without quotes"),
         ("a b", "line 2"),
         ("[expect]\nx = 'abc'", "64 hex digits"),
         (f"[expect]\ny = '{'a' * 64}'", "matches no firmware"),

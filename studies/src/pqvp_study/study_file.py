@@ -60,6 +60,7 @@ def _study_of(table: Table, path: Path, images: Sequence[str]) -> Study:
     if not table:
         raise StudyError('it is empty; a study needs at least firmware = ["NAME", ...]')
     if (version := table.pop("format", FORMAT)) != FORMAT:
+        _checked(version, int, "format", "a number without quotes")
         raise StudyError(f"format {version!r} is unknown; this pqvp-study reads format {FORMAT}")
     title = _checked(table.pop("title", path.stem), str, "title", "text")
     regions = _words("regions", table.pop("regions", []))
