@@ -38,22 +38,21 @@ class Desk:
     def __init__(self, folder):
         self.folder = folder
 
-    def start(self, *arguments, **options):
-        return subprocess.Popen(
-            [BIN / "pqvp-study", *arguments],
-            cwd=self.folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            **options,
-        )
+    def start(self, *arguments, through=(), **options):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [*through, BIN / "pqvp-study", *arguments]
+        return subprocess.Popen(command, cwd=self.folder, text=True, **streams | options)
 
-    def command(self, *arguments):
-        process = self.start(*arguments)
+    def command(self, *arguments, **options):
+        process = self.start(*arguments, **options)
         output, messages = process.communicate(timeout=3000)
-        assert "Traceback" not in messages
-        assert "Warning" not in messages
+        for noise in ("Traceback", "Warning", "Exception ignored"):
+            assert noise not in messages
         return subprocess.CompletedProcess(arguments, process.returncode, output, messages)
+
+    def shell(self, line, before=":", **options):
+        """`line` has the arguments and redirections."""
+        return self.command(through=["sh", "-c", f'{before}; exec "$0" {line}'], **options)
 
     def write(self, text):
         (self.folder / "study.toml").write_text(text)

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from conftest import RELEASES
+from pqvp_study.files import Files
 from pqvp_study.outputs.csv_table import write_csv
 from pqvp_study.outputs.junit import write_junit
 from pqvp_study.outputs.report import write_report
@@ -29,7 +30,7 @@ def records_of(folder):
 
 
 def write_outputs(folder):
-    results = Results(Store(folder))
+    results = Results(Store(folder, Files()))
     for write in (write_csv, write_junit, write_report):
         write(results)
     return [(folder / name).read_bytes() for name in ("results.csv", "junit.xml", "report.html")]
@@ -91,7 +92,7 @@ def test_compare_names_what_is_damaged(desk, stored, is_index, old, new, reason)
 
 
 def test_a_record_without_its_key_is_known_by_its_firmware(stored):
-    store = Store(stored)
+    store = Store(stored, Files())
     entry = store.load_index()["runs"][0]
     digest = store.load(entry).stats["firmware"]["sha256"]
     assert store.load(entry | {"firmware_sha256": digest}).exit_code == 0
@@ -123,12 +124,17 @@ def test_a_mutated_file_is_refused_or_changes_no_output(stored):
         for _ in range(count):
             top = json.loads(text)
             table, key = dice.choice(list(fields_of(top)))
-            # Without a region, or without a word of `args`, a file is as good as any other.
-            if dice.random() < 0.4 and key not in regions and isinstance(table, dict):
+            # A file with a region fewer, or with other axes, is as good as any.
+            is_axis = isinstance(table, dict) and "args" in table
+            if (
+                dice.random() < 0.4
+                and isinstance(table, dict)
+                and key not in regions
+                and not is_axis
+            ):
                 del table[key]
             else:
-                is_axis = isinstance(table, dict) and "args" in table
-                wrong = [[[]], {"x": []}, *([] if is_axis else ["x", True])]
+                wrong = [[[]], {"x": []}, *([] if is_axis or table[key] is None else ["x", True])]
                 table[key] = dice.choice([it for it in wrong if type(it) is not type(table[key])])
             path.write_text(json.dumps(top))
             try:

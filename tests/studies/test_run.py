@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -127,6 +128,7 @@ def test_a_stopped_study_resumes_and_leaves_nothing_running(desk, stop):
     if stop != signal.SIGKILL:
         assert (process.returncode, "Traceback" in messages) == (130, False)
         assert desk.statuses() == {"count 1": "passed", "hang": "pending"}
+        assert not list(scratch.iterdir())
     assert desk.records() == done
     assert "1 to do" in desk.run(GUEST + 'sweep.args = ["count 1", "count 2"]').stderr
 
@@ -149,6 +151,27 @@ def test_a_stopped_study_resumes_and_leaves_nothing_running(desk, stop):
 def test_the_whole_file_is_checked_before_anything_runs(desk, text, message):
     assert message in desk.run(text, status=125).stderr
     assert not (desk.folder / "out").exists()
+
+
+def test_each_warning_is_shown_once(desk):
+    study = """firmware = "hqc-128-tyrca"
+        rtl = "tyrca"
+        rtl_from = "decaps"
+        cache.lines_per_partition = [16, 64]
+        [[group]]
+        [[group]]
+        rtl = ""
+        check_leaks = true"""
+    assert desk.run(study, "--dry-run").stderr == ""  # Stopping after one cycle is no mistake.
+
+    # Its attributes now claim the F extension in place of A.
+    elf = desk.folder / "guest.elf"
+    elf.write_bytes(re.sub(rb"_a2p(?=\d)", b"_f2p", elf.read_bytes()))
+    study = GUEST + 'regions = "lopp"\n[[group]]\nargs = "exit 3"\n'
+    study += '[[group]]\nargs = "count 1"\nengine = "interpret"'
+    messages = desk.run(study, "--quiet", status=1).stderr
+    assert messages.count("built for a core with an FPU") == 1
+    assert "no region 'lopp' to plot; did you mean 'loop'?" in messages
 
 
 def test_a_bad_command_line_is_explained(desk):

@@ -4,9 +4,9 @@ import contextlib
 import functools
 import logging
 import queue
+import shutil
 import tempfile
 import time
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ import dask.config
 from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
 from distributed.client import FutureCancelledError
 
+from pqvp_study import interrupts
 from pqvp_study.errors import StudyError
 from pqvp_study.execution import execute
 from pqvp_study.jobs import Job
@@ -37,10 +38,23 @@ def connect(scheduler: str | None, threads: int) -> Iterator[Client]:
         logging.getLogger(library).setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as stack:
         stack.enter_context(dask.config.set(_CONFIG))
-        address: Any = scheduler
-        if scheduler is None:
-            # Threads are enough to wait for simulators, and open no port that would take tasks.
-            local = LocalCluster(
+        address: Any = _start_here(stack, threads) if scheduler is None else scheduler
+        try:
+            client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise StudyError(f"cannot reach the scheduler at {scheduler}: {error}") from None
+        yield stack.enter_context(client)
+
+
+def _start_here(stack: contextlib.ExitStack, threads: int) -> LocalCluster:
+    try:
+        scratch = stack.enter_context(tempfile.TemporaryDirectory())
+        stack.enter_context(interrupts.removing(lambda: _remove(scratch)))
+        # Left alone, Dask's scheduler would make a folder of its own and never remove it.
+        stack.enter_context(dask.config.set({"temporary-directory": scratch}))
+        # Threads are enough to wait for simulators, and open no port that would take tasks.
+        local: LocalCluster = stack.enter_context(
+            LocalCluster(
                 n_workers=1,
                 threads_per_worker=threads,
                 processes=False,
@@ -49,20 +63,23 @@ def connect(scheduler: str | None, threads: int) -> Iterator[Client]:
                 scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
                 worker_dashboard_address="127.0.0.1:0",
                 silence_logs=logging.CRITICAL,
-                local_directory=stack.enter_context(tempfile.TemporaryDirectory()),
             )
-            address = stack.enter_context(local)
-        try:
-            client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise StudyError(f"cannot reach the scheduler at {scheduler}: {error}") from None
-        yield stack.enter_context(client)
+        )
+    except (OSError, RuntimeError) as error:
+        advice = "check that the temporary folder, which $TMPDIR names, has room"
+        raise StudyError(f"cannot start the workers: {error}; {advice}") from None
+    return local
+
+
+def _remove(scratch: str) -> None:
+    for _ in range(3):  # The workers' threads may still be adding to it.
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def run_jobs(
     client: Client,
     jobs: Sequence[Job],
-    content_of: Callable[[str], bytes],
+    packed: Callable[[str], bytes],
     on_tick: Callable[[int], None],
 ) -> Iterator[tuple[Job, Record]]:
     """Yields jobs as they end. `on_tick` hears how many runs the cluster has room for."""
@@ -70,9 +87,7 @@ def run_jobs(
     @functools.cache
     def upload(digest: str) -> Future[Any]:
         # A task, unlike scattered data, comes back when its worker dies.
-        future: Future[Any] = client.submit(
-            bytes, zlib.compress(content_of(digest), 1), key=f"pqvp-file-{digest}"
-        )
+        future: Future[Any] = client.submit(bytes, packed(digest), key=f"pqvp-file-{digest}")
         return future
 
     waiting = list(reversed(jobs))

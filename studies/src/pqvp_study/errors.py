@@ -8,6 +8,10 @@ class StudyError(Exception):
     pass
 
 
+class OutputLostError(StudyError):
+    """Standard output cannot be written."""
+
+
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The name that `word` is a slip for: at most one letter in three is off, and two in all."""
 

@@ -1,5 +1,6 @@
 """Runs one job, on whichever machine has it."""
 
+import contextlib
 import hashlib
 import json
 import os
@@ -13,12 +14,13 @@ import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from pqvp_study import processes
 from pqvp_study.jobs import STUDY_OPTIONS, Job
 from pqvp_study.record import Record
 from pqvp_study.schema import check_stats
 
 _KEPT_BYTES = 4096
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.1
 _SECONDS_TO_STOP = 5
 
 # A program cannot start while a child that another thread has forked holds it open for writing.
@@ -30,12 +32,13 @@ def execute(
 ) -> Record:
     """`contents` are the job's files, compressed, by digest. `folder` keeps them for later jobs."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             _lay_out(job, contents, folder, Path(scratch))
             return _run(job, Path(scratch), is_unwanted)
-    except OSError as error:
-        return Record(outcome="error", messages=f"the worker cannot run pqvp: {error}")
+    except (OSError, UnicodeError) as error:  # The worker's locale may lack an argument's letters.
+        reason = getattr(error, "strerror", None) or error
+        return Record(outcome="error", messages=f"the worker cannot run pqvp in {folder}: {reason}")
 
 
 def _lay_out(job: Job, contents: Mapping[str, bytes], folder: Path, scratch: Path) -> None:
@@ -80,25 +83,14 @@ class _Streams:
         return not self._open.get_map()
 
 
-def _start(job: Job, scratch: Path) -> subprocess.Popen[bytes]:
-    command = [str(scratch / "bin/pqvp"), "run", *job.options, *STUDY_OPTIONS, "--", *job.args]
-    if setpriv := shutil.which("setpriv"):  # So that a killed worker leaves no simulator behind.
-        command = [setpriv, "--pdeathsig", "KILL", *command]
-    with _writing_or_forking:
-        return subprocess.Popen(
-            command,
-            cwd=scratch / "work",
-            env={name: text for name, text in os.environ.items() if name != "PQVP_PLUGIN_PATH"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            process_group=0,  # Ctrl-C is for the study, which then stops its runs.
-        )
-
-
 def _run(job: Job, scratch: Path, is_unwanted: Callable[[], bool]) -> Record:
     started = time.monotonic()
-    with _start(job, scratch) as process:
+    command = [str(scratch / "bin/pqvp"), "run", *job.options, *STUDY_OPTIONS, "--", *job.args]
+    environment = {name: text for name, text in os.environ.items() if name != "PQVP_PLUGIN_PATH"}
+    with contextlib.ExitStack() as stack:
+        with _writing_or_forking:
+            starting = processes.started(command, cwd=scratch / "work", env=environment)
+            process = stack.enter_context(starting)
         streams = _Streams(process)
         has_ended = streams.read_until(started + job.timeout, is_unwanted)
         if not has_ended:

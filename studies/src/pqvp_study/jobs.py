@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,15 +49,25 @@ class Planner:
         self._digests: dict[Path, str] = {}
         self._sources: dict[str, Path] = {}
 
-    def content_of(self, digest: str) -> bytes:
+    @property
+    def inputs(self) -> list[Path]:
+        """Every file of the plans so far."""
+        return list(self._digests)
+
+    def packed(self, digest: str) -> bytes:
+        """A file's content, compressed."""
         source = self._sources[digest]
+        found, packer, pieces = hashlib.sha256(), zlib.compressobj(1), []
         try:
-            content = source.read_bytes()
+            with source.open("rb") as file:
+                while piece := file.read(1 << 20):  # Ctrl-C is heard only between pieces.
+                    found.update(piece)
+                    pieces.append(packer.compress(piece))
         except OSError as error:
             raise StudyError(f"cannot read {source}: {error.strerror}") from None
-        if hashlib.sha256(content).hexdigest() != digest:
+        if found.hexdigest() != digest:
             raise StudyError(f"{source} changed while the study ran; run it again")
-        return content
+        return b"".join([*pieces, packer.flush()])
 
     def plan(self, point: Point) -> Plan:
         simulator = self._simulator

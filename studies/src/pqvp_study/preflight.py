@@ -1,16 +1,18 @@
 """Has pqvp check every firmware and every combination of options, before any run starts."""
 
 import os
-import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from pqvp_study import console, processes
 from pqvp_study.errors import StudyError
 from pqvp_study.jobs import Plan
-from pqvp_study.simulator import Simulator
+from pqvp_study.simulator import Simulator, split_messages
 from pqvp_study.study import axes_of, label_of
 
 _BAD_INPUT = 125
+# These warnings would be false here: they come only of stopping after one cycle.
+_OF_STOPPING_EARLY = ("so no RTL ran", "marked nothing as secret")
 
 
 def check(simulator: Simulator, plans: Sequence[Plan]) -> None:
@@ -19,21 +21,22 @@ def check(simulator: Simulator, plans: Sequence[Plan]) -> None:
     firmware = {(plan.firmware, plan.point.get("platform")): plan for plan in plans}
     samples = {tuple(plan.options): plan for plan in (*options.values(), *firmware.values())}
 
-    def try_first_cycle(plan: Plan) -> None:
+    def try_first_cycle(plan: Plan) -> list[str]:
         command = [str(simulator.program), "run", *plan.options, "--quiet"]
         if "--max-cycles" in command:
             command[command.index("--max-cycles") + 1] = "1"
         else:
             command += ["--max-cycles", "1"]
-        ended = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
-        )
-        if ended.returncode == _BAD_INPUT:
-            reason = ended.stderr.strip().removeprefix("pqvp: ")
-            raise StudyError(f"{label_of(plan.point, axes)}: {reason}")
+        with processes.started(command) as process:
+            warnings, rest = split_messages(process.communicate()[1].decode(errors="replace"))
+        if process.returncode == _BAD_INPUT:
+            raise StudyError(f"{label_of(plan.point, axes)}: {rest.removeprefix('pqvp: ')}")
+        return [text for text in warnings if not any(part in text for part in _OF_STOPPING_EARLY)]
 
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        list(pool.map(try_first_cycle, samples.values()))
+        warnings = [text for texts in pool.map(try_first_cycle, samples.values()) for text in texts]
     finally:
         pool.shutdown(cancel_futures=True)
+    for warning in dict.fromkeys(warnings):
+        console.say(f"pqvp-study: warning: {warning}")

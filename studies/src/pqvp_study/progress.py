@@ -3,6 +3,7 @@
 import sys
 import time
 
+from pqvp_study import console
 from pqvp_study.outputs.text import printable
 
 _SECONDS_BETWEEN_LINES = 10
@@ -35,15 +36,15 @@ class Progress:
         seconds = time.monotonic() - self._started
         line = f"{self._done:,} of {self._total:,} done, {self._failed:,} failed, {seconds:.0f} s"
         if self._is_terminal:
-            print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+            console.say_raw(f"\r\x1b[K{line}")
         elif time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._say(line)
 
     def clear(self) -> None:
         if self._is_terminal:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            console.say_raw("\r\x1b[K")
 
     def _say(self, line: str) -> None:
         self.clear()
-        print(printable(line), file=sys.stderr, flush=True)
+        console.say(printable(line))
         self._last_line = time.monotonic()

@@ -3,6 +3,7 @@
 import fnmatch
 import functools
 import shlex
+import signal
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from elftools.elf.elffile import ELFFile
 from pqvp_study.jobs import Plan
 from pqvp_study.record import Record
 from pqvp_study.schema import Entry, Index
+from pqvp_study.simulator import split_messages
 from pqvp_study.store import DamagedError, Store
 from pqvp_study.study import Point, Study, axes_of, label_of, text_of
 
@@ -62,10 +64,12 @@ def verdict(record: Record | None, expected_sha256: str | None) -> tuple[str, st
     """The status, and what went wrong."""
     if record is None:
         return "pending", "it has not run yet"
-    last_words = record.messages.strip().rpartition("\n")[2]
+    last_words = split_messages(record.messages)[1].rpartition("\n")[2]
     if record.outcome == "timeout":
         return "timeout", f"it was stopped after {record.timeout:g} s"
     if record.outcome == "error":
+        if (number := -(record.exit_code or 0)) in signal.valid_signals():
+            return "error", last_words or f"pqvp was killed: {signal.strsignal(number)}"
         return "error", last_words or f"pqvp ended with status {record.exit_code}"
     if record.exit_code != 0:
         reason = record.stats.get("message", "").partition("\n")[0] or last_words

@@ -1,17 +1,17 @@
 """Runs what a study's folder lacks, and writes the outputs."""
 
 import collections
-import sys
+import contextlib
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqvp_study import preflight
-from pqvp_study.errors import StudyError
+from pqvp_study import console, interrupts, preflight
+from pqvp_study.errors import StudyError, suggest
 from pqvp_study.jobs import Plan, Planner
-from pqvp_study.outputs.csv_table import write_csv
-from pqvp_study.outputs.junit import write_junit
-from pqvp_study.outputs.report import write_report
+from pqvp_study.outputs import csv_table, junit, report
+from pqvp_study.outputs.plot_files import existing_plots, write_plots
 from pqvp_study.progress import Progress
 from pqvp_study.results import Results, expected_digest, index_of, verdict
 from pqvp_study.schema import Index
@@ -40,6 +40,10 @@ class Runner:
         except StudyError as error:
             raise StudyError(f"{path}: {error}") from None
 
+    @property
+    def inputs(self) -> list[Path]:
+        return [self._path, *self._planner.inputs]
+
     def check(self, plans: Sequence[Plan]) -> None:
         try:
             preflight.check(self._simulator, plans)
@@ -47,22 +51,27 @@ class Runner:
             raise StudyError(f"{self._path}: {error}") from None
 
     def run(self, store: Store, settings: Settings) -> Results:
-        store.refuse_foreign_index()
         index = index_of(self._study, self.plans)
+        stored = store.paths(entry["key"] for entry in index["runs"])
+        reports = [store.folder / output.NAME for output in (csv_table, junit, report)]
+        for path in (*stored, *reports, *existing_plots(store)):
+            store.files.claim(path)  # Now, so that a clash costs no run.
+        store.refuse_foreign_index()
         pending = self._pending(store, index, settings.retries_failed)
         self.check(pending)
         with store.locked():
             store.save_index(index)
-            if not settings.is_quiet:
-                print(f"{len(self.plans):,} runs, {len(pending):,} to do", file=sys.stderr)
-            try:
-                self._dispatch(pending, store, settings)
-            finally:
-                results = Results(store, is_mending=True)
-                write_csv(results)
-                write_junit(results)
-                write_report(results)
-                _summarise(results)
+            with interrupts.saving(lambda: _write_outputs(store, has_plots=False)):
+                if not settings.is_quiet:
+                    console.say(f"{len(self.plans):,} runs, {len(pending):,} to do")
+                try:
+                    self._dispatch(pending, store, settings)
+                except StudyError:
+                    with contextlib.suppress(StudyError):  # The first failure is the one to tell.
+                        _write_outputs(store)
+                    raise
+                results = _write_outputs(store)
+        _summarise(results)
         return results
 
     def _pending(self, store: Store, index: Index, retries_failed: bool) -> list[Plan]:
@@ -84,10 +93,7 @@ class Runner:
             if not is_kept:
                 pending[entry["key"]] = plan
         if damaged:
-            print(
-                f"Damaged results in {store.folder}, to run again: {len(damaged):,}",
-                file=sys.stderr,
-            )
+            console.say(f"Damaged results in {store.folder}, to run again: {len(damaged):,}")
         return list(pending.values())
 
     def _dispatch(self, plans: Sequence[Plan], store: Store, settings: Settings) -> None:
@@ -101,7 +107,7 @@ class Runner:
         progress = Progress(len(jobs), settings.is_quiet)
         try:
             with cluster.connect(settings.scheduler, settings.threads) as client:
-                ended = cluster.run_jobs(client, jobs, self._planner.content_of, progress.tick)
+                ended = cluster.run_jobs(client, jobs, self._planner.packed, progress.tick)
                 for job, record in ended:
                     store.save(key := job.key, record)
                     expected = expected_digest(self._study, points[key])
@@ -110,7 +116,27 @@ class Runner:
             progress.clear()
 
 
+def _write_outputs(store: Store, has_plots: bool = True) -> Results:
+    results = Results(store, is_mending=True)
+    csv_table.write_csv(results)
+    junit.write_junit(results)
+    plots = None
+    if has_plots:
+        # Matplotlib complains of a font cache that it cannot save, which does no harm.
+        logging.getLogger("matplotlib").setLevel(logging.CRITICAL)
+        from pqvp_study.outputs.plots import draw_plots  # Matplotlib is slow to load.
+
+        write_plots(store, plots := draw_plots(results))
+    report.write_report(results, plots)
+    return results
+
+
 def _summarise(results: Results) -> None:
+    seen = {region for run in results.passed for region in run.cycles}
+    for region in results.regions:
+        if seen and region not in seen:
+            advice = suggest(region, seen, "results.csv names those that ran")
+            console.say(f"pqvp-study: warning: there is no region {region!r} to plot; {advice}")
     counts = collections.Counter(run.status for run in results.runs)
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    print(f"{tally}; see {results.store.folder / 'report.html'}", file=sys.stderr)
+    console.say(f"{tally}; see {results.store.folder / report.NAME}")

@@ -1,6 +1,7 @@
 """Finds pqvp, and the images, platforms and RTL that come with it."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from pqvp_study.errors import StudyError, suggest
 
 _SUFFIXES = {"firmware": ".elf", "platforms": ".toml", "plugins": ".so"}
+_WARNING = re.compile(r"^pqvp: warning: (.*(?:\n  .*)*)\n?", re.MULTILINE)
 
 
 class Simulator:
@@ -43,6 +45,11 @@ class Simulator:
         """The docs of the checkout in which it was built, if any."""
         checkout = self._root.parent
         return checkout / "docs" if (checkout / "studies/pyproject.toml").is_file() else None
+
+
+def split_messages(text: str) -> tuple[list[str], str]:
+    """The warnings in pqvp's standard error, and the rest of it."""
+    return _WARNING.findall(text), _WARNING.sub("", text).strip()
 
 
 def _find_program(given: str | None) -> Path:

@@ -6,31 +6,16 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from pqvp_study.errors import StudyError
+from pqvp_study.files import Files
 from pqvp_study.record import Record
 from pqvp_study.schema import Entry, Index, index_from, record_from
 
 FORMAT = 1
-
-
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[IO[str]]:
-    """Opens a text file that takes the place of an older one only once it is complete."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            yield file
-        draft.replace(path)
-    except OSError as error:
-        raise StudyError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
 
 
 class DamagedError(StudyError):
@@ -40,9 +25,14 @@ class DamagedError(StudyError):
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, files: Files) -> None:
         self.folder = folder
+        self.files = files
         self.index_path = folder / "study.json"
+
+    def paths(self, keys: Iterable[str]) -> list[Path]:
+        """Of the files that hold a study with these runs."""
+        return [self.index_path, self.folder / ".lock", *map(self.record_path, keys)]
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -102,7 +92,7 @@ class Store:
         )
 
     def _write(self, path: Path, fields: Mapping[str, Any]) -> None:
-        with replacing(path) as file:
+        with self.files.replacing(path) as file:
             file.write(json.dumps({"format": FORMAT, **fields}))
 
 

@@ -1,11 +1,12 @@
 """The manual's tables and plots, which the bundled studies make."""
 
 import re
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from pqvp_study import console
 from pqvp_study.errors import StudyError
+from pqvp_study.files import Files
 from pqvp_study.manual import (
     backends,
     cache_paper,
@@ -17,7 +18,6 @@ from pqvp_study.manual import (
 )
 from pqvp_study.manual.parts import Measured, Picture, Table
 from pqvp_study.results import Results
-from pqvp_study.store import replacing
 
 _PAPERS = (cache_paper, csram_paper, mckeycutter_paper, tyrca_paper, vector_slides)
 _MAKERS: Mapping[str, Iterable[Callable[[Measured], Iterable[Table | Picture]]]] = {
@@ -42,23 +42,29 @@ def publish(study: str, results: Results, docs: Path | None) -> None:
 
     sections = [f"## {table.title}\n\n{table.markdown()}" for table in tables.values()]
     sections += [f"![]({place})\n" for place in pictures]
-    _write(results.store.folder / "tables.md", "\n".join([f"# {results.title}\n", *sections]))
+    files, folder = results.store.files, results.store.folder
+    _write(files, folder / "tables.md", "\n".join([f"# {results.title}\n", *sections]))
     for place, svg in pictures.items():
-        _write(results.store.folder / place, svg)
+        _write(files, folder / place, svg)
 
     def filled(slot: re.Match[str]) -> str:
         return slot[1] + tables[slot[2]].markdown() + slot[3] if slot[2] in tables else slot[0]
 
     for page in sorted(docs.glob("*.md")) if docs else ():
-        text = page.read_text(encoding="utf-8")
-        _write(page, _SLOT.sub(filled, text))
+        try:
+            text = page.read_text(encoding="utf-8")
+        except UnicodeDecodeError as error:
+            raise StudyError(f"cannot read {page}, which is not UTF-8: {error}") from None
+        if (new_text := _SLOT.sub(filled, text)) != text:
+            _write(files, page, new_text)
         for place, svg in pictures.items():
             if f"({place})" in text:
-                _write(page.parent / place, svg)
+                _write(files, page.parent / place, svg)
 
 
-def _write(path: Path, text: str) -> None:
-    if not path.exists() or path.read_text(encoding="utf-8") != text:
-        with replacing(path) as file:
-            file.write(text)
-        print(f"Wrote {path}", file=sys.stderr)
+def _write(files: Files, path: Path, text: str) -> None:
+    if path.is_file() and path.read_bytes() == text.encode():
+        return
+    with files.replacing(path) as file:
+        file.write(text)
+    console.say(f"Wrote {path}")

@@ -7,6 +7,7 @@ from pathlib import Path
 from pqvp_study.manual.parts import OPERATIONS, Cell, Measured, Picture, Table
 from pqvp_study.outputs import charts
 from pqvp_study.outputs.speedups import speedups
+from pqvp_study.outputs.text import ratio_text
 from pqvp_study.results import WHOLE_RUN, Run
 
 _AREA = Path(__file__).parent.parent / "bundled/area.json"
@@ -17,7 +18,7 @@ def _gains(measured: Measured) -> dict[str, list[Cell]]:
     ratios = speedups(measured.results)
     return {
         run.firmware: [
-            *(charts.ratio_text(ratios[name][id(run)]) for name in ("reference", "software")),
+            *(ratio_text(ratios[name][id(run)]) for name in ("reference", "software")),
             *(
                 "" if size is None else round(size / 1024)
                 for size in (run.code_bytes, run.stack_bytes)

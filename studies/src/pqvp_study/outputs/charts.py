@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
 
-from pqvp_study.outputs.text import shortened
+from pqvp_study.outputs.text import ratio_text, shortened
 from pqvp_study.study import Value, text_of
 
 Curve = Mapping[Value, float]
@@ -109,10 +109,6 @@ def stacks(parts: Mapping[str, Mapping[str, int]]) -> str:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         _add_legend(figure, handles, 7 if max(map(len, names)) < 13 else 4)
         return _svg_of(figure)
-
-
-def ratio_text(ratio: float) -> str:
-    return f"{ratio:,.{2 if ratio < 10 else 1 if ratio < 100 else 0}f}×"
 
 
 @contextlib.contextmanager

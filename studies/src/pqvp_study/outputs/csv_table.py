@@ -5,8 +5,9 @@ from typing import Any
 
 from pqvp_study.outputs.text import for_spreadsheet
 from pqvp_study.results import WHOLE_RUN, Results, figures_of
-from pqvp_study.store import replacing
 from pqvp_study.study import text_of
+
+NAME = "results.csv"
 
 _FIGURES = ("cycles", "calls", "last_cycles", "instructions")
 
@@ -17,7 +18,7 @@ def write_csv(results: Results) -> None:
     for run in results.runs:
         details |= dict.fromkeys(_details(figures_of(results.record(run)).get(WHOLE_RUN, {})))
 
-    with replacing(results.store.folder / "results.csv") as file:
+    with results.store.files.replacing(results.store.folder / NAME) as file:
         rows = csv.writer(file)
         rows.writerow([*axes, "region", *_FIGURES, "status", "code_bytes", *details])
         for run in results.runs:

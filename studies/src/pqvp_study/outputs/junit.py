@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 from pqvp_study.outputs.text import printable
 from pqvp_study.results import Results
-from pqvp_study.store import replacing
+
+NAME = "junit.xml"
 
 _TAGS = {"failed": "failure", "timeout": "failure", "error": "error", "pending": "skipped"}
 
@@ -36,5 +37,5 @@ def write_junit(results: Results) -> None:
             )
             problem.text = printable(f"{run.command}\n{results.record(run).messages}", keep="\n")
     ElementTree.indent(root)
-    with replacing(results.store.folder / "junit.xml") as file:
+    with results.store.files.replacing(results.store.folder / NAME) as file:
         ElementTree.ElementTree(root).write(file, encoding="unicode", xml_declaration=True)

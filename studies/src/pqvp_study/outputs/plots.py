@@ -2,9 +2,10 @@
 
 import collections
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from pqvp_study.outputs import charts
+from pqvp_study.outputs.plot_files import Plot
+from pqvp_study.outputs.speedups import speedups
 from pqvp_study.results import WHOLE_RUN, Results, Run
 from pqvp_study.study import Value, label_of
 
@@ -16,15 +17,11 @@ _NOT_CURVES = ("firmware", "platform", "inputs", "timeout")
 _REST = "(the rest)"
 
 
-@dataclass(frozen=True)
-class Plot:
-    name: str  # For its file.
-    title: str
-    svg: str
-    note: str = ""
+def draw_plots(results: Results) -> list[Plot]:
+    return [*_sweep_plots(results), *_speedup_plots(results), *_breakdown_plots(results)]
 
 
-def sweep_plots(results: Results) -> Iterator[Plot]:
+def _sweep_plots(results: Results) -> Iterator[Plot]:
     regions = results.regions or [WHOLE_RUN, *_largest(results.passed, WHOLE_RUN, _MOST_PANELS - 1)]
     for axis in results.axes:
         if axis in _NOT_CURVES:
@@ -42,20 +39,21 @@ def sweep_plots(results: Results) -> Iterator[Plot]:
             yield Plot(f"sweep-{axis}", f"Cycles by {axis}", charts.curves(axis, panels), note)
 
 
-def speedup_plots(results: Results, speedups: Mapping[str, Mapping[int, float]]) -> Iterator[Plot]:
-    runs = [run for run in results.passed if any(id(run) in of for of in speedups.values())]
+def _speedup_plots(results: Results) -> Iterator[Plot]:
+    ratios = speedups(results)
+    runs = [run for run in results.passed if any(id(run) in of for of in ratios.values())]
     series = {
         f"over {name}": {
             results.label(run): of[id(run)] for run in runs[:_MOST_ROWS] if id(run) in of
         }
-        for name, of in speedups.items()
+        for name, of in ratios.items()
     }
     if len(runs) > 1:
         note = _cut_note(len(runs), _MOST_ROWS, "runs")
         yield Plot("speed-ups", "Speed-ups", charts.bars("speed-up", series), note)
 
 
-def breakdown_plots(results: Results) -> Iterator[Plot]:
+def _breakdown_plots(results: Results) -> Iterator[Plot]:
     parents = [WHOLE_RUN, *(results.regions or _largest(results.passed, WHOLE_RUN, _MOST_PANELS))]
     for number, parent in enumerate(dict.fromkeys(parents)):
         runs = [run for run in results.passed if parent in run.cycles and run.children(parent)]

@@ -1,39 +1,36 @@
-"""report.html, which needs no other file, and its plots in plots/."""
+"""report.html, which needs no other file."""
 
 import base64
 import collections
-import contextlib
-import re
+from collections.abc import Sequence
 
 import jinja2
 
-from pqvp_study.outputs import plots
-from pqvp_study.outputs.charts import ratio_text
+from pqvp_study.outputs.plot_files import Plot
 from pqvp_study.outputs.speedups import speedups
-from pqvp_study.outputs.text import printable
+from pqvp_study.outputs.text import printable, ratio_text
 from pqvp_study.results import WHOLE_RUN, Results
-from pqvp_study.store import replacing
 from pqvp_study.study import text_of
 
-_OUR_PLOTS = re.compile(r"(sweep-[\w.]+|speed-ups|regions-\d+)\.svg")
+NAME = "report.html"
 
 
-def write_report(results: Results) -> None:
-    ratios = speedups(results)
-    drawn = [
-        *plots.sweep_plots(results),
-        *plots.speedup_plots(results, ratios),
-        *plots.breakdown_plots(results),
-    ]
-    folder = results.store.folder
-    for stale in (folder / "plots").glob("*.svg"):
-        if _OUR_PLOTS.fullmatch(stale.name):
-            with contextlib.suppress(OSError):
-                stale.unlink()
-    for plot in drawn:
-        with replacing(folder / "plots" / f"{plot.name}.svg") as file:
-            file.write(plot.svg)
+def write_report(results: Results, plots: Sequence[Plot] | None = None) -> None:
+    """`plots` is None if there was no time to draw them."""
+    page = _TEMPLATE.generate(
+        results=results,
+        axes=list(dict.fromkeys(["firmware", *results.axes])),
+        counts=collections.Counter(run.status for run in results.runs),
+        plots=plots,
+        speedups=speedups(results),
+        whole_run=WHOLE_RUN,
+        id=id,
+    )
+    with results.store.files.replacing(results.store.folder / NAME) as file:
+        file.writelines(page)
 
+
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("pqvp_study.outputs", "."),
         autoescape=True,
@@ -47,14 +44,7 @@ def write_report(results: Results) -> None:
         "ratio": lambda value: "" if value is None else ratio_text(value),
         "text": text_of,
     }
-    page = environment.get_template("report.html.jinja").generate(
-        results=results,
-        axes=list(dict.fromkeys(["firmware", *results.axes])),
-        counts=collections.Counter(run.status for run in results.runs),
-        plots=drawn,
-        speedups=ratios,
-        whole_run=WHOLE_RUN,
-        id=id,
-    )
-    with replacing(folder / "report.html") as file:
-        file.writelines(page)
+    return environment.get_template("report.html.jinja")
+
+
+_TEMPLATE = _template()  # Now, because there is little time for it after Ctrl-C.

@@ -17,3 +17,7 @@ def for_spreadsheet(text: str) -> str:
 def shortened(text: str, width: int) -> str:
     text = printable(text)
     return text if len(text) <= width else f"{text[: width // 2 - 1]}…{text[-width // 2 :]}"
+
+
+def ratio_text(ratio: float) -> str:
+    return f"{ratio:,.{2 if ratio < 10 else 1 if ratio < 100 else 0}f}×"

@@ -1,0 +1,90 @@
+"""Ends the program promptly on Ctrl-C, SIGTERM or SIGHUP.
+
+The handler tidies up and exits by itself. A KeyboardInterrupt would not do: libraries swallow it
+or turn it into other errors, and Dask takes seconds to close.
+"""
+
+import contextlib
+import os
+import signal
+from collections.abc import Callable, Iterator
+
+STATUS = 130
+
+_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_SECONDS_TO_SAVE = 0.5
+_SECONDS_TO_SAY = 0.1
+
+Step = Callable[[], object]
+
+_stops: list[Step] = []
+_saves: list[Step] = []
+_removals: list[Step] = []
+
+
+def install() -> None:
+    # A script's background job starts with SIGINT ignored. Only nohup's choice is respected.
+    for stop in _STOPS:
+        if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, _handle)
+
+
+def stop_first(step: Step) -> None:
+    """An interrupt begins with this step."""
+    _stops.append(step)
+
+
+def saving(step: Step) -> contextlib.AbstractContextManager[None]:
+    """An interrupt within this block takes the step next, and abandons it if it is slow."""
+    return _listed(step, _saves)
+
+
+def removing(step: Step) -> contextlib.AbstractContextManager[None]:
+    """An interrupt within this block ends with the step, which removes temporary files."""
+    return _listed(step, _removals)
+
+
+@contextlib.contextmanager
+def _listed(step: Step, steps: list[Step]) -> Iterator[None]:
+    steps.append(step)
+    try:
+        yield
+    finally:
+        steps.remove(step)
+
+
+def _handle(*_: object) -> None:
+    for stop in _STOPS:
+        signal.signal(stop, lambda *_: None)
+    _take(_stops)
+    _after(_SECONDS_TO_SAVE, lambda: _leave(is_saved=False))
+    _leave(is_saved=_take(_saves))
+
+
+def _leave(is_saved: bool) -> None:
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    _take(_removals)
+    _after(_SECONDS_TO_SAY, lambda: os._exit(STATUS))  # Nobody may be reading standard error.
+    start = "\r\x1b[K" if os.isatty(2) else ""  # Clears the progress line.
+    state = "" if is_saved else " before the table and reports were up to date"
+    with contextlib.suppress(OSError):
+        os.write(
+            2, f"{start}pqvp-study: interrupted{state}; the same command resumes it\n".encode()
+        )
+    os._exit(STATUS)
+
+
+def _take(steps: list[Step]) -> bool:
+    """Whether all went well."""
+    is_well = True
+    for step in steps[::-1]:
+        try:
+            step()
+        except Exception:  # The program was stopped at any point, so anything may fail.
+            is_well = False
+    return is_well
+
+
+def _after(seconds: float, step: Step) -> None:
+    signal.signal(signal.SIGALRM, lambda *_: step())
+    signal.setitimer(signal.ITIMER_REAL, seconds)
