@@ -4,10 +4,23 @@ import shutil
 import tomllib
 
 import pytest
+from elftools.elf.elffile import ELFFile
 
-from conftest import CHECKOUT
+from conftest import BIN, CHECKOUT
 
 BUNDLED = CHECKOUT / "studies/src/pqvp_study/bundled"
+
+
+def compiler_of_the_images():
+    with (BIN.parent / "firmware/hqc-128-reference.elf").open("rb") as file:
+        comment = ELFFile(file).get_section_by_name(".comment").data().decode()
+    # Our own objects come first. The C library's may be from another version.
+    return re.search(r"GCC: \(.*?\) (\d+\.\d+)", comment)[1]
+
+
+def missing_from(folder, tables):
+    manual = "".join(page.read_text() for page in folder.glob("*.md"))
+    return [table for table in tables if table not in manual]
 
 
 @pytest.mark.parametrize("name", [path.stem for path in sorted(BUNDLED.glob("*.toml"))])
@@ -42,7 +55,7 @@ def test_the_manual_has_todays_tables(desk, name):
     assert desk.command("run", name, "--out", "out", "--manual", "docs").returncode == 0
     tables = re.findall(r"(?m)(?:^\|.*\n)+", (desk.folder / "out/tables.md").read_text())
     assert tables
-    for folder in (docs, CHECKOUT / "docs"):
-        manual = "".join(page.read_text() for page in folder.glob("*.md"))
-        for table in tables:
-            assert table in manual
+    assert not missing_from(docs, tables)
+    if (version := compiler_of_the_images()) != "12.2":
+        pytest.skip(f"the manual's figures are for images built by GCC 12.2, not {version}")
+    assert not missing_from(CHECKOUT / "docs", tables)
