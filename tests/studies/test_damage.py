@@ -46,16 +46,16 @@ def test_each_kind_of_damage_is_run_again(desk):
         lambda text, other: b"",
         lambda text, other: text[: len(text) // 2],
         lambda text, other: b"[" * 100_000,
-        lambda text, other: text.replace(b"loop", b"l\xffop"),
+        lambda text, other: text.replace(b"=1+1", b"=1\xff1"),
         lambda text, other: text.replace(b'"cycles"', b'"cyclds"'),
         lambda text, other: text.replace(b'"loads"', b'"loadz"', 1),
         lambda text, other: text.replace(b'"calls": 1', b'"calls": "1"'),
         lambda text, other: text.replace(b'"format": 1', b'"format": null', 1),
         lambda text, other: other,
     ]
-    args = [f"count {number}" for number in range(len(damages) + 1)]
+    args = [f"names {number + 1}" for number in range(len(damages) + 1)]
     study = f'firmware = "guest.elf"\nsweep.args = {args}'
-    desk.run(study)
+    desk.run(study, status=1)  # Failed runs are kept too, and need no plots.
     out = desk.folder / "out"
     rows = desk.rows()
     *victims, spared = records_of(out)
@@ -63,7 +63,7 @@ def test_each_kind_of_damage_is_run_again(desk):
         path.write_bytes(damage(path.read_bytes(), spared.read_bytes()))
     (out / "study.json").write_bytes(b"\0" * 100)
 
-    messages = desk.run(study).stderr
+    messages = desk.run(study, status=1).stderr
     assert f"to run again: {len(damages)}\n" in messages
     assert f"{len(damages)} to do" in messages
     assert desk.rows() == rows

@@ -48,14 +48,14 @@ def interrupt(desk, process):
     [("jinja2", None), ("distributed", ["pending"]), ("matplotlib", ["passed"])],
 )
 def test_while_a_library_loads(desk, library, statuses):
-    desk.write(GUEST)
+    desk.write(GUEST + 'args = "count 1"')
     (desk.folder / "slow").mkdir()
     (desk.folder / f"slow/{library}.py").write_text(ENDLESS_IMPORT)
     process = start(desk, *RUN, PYTHONPATH="slow")
     wait_for((desk.folder / "reached").exists)
     interrupt(desk, process)
     if statuses:
-        assert [row["status"] for row in desk.rows()] == statuses
+        assert [row["status"] for row in desk.rows("(whole run)")] == statuses
         assert "was interrupted" in (desk.folder / "out/report.html").read_text()
     else:
         assert not (desk.folder / "out").exists()

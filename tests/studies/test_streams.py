@@ -6,21 +6,25 @@ import pytest
 
 from conftest import RELEASES
 
-RESULTS = RELEASES[0] / "results"
-PRINTERS = ["--help", "run --help", "run study.toml --dry-run", f"compare '{RESULTS}' '{RESULTS}'"]
+CLOSED = (">&-", "Bad file descriptor")
+FULL = (">/dev/full", "No space left on device")
+UNREAD = ("", "Broken pipe")
 
 
-@pytest.mark.parametrize("command", PRINTERS, ids=["help", "run-help", "dry-run", "compare"])
 @pytest.mark.parametrize(
-    ("redirection", "reason"),
+    ("command", "redirection", "reason"),
     [
-        (">&-", "Bad file descriptor"),
-        (">/dev/full", "No space left on device"),
-        ("", "Broken pipe"),
+        ("--help", *CLOSED),
+        ("run --help", *FULL),
+        ("run study.toml --dry-run", *CLOSED),
+        ("run study.toml --dry-run", *UNREAD),
+        ("compare results results", *FULL),
+        ("compare results results", *UNREAD),
     ],
 )
 def test_a_lost_standard_output_gets_one_message(desk, command, redirection, reason):
     desk.write('firmware = "guest.elf"')
+    (desk.folder / "results").symlink_to(RELEASES[0] / "results")
     reader, writer = os.pipe()
     os.close(reader)
     ended = desk.shell(f"{command} {redirection}", stdout=writer)

@@ -11,7 +11,7 @@ from pqvp_study import console, interrupts, preflight
 from pqvp_study.errors import StudyError, suggest
 from pqvp_study.jobs import Plan, Planner
 from pqvp_study.outputs import csv_table, junit, report
-from pqvp_study.outputs.plot_files import existing_plots, write_plots
+from pqvp_study.outputs.plot_files import Plot, existing_plots, write_plots
 from pqvp_study.progress import Progress
 from pqvp_study.results import Results, expected_digest, index_of, verdict
 from pqvp_study.schema import Index
@@ -122,13 +122,20 @@ def _write_outputs(store: Store, has_plots: bool = True) -> Results:
     junit.write_junit(results)
     plots = None
     if has_plots:
-        # Matplotlib complains of a font cache that it cannot save, which does no harm.
-        logging.getLogger("matplotlib").setLevel(logging.CRITICAL)
-        from pqvp_study.outputs.plots import draw_plots  # Matplotlib is slow to load.
-
-        write_plots(store, plots := draw_plots(results))
+        write_plots(store, plots := _draw(results))
     report.write_report(results, plots)
     return results
+
+
+def _draw(results: Results) -> list[Plot]:
+    # Matplotlib is slow to load, and a plot needs regions, or two runs to set side by side.
+    if len(results.passed) < 2 and not any(run.children() for run in results.passed):
+        return []
+    # It complains of a font cache that it cannot save, which does no harm.
+    logging.getLogger("matplotlib").setLevel(logging.CRITICAL)
+    from pqvp_study.outputs.plots import draw_plots
+
+    return draw_plots(results)
 
 
 def _summarise(results: Results) -> None:
