@@ -8,6 +8,20 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
+# AsmJit 1.17 dropped the register types that the translator uses. Only its header has the version.
+include(CheckCXXSourceCompiles)
+block()
+  set(CMAKE_REQUIRED_LIBRARIES asmjit::asmjit)
+  check_cxx_source_compiles("#include <asmjit/core.h>
+    static_assert(ASMJIT_LIBRARY_VERSION >= 0x010900 && ASMJIT_LIBRARY_VERSION < 0x011100);
+    int main() {}" PQVP_ASMJIT_FITS)
+endblock()
+if(NOT PQVP_ASMJIT_FITS)
+  unset(PQVP_ASMJIT_FITS CACHE)
+  message(FATAL_ERROR "pqvp needs AsmJit 1.9 to 1.16, and the one in ${asmjit_DIR} is not. "
+    "Install such a version, as Debian 12 and 13 have, and name its folder in asmjit_DIR.")
+endif()
+
 # SystemC refuses to link unless it is told the standard that its library was built with.
 set(PQVP_SYSTEMC_CPLUSPLUS 201703L CACHE STRING "The __cplusplus of the SystemC library")
 set_property(TARGET PkgConfig::SystemC APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS

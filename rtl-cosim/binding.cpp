@@ -1,6 +1,6 @@
 #include "rtl-cosim/binding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "rtl-cosim/rtl_instance.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

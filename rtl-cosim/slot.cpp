@@ -1,6 +1,6 @@
 #include "rtl-cosim/slot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

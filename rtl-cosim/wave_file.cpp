@@ -1,6 +1,6 @@
 #include "rtl-cosim/wave_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>

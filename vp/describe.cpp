@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "vp/commands.hpp"
 #include "vp/config/platform_file.hpp"

@@ -1,6 +1,6 @@
 #include "vp/fillings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

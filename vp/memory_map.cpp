@@ -1,6 +1,6 @@
 #include "vp/memory_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "vp/platform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/common/errors.hpp"
 #include "vp/elf/source_lines.hpp"

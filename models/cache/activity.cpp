@@ -1,6 +1,6 @@
 #include "models/cache/activity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "models/cache/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pqvp::cache {
 namespace {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/common/vector_encoding.hpp"
 #include "models/core/csr_file.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/common/block.hpp"
 #include "models/common/registers.hpp"

@@ -1,6 +1,6 @@
 #include "models/csram/activity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/csram/instructions.hpp"
 

@@ -1,6 +1,6 @@
 #include "models/mckeycutter/mckeycutter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "models/tyrca/instructions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pqvp/encodings/tyrca.h>
 
 #include "models/common/registers.hpp"

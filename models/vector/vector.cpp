@@ -1,6 +1,6 @@
 #include "models/vector/vector.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "rtl-cosim/cache/backdoor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pqvp/encodings/cache.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "rtl-cosim/binding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pqvp/encodings/cache.h>
 
 #include "models/cache/activity.hpp"

@@ -1,6 +1,6 @@
 #include "rtl-cosim/cvxif/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

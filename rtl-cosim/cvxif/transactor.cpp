@@ -1,6 +1,6 @@
 #include "rtl-cosim/cvxif/transactor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/common/errors.hpp"
 

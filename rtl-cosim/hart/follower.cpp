@@ -1,6 +1,6 @@
 #include "rtl-cosim/hart/follower.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/common/registers.hpp"
 #include "rtl-cosim/difference.hpp"

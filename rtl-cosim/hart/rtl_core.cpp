@@ -1,6 +1,6 @@
 #include "rtl-cosim/hart/rtl_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "rtl-cosim/obi/burst_ram.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/common/errors.hpp"
 

@@ -1,6 +1,6 @@
 #include "rtl-cosim/obi/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "rtl-cosim/obi/dma_responder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "rtl-cosim/obi/transactor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 // The fast back ends away from count 0 and from the default settings.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"

@@ -1,6 +1,6 @@
 // Cycles on `pqc`, for count 0 and without the test generator.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

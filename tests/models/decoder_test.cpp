@@ -1,6 +1,6 @@
 #include "models/core/decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "tests/rtl-cosim/cache_mix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

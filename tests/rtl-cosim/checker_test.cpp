@@ -1,7 +1,7 @@
 // Each rule of the CV-X-IF checker on a trace that breaks it.
 #include "rtl-cosim/cvxif/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/catch.hpp"
 

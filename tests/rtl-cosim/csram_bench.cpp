@@ -1,6 +1,6 @@
 #include "tests/rtl-cosim/csram_bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pqvp/encodings/csram.h>
 
 #include <cstring>

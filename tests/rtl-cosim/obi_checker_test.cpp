@@ -1,5 +1,5 @@
 // Each rule of the OBI checker on a trace that breaks it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rtl-cosim/obi/checker.hpp"
 #include "tests/rtl-cosim/bench_support.hpp"

@@ -1,5 +1,5 @@
 // --waves from the command line, however the run ends.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pqvp/encodings/tyrca.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "tests/support/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nettle/sha2.h>
 
 #include <cstdlib>

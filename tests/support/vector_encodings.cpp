@@ -1,6 +1,6 @@
 #include "tests/support/vector_encodings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 #include <stdexcept>

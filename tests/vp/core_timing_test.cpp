@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/support/catch.hpp"
 #include "tests/support/guest_program.hpp"

@@ -1,6 +1,6 @@
 #include "tests/vp/random_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/dice.hpp"
 

@@ -1,6 +1,6 @@
 #include "tests/vp/vector_random_cases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

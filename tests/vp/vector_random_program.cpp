@@ -1,6 +1,6 @@
 #include "tests/vp/vector_random_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // s0 points to the next record, s1 is the round's offset into the data, s2 holds a trap's cause
 // and s3 a prime for digests.

@@ -1,6 +1,6 @@
 #include "vp/config/platform_config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "vp/config/platform_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

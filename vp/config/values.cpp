@@ -1,6 +1,6 @@
 #include "vp/config/values.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "vp/elf/elf_image.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gelf.h>
 #include <nettle/sha2.h>
 

@@ -1,6 +1,6 @@
 #include "vp/host/host_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

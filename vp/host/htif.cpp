@@ -1,6 +1,6 @@
 #include "vp/host/htif.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pqvp {
 namespace {

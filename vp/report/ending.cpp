@@ -1,6 +1,6 @@
 #include "vp/report/ending.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/common/errors.hpp"
 #include "models/common/vector_encoding.hpp"

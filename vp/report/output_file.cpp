@@ -1,6 +1,6 @@
 #include "vp/report/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstring>

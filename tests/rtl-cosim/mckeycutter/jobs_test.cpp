@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/mckeycutter/activity.hpp"
 #include "tests/rtl-cosim/mckeycutter/link_bench.hpp"

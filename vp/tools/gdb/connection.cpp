@@ -1,6 +1,6 @@
 #include "vp/tools/gdb/connection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 #include "vp/tools/gdb/monitor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "vp/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "vp/tools/gdb/registers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

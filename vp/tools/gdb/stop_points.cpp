@@ -1,6 +1,6 @@
 #include "vp/tools/gdb/stop_points.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pqvp::gdb {
 namespace {

@@ -1,6 +1,6 @@
 #include "vp/tools/leaks/core_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "vp/memory_map.hpp"
 #include "vp/tools/leaks/scalar_rules.hpp"

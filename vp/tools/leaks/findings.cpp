@@ -1,6 +1,6 @@
 #include "vp/tools/leaks/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pqvp::leaks {
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "vp/elf/source_lines.hpp"
 #include "vp/tools/profile/reports.hpp"

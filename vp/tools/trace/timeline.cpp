@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "vp/report/output_file.hpp"
 #include "vp/tools/tool.hpp"

@@ -1,6 +1,6 @@
 #include "vp/tools/trace/trace_formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/common/registers.hpp"
 #include "models/core/csr_file.hpp"

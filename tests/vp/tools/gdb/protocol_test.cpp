@@ -1,5 +1,5 @@
 // What a client other than a well-behaved gdb may send.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
