@@ -2,12 +2,13 @@
 # What the scripts share. Sourcing it moves to the top of the checkout.
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
-# By their names in Debian 12.
+# By names that Debian 12 and 13 both have.
 build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev verilator catch2
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf libasmjit-dev libelf-dev libdw-dev
   nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev zlib1g-dev)
 python_packages=(python3 python3-venv)
-test_packages=("${build_packages[@]}" "${python_packages[@]}" qemu-system-misc gdb-multiarch clang-19)
+test_packages=("${build_packages[@]}" "${python_packages[@]}" make qemu-system-riscv32
+  gdb-multiarch clang-19)
 lint_packages=("${build_packages[@]}" "${python_packages[@]}" git jq clang-format-19 clang-tidy-22 shellcheck)
 python_tools=(mypy pytest ruff)
 
@@ -30,10 +31,12 @@ install_packages() {
     echo "This system has no apt. If the build fails, install its equivalents of: $*" >&2
     return 0
   fi
-  local package missing=() as_root=()
+  local package installed missing=() as_root=()
+  # A name may also be one that another package provides, as QEMU's is.
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
+    sed -n 's/^installed //p' | tr -s ' ,' '\n')
   for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
-      missing+=("$package")
+    grep -qxF -- "$package" <<<"$installed" || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
 

@@ -39,9 +39,11 @@ function(pqvp_add_tests name)
   elseif(PQVP_SANITIZE)
     return()
   endif()
-  catch_discover_tests(${name} TEST_SPEC "~[full]" PROPERTIES LABELS ${label} TIMEOUT 600)
+  catch_discover_tests(${name} TEST_SPEC "~[full]" PROPERTIES LABELS ${label} TIMEOUT 600
+    SKIP_REGULAR_EXPRESSION SKIPPED:)
   if(NOT arg_NO_FULL)
-    catch_discover_tests(${name} TEST_SPEC "[full]" PROPERTIES LABELS full TIMEOUT 3600)
+    catch_discover_tests(${name} TEST_SPEC "[full]" PROPERTIES LABELS full TIMEOUT 3600
+      SKIP_REGULAR_EXPRESSION SKIPPED:)
   endif()
 endfunction()
 

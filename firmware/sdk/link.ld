@@ -45,9 +45,13 @@ SECTIONS
     KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
     __init_array_end = .;
   } :text
+  /* Newer versions of picolibc walk the two arrays as one, and run atexit from .fini_array_onexit. */
+  __bothinit_array_start = __preinit_array_start;
+  __bothinit_array_end = __init_array_end;
   .fini_array : ALIGN(4) {
     __fini_array_start = .;
     KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
+    KEEP(*(.fini_array_onexit))
     __fini_array_end = .;
   } :text
 

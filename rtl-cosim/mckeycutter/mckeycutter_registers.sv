@@ -33,11 +33,18 @@ module mckeycutter_registers
     return 4'((offset - RegStatus) >> 2);
   endfunction
 
+  // The slots that are written have names, since Verilator 5.032 fails on a call left of `<=`.
+  localparam logic [3:0] StatusSlot = slot(RegStatus);
+  localparam logic [3:0] EnableSlot = slot(RegEnable);
+  localparam logic [3:0] KeysSlot = slot(RegKeys);
+  localparam logic [3:0] AttemptsSlot = slot(RegAttempts);
+
   localparam word_t StatusFault = StatusError | 32'hf << StatusCauseShift;
 
   word_t [slot(RegAttempts):0] saved_q;  // From STATUS on.
   word_t                       status, set, source, destination, public_key, count, seeds, run_bits;
   logic                        legal, writes, is_argument;
+  logic [3:0]                  accessed_slot;
 
   assign status      = saved_q[slot(RegStatus)];
   assign set         = saved_q[slot(RegSet)];
@@ -52,9 +59,10 @@ module mckeycutter_registers
   assign busy_o      = |(status & StatusBusy);
   assign irq_o       = saved_q[slot(RegEnable)][0] && |(status & (StatusDone | StatusError));
 
-  assign legal       = be_i == '1 && offset_i[1:0] == '0;
-  assign writes      = req_i && we_i && legal;
-  assign is_argument = offset_i >= RegSet && offset_i <= RegRunBits;
+  assign legal         = be_i == '1 && offset_i[1:0] == '0;
+  assign writes        = req_i && we_i && legal;
+  assign is_argument   = offset_i >= RegSet && offset_i <= RegRunBits;
+  assign accessed_slot = slot(offset_i);
 
   function automatic job_t job_of(word_t command);
     return '{batch: (command & ~CommandMeasure) == CommandBatch, secret: command == CommandSecret,
@@ -120,10 +128,10 @@ module mckeycutter_registers
           if (|(wdata_i & StatusDone)) next_status &= ~StatusDone;
           if (|(wdata_i & StatusError)) next_status &= ~StatusFault;
         end else if (offset_i == RegEnable) begin
-          saved_q[slot(RegEnable)] <= word_t'(wdata_i[0]);
+          saved_q[EnableSlot] <= word_t'(wdata_i[0]);
         end else if (is_argument) begin
           if (busy_o) cause = CauseBusy;
-          else saved_q[slot(offset_i)] <= wdata_i;
+          else saved_q[accessed_slot] <= wdata_i;
         end
       end
 
@@ -132,10 +140,10 @@ module mckeycutter_registers
       end
       if (finish_i) begin
         next_status = next_status & ~StatusBusy | StatusDone;
-        saved_q[slot(RegKeys)]     <= keys_i;
-        saved_q[slot(RegAttempts)] <= attempts_i;
+        saved_q[KeysSlot]     <= keys_i;
+        saved_q[AttemptsSlot] <= attempts_i;
       end
-      saved_q[slot(RegStatus)] <= next_status;
+      saved_q[StatusSlot] <= next_status;
     end
   end
 
@@ -148,7 +156,7 @@ module mckeycutter_registers
       rvalid_o <= req_i;
       if (req_i) begin
         err_o   <= !legal;
-        rdata_o <= offset_i inside {[RegStatus : RegAttempts]} ? saved_q[slot(offset_i)] : '0;
+        rdata_o <= offset_i inside {[RegStatus : RegAttempts]} ? saved_q[accessed_slot] : '0;
       end
     end
   end

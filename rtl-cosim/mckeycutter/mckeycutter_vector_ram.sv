@@ -22,11 +22,15 @@ module mckeycutter_vector_ram
   endfunction
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
-    gf_t elements_q[Depth];
+    gf_t                      elements_q[Depth];
+    logic [$clog2(Depth)-1:0] write_address;
+
+    // A signal of its own, since Verilator 5.032 fails on a call left of `<=`.
+    assign write_address = address_of(write_first_i, lane);
 
     always_ff @(posedge clk_i) begin
       if (read_i) read_data_o[lane] <= elements_q[address_of(read_first_i, lane)];
-      if (write_lanes_i[lane]) elements_q[address_of(write_first_i, lane)] <= write_data_i[lane];
+      if (write_lanes_i[lane]) elements_q[write_address] <= write_data_i[lane];
     end
   end
 

@@ -34,6 +34,7 @@ class Measured {
 
 // After a change that is meant, copy the rows that this prints into the file.
 TEST_CASE("each back end takes the cycles that it used to") {
+  if (skips_for_compiler()) return;
   std::istringstream table(read_file(PQVP_SOURCE_DIR "/tests/firmware/expected-cycles.txt"));
   int rows = 0;
   for (std::string row; std::getline(table, row);) {

@@ -8,6 +8,7 @@
 
 #include "tests/package/workspace.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/guest_program.hpp"
 
 namespace pqvp::test {
 namespace {
@@ -92,19 +93,33 @@ class Reader : public Workspace {
     }
   }
 
+  void follow_tutorial(bool checks_figures) const {
+    const std::string page = std::regex_replace(read_file(PQVP_SOURCE_DIR "/docs/tutorial.md"),
+                                                std::regex("3333"), std::to_string(free_port()));
+    for (const Block& block : fenced_blocks(page)) {
+      if (!block.file.empty()) write_file(folder / block.file, block.text);
+      if (block.language != "console") continue;
+      for (Step& step : steps_of(block)) {
+        for (std::string& quote : step.quotes) {
+          if (!checks_figures && std::regex_search(quote, std::regex("[0-9]( cycles|%)")))
+            quote.clear();
+        }
+        take(step);
+      }
+    }
+  }
+
   fs::path folder = scratch / "square";
 };
 
 TEST_CASE_METHOD(Reader, "The tutorial's commands print what it quotes") {
-  const std::string page = std::regex_replace(read_file(PQVP_SOURCE_DIR "/docs/tutorial.md"),
-                                              std::regex("3333"), std::to_string(free_port()));
-  for (const Block& block : fenced_blocks(page)) {
-    if (!block.file.empty()) write_file(folder / block.file, block.text);
-    if (block.language != "console") continue;
-    for (const Step& step : steps_of(block)) take(step);
-  }
+  follow_tutorial(false);
   CHECK(fs::exists(folder / "flame.svg"));
   CHECK(fs::exists(folder / "build/square-tyrca.elf"));
+}
+
+TEST_CASE_METHOD(Reader, "The tutorial's cycle counts are right") {
+  if (!skips_for_compiler()) follow_tutorial(true);
 }
 
 }  // namespace

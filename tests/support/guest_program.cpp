@@ -1,5 +1,6 @@
 #include "tests/support/guest_program.hpp"
 
+#include <iostream>
 #include <stdexcept>
 
 namespace pqvp::test {
@@ -29,6 +30,13 @@ void cross_compile(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "riscv64-unknown-elf-gcc");
   const Outcome outcome = run_program(arguments);
   if (outcome.status != 0) throw std::runtime_error(outcome.err);
+}
+
+bool skips_for_compiler() {
+  const std::string version = run_program({"riscv64-unknown-elf-gcc", "-dumpfullversion"}).out;
+  if (version.starts_with("12.2.")) return false;
+  std::cout << "SKIPPED: these figures are for GCC 12.2, and this is " << version;
+  return true;
 }
 
 std::string assemble(const std::string& source, const std::string& march) {

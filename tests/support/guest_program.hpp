@@ -12,6 +12,10 @@ namespace pqvp::test {
 // Runs the RISC-V GCC. Throws if it fails.
 void cross_compile(std::vector<std::string> arguments);
 
+// For a test whose figures hold only for the code of GCC 12.2. With any other compiler, it prints
+// what makes CTest list the test as skipped, and the test must return at once.
+[[nodiscard]] bool skips_for_compiler();
+
 // The bytes that GNU as makes of `source`, at address 0.
 std::string assemble(const std::string& source, const std::string& march);
 

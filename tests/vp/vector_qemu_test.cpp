@@ -38,9 +38,10 @@ std::vector<VectorRecord> compare(const std::vector<VectorCase>& cases, int vlen
   for (const Run* ours : {&interpreted, &translated}) {
     const auto records = records_of(*ours, cases.size());
     for (std::size_t i = 0; i < records.size() && faults < 4000; ++i) {
-      if (records[i] == theirs[i]) continue;
-      ++faults;
       const VectorCase& each = cases[i % cases.size()];
+      if (records[i] == theirs[i] || (each.may_trap && theirs[i].cause == kIllegalInstruction))
+        continue;
+      ++faults;
       FAIL_CHECK(fmt::format("{}{}\n{}: {}\nQEMU: {}", each.setup, each.instruction,
                              ours == &translated ? "translated" : "interpreted", records[i].text(),
                              theirs[i].text()));
@@ -121,8 +122,11 @@ TEST_CASE("vstart is 0 after the instructions at which QEMU keeps it", "[vector]
   }
 }
 
-TEST_CASE("a whole-register move with vstart past its end writes nothing", "[vector]") {
-  CHECK(record_of("csrwi vstart, 9; vmv1r.v v1, v2") == record_of("nop"));
+TEST_CASE("a whole-register instruction with vstart past its end writes nothing", "[vector]") {
+  for (const std::string text : {"vmv1r.v v1, v2", "vl1re32.v v1, (a1)", "vs1r.v v1, (a1)"}) {
+    CAPTURE(text);
+    CHECK(record_of("csrwi vstart, 17; " + text) == record_of("nop"));
+  }
 }
 
 TEST_CASE("the reserved encodings that QEMU accepts trap", "[vector]") {

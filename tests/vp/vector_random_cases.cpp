@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace pqvp::test {
 namespace {
+
+constexpr int kMaskWidth = 1;
 
 struct Type {
   int sew = 8;
@@ -37,13 +40,18 @@ class Draw {
     for (std::size_t i = 0; i < form_.operands.size(); ++i) {
       text += (i == 0 ? " " : ", ") + operand(form_.operands[i]);
     }
-    if (form_.maskable && dice_.one_in(2)) text += ", v0.t";
+    if (form_.maskable && dice_.one_in(2)) {
+      text += ", v0.t";
+      note_source(0, 1, kMaskWidth);
+    }
 
     setup_ += fmt::format("li t0, {}\nvsetvli zero, t0, {}\n", length_, type_.text(dice_));
     setup_ += fmt::format("csrwi vcsr, {}\n", 2 * dice_.below(4) + (dice_.one_in(8) ? 1 : 0));
     if (dice_.one_in(6)) text += set_start();
     const bool is_wide = form_.has('w') && type_.sew < 32 && dice_.one_in(2);
-    return {setup_, text, is_wide ? 2 * type_.sew : type_.sew, form_.stores()};
+    const bool moves_without_type = form_.operands == "nn" && !type_.is_legal();
+    return {setup_, text, is_wide ? 2 * type_.sew : type_.sew, form_.stores(),
+            mixes_widths_ || moves_without_type};
   }
 
  private:
@@ -53,8 +61,8 @@ class Draw {
     const int start = std::min(dice_.between(1, length_ + 1), vlen_ - 1);
     int end = length_;
     if (form_.has('n')) end = form_.fields * vlen_ / (form_.has('a') ? form_.width : type_.sew);
-    // With vstart past their end, whole-register moves crash QEMU.
-    if (form_.operands == "nn" && start > end) return "";
+    // With vstart past their end, whole-register moves crash QEMU 7, and loads QEMU 10.
+    if (form_.has('n') && start > end) return "";
     setup_ += fmt::format("li t0, {}\ncsrw vstart, t0\n", start);
     const bool is_kept = form_.mnemonic == "vmv.x.s" || form_.mnemonic == "vmv.s.x" ||
                          form_.mnemonic.starts_with("vslideup");
@@ -83,8 +91,24 @@ class Draw {
     }
   }
 
+  void note_source(int first, int registers, int width) {
+    for (int number = first; number < std::min(first + registers, 32); ++number) {
+      mixes_widths_ |= read_as_[number] != 0 && read_as_[number] != width;
+      read_as_[number] = width;
+    }
+  }
+
+  int registers_for(int width) const {
+    return std::clamp(type_.eighths * width / type_.sew / 8, 1, 8);
+  }
+
   int group(int width, int fields = 1) {
-    return place(std::clamp(type_.eighths * width / type_.sew / 8, 1, 8), fields);
+    const int number = place(registers_for(width), fields);
+    const bool accumulates = form_.mnemonic.find("macc") != std::string::npos;
+    if (placed_ != 0 || form_.stores() || accumulates) {
+      note_source(number, registers_for(width) * fields, width);
+    }
+    return number;
   }
 
   int vector_register(char kind) {
@@ -97,7 +121,7 @@ class Draw {
       case 'n': return place(form_.fields);
       case 'o': return offsets();
       case 'm': return mask();
-      default: return 0;
+      default: note_source(0, 1, kMaskWidth); return 0;
     }
   }
 
@@ -108,8 +132,9 @@ class Draw {
   }
 
   int offsets() {
-    const int size = std::clamp(type_.eighths * form_.width / type_.sew / 8, 1, 8);
+    const int size = registers_for(form_.width);
     const int number = place(size);
+    note_source(number, size, form_.width);
     setup_ += fmt::format("la t0, offsets{}\nvl{}re8.v v{}, (t0)\nli t0, {}\nsub a1, a1, t0\n",
                           form_.width, size, number / size * size, vector_offset_bias(form_.width));
     return number;
@@ -156,6 +181,8 @@ class Draw {
   int first_ = 0;
   int placed_ = 0;
   std::uint32_t taken_ = 1;
+  std::array<int, 32> read_as_{};  // The width of each source register's elements.
+  bool mixes_widths_ = false;
   std::string setup_;
 };
 

@@ -15,6 +15,9 @@ struct VectorCase {
   std::string instruction;
   int data_width = 8;  // The registers hold edge values of this many bits.
   bool stores = false;
+  // It reads one register at two widths, or moves whole registers while vill is set. QEMU 7 runs
+  // these as we do, and QEMU 10 traps.
+  bool may_trap = false;
 };
 
 // What the program writes to its standard output after each case.
