@@ -54,7 +54,7 @@ void Plic::write(u32 offset, u32 value) {
     enabled_.reset(0);
   } else if (offset == kThreshold) {
     threshold_ = value & kMaxPriority;
-  } else if (offset == kClaim && value < kSources) {
+  } else if (offset == kClaim && value < kSources && enabled_[value]) {
     claimed_.reset(value);
   }
   update();
@@ -64,17 +64,16 @@ u32 Plic::most_urgent() const {
   const Sources candidates = pending_ & enabled_;
   u32 best = 0;
   for (u32 source = 1; candidates.any() && source < kSources; ++source) {
-    if (candidates[source] && priority_[source] > std::max(threshold_, priority_[best])) {
-      best = source;
-    }
+    if (candidates[source] && priority_[source] > priority_[best]) best = source;
   }
   return best;
 }
 
 // A request stays pending until it is claimed, and its source is not heard again until completion.
+// The threshold masks only the interrupt line: a claim ignores it.
 void Plic::update() {
   pending_ |= level_ & ~claimed_;
-  interrupt.write(most_urgent() != 0);
+  interrupt.write(priority_[most_urgent()] > threshold_);
 }
 
 }  // namespace pqvp

@@ -9,16 +9,33 @@ enum Register : u8 { kData, kIer, kIirFcr, kLcr, kMcr, kLsr, kMsr, kScratch };
 
 constexpr u8 kIerReceived = 0x01;
 constexpr u8 kIerTransmitterEmpty = 0x02;
+constexpr u8 kIerLineStatus = 0x04;
+constexpr u8 kIerModemStatus = 0x08;
+constexpr u8 kIirModemStatus = 0x00;
 constexpr u8 kIirNone = 0x01;
 constexpr u8 kIirTransmitterEmpty = 0x02;
 constexpr u8 kIirReceived = 0x04;
+constexpr u8 kIirLineStatus = 0x06;
+constexpr u8 kIirTimeout = 0x0c;
 constexpr u8 kIirFifos = 0xc0;
+constexpr u8 kFcrEnable = 0x01;
+constexpr u8 kFcrClearReceiver = 0x02;
 constexpr u8 kLcrDivisorLatch = 0x80;
+constexpr u8 kMcrDtr = 0x01;
+constexpr u8 kMcrRts = 0x02;
+constexpr u8 kMcrOut1 = 0x04;
+constexpr u8 kMcrOut2 = 0x08;
 constexpr u8 kMcrLoopback = 0x10;
 constexpr u8 kLsrDataReady = 0x01;
+constexpr u8 kLsrOverrun = 0x02;
 constexpr u8 kLsrTransmitterEmpty = 0x60;
-constexpr u8 kMsrLineUp = 0xb0;
+constexpr u8 kMsrChanges = 0x0f;
+constexpr u8 kMsrCts = 0x10;
+constexpr u8 kMsrDsr = 0x20;
+constexpr u8 kMsrRing = 0x40;
+constexpr u8 kMsrCarrier = 0x80;
 constexpr std::size_t kFifoBytes = 16;
+constexpr u8 kTriggerLevels[] = {1, 4, 8, 14};
 
 }  // namespace
 
@@ -26,7 +43,12 @@ Uart::Uart(const sc_core::sc_module_name& name, std::function<void(char)> transm
     : RegisterDevice(name, kSize, 1, 1), transmit_(std::move(transmit)) {}
 
 void Uart::receive(std::string_view bytes) {
-  received_.insert(received_.end(), bytes.begin(), bytes.end());
+  line_.insert(line_.end(), bytes.begin(), bytes.end());
+  update();
+}
+
+void Uart::end_input() {
+  has_input_ended_ = true;
   update();
 }
 
@@ -34,34 +56,63 @@ bool Uart::is_divisor(u32 offset) const {
   return offset < divisor_.size() && (line_control_ & kLcrDivisorLatch) != 0;
 }
 
-u8 Uart::interrupt_identity() const {
-  if ((interrupt_enable_ & kIerReceived) != 0 && !received_.empty()) return kIirReceived;
-  if ((interrupt_enable_ & kIerTransmitterEmpty) != 0 && transmitter_interrupt_) {
-    return kIirTransmitterEmpty;
+bool Uart::is_looping() const { return (modem_control_ & kMcrLoopback) != 0; }
+
+std::size_t Uart::bytes_to_read() const {
+  return looped_back_.size() + (is_looping() ? 0 : line_.size());
+}
+
+u8 Uart::modem_inputs() const {
+  const auto wire = [this](u8 output, u8 input) {
+    return (modem_control_ & output) != 0 ? input : 0;
+  };
+  if (is_looping()) {
+    return static_cast<u8>(wire(kMcrRts, kMsrCts) | wire(kMcrDtr, kMsrDsr) |
+                           wire(kMcrOut1, kMsrRing) | wire(kMcrOut2, kMsrCarrier));
   }
+  const bool is_exhausted = has_input_ended_ && line_.empty();
+  return static_cast<u8>(kMsrCts | kMsrDsr | kMsrCarrier |
+                         (is_exhausted ? wire(kMcrOut1, kMsrRing) : 0));
+}
+
+u8 Uart::interrupt_identity() const {
+  const auto is_on = [this](u8 source) { return (interrupt_enable_ & source) != 0; };
+  if (is_on(kIerLineStatus) && has_overrun_) return kIirLineStatus;
+  if (is_on(kIerReceived) && bytes_to_read() != 0) {
+    return fifo_enabled_ && bytes_to_read() < trigger_level_ ? kIirTimeout : kIirReceived;
+  }
+  if (is_on(kIerTransmitterEmpty) && transmitter_interrupt_) return kIirTransmitterEmpty;
+  if (is_on(kIerModemStatus) && (modem_status_ & kMsrChanges) != 0) return kIirModemStatus;
   return kIirNone;
 }
 
 u32 Uart::peek(u32 offset) const {
   if (is_divisor(offset)) return divisor_[offset];
   switch (offset) {
-    case kData: return received_.empty() ? 0 : received_.front();
+    case kData:
+      return bytes_to_read() == 0 ? 0 : (looped_back_.empty() ? line_ : looped_back_).front();
     case kIer: return interrupt_enable_;
     case kIirFcr: return interrupt_identity() | (fifo_enabled_ ? kIirFifos : 0);
     case kLcr: return line_control_;
     case kMcr: return modem_control_;
-    case kLsr: return kLsrTransmitterEmpty | (received_.empty() ? 0 : kLsrDataReady);
-    case kMsr: return kMsrLineUp;
+    case kLsr:
+      return kLsrTransmitterEmpty | (has_overrun_ ? kLsrOverrun : 0) |
+             (bytes_to_read() != 0 ? kLsrDataReady : 0);
+    case kMsr: return modem_status_;
     case kScratch: return scratch_;
     default: return 0;
   }
 }
 
 void Uart::after_read(u32 offset) {
-  if (offset == kData && !is_divisor(offset) && !received_.empty()) received_.pop_front();
+  if (offset == kData && !is_divisor(offset) && bytes_to_read() != 0) {
+    (looped_back_.empty() ? line_ : looped_back_).pop_front();
+  }
   if (offset == kIirFcr && interrupt_identity() == kIirTransmitterEmpty) {
     transmitter_interrupt_ = false;
   }
+  if (offset == kLsr) has_overrun_ = false;
+  if (offset == kMsr) modem_status_ = modem_inputs();
   update();
 }
 
@@ -72,19 +123,12 @@ void Uart::write(u32 offset, u32 value) {
     return;
   }
   switch (offset) {
-    case kData:
-      if ((modem_control_ & kMcrLoopback) == 0) {
-        transmit_(static_cast<char>(byte));
-      } else if (received_.size() < kFifoBytes) {
-        received_.push_back(byte);
-      }
-      transmitter_interrupt_ = true;
-      break;
+    case kData: send(byte); break;
     case kIer:
       if ((byte & ~interrupt_enable_ & kIerTransmitterEmpty) != 0) transmitter_interrupt_ = true;
       interrupt_enable_ = byte & 0x0f;
       break;
-    case kIirFcr: fifo_enabled_ = (byte & 1) != 0; break;
+    case kIirFcr: control_fifo(byte); break;
     case kLcr: line_control_ = byte; break;
     case kMcr: modem_control_ = byte & 0x1f; break;
     case kScratch: scratch_ = byte; break;
@@ -93,6 +137,32 @@ void Uart::write(u32 offset, u32 value) {
   update();
 }
 
-void Uart::update() { interrupt.write(interrupt_identity() != kIirNone); }
+void Uart::send(u8 byte) {
+  transmitter_interrupt_ = true;
+  if (!is_looping()) return transmit_(static_cast<char>(byte));
+  if (looped_back_.size() < (fifo_enabled_ ? kFifoBytes : 1)) return looped_back_.push_back(byte);
+  // A full FIFO loses the new byte, and the lone buffer loses the old one.
+  has_overrun_ = true;
+  if (!fifo_enabled_) looped_back_.back() = byte;
+}
+
+void Uart::control_fifo(u8 control) {
+  const bool enables = (control & kFcrEnable) != 0;
+  if (std::exchange(fifo_enabled_, enables) != enables) {
+    looped_back_.clear();
+    transmitter_interrupt_ = true;
+  }
+  if (!enables) return;  // The other bits count only along with this one.
+  if ((control & kFcrClearReceiver) != 0) looped_back_.clear();
+  trigger_level_ = kTriggerLevels[control >> 6];
+}
+
+void Uart::update() {
+  // The low half notes any change of an input, but of the ring indicator only its end.
+  const u8 inputs = modem_inputs();
+  const int changed = (inputs ^ modem_status_) & ~(inputs & kMsrRing);
+  modem_status_ = static_cast<u8>(inputs | (modem_status_ & kMsrChanges) | changed >> 4);
+  interrupt.write(interrupt_identity() != kIirNone);
+}
 
 }  // namespace pqvp

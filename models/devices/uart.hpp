@@ -9,7 +9,8 @@
 
 namespace pqvp {
 
-// A 16550 whose line is infinitely fast: the transmitter is always empty.
+// A 16550 whose line is infinitely fast: the transmitter is always empty, and a timeout is due at
+// once.
 class Uart final : public RegisterDevice {
  public:
   static constexpr u32 kSize = 0x100;
@@ -18,25 +19,38 @@ class Uart final : public RegisterDevice {
 
   InterruptLine interrupt{"interrupt"};
 
-  // Queues bytes for the receiver. None is ever lost to an overrun or a FIFO reset.
+  // Queues bytes on the line. They wait there until they are read, so none is ever lost to an
+  // overrun or a FIFO reset.
   void receive(std::string_view bytes);
+  // No more will come. Once all are read, the ring indicator answers OUT1.
+  void end_input();
 
  private:
   u32 peek(u32 offset) const override;
   void after_read(u32 offset) override;
   void write(u32 offset, u32 value) override;
+  void send(u8 byte);
+  void control_fifo(u8 control);
   bool is_divisor(u32 offset) const;
+  bool is_looping() const;
+  std::size_t bytes_to_read() const;
+  u8 modem_inputs() const;
   u8 interrupt_identity() const;
   void update();
 
   std::function<void(char)> transmit_;
-  std::deque<u8> received_;
+  std::deque<u8> line_;
+  std::deque<u8> looped_back_;  // These are read first.
+  bool has_input_ended_ = false;
   std::array<u8, 2> divisor_{12, 0};
   u8 interrupt_enable_ = 0;
   u8 line_control_ = 0;
-  u8 modem_control_ = 0x08;
+  u8 modem_control_ = 0;
+  u8 modem_status_ = modem_inputs();
   u8 scratch_ = 0;
+  u8 trigger_level_ = 1;
   bool fifo_enabled_ = false;
+  bool has_overrun_ = false;
   bool transmitter_interrupt_ = false;
 };
 
