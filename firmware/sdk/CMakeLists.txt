@@ -12,8 +12,9 @@ pqvp_generate_encodings("${CMAKE_CURRENT_BINARY_DIR}/generated")
 add_library(pqvp_sdk_headers INTERFACE)
 target_include_directories(pqvp_sdk_headers INTERFACE
   include "${CMAKE_CURRENT_BINARY_DIR}/generated")
+# In version 2.2 of the ISA, CSRs and fence.i are part of the base, so any -march allows them.
 target_compile_options(pqvp_sdk_headers INTERFACE
-  -march=rv32im_zicsr_zifencei -g -ffunction-sections -fdata-sections)
+  -misa-spec=2.2 -g -ffunction-sections -fdata-sections)
 
 # GCC finds picolibc through its specs file, which clang-tidy and editors cannot read.
 find_path(PQVP_PICOLIBC_INCLUDE_DIR picolibc.h
@@ -25,6 +26,24 @@ add_library(pqvp_sdk OBJECT
   trap.c trap_entry.S uart.c)
 target_link_libraries(pqvp_sdk PUBLIC pqvp_sdk_headers)
 target_compile_options(pqvp_sdk PRIVATE -O2)
+
+# GCC 12 falls back on its 64-bit libraries unless it links with the very name of a multilib. This
+# picks the richest one that a core with the target's -march can run.
+function(_pqvp_choose_libraries target)
+  get_target_property(options ${target} COMPILE_OPTIONS)
+  if(NOT "${CMAKE_C_FLAGS};${options}" MATCHES ".*-march=rv32([ig][a-y]*)")
+    return()
+  endif()
+  string(REPLACE g ima letters "${CMAKE_MATCH_1}")
+  foreach(multilib IN ITEMS "i;m;a;c" "i;m" "i;a;c" "i;a" "i")
+    list(JOIN multilib ".*" pattern)
+    if(letters MATCHES "^${pattern}")
+      list(JOIN multilib "" name)
+      target_link_options(${target} BEFORE PRIVATE -march=rv32${name})
+      return()
+    endif()
+  endforeach()
+endfunction()
 
 # pqvp_add_firmware(NAME SOURCES ... [STACK_SIZE BYTES] [RAM_SIZE BYTES] [CSRAM_SIZE BYTES])
 #
@@ -38,6 +57,8 @@ function(pqvp_add_firmware name)
   add_executable(${name} ${arg_SOURCES})
   set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS "${script}")
   target_link_libraries(${name} PRIVATE pqvp_sdk)
+  # Deferred, so that options added later count.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _pqvp_choose_libraries [[${name}]])")
   foreach(size IN ITEMS STACK_SIZE RAM_SIZE CSRAM_SIZE)
     if(arg_${size})
       string(TOLOWER pqvp_${size} symbol)

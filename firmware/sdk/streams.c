@@ -13,7 +13,7 @@ static int put_uart(char character, FILE* stream) {
 
 static int get_uart(FILE* stream) {
   (void)stream;
-  return pqvp_uart_read();
+  return pqvp_uart_can_read() || pqvp_uart_await_input() ? pqvp_uart_read() : _FDEV_EOF;
 }
 
 static int put_host_error(char character, FILE* stream) {

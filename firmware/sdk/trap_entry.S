@@ -24,13 +24,22 @@
   csrw mepc, t0
   .endm
 
-  // The CV32E40P ignores the low eight bits of the address in mtvec.
+  // The CV32E40P ignores the low eight bits of the address in mtvec. Ibex also forces vectored mode,
+  // in which interrupt N enters 4 N bytes further on, so each of those places holds a jump.
   .macro entry name
   .section .text.\name, "ax"
   .globl \name
   .type \name, @function
   .balign 256
 \name:
+  .option push
+  .option norvc
+  .option norelax
+  .rept 32
+  j .Lafter_vectors\@
+  .endr
+  .option pop
+.Lafter_vectors\@:
   .endm
 
 // With no handler installed. It needs no stack, which may be what has gone wrong. Any other trap

@@ -2,17 +2,29 @@
 #include <pqvp/uart.h>
 
 // The 16550's registers, and their bits.
-enum { DATA = PQVP_UART_BASE, IER = PQVP_UART_BASE + 1, LSR = PQVP_UART_BASE + 5 };
+enum { DATA = PQVP_UART_BASE, IER = DATA + 1, MCR = DATA + 4, LSR = DATA + 5, MSR = DATA + 6 };
 enum { IER_RECEIVE = 0x01, IER_TRANSMIT = 0x02 };
 enum { LSR_DATA_READY = 0x01, LSR_TRANSMIT_EMPTY = 0x20 };
+enum { MCR_OUT1 = 0x04, MSR_RING = 0x40 };
 
 void pqvp_uart_write(uint8_t byte) {
   while ((*pqvp_register8(LSR) & LSR_TRANSMIT_EMPTY) == 0) continue;
   *pqvp_register8(DATA) = byte;
 }
 
+// pqvp's board answers OUT1 with the ring indicator once the input has ended. Elsewhere nothing
+// rings, and the wait goes on.
+bool pqvp_uart_await_input(void) {
+  *pqvp_register8(MCR) |= MCR_OUT1;
+  while (!pqvp_uart_can_read()) {
+    if ((*pqvp_register8(MSR) & MSR_RING) != 0) return false;
+  }
+  return true;
+}
+
 uint8_t pqvp_uart_read(void) {
-  while (!pqvp_uart_can_read()) continue;
+  // pqvp reports a sleep that nothing can end, where a loop of reads would hang.
+  while (!pqvp_uart_can_read() && !pqvp_uart_await_input()) __asm__ volatile("wfi");
   return *pqvp_register8(DATA);
 }
 

@@ -47,6 +47,20 @@ TEST_CASE("the SDK's drivers take an exception and every kind of interrupt") {
         "exception 11\ninterrupt 3\ninterrupt 7\non time\ninterrupt 11\nsource 10\n");
 }
 
+TEST_CASE("the SDK's standard input ends with the UART's") {
+  const ScratchDir folder;
+  write_file(folder / "in", std::string("a\0\xff", 3));
+  const auto run = [&](const std::string& input, const char* part) {
+    return run_pqvp({"run", PQVP_SDK_PROBE, "--uart-input", input, "--", part});
+  };
+  CHECK(run(folder / "in", "input").out == "6100ff 1");
+  CHECK(run_probe(Machine::kPqvp, {"input"}).out == " 1");
+  CHECK(run(folder / "in", "byte").status == 'a');
+  const Outcome endless = run("/dev/null", "byte");
+  CHECK(endless.status == 123);
+  CHECK_THAT(endless.err, contains("pqvp_uart_read"));
+}
+
 TEST_CASE("the SDK's finisher ends the run with a status") {
   const Machine machine = GENERATE(Machine::kQemu, Machine::kPqvp);
   CHECK(run_probe(machine, {"finish"}).status == 0);

@@ -25,6 +25,14 @@ static bool report_failure(const char* action, const struct file* file) {
   return false;
 }
 
+// Such a file could be the draft of another, and would be lost.
+static bool check_name(const struct file* file) {
+  const char* suffix = strrchr(file->path, '.');
+  if (suffix == NULL || strcmp(suffix, DRAFT_SUFFIX) != 0) return true;
+  fprintf(stderr, "error: '%s' has the name of a draft; give another\n", file->path);
+  return false;
+}
+
 static bool read_open_file(int handle, const struct file* file) {
   const intptr_t size = (intptr_t)sys_semihost_flen(handle);
   if (size < 0) return report_failure("read", file);
@@ -37,6 +45,7 @@ static bool read_open_file(int handle, const struct file* file) {
 }
 
 bool read_input(const struct file* file) {
+  if (!check_name(file)) return false;
   const int handle = sys_semihost_open(file->path, SH_OPEN_R_B);
   if (handle < 0) return report_failure("read", file);
   const bool complete = read_open_file(handle, file);
@@ -89,7 +98,7 @@ static bool check_output(const struct file* file) {
 
 bool check_outputs(const struct file* files, size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    if (!check_output(&files[i])) return false;
+    if (!check_name(&files[i]) || !check_output(&files[i])) return false;
   }
   return true;
 }

@@ -61,6 +61,37 @@ static void probe_traps(void) {
   printf("source %" PRIu32 "\n", claimed_source);
 }
 
+// Takes a pending interrupt at a known place, and returns the bits of t0 that have changed.
+static uint32_t interrupt_with_t0(enum pqvp_interrupt interrupt) {
+  uint32_t changed = 0;
+  __asm__ volatile(
+      "li t0, 0x1234\n csrs mie, %1\n csrsi mstatus, 8\n nop\n nop\n nop\n nop\n csrci mstatus, 8\n"
+      "csrc mie, %1\n li %0, 0x1234\n xor %0, %0, t0"
+      : "=&r"(changed)
+      : "r"(1U << interrupt)
+      : "t0", "memory");
+  return changed;
+}
+
+static void probe_registers(void) {
+  static const enum pqvp_interrupt interrupts[] = {PQVP_SOFTWARE_INTERRUPT, PQVP_TIMER_INTERRUPT,
+                                                   PQVP_EXTERNAL_INTERRUPT};
+  pqvp_set_trap_handler(handle_trap);
+  pqvp_clint_set_software_interrupt(true);
+  pqvp_clint_set_alarm(0);
+  pqvp_plic_enable(PQVP_UART_SOURCE, 1);
+  pqvp_uart_set_interrupts(false, true);
+  for (size_t i = 0; i < sizeof interrupts / sizeof *interrupts; ++i) {
+    const uint32_t changed = interrupt_with_t0(interrupts[i]);
+    printf("%" PRIu32 " %" PRIu32 "\n", trap_code, changed);
+  }
+}
+
+static void probe_input(void) {
+  for (int letter = 0; (letter = getchar()) != EOF;) printf("%02x", letter);
+  printf(" %d", feof(stdin) != 0);
+}
+
 static volatile int constructed;
 static _Thread_local volatile int thread_local_number = 42;
 
@@ -98,6 +129,15 @@ int main(int argc, char** argv) {
   const char* part = argc > 1 ? argv[1] : "";
   if (strcmp(part, "traps") == 0) {
     probe_traps();
+  } else if (strcmp(part, "registers") == 0) {
+    probe_registers();
+  } else if (strcmp(part, "unhandled") == 0) {
+    pqvp_clint_set_alarm(0);
+    interrupt_with_t0(PQVP_TIMER_INTERRUPT);
+  } else if (strcmp(part, "input") == 0) {
+    probe_input();
+  } else if (strcmp(part, "byte") == 0) {
+    return pqvp_uart_read();
   } else if (strcmp(part, "library") == 0) {
     probe_library();
   } else if (strcmp(part, "finish") == 0) {

@@ -8,6 +8,8 @@ void pqvp_uart_write(uint8_t byte);
 uint8_t pqvp_uart_read(void);
 
 bool pqvp_uart_can_read(void);
+// Waits until there is a byte to read, or returns false because the input has ended.
+bool pqvp_uart_await_input(void);
 
 // Chooses when the UART raises PQVP_UART_SOURCE: while it holds a received byte, while it can take
 // one to send, both or neither.
