@@ -22,4 +22,12 @@ const BlockType* find_block_type(std::string_view name) {
   return found == block_types().end() ? nullptr : &*found;
 }
 
+u8 operands_read_by(u32 instruction) {
+  for (const BlockType& type : block_types()) {
+    if (!type.operands_read) continue;
+    if (const std::optional<u8> operands = type.operands_read(instruction)) return *operands;
+  }
+  return kRs1 | kRs2 | kRs3;
+}
+
 }  // namespace pqvp

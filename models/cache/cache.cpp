@@ -10,12 +10,32 @@
 
 namespace pqvp::cache {
 
+namespace {
+
+std::optional<u8> operands_read(u32 instruction) {
+  const std::optional<Operation> operation = operation_of(instruction);
+  if (!operation) return std::nullopt;
+  switch (*operation) {
+    case Operation::Info: return kRs1;
+    case Operation::Configure: return kRs1 | kRs2;
+    case Operation::Copy:
+    case Operation::Not:
+    case Operation::Set:
+    case Operation::ToPlanes:
+    case Operation::FromPlanes: return kRs1 | kRs3;
+    default: return kRs1 | kRs2 | kRs3;
+  }
+}
+
+}  // namespace
+
 BlockType block_type() {
   return {.name = "cache",
           .summary = "Write-back data cache that computes on its lines",
           .settings = setting_specs(),
           .disassemble = disassemble,
-          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); }};
+          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
+          .operands_read = operands_read};
 }
 
 Model::Model(const Settings& settings) : config_(settings), tags_(config_, activity_) {}

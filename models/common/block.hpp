@@ -84,10 +84,14 @@ struct BlockType {
   AddressRange addresses;
   std::function<std::vector<AddressWindow>(const Settings&)> windows;
   u32 interrupt_source = 0;  // At the PLIC, if it has a worker.
+  // The operands that an instruction reads, if it is one of this block's. May be empty.
+  std::function<std::optional<u8>(u32 instruction)> operands_read;
 };
 
 // Every block that a platform can have beside the core.
 const std::vector<BlockType>& block_types();
 const BlockType* find_block_type(std::string_view name);
+// All three if no block knows the instruction, since someone's own RTL may.
+u8 operands_read_by(u32 instruction);
 
 }  // namespace pqvp

@@ -13,6 +13,11 @@ struct OffloadRequest {
   std::array<u32, 3> operands{};
 };
 
+// Bits of a set of operands, as in CV-X-IF's register_read.
+inline constexpr u8 kRs1 = 1;
+inline constexpr u8 kRs2 = 2;
+inline constexpr u8 kRs3 = 4;
+
 struct OffloadResponse {
   bool accepted = false;
   bool writes_rd = false;

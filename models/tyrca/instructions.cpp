@@ -31,18 +31,32 @@ constexpr Syntax kSyntax[] = {
     {TYRCA_UNIT_KECCAK, TYRCA_KECCAK_READ, "tyrca.keccak.read {0}, {1}"},
 };
 
+const Syntax* syntax_of(u32 instruction) {
+  if (bits(instruction, 6, 0) != TYRCA_OPCODE) return nullptr;
+  for (const Syntax& syntax : kSyntax) {
+    if (syntax.unit == bits(instruction, 14, 12) && syntax.operation == bits(instruction, 31, 25)) {
+      return &syntax;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::optional<std::string> disassemble(u32 instruction) {
-  if (bits(instruction, 6, 0) != TYRCA_OPCODE) return std::nullopt;
-  for (const Syntax& syntax : kSyntax) {
-    if (syntax.unit == bits(instruction, 14, 12) && syntax.operation == bits(instruction, 31, 25)) {
-      return fmt::format(fmt::runtime(syntax.text), kRegisterNames[bits(instruction, 11, 7)],
-                         kRegisterNames[bits(instruction, 19, 15)],
-                         kRegisterNames[bits(instruction, 24, 20)]);
-    }
-  }
-  return std::nullopt;
+  const Syntax* syntax = syntax_of(instruction);
+  if (syntax == nullptr) return std::nullopt;
+  return fmt::format(fmt::runtime(syntax->text), kRegisterNames[bits(instruction, 11, 7)],
+                     kRegisterNames[bits(instruction, 19, 15)],
+                     kRegisterNames[bits(instruction, 24, 20)]);
+}
+
+std::optional<u8> operands_read(u32 instruction) {
+  const Syntax* syntax = syntax_of(instruction);
+  if (syntax == nullptr) return std::nullopt;
+  // The sources come last in the text.
+  if (syntax->text.ends_with("{2}")) return kRs1 | kRs2;
+  return syntax->text.ends_with("{1}") ? kRs1 : 0;
 }
 
 void Activity::record(const OffloadRequest& request, const OffloadResponse& response) {

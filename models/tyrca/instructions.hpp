@@ -9,6 +9,7 @@
 namespace pqvp::tyrca {
 
 std::optional<std::string> disassemble(u32 instruction);
+std::optional<u8> operands_read(u32 instruction);
 
 // The block's counters. They are read off the offload link, so every filling has the same ones.
 class Activity {

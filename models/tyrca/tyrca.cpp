@@ -63,7 +63,8 @@ BlockType block_type() {
                         .max = kKeccakRounds,
                         .help = "Keccak rounds in one cycle; the RTL has 1"}},
           .disassemble = disassemble,
-          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); }};
+          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
+          .operands_read = operands_read};
 }
 
 Model::Model(const Settings& settings) {

@@ -23,6 +23,24 @@ SettingSpec power_of_two(std::string key, u64 initial, u64 min, u64 max, std::st
   return {std::move(key), Unit::Count, initial, min, max, std::move(help), {}, true};
 }
 
+std::optional<u8> operands_read(u32 instruction) {
+  const u32 funct3 = bits(instruction, 14, 12);
+  switch (vector_class(instruction)) {
+    case VectorClass::None: break;
+    case VectorClass::Csr: return funct3 < 4 ? kRs1 : 0;
+    case VectorClass::Computation: return funct3 >= 4 ? kRs1 : 0;
+    case VectorClass::Configuration:
+      if (bits(instruction, 31, 31) == 0) return kRs1;          // vsetvli
+      return bits(instruction, 30, 30) == 0 ? kRs1 | kRs2 : 0;  // vsetvl, or vsetivli
+    case VectorClass::Load:
+    case VectorClass::Store: {
+      const bool is_strided = bits(instruction, 27, 26) == 2;
+      return is_strided ? kRs1 | kRs2 : kRs1;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 BlockType block_type() {
@@ -33,7 +51,8 @@ BlockType block_type() {
                        power_of_two("port_width", 32, 32, 512,
                                     "Bits that the memory port moves in a cycle; the RTL has 32")},
           .disassemble = disassemble,
-          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); }};
+          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
+          .operands_read = operands_read};
 }
 
 Model::Model(const Settings& settings)
