@@ -12,6 +12,7 @@ cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH pqvp_root)
 add_library(pqvp_plugin_runtime OBJECT EXCLUDE_FROM_ALL
   "${pqvp_root}/rtl-cosim/plugin/runtime.cpp"
   "${verilator_root}/include/verilated.cpp"
+  "${verilator_root}/include/verilated_dpi.cpp"
   "${verilator_root}/include/verilated_fst_c.cpp"
   "${verilator_root}/include/verilated_threads.cpp")
 # The FST writer stores through unaligned pointers.

@@ -40,7 +40,6 @@ add_library(pqvp_cosim STATIC
   ram_replay.cpp
   rtl_instance.cpp
   slot.cpp
-  wave_file.cpp
   wave_recorder.cpp
   worker_lockstep.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")

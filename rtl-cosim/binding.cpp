@@ -51,7 +51,7 @@ void RtlRequest::require_at_least(std::string_view key, u64 limit, std::string_v
 }
 
 std::unique_ptr<RtlInstance> RtlRequest::load() const {
-  return std::make_unique<RtlInstance>(type.name, plugin);
+  return std::make_unique<RtlInstance>(type.name, plugin, options.plusargs);
 }
 
 void RtlRequest::require_plain_state(const RtlInstance& rtl) const {

@@ -14,6 +14,9 @@ namespace {
 
 using plugin::Direction;
 
+// Enough for a reset that passes through a chain of synchronisers.
+constexpr int kPowerOnResetCycles = 8;
+
 static_assert(std::endian::native == std::endian::little, "state is copied as 32-bit words");
 
 std::span<const plugin::Port> ports_of(const plugin::Instance& instance) {
@@ -30,10 +33,11 @@ std::string describe(Direction direction, unsigned width) {
 
 }  // namespace
 
-RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin)
+RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
+                         const std::vector<std::string>& plusargs)
     : block_(std::move(block)),
       plugin_(std::move(plugin)),
-      api_(open()),
+      api_(open(plusargs)),
       instance_(nullptr, api_->destroy) {
   const char* error = "";
   instance_.reset(api_->create(&error));
@@ -45,24 +49,42 @@ RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin)
   for (const plugin::Port& pin : ports_of(*instance_)) {
     if (pin.direction == Direction::Input) std::memset(pin.value, 0, storage_bytes(pin.width));
   }
-  // Until an edge has reset the registers they hold noise, on which assertions mean nothing.
+  // Until they are reset the registers hold noise, on which assertions mean nothing.
   api_->enable_assertions(instance_.get(), false);
-  settle();
-  clock_edge();
+  assert_reset();
+  for (int i = 1; i < kPowerOnResetCycles; ++i) {
+    settle();
+    clock_edge();
+  }
   api_->enable_assertions(instance_.get(), true);
 }
 
-RtlInstance::~RtlInstance() {
-  if (waves_ && *reset_n_ != 0 && *clock_ == 0) waves_->cut_short();
+RtlInstance::~RtlInstance() { close_waves(); }
+
+// A register whose clock is gated off sees nothing of a reset but its falling edge.
+void RtlInstance::assert_reset() {
+  *reset_n_ = 1;
+  settle();
+  *reset_n_ = 0;
+  settle();
+  clock_edge();
 }
 
 void RtlInstance::record_waves(const CosimOptions& options) {
   if (options.wave_window == nullptr) return;
   waves_ =
-      std::make_unique<WaveRecorder>(*api_, *instance_, *options.wave_window, options.wave_file);
+      std::make_unique<WaveRecorder>(*api_, *instance_, *options.wave_window, *options.wave_file);
+  options.wave_file->close = [this] { return close_waves(); };
 }
 
-const plugin::Api* RtlInstance::open() const {
+std::optional<std::string> RtlInstance::close_waves() {
+  const std::unique_ptr<WaveRecorder> waves = std::move(waves_);
+  if (!waves) return std::nullopt;
+  if (*reset_n_ != 0 && *clock_ == 0) waves->cut_short();
+  return waves->close();
+}
+
+const plugin::Api* RtlInstance::open(const std::vector<std::string>& plusargs) const {
   std::error_code ignored;
   if (!std::filesystem::exists(plugin_, ignored)) {
     throw InputError(fmt::format(
@@ -81,6 +103,11 @@ const plugin::Api* RtlInstance::open() const {
     refuse(fmt::format("it has plug-in interface version {}, and this pqvp needs {}",
                        api->abi_version, plugin::kAbiVersion));
   }
+  auto* pass = reinterpret_cast<plugin::PlusargsHook*>(dlsym(library, plugin::kPlusargsHook));
+  if (pass == nullptr && !plusargs.empty()) refuse("it is too old to take plusargs");
+  std::vector<const char*> words(plusargs.size());
+  std::ranges::transform(plusargs, words.begin(), [](const auto& word) { return word.c_str(); });
+  if (pass != nullptr) pass(words.data(), static_cast<std::uint32_t>(words.size()));
   return api;
 }
 

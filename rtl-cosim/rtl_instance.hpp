@@ -32,7 +32,8 @@ class RtlInstance {
  public:
   // Throws InputError if the file is not a plug-in for `block`. Leaves the RTL in reset, with all
   // inputs low.
-  RtlInstance(std::string block, std::filesystem::path plugin);
+  RtlInstance(std::string block, std::filesystem::path plugin,
+              const std::vector<std::string>& plusargs = {});
   ~RtlInstance();
 
   const std::string& block() const { return block_; }
@@ -48,9 +49,11 @@ class RtlInstance {
     return port<T, Width>(name, plugin::Direction::Output);
   }
 
-  // If the options ask for waves, records them from now on, except in reset. Throws InputError.
+  // If the options ask for waves, records them from now on, except in reset.
   void record_waves(const CosimOptions& options);
 
+  // Lets rst_ni fall, and gives one clock edge.
+  void assert_reset();
   void release_reset() { *reset_n_ = 1; }
   // These throw Mismatch if the RTL stops, as it does on a failed assertion.
   void settle() { evaluate(0); }
@@ -81,7 +84,8 @@ class RtlInstance {
     return *static_cast<T*>(find_port(name, direction, Width));
   }
   void* find_port(std::string_view name, plugin::Direction direction, unsigned width) const;
-  const plugin::Api* open() const;
+  const plugin::Api* open(const std::vector<std::string>& plusargs) const;
+  std::optional<std::string> close_waves();
   void evaluate(u8 clock);
 
   std::string block_;

@@ -4,34 +4,30 @@
 
 #include "rtl-cosim/options.hpp"
 #include "rtl-cosim/plugin/abi.hpp"
-#include "rtl-cosim/wave_file.hpp"
 
 namespace pqvp {
 
-// Places a block's clock cycles on the platform's time axis, and records those in the window. The
-// file appears when this is destroyed, which is however the run ends.
+// Places a block's clock cycles on the platform's time axis, and records those in the window.
 class WaveRecorder {
  public:
-  // Throws InputError if the file cannot be written.
   WaveRecorder(const plugin::Api& api, plugin::Instance& instance, const WaveWindow& window,
-               const std::filesystem::path& file);
-  WaveRecorder(const WaveRecorder&) = delete;
-  WaveRecorder& operator=(const WaveRecorder&) = delete;
-  ~WaveRecorder();
+               const WaveFile& file);
 
   void before_edge();
   void after_edge();
   // A failed check has left a cycle without its edge.
   void cut_short();
+  // Returns why the file is not complete, if it was begun and is not.
+  std::optional<std::string> close();
 
  private:
   void record(u64 time);
-  void close();
 
   const plugin::Api& api_;
   plugin::Instance& instance_;
   const WaveWindow& window_;
-  WaveFile file_;
+  const WaveFile& file_;
+  std::filesystem::path path_;
   u64 next_cycle_ = 0;
   std::optional<u64> edge_time_;  // If the current cycle is recorded.
   bool in_cycle_ = false;

@@ -7,8 +7,13 @@ add_library(pqvp_vp STATIC
   describe.cpp
   elf/elf_image.cpp
   elf/source_lines.cpp
+  files/output_file.cpp
+  files/run_files.cpp
+  files/streams.cpp
   fillings.cpp
+  host/command_line.cpp
   host/guest_memory.cpp
+  host/host_files.cpp
   host/host_folder.cpp
   host/htif.cpp
   host/semihosting.cpp
@@ -19,7 +24,6 @@ add_library(pqvp_vp STATIC
   platform.cpp
   regions.cpp
   report/ending.cpp
-  report/output_file.cpp
   report/rerun.cpp
   report/stats.cpp
   report/summary.cpp

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <climits>
 #include <cstring>
 
+#include "vp/files/streams.hpp"
 #include "vp/signals.hpp"
 
 namespace pqvp {
@@ -15,30 +15,6 @@ namespace {
 constexpr std::size_t kBufferBytes = 1 << 16;
 constexpr std::size_t kMaxWarnings = 20;
 constexpr std::string_view kEraseLine = "\r\x1b[K";
-
-// Whether to try again after a failed call, which on a non-blocking stream only means "not yet".
-bool wait_until_ready(int descriptor, short event) {
-  pollfd stream{descriptor, event, 0};
-  return errno == EAGAIN && poll(&stream, 1, -1) > 0;
-}
-
-// Once the user has asked for a stop, what a stalled reader does not take is dropped.
-bool write_all(int descriptor, std::string_view bytes) {
-  constexpr int kGraceMilliseconds = 200;
-  while (!bytes.empty()) {
-    pollfd stream{descriptor, POLLOUT, 0};
-    if (stop_requested() && poll(&stream, 1, kGraceMilliseconds) <= 0) break;
-    const std::size_t size =
-        stop_requested() ? std::min<std::size_t>(bytes.size(), PIPE_BUF) : bytes.size();
-    const ssize_t written = ::write(descriptor, bytes.data(), size);
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (!wait_until_ready(descriptor, POLLOUT) && errno != EINTR) {
-      return false;
-    }
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -57,6 +33,12 @@ void Console::flush() {
     output_failure_ = std::strerror(errno);
   }
   pending_.clear();
+}
+
+bool Console::report_output_failure() {
+  flush();
+  if (output_failure_) report("pqvp: cannot write to standard output: " + *output_failure_ + "\n");
+  return has_output_failed();
 }
 
 void Console::write_error(std::string_view bytes) {

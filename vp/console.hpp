@@ -29,8 +29,9 @@ class Console {
   // Replaces the line of progress, which is taken away before anything else is written.
   void show_progress(std::string_view line);
 
-  // Why standard output can no longer be written, if so.
-  const std::optional<std::string>& output_failure() const { return output_failure_; }
+  bool has_output_failed() const { return output_failure_.has_value(); }
+  // Flushes. If standard output could not be written, says why and returns true.
+  bool report_output_failure();
 
  private:
   void clear_progress();

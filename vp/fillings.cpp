@@ -59,10 +59,12 @@ void require_sense(const Fillings& fillings, const PlatformConfig& config, const
   const bool has_rtl = std::ranges::any_of(fillings, [](const auto& entry) {
     return entry.second.implementation != Implementation::Model;
   });
-  const std::pair<const char*, bool> dependents[] = {{"--rtl-from", options.rtl_from.has_value()},
-                                                     {"--waves", options.waves.has_value()},
-                                                     {"--stalls", options.stall_seed.has_value()},
-                                                     {"--ignore-cycles", options.ignore_cycles}};
+  const std::pair<const char*, bool> dependents[] = {
+      {"--rtl-from", options.rtl_from.has_value()},
+      {"--waves", options.waves.has_value()},
+      {"--stalls", options.stall_seed.has_value()},
+      {"--ignore-cycles", options.ignore_cycles},
+      {"a word that starts with +", !options.plusargs.empty()}};
   for (const auto& [name, given] : dependents) {
     if (given && !has_rtl) {
       throw InputError(fmt::format("{} acts on RTL; choose some with --rtl or --lockstep", name));

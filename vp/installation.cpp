@@ -45,9 +45,10 @@ fs::path Bundle::resolve(const std::string& name, std::string_view what) const {
   const bool looks_like_file = name.find_first_of("/.") != std::string::npos;
   if (looks_like_file || fs::is_regular_file(name, error)) return name;
   if (fs::exists(path_of(name), error)) return path_of(name);
-  throw InputError(fmt::format(
-      "there is no file or bundled {} named '{}'; {}", what, printable(name),
-      names().empty() ? "none is built yet: run scripts/build" : suggest(name, names())));
+  throw InputError(fmt::format("there is no file or bundled {} named '{}'; {}", what,
+                               printable(name),
+                               names().empty() ? "none is built yet: run scripts/build"
+                                               : suggest(name, names(), "see `pqvp list`")));
 }
 
 }  // namespace pqvp

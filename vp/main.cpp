@@ -4,22 +4,33 @@
 #include "models/common/errors.hpp"
 #include "vp/commands.hpp"
 #include "vp/config/platform_file.hpp"
+#include "vp/files/streams.hpp"
 #include "vp/report/ending.hpp"
+#include "vp/signals.hpp"
 
 namespace pqvp {
 namespace {
 
+// A listing that was lost must not look like a success.
+int status_of_listing(Console& console) {
+  return console.report_output_failure() ? kStatusInterrupted : 0;
+}
+
 int dispatch(const Options& options, Console& console) {
+  if (options.command == Options::Command::Help) {
+    console.write_output(options.help);
+    return status_of_listing(console);
+  }
   if (options.command == Options::Command::List) {
     list_bundled(console);
-    return 0;
+    return status_of_listing(console);
   }
   PlatformConfig config = load_platform(options.platform);
   config.override_with(options.assignments);
   for (const std::string& remark : config.remarks) console.warn(remark);
   if (options.command == Options::Command::Run) return run_firmware(options, config, console);
   describe_platform(config, console);
-  return 0;
+  return status_of_listing(console);
 }
 
 }  // namespace
@@ -28,8 +39,7 @@ int dispatch(const Options& options, Console& console) {
 int sc_main(int argc, char* argv[]) {
   pqvp::Console console;
   try {
-    const std::optional<pqvp::Options> options = pqvp::parse_options({argv, argv + argc});
-    return options ? pqvp::dispatch(*options, console) : 0;
+    return pqvp::dispatch(pqvp::parse_options({argv, argv + argc}), console);
   } catch (const pqvp::Mismatch& mismatch) {
     console.write_error(std::string("pqvp: mismatch during reset: ") + mismatch.what() + "\n");
     return pqvp::kStatusMismatch;
@@ -42,6 +52,8 @@ int sc_main(int argc, char* argv[]) {
 }
 
 int main(int argc, char* argv[]) {
+  pqvp::fill_closed_streams();
+  pqvp::ignore_write_signals();
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
   return sc_core::sc_elab_and_sim(argc, argv);
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <sstream>
 
 #include "models/common/errors.hpp"
 #include "models/core/engine.hpp"
@@ -145,7 +146,9 @@ void add_run_options(CLI::App& run, Options& options) {
   run.add_option("--host-dir", options.host_dir, "The folder that firmware may read and write")
       ->type_name("DIR");
   run.add_flag("--quiet", options.quiet, "No progress and no summary");
-  run.footer("Arguments after -- go to the firmware.");
+  run.footer(
+      "Words such as +NAME=VALUE after FIRMWARE go to the RTL, and those after -- to the "
+      "firmware.");
 }
 
 [[noreturn]] void refuse_extra(const CLI::App& command, const std::string& word) {
@@ -160,12 +163,13 @@ void add_run_options(CLI::App& run, Options& options) {
     if (!option->get_lnames().empty()) names.push_back("--" + option->get_lnames().front());
   }
   const std::string name = word.substr(0, word.find('='));
-  throw InputError(fmt::format("unknown option '{}'; {}", printable(name), suggest(name, names)));
+  throw InputError(
+      fmt::format("unknown option '{}'; {}", printable(name), suggest(name, names, "see --help")));
 }
 
 }  // namespace
 
-std::optional<Options> parse_options(std::vector<std::string> words) {
+Options parse_options(std::vector<std::string> words) {
   Options options;
   options.translate = core::can_translate();
   options.command_line = words;
@@ -189,8 +193,9 @@ std::optional<Options> parse_options(std::vector<std::string> words) {
     std::ranges::reverse(words);  // As CLI11 wants them.
     app.parse(words);
   } catch (const CLI::Success& request) {
-    app.exit(request);
-    return std::nullopt;
+    std::ostringstream help;
+    app.exit(request, help);
+    return {.command = Options::Command::Help, .help = help.str()};
   } catch (const CLI::ParseError& error) {
     throw InputError(printable(error.what()) + "; see --help");
   }
@@ -201,7 +206,10 @@ std::optional<Options> parse_options(std::vector<std::string> words) {
                                  suggest(first, {"run", "list", "describe", "--help"})));
   }
   const CLI::App& command = *app.get_subcommands().front();
-  if (const auto extras = app.remaining(true); !extras.empty()) refuse_extra(command, extras[0]);
+  for (const std::string& extra : app.remaining(true)) {
+    if (&command != run || !extra.starts_with('+')) refuse_extra(command, extra);
+    options.plusargs.push_back(extra);
+  }
   if (&command == list) options.command = Options::Command::List;
   if (&command == describe) options.command = Options::Command::Describe;
   if (&command == run && options.firmware.empty()) {

@@ -9,15 +9,17 @@
 namespace pqvp {
 
 struct Options {
-  enum class Command { Run, List, Describe };
+  enum class Command { Run, List, Describe, Help };
 
   Command command = Command::Run;
+  std::string help;  // The text that --help or --version asks for.
   std::string firmware;
   std::vector<std::string> arguments;  // For the firmware.
   std::string platform = "pqc";
   std::vector<std::string> assignments;
   std::vector<std::string> rtl;  // Each is BLOCK, BLOCK=PLUGIN or "all".
   std::vector<std::string> lockstep;
+  std::vector<std::string> plusargs;  // For the RTL, each with its +.
   std::optional<std::string> rtl_from;
   std::optional<u32> stall_seed;
   bool ignore_cycles = false;
@@ -42,8 +44,7 @@ struct Options {
   std::vector<std::string> command_line;  // As it was given, from the program's name on.
 };
 
-// `words` starts with the program's name. Empty if it has printed the help or the version instead.
-// Throws InputError.
-std::optional<Options> parse_options(std::vector<std::string> words);
+// `words` starts with the program's name. Throws InputError.
+Options parse_options(std::vector<std::string> words);
 
 }  // namespace pqvp

@@ -4,6 +4,7 @@
 
 #include "models/common/errors.hpp"
 #include "vp/elf/source_lines.hpp"
+#include "vp/host/command_line.hpp"
 #include "vp/memory_map.hpp"
 #include "vp/text.hpp"
 
@@ -44,6 +45,9 @@ void require_fit(const ElfImage& image, const PlatformConfig& config) {
   };
   for (const Segment& segment : image.segments()) {
     const auto holds_it = [&segment](const AddressWindow& window) {
+      // A NOLOAD section gives names to a device's registers, and has nothing to load there.
+      if (!window.is_memory && segment.bytes.empty())
+        return window.range.contains(segment.address, 1);
       return window.is_memory &&
              window.range.contains(segment.address, static_cast<u32>(segment.size));
     };
@@ -64,7 +68,7 @@ void require_fit(const ElfImage& image, const PlatformConfig& config) {
 }  // namespace
 
 Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& config,
-                   const Options& options, const ElfImage& image, Console& console)
+                   const Options& options, const ElfImage& image, Console& console, RunFiles& files)
     : sc_module(name),
       image_(image),
       console_(console),
@@ -73,16 +77,17 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
                       : ""),
       core_("core", core_config(config, options, image.entry())),
       window_port_(core_.hart().state(), ram_of(config)),
-      slots_(config, options, core_),
+      slots_(config, options, core_, files),
       ram_("ram", config.value("ram", "size")),
       uart_("uart", [this](char letter) { console_.write_output({&letter, 1}); }),
       finisher_("finisher", [this](u32 code) { exit(code); }),
+      host_files_(memory_, console, files, HostFolder(options.host_dir)),
       semihosting_(
-          {memory_, console, HostFolder(options.host_dir), join_command_line(options.arguments),
+          {image, memory_, console, host_files_, join_command_line(options.arguments),
            [this] {
              return core_.local_time().value() / sc_core::sc_time(1, sc_core::SC_US).value();
            },
-           [this](u32 code) { exit(code); }}) {
+           [this](u32 code) { exit(code); }, [this](const std::string& why) { give_up(why); }}) {
   require_fit(image, config);
   if (image.allows_floating_point()) {
     console.warn(image.name() +
@@ -129,8 +134,8 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
     if (section->size >= 16) fromhost = section->address + (section->size > 64 ? 64 : 8);
   }
   if (tohost) {
-    htif_.emplace("htif", Htif::Context{*tohost, fromhost, core_, memory_, console,
-                                        [this](u32 code) { exit(code); }});
+    htif_.emplace("htif", Htif::Context{*tohost, fromhost, core_, memory_, console, host_files_,
+                                        options.arguments, [this](u32 code) { exit(code); }});
   }
 }
 
@@ -190,6 +195,7 @@ void Platform::start_of_simulation() {
   attach_short_cuts();
   for (const Segment& segment : image_.segments()) memory_.write(segment.address, segment.bytes);
   uart_.receive(uart_input_);
+  uart_.end_input();
   slots_.start();
   for (const auto& call : on_start) call();
 }
@@ -197,6 +203,11 @@ void Platform::start_of_simulation() {
 void Platform::exit(u32 code) {
   if (hart().halted()) return;
   exit_code_ = code;
+  core_.request_halt();
+}
+
+void Platform::give_up(const std::string& why) {
+  if (!hart().halted()) host_fault_ = why;
   core_.request_halt();
 }
 

@@ -29,7 +29,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
  public:
   // Throws InputError.
   Platform(const sc_core::sc_module_name& name, const PlatformConfig& config,
-           const Options& options, const ElfImage& image, Console& console);
+           const Options& options, const ElfImage& image, Console& console, RunFiles& files);
 
   core::Core& core() { return core_; }
   const core::Hart& hart() const { return core_.hart(); }
@@ -42,6 +42,8 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   const Slots& slots() const { return slots_; }
   // Set if the firmware has asked to exit.
   std::optional<u32> exit_code() const { return exit_code_; }
+  // Set if a host call has found that the firmware will never end.
+  const std::optional<std::string>& host_fault() const { return host_fault_; }
 
   // Called once the firmware is loaded, and after each begin and end of a region.
   std::vector<std::function<void()>> on_start;
@@ -58,6 +60,7 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   void attach_short_cuts();
   void follow_regions();
   void exit(u32 code);
+  void give_up(const std::string& why);
   Snapshot snapshot() const;
 
   std::optional<u32> host_call(u32 operation, u32 argument) override;
@@ -83,11 +86,13 @@ class Platform final : public sc_core::sc_module, private core::HostServices {
   Uart uart_;
   Finisher finisher_;
   GuestMemory memory_{"host_port"};
+  HostFiles host_files_;
   Semihosting semihosting_;
   Mailbox mailbox_{"mailbox", semihosting_};
   std::optional<Htif> htif_;
   Regions regions_;
   std::optional<u32> exit_code_;
+  std::optional<std::string> host_fault_;
 };
 
 }  // namespace pqvp

@@ -69,7 +69,7 @@ std::string RegionWatch::explain_absence(const Regions& regions,
   std::vector<std::string> paths;
   for (const Region& region : regions.all()) paths.push_back(region.path);
   return fmt::format("no region '{}' began, so {}; {}", printable(name_), consequence,
-                     suggest(name_, paths));
+                     suggest(name_, paths, "--stats lists those that did"));
 }
 
 }  // namespace pqvp

@@ -5,8 +5,8 @@
 
 #include "models/common/errors.hpp"
 #include "vp/commands.hpp"
+#include "vp/files/run_files.hpp"
 #include "vp/installation.hpp"
-#include "vp/report/output_file.hpp"
 #include "vp/report/results.hpp"
 #include "vp/signals.hpp"
 #include "vp/text.hpp"
@@ -22,13 +22,15 @@ using namespace std::chrono_literals;
 // Looks after the user while the platform runs: output, progress and Ctrl-C.
 class Attendant {
  public:
-  Attendant(Platform& platform, Console& console, bool shows_progress)
-      : platform_(platform), console_(console), shows_progress_(shows_progress) {}
+  Attendant(Platform& platform, Console& console, const RunFiles& files, bool shows_progress)
+      : platform_(platform), console_(console), files_(files), shows_progress_(shows_progress) {}
 
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
   void attend() {
-    if (stop_requested() || console_.output_failure()) platform_.core().request_halt();
+    if (stop_requested() || console_.has_output_failed() || files_.firmware_met_an_output()) {
+      platform_.core().request_halt();
+    }
     const Clock::time_point now = Clock::now();
     if (now < next_update_) return;
     next_update_ = now + 100ms;
@@ -47,57 +49,39 @@ class Attendant {
 
   Platform& platform_;
   Console& console_;
+  const RunFiles& files_;
   bool shows_progress_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_update_ = start_;
 };
 
-bool is_same_file(const fs::path& a, const fs::path& b) {
-  std::error_code error;
-  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
-  return fs::weakly_canonical(fs::absolute(a, error), error) ==
-         fs::weakly_canonical(fs::absolute(b, error), error);
-}
-
-void require_outputs_apart(const Options& options, const fs::path& firmware) {
-  std::vector<fs::path> taken = {firmware,
-                                 Bundle::platforms().resolve(options.platform, "platform")};
-  if (options.uart_input) taken.emplace_back(*options.uart_input);
-  for (const auto& [option, output] : {std::pair{"--stats", options.stats},
-                                       {"--waves", options.waves},
-                                       {"--trace", options.trace},
-                                       {"--timeline", options.timeline},
-                                       {"--profile", options.profile},
-                                       {"--flame-graph", options.flame_graph}}) {
-    if (!output) continue;
-    if (std::ranges::any_of(taken,
-                            [&](const fs::path& other) { return is_same_file(*output, other); })) {
-      throw InputError(
-          fmt::format("{} {} would overwrite an input or another output; give another name", option,
-                      printable(*output)));
-    }
-    taken.emplace_back(*output);
+// Returns whether it worked.
+bool publish(OutputFile& file, Console& console) {
+  try {
+    file.publish();
+    return true;
+  } catch (const InputError& error) {
+    console.report(fmt::format("pqvp: {}\n", error.what()));
+    return false;
   }
 }
 
 // A file that cannot be written does not cost the user the others.
-void finish_tools(const std::vector<std::unique_ptr<Tool>>& tools, Ending& ending,
-                  Console& console) {
-  for (const auto& tool : tools) {
-    try {
-      tool->finish(ending);
-    } catch (const InputError& error) {
-      console.report(fmt::format("pqvp: {}\n", error.what()));
-      if (ending.status == 0) ending.status = kStatusBadInput;
+void publish_all_but(const OutputFile* stats, RunFiles& files, Ending& ending, Console& console) {
+  const bool was_stopped_for_file =
+      ending.stop == "interrupted" && !stop_requested() && !console.has_output_failed();
+  for (OutputFile& file : files.outputs()) {
+    if (&file == stats || publish(file, console)) continue;
+    if (ending.status == 0 || (was_stopped_for_file && !file.has_lost_its_reader())) {
+      ending.status = kStatusBadInput;
     }
   }
 }
 
 // A run that lost its output or never reached the RTL must not look like a pass.
 void fail_if_incomplete(Ending& ending, const Platform& platform, Console& console) {
-  if (const std::optional<std::string>& failure = console.output_failure()) {
-    console.report("pqvp: cannot write to standard output: " + *failure + "\n");
-    if (ending.status == 0) ending = {"interrupted", kStatusInterrupted};
+  if (console.report_output_failure() && ending.status == 0) {
+    ending = {"interrupted", kStatusInterrupted};
   }
   for (const std::string& remark : platform.slots().remarks(platform.regions()))
     console.warn(remark);
@@ -107,19 +91,22 @@ void fail_if_incomplete(Ending& ending, const Platform& platform, Console& conso
 }  // namespace
 
 int run_firmware(const Options& options, const PlatformConfig& config, Console& console) {
-  const std::filesystem::path path = Bundle::images().resolve(options.firmware, "image");
+  const fs::path path = Bundle::images().resolve(options.firmware, "image");
   const ElfImage image(read_input_file(path, "firmware", ElfImage::kMaxFileBytes), path.string());
-  require_outputs_apart(options, path);
-  std::optional<OutputFile> stats;
-  if (options.stats) stats.emplace(*options.stats);
-  Platform platform("platform", config, options, image, console);
+  RunFiles files;
+  files.add_input("the firmware", path);
+  for (const fs::path& file : config.files) files.add_input("the platform file", file);
+  if (options.uart_input) files.add_input("--uart-input", *options.uart_input);
+  OutputFile* const stats = options.stats ? &files.add_output("--stats", *options.stats) : nullptr;
+  Platform platform("platform", config, options, image, console, files);
 
-  Attendant attendant(platform, console, !options.quiet && isatty(STDERR_FILENO) != 0);
-  const auto tools = make_tools({options, config, image, platform, console});
+  Attendant attendant(platform, console, files, !options.quiet && isatty(STDERR_FILENO) != 0);
+  const auto tools = make_tools({options, config, image, platform, console, files});
   platform.core().on_quantum = [&] {
     attendant.attend();
     for (const auto& tool : tools) tool->attend();
   };
+  platform.core().hart().pause_when(stop_flag());
   catch_signals();
   sc_core::sc_start();
   const double host_seconds = attendant.seconds();
@@ -127,7 +114,15 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   Ending ending = explain_ending(platform, config, image);
   platform.close_regions();
   console.flush();
-  finish_tools(tools, ending, console);
+  // Firmware that stopped early may not have got as far as opening the files that it was given.
+  if (ending.status != 0) {
+    for (const std::string& argument : options.arguments) {
+      files.keep_for_firmware(fs::path(options.host_dir) / argument);
+    }
+  }
+  for (const auto& tool : tools) tool->finish(ending);
+  platform.slots().close_waves(console);
+  publish_all_but(stats, files, ending, console);
   fail_if_incomplete(ending, platform, console);
   const Results results{options, config, image, platform, ending, host_seconds};
   if (!ending.message.empty()) console.report("pqvp: " + ending.message + "\n");
@@ -135,8 +130,10 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
     console.write_error("  For waves around it, run\n    " + format_rerun(results) + "\n");
   }
   if (!options.quiet) console.report(format_summary(results));
-  if (stats) stats->write(format_stats(results));
-  return ending.status;
+  if (stats == nullptr) return ending.status;
+  // Whatever the ending, a script must not take an older stats file for this run's.
+  stats->append(format_stats(results));
+  return publish(*stats, console) ? ending.status : kStatusBadInput;
 }
 
 }  // namespace pqvp

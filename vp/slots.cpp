@@ -1,10 +1,16 @@
 #include "vp/slots.hpp"
 
+#include <fmt/format.h>
+
+#include "models/devices/uart.hpp"
 #include "rtl-cosim/hart/rtl_core.hpp"
+#include "vp/memory_map.hpp"
+#include "vp/text.hpp"
 
 namespace pqvp {
 
-Slots::Slots(const PlatformConfig& config, const Options& options, core::Core& core)
+Slots::Slots(const PlatformConfig& config, const Options& options, core::Core& core,
+             RunFiles& files)
     : options_(options),
       core_(core),
       wave_window_{&core.hart().state().totals.cycles, options.wave_cycles.first,
@@ -15,13 +21,14 @@ Slots::Slots(const PlatformConfig& config, const Options& options, core::Core& c
   const Fillings fillings = choose_fillings(config, options);
   for (const auto& [name, filling] : fillings) {
     const bool is_rtl = filling.implementation != Implementation::Model;
-    const CosimOptions cosim = options_for(name, fillings);
+    const CosimOptions cosim = is_rtl ? prepare_rtl(name, fillings, files) : CosimOptions();
     has_rtl_ |= is_rtl;
     if (name == "core") {
       core_implementation_ = filling.implementation;
       if (!is_rtl) continue;
       rtl_core_ = std::make_unique<hart::RtlCore>(
-          core.hart(), filling.plugin, filling.implementation == Implementation::Lockstep, cosim);
+          core.hart(), filling.plugin, filling.implementation == Implementation::Lockstep, cosim,
+          AddressRange{kUartBase, Uart::kSize});
       if (rtl_region_) rtl_core_->require_handover();
       if (wave_region_) rtl_core_->require_rvfi("--waves-region");
       rtl_core_->on_left = [this] {
@@ -44,22 +51,47 @@ Slots::Slots(const PlatformConfig& config, const Options& options, core::Core& c
 
 Slots::~Slots() = default;
 
-// With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst.
-CosimOptions Slots::options_for(const std::string& block, const Fillings& fillings) const {
-  CosimOptions cosim{options_.stall_seed, !options_.stall_seed && !options_.ignore_cycles};
+CosimOptions Slots::prepare_rtl(const std::string& block, const Fillings& fillings,
+                                RunFiles& files) {
+  files.add_input("the plug-in", fillings.at(block).plugin);
+  CosimOptions cosim{.stall_seed = options_.stall_seed,
+                     .compares_cycles = !options_.stall_seed && !options_.ignore_cycles,
+                     .plusargs = options_.plusargs};
   if (!options_.waves) return cosim;
-  cosim.wave_window = &wave_window_;
-  cosim.wave_file = *options_.waves;
+
+  // With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst. Anything but a plain
+  // file keeps its name, and is refused under it.
+  std::filesystem::path path = *options_.waves;
   const auto in_rtl = std::ranges::count_if(fillings, [](const auto& entry) {
     return entry.second.implementation != Implementation::Model;
   });
-  // Anything but a plain file keeps its name, and is refused under it.
   std::error_code error;
-  const auto status = std::filesystem::status(cosim.wave_file, error);
+  const auto status = std::filesystem::status(path, error);
   if (in_rtl > 1 && (!exists(status) || is_regular_file(status)))
-    cosim.wave_file.replace_extension(block + cosim.wave_file.extension().string());
+    path.replace_extension(block + path.extension().string());
+
+  Waves& waves = waves_.emplace_back(
+      Waves{block, files.add_output("--waves", path, OutputFile::Writer::Seeks)});
+  waves.file.path = [&waves] {
+    waves.has_begun = true;
+    return waves.output.draft();
+  };
+  cosim.wave_window = &wave_window_;
+  cosim.wave_file = &waves.file;
   return cosim;
 }
+
+void Slots::close_waves(Console& console) {
+  for (Waves& waves : waves_) {
+    if (const std::optional<std::string> failure = waves.file.close()) waves.output.fail(*failure);
+    if (waves.has_begun) continue;
+    waves.output.withdraw();
+    console.warn(fmt::format("{} had no clock while waves were wanted, so {} is not written",
+                             waves.block, printable(waves.output.path().string())));
+  }
+}
+
+bool Slots::counts_instructions() const { return !rtl_core_ || rtl_core_->sees_instructions(); }
 
 void Slots::start() {
   if (has_rtl_ && !rtl_region_) use_rtl(true);
@@ -98,8 +130,12 @@ Block* Slots::find(std::string_view name) const {
 }
 
 std::vector<BlockReport> Slots::reports() const {
-  std::vector<BlockReport> reports = {
-      {"core", core_implementation_, rtl_core_ ? rtl_core_->compared() : 0, core_.counters()}};
+  std::vector<BlockReport> reports = {{"core", core_implementation_, 0, core_.counters()}};
+  if (rtl_core_) {
+    reports[0].compared = rtl_core_->compared();
+    std::erase_if(reports[0].counters,
+                  [this](const Counter& counter) { return !rtl_core_->measures(counter.name); });
+  }
   for (const Slot& slot : blocks_) {
     reports.push_back(
         {slot.name, slot.implementation, slot.block->compared(), slot.block->counters()});
@@ -115,8 +151,8 @@ std::vector<std::string> Slots::remarks(const Regions& regions) const {
   };
   check(rtl_region_, "no RTL ran");
   check(wave_region_, "there are no waves");
-  if (rtl_core_ && !rtl_core_->sees_instructions() && options_.stats) {
-    remarks.emplace_back("the core has no RVFI, so the stats count no instructions and no regions");
+  if (!counts_instructions() && (options_.stats || options_.timeline)) {
+    remarks.emplace_back("the core has no RVFI, so instructions and regions are left out");
   }
   return remarks;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -9,6 +10,8 @@
 #include "models/core/core.hpp"
 #include "rtl-cosim/handover.hpp"
 #include "rtl-cosim/options.hpp"
+#include "vp/console.hpp"
+#include "vp/files/run_files.hpp"
 #include "vp/fillings.hpp"
 #include "vp/regions.hpp"
 
@@ -39,7 +42,7 @@ struct BlockReport {
 class Slots {
  public:
   // Throws InputError.
-  Slots(const PlatformConfig& config, const Options& options, core::Core& core);
+  Slots(const PlatformConfig& config, const Options& options, core::Core& core, RunFiles& files);
   Slots(const Slots&) = delete;
   Slots& operator=(const Slots&) = delete;
   ~Slots();
@@ -59,13 +62,26 @@ class Slots {
   bool follow(const Regions& regions);
   void finish();
 
+  // Leaves each wave file ready to be published, however the run has ended.
+  void close_waves(Console& console);
+  // Without RVFI, nothing counts the instructions of a core in RTL.
+  bool counts_instructions() const;
+
  private:
-  CosimOptions options_for(const std::string& block, const Fillings& fillings) const;
+  struct Waves {
+    std::string block;
+    OutputFile& output;
+    WaveFile file;
+    bool has_begun = false;
+  };
+
+  CosimOptions prepare_rtl(const std::string& block, const Fillings& fillings, RunFiles& files);
   void use_rtl(bool wanted);
 
   const Options& options_;
   core::Core& core_;
   WaveWindow wave_window_;
+  std::deque<Waves> waves_;
   std::optional<RegionWatch> rtl_region_;
   std::optional<RegionWatch> wave_region_;
   std::vector<Slot> blocks_;

@@ -13,7 +13,8 @@
 namespace pqvp {
 namespace {
 
-constexpr std::size_t kShortList = 8;
+constexpr std::size_t kShortList = 12;
+constexpr std::size_t kShortestPart = 3;
 constexpr std::size_t kLongestName = 200;
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -85,16 +86,26 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-std::string suggest(std::string_view wrong, const std::vector<std::string>& valid) {
+std::string suggest(std::string_view wrong, const std::vector<std::string>& valid,
+                    std::string_view where_listed) {
   if (valid.empty()) return "there are none";
   const std::string typed = lower_case(wrong.substr(0, kLongestName));
-  // A name that starts with all that was typed is likelier than a shorter one that is closer.
-  const auto nearest = std::ranges::min_element(valid, {}, [&typed](const std::string& name) {
-    return std::pair(!name.starts_with(typed), edit_distance(typed, name));
+  // A name that holds all that was typed is likelier than a shorter one that is closer.
+  const auto holds_typed = [&typed](const std::string& name) {
+    return typed.size() >= kShortestPart && name.find(typed) != std::string::npos;
+  };
+  const std::string& nearest = *std::ranges::min_element(valid, {}, [&](const std::string& name) {
+    return std::tuple(!name.starts_with(typed), !holds_typed(name), edit_distance(typed, name));
   });
-  const bool lists_all = valid.size() > 1 && valid.size() <= kShortList;
-  return fmt::format("did you mean '{}'?{}", *nearest,
-                     lists_all ? fmt::format(" (valid: {})", fmt::join(valid, ", ")) : "");
+  // Near is one slip in three letters. The dashes of an option say nothing.
+  const std::size_t letters = typed.size() - std::ranges::count(typed, '-');
+  const bool is_near = holds_typed(nearest) || edit_distance(typed, nearest) <= (letters + 2) / 3;
+
+  const bool is_short = valid.size() <= kShortList;
+  const std::string list = fmt::format("valid: {}", fmt::join(valid, ", "));
+  if (!is_near) return is_short || where_listed.empty() ? list : std::string(where_listed);
+  return fmt::format("did you mean '{}'?{}", nearest,
+                     is_short && valid.size() > 1 ? " (" + list + ")" : "");
 }
 
 std::string read_input_file(const std::filesystem::path& path, std::string_view what, u64 limit) {

@@ -19,8 +19,10 @@ std::size_t utf8_length(std::string_view text);
 // With control characters and invalid UTF-8 written as \xNN, so that it is safe on a terminal.
 std::string printable(std::string_view text);
 
-// "did you mean 'NEAREST'?", with the whole list if it is short.
-std::string suggest(std::string_view wrong, const std::vector<std::string>& valid);
+// "did you mean 'NAME'?" if one is near. Otherwise the valid names, or if they are many, the advice
+// in `where_listed`.
+std::string suggest(std::string_view wrong, const std::vector<std::string>& valid,
+                    std::string_view where_listed = "");
 
 // All the bytes of a file. Throws InputError, which calls it a `what`, if it cannot be read or is
 // longer than `limit`.

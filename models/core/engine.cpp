@@ -27,7 +27,7 @@ Engine::Engine(Hart& hart, const EngineOptions& options)
 Engine::~Engine() = default;
 
 void Engine::run(u64 pause_at) {
-  while (!hart_.halted() && state_.totals.cycles < std::min(pause_at, hart_.deadline())) {
+  while (hart_.runs_on(pause_at)) {
     if (hart_.attend()) continue;
     drop_stale_code();
     Superblock* block = hart_.steps_singly() ? nullptr : find_or_build();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <limits>
 #include <optional>
 #include <set>
@@ -83,6 +84,14 @@ class Hart {
   u64 deadline() const { return deadline_; }
   void set_deadline(u64 cycle) { deadline_ = cycle; }
 
+  // While `flag` is set, an executor pauses as soon as it can. A signal handler may set it.
+  void pause_when(const std::atomic<bool>& flag) { pause_flag_ = &flag; }
+  // Whether an executor that is to pause at cycle `pause_at` goes on.
+  bool runs_on(u64 pause_at) const {
+    return !halt_ && state_.totals.cycles < std::min(pause_at, deadline_) &&
+           !pause_flag_->load(std::memory_order_relaxed);
+  }
+
   const std::optional<Halt>& halted() const { return halt_; }
   void halt(Halt why);
 
@@ -161,6 +170,8 @@ class Hart {
   std::optional<u32> reservation_;
   std::optional<u32> rejected_;
   u64 deadline_ = kNever;
+  std::atomic<bool> never_set_ = false;
+  const std::atomic<bool>* pause_flag_ = &never_set_;
   Idle idle_ = Idle::No;
   Instruction spinning_on_;
   u8 written_ = 0;  // The register that the last instruction wrote.

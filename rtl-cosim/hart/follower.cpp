@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/common/block.hpp"
 #include "models/common/registers.hpp"
 #include "rtl-cosim/difference.hpp"
 #include "rtl-cosim/hart/saved_state.hpp"
@@ -222,7 +223,9 @@ OffloadResponse Follower::offload(const OffloadRequest& request) {
   const auto [offered, response] = offloads_.front();
   offloads_.pop_front();
   compare("the instruction offloaded", offered.instruction, request.instruction);
-  for (std::size_t i = 0; i < request.operands.size(); ++i) {
+  const u8 read = operands_read_by(request.instruction);
+  for (unsigned i = 0; i < request.operands.size(); ++i) {
+    if (bits(read, i, i) == 0) continue;
     compare("an operand offloaded", offered.operands[i], request.operands[i]);
   }
   if (!response.writes_rd) destination_ = 0;

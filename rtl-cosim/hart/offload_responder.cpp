@@ -1,5 +1,7 @@
 #include "rtl-cosim/hart/offload_responder.hpp"
 
+#include "models/common/block.hpp"
+
 namespace pqvp::hart {
 
 OffloadResponder::OffloadResponder(RtlInstance& rtl, Stalls stalls, Offload offload)
@@ -34,7 +36,8 @@ bool OffloadResponder::serve_offer() {
 
   // One instruction works at a time, but the next may come as its result leaves.
   const bool is_free = results_.empty() || (results_.size() == 1 && driven_.result_valid);
-  if (!answer_ && committed_ && is_free && register_rs_valid_ == cvxif::kAllOperands) {
+  const u8 needed = operands_read_by(issue_instr_);
+  if (!answer_ && committed_ && is_free && (needed & ~register_rs_valid_) == 0) {
     answer_ = offload_({issue_instr_, {register_rs1_, register_rs2_, register_rs3_}});
   }
   if (!answer_ || (!answer_->accepted && answer_->cycles != 0) || stalls_()) return false;
@@ -42,7 +45,7 @@ bool OffloadResponder::serve_offer() {
   driven_.issue_ready = driven_.register_ready = true;
   driven_.accept = answer_->accepted;
   driven_.writeback = answer_->writes_rd;
-  driven_.register_read = answer_->accepted ? cvxif::kAllOperands : 0;
+  driven_.register_read = answer_->accepted ? needed : 0;
   apply();
   return true;
 }

@@ -24,12 +24,13 @@ constexpr u64 kMaxDrainCycles = 1000;
 }  // namespace
 
 RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_lockstep,
-                 const CosimOptions& options)
+                 const CosimOptions& options, AddressRange byte_registers)
     : hart_(hart),
       cycles_(hart.state().totals.cycles),
       in_lockstep_(in_lockstep),
       compares_cycles_(options.compares_cycles),
-      rtl_("core", plugin),
+      byte_registers_(byte_registers),
+      rtl_("core", plugin, options.plusargs),
       instructions_(rtl_, "instr", {options.stall_seed, 1}),
       data_(rtl_, "data", {options.stall_seed, 2}),
       fence_stalls_(options.stall_seed, 3) {
@@ -56,6 +57,11 @@ void RtlCore::require_rvfi(std::string_view feature) const {
     rtl_.refuse(fmt::format("{} needs RVFI, and it lacks the port {}", feature, Rvfi::kFirst));
 }
 
+bool RtlCore::measures(std::string_view counter) const {
+  if (counter == "sleep_cycles") return sleeps_ != nullptr;
+  return counter == "wait_cycles" || sees_instructions();
+}
+
 bool RtlCore::has_state() const { return rtl_.state_words() == kStateWords; }
 
 void RtlCore::require_handover() const {
@@ -72,9 +78,7 @@ void RtlCore::take_over() {
   const bool has_vector = hart_.csrs().has_vector() && rtl_.has_port("vector_i");
   if (has_vector) rtl_.input<u8, 1>("vector_i") = 1;
   if (halt_) halt_->request = 0;
-  rtl_.input<u8, 1>("rst_ni") = 0;
-  rtl_.settle();
-  rtl_.clock_edge();
+  rtl_.assert_reset();
   instructions_.reset();
   data_.reset();
   if (offloads_) offloads_->reset();
@@ -92,7 +96,7 @@ void RtlCore::set_leaving(bool leaving) {
 }
 
 void RtlCore::run(u64 pause_at) {
-  while (!hart_.halted() && cycles_ < std::min(pause_at, hart_.deadline())) {
+  while (hart_.runs_on(pause_at)) {
     cycle();
     if (leaving_) try_to_leave();
     if (!has_left_) watch_progress();
@@ -195,8 +199,12 @@ void RtlCore::transfer(BusTransfer& transfer) {
   const auto size = static_cast<u32>(std::bit_width(transfer.byte_enables)) - offset;
   const u32 address = transfer.address + offset;
   u32 value = transfer.writes ? transfer.data >> (8 * offset) : 0;
+  // Some cores enable the whole word for every load, and pick the byte out themselves.
+  has_narrowed_a_load_ |= !transfer.writes && size < 4;
   const std::optional<u64> wait =
-      hart_.transfer(transfer.writes ? Access::Write : Access::Read, address, size, value);
+      !has_narrowed_a_load_ && !transfer.writes && byte_registers_.contains(address, size)
+          ? read_each_byte(address, value)
+          : hart_.transfer(transfer.writes ? Access::Write : Access::Read, address, size, value);
   transfer.failed = !wait;
   transfer.wait_cycles = wait.value_or(0);
   // The other lanes hold noise, as on a real bus.
@@ -209,6 +217,18 @@ void RtlCore::transfer(BusTransfer& transfer) {
   const Cause cause = transfer.writes ? Cause::StoreFault : Cause::LoadFault;
   hart_.halt(
       {.reason = Halt::Reason::NoErrorPort, .trap = core::Trap{cause, hart_.state().pc, address}});
+}
+
+std::optional<u64> RtlCore::read_each_byte(u32 address, u32& value) {
+  u64 waited = 0;
+  for (u32 lane = 0; lane < 4; ++lane) {
+    u32 byte = 0;
+    const std::optional<u64> wait = hart_.transfer(Access::Read, address + lane, 1, byte);
+    if (!wait) return std::nullopt;
+    waited += *wait;
+    value |= byte << (8 * lane);
+  }
+  return waited;
 }
 
 OffloadResponse RtlCore::offload(const OffloadRequest& request) {

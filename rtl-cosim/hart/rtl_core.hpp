@@ -14,14 +14,16 @@ namespace pqvp::hart {
 // Runs the platform's hart on a Verilated core, alone or in lockstep with the model.
 class RtlCore final : public core::Executor {
  public:
-  // Throws InputError if the plug-in does not fit.
+  // Throws InputError if the plug-in does not fit. In `byte_registers`, each byte is a register.
   RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_lockstep,
-          const CosimOptions& options);
+          const CosimOptions& options, AddressRange byte_registers);
 
   // Throws InputError, naming what is missing, unless state can move in and out in mid-run.
   void require_handover() const;
   void require_rvfi(std::string_view feature) const;
   bool sees_instructions() const { return rvfi_.has_value(); }
+  // Whether the ports show enough for this counter of the core.
+  bool measures(std::string_view counter) const;
   u64 compared() const { return compared_; }
 
   // Starts the RTL from the hart's state. Without STATE, that must be the state after reset.
@@ -39,6 +41,7 @@ class RtlCore final : public core::Executor {
   void retire();
   void fetch(BusTransfer& transfer);
   void transfer(BusTransfer& transfer);
+  std::optional<u64> read_each_byte(u32 address, u32& value);
   OffloadResponse offload(const OffloadRequest& request);
   bool serve_fence();
   bool serve_host_call();
@@ -54,6 +57,7 @@ class RtlCore final : public core::Executor {
   u64& cycles_;
   bool in_lockstep_;
   bool compares_cycles_;
+  AddressRange byte_registers_;
   RtlInstance rtl_;
   BusResponder instructions_;
   BusResponder data_;
@@ -71,6 +75,7 @@ class RtlCore final : public core::Executor {
   std::optional<Follower> follower_;
   u64 compared_ = 0;
   std::optional<u64> fence_wait_;
+  bool has_narrowed_a_load_ = false;
   bool leaving_ = false;
   bool may_halt_ = true;
   bool has_left_ = false;

@@ -6,11 +6,14 @@
 // two may come from different compilers and Verilator versions.
 namespace pqvp::plugin {
 
-// Goes up with every change to this file.
+// Goes up with every change to this file that a built plug-in would notice.
 inline constexpr std::uint32_t kAbiVersion = 2;
 
 // A plug-in exports one C function of this name, of type EntryPoint.
 inline constexpr char kEntryPoint[] = "pqvp_rtl_plugin";
+
+// It may export a second one, of type PlusargsHook.
+inline constexpr char kPlusargsHook[] = "pqvp_rtl_plusargs";
 
 // Waves count in ticks of 100 ps, so that a viewer's nanoseconds are cycles.
 inline constexpr std::uint64_t kTicksPerCycle = 10;
@@ -54,5 +57,7 @@ struct Api {
 };
 
 using EntryPoint = const Api*();
+// Sets the words that $value$plusargs finds in the instances created from now on.
+using PlusargsHook = void(const char* const* words, std::uint32_t count);
 
 }  // namespace pqvp::plugin

@@ -24,9 +24,14 @@ constexpr char kRootScope[] = "rtl";
 std::string printed;
 std::string stop_reason;
 
+std::vector<std::string> plusargs;
+
+std::string placed(const char* reason, const char* file, int line) {
+  return std::string(reason) + " at " + file + ":" + std::to_string(line);
+}
+
 void note_stop(const char* file, int line, const char* reason) {
-  if (!stop_reason.empty()) return;
-  stop_reason = std::string(reason) + " at " + file + ":" + std::to_string(line);
+  if (stop_reason.empty()) stop_reason = placed(reason, file, line);
 }
 
 class Simulation : public Instance {
@@ -37,6 +42,10 @@ class Simulation : public Instance {
     context_.randReset(2);
     context_.randSeed(1);
     context_.traceEverOn(true);
+    // Verilator ends the run at the first $value$plusargs unless it has a command line.
+    std::vector<const char*> command_line = {"pqvp"};
+    for (const std::string& word : plusargs) command_line.push_back(word.c_str());
+    context_.commandArgs(static_cast<int>(command_line.size()), command_line.data());
     design_ = make_design(context_, kRootScope);
     for (const std::string& path : design_.state) registers_.push_back(find_register(path));
 
@@ -175,6 +184,11 @@ extern "C" [[gnu::visibility("default")]] const pqvp::plugin::Api* pqvp_rtl_plug
   return &kApi;
 }
 
+extern "C" [[gnu::visibility("default")]] void pqvp_rtl_plusargs(const char* const* words,
+                                                                 std::uint32_t count) {
+  pqvp::plugin::plusargs.assign(words, words + count);
+}
+
 int pqvp_capture_printf(const char* format, ...) {
   std::array<char, 4096> text{};
   va_list arguments;
@@ -194,6 +208,7 @@ void vl_finish(const char* file, int line, const char* /*scope*/) {
 }
 
 // Its callers, such as a loop that does not settle, count on it not to return.
-void vl_fatal(const char* /*file*/, int /*line*/, const char* /*scope*/, const char* message) {
-  throw std::runtime_error(message);
+void vl_fatal(const char* file, int line, const char* /*scope*/, const char* message) {
+  const bool has_place = file != nullptr && *file != '\0';
+  throw std::runtime_error(has_place ? pqvp::plugin::placed(message, file, line) : message);
 }

@@ -123,6 +123,28 @@ TEST_CASE("an output that cannot be written leaves older files alone") {
   CHECK(image.read("pk") == "older");
 }
 
+TEST_CASE("no output of an image replaces another of its files, however that is named") {
+  namespace fs = std::filesystem;
+  const Image image("hqc-128-software");
+  const std::string seed = "--seed=" + seed_of(1);
+  image.succeed({"keypair", "pk", "sk", seed});
+  image.succeed({"encaps", "pk", "ct", "ss", seed});
+  const std::string key = image.read("sk");
+  fs::create_symlink("sk", image.folder() / "link");
+  fs::create_hard_link(image.folder() / "sk", image.folder() / "twin");
+  fs::create_directory_symlink(".", image.folder() / "here");
+  image.write("ss.pqvp-draft", key);
+
+  for (const std::string& name : Words{"./sk", "link", "twin", "here/sk", image.folder() / "sk"}) {
+    check_refused(image, {"decaps", "sk", "ct", name}, "the same file as 'sk'");
+    check_refused(image, {"decaps", name, "ct", "sk"}, "the same file as '" + name);
+  }
+  check_refused(image, {"keypair", "new", "./new", seed}, "the same file as 'new'");
+  check_refused(image, {"decaps", "ss.pqvp-draft", "ct", "ss"}, "the name of a draft");
+  check_refused(image, {"keypair", "new.pqvp-draft", "new", seed}, "the name of a draft");
+  CHECK(image.read("sk") == key);
+}
+
 TEST_CASE("an image refuses padding bits and writes nothing") {
   const Image image("mceliece6960119-reference", each_machine());
   image.write("pk", std::string(1047318, '\0') + '\x80');

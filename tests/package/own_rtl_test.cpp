@@ -60,6 +60,16 @@ TEST_CASE_METHOD(Installation, "A user's core builds against an installation and
              contains("'short key' has 1234 bytes, but a public key of hqc-128 has 2249"));
   CHECK(fs::exists(project / "w.fst"));
 
+  // Without RVFI or sleep_o, little is measured, and the rest must not show as 0.
+  const Outcome counted = run_program(
+      {program, "run", "hqc-128-reference", "--rtl", kExample, "--stats", "s.json", "--", "--help"},
+      {.directory = project});
+  CHECK_THAT(counted.err, contains("no RVFI") && !contains("0 instructions"));
+  const auto stats = nlohmann::json::parse(read_file(project / "s.json"));
+  CHECK_FALSE(stats.contains("instructions"));
+  CHECK(stats.at("blocks").at("core").at("counters").size() == 1);
+  CHECK(stats.at("blocks").at("core").at("counters").at("wait_cycles") > 0);
+
   CHECK_THAT(refusal_of({"--lockstep", kExample}),
              contains("--lockstep core") && contains("rvfi_valid"));
   CHECK_THAT(refusal_of({"--rtl", kExample, "--rtl-from", "keypair"}),

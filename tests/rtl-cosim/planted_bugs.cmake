@@ -1,29 +1,35 @@
 # Copies of the RTL with one bug each, to show that the checks catch them.
 add_custom_target(rtl-planted)
 
-# Builds planted/BLOCK-NAME.so from BLOCK's RTL, with `correct` replaced by `wrong` in `file`.
-# Further arguments go to Verilator.
-function(pqvp_plant_bug block name file correct wrong)
-  foreach(property IN ITEMS TOP SOURCES STATE OPTIONS)
-    get_target_property(${property} rtl-${block} PQVP_RTL_${property})
-  endforeach()
-  set(original "${PROJECT_SOURCE_DIR}/rtl-cosim/${file}")
-  list(FIND SOURCES "${original}" position)
-  if(position EQUAL -1)
-    message(FATAL_ERROR "${file} is not a source of rtl-${block}")
+# In the list SOURCES, puts a copy of `file` in its place, with `correct` replaced by `wrong`.
+function(pqvp_substitute label file correct wrong)
+  set(original ${SOURCES})
+  list(FILTER original INCLUDE REGEX "/${file}$")
+  if(NOT original)
+    message(FATAL_ERROR "${file} is not a source for ${label}")
   endif()
-
-  set(target planted-${block}-${name})
-  set(mutant "${CMAKE_CURRENT_BINARY_DIR}/${target}/${file}")
+  set(mutant "${CMAKE_CURRENT_BINARY_DIR}/${label}/${file}")
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/substitute.cmake")
   add_custom_command(OUTPUT "${mutant}"
     COMMAND "${CMAKE_COMMAND}" "-DINPUT=${original}" "-DOUTPUT=${mutant}" "-DOLD=${correct}"
       "-DNEW=${wrong}" -P "${script}"
     DEPENDS "${original}" "${script}"
     VERBATIM)
-  list(REMOVE_AT SOURCES ${position})
-  list(INSERT SOURCES ${position} "${mutant}")
+  list(TRANSFORM SOURCES REPLACE ".*/${file}$" "${mutant}")
+  set(SOURCES "${SOURCES}" PARENT_SCOPE)
+endfunction()
 
+# Builds planted/BLOCK-NAME.so from BLOCK's RTL, or from SOURCES if that is set, with `correct`
+# replaced by `wrong` in `file`. Further arguments go to Verilator.
+function(pqvp_plant_bug block name file correct wrong)
+  foreach(property IN ITEMS TOP STATE OPTIONS)
+    get_target_property(${property} rtl-${block} PQVP_RTL_${property})
+  endforeach()
+  if(NOT SOURCES)
+    get_target_property(SOURCES rtl-${block} PQVP_RTL_SOURCES)
+  endif()
+  set(target planted-${block}-${name})
+  pqvp_substitute(${target} ${file} "${correct}" "${wrong}")
   pqvp_add_rtl_plugin(${target} BLOCK ${block} TOP ${TOP} SOURCES ${SOURCES} STATE ${STATE}
     OPTIONS ${OPTIONS} ${ARGN} OUTPUT "${PQVP_PLUGIN_DIR}/planted/${block}-${name}.so")
   target_compile_options(${target} PRIVATE -O0)
@@ -94,3 +100,19 @@ pqvp_plant_bug(core shift core/core_alu.sv
   "$signed(a_i) >>> b_i[4:0]" "a_i >> b_i[4:0]")
 pqvp_plant_bug(core hang core/core_divider.sv
   "state_q <= Finish" "state_q <= Load")
+
+# No bugs, but the ways of other people's RTL, which must work. This TYRCA also takes custom-1.
+pqvp_plant_bug(tyrca foreign tyrca/tyrca_decoder.sv
+  "opcode_i != Opcode" "(opcode_i & ~7'h20) != Opcode")
+block()
+  get_target_property(SOURCES rtl-core PQVP_RTL_SOURCES)
+  # Like PicoRV32, it enables the whole word for a load.
+  pqvp_substitute(foreign-loads core/core_load_store_unit.sv
+    "= lanes[3:0]" "= data_we_o ? lanes[3:0] : 4'hf")
+  # Like Ibex, it forces vectored interrupts.
+  pqvp_substitute(foreign-mtvec core/core_csrs.sv "(mtvec_q[0] ?" "(1'b1 ?")
+  # Like the CV32E40PX, it need not offer an operand that the instruction does not read.
+  pqvp_substitute(foreign-operand core/core.sv "= ex_rs3;" "= ~ex_rs3;")
+  pqvp_plant_bug(core foreign core/core.sv "x_register_rs_valid_o = '1;"
+    "x_register_rs_valid_o = 3'b011; int n; initial if ($value$plusargs(\"n=%d\", n)) $display(n);")
+endblock()

@@ -92,6 +92,18 @@ TEST_CASE("A plug-in in the working folder loads by its bare name") {
   std::filesystem::current_path(previous);
 }
 
+TEST_CASE("Reset reaches a register whose clock is gated off") {
+  CHECK(RtlInstance("tyrca", plugin_path("unfit/ports")).output<u32>("gated_o") == 0x600d);
+}
+
+TEST_CASE("RTL finds the plusargs that it is given, and goes on without any") {
+  const auto seen_with = [](const std::vector<std::string>& plusargs) {
+    return RtlInstance("tyrca", plugin_path("unfit/ports"), plusargs).output<u32>("plusarg_o");
+  };
+  CHECK(seen_with({"+other", "+n=7"}) == 7);
+  CHECK(seen_with({}) == ~0U);
+}
+
 TEST_CASE("RTL prints to standard error only, and cannot end the process") {
   RtlInstance rtl("tyrca", plugin_path("unfit/ports"));
   const auto cycle = [&] {

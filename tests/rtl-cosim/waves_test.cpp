@@ -1,9 +1,8 @@
-// What the blocks' waves hold, and when their files appear.
+// What the blocks' waves hold.
 #include "tests/rtl-cosim/waves.hpp"
 
 #include <algorithm>
 
-#include "rtl-cosim/wave_file.hpp"
 #include "tests/rtl-cosim/cache_bench.hpp"
 #include "tests/rtl-cosim/csram_bench.hpp"
 #include "tests/rtl-cosim/tyrca_bench.hpp"
@@ -22,7 +21,8 @@ struct Recording {
   u64 cycle = 0;
   WaveWindow window{&cycle};
   std::string file = scratch / "waves.fst";
-  CosimOptions options{.wave_window = &window, .wave_file = file};
+  WaveFile wave_file{.path = [this] { return file; }};
+  CosimOptions options{.wave_window = &window, .wave_file = &wave_file};
 
   auto files() const {
     return std::distance(std::filesystem::directory_iterator(scratch.path()), {});
@@ -123,31 +123,13 @@ TEST_CASE_METHOD(Recording, "Waves include the cycle that broke a rule or an ass
   CHECK(waves.at("u_keccak.index_i", 1) == index);
 }
 
-TEST_CASE_METHOD(Recording, "Waves that cannot be written are refused at the start") {
-  for (const std::string& path : {scratch / "absent/waves.fst", scratch.path().string()}) {
-    options.wave_file = path;
-    CHECK_THAT(refusal_from([&] { TyrcaBench(Rtl, "tyrca", options); }),
-               contains("cannot write " + path));
-  }
-}
-
-TEST_CASE_METHOD(Recording, "Older waves are replaced only by complete ones") {
-  write_file(file, "older");
-  {
-    const TyrcaBench never_clocked(Rtl, "tyrca", options);
-  }
-  {
-    TyrcaBench bench(Rtl, "tyrca", options);
-    bench.keccak(TYRCA_KECCAK_PERMUTE);
-    CHECK(read_file(file) == "older");
-  }
-  CHECK(Waves(file).cycles().size() == 26);
-
-  const std::string complete = read_file(file);
-  const WaveFile again(file);
-  write_file(again.draft(), complete.substr(0, complete.size() - 1));
-  CHECK_THAT(refusal_from([&] { again.publish(); }), contains("cut short"));
-  CHECK(read_file(file) == complete);
+TEST_CASE_METHOD(Recording, "Closing the waves says whether they were written") {
+  const bool can_be_written = GENERATE(true, false);
+  if (!can_be_written) file = scratch / "absent/waves.fst";
+  TyrcaBench bench(Rtl, "tyrca", options);
+  bench.keccak(TYRCA_KECCAK_PERMUTE);
+  CHECK(wave_file.close().value_or("") == (can_be_written ? "" : "No such file or directory"));
+  if (can_be_written) CHECK(Waves(file).cycles().size() == 26);
 }
 
 TEST_CASE_METHOD(Recording, "Every kind of stall shows on the cache's pins") {

@@ -147,17 +147,19 @@ def test_a_mutated_file_is_refused_or_changes_no_output(stored):
 
 
 def test_figures_that_were_not_measured_stay_absent(desk, stored):
-    before = desk.rows()
-    for path in records_of(stored):
-        record = json.loads(path.read_text())
-        stats = record["stats"]
-        stats["instructions"] = None
-        stats["blocks"]["core"]["counters"] |= dict.fromkeys(RETIRED.split())
-        for region in stats["regions"].values():
-            region["instructions"] = None
-            region["counters"]["core"] |= dict.fromkeys(RETIRED.split())
-        path.write_text(json.dumps(record))
+    before = [row for row in desk.rows() if row["region"] == "(whole run)"]
+    # One run looks like that of a core without RVFI.
+    path = records_of(stored)[0]
+    record = json.loads(path.read_text())
+    stats = record["stats"]
+    stats["regions"] = {}
+    del stats["instructions"]
+    for name in RETIRED.split():
+        del stats["blocks"]["core"]["counters"][name]
+    path.write_text(json.dumps(record))
     assert b"None" not in b"".join(write_outputs(stored))
-    absent = ["instructions", *(f"counters.core.{name}" for name in RETIRED.split())]
-    assert desk.rows() == [row | dict.fromkeys(absent, "") for row in before]
+    absent = dict.fromkeys(["instructions", *(f"counters.core.{it}" for it in RETIRED.split())], "")
+    after = [row for row in desk.rows() if row["region"] == "(whole run)"]
+    changed = [(new, old) for new, old in zip(after, before, strict=True) if new != old]
+    assert [new == old | absent for new, old in changed] == [True]
     assert desk.command("compare", RELEASES[0] / "results", "out").returncode == 0

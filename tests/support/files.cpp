@@ -1,12 +1,13 @@
 #include "tests/support/files.hpp"
 
 #include <fmt/format.h>
-#include <nettle/sha2.h>
 
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
+
+#include "vp/sha256.hpp"
 
 namespace pqvp::test {
 
@@ -23,14 +24,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   if (!(file << bytes << std::flush)) throw std::runtime_error("cannot write " + path.string());
 }
 
-std::string sha256(std::string_view bytes) {
-  sha256_ctx context{};
-  sha256_init(&context);
-  sha256_update(&context, bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data()));
-  std::string digest(SHA256_DIGEST_SIZE, '\0');
-  sha256_digest(&context, digest.size(), reinterpret_cast<uint8_t*>(digest.data()));
-  return to_hex(digest);
-}
+std::string sha256(std::string_view bytes) { return sha256_in_hex(bytes); }
 
 std::string to_hex(std::string_view bytes) {
   std::string hex;

@@ -9,6 +9,7 @@ pqvp_add_tests(test-vp
     core_timing_test.cpp
     csram_test.cpp
     endings_test.cpp
+    files_test.cpp
     handover_test.cpp
     host_test.cpp
     machine_mode_test.cpp
@@ -21,9 +22,10 @@ pqvp_add_tests(test-vp
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
 
 pqvp_add_tests(test-vp-lockstep
-  SOURCES lockstep_test.cpp
-  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector rtl-planted image-hqc-128-tyrca-paper
-    image-mceliece348864-cache-paper)
+  SOURCES foreign_rtl_test.cpp lockstep_test.cpp
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector rtl-planted firmware)
+target_compile_definitions(test-vp-lockstep PRIVATE
+  PQVP_SDK_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/sdk_probe.elf")
 
 pqvp_add_tests(test-vp-vector-references
   SOURCES

@@ -69,6 +69,43 @@ TEST_CASE("a stripped file with its entry and its data's load address elsewhere 
         42);
 }
 
+TEST_CASE("a NOLOAD section may lie over a device, but not over nothing") {
+  const ScratchDir folder;
+  const auto build_at = [&](const std::string& address) {
+    write_file(folder / "link.ld", "SECTIONS { .registers " + address + R"( (NOLOAD) : { . += 8; }
+      .text 0x80001000 : { *(.text) } .data 0x80002000 : { *(.data) } })");
+    return build_with(folder, {"-T", folder / "link.ld", "-e_start"});
+  };
+  for (const char* device : {"0x10000000", "0x0200bff8", "0x0c200000", "0x48000000"}) {
+    CHECK(run_pqvp({"run", build_at(device)}).status == 42);
+  }
+  CHECK_THAT(refusal({"run", build_at("0x20000000")}), contains("outside RAM"));
+}
+
+TEST_CASE("a name that is near to none gets the valid ones, and no guess") {
+  const ScratchDir folder;
+  write_file(folder / "p.toml", "[uart]\n");
+  const auto guess = contains("did you mean");
+  CHECK_THAT(refusal({"describe", "--platform", folder / "p.toml"}),
+             !guess && contains("valid: core, ram"));
+  CHECK_THAT(refusal({"describe", "--set", "ram.address=1"}), !guess && contains("valid: size"));
+  CHECK_THAT(refusal({"describe", "--platform", "mcu"}), !guess && contains("bare"));
+  CHECK_THAT(refusal({"run", "kyber768"}), !guess);
+  CHECK_THAT(refusal({"run", "--verbose"}), !guess && contains("--help"));
+  CHECK_THAT(refusal({"simulate"}), !guess && contains("run, list"));
+}
+
+TEST_CASE("an empty platform file gets a warning") {
+  const ScratchDir folder;
+  for (const char* text : {"", "\r\n", "\xef\xbb\xbf", "# base = \"pqc\"\n"}) {
+    write_file(folder / "p.toml", text);
+    const Outcome outcome = run_pqvp({"describe", "--platform", folder / "p.toml"});
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err, contains("p.toml has no settings"));
+  }
+  CHECK(run_pqvp({"describe", "--platform", "bare"}).err.empty());
+}
+
 TEST_CASE("a program that may hold floating-point instructions gets a warning") {
   CHECK_THAT(GuestProgram::assembly("", "rv32imaf").run().err, contains("FPU"));
   CHECK_THAT(GuestProgram::assembly("").run().err, !contains("FPU"));

@@ -76,6 +76,37 @@ TEST_CASE("a null pointer is reported with cause, address, instruction, function
                           contains("inlined in clumsy") && contains("null pointer"));
 }
 
+TEST_CASE("the first bytes after a relaxed assembly file keep their source line") {
+  const ScratchDir folder;
+  write_file(folder / "start.S", ".globl _start\n_start:\n.rept 20\ncall main\n.endr\n");
+  write_file(folder / "main.c", "\nint main(void) { __asm__ volatile(\"unimp\"); return 0; }\n");
+  cross_compile({"-march=rv32imac", "-mabi=ilp32", "-g", "-O1", "-nostdlib",
+                 "-Wl,-Ttext=0x80000000", folder / "start.S", folder / "main.c", "-o",
+                 folder / "t.elf"});
+  CHECK_THAT(run_with_stats(folder / "t.elf").err, contains("in main at") && contains("main.c:2"));
+}
+
+TEST_CASE("C++ names are readable in faults, traces and profiles") {
+  const ScratchDir folder;
+  write_file(folder / "t.cpp", R"(
+    namespace ring {
+    [[gnu::always_inline]] inline int peek(int at) { return *(volatile int*)at; }
+    template <int N> [[gnu::noinline]] int stop(int at) { asm volatile("nop"); return peek(at + N); }
+    }
+    extern "C" int f() { return ring::stop<4>(0) + 1; }
+    asm(".globl _start; _start: li sp, 0x80100000; call f");
+  )");
+  cross_compile({"-march=rv32im", "-mabi=ilp32", "-g", "-O1", "-nostdlib", "-fno-exceptions",
+                 "-Wl,-Ttext=0x80000000", folder / "t.cpp", "-o", folder / "t.elf"});
+  const Run run = run_with_stats(folder / "t.elf",
+                                 {"--trace", folder / "trace", "--profile", folder / "profile"});
+  CHECK_THAT(run.err,
+             contains("in ring::peek(int) at") && contains("inlined in int ring::stop<4>(int)"));
+  for (const char* file : {"trace", "profile"}) {
+    CHECK_THAT(read_file(folder / file), contains("ring::stop<4>") && !contains("float"));
+  }
+}
+
 TEST_CASE("a stack overflow and a wild jump are named") {
   CHECK_THAT(fault_of("li sp, 0x80000000; addi sp, sp, -16; sw ra, 12(sp)"),
              contains("stack overflow"));
@@ -150,6 +181,33 @@ TEST_CASE("Ctrl-C ends the run with its stats written") {
   CHECK(run.stats.at("cycles") > 0);
 }
 
+// Each of these runs would take seconds to reach the end of its quantum.
+TEST_CASE("Ctrl-C does not wait for the end of the quantum") {
+  using Words = std::vector<std::string>;
+  Words options =
+      GENERATE(Words{"--rtl", "core"}, Words{"--lockstep", "all"}, Words{"--check-leaks"});
+  options.insert(options.end(), {"--set", "simulation.quantum=100000000"});
+  // One write fills the buffer of standard output, which shows that the run has begun.
+  const Run run = GuestProgram::assembly(R"(
+    li t0, 1; sw t0, 0(sp); sw sp, 4(sp); li t0, 0x10000; sw t0, 8(sp)
+    li a0, 5; mv a1, sp; slli x0, x0, 31; ebreak; srai x0, x0, 7
+  1: addi a0, a0, 1; j 1b
+  )")
+                      .run(options, {.while_running = interrupt_after_output});
+  CHECK(run.status == 130);
+  CHECK(run.stats.at("cycles") < 100'000'000);
+}
+
+TEST_CASE("Ctrl-C ends a wait for the reader of an output") {
+  const ScratchDir folder;
+  REQUIRE(mkfifo((folder / "unread").c_str(), 0600) == 0);
+  const Run run =
+      GuestProgram::assembly(kPrintsForEver)
+          .run({"--timeline", folder / "unread"}, {.while_running = interrupt_after_output});
+  CHECK(run.status == 130);
+  CHECK(run.stats.at("stop") == "interrupted");
+}
+
 TEST_CASE("Ctrl-C ends a wait for input") {
   const GuestProgram program =
       GuestProgram::c("#include <stdio.h>\nint main(void) { puts(\"?\"); getchar(); return 0; }");
@@ -159,6 +217,10 @@ TEST_CASE("Ctrl-C ends a wait for input") {
       {"sh", "-c", R"(exec "$0" run "$1" <>"$2")", PQVP_PROGRAM, program.elf(), folder / "silent"},
       {.while_running = interrupt_after_output});
   CHECK(outcome.status == 130);
+}
+
+TEST_CASE("a trace that cannot be written ends the run") {
+  CHECK(GuestProgram::assembly("1: nop; j 1b").run({"--trace", "/dev/full"}).status == 125);
 }
 
 TEST_CASE("output that cannot be written ends the run") {

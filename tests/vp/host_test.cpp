@@ -94,6 +94,132 @@ TEST_CASE("host calls with wild pointers and sizes fail and do no harm") {
   CHECK_THAT(run.err, contains("points outside memory"));
 }
 
+TEST_CASE("a wild length allocates nothing large, even if both of its ends are in memory") {
+  const GuestProgram program = GuestProgram::c(kHeaders + R"(
+    int main(void) {
+      int file = sys_semihost_open("/dev/null", SH_OPEN_R_PLUS);
+      printf("%x ", (unsigned)sys_semihost_write(file, (void*)0x40000000, 0x40000010));
+      printf("%x ", (unsigned)sys_semihost_read(file, (void*)0x40000000, 0x40000010));
+      printf("%x ", (unsigned)sys_semihost_write(file, (void*)0x80000000, 1 << 29));
+      printf("%x", (unsigned)sys_semihost_read(file, (void*)0x80000000, 1 << 29));
+      return 0;
+    })");
+  // RAM takes half of that.
+  const Outcome outcome = run_program(
+      {"sh", "-c", R"(ulimit -v 1000000; "$0" run "$1" --host-dir / --set ram.size=512MiB)",
+       PQVP_PROGRAM, program.elf()});
+  CHECK(outcome.out == "40000010 40000010 0 20000000");
+}
+
+TEST_CASE("long strings, writes and reads arrive whole") {
+  const GuestProgram program = GuestProgram::c(kHeaders + R"(
+    #include <string.h>
+    int main(void) {
+      char *text = (char*)0x81000000, *copy = (char*)0x82000000;
+      for (int i = 0; i < 1500000; i++) text[i] = 'a' + i % 23;
+      sys_semihost_write0(text);
+      int file = sys_semihost_open("long", SH_OPEN_W_PLUS);
+      return sys_semihost_write(file, text, 1500000) || sys_semihost_seek(file, 0) ||
+             sys_semihost_read(file, copy, 1500007) != 7 || strcmp(text, copy);
+    })");
+  const ScratchDir folder;
+  const Run run = program.run({}, {.directory = folder.path()});
+  CHECK(run.status == 0);
+  CHECK(run.out.size() == 1'500'000);
+  CHECK((run.out == read_file(folder / "long")));
+}
+
+TEST_CASE("semihosting names temporary files, and its features are read-only") {
+  const GuestProgram program = GuestProgram::c(kHeaders + R"(
+    #include <string.h>
+    int main(void) {
+      char a[32], again[32], b[32];
+      printf("%d ", sys_semihost_tmpnam(a, 1, 32) | sys_semihost_tmpnam(again, 1, 32) |
+                    sys_semihost_tmpnam(b, 2, 32));
+      printf("%d%d%d ", !strcmp(a, again), !strcmp(a, b), fopen(a, "w") != NULL);
+      printf("%d %d ", sys_semihost_tmpnam(a, 256, 32), sys_semihost_tmpnam(a, 1, 4));
+      printf("%d", sys_semihost_open(":semihosting-features", SH_OPEN_W));
+      return 0;
+    })");
+  const ScratchDir folder;
+  CHECK(program.run({}, {.directory = folder.path()}).out == "0 101 -1 -1 -1");
+}
+
+// The start-up code of picolibc 1.8, and that of 1.8.3 and later, do what these two do.
+TEST_CASE("the command line starts with a name only for start-up code that takes it as one") {
+  const bool sets_name_first = GENERATE(true, false);
+  const GuestProgram program = GuestProgram::assembly(
+      std::string(sets_name_first ? "la t0, name; sw t0, argv, t1" : "") + R"(
+    .irp call, 0x15, 0x04
+    li a0, \call; la a1, line - 8 * (\call / 0x15)
+    slli x0, x0, 31; ebreak; srai x0, x0, 7
+    .endr
+    .data
+    .word line, 1024
+  line: .zero 1024
+  argv: .zero 256
+  name: .asciz "program-name"
+  )",
+      "rv32ima", {"-s"});
+  CHECK(program.run({"--", "a", "b"}).out == (sets_name_first ? "a b" : "program-name a b"));
+}
+
+TEST_CASE("the installed picolibc gets every argument, stripped or not") {
+  const GuestProgram program = GuestProgram::c(kHeaders + R"(
+    int main(int argc, char** argv) {
+      for (int i = 0; i < argc; i++) printf("[%s]", argv[i]);
+      return 0;
+    })",
+                                               {GENERATE("-s", "-O2")});
+  CHECK(program.run({"--", "a", "b"}).out == "[program-name][a][b]");
+  CHECK(program.run().out == "[program-name]");
+}
+
+TEST_CASE("firmware that cannot see the end of standard input is stopped") {
+  const Run run =
+      GuestProgram::c(kHeaders + "int main(void) { for (;;) sys_semihost_getc(stdin); }").run();
+  CHECK(run.status == 123);
+  CHECK_THAT(run.err, contains("past the end of standard input"));
+}
+
+TEST_CASE("HTIF's system calls give arguments, input and files") {
+  const GuestProgram program = GuestProgram::c(kHeaders + R"(
+    #include <stdint.h>
+    #define AT(pointer) (uintptr_t)(pointer)
+    volatile uint64_t tohost, fromhost;
+    static int call(int number, int64_t a, int64_t b, int64_t c, int64_t d, int64_t e) {
+      volatile int64_t block[8] = {number, a, b, c, d, e};
+      __asm__ volatile("" : : : "memory");
+      tohost = AT(block);
+      while (fromhost == 0) {}
+      fromhost = 0;
+      __asm__ volatile("" : : : "memory");
+      return block[0];
+    }
+    int main(void) {
+      static uint64_t words[16];
+      static char text[8];
+      printf("%d ", call(2011, AT(words), 16, 0, 0, 0));
+      call(2011, AT(words), sizeof words, 0, 0, 0);
+      printf("%d %s %d ", (int)words[0], (char*)AT(words[2]), (int)words[3]);
+      int file = call(56, -100, AT("draft"), 6, 0102, 0600);
+      printf("%d ", call(64, file, AT(text), call(63, 0, AT(text), 7, 0, 0), 0, 0));
+      call(62, file, -2, 2, 0, 0);
+      call(63, file, AT(text), 7, 0, 0);
+      call(57, file, 0, 0, 0, 0);
+      printf("%s %d ", text, call(57, file, 0, 0, 0, 0));
+      call(38, -100, AT("draft"), 6, -100, AT("kept"));
+      printf("%d %d", call(35, -100, AT("old"), 4, 0, 0), call(56, -100, AT("../out"), 7, 0101, 0));
+      return 0;
+    })");
+  const ScratchDir folder;
+  write_file(folder / "old", "");
+  const Run run = program.run({"--", "a b"}, {.directory = folder.path(), .input = "wxyz"});
+  CHECK(run.out == "-12 2 a b 0 4 yzyz -9 0 -13");
+  CHECK(read_file(folder / "kept") == "wxyz");
+  CHECK_FALSE(std::filesystem::exists(folder / "old"));
+}
+
 TEST_CASE("HTIF prints and exits, whichever half of tohost is written first") {
   const Run run = GuestProgram::assembly(kHtifData + R"(
     li t1, 0x01010000

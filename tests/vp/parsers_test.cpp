@@ -5,7 +5,7 @@
 #include "vp/config/platform_file.hpp"
 #include "vp/config/values.hpp"
 #include "vp/elf/source_lines.hpp"
-#include "vp/host/semihosting.hpp"
+#include "vp/host/command_line.hpp"
 #include "vp/text.hpp"
 
 namespace pqvp {

@@ -53,7 +53,7 @@ std::string suggest_key(std::string_view key, const std::vector<SettingSpec>& sp
   for (const SettingSpec& spec : specs) {
     if (spec.help.ends_with(fmt::format(" {}", key)) ||
         spec.help.find(fmt::format(" {};", key)) != std::string::npos) {
-      return suggest(key, {spec.key});
+      return fmt::format("did you mean '{}'?", spec.key);
     }
   }
   return suggest(key, names_of(specs, &SettingSpec::key));

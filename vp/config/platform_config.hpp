@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,7 @@ class PlatformConfig {
   std::string description;
   // What the user should know about how the input was read.
   std::vector<std::string> remarks;
+  std::vector<std::filesystem::path> files;  // Those that it was read from.
 
   const std::vector<Section>& sections() const { return sections_; }
   // These throw InputError for an unknown name or a bad value.

@@ -19,6 +19,7 @@ constexpr u64 kMaxFileBytes = 1 << 20;
 constexpr std::ptrdiff_t kMaxDotsInLine = 1000;
 
 void apply_file(const std::filesystem::path& path, PlatformConfig& config) {
+  config.files.push_back(path);
   apply_platform_text(read_input_file(path, "platform file", kMaxFileBytes), path, config);
 }
 
@@ -29,6 +30,9 @@ class PlatformReader {
 
   void read(std::string bytes) {
     const toml::table document = parse(std::move(bytes));
+    if (document.empty()) {
+      config_.remarks.push_back(file_ + " has no settings, so the platform is that of 'bare'");
+    }
     if (const toml::node* format = document.get("format")) check_format(*format);
     if (const toml::node* base = document.get("base")) apply_base(*base);
     config_.description.clear();

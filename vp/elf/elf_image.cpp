@@ -1,13 +1,14 @@
 #include "vp/elf/elf_image.hpp"
 
-#include <fmt/ranges.h>
+#include <cxxabi.h>
+#include <fmt/format.h>
 #include <gelf.h>
-#include <nettle/sha2.h>
 
 #include <algorithm>
-#include <array>
+#include <cstdlib>
 
 #include "models/common/errors.hpp"
+#include "vp/sha256.hpp"
 #include "vp/text.hpp"
 
 namespace pqvp {
@@ -27,6 +28,16 @@ std::string machine_name(unsigned machine) {
 }
 
 }  // namespace
+
+std::string readable_name(std::string_view symbol) {
+  // The demangler also reads types, and would call a C function named `f` "float".
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      symbol.starts_with("_Z")
+          ? abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, nullptr)
+          : nullptr,
+      std::free);
+  return printable(demangled ? demangled.get() : symbol);
+}
 
 ElfImage::ElfImage(std::string bytes, std::string_view name)
     : bytes_(std::move(bytes)), name_(printable(name)), elf_(nullptr, elf_end) {
@@ -136,14 +147,7 @@ void ElfImage::read_segments() {
   if (segments_.empty()) refuse("it has no segment to load; check the linker script");
 }
 
-std::string ElfImage::sha256() const {
-  sha256_ctx context{};
-  std::array<u8, SHA256_DIGEST_SIZE> digest{};
-  sha256_init(&context);
-  sha256_update(&context, bytes_.size(), reinterpret_cast<const u8*>(bytes_.data()));
-  sha256_digest(&context, digest.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(digest, ""));
-}
+std::string ElfImage::sha256() const { return sha256_in_hex(bytes_); }
 
 std::optional<u32> ElfImage::symbol_address(std::string_view symbol) const {
   const auto found = std::ranges::find(symbols_, symbol, &Symbol::name);
@@ -177,11 +181,11 @@ std::optional<Function> ElfImage::symbol_at(u32 address) const {
   for (const Symbol& symbol : symbols_) {
     if (symbol.section != section->index || symbol.address > address) continue;
     if (address - symbol.address < symbol.size)
-      return Function{printable(symbol.name), symbol.address};
+      return Function{readable_name(symbol.name), symbol.address};
     if (symbol.size == 0 && (label == nullptr || symbol.address > label->address)) label = &symbol;
   }
   if (label == nullptr) return std::nullopt;
-  return Function{printable(label->name), label->address};
+  return Function{readable_name(label->name), label->address};
 }
 
 }  // namespace pqvp

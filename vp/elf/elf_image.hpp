@@ -36,6 +36,9 @@ struct Function {
   auto operator<=>(const Function&) const = default;
 };
 
+// Demangled if it is C++, and printable.
+std::string readable_name(std::string_view symbol);
+
 // An RV32 executable, checked and held in memory.
 class ElfImage {
  public:

@@ -13,12 +13,21 @@ bool GuestMemory::transfer(tlm::tlm_command command, u32 address, void* data, u3
   return done == size;
 }
 
-std::optional<std::string> GuestMemory::read(u32 address, u32 size) {
-  // A wild size is found out before it is allocated.
-  if (size != 0 &&
-      (u64{address} + size > u64{1} << 32 || !load<u8>(address) || !load<u8>(address + size - 1))) {
-    return std::nullopt;
+bool GuestMemory::holds(u32 address, u32 size) {
+  if (u64{address} + size > u64{1} << 32) return false;
+  if (size != 0 && !load<u8>(address + size - 1)) return false;  // The quick way to a "no".
+  std::string piece(std::min(size, kPieceBytes), '\0');
+  for (u64 done = 0; done < size; done += kPieceBytes) {
+    const auto bytes = static_cast<u32>(std::min<u64>(size - done, kPieceBytes));
+    if (!transfer(tlm::TLM_READ_COMMAND, static_cast<u32>(address + done), piece.data(), bytes)) {
+      return false;
+    }
   }
+  return true;
+}
+
+std::optional<std::string> GuestMemory::read(u32 address, u32 size) {
+  if (size > kPieceBytes && !holds(address, size)) return std::nullopt;
   std::string bytes(size, '\0');
   if (!transfer(tlm::TLM_READ_COMMAND, address, bytes.data(), size)) return std::nullopt;
   return bytes;

@@ -22,6 +22,10 @@ class GuestMemory final : public sc_core::sc_module {
   // If set, it hears of each write.
   std::function<void(u32 address, u32 size)> on_write;
 
+  // Firmware may name any length, so long transfers go in pieces of this size.
+  static constexpr u32 kPieceBytes = 1 << 16;
+
+  bool holds(u32 address, u32 size);
   // These fail unless all the bytes are there.
   std::optional<std::string> read(u32 address, u32 size);
   bool write(u32 address, std::string_view bytes);

@@ -1,6 +1,12 @@
 #include "vp/host/htif.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+
+#include <cerrno>
+
+#include "vp/host/command_line.hpp"
+#include "vp/signals.hpp"
 
 namespace pqvp {
 namespace {
@@ -11,10 +17,18 @@ constexpr u64 kConsoleRead = 0x0100;
 constexpr u64 kConsoleWrite = 0x0101;
 constexpr unsigned kPayloadBits = 48;
 
-constexpr u64 kCallWrite = 64;
-constexpr u64 kCallExit = 93;
-constexpr i64 kNoSuchCall = -38;
-constexpr i64 kBadAddress = -14;
+// Linux's numbers for RISC-V, and one of Spike's own.
+enum SystemCall : u16 {
+  kCallUnlinkAt = 35,
+  kCallRenameAt = 38,
+  kCallOpenAt = 56,
+  kCallClose = 57,
+  kCallSeek = 62,
+  kCallRead = 63,
+  kCallWrite = 64,
+  kCallExit = 93,
+  kCallGetArguments = 2011,
+};
 
 constexpr u8 kAllBytes = 0xff;
 // RV32 writes the halves in either order, perhaps with an interrupt in between, and some programs
@@ -74,6 +88,8 @@ void Htif::serve() {
   } else if (command == kConsoleRead) {
     if (context_.console.read_input({&letter, 1}) == 1) {
       respond(command, 0x100 | static_cast<u8>(letter));
+    } else if (!stop_requested()) {
+      context_.console.warn("standard input has ended, so an HTIF console read gets no answer");
     }
   } else {
     context_.console.warn(fmt::format("HTIF command {:#06x} is not supported", command));
@@ -82,21 +98,69 @@ void Htif::serve() {
 
 // The block holds the call's number and its arguments, and gets the result in place of the number.
 void Htif::system_call(u32 block) {
-  const auto words = context_.memory.load<std::array<u64, 4>>(block);
-  if (!words) return context_.console.warn("an HTIF system call points outside memory");
-  const auto [call, first, address, size] = *words;
-  i64 result = kNoSuchCall;
-  if (call == kCallExit) {
-    context_.exit(static_cast<u32>(first));
-  } else if (call == kCallWrite && (first == 1 || first == 2)) {
-    const auto bytes = context_.memory.read(static_cast<u32>(address), static_cast<u32>(size));
-    result = bytes ? static_cast<i64>(bytes->size()) : kBadAddress;
-    if (bytes && first == 1) context_.console.write_output(*bytes);
-    if (bytes && first == 2) context_.console.write_error(*bytes);
-  } else {
-    context_.console.warn(fmt::format("HTIF system call {} is not supported", call));
+  i64 result = 0;
+  try {
+    result = dispatch(block);
+  } catch (const CallFailure& failure) {
+    result = failure.bytes_moved != 0 ? i64{failure.bytes_moved} : -failure.error;
+    if (failure.error == EFAULT) context_.console.warn("an HTIF system call points outside memory");
   }
   context_.memory.store(block, result);
+}
+
+// Each name comes with its length, which we do not need.
+i64 Htif::dispatch(u32 block) {
+  const auto word = [&](u32 index) {
+    const std::optional<u64> value = context_.memory.load<u64>(block + 8 * index);
+    if (!value) throw CallFailure{EFAULT};
+    return *value;
+  };
+  const auto low = [&](u32 index) { return static_cast<u32>(word(index)); };
+  HostFiles& files = context_.files;
+  switch (const u64 call = word(0)) {
+    case kCallExit: context_.exit(low(1)); return 0;
+    case kCallGetArguments: give_arguments(low(1), word(2)); return 0;
+    case kCallOpenAt: {
+      constexpr u32 kFlags = O_ACCMODE | O_CREAT | O_EXCL | O_TRUNC | O_APPEND;
+      return files.open(name_at(word(1), word(2)), static_cast<int>(low(4) & kFlags), low(5));
+    }
+    case kCallClose: files.close(low(1)); return 0;
+    case kCallSeek: return files.seek(low(1), static_cast<i32>(low(2)), static_cast<int>(low(3)));
+    case kCallRead: return files.read(low(1), low(2), low(3));
+    case kCallWrite: files.write(low(1), low(2), low(3)); return low(3);
+    case kCallUnlinkAt: files.remove(name_at(word(1), word(2))); return 0;
+    case kCallRenameAt:
+      files.rename(name_at(word(1), word(2)), name_at(word(4), word(5)));
+      return 0;
+    default:
+      context_.console.warn(fmt::format("HTIF system call {} is not supported", call));
+      throw CallFailure{ENOSYS};
+  }
+}
+
+// No folder can be opened, so a relative name must start from the working one.
+std::string Htif::name_at(u64 folder, u64 address) {
+  std::string name = context_.files.name_at(static_cast<u32>(address));
+  if (static_cast<i32>(folder) != AT_FDCWD && !name.starts_with('/')) throw CallFailure{EBADF};
+  return name;
+}
+
+// argc, the argv and the empty environment as 64-bit words, and then the strings.
+void Htif::give_arguments(u32 address, u64 room) {
+  std::vector<std::string> arguments = context_.arguments;
+  arguments.emplace(arguments.begin(), kProgramName);
+  std::vector<u64> words(arguments.size() + 3);
+  words[0] = arguments.size();
+  std::string strings;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    words[1 + i] = address + sizeof(u64) * words.size() + strings.size();
+    strings += arguments[i] + '\0';
+  }
+  const std::string bytes =
+      std::string(reinterpret_cast<const char*>(words.data()), sizeof(u64) * words.size()) +
+      strings;
+  if (bytes.size() > room) throw CallFailure{ENOMEM};
+  if (!context_.memory.write(address, bytes)) throw CallFailure{EFAULT};
 }
 
 void Htif::respond(u64 command, u64 payload) {

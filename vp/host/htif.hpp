@@ -5,12 +5,12 @@
 #include <systemc>
 
 #include "models/core/core.hpp"
-#include "vp/console.hpp"
-#include "vp/host/guest_memory.hpp"
+#include "vp/host/host_files.hpp"
 
 namespace pqvp {
 
-// Spike's host interface: commands for exit and console, written to the 64-bit `tohost` in RAM.
+// Spike's host interface: commands for exit, console and files, written to the 64-bit `tohost` in
+// RAM.
 class Htif final : public sc_core::sc_module {
  public:
   struct Context {
@@ -19,6 +19,8 @@ class Htif final : public sc_core::sc_module {
     core::Core& core;
     GuestMemory& memory;
     Console& console;
+    HostFiles& files;
+    std::vector<std::string> arguments;
     std::function<void(u32 code)> exit;
   };
 
@@ -30,6 +32,9 @@ class Htif final : public sc_core::sc_module {
 
  private:
   void system_call(u32 block);
+  i64 dispatch(u32 block);
+  std::string name_at(u64 folder, u64 address);
+  void give_arguments(u32 address, u64 room);
   void respond(u64 command, u64 payload);
 
   Context context_;

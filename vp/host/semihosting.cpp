@@ -1,14 +1,14 @@
 #include "vp/host/semihosting.hpp"
 
 #include <fcntl.h>
-#include <fmt/ranges.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cerrno>
+#include <utility>
 
-#include "vp/text.hpp"
+#include "vp/host/command_line.hpp"
+#include "vp/signals.hpp"
 
 namespace pqvp {
 namespace {
@@ -25,6 +25,7 @@ enum Operation : u8 {
   kIsTerminal = 0x09,
   kSeek = 0x0a,
   kLength = 0x0c,
+  kTemporaryName = 0x0d,
   kRemove = 0x0e,
   kRename = 0x0f,
   kClock = 0x10,
@@ -42,21 +43,9 @@ enum Operation : u8 {
 constexpr u32 kFailed = ~0U;
 constexpr u32 kApplicationExit = 0x20026;
 constexpr u32 kMicrosecondsPerSecond = 1'000'000;
-constexpr u32 kMaxPathBytes = 4096;
-constexpr u32 kMaxStringBytes = 1 << 20;
-constexpr std::size_t kMaxHandles = 256;
+constexpr u32 kMaxReadsPastEnd = 100'000;
 // The extended exit, and separate standard output and error.
 constexpr std::string_view kFeatures = "SHFB\x03";
-
-// Ends a call, which then fails with this errno.
-struct CallFailure {
-  int error;
-};
-
-u32 checked(i64 result) {
-  if (result < 0) throw CallFailure{errno};
-  return static_cast<u32>(result);
-}
 
 // Modes count through r, r+, w, w+, a and a+, each as text and then as binary.
 int open_flags(u32 mode) {
@@ -67,71 +56,55 @@ int open_flags(u32 mode) {
 
 }  // namespace
 
-std::string join_command_line(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words;
-  for (const std::string& argument : arguments) {
-    if (!argument.empty() && argument.find_first_of(" \t\n\"") == std::string::npos) {
-      words.push_back(argument);
-      continue;
-    }
-    std::string& word = words.emplace_back("\"");
-    for (const char letter : argument) {
-      if (letter == '"' || letter == '\\') word += '\\';
-      word += letter;
-    }
-    word += '"';
-  }
-  return fmt::format("{}", fmt::join(words, " "));
-}
-
-Semihosting::~Semihosting() {
-  for (const auto& [number, open_handle] : handles_) {
-    if (open_handle.kind == Handle::Kind::File) ::close(open_handle.descriptor);
-  }
-}
-
 u32 Semihosting::call(u32 operation, u32 argument) {
   argument_ = argument;
+  u32 bytes_moved = 0;
   try {
     return dispatch(operation);
   } catch (const CallFailure& failure) {
     last_error_ = failure.error;
+    bytes_moved = failure.bytes_moved;
   }
   if (last_error_ == EFAULT) {
     context_.console.warn(fmt::format("host call {:#04x} points outside memory", operation));
   }
   // These two report how many bytes they did not move.
   if (operation != kRead && operation != kWrite) return kFailed;
-  return context_.memory.load<u32>(argument + 8).value_or(kFailed);
+  return context_.memory.load<u32>(argument + 8).value_or(kFailed) - bytes_moved;
 }
 
 u32 Semihosting::dispatch(u32 operation) {
+  HostFiles& files = context_.files;
   switch (operation) {
     case kOpen: return open();
-    case kClose: return close();
-    case kWriteCharacter: context_.console.write_output(buffer(argument_, 1)); return 0;
-    case kWriteString: {
-      const auto text = context_.memory.read_string(argument_, kMaxStringBytes);
-      if (!text) throw CallFailure{EFAULT};
-      context_.console.write_output(*text);
+    case kClose: files.close(parameter(0)); return 0;
+    case kWriteCharacter: {
+      const std::optional<char> letter = context_.memory.load<char>(argument_);
+      if (!letter) throw CallFailure{EFAULT};
+      context_.console.write_output({&*letter, 1});
       return 0;
     }
-    case kWrite: return write();
-    case kRead: return read();
+    case kWriteString: write_string(); return 0;
+    case kWrite: files.write(parameter(0), parameter(1), parameter(2)); return 0;
+    case kRead: {
+      const u32 wanted = parameter(2);
+      return wanted - files.read(parameter(0), parameter(1), wanted);
+    }
     case kReadCharacter: return read_character();
     case kIsError: return static_cast<i32>(parameter(0)) < 0 ? 1 : 0;
-    case kIsTerminal: return handle().kind < Handle::Kind::Features ? 1 : 0;
-    case kSeek: return seek();
+    case kIsTerminal: return files.is_console(parameter(0)) ? 1 : 0;
+    case kSeek: files.seek(parameter(0), parameter(1), SEEK_SET); return 0;
     case kLength: return length();
-    case kRemove: return checked(::unlink(host_path(0, true).c_str()));
-    case kRename: return checked(::rename(host_path(0, true).c_str(), host_path(2, true).c_str()));
+    case kTemporaryName: temporary_name(); return 0;
+    case kRemove: files.remove(files.name_at(parameter(0))); return 0;
+    case kRename: files.rename(files.name_at(parameter(0)), files.name_at(parameter(2))); return 0;
     case kClock: return static_cast<u32>(context_.microseconds() / (kMicrosecondsPerSecond / 100));
     case kTime: return static_cast<u32>(context_.microseconds() / kMicrosecondsPerSecond);
     case kSystem:
       context_.console.warn("the firmware asked for a shell command; pqvp runs none");
       throw CallFailure{EPERM};
     case kErrno: return last_error_;
-    case kCommandLine: return command_line();
+    case kCommandLine: command_line(); return 0;
     case kHeapInfo: put(parameter(0), std::string(16, '\0')); return 0;  // Zero means "unknown".
     case kExit: context_.exit(argument_ == kApplicationExit ? 0 : 1); return 0;
     case kExitExtended:
@@ -153,133 +126,71 @@ u32 Semihosting::parameter(u32 index) {
   return *value;
 }
 
-std::string Semihosting::buffer(u32 address, u32 size) {
-  std::optional<std::string> bytes = context_.memory.read(address, size);
-  if (!bytes) throw CallFailure{EFAULT};
-  return std::move(*bytes);
-}
-
 void Semihosting::put(u32 address, std::string_view bytes) {
   if (!context_.memory.write(address, bytes)) throw CallFailure{EFAULT};
 }
 
-Semihosting::Handle& Semihosting::handle() {
-  const auto found = handles_.find(parameter(0));
-  if (found == handles_.end()) throw CallFailure{EBADF};
-  return found->second;
-}
-
-std::filesystem::path Semihosting::host_path(u32 first_parameter, bool keeps_link) {
-  const auto path = context_.memory.read_string(parameter(first_parameter), kMaxPathBytes);
-  if (!path) throw CallFailure{EFAULT};
-  const HostFolder& folder = context_.folder;
-  if (auto resolved = keeps_link ? folder.resolve_entry(*path) : folder.resolve(*path)) {
-    return *resolved;
-  }
-  context_.console.warn(
-      fmt::format("the firmware may not touch '{}': it is outside {}; choose another folder with "
-                  "--host-dir",
-                  printable(*path), printable(folder.root().string())));
-  throw CallFailure{EACCES};
-}
-
 u32 Semihosting::open() {
+  using enum HostFiles::Stream;
   const u32 mode = parameter(1);
   if (mode >= 12) throw CallFailure{EINVAL};
-  if (handles_.size() >= kMaxHandles) throw CallFailure{EMFILE};
-  const auto name = context_.memory.read_string(parameter(0), kMaxPathBytes);
+  const std::string name = context_.files.name_at(parameter(0));
+  if (name == ":tt") return context_.files.open(std::array{Input, Output, Error}[mode / 4]);
+  if (name != ":semihosting-features") return context_.files.open(name, open_flags(mode));
+  if (open_flags(mode) != O_RDONLY) throw CallFailure{EACCES};
+  return context_.files.open_text(kFeatures);
+}
 
-  Handle opened;
-  if (name == ":tt") {
-    opened.kind =
-        std::array{Handle::Kind::Input, Handle::Kind::Output, Handle::Kind::Error}[mode / 4];
-  } else if (name == ":semihosting-features") {
-    opened.kind = Handle::Kind::Features;
-  } else {
-    // A link that is still there dangles, perhaps outwards. A pipe must not block the run.
-    const int flags = open_flags(mode) | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
-    opened.descriptor = static_cast<int>(checked(::open(host_path(0, false).c_str(), flags, 0666)));
-    struct stat status{};
-    if (fstat(opened.descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
-      ::close(opened.descriptor);
-      throw CallFailure{EISDIR};
-    }
+void Semihosting::write_string() {
+  for (u32 address = argument_; !stop_requested(); address += GuestMemory::kPieceBytes) {
+    const auto piece = context_.memory.read_string(address, GuestMemory::kPieceBytes);
+    if (!piece) throw CallFailure{EFAULT};
+    context_.console.write_output(*piece);
+    if (piece->size() < GuestMemory::kPieceBytes) return;
   }
-  u32 number = 3;
-  while (handles_.contains(number)) ++number;
-  handles_[number] = opened;
-  return number;
 }
 
-u32 Semihosting::close() {
-  const Handle closed = handle();
-  handles_.erase(parameter(0));
-  return closed.kind == Handle::Kind::File ? checked(::close(closed.descriptor)) : 0;
-}
-
-u32 Semihosting::write() {
-  const Handle& target = handle();
-  const std::string bytes = buffer(parameter(1), parameter(2));
-  if (target.kind == Handle::Kind::Output) {
-    context_.console.write_output(bytes);
-  } else if (target.kind == Handle::Kind::Error) {
-    context_.console.write_error(bytes);
-  } else {
-    return parameter(2) - checked(::write(target.descriptor, bytes.data(), bytes.size()));
-  }
-  return 0;
-}
-
-u32 Semihosting::read() {
-  Handle& source = handle();
-  const u32 address = parameter(1);
-  const u32 wanted = parameter(2);
-  std::string bytes = buffer(address, wanted);
-  if (source.kind == Handle::Kind::Input) {
-    bytes.resize(context_.console.read_input(bytes));
-  } else if (source.kind == Handle::Kind::Features) {
-    bytes = kFeatures.substr(std::min(source.position, kFeatures.size()), wanted);
-    source.position += bytes.size();
-  } else {
-    bytes.resize(checked(::read(source.descriptor, bytes.data(), bytes.size())));
-  }
-  put(address, bytes);
-  return wanted - static_cast<u32>(bytes.size());
-}
-
+// The specification gives this call no way to say that the input has ended, and picolibc takes our
+// -1 for the byte 0xff. A loop that waits for EOF would run for ever.
 u32 Semihosting::read_character() {
   char letter = 0;
-  return context_.console.read_input({&letter, 1}) == 1 ? static_cast<u8>(letter) : kFailed;
-}
-
-u32 Semihosting::seek() {
-  Handle& target = handle();
-  target.position = parameter(1);
-  if (target.kind != Handle::Kind::Features) {
-    checked(::lseek(target.descriptor, parameter(1), SEEK_SET));
+  if (context_.console.read_input({&letter, 1}) == 1) return static_cast<u8>(letter);
+  if (++reads_past_end_ == kMaxReadsPastEnd) {
+    context_.give_up(
+        "the firmware keeps reading characters past the end of standard input, which picolibc's "
+        "getchar() cannot see; use read() on \":tt\", or the SDK");
   }
-  return 0;
+  return kFailed;
 }
 
 u32 Semihosting::length() {
-  if (handle().kind == Handle::Kind::Features) return kFeatures.size();
-  struct stat status{};
-  checked(fstat(handle().descriptor, &status));
-  if (status.st_size > std::numeric_limits<i32>::max()) throw CallFailure{EFBIG};
-  return static_cast<u32>(status.st_size);
+  const i64 bytes = context_.files.length(parameter(0));
+  if (bytes > std::numeric_limits<i32>::max()) throw CallFailure{EFBIG};
+  return static_cast<u32>(bytes);
 }
 
-u32 Semihosting::command_line() {
-  const std::string& line = context_.command_line;
-  if (line.size() >= parameter(1)) {
+void Semihosting::temporary_name() {
+  const std::string name = fmt::format("pqvp-{:03}.tmp", parameter(1));
+  if (parameter(1) > 255 || name.size() >= parameter(2)) throw CallFailure{EINVAL};
+  put(parameter(0), {name.c_str(), name.size() + 1});
+}
+
+void Semihosting::command_line() {
+  std::string& line = context_.command_line;
+  const AddressRange buffer{parameter(0), parameter(1)};
+  // Only the first call can come from the start-up code.
+  if (!std::exchange(has_given_command_line_, true) && !line.empty() &&
+      expects_program_name(context_.image, context_.memory, buffer)) {
+    line = fmt::format("{} {}", kProgramName, line);
+  }
+  if (line.size() >= buffer.size) {
     context_.console.warn(
         fmt::format("the arguments take {} bytes, but the firmware has room for {}",
-                    line.size() + 1, parameter(1)));
+                    line.size() + 1, buffer.size));
     throw CallFailure{E2BIG};
   }
-  put(parameter(0), {line.c_str(), line.size() + 1});
+  put(buffer.base, {line.c_str(), line.size() + 1});
   context_.memory.store(argument_ + 4, static_cast<u32>(line.size()));
-  return 0;
 }
 
 }  // namespace pqvp

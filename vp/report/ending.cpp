@@ -50,6 +50,9 @@ class Explainer {
   Ending explain(const Halt& halt) const {
     switch (halt.reason) {
       case Halt::Reason::Requested:
+        if (const auto& why = platform_.host_fault()) {
+          return {"fault", kStatusFault, "fault: " + *why + where(state_.pc)};
+        }
         return {"interrupted", kStatusInterrupted, "interrupted" + where(state_.pc)};
       case Halt::Reason::CycleLimit:
         return {"limit", kStatusLimit,

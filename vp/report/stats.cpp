@@ -108,6 +108,7 @@ std::string format_stats(const Results& results) {
                 {"command", options.command_line},
                 {"platform", results.config.name},
                 {"settings", settings_of(results.config)}};
+  if (!results.platform.slots().counts_instructions()) stats.erase("instructions");
   if (const MemoryMeter* meter = results.platform.memory_meter()) {
     stats["memory"] = memory_of(meter->whole_run(), *meter);
   }

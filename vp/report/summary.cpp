@@ -13,10 +13,14 @@ constexpr std::size_t kMaxRegionLines = 12;
 std::string format_summary(const Results& results) {
   const core::Totals& totals = results.platform.hart().state().totals;
   const Ending& ending = results.ending;
-  std::string text = fmt::format(
-      "pqvp: {} after {} cycles and {} instructions, in {:.2f} s\n",
-      ending.stop == "exit" ? fmt::format("exit {}", ending.status) : ending.stop,
-      with_commas(totals.cycles), with_commas(totals.events[core::kRetired]), results.host_seconds);
+  const std::string instructions =
+      results.platform.slots().counts_instructions()
+          ? fmt::format(" and {} instructions", with_commas(totals.events[core::kRetired]))
+          : "";
+  std::string text =
+      fmt::format("pqvp: {} after {} cycles{}, in {:.2f} s\n",
+                  ending.stop == "exit" ? fmt::format("exit {}", ending.status) : ending.stop,
+                  with_commas(totals.cycles), instructions, results.host_seconds);
 
   std::size_t lines = 0;
   for (const Region& region : results.platform.regions().all()) {

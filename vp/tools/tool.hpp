@@ -14,6 +14,7 @@ struct Workbench {
   const ElfImage& image;
   Platform& platform;
   Console& console;
+  RunFiles& files;
 };
 
 // Something that looks on during a run and changes no cycle count: a debugger, a trace or a check.
@@ -27,7 +28,7 @@ class Tool {
   virtual void follow_regions() {}
   // At least once a quantum, and at each cycle given to Core::pause_at.
   virtual void attend() {}
-  // The run has ended, and its regions are closed. Throws InputError if a file cannot be written.
+  // The run has ended, and its regions are closed.
   virtual void finish(Ending& /*ending*/) {}
 };
 

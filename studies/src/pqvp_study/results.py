@@ -162,7 +162,7 @@ def figures_of(record: Record) -> dict[str, dict[str, Any]]:
         "calls": 1,
         "cycles": stats["cycles"],
         "last_cycles": stats["cycles"],
-        "instructions": stats["instructions"],
+        "instructions": stats.get("instructions"),
         "memory": stats.get("memory", {}),
         "counters": {name: block["counters"] for name, block in stats["blocks"].items()},
     }

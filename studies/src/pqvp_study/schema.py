@@ -41,7 +41,7 @@ class _Region(TypedDict):
     calls: _Count
     cycles: _Count
     last_cycles: _Count
-    instructions: _Count | None
+    instructions: _Count
     counters: dict[str, _Figures]
     memory: NotRequired[_Figures]
 
@@ -57,7 +57,7 @@ class _Firmware(TypedDict):
 class _Stats(TypedDict):
     message: str
     cycles: _Count
-    instructions: _Count | None
+    instructions: NotRequired[_Count]  # A core without RVFI shows none.
     regions: dict[str, _Region]
     blocks: dict[str, _Block]
     memory: NotRequired[_Figures]
@@ -93,6 +93,8 @@ def check_stats(fields: Any) -> None:
     except ValueError as error:
         raise ValueError(f"in the stats: {error}") from None
     counters = {name: block["counters"].keys() for name, block in stats["blocks"].items()}
+    if "instructions" not in stats and "loads" in counters.get("core", ()):
+        raise ValueError("it counts loads but no instructions")
     memory = {name for region in stats["regions"].values() for name in region.get("memory", {})}
     for path, region in stats["regions"].items():
         if {name: figures.keys() for name, figures in region["counters"].items()} != counters:

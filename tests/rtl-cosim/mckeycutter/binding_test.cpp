@@ -45,8 +45,9 @@ TEST_CASE("Mckeycutter has waves in the platform's cycles of a job, and none whi
   const ScratchDir folder;
   const u64 never_read = 0;
   const WaveWindow window{.cycle = &never_read, .first_cycle = wanted, .last_cycle = wanted + 10};
+  WaveFile file{.path = [&] { return folder / "w.fst"; }};
   {
-    LinkBench bench(Implementation::Rtl, {.wave_window = &window, .wave_file = folder / "w.fst"});
+    LinkBench bench(Implementation::Rtl, {.wave_window = &window, .wave_file = &file});
     bench.pass(1000);
     bench.run(sort_job(64, 6));
     bench.pass(2000);

@@ -121,12 +121,17 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
     case Kind::StoreConditional: secret = a_.secret != 0 ? 1 : 0; break;
     case Kind::Csr: secret = follow_csr(pc); break;
     case Kind::Offload:
-      secret = offloaded_to_ != nullptr ? offloaded_to_->follow(offload_) : of_anything(a_, b_);
+      secret = offloaded_to_ != nullptr ? offloaded_to_->follow(offload_) : follow_unknown();
       break;
     default: break;
   }
   registers_[in.rd] = secret;
   registers_[0] = 0;
+}
+
+// Someone's own RTL has taken an instruction that no block describes, so any operand may count.
+u32 CoreRules::follow_unknown() const {
+  return all_if((offload_.a.secret | offload_.b.secret | offload_.c.secret) != 0);
 }
 
 void CoreRules::mark() {

@@ -31,6 +31,7 @@ class CoreRules final : public core::Observer {
   void check_store();
   void check_device_store(u32 address, Value data);
   void check_offload();
+  u32 follow_unknown() const;
   void mark();
   u32 follow_csr(u32 pc);
 

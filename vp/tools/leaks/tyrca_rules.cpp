@@ -1,5 +1,6 @@
 #include <pqvp/encodings/tyrca.h>
 
+#include "models/tyrca/instructions.hpp"
 #include "vp/tools/leaks/block_rules.hpp"
 
 namespace pqvp::leaks {
@@ -37,7 +38,7 @@ class TyrcaRules final : public OffloadRules {
   explicit TyrcaRules(Findings& findings) : findings_(findings) {}
 
   bool check(const Offload& offload) override {
-    if (bits(offload.instruction, 6, 0) != TYRCA_OPCODE) return false;
+    if (!tyrca::operands_read(offload.instruction)) return false;
     if (unit_of(offload) == TYRCA_UNIT_KECCAK && operation_of(offload) != TYRCA_KECCAK_PERMUTE) {
       findings_.require_public(offload.a.secret, "Keccak index");
     }

@@ -1,4 +1,3 @@
-#include "vp/report/output_file.hpp"
 #include "vp/tools/profile/reports.hpp"
 #include "vp/tools/tool.hpp"
 
@@ -8,8 +7,12 @@ namespace {
 class ProfileWriter final : public Tool {
  public:
   explicit ProfileWriter(const Workbench& bench) : bench_(bench) {
-    if (bench.options.profile) callgrind_.emplace(*bench.options.profile);
-    if (bench.options.flame_graph) flame_graph_.emplace(*bench.options.flame_graph);
+    if (const auto& path = bench.options.profile) {
+      callgrind_ = &bench.files.add_output("--profile", *path);
+    }
+    if (const auto& path = bench.options.flame_graph) {
+      flame_graph_ = &bench.files.add_output("--flame-graph", *path);
+    }
     const auto starts_function = [starts = bench.image.function_starts()](u32 address) {
       return starts.contains(address);
     };
@@ -19,14 +22,14 @@ class ProfileWriter final : public Tool {
   void finish(Ending& /*ending*/) override {
     const core::Profile& profile = bench_.platform.core().take_profile();
     if (!bench_.options.quiet) bench_.console.report(format_top_table(profile, bench_.image));
-    if (callgrind_) callgrind_->write(format_callgrind(profile, bench_.image));
-    if (flame_graph_) flame_graph_->write(format_flame_graph(profile, bench_.image));
+    if (callgrind_ != nullptr) callgrind_->append(format_callgrind(profile, bench_.image));
+    if (flame_graph_ != nullptr) flame_graph_->append(format_flame_graph(profile, bench_.image));
   }
 
  private:
   Workbench bench_;
-  std::optional<OutputFile> callgrind_;
-  std::optional<OutputFile> flame_graph_;
+  OutputFile* callgrind_ = nullptr;
+  OutputFile* flame_graph_ = nullptr;
 };
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "vp/report/output_file.hpp"
 #include "vp/tools/tool.hpp"
 
 namespace pqvp {
@@ -21,7 +20,7 @@ class Timeline final : public Tool {
  public:
   Timeline(const Workbench& bench, const std::string& path)
       : platform_(bench.platform),
-        file_(path),
+        file_(bench.files.add_output("--timeline", path)),
         microseconds_per_cycle_(1e6 / static_cast<double>(bench.config.value("core", "clock"))) {}
 
   void start() override {
@@ -42,7 +41,7 @@ class Timeline final : public Tool {
 
   void finish(Ending& /*ending*/) override {
     follow_regions();
-    file_.write("\n]}\n");
+    file_.append("\n]}\n");
   }
 
  private:
@@ -56,7 +55,7 @@ class Timeline final : public Tool {
   }
 
   const Platform& platform_;
-  OutputFile file_;
+  OutputFile& file_;
   double microseconds_per_cycle_;
   std::vector<std::size_t> open_;  // The length of each open region's path.
 };

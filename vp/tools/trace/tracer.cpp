@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "models/common/vector_encoding.hpp"
-#include "vp/report/output_file.hpp"
 #include "vp/tools/tool.hpp"
 #include "vp/tools/trace/trace_formats.hpp"
 
@@ -19,7 +18,7 @@ class Tracer final : public Tool, private core::Observer {
       : bench_(bench),
         hart_(bench.platform.core().hart()),
         vector_unit_(bench.platform.slots().find("vector")),
-        file_(*bench.options.trace),
+        file_(bench.files.add_output("--trace", *bench.options.trace)),
         text_(bench.image) {
     if (bench.options.trace_region) region_.emplace(*bench.options.trace_region);
     hart_.attach(*this);
@@ -44,7 +43,6 @@ class Tracer final : public Tool, private core::Observer {
       bench_.console.warn(
           region_->explain_absence(bench_.platform.regions(), "the trace is empty"));
     }
-    file_.write();
   }
 
  private:
@@ -112,7 +110,7 @@ class Tracer final : public Tool, private core::Observer {
   Workbench bench_;
   core::Hart& hart_;
   const Block* vector_unit_;
-  OutputFile file_;
+  OutputFile& file_;
   TextFormat text_;
   std::optional<RegionWatch> region_;
   bool was_due_ = false;

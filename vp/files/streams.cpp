@@ -1,0 +1,51 @@
+#include "vp/files/streams.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <climits>
+
+#include "vp/signals.hpp"
+
+namespace pqvp {
+
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // The reading end of a new pipe gets the lowest free number, which is this stream's.
+    std::array<int, 2> ends{};
+    if (fcntl(stream, F_GETFD) < 0 && pipe(ends.data()) == 0) close(ends[1]);
+  }
+}
+
+bool names_stream(const std::filesystem::path& path) {
+  const std::filesystem::path folder = path.lexically_normal().parent_path();
+  return folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd";
+}
+
+bool wait_until_ready(int descriptor, short event) {
+  pollfd stream{descriptor, event, 0};
+  return errno == EAGAIN && poll(&stream, 1, -1) > 0;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  constexpr int kGraceMilliseconds = 100;
+  while (!bytes.empty()) {
+    pollfd stream{descriptor, POLLOUT, 0};
+    if (stop_requested() && poll(&stream, 1, kGraceMilliseconds) <= 0) break;
+    const std::size_t size =
+        stop_requested() ? std::min<std::size_t>(bytes.size(), PIPE_BUF) : bytes.size();
+    const ssize_t written = ::write(descriptor, bytes.data(), size);
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (!wait_until_ready(descriptor, POLLOUT) && errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace pqvp {
+
+// Gives each closed standard stream a stand-in that reads nothing and refuses writes. Otherwise the
+// next file to be opened would get its number, and with it text that is meant for the stream.
+void fill_closed_streams();
+
+// Whether a name such as /dev/stdout or /dev/fd/3 stands for something that is open already.
+bool names_stream(const std::filesystem::path& path);
+
+// After a failed call: whether to try again, because a non-blocking stream only meant "not yet".
+bool wait_until_ready(int descriptor, short event);
+
+// Returns false, with errno set, if it fails. Once the user has asked for a stop, what a stalled
+// reader does not take is dropped.
+bool write_all(int descriptor, std::string_view bytes);
+
+}  // namespace pqvp

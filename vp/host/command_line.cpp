@@ -1,0 +1,47 @@
+#include "vp/host/command_line.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace pqvp {
+
+std::string join_command_line(const std::vector<std::string>& arguments) {
+  std::vector<std::string> words;
+  for (const std::string& argument : arguments) {
+    if (!argument.empty() && argument.find_first_of(" \t\n\"") == std::string::npos) {
+      words.push_back(argument);
+      continue;
+    }
+    std::string& word = words.emplace_back("\"");
+    for (const char letter : argument) {
+      if (letter == '"' || letter == '\\') word += '\\';
+      word += letter;
+    }
+    word += '"';
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+// An image does not record picolibc's version, and may be stripped. Every version asks with a
+// buffer of 1 KiB and holds the text of kProgramName. The older ones have made that argv[0] by now,
+// and argv lies next to the buffer.
+bool expects_program_name(const ElfImage& image, GuestMemory& memory, AddressRange buffer) {
+  constexpr u32 kBufferBytes = 1024;
+  constexpr u32 kReach = 512;
+  const auto holds_name = [](const Segment& segment) {
+    return segment.bytes.find(std::string(kProgramName) + '\0') != std::string_view::npos;
+  };
+  if (buffer.size != kBufferBytes || !std::ranges::any_of(image.segments(), holds_name)) {
+    return false;
+  }
+  for (u32 offset = 0; offset < kBufferBytes + 2 * kReach; offset += 4) {
+    const std::optional<u32> pointer = memory.load<u32>((buffer.base & ~3U) - kReach + offset);
+    if (pointer && memory.read_string(*pointer, kProgramName.size() + 1) == kProgramName) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace pqvp
