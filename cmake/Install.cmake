@@ -21,22 +21,26 @@ install(DIRECTORY models "${PQVP_GENERATED_DIR}/pqvp" DESTINATION "${PQVP_INSTAL
   FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h")
 
 # The SDK and the plug-in runtime go as source, because they must match the user's compiler and
-# Verilator, and the images' sources go for the debugger. All these lie as they do in the checkout.
-install(DIRECTORY docs encodings examples DESTINATION "${PQVP_INSTALL_DIR}"
-  REGEX "/examples/[^/]+/build$" EXCLUDE)
+# Verilator. So do the images and the RTL, to be read, debugged and rebuilt. All these lie as they
+# do in the checkout.
+install(DIRECTORY docs encodings examples firmware DESTINATION "${PQVP_INSTALL_DIR}"
+  REGEX "/(examples/[^/]+|firmware)/build$" EXCLUDE)
 install(DIRECTORY studies DESTINATION "${PQVP_INSTALL_DIR}" PATTERN __pycache__ EXCLUDE)
 install(FILES README.md DESTINATION "${PQVP_INSTALL_DIR}")
-install(DIRECTORY firmware/sdk DESTINATION "${PQVP_INSTALL_DIR}/firmware")
-install(DIRECTORY firmware/apps firmware/crypto DESTINATION "${PQVP_INSTALL_DIR}/firmware"
-  FILES_MATCHING PATTERN "*.[chS]")
+install(DIRECTORY tests/firmware/programs DESTINATION "${PQVP_INSTALL_DIR}/tests/firmware"
+  FILES_MATCHING PATTERN "*_probe.c")
 install(DIRECTORY rtl-cosim/plugin DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim")
+foreach(folder IN LISTS blocks ITEMS cvxif)
+  install(DIRECTORY rtl-cosim/${folder} DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim"
+    REGEX "\\.[ch]pp$" EXCLUDE)
+endforeach()
 
 install(DIRECTORY rtl-cosim/cvxif/ "${PQVP_GENERATED_DIR}/" DESTINATION "${PQVP_INSTALL_DIR}/rtl"
   FILES_MATCHING PATTERN "*.sv" REGEX "/generated/pqvp$" EXCLUDE)
 
-# One package serves 64-bit hosts and 32-bit firmware.
+# One package serves 64-bit hosts and 32-bit firmware, and all that earlier releases served.
 write_basic_package_version_file(pqvpConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 configure_file(cmake/package/FindModels.cmake.in FindModels.cmake @ONLY)
 install(FILES cmake/Encodings.cmake cmake/RiscvToolchain.cmake cmake/VerilatePlugin.cmake
     cmake/Verilator.cmake cmake/package/pqvpConfig.cmake

@@ -1,6 +1,7 @@
 // The two ways to get pqvp: its package, and a clone.
 #include <cctype>
 
+#include "tests/firmware/known_answers.hpp"
 #include "tests/package/workspace.hpp"
 #include "tests/support/catch.hpp"
 
@@ -40,6 +41,25 @@ TEST_CASE_METHOD(Workspace, "The package runs the main job and builds firmware a
   const Outcome lacking = configure(scratch / "my own-platform", options);
   CHECK(lacking.status != 0);
   CHECK_THAT(lacking.err, contains("pqvp::models needs AsmJit"));
+}
+
+TEST_CASE_METHOD(Workspace,
+                 "An installation has all the firmware and RTL, and rebuilds a fast image") {
+  install();
+  const fs::path source = PQVP_SOURCE_DIR;
+  for (const char* folder : {"firmware", "rtl-cosim"}) {
+    for (const fs::path& file : fs::recursive_directory_iterator(source / folder)) {
+      if (folder != std::string("firmware") && file.extension() != ".sv") continue;
+      CAPTURE(file);
+      CHECK(fs::exists(prefix / "lib/pqvp" / file.lexically_relative(source)));
+    }
+  }
+
+  succeed({PQVP_CMAKE, "-S", prefix / "lib/pqvp/firmware", "-B", scratch / "build", "-G",
+           PQVP_CMAKE_GENERATOR, "--toolchain", prefix / "lib/pqvp/toolchain.cmake"});
+  succeed({PQVP_CMAKE, "--build", scratch / "build", "--target", "hqc-128-software"});
+  CHECK(sha256(succeed({program, "run", scratch / "build/images/hqc-128-software.elf"}).out) ==
+        known_answers("hqc-128").at("record_sha256").get<std::string>());
 }
 
 // These two see only what is committed.

@@ -1,0 +1,95 @@
+// What was written against a release, or stored by one, still works. tests/released/ has the files.
+#include <sstream>
+
+#include "tests/package/workspace.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/guest_program.hpp"
+
+namespace pqvp::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path each_release() {
+  std::vector<fs::path> folders;
+  for (const auto& entry : fs::directory_iterator(PQVP_SOURCE_DIR "/tests/released")) {
+    if (entry.is_directory()) folders.push_back(entry);
+  }
+  REQUIRE(!folders.empty());
+  return GENERATE_COPY(from_range(folders));
+}
+
+Words lines_of(const fs::path& file) {
+  Words lines;
+  std::istringstream text(read_file(file));
+  for (std::string line; std::getline(text, line);) lines.push_back(line);
+  REQUIRE(!lines.empty());
+  return lines;
+}
+
+// Each line of the file must be a whole word or line of what pqvp prints.
+void check_all_shown(const fs::path& file, const Words& command) {
+  const std::string shown = run_pqvp(command).out;
+  for (const std::string& line : lines_of(file)) {
+    CAPTURE(line);
+    CHECK((shown.find(" " + line + " ") != std::string::npos ||
+           shown.find(" " + line + "\n") != std::string::npos));
+  }
+}
+
+TEST_CASE("Released settings, options, images and platforms are all there") {
+  const fs::path release = each_release();
+  check_all_shown(release / "settings.txt", {"describe"});
+  check_all_shown(release / "options.txt", {"run", "--help"});
+  check_all_shown(release / "names.txt", {"list"});
+}
+
+TEST_CASE("A released run gives every field of its stats again, from the same platform file") {
+  const fs::path release = each_release();
+  const auto released = nlohmann::json::parse(read_file(release / "stats.json"));
+  const ScratchDir folder;
+  fs::copy(release / "platform.toml", folder.path());
+  Words command = released.at("command");
+  command.front() = PQVP_PROGRAM;
+  succeed(command, {.directory = folder.path()});
+
+  const nlohmann::json fields = nlohmann::json::parse(read_file(folder / "stats.json")).flatten();
+  const nlohmann::json released_fields = released.flatten();
+  for (const auto& [path, value] : released_fields.items()) {
+    CAPTURE(path);
+    REQUIRE(fields.contains(path));
+    CHECK(fields.at(path).type() == value.type());
+    // The rest depends on the compiler of the image, or on the host.
+    const bool is_fixed = path == "/format" || path == "/stop" || path.starts_with("/settings/") ||
+                          path.ends_with("/calls") || path.starts_with("/blocks/tyrca/");
+    if (is_fixed) CHECK(fields.at(path) == value);
+  }
+}
+
+TEST_CASE_METHOD(Workspace, "A released project builds against an installation, and runs") {
+  const fs::path release = each_release();
+  install();
+  for (const std::string& header : lines_of(release / "headers.txt")) {
+    CAPTURE(header);
+    CHECK(fs::exists(prefix / "lib/pqvp" / header));
+  }
+
+  const fs::path project = scratch / "project";
+  fs::copy(release / "project", project);
+  build(project, {"--toolchain", prefix / "lib/pqvp/toolchain.cmake"});
+  const std::string firmware = scratch / "sdk.elf";
+  fs::rename(project / "build/sdk.elf", firmware);
+  CHECK(run_program({program, "run", firmware}).status == 3);
+
+  fs::remove_all(project / "build");
+  Words options = host_options();
+  options.push_back(define("PQVP_VERILATOR", PQVP_VERILATOR));
+  build(project, options);
+  // 16 bytes in a vector register, and the carry-less product of 3 and 7.
+  CHECK_THAT(succeed({project / "build/models"}).out, contains("320 16 1191\n"));
+  const Words with_plugin = {program, "run", firmware, "--rtl", "core=build/libplugin.so"};
+  CHECK(run_program(with_plugin, {.directory = project}).status == 42);
+}
+
+}  // namespace
+}  // namespace pqvp::test
