@@ -30,12 +30,12 @@ install(FILES README.md DESTINATION "${PQVP_INSTALL_DIR}")
 install(DIRECTORY tests/firmware/programs DESTINATION "${PQVP_INSTALL_DIR}/tests/firmware"
   FILES_MATCHING PATTERN "*_probe.c")
 install(DIRECTORY rtl-cosim/plugin DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim")
-foreach(folder IN LISTS blocks ITEMS cvxif)
-  install(DIRECTORY rtl-cosim/${folder} DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim"
+foreach(folder IN LISTS blocks ITEMS buses/cvxif)
+  install(DIRECTORY rtl-cosim/${folder}/ DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim/${folder}"
     REGEX "\\.[ch]pp$" EXCLUDE)
 endforeach()
 
-install(DIRECTORY rtl-cosim/cvxif/ "${PQVP_GENERATED_DIR}/" DESTINATION "${PQVP_INSTALL_DIR}/rtl"
+install(DIRECTORY rtl-cosim/buses/cvxif/ "${PQVP_GENERATED_DIR}/" DESTINATION "${PQVP_INSTALL_DIR}/rtl"
   FILES_MATCHING PATTERN "*.sv" REGEX "/generated/pqvp$" EXCLUDE)
 
 # One package serves 64-bit hosts and 32-bit firmware, and all that earlier releases served.

@@ -8,20 +8,20 @@ add_library(pqvp_models STATIC
   cache/schedule.cpp
   cache/tag_store.cpp
   common/keccak.cpp
-  core/compressed.cpp
+  core/isa/compressed.cpp
   core/core.cpp
-  core/csr_file.cpp
-  core/csr_names.cpp
-  core/decoder.cpp
-  core/disassembler.cpp
-  core/engine.cpp
-  core/hart.cpp
-  core/interpreter.cpp
-  core/profile.cpp
-  core/profiler.cpp
-  core/superblock.cpp
-  core/timing.cpp
-  core/trail.cpp
+  core/hart/csr_file.cpp
+  core/isa/csr_names.cpp
+  core/isa/decoder.cpp
+  core/isa/disassembler.cpp
+  core/engine/engine.cpp
+  core/hart/hart.cpp
+  core/engine/interpreter.cpp
+  core/profile/profile.cpp
+  core/profile/profiler.cpp
+  core/engine/superblock.cpp
+  core/hart/timing.cpp
+  core/hart/trail.cpp
   core/translator/access_groups.cpp
   core/translator/arithmetic.cpp
   core/translator/block_compiler.cpp
@@ -29,7 +29,7 @@ add_library(pqvp_models STATIC
   core/translator/memory_access.cpp
   core/translator/register_map.cpp
   core/translator/translator.cpp
-  core/trap_watch.cpp
+  core/hart/trap_watch.cpp
   csram/activity.cpp
   csram/csram.cpp
   csram/instructions.cpp

@@ -16,32 +16,32 @@ if(PQVP_SANITIZE)
 endif()
 
 add_library(pqvp_cosim STATIC
-  binding.cpp
+  harness/binding.cpp
   cache/backdoor.cpp
   cache/harness.cpp
-  cvxif/checker.cpp
-  cvxif/port.cpp
-  cvxif/transactor.cpp
-  handover.cpp
+  buses/cvxif/checker.cpp
+  buses/cvxif/port.cpp
+  buses/cvxif/transactor.cpp
+  lockstep/handover.cpp
   hart/bus_responder.cpp
   hart/follower.cpp
   hart/mirror.cpp
   hart/offload_responder.cpp
   hart/rtl_core.cpp
   hart/saved_state.cpp
-  lockstep.cpp
-  mapped_lockstep.cpp
-  memory_lockstep.cpp
-  obi/burst_ram.cpp
-  obi/checker.cpp
-  obi/dma_responder.cpp
-  obi/port.cpp
-  obi/transactor.cpp
-  ram_replay.cpp
-  rtl_instance.cpp
-  slot.cpp
-  wave_recorder.cpp
-  worker_lockstep.cpp
+  lockstep/lockstep.cpp
+  lockstep/mapped_lockstep.cpp
+  lockstep/memory_lockstep.cpp
+  buses/obi/burst_ram.cpp
+  buses/obi/checker.cpp
+  buses/obi/dma_responder.cpp
+  buses/obi/port.cpp
+  buses/obi/transactor.cpp
+  lockstep/ram_replay.cpp
+  harness/rtl_instance.cpp
+  harness/slot.cpp
+  harness/wave_recorder.cpp
+  lockstep/worker_lockstep.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
 pqvp_compile_by_folder(pqvp_cosim)
 target_link_libraries(pqvp_cosim PUBLIC pqvp_models PRIVATE ${CMAKE_DL_LIBS} pqvp_warnings)
@@ -55,7 +55,7 @@ foreach(block IN LISTS rtl_blocks)
   string(APPEND binding_declarations "namespace ${block} { RtlBinding bind_rtl; }\n")
   string(APPEND binding_lookups "  if (block == \"${block}\") return ${block}::bind_rtl;\n")
 endforeach()
-configure_file(bindings.cpp.in bindings.cpp @ONLY)
+configure_file(harness/bindings.cpp.in bindings.cpp @ONLY)
 
 # For scripts/synth, which reads the same sources as Verilator.
 foreach(block IN ITEMS core ${rtl_blocks})

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "models/common/block.hpp"
-#include "models/core/engine.hpp"
-#include "models/core/profiler.hpp"
+#include "models/core/engine/engine.hpp"
+#include "models/core/profile/profiler.hpp"
 
 namespace pqvp::core {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/ram_port.hpp"
-#include "models/core/hart_state.hpp"
+#include "models/core/hart/hart_state.hpp"
 
 namespace pqvp::core {
 

@@ -3,9 +3,9 @@ pqvp_add_rtl_plugin(rtl-cache LINT
   OUTPUT "${PQVP_PLUGIN_DIR}/cache.so"
   SOURCES
     "${PQVP_GENERATED_DIR}/cache_encoding_pkg.sv"
-    ../cvxif/cvxif_pkg.sv
-    ../cvxif/cvxif_verdicts.sv
-    ../cvxif/cvxif_stage.sv
+    ../buses/cvxif/cvxif_pkg.sv
+    ../buses/cvxif/cvxif_verdicts.sv
+    ../buses/cvxif/cvxif_stage.sv
     cache_pkg.sv
     cache_bit_lines.sv
     cache_clock_gate.sv

@@ -4,7 +4,7 @@
 
 #include "models/cache/config.hpp"
 #include "models/common/data_cache.hpp"
-#include "rtl-cosim/rtl_instance.hpp"
+#include "rtl-cosim/harness/rtl_instance.hpp"
 
 namespace pqvp::cache {
 

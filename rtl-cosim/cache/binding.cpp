@@ -1,4 +1,4 @@
-#include "rtl-cosim/binding.hpp"
+#include "rtl-cosim/harness/binding.hpp"
 
 #include <fmt/format.h>
 #include <pqvp/encodings/cache.h>
@@ -6,11 +6,11 @@
 #include "models/cache/activity.hpp"
 #include "models/cache/operation.hpp"
 #include "models/common/errors.hpp"
+#include "rtl-cosim/buses/cvxif/transactor.hpp"
+#include "rtl-cosim/buses/obi/transactor.hpp"
 #include "rtl-cosim/cache/backdoor.hpp"
 #include "rtl-cosim/cache/harness.hpp"
-#include "rtl-cosim/cvxif/transactor.hpp"
-#include "rtl-cosim/obi/transactor.hpp"
-#include "rtl-cosim/rtl_data_cache.hpp"
+#include "rtl-cosim/lockstep/rtl_data_cache.hpp"
 
 namespace pqvp::cache {
 namespace {

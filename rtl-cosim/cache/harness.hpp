@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/cache/config.hpp"
-#include "rtl-cosim/obi/burst_ram.hpp"
+#include "rtl-cosim/buses/obi/burst_ram.hpp"
 
 namespace pqvp::cache {
 

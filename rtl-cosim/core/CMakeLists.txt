@@ -4,7 +4,7 @@ pqvp_add_rtl_plugin(rtl-core LINT
   SOURCES
     shared_packages.vlt
     "${PQVP_GENERATED_DIR}/core_encoding_pkg.sv"
-    ../cvxif/cvxif_pkg.sv
+    ../buses/cvxif/cvxif_pkg.sv
     core_pkg.sv
     core_prefetcher.sv
     core_aligner.sv

@@ -1,4 +1,4 @@
-#include "rtl-cosim/binding.hpp"
+#include "rtl-cosim/harness/binding.hpp"
 
 #include <fmt/format.h>
 #include <pqvp/encodings/csram.h>
@@ -9,7 +9,7 @@
 
 #include "models/common/errors.hpp"
 #include "models/csram/activity.hpp"
-#include "rtl-cosim/obi/transactor.hpp"
+#include "rtl-cosim/buses/obi/transactor.hpp"
 
 namespace pqvp::csram {
 namespace {

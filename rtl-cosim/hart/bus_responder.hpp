@@ -3,9 +3,9 @@
 #include <array>
 #include <string>
 
-#include "rtl-cosim/obi/checker.hpp"
-#include "rtl-cosim/rtl_instance.hpp"
-#include "rtl-cosim/stalls.hpp"
+#include "rtl-cosim/buses/obi/checker.hpp"
+#include "rtl-cosim/harness/rtl_instance.hpp"
+#include "rtl-cosim/harness/stalls.hpp"
 
 namespace pqvp::hart {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "rtl-cosim/rtl_instance.hpp"
+#include "rtl-cosim/harness/rtl_instance.hpp"
 
 // The groups of a core's ports that are plain wires; docs/core-slot.md gives their meaning.
 namespace pqvp::hart {

@@ -4,8 +4,8 @@
 
 #include "models/common/block.hpp"
 #include "models/common/registers.hpp"
-#include "rtl-cosim/difference.hpp"
 #include "rtl-cosim/hart/saved_state.hpp"
+#include "rtl-cosim/lockstep/difference.hpp"
 
 namespace pqvp::hart {
 namespace {

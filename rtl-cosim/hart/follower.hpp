@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "models/core/hart.hpp"
+#include "models/core/hart/hart.hpp"
 #include "rtl-cosim/hart/bus_responder.hpp"
 #include "rtl-cosim/hart/core_ports.hpp"
 

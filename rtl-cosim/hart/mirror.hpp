@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/hart.hpp"
+#include "models/core/hart/hart.hpp"
 #include "rtl-cosim/hart/core_ports.hpp"
 
 namespace pqvp::hart {

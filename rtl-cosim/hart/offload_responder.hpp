@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "models/common/offload.hpp"
-#include "rtl-cosim/cvxif/checker.hpp"
-#include "rtl-cosim/rtl_instance.hpp"
-#include "rtl-cosim/stalls.hpp"
+#include "rtl-cosim/buses/cvxif/checker.hpp"
+#include "rtl-cosim/harness/rtl_instance.hpp"
+#include "rtl-cosim/harness/stalls.hpp"
 
 namespace pqvp::hart {
 

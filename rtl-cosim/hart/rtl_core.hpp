@@ -4,10 +4,10 @@
 #include <functional>
 #include <memory>
 
+#include "rtl-cosim/harness/options.hpp"
 #include "rtl-cosim/hart/follower.hpp"
 #include "rtl-cosim/hart/mirror.hpp"
 #include "rtl-cosim/hart/offload_responder.hpp"
-#include "rtl-cosim/options.hpp"
 
 namespace pqvp::hart {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "models/core/hart.hpp"
+#include "models/core/hart/hart.hpp"
 
 // A core's state as words, in the order that docs/core-slot.md gives.
 namespace pqvp::hart {

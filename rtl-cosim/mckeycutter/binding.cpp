@@ -1,4 +1,4 @@
-#include "rtl-cosim/binding.hpp"
+#include "rtl-cosim/harness/binding.hpp"
 
 #include <fmt/format.h>
 #include <pqvp/encodings/mckeycutter.h>
@@ -7,9 +7,9 @@
 
 #include "models/common/errors.hpp"
 #include "models/mckeycutter/activity.hpp"
-#include "rtl-cosim/obi/dma_responder.hpp"
-#include "rtl-cosim/obi/transactor.hpp"
-#include "rtl-cosim/watchdog.hpp"
+#include "rtl-cosim/buses/obi/dma_responder.hpp"
+#include "rtl-cosim/buses/obi/transactor.hpp"
+#include "rtl-cosim/harness/watchdog.hpp"
 
 namespace pqvp::mckeycutter {
 namespace {

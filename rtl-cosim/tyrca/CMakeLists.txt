@@ -3,9 +3,9 @@ pqvp_add_rtl_plugin(rtl-tyrca LINT
   OUTPUT "${PQVP_PLUGIN_DIR}/tyrca.so"
   SOURCES
     "${PQVP_GENERATED_DIR}/tyrca_encoding_pkg.sv"
-    ../cvxif/cvxif_pkg.sv
-    ../cvxif/cvxif_verdicts.sv
-    ../cvxif/cvxif_stage.sv
+    ../buses/cvxif/cvxif_pkg.sv
+    ../buses/cvxif/cvxif_verdicts.sv
+    ../buses/cvxif/cvxif_stage.sv
     tyrca_pkg.sv
     tyrca_keccak_pkg.sv
     tyrca_decoder.sv

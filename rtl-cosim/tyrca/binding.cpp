@@ -1,7 +1,7 @@
-#include "rtl-cosim/binding.hpp"
+#include "rtl-cosim/harness/binding.hpp"
 
 #include "models/tyrca/instructions.hpp"
-#include "rtl-cosim/cvxif/coprocessor.hpp"
+#include "rtl-cosim/buses/cvxif/coprocessor.hpp"
 
 namespace pqvp::tyrca {
 

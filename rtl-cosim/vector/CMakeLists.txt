@@ -2,9 +2,9 @@ pqvp_add_rtl_plugin(rtl-vector LINT
   BLOCK vector
   OUTPUT "${PQVP_PLUGIN_DIR}/vector.so"
   SOURCES
-    ../cvxif/cvxif_pkg.sv
-    ../cvxif/cvxif_verdicts.sv
-    ../cvxif/cvxif_stage.sv
+    ../buses/cvxif/cvxif_pkg.sv
+    ../buses/cvxif/cvxif_verdicts.sv
+    ../buses/cvxif/cvxif_stage.sv
     vector_csr_pkg.sv
     vector_pkg.sv
     vector_computation_decoder.sv

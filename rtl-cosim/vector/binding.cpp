@@ -1,11 +1,11 @@
-#include "rtl-cosim/binding.hpp"
+#include "rtl-cosim/harness/binding.hpp"
 
 #include <fmt/format.h>
 
 #include "models/common/errors.hpp"
 #include "models/vector/activity.hpp"
-#include "rtl-cosim/cvxif/transactor.hpp"
-#include "rtl-cosim/obi/dma_responder.hpp"
+#include "rtl-cosim/buses/cvxif/transactor.hpp"
+#include "rtl-cosim/buses/obi/dma_responder.hpp"
 
 namespace pqvp::vector {
 namespace {

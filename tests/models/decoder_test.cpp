@@ -1,11 +1,11 @@
-#include "models/core/decoder.hpp"
+#include "models/core/isa/decoder.hpp"
 
 #include <fmt/format.h>
 
 #include <set>
 #include <sstream>
 
-#include "models/core/csr_file.hpp"
+#include "models/core/hart/csr_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/guest_program.hpp"

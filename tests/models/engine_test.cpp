@@ -1,9 +1,9 @@
-#include "models/core/engine.hpp"
+#include "models/core/engine/engine.hpp"
 
 #include <vector>
 
 #include "models/cache/cache.hpp"
-#include "models/core/profiler.hpp"
+#include "models/core/profile/profiler.hpp"
 #include "models/csram/csram.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"

@@ -3,7 +3,7 @@
 #include <pqvp/encodings/cache.h>
 
 #include "models/cache/config.hpp"
-#include "rtl-cosim/slot.hpp"
+#include "rtl-cosim/harness/slot.hpp"
 #include "tests/rtl-cosim/bench_support.hpp"
 
 namespace pqvp::test {

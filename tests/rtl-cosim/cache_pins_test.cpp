@@ -3,8 +3,8 @@
 #include <cstring>
 #include <optional>
 
+#include "rtl-cosim/buses/cvxif/port.hpp"
 #include "rtl-cosim/cache/harness.hpp"
-#include "rtl-cosim/cvxif/port.hpp"
 #include "tests/rtl-cosim/cache_mix.hpp"
 #include "tests/support/catch.hpp"
 

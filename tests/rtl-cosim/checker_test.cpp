@@ -1,5 +1,5 @@
 // Each rule of the CV-X-IF checker on a trace that breaks it.
-#include "rtl-cosim/cvxif/checker.hpp"
+#include "rtl-cosim/buses/cvxif/checker.hpp"
 
 #include <fmt/format.h>
 

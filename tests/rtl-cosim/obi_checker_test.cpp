@@ -1,7 +1,7 @@
 // Each rule of the OBI checker on a trace that breaks it.
 #include <fmt/format.h>
 
-#include "rtl-cosim/obi/checker.hpp"
+#include "rtl-cosim/buses/obi/checker.hpp"
 #include "tests/rtl-cosim/bench_support.hpp"
 #include "tests/support/catch.hpp"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <set>
 
-#include "rtl-cosim/cvxif/port.hpp"
+#include "rtl-cosim/buses/cvxif/port.hpp"
 #include "tests/rtl-cosim/tyrca_bench.hpp"
 
 namespace pqvp::test {

@@ -1,6 +1,6 @@
 // Each bug of planted_bugs.cmake, caught by the check that is meant for it.
 #include "models/common/errors.hpp"
-#include "rtl-cosim/lockstep.hpp"
+#include "rtl-cosim/lockstep/lockstep.hpp"
 #include "tests/rtl-cosim/pin_bench.hpp"
 #include "tests/support/catch.hpp"
 

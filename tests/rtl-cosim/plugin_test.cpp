@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "models/common/errors.hpp"
-#include "rtl-cosim/rtl_instance.hpp"
+#include "rtl-cosim/harness/rtl_instance.hpp"
 #include "tests/rtl-cosim/tyrca_bench.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"

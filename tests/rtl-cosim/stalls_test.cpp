@@ -1,7 +1,7 @@
 // Seeded stalls on the blocks' ports, and the watchdog that tells a stall from a hang.
 #include <numeric>
 
-#include "rtl-cosim/watchdog.hpp"
+#include "rtl-cosim/harness/watchdog.hpp"
 #include "tests/rtl-cosim/cache_mix.hpp"
 #include "tests/rtl-cosim/tyrca_bench.hpp"
 #include "tests/support/catch.hpp"

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "vp/sha256.hpp"
+#include "vp/text/sha256.hpp"
 
 namespace pqvp::test {
 

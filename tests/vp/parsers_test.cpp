@@ -4,9 +4,9 @@
 #include "tests/support/guest_program.hpp"
 #include "vp/config/platform_file.hpp"
 #include "vp/config/values.hpp"
-#include "vp/elf/source_lines.hpp"
 #include "vp/host/command_line.hpp"
-#include "vp/text.hpp"
+#include "vp/loader/source_lines.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {

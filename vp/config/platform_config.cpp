@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "models/common/errors.hpp"
-#include "models/core/isa.hpp"
+#include "models/core/isa/isa.hpp"
 #include "vp/config/values.hpp"
-#include "vp/text.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "models/common/errors.hpp"
-#include "vp/config/text_encoding.hpp"
-#include "vp/installation.hpp"
-#include "vp/text.hpp"
+#include "vp/cli/installation.hpp"
+#include "vp/text/text.hpp"
+#include "vp/text/text_encoding.hpp"
 
 namespace pqvp {
 namespace {

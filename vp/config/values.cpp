@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include "models/common/errors.hpp"
-#include "vp/text.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {

@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "models/common/errors.hpp"
+#include "vp/cli/signals.hpp"
 #include "vp/files/streams.hpp"
-#include "vp/signals.hpp"
-#include "vp/text.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 

@@ -4,7 +4,7 @@
 
 #include "models/common/errors.hpp"
 #include "vp/files/streams.hpp"
-#include "vp/text.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {

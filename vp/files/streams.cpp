@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <climits>
 
-#include "vp/signals.hpp"
+#include "vp/cli/signals.hpp"
 
 namespace pqvp {
 

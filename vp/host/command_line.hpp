@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "vp/elf/elf_image.hpp"
 #include "vp/host/guest_memory.hpp"
+#include "vp/loader/elf_image.hpp"
 
 namespace pqvp {
 

@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "vp/signals.hpp"
-#include "vp/text.hpp"
+#include "vp/cli/signals.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "vp/console.hpp"
 #include "vp/files/run_files.hpp"
+#include "vp/host/console.hpp"
 #include "vp/host/guest_memory.hpp"
 #include "vp/host/host_folder.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "models/common/errors.hpp"
-#include "vp/text.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 

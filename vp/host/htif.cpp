@@ -5,8 +5,8 @@
 
 #include <cerrno>
 
+#include "vp/cli/signals.hpp"
 #include "vp/host/command_line.hpp"
-#include "vp/signals.hpp"
 
 namespace pqvp {
 namespace {

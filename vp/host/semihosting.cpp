@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <utility>
 
+#include "vp/cli/signals.hpp"
 #include "vp/host/command_line.hpp"
-#include "vp/signals.hpp"
 
 namespace pqvp {
 namespace {

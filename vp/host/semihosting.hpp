@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "vp/elf/elf_image.hpp"
 #include "vp/host/host_files.hpp"
+#include "vp/loader/elf_image.hpp"
 
 namespace pqvp {
 

@@ -4,8 +4,8 @@
 
 #include "models/common/errors.hpp"
 #include "models/common/vector_encoding.hpp"
-#include "vp/elf/source_lines.hpp"
-#include "vp/memory_map.hpp"
+#include "vp/config/memory_map.hpp"
+#include "vp/loader/source_lines.hpp"
 
 namespace pqvp {
 namespace {

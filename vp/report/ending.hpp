@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "vp/platform.hpp"
+#include "vp/platform/platform.hpp"
 
 namespace pqvp {
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "vp/report/results.hpp"
-#include "vp/text.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/core/superblock.hpp"
+#include "models/core/engine/superblock.hpp"
 
 namespace pqvp::core {
 

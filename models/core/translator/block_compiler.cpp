@@ -4,8 +4,8 @@
 #include <functional>
 #include <map>
 
-#include "models/core/engine_access.hpp"
-#include "models/core/profiler.hpp"
+#include "models/core/engine/engine_access.hpp"
+#include "models/core/profile/profiler.hpp"
 #include "models/core/translator/arithmetic.hpp"
 #include "models/core/translator/memory_access.hpp"
 

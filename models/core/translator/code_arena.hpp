@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "models/core/superblock.hpp"
+#include "models/core/engine/superblock.hpp"
 #include "models/core/translator/convention.hpp"
 
 namespace pqvp::core {

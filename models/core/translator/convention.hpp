@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "models/core/hart_state.hpp"
+#include "models/core/hart/hart_state.hpp"
 
 // What all translated code agrees on. eax and ecx are scratch.
 namespace pqvp::core {

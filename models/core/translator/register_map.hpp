@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/superblock.hpp"
+#include "models/core/engine/superblock.hpp"
 #include "models/core/translator/convention.hpp"
 
 namespace pqvp::core {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "models/core/superblock.hpp"
+#include "models/core/engine/superblock.hpp"
 
 namespace pqvp::core {
 

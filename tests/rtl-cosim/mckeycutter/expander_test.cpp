@@ -1,4 +1,4 @@
-#include "rtl-cosim/rtl_instance.hpp"
+#include "rtl-cosim/harness/rtl_instance.hpp"
 #include "tests/rtl-cosim/bench_support.hpp"
 #include "tests/rtl-cosim/mckeycutter/shake_oracle.hpp"
 #include "tests/support/catch.hpp"

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "rtl-cosim/rtl_instance.hpp"
+#include "rtl-cosim/harness/rtl_instance.hpp"
 #include "tests/rtl-cosim/mckeycutter/extension_oracle.hpp"
 
 // The pins of mckeycutter_goppa and of two of its units.

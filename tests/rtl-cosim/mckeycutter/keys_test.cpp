@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "rtl-cosim/obi/transactor.hpp"
+#include "rtl-cosim/buses/obi/transactor.hpp"
 #include "tests/rtl-cosim/mckeycutter/extension_oracle.hpp"
 #include "tests/rtl-cosim/mckeycutter/link_bench.hpp"
 #include "tests/rtl-cosim/mckeycutter/shake_oracle.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <tuple>
 
-#include "rtl-cosim/rtl_instance.hpp"
+#include "rtl-cosim/harness/rtl_instance.hpp"
 #include "tests/rtl-cosim/bench_support.hpp"
 #include "tests/rtl-cosim/mckeycutter/matrix_oracle.hpp"
 #include "tests/support/catch.hpp"

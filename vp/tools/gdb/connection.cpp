@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "models/common/errors.hpp"
-#include "vp/signals.hpp"
+#include "vp/cli/signals.hpp"
 
 namespace pqvp::gdb {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "vp/signals.hpp"
+#include "vp/cli/signals.hpp"
 #include "vp/tools/gdb/connection.hpp"
 #include "vp/tools/gdb/monitor.hpp"
 #include "vp/tools/gdb/registers.hpp"

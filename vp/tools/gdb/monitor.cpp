@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "vp/text.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp::gdb {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "vp/platform.hpp"
+#include "vp/platform/platform.hpp"
 
 namespace pqvp::gdb {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "vp/platform.hpp"
+#include "vp/platform/platform.hpp"
 
 namespace pqvp::gdb {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "vp/memory_map.hpp"
+#include "vp/config/memory_map.hpp"
 #include "vp/tools/leaks/scalar_rules.hpp"
 
 namespace pqvp::leaks {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/observer.hpp"
+#include "models/core/hart/observer.hpp"
 #include "vp/tools/leaks/block_rules.hpp"
 
 namespace pqvp::leaks {

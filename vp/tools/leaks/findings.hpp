@@ -4,7 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "vp/elf/source_lines.hpp"
+#include "vp/loader/source_lines.hpp"
 #include "vp/tools/tool.hpp"
 
 namespace pqvp::leaks {

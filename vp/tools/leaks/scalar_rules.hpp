@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "models/core/isa.hpp"
+#include "models/core/isa/isa.hpp"
 #include "vp/tools/leaks/value.hpp"
 
 namespace pqvp::leaks {

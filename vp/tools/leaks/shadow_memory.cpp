@@ -1,6 +1,6 @@
 #include "vp/tools/leaks/shadow_memory.hpp"
 
-#include "vp/memory_map.hpp"
+#include "vp/config/memory_map.hpp"
 
 namespace pqvp::leaks {
 

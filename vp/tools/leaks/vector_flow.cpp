@@ -1,6 +1,6 @@
 #include "vp/tools/leaks/vector_flow.hpp"
 
-#include "models/core/semantics.hpp"
+#include "models/core/isa/semantics.hpp"
 
 namespace pqvp::leaks {
 namespace {

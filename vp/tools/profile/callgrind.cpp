@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "vp/elf/source_lines.hpp"
+#include "vp/loader/source_lines.hpp"
 #include "vp/tools/profile/reports.hpp"
 
 namespace pqvp {

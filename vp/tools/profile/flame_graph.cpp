@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vp/text.hpp"
+#include "vp/text/text.hpp"
 #include "vp/tools/profile/reports.hpp"
 
 namespace pqvp {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "models/core/profile.hpp"
-#include "vp/elf/elf_image.hpp"
+#include "models/core/profile/profile.hpp"
+#include "vp/loader/elf_image.hpp"
 
 namespace pqvp {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/common/registers.hpp"
-#include "models/core/csr_file.hpp"
+#include "models/core/hart/csr_file.hpp"
 #include "models/vector/state.hpp"
 
 namespace pqvp {

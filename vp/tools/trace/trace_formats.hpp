@@ -4,9 +4,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/core/decoder.hpp"
-#include "models/core/trap.hpp"
-#include "vp/elf/elf_image.hpp"
+#include "models/core/hart/trap.hpp"
+#include "models/core/isa/decoder.hpp"
+#include "vp/loader/elf_image.hpp"
 
 namespace pqvp {
 

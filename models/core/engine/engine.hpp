@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "models/core/engine/superblock.hpp"
+
+namespace pqvp::core {
+
+class Translator;
+
+struct EngineOptions {
+  bool translate = true;  // Ignored where can_translate() is false.
+  u32 hot_after = 40;     // Interpreted runs of a superblock before it is translated.
+};
+
+// Whether this host is x86-64 and lets us run generated code.
+bool can_translate();
+
+// Runs a hart at speed: finds or builds the superblock at the program counter, and hands it to the
+// interpreter or, once it is hot, to the translator.
+class Engine final : public Executor {
+ public:
+  Engine(Hart& hart, const EngineOptions& options);
+  ~Engine() override;
+
+  void run(u64 pause_at) override;
+
+  // Drops all superblocks before the next one runs, because the window or what the hart guards has
+  // changed.
+  void invalidate() { stale_ = true; }
+  // The same at once, between two runs. That gives the profiler their counts.
+  void drop_code();
+
+ private:
+  Superblock* find_or_build();
+  void run_slice(Superblock* block, u64 pause_at);
+  Departure enter(Superblock& block);
+  void step_to_deadline();
+  void drop_stale_code();
+
+  Hart& hart_;
+  HartState& state_;
+  std::unique_ptr<Translator> translator_;
+  u32 hot_after_;
+  // By address and state of the pipeline.
+  std::unordered_map<u64, std::unique_ptr<Superblock>> blocks_;
+  std::size_t step_count_ = 0;
+  bool stale_ = false;
+};
+
+}  // namespace pqvp::core

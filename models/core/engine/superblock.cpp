@@ -1,0 +1,131 @@
+#include "models/core/engine/superblock.hpp"
+
+#include "models/common/vector_encoding.hpp"
+
+namespace pqvp::core {
+namespace {
+
+constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
+
+bool is_for_engines(const Instruction& in, const HartState& state) {
+  switch (in.kind()) {
+    case Kind::AluImm: return !begins_region(in) && !ends_region(in);
+    case Kind::Branch:
+    case Kind::Jal: return in.imm != 0;  // The hart notices a jump to itself.
+    case Kind::Alu:
+    case Kind::Divide:
+    case Kind::Lui:
+    case Kind::Auipc:
+    case Kind::Jalr: return true;
+    case Kind::Load:
+    case Kind::Store: return state.cache.leaves_data_in_ram();
+    case Kind::Offload:
+      if (state.vector.transfers_are_guarded && vector_class(in.encoding) >= VectorClass::Load) {
+        return false;
+      }
+      return is_vector_instruction(in.encoding) && state.vector.target != nullptr &&
+             state.vector.target->ignores_time() && state.cache.leaves_data_in_ram();
+    default: return false;
+  }
+}
+
+class Builder {
+ public:
+  explicit Builder(Hart& hart) : hart_(hart) {
+    cursor_.block = block_.get();
+    cursor_.pc = hart.state().pc;
+    cursor_.pipeline = hart.state().pipeline;
+  }
+
+  std::unique_ptr<Superblock> build() {
+    std::optional<Instruction> in = hart_.fetch(cursor_.pc);
+    if (!in) return nullptr;
+    if (!may_append(*in)) {
+      block_->steps.push_back({*in, cursor_});
+      block_->precise = true;
+      return std::move(block_);
+    }
+    while (append(*in) && block_->steps.size() < kMaxSteps) {
+      in = hart_.fetch(cursor_.pc);
+      if (!in || !may_append(*in)) break;
+    }
+    block_->end = cursor_;
+    block_->end.kind = Exit::Kind::Jump;
+    block_->expected = ends_in_taken_ ? block_->steps.back().taken.spent : cursor_.spent;
+    add_exits_for_split_accesses();
+    return std::move(block_);
+  }
+
+ private:
+  bool may_append(const Instruction& in) const {
+    return is_for_engines(in, hart_.state()) && !hart_.stops().contains(cursor_.pc);
+  }
+
+  void add_exits_for_split_accesses() {
+    if (hart_.state().timing.transfer_cycles() == 0) return;
+    std::vector<Superblock::Step>& steps = block_->steps;
+    for (std::size_t next = 1; next <= steps.size(); ++next) {
+      Superblock::Step& step = steps[next - 1];
+      if (step.in.kind() != Kind::Load && step.in.kind() != Kind::Store) continue;
+      if (next < steps.size() && !is_jump(steps[next].in)) continue;
+      step.taken = block_->before(next);
+      step.taken.kind = Exit::Kind::Jump;
+      step.taken.pipeline.overrun = 1;
+    }
+  }
+
+  Exit after(const Instruction& in, bool branch_taken, u32 next_pc, Exit::Kind kind) const {
+    Exit exit = cursor_;
+    hart_.state().timing.charge(in, exit.pc, branch_taken, exit.pipeline, exit.spent);
+    exit.pc = next_pc;
+    exit.kind = kind;
+    return exit;
+  }
+
+  // Returns whether the superblock goes on after `in`.
+  bool append(const Instruction& in) {
+    Superblock::Step& step = block_->steps.emplace_back(Superblock::Step{in, cursor_});
+    const u32 target = cursor_.pc + in.imm;
+    const bool backward = static_cast<i32>(in.imm) < 0;
+    u32 next_pc = cursor_.pc + in.length;
+    bool goes_on = true;
+
+    if (in.kind() == Kind::Branch) {
+      step.taken = after(in, true, target, Exit::Kind::Jump);
+      ends_in_taken_ = backward || target == block_->entry().pc;
+      goes_on = !ends_in_taken_;
+    } else if (in.kind() == Kind::Jal) {
+      if (is_link_register(in.rd)) return_addresses_.push_back(next_pc);
+      next_pc = target;
+      goes_on = (in.rd != 0 || !backward) && target != block_->entry().pc;
+    } else if (in.kind() == Kind::Jalr) {
+      step.taken = after(in, false, 0, Exit::Kind::Indirect);
+      goes_on = is_return(in) && !return_addresses_.empty();
+      if (goes_on) {
+        next_pc = return_addresses_.back();
+        return_addresses_.pop_back();
+      }
+    }
+    cursor_ = after(in, false, next_pc, Exit::Kind::Before);
+    return goes_on;
+  }
+
+  Hart& hart_;
+  std::unique_ptr<Superblock> block_ = std::make_unique<Superblock>();
+  Exit cursor_;
+  std::vector<u32> return_addresses_;
+  bool ends_in_taken_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Superblock> build_superblock(Hart& hart) { return Builder(hart).build(); }
+
+bool is_current(const Superblock& block, Hart& hart) {
+  return std::ranges::all_of(block.steps, [&hart](const Superblock::Step& step) {
+    const std::optional<Instruction> now = hart.fetch(step.before.pc);
+    return now && now->encoding == step.in.encoding;
+  });
+}
+
+}  // namespace pqvp::core

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/core/hart/hart.hpp"
+
+namespace pqvp::core {
+
+struct Superblock;
+
+// A way out of a superblock, with all that the instructions up to it have cost.
+struct Exit {
+  enum class Kind : u8 {
+    Jump,      // To `pc`, which stays the same, so the exit can be linked to its successor.
+    Indirect,  // To where the engine has set the program counter.
+    Before,    // Before the instruction at `pc`, which has not run.
+  };
+
+  Tally spent;
+  u32 pc = 0;
+  Pipeline pipeline;
+  Kind kind = Kind::Before;
+  const Superblock* block = nullptr;
+  Superblock* next = nullptr;  // The successor last seen.
+  u64 count = 0;               // While there is a profiler.
+};
+
+// How an engine left a superblock.
+struct Departure {
+  Exit* exit = nullptr;
+  bool needs_precise_path = false;  // For the instruction that the exit comes before.
+};
+
+// One instruction as the interpreter runs it.
+struct Op {
+  // Runs this instruction and those after it. Returns a number that names the exit.
+  u32 (*handler)(const Op* op, HartState& state) = nullptr;
+  u32 imm = 0;
+  u8 rd = 0;
+  u8 rs1 = 0;
+  u8 rs2 = 0;
+  u8 position = 0;
+};
+
+// A path through the code with one entry and many exits. It runs on past forward branches, into
+// calls and out of them again, and ends at a backward branch. Its hazards are known from the state
+// of the pipeline at entry, so its cycles are added up once, when it is built.
+struct Superblock {
+  static constexpr u32 kNoSite = ~0U;
+
+  struct Step {
+    Instruction in;
+    Exit before;
+    Exit taken;          // For a branch, a jalr, or an access that leaves_if_split().
+    u32 site = kNoSite;  // The profiler's number for a jump that it follows.
+
+    // For a load or store: whether it must leave if it crosses a word boundary, because a jump may
+    // follow, which would then cost less than has been added up.
+    bool leaves_if_split() const { return taken.kind == Exit::Kind::Jump; }
+  };
+
+  std::vector<Step> steps;
+  Exit end;  // After the last step, if that does not leave.
+  // The cost along the likeliest path. Every instruction starts within that many cycles.
+  Tally expected;
+  // The only step is one that the engines leave to the hart.
+  bool precise = false;
+
+  std::vector<Op> ops;
+  u32 runs = 0;
+  u64 entries = 0;  // While there is a profiler.
+  const void* native = nullptr;
+
+  const Exit& entry() const { return steps.front().before; }
+  Exit& before(std::size_t position) {
+    return position < steps.size() ? steps[position].before : end;
+  }
+  // For a load or store: how many of the expected cycles are still to come when it makes its
+  // request.
+  i64 cycles_after_request(std::size_t position) const {
+    const Exit& after = position + 1 < steps.size() ? steps[position + 1].before : end;
+    return i64{expected.cycles} - after.spent.cycles + 1;
+  }
+  // Whether a return at this step is expected to go on at the next one.
+  bool is_followed_return(std::size_t position) const {
+    return position + 1 < steps.size() && steps[position].in.kind() == Kind::Jalr;
+  }
+  bool loops_at(const Exit& exit) const {
+    return exit.kind == Exit::Kind::Jump && exit.pc == entry().pc &&
+           exit.pipeline == entry().pipeline;
+  }
+  // Whether going round again by that exit needs no correction of the costs.
+  bool is_plain_loop(const Exit& exit) const { return loops_at(exit) && exit.spent == expected; }
+};
+
+// Builds the superblock at the hart's program counter. Null if nothing can be fetched there.
+std::unique_ptr<Superblock> build_superblock(Hart& hart);
+
+// Whether memory still holds the instructions that the superblock was built from.
+bool is_current(const Superblock& block, Hart& hart);
+
+}  // namespace pqvp::core

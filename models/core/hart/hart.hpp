@@ -1,0 +1,182 @@
+#pragma once
+
+#include <atomic>
+#include <limits>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "models/common/offload.hpp"
+#include "models/core/hart/csr_file.hpp"
+#include "models/core/hart/hart_state.hpp"
+#include "models/core/hart/observer.hpp"
+#include "models/core/hart/trap_watch.hpp"
+
+namespace pqvp::core {
+
+// The platform, as the hart sees it.
+class HartPort {
+ public:
+  virtual ~HartPort() = default;
+
+  // Takes no time and has no side effects, since the engines read ahead.
+  virtual std::optional<u16> fetch(u32 address) = 0;
+  // An access outside the window. Returns its wait cycles, or nothing for a bus error.
+  virtual std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) = 0;
+  // After a bus error on an access from `address` across a word boundary: whether the upper word
+  // caused it. Unless the port knows better, it did if there is memory at the lower one.
+  virtual bool upper_word_failed(u32 address) { return fetch(address & ~1U).has_value(); }
+  virtual OffloadResponse offload(const OffloadRequest& request) = 0;
+  // The platform's mtime at the hart's current cycle.
+  virtual u64 time() = 0;
+  // The bits of mip that may still rise without the hart doing anything.
+  virtual u32 possible_interrupts() = 0;
+};
+
+// Services of the simulator that firmware asks for. They take no simulated time.
+class HostServices {
+ public:
+  virtual ~HostServices() = default;
+
+  // A semihosting call. Returns the new a0, or nothing to make it an ordinary breakpoint.
+  virtual std::optional<u32> host_call(u32 /*operation*/, u32 /*argument*/) { return std::nullopt; }
+  virtual void begin_region(u32 /*name_address*/) {}
+  virtual void end_region() {}
+  virtual void watched_store(u32 /*address*/, u32 /*size*/) {}
+  // The hart will never do anything again: the last chance to act on what it has stored.
+  virtual void stuck() {}
+};
+
+// Whatever runs the hart's instructions: an engine, or RTL.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+  // Runs until the hart halts or meets its deadline, or until soon after cycle `pause_at`. Where it
+  // pauses has no effect on what the hart does.
+  virtual void run(u64 pause_at) = 0;
+};
+
+// An RV32IMAC hart in machine mode, one instruction at a time. This is the precise path: the
+// engines come here for whatever is rare, and for the last instructions before a deadline.
+class Hart {
+ public:
+  Hart(HartPort& port, TimingModel timing, u32 reset_pc, u8 extensions = 0);
+  Hart(const Hart&) = delete;
+  Hart& operator=(const Hart&) = delete;
+
+  HartState& state() { return state_; }
+  const HartState& state() const { return state_; }
+  CsrFile& csrs() { return csrs_; }
+  const CsrFile& csrs() const { return csrs_; }
+  void attach(HostServices& host) { host_ = &host; }
+  // The last one attached is asked first.
+  void attach(Observer& observer) { observers_.insert(observers_.begin(), &observer); }
+  // While any observer wants it, every instruction takes the precise path.
+  void step_singly_for(const Observer& observer, bool wanted);
+  bool steps_singly() const { return !single_steppers_.empty(); }
+  // So do the instructions at these addresses, once the engine has dropped its superblocks.
+  std::set<u32>& stops() { return stops_; }
+  u8 extensions() const { return extensions_; }
+  std::optional<u32>& reservation() { return reservation_; }
+
+  // The cycle at which something may change outside. No instruction starts at or after it.
+  u64 deadline() const { return deadline_; }
+  void set_deadline(u64 cycle) { deadline_ = cycle; }
+
+  // While `flag` is set, an executor pauses as soon as it can. A signal handler may set it.
+  void pause_when(const std::atomic<bool>& flag) { pause_flag_ = &flag; }
+  // Whether an executor that is to pause at cycle `pause_at` goes on.
+  bool runs_on(u64 pause_at) const {
+    return !halt_ && state_.totals.cycles < std::min(pause_at, deadline_) &&
+           !pause_flag_->load(std::memory_order_relaxed);
+  }
+
+  const std::optional<Halt>& halted() const { return halt_; }
+  void halt(Halt why);
+
+  // Takes an interrupt or goes on idling, if either is due, and returns whether it did.
+  bool attend() { return (idle_ != Idle::No || csrs_.interrupt_due()) && attend_now(); }
+  // Empty if the instruction cannot be fetched.
+  std::optional<Instruction> fetch(u32 pc);
+  void step();
+  // Executes `in`, which is the instruction at the program counter.
+  void execute(const Instruction& in) {
+    observers_.empty() && state_.profiler == nullptr ? perform(in) : perform_observed(in);
+  }
+
+  // Whether a fence.i has run since the last call.
+  bool take_code_fence() { return std::exchange(code_fenced_, false); }
+
+  // The parts of execution, for an executor that does the rest by itself.
+  HartPort& port() { return port_; }
+  HostServices& host() { return *host_; }
+  TrapWatch& trap_watch() { return trap_watch_; }
+  // These three count the wait that they return. The request comes `delay` cycles from now.
+  std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value, u64 delay = 0);
+  OffloadResponse offload(const OffloadRequest& request);
+  u64 fence_code();
+  // The last instruction offered, if it was rejected.
+  std::optional<u32> rejected() const { return rejected_; }
+  void after_store(u32 address, u32 size);
+  // For the 32-bit ebreak at `pc`: the new a0 if it is a host call.
+  std::optional<u32> call_host(u32 pc);
+  void raise(Cause cause, u32 value);
+  // Halts if the handler of `trap` cannot work, and returns whether it did.
+  bool halt_unless_handled(const Trap& trap, u32 handler);
+  void fall_asleep() { idle_ = Idle::Asleep; }
+  void give_up(Halt::Reason reason);
+
+ private:
+  static constexpr std::size_t kDecodedInstructions = 4096;
+  enum class Idle : u8 { No, Asleep, Spinning };
+
+  void perform(const Instruction& in);
+  void perform_observed(const Instruction& in);
+  template <class Work>
+  void charge_to(u32 pc, Work work);
+  bool attend_now();
+  void idle_or_take_interrupt();
+  void sleep();
+  void spin();
+  void retire(const Instruction& in, u32 result, u64 stall = 0);
+  void jump(const Instruction& in, u32 target);
+  void account(const Instruction& in, bool branch_taken, u64 times = 1);
+
+  u32 request_delay(const Instruction& in) const {
+    return state_.timing.request_delay(in, state_.pc, state_.pipeline);
+  }
+  u32 failed_part(u32 address, u32 size);
+  void execute_load(const Instruction& in);
+  void execute_store(const Instruction& in);
+  void execute_atomic(const Instruction& in);
+  void execute_csr(const Instruction& in);
+  void execute_ebreak(const Instruction& in);
+  bool may_offer(u32 instruction);
+  void execute_offload(const Instruction& in);
+
+  HartState state_;
+  CsrFile csrs_{state_.totals};
+  HartPort& port_;
+  HostServices no_host_;
+  HostServices* host_ = &no_host_;
+  std::vector<Observer*> observers_;
+  std::set<const Observer*> single_steppers_;
+  std::set<u32> stops_;
+  // Recently decoded instructions, by a hash of their encoding.
+  std::vector<Instruction> decoded_ = std::vector<Instruction>(kDecodedInstructions);
+  TrapWatch trap_watch_;
+  std::optional<Halt> halt_;
+  std::optional<u32> reservation_;
+  std::optional<u32> rejected_;
+  u64 deadline_ = kNever;
+  std::atomic<bool> never_set_ = false;
+  const std::atomic<bool>* pause_flag_ = &never_set_;
+  Idle idle_ = Idle::No;
+  Instruction spinning_on_;
+  u8 written_ = 0;  // The register that the last instruction wrote.
+  u8 extensions_;
+  bool code_fenced_ = false;
+};
+
+}  // namespace pqvp::core

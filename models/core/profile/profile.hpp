@@ -1,0 +1,99 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "models/core/isa/decoder.hpp"
+
+namespace pqvp::core {
+
+struct Cost {
+  u64 cycles = 0;
+  u64 instructions = 0;
+  u64 sleep_cycles = 0;
+  u64 misses = 0;  // Refills of the cache, other than for DMA.
+
+  u64 stall_cycles() const { return cycles - instructions - sleep_cycles; }
+  Cost& operator+=(const Cost& more);
+  Cost operator-(const Cost& less) const;
+  bool operator==(const Cost&) const = default;
+};
+
+// Exact costs by instruction, by call and by call path.
+class Profile {
+ public:
+  // A path past one of these is part of the last one within them.
+  static constexpr std::size_t kMaxPathDepth = 512;
+  static constexpr std::size_t kMaxPaths = 200'000;
+
+  // The costs of calls and paths include all that is called in turn.
+  struct Calls {
+    u64 count = 0;
+    Cost cost;
+    bool operator==(const Calls&) const = default;
+  };
+  struct Path {
+    u32 parent = 0;
+    u32 entry = 0;  // The address that its last call went to.
+    Calls calls;
+    bool operator==(const Path&) const = default;
+  };
+  // The address of the call, tail call or trap, and where it went.
+  using Arc = std::pair<u32, u32>;
+
+  // A jump that may call or return. It remembers where it went last.
+  struct Site {
+    Site(const Instruction& in, u32 address);
+    explicit Site(u32 trap_pc) : pc(trap_pc), kind(Kind::Trap) {}
+
+    enum class Kind : u8 { Call, Return, Jump, Trap };
+    u32 pc;
+    u32 return_address = 1;
+    Kind kind;
+    u32 last_target = 1;
+    Calls* last_arc = nullptr;  // Null for a jump that was no tail call.
+    u32 last_parent = ~0U;
+    u32 last_path = 0;
+  };
+
+  // A jump without a link is a tail call if `starts_function` says so of its target.
+  Profile(u32 entry, std::function<bool(u32 address)> starts_function);
+
+  bool starts_function(u32 address) const { return starts_function_(address); }
+  Cost& at(u32 pc) { return by_address_[pc]; }
+  // `now` is all that the run has cost, the jump or trap included.
+  void jumped(Site& site, u32 target, const Cost& now);
+  void left_handler(const Cost& now);
+  void finish(const Cost& now);
+
+  // These are complete after finish(). The first path is the whole run, and parents come first.
+  const std::unordered_map<u32, Cost>& by_address() const { return by_address_; }
+  const std::map<Arc, Calls>& arcs() const { return arcs_; }
+  const std::vector<Path>& paths() const { return paths_; }
+
+ private:
+  struct Frame {
+    Cost start;
+    Calls* arc;
+    u32 path;
+    u32 return_address;
+    Site::Kind kind;
+    bool has_own_path;
+  };
+
+  void enter(Site& site, u32 target, const Cost& now);
+  void return_to(u32 address, const Cost& now);
+  void unwind_to(std::size_t depth, const Cost& now);
+  u32 path_below(u32 parent, u32 entry);
+
+  std::function<bool(u32)> starts_function_;
+  std::unordered_map<u32, Cost> by_address_;
+  std::map<Arc, Calls> arcs_;
+  std::vector<Path> paths_;
+  std::unordered_map<u64, u32> children_;
+  std::vector<Frame> stack_;
+};
+
+}  // namespace pqvp::core

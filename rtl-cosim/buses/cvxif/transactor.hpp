@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/common/offload.hpp"
+#include "rtl-cosim/buses/cvxif/port.hpp"
+#include "rtl-cosim/harness/stalls.hpp"
+#include "rtl-cosim/harness/watchdog.hpp"
+
+namespace pqvp::cvxif {
+
+// Turns the offload link into CV-X-IF. Without stalls it is a core that has its operands ready,
+// commits with the offer and takes a result at once. The RTL is clocked only inside a call.
+class Transactor {
+ public:
+  Transactor(RtlInstance& rtl, Stalls stalls) : block_(rtl.block()), port_(rtl), stalls_(stalls) {}
+
+  OffloadResponse offload(const OffloadRequest& request, Watchdog& watchdog);
+  // A cycle in which only the block's other links have work.
+  void idle_cycle() { port_.idle_cycle(); }
+  // Gives a result that nobody asked for the time to show.
+  void finish();
+
+ private:
+  CpuPins begin_offer(u32 instruction);
+  void supply_operands(CpuPins& cpu, const OffloadRequest& request);
+  u64 offer_decoy(const OffloadRequest& decoy);
+
+  std::string block_;
+  Port port_;
+  Stalls stalls_;
+  Tag tag_;
+  OffloadRequest last_accepted_;
+};
+
+}  // namespace pqvp::cvxif

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+
+#include "models/common/data_cache.hpp"
+#include "rtl-cosim/buses/obi/port.hpp"
+
+namespace pqvp::obi {
+
+// RAM on a manager port of the RTL. It holds back the first grant of each burst for a latency, then
+// grants a word a cycle and answers each in the next.
+class BurstRam {
+ public:
+  BurstRam(RtlInstance& rtl, const std::string& name, u32 burst_words, u32 latency);
+
+  void attach(RamView ram) { ram_ = ram; }
+  void before_edge() {
+    if (active_ || port_.requests()) serve();
+  }
+  void after_edge() {
+    if (active_) drive();
+  }
+  void check_drained() const { port_.check_drained(); }
+
+  // Gets the first address of each burst.
+  std::function<void(u32 address)> on_burst;
+  // If set, it is asked before each grant and each response whether to put it off by a cycle.
+  std::function<bool()> stall;
+
+ private:
+  void serve();
+  u32 access(const ManagerPins& request);
+  void drive();
+
+  std::string name_;
+  ManagerPort port_;
+  RamView ram_;
+  u32 burst_words_;
+  u32 latency_;
+  bool active_ = false;  // Otherwise the pins are at rest, and the checker has nothing to see.
+  u32 waited_ = 0;
+  u32 granted_words_ = 0;
+  std::deque<u32> responses_;
+};
+
+}  // namespace pqvp::obi

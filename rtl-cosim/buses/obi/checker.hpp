@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "rtl-cosim/buses/obi/pins.hpp"
+
+namespace pqvp::obi {
+
+// Watches both sides of an OBI link, and throws Mismatch at the first broken rule.
+// docs/protocol-checkers.md lists the rules.
+class Checker {
+ public:
+  Checker(std::string block, std::string port) : block_(std::move(block)), port_(std::move(port)) {}
+
+  // Each takes the pins as they stand just before a rising edge.
+  void check_reset(const ManagerPins& manager, const SubordinatePins& subordinate) const;
+  void check_cycle(const ManagerPins& manager, const SubordinatePins& subordinate) {
+    if (subordinate.rvalid) track_response();
+    if (manager.req || waiting_.req) track_request(manager, subordinate.gnt);
+  }
+  // Part of check_cycle, for a subordinate that acts on a request before the edge.
+  void check_byte_enables(const ManagerPins& manager) const;
+  // The link has gone quiet for good.
+  void check_drained() const;
+
+ private:
+  enum class Side { Manager, Subordinate };
+
+  void track_response();
+  void track_request(const ManagerPins& manager, bool granted);
+  void check_steady(const ManagerPins& manager) const;
+  [[noreturn]] void fail(Side side, std::string_view rule, std::string_view what) const;
+
+  std::string block_;
+  std::string port_;
+  ManagerPins waiting_;  // The last cycle's request, if it was not granted.
+  u32 outstanding_ = 0;
+};
+
+}  // namespace pqvp::obi

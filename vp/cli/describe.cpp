@@ -1,0 +1,37 @@
+#include <fmt/format.h>
+
+#include "vp/cli/commands.hpp"
+#include "vp/cli/installation.hpp"
+#include "vp/config/memory_map.hpp"
+#include "vp/config/platform_file.hpp"
+#include "vp/config/values.hpp"
+#include "vp/text/text.hpp"
+
+namespace pqvp {
+
+void list_bundled(Console& console) {
+  console.write_output("Images\n");
+  for (const std::string& name : Bundle::images().names()) console.write_output("  " + name + "\n");
+  console.write_output("\nPlatforms\n");
+  for (const std::string& name : Bundle::platforms().names()) {
+    const PlatformConfig config = load_platform(Bundle::platforms().path_of(name));
+    console.write_output(fmt::format("  {:<15}{}\n", name, config.description));
+  }
+}
+
+void describe_platform(const PlatformConfig& config, Console& console) {
+  console.write_output(fmt::format("Platform {}{}{}\n\nMemory map\n{}\n", printable(config.name),
+                                   config.description.empty() ? "" : ": ",
+                                   printable(config.description), describe_memory_map(config)));
+  for (const Section& section : config.sections()) {
+    console.write_output(fmt::format("\n{}: {}{}\n", section.name, section.summary,
+                                     section.enabled() ? "" : " (not on this platform)"));
+    for (const SettingSpec& spec : section.specs) {
+      console.write_output(fmt::format("  {}.{} = {}\n      {} [{}: {}]\n", section.name, spec.key,
+                                       format_value(spec, section.values.at(spec.key)), spec.help,
+                                       unit_name(spec.unit), format_range(spec)));
+    }
+  }
+}
+
+}  // namespace pqvp

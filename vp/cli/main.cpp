@@ -1,0 +1,59 @@
+#include <cstdlib>
+#include <systemc>
+
+#include "models/common/errors.hpp"
+#include "vp/cli/commands.hpp"
+#include "vp/cli/signals.hpp"
+#include "vp/config/platform_file.hpp"
+#include "vp/files/streams.hpp"
+#include "vp/report/ending.hpp"
+
+namespace pqvp {
+namespace {
+
+// A listing that was lost must not look like a success.
+int status_of_listing(Console& console) {
+  return console.report_output_failure() ? kStatusInterrupted : 0;
+}
+
+int dispatch(const Options& options, Console& console) {
+  if (options.command == Options::Command::Help) {
+    console.write_output(options.help);
+    return status_of_listing(console);
+  }
+  if (options.command == Options::Command::List) {
+    list_bundled(console);
+    return status_of_listing(console);
+  }
+  PlatformConfig config = load_platform(options.platform);
+  config.override_with(options.assignments);
+  for (const std::string& remark : config.remarks) console.warn(remark);
+  if (options.command == Options::Command::Run) return run_firmware(options, config, console);
+  describe_platform(config, console);
+  return status_of_listing(console);
+}
+
+}  // namespace
+}  // namespace pqvp
+
+int sc_main(int argc, char* argv[]) {
+  pqvp::Console console;
+  try {
+    return pqvp::dispatch(pqvp::parse_options({argv, argv + argc}), console);
+  } catch (const pqvp::Mismatch& mismatch) {
+    console.write_error(std::string("pqvp: mismatch during reset: ") + mismatch.what() + "\n");
+    return pqvp::kStatusMismatch;
+  } catch (const std::bad_alloc&) {
+    console.write_error("pqvp: the host is out of memory; lower ram.size\n");
+  } catch (const std::exception& error) {
+    console.write_error(std::string("pqvp: ") + error.what() + "\n");
+  }
+  return pqvp::kStatusBadInput;
+}
+
+int main(int argc, char* argv[]) {
+  pqvp::fill_closed_streams();
+  pqvp::ignore_write_signals();
+  setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
+  return sc_core::sc_elab_and_sim(argc, argv);
+}

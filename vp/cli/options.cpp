@@ -1,0 +1,221 @@
+#include "vp/cli/options.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+#include "models/common/errors.hpp"
+#include "models/core/engine/engine.hpp"
+#include "vp/config/values.hpp"
+#include "vp/text/text.hpp"
+
+namespace pqvp {
+namespace {
+
+u64 parse_option_value(const SettingSpec& spec, const std::string& text) {
+  try {
+    return parse_value(spec, text).value;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", spec.key, error.what()));
+  }
+}
+
+bool parse_engine(const std::string& text) {
+  const SettingSpec spec{
+      .key = "--engine", .unit = Unit::Choice, .choices = {"interpret", "translate"}};
+  const bool translate = parse_option_value(spec, text) == 1;
+  if (translate && !core::can_translate()) {
+    throw InputError(
+        "--engine translate needs x86-64 and executable memory; use --engine interpret");
+  }
+  return translate;
+}
+
+std::pair<u64, u64> parse_cycle_range(const char* option, const std::string& text) {
+  const SettingSpec spec{option, Unit::Cycles, 1000, 0, ~u64{0}};
+  const std::size_t dash = text.find('-');
+  if (dash != std::string::npos) {
+    const u64 first = parse_option_value(spec, text.substr(0, dash));
+    const u64 last = parse_option_value(spec, text.substr(dash + 1));
+    if (first <= last) return {first, last};
+  }
+  throw InputError(
+      fmt::format("{}: '{}' is not a range such as 1000-2000", option, printable(text)));
+}
+
+template <class Take>
+CLI::Option* add_text_option(CLI::App& command, const char* name, const char* type,
+                             const char* help, Take take) {
+  const auto take_value = [name, type, take](const std::string& text) {
+    if (text.starts_with("--"))
+      throw InputError(fmt::format("{} needs {} before {}", name, type, printable(text)));
+    take(text);
+  };
+  return command.add_option_function<std::string>(name, take_value, help)->type_name(type);
+}
+
+void add_cosimulation_options(CLI::App& run, Options& options) {
+  for (CLI::Option* option :
+       {run.add_option("--rtl", options.rtl, "Use the Verilated RTL of these blocks"),
+        run.add_option("--lockstep", options.lockstep, "Run RTL and model, and compare them")}) {
+    option->type_name("BLOCK[=PLUGIN],...|all")->delimiter(',')->allow_extra_args(false);
+  }
+  add_text_option(run, "--rtl-from", "REGION", "Use that RTL only inside this region",
+                  [&options](const std::string& text) { options.rtl_from = text; });
+  add_text_option(run, "--stalls", "SEED", "Stall the RTL's ports at random",
+                  [&options](const std::string& text) {
+                    options.stall_seed = static_cast<u32>(
+                        parse_option_value({"--stalls", Unit::Count, 1, 0, ~0U}, text));
+                  });
+  run.add_flag("--ignore-cycles", options.ignore_cycles, "In lockstep, do not compare cycles");
+  CLI::Option* waves =
+      add_text_option(run, "--waves", "FILE.fst", "Write the RTL's waves",
+                      [&options](const std::string& text) { options.waves = text; });
+  add_text_option(run, "--waves-region", "REGION", "Only inside this region",
+                  [&options](const std::string& text) { options.wave_region = text; })
+      ->needs(waves);
+  add_text_option(run, "--waves-cycles", "FIRST-LAST", "Only in these cycles",
+                  [&options](const std::string& text) {
+                    options.wave_cycles = parse_cycle_range("--waves-cycles", text);
+                  })
+      ->needs(waves);
+}
+
+void add_tool_options(CLI::App& run, Options& options) {
+  const auto into = [](std::optional<std::string>& place) {
+    return [&place](const std::string& text) { place = text; };
+  };
+  add_text_option(run, "--gdb", "PORT", "Wait for gdb on this loopback port; 0 picks one",
+                  [&options](const std::string& text) {
+                    options.gdb_port = static_cast<u16>(
+                        parse_option_value({"--gdb", Unit::Count, 1234, 0, 65535}, text));
+                  });
+  CLI::Option* trace = add_text_option(run, "--trace", "FILE", "Write each retired instruction",
+                                       into(options.trace));
+  add_text_option(run, "--trace-format", "text|spike", "Default: text",
+                  [&options](const std::string& text) {
+                    const SettingSpec spec{.key = "--trace-format",
+                                           .unit = Unit::Choice,
+                                           .choices = {"text", "spike"}};
+                    options.traces_as_spike = parse_option_value(spec, text) == 1;
+                  })
+      ->needs(trace);
+  add_text_option(run, "--trace-region", "REGION", "Only inside this region",
+                  into(options.trace_region))
+      ->needs(trace);
+  add_text_option(run, "--trace-cycles", "FIRST-LAST", "Only in these cycles",
+                  [&options](const std::string& text) {
+                    options.trace_cycles = parse_cycle_range("--trace-cycles", text);
+                  })
+      ->needs(trace);
+  add_text_option(run, "--timeline", "FILE.json", "Write the regions for Perfetto",
+                  into(options.timeline));
+  add_text_option(run, "--profile", "FILE", "Write a profile in callgrind's format",
+                  into(options.profile));
+  add_text_option(run, "--flame-graph", "FILE.svg", "Draw the profile", into(options.flame_graph));
+  run.add_flag("--check-leaks", options.check_leaks,
+               "Report where time or addresses depend on secrets");
+}
+
+void add_platform_options(CLI::App& command, Options& options) {
+  command.add_option("--platform", options.platform, "A bundled platform or a file; default: pqc")
+      ->type_name("NAME|FILE.toml");
+  command.add_option("--set", options.assignments, "Override one setting; repeatable")
+      ->type_name("BLOCK.KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_run_options(CLI::App& run, Options& options) {
+  run.add_option("FIRMWARE", options.firmware, "An ELF file, or the name of a bundled image");
+  add_platform_options(run, options);
+  add_cosimulation_options(run, options);
+  add_tool_options(run, options);
+  add_text_option(run, "--engine", "translate|interpret",
+                  "Default: translate where the host allows",
+                  [&options](const std::string& text) { options.translate = parse_engine(text); });
+  add_text_option(run, "--stats", "FILE.json", "Write cycles, regions and counters",
+                  [&options](const std::string& text) { options.stats = text; });
+  add_text_option(
+      run, "--max-cycles", "N", "Stop after this many cycles", [&options](const std::string& text) {
+        options.max_cycles =
+            parse_option_value({"--max-cycles", Unit::Cycles, 1'000'000, 1, ~u64{0}}, text);
+      });
+  add_text_option(run, "--uart-input", "FILE", "Bytes for the UART to receive",
+                  [&options](const std::string& text) { options.uart_input = text; });
+  run.add_option("--host-dir", options.host_dir, "The folder that firmware may read and write")
+      ->type_name("DIR");
+  run.add_flag("--quiet", options.quiet, "No progress and no summary");
+  run.footer(
+      "Words such as +NAME=VALUE after FIRMWARE go to the RTL, and those after -- to the "
+      "firmware.");
+}
+
+[[noreturn]] void refuse_extra(const CLI::App& command, const std::string& word) {
+  if (!word.starts_with('-')) {
+    throw InputError(
+        fmt::format("unexpected '{}'; arguments for firmware go after --, as in "
+                    "`pqvp run IMAGE -- kat`",
+                    printable(word)));
+  }
+  std::vector<std::string> names;
+  for (const CLI::Option* option : command.get_options()) {
+    if (!option->get_lnames().empty()) names.push_back("--" + option->get_lnames().front());
+  }
+  const std::string name = word.substr(0, word.find('='));
+  throw InputError(
+      fmt::format("unknown option '{}'; {}", printable(name), suggest(name, names, "see --help")));
+}
+
+}  // namespace
+
+Options parse_options(std::vector<std::string> words) {
+  Options options;
+  options.translate = core::can_translate();
+  options.command_line = words;
+  words.erase(words.begin());
+  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+    options.arguments.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  CLI::App app("A virtual platform for post-quantum cryptography on RISC-V", "pqvp");
+  app.set_version_flag("--version", "pqvp " PQVP_VERSION);
+  app.allow_extras()->require_subcommand(0, 1);
+  CLI::App* run = app.add_subcommand("run", "Run firmware");
+  const CLI::App* list = app.add_subcommand("list", "List the bundled images and platforms");
+  CLI::App* describe = app.add_subcommand("describe", "Show a platform's memory map and settings");
+  add_run_options(*run, options);
+  add_platform_options(*describe, options);
+
+  const std::string first = words.empty() ? "" : words.front();
+  try {
+    std::ranges::reverse(words);  // As CLI11 wants them.
+    app.parse(words);
+  } catch (const CLI::Success& request) {
+    std::ostringstream help;
+    app.exit(request, help);
+    return {.command = Options::Command::Help, .help = help.str()};
+  } catch (const CLI::ParseError& error) {
+    throw InputError(printable(error.what()) + "; see --help");
+  }
+
+  if (app.get_subcommands().empty()) {
+    if (first.empty()) throw InputError("give a command: run, list or describe; see --help");
+    throw InputError(fmt::format("unknown command '{}'; {}", printable(first),
+                                 suggest(first, {"run", "list", "describe", "--help"})));
+  }
+  const CLI::App& command = *app.get_subcommands().front();
+  for (const std::string& extra : app.remaining(true)) {
+    if (&command != run || !extra.starts_with('+')) refuse_extra(command, extra);
+    options.plusargs.push_back(extra);
+  }
+  if (&command == list) options.command = Options::Command::List;
+  if (&command == describe) options.command = Options::Command::Describe;
+  if (&command == run && options.firmware.empty()) {
+    throw InputError("run needs an ELF file or a bundled image; `pqvp list` shows those");
+  }
+  return options;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "models/common/data_cache.hpp"
+#include "models/common/zeroed_array.hpp"
+#include "models/core/hart/hart_state.hpp"
+#include "vp/loader/elf_image.hpp"
+
+namespace pqvp {
+
+// What loads and stores have reached, in whole cache lines.
+struct MemoryUse {
+  u64 touched_bytes = 0;
+  u64 stack_bytes = 0;  // Down from the top of the stack.
+  u64 heap_bytes = 0;   // Up from the start of the heap.
+
+  void raise_to(const MemoryUse& other);
+};
+
+// Measures the memory use of nested spans of a run. It is told only of the first access to each
+// line in a span, which is what makes it cheap: the cache's permits are revoked when one begins.
+class MemoryMeter final : public core::AccessObserver {
+ public:
+  MemoryMeter(DataCache& cache, const RamView& ram, const ElfImage& image);
+
+  void accessed(u32 address) override;
+  void begin();
+  MemoryUse end();
+  // Once all spans have ended.
+  const MemoryUse& whole_run() const { return open_.front().use; }
+
+  bool knows_stack() const { return stack_.size != 0; }
+  bool knows_heap() const { return heap_.size != 0; }
+
+ private:
+  struct Span {
+    u64 first_epoch;
+    MemoryUse use;
+  };
+
+  DataCache& cache_;
+  u32 ram_base_;
+  u32 line_bytes_;
+  int line_shift_;
+  AddressRange stack_;
+  AddressRange heap_;
+  u64 epoch_ = 1;                // Rises whenever a span begins.
+  ZeroedArray<u64> last_epoch_;  // In which each line of RAM was touched.
+  std::vector<Span> open_ = {{1, {}}};
+};
+
+}  // namespace pqvp

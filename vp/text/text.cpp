@@ -1,0 +1,135 @@
+#include "vp/text/text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <numeric>
+
+#include "models/common/errors.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr std::size_t kShortList = 12;
+constexpr std::size_t kShortestPart = 3;
+constexpr std::size_t kLongestName = 200;
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lower;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::string with_commas(u64 number) {
+  if (number < 1000) return std::to_string(number);
+  return fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::size_t utf8_length(std::string_view text) {
+  const auto byte = [text](std::size_t i) {
+    return i < text.size() ? static_cast<u8>(text[i]) : 0;
+  };
+  if (byte(0) < 0x80) return text.empty() ? 0 : 1;
+  const int length = std::countl_one(static_cast<u8>(byte(0)));
+  if (length < 2 || length > 4) return 0;
+  u32 code = byte(0) & (0x7f >> length);
+  for (int i = 1; i < length; ++i) {
+    if ((byte(i) & 0xc0) != 0x80) return 0;
+    code = code << 6 | (byte(i) & 0x3f);
+  }
+  constexpr std::array<u32, 5> kSmallest = {0, 0, 0x80, 0x800, 0x10000};
+  const bool is_surrogate = code >= 0xd800 && code < 0xe000;
+  return code < kSmallest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const auto first = static_cast<u8>(text[0]);
+    std::size_t length = utf8_length(text);
+    const bool is_c1_control = length == 2 && first == 0xc2 && static_cast<u8>(text[1]) < 0xa0;
+    if (length == 0 || first < 0x20 || first == 0x7f || is_c1_control) {
+      safe += fmt::format("\\x{:02x}", first);
+      length = 1;
+    } else {
+      safe += text.substr(0, length);
+    }
+    text.remove_prefix(length);
+  }
+  return safe;
+}
+
+std::string suggest(std::string_view wrong, const std::vector<std::string>& valid,
+                    std::string_view where_listed) {
+  if (valid.empty()) return "there are none";
+  const std::string typed = lower_case(wrong.substr(0, kLongestName));
+  // A name that holds all that was typed is likelier than a shorter one that is closer.
+  const auto holds_typed = [&typed](const std::string& name) {
+    return typed.size() >= kShortestPart && name.find(typed) != std::string::npos;
+  };
+  const std::string& nearest = *std::ranges::min_element(valid, {}, [&](const std::string& name) {
+    return std::tuple(!name.starts_with(typed), !holds_typed(name), edit_distance(typed, name));
+  });
+  // Near is one slip in three letters. The dashes of an option say nothing.
+  const std::size_t letters = typed.size() - std::ranges::count(typed, '-');
+  const bool is_near = holds_typed(nearest) || edit_distance(typed, nearest) <= (letters + 2) / 3;
+
+  const bool is_short = valid.size() <= kShortList;
+  const std::string list = fmt::format("valid: {}", fmt::join(valid, ", "));
+  if (!is_near) return is_short || where_listed.empty() ? list : std::string(where_listed);
+  return fmt::format("did you mean '{}'?{}", nearest,
+                     is_short && valid.size() > 1 ? " (" + list + ")" : "");
+}
+
+std::string read_input_file(const std::filesystem::path& path, std::string_view what, u64 limit) {
+  const auto failure = [&](std::string_view cause) {
+    return InputError(fmt::format("cannot read {} {}: {}", what, printable(path.string()), cause));
+  };
+  const auto too_long = [&] { return failure(fmt::format("the limit is {} MiB", limit >> 20)); };
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error)) throw failure("it is a folder");
+  if (const u64 size = std::filesystem::file_size(path, error); !error && size > limit) {
+    throw too_long();
+  }
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw failure(std::strerror(errno));
+
+  // A pipe has no size to ask for.
+  std::string bytes;
+  std::array<char, 1 << 16> chunk{};
+  while (file.read(chunk.data(), chunk.size()).gcount() > 0) {
+    bytes.append(chunk.data(), file.gcount());
+    if (bytes.size() > limit) throw too_long();
+  }
+  if (file.bad()) throw failure(std::strerror(errno));
+  return bytes;
+}
+
+}  // namespace pqvp
