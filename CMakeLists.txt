@@ -5,6 +5,9 @@ option(PQVP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer
 option(PQVP_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(PQVP_TESTS "Build the tests" ON)
 
+# The bundled blocks. Each is a folder in models/, and one in rtl-cosim/ if it has RTL.
+set(PQVP_BLOCKS cache csram mckeycutter tyrca vector)
+
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerOptions)
 include(Dependencies)
@@ -33,7 +36,8 @@ include(Package)
 # The examples are projects of their own, which the tests build against an installation. Here they
 # are only linted; BundledFirmware.cmake has the one for the other compiler.
 add_library(lint-examples OBJECT EXCLUDE_FROM_ALL examples/own-platform/main.cpp)
-target_link_libraries(lint-examples PRIVATE pqvp_models pqvp_warnings)
+target_link_libraries(lint-examples PRIVATE pqvp_cosim pqvp_warnings)
+target_compile_definitions(lint-examples PRIVATE PQVP_PLUGIN_DIR="${PQVP_PLUGIN_DIR}")
 file(GLOB example_rtl CONFIGURE_DEPENDS examples/own-core/*.sv)
 pqvp_lint_rtl(example little_core_obi ${example_rtl})
 

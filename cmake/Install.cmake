@@ -13,12 +13,18 @@ foreach(block IN LISTS blocks)
 endforeach()
 
 set_target_properties(pqvp_models PROPERTIES EXPORT_NAME models)
-install(TARGETS pqvp_models EXPORT pqvpModels
+set_target_properties(pqvp_cosim PROPERTIES EXPORT_NAME rtl)
+install(TARGETS pqvp_models pqvp_cosim EXPORT pqvpModels
   ARCHIVE DESTINATION "${PQVP_INSTALL_DIR}"
   INCLUDES DESTINATION "${PQVP_INSTALL_DIR}/include")
 install(EXPORT pqvpModels NAMESPACE pqvp:: DESTINATION "${PQVP_INSTALL_DIR}/cmake")
-install(DIRECTORY models "${PQVP_GENERATED_DIR}/pqvp" DESTINATION "${PQVP_INSTALL_DIR}/include"
-  FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h")
+# The engines' own headers stay out: no user needs them, and they change freely.
+install(DIRECTORY models "${PQVP_GENERATED_DIR}/models" "${PQVP_GENERATED_DIR}/pqvp"
+  DESTINATION "${PQVP_INSTALL_DIR}/include" FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h"
+  REGEX "/models/core/(engine|translator|profile/profiler\\.hpp)$" EXCLUDE)
+install(FILES rtl-cosim/rtl.hpp DESTINATION "${PQVP_INSTALL_DIR}/include/rtl-cosim")
+install(FILES rtl-cosim/harness/core_rtl.hpp rtl-cosim/harness/implementation.hpp
+  rtl-cosim/harness/options.hpp DESTINATION "${PQVP_INSTALL_DIR}/include/rtl-cosim/harness")
 
 # The SDK and the plug-in runtime go as source, because they must match the user's compiler and
 # Verilator. So do the images and the RTL, to be read, debugged and rebuilt. All these lie as they
@@ -36,7 +42,7 @@ foreach(folder IN LISTS blocks ITEMS buses/cvxif)
 endforeach()
 
 install(DIRECTORY rtl-cosim/buses/cvxif/ "${PQVP_GENERATED_DIR}/" DESTINATION "${PQVP_INSTALL_DIR}/rtl"
-  FILES_MATCHING PATTERN "*.sv" REGEX "/generated/pqvp$" EXCLUDE)
+  FILES_MATCHING PATTERN "*.sv" REGEX "/generated/(models|pqvp)$" EXCLUDE)
 
 # One package serves 64-bit hosts and 32-bit firmware, and all that earlier releases served.
 write_basic_package_version_file(pqvpConfigVersion.cmake

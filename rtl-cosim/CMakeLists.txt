@@ -1,10 +1,9 @@
-# Each is a folder here, with a CMakeLists.txt for its plug-in and a binding.cpp.
-set(rtl_blocks
-  cache
-  csram
-  mckeycutter
-  tyrca
-  vector)
+# A block with RTL has a folder here, with a CMakeLists.txt for its plug-in and a binding.cpp.
+foreach(block IN LISTS PQVP_BLOCKS)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${block}")
+    list(APPEND rtl_blocks ${block})
+  endif()
+endforeach()
 set_property(GLOBAL PROPERTY PQVP_RTL_BLOCKS core ${rtl_blocks})
 
 include(Verilator)
@@ -15,43 +14,19 @@ if(PQVP_SANITIZE)
   target_compile_options(pqvp_plugin_runtime PUBLIC -fno-sanitize=alignment)
 endif()
 
-add_library(pqvp_cosim STATIC
-  harness/binding.cpp
-  cache/backdoor.cpp
-  cache/harness.cpp
-  buses/cvxif/checker.cpp
-  buses/cvxif/port.cpp
-  buses/cvxif/transactor.cpp
-  lockstep/handover.cpp
-  hart/bus_responder.cpp
-  hart/follower.cpp
-  hart/mirror.cpp
-  hart/offload_responder.cpp
-  hart/rtl_core.cpp
-  hart/saved_state.cpp
-  lockstep/lockstep.cpp
-  lockstep/mapped_lockstep.cpp
-  lockstep/memory_lockstep.cpp
-  buses/obi/burst_ram.cpp
-  buses/obi/checker.cpp
-  buses/obi/dma_responder.cpp
-  buses/obi/port.cpp
-  buses/obi/transactor.cpp
-  lockstep/ram_replay.cpp
-  harness/rtl_instance.cpp
-  harness/slot.cpp
-  harness/wave_recorder.cpp
-  lockstep/worker_lockstep.cpp
-  "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
+list(TRANSFORM rtl_blocks APPEND /*.cpp OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  buses/*.cpp harness/*.cpp hart/*.cpp lockstep/*.cpp ${patterns})
+add_library(pqvp_cosim STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
 pqvp_compile_by_folder(pqvp_cosim)
-target_link_libraries(pqvp_cosim PUBLIC pqvp_models PRIVATE ${CMAKE_DL_LIBS} pqvp_warnings)
+target_link_libraries(pqvp_cosim PUBLIC pqvp_models
+  PRIVATE ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:pqvp_warnings>)
 
 # The core drives its links where the other blocks answer theirs, so hart/ takes a binding's place.
 add_subdirectory(core)
 
 foreach(block IN LISTS rtl_blocks)
   add_subdirectory(${block})
-  target_sources(pqvp_cosim PRIVATE ${block}/binding.cpp)
   string(APPEND binding_declarations "namespace ${block} { RtlBinding bind_rtl; }\n")
   string(APPEND binding_lookups "  if (block == \"${block}\") return ${block}::bind_rtl;\n")
 endforeach()

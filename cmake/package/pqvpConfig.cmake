@@ -5,6 +5,7 @@
 #   PQVP_INCLUDE_DIR     the same encodings for C, as <pqvp/encodings/BLOCK.h>
 #   pqvp_add_firmware    with the toolchain file; see ../firmware/sdk/CMakeLists.txt
 #   pqvp::models         without it; the component `models` insists on its dependencies
+#   pqvp::rtl            the same, with the blocks' RTL and lockstep
 #   pqvp_add_rtl_plugin  without it; see Verilator.cmake
 if(CMAKE_VERSION VERSION_LESS 3.25)
   set(pqvp_FOUND FALSE)

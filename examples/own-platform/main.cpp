@@ -1,111 +1,120 @@
-// Mckeycutter's model between an initiator and a memory that know only TLM-2.0. The initiator has
-// it sort words by DMA, waits for its interrupt, and checks the result.
-#include <pqvp/encodings/mckeycutter.h>
-#include <tlm_utils/simple_initiator_socket.h>
+// A small system: pqvp's core and TYRCA, and a memory that knows only TLM-2.0. The program squares
+// each word of a table as a binary polynomial, and keeps the low half.
+//
+//   own-platform [model | rtl | lockstep]
+#include <pqvp/encodings/tyrca.h>
 #include <tlm_utils/simple_target_socket.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <iostream>
-#include <random>
+#include <map>
 #include <systemc>
 #include <vector>
 
-#include "models/common/block.hpp"
-#include "models/devices/worker_front.hpp"
+#include "models/core/core.hpp"
+#include "models/tlm/block_module.hpp"
+#include "rtl-cosim/rtl.hpp"
 
 namespace {
 
-constexpr std::uint32_t kMemoryBase = 0x10000;
-constexpr std::uint32_t kWordBits = 10;
-constexpr std::uint32_t kWords = 1 << kWordBits;
+constexpr std::uint32_t kCode = 0x1000;
+constexpr std::uint32_t kTable = 0x2000;
+constexpr std::uint32_t kTableWords = 1024;
+constexpr std::uint32_t kMemoryBytes = kTable + 4 * kTableWords;
 
-sc_core::sc_time clock_period() { return {10, sc_core::SC_NS}; }
+// Written out, so that the example needs no cross compiler. A real platform would load an ELF file.
+constexpr std::uint32_t kProgram[] = {
+    0x00002537,                 //     lui   a0, 0x2          the table
+    0x000035b7,                 //     lui   a1, 0x3          its end
+    0x00052603,                 // 1:  lw    a2, 0(a0)
+    0x00c60600 | TYRCA_OPCODE,  //     tyrca.ring.low a2, a2, a2
+    0x00c52023,                 //     sw    a2, 0(a0)
+    0x00450513,                 //     addi  a0, a0, 4
+    0xfeb518e3,                 //     bne   a0, a1, 1b
+    0x10500073,                 //     wfi                    with no interrupt enabled, the end
+};
 
+// Code and data. It grants DMI, without which the core would work too, but slowly.
 class Memory : public sc_core::sc_module {
  public:
   explicit Memory(const sc_core::sc_module_name& name) : sc_module(name) {
     socket.register_b_transport(this, &Memory::transport);
+    socket.register_get_direct_mem_ptr(this, &Memory::grant);
   }
 
   tlm_utils::simple_target_socket<Memory> socket{"socket"};
-  std::vector<std::uint32_t> words = std::vector<std::uint32_t>(kWords);
+  std::vector<std::uint32_t> words = std::vector<std::uint32_t>(kMemoryBytes / 4);
 
  private:
-  // The block gives whole addresses, and stays within the range that its front was told.
-  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-    auto* place = reinterpret_cast<unsigned char*>(words.data());
-    place += payload.get_address() - kMemoryBase;
+  unsigned char* bytes() { return reinterpret_cast<unsigned char*>(words.data()); }
+
+  // The core sends no byte enables and does not stream.
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
+    if (payload.get_address() + payload.get_data_length() > kMemoryBytes) {
+      return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    }
+    unsigned char* const place = bytes() + payload.get_address();
     if (payload.is_read()) std::memcpy(payload.get_data_ptr(), place, payload.get_data_length());
     if (payload.is_write()) std::memcpy(place, payload.get_data_ptr(), payload.get_data_length());
-    delay += 2 * clock_period();
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }
-};
 
-class Driver : public sc_core::sc_module {
- public:
-  explicit Driver(const sc_core::sc_module_name& name) : sc_module(name) {
-    sc_core::sc_spawn([this] { sort_in_place(); });
-  }
-
-  tlm_utils::simple_initiator_socket<Driver> socket{"socket"};
-  sc_core::sc_in<bool> interrupt{"interrupt"};
-  std::uint32_t status = 0;
-
- private:
-  void sort_in_place() {
-    access(tlm::TLM_WRITE_COMMAND, MCKEYCUTTER_REG_SOURCE, kMemoryBase);
-    access(tlm::TLM_WRITE_COMMAND, MCKEYCUTTER_REG_DESTINATION, kMemoryBase);
-    access(tlm::TLM_WRITE_COMMAND, MCKEYCUTTER_REG_COUNT, kWords);
-    access(tlm::TLM_WRITE_COMMAND, MCKEYCUTTER_REG_RUN_BITS, kWordBits);
-    access(tlm::TLM_WRITE_COMMAND, MCKEYCUTTER_REG_ENABLE, 1);
-    access(tlm::TLM_WRITE_COMMAND, MCKEYCUTTER_REG_COMMAND, MCKEYCUTTER_COMMAND_SORT);
-    while (!interrupt.read()) wait(interrupt.posedge_event());
-    status = access(tlm::TLM_READ_COMMAND, MCKEYCUTTER_REG_STATUS, 0);
-  }
-
-  // The front takes offsets, as a bus would pass them on, and at most one access a cycle.
-  std::uint32_t access(tlm::tlm_command command, std::uint32_t offset, std::uint32_t word) {
-    tlm::tlm_generic_payload payload;
-    payload.set_command(command);
-    payload.set_address(offset);
-    payload.set_data_ptr(reinterpret_cast<unsigned char*>(&word));
-    payload.set_data_length(sizeof word);
-    payload.set_streaming_width(sizeof word);
-    sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
-    socket->b_transport(payload, delay);
-    if (payload.is_response_error()) SC_REPORT_ERROR(name(), payload.get_response_string().c_str());
-    wait(delay + clock_period());
-    return word;
+  bool grant(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& dmi) {
+    dmi.set_dmi_ptr(bytes());
+    dmi.set_start_address(0);
+    dmi.set_end_address(kMemoryBytes - 1);
+    dmi.allow_read_write();
+    return true;
   }
 };
+
+// Squaring a binary polynomial puts a zero after each of its bits.
+std::uint32_t low_half_of_square(std::uint32_t word) {
+  std::uint32_t square = 0;
+  for (int bit = 0; bit < 16; ++bit) square |= (word >> bit & 1) << 2 * bit;
+  return square;
+}
 
 }  // namespace
 
-int sc_main(int /*argc*/, char* /*argv*/[]) {
-  const pqvp::BlockType& type = *pqvp::find_block_type("mckeycutter");
-  const std::unique_ptr<pqvp::Block> block = type.make_model(pqvp::default_settings(type.settings));
-  pqvp::WorkerFront front("mckeycutter", *block, type.addresses, {kMemoryBase, kWords * 4},
-                          clock_period());
-  Driver driver("driver");
-  Memory memory("memory");
-  driver.socket.bind(front.registers.socket);
-  driver.interrupt.bind(front.interrupt);
-  front.memory.bind(memory.socket);
+int sc_main(int argc, char* argv[]) {
+  using enum pqvp::Implementation;
+  const std::map<std::string, pqvp::Implementation> choices = {
+      {"model", Model}, {"rtl", Rtl}, {"lockstep", Lockstep}};
+  const auto choice = choices.find(argc > 1 ? argv[1] : "model");
+  if (choice == choices.end()) {
+    std::cerr << "usage: own-platform [model | rtl | lockstep]\n";
+    return 2;
+  }
 
-  std::ranges::generate(memory.words, std::mt19937());
-  std::vector<std::uint32_t> expected = memory.words;
-  std::ranges::sort(expected);
+  pqvp::core::Core core("core", {.reset_pc = kCode});
+  pqvp::CoreRtl core_rtl("core_rtl", core, choice->second, pqvp::bundled_plugin("core"));
+  pqvp::BlockModule tyrca("tyrca", pqvp::make_block("tyrca", choice->second));
+  Memory memory("memory");
+  core.socket.bind(memory.socket);
+  core.offload_socket.bind(tyrca.offload);
+
+  std::memcpy(&memory.words[kCode / 4], kProgram, sizeof kProgram);
+  for (std::uint32_t i = 0; i < kTableWords; ++i) memory.words[kTable / 4 + i] = i * 0x9e3779b1;
 
   sc_core::sc_start();
 
-  if (driver.status != MCKEYCUTTER_STATUS_DONE || memory.words != expected) {
-    std::cerr << "The sort failed, with status " << driver.status << ".\n";
+  const pqvp::core::Halt& halt = *core.hart().halted();
+  if (halt.reason != pqvp::core::Halt::Reason::EndlessWait) {
+    std::cerr << "The program has not reached its end. " << halt.detail << '\n';
     return 1;
   }
-  std::cout << "Sorted " << kWords << " words in " << sc_core::sc_time_stamp() / clock_period()
-            << " cycles.\n";
+  tyrca.block().finish();
+  core_rtl.finish();
+  for (std::uint32_t i = 0; i < kTableWords; ++i) {
+    if (memory.words[kTable / 4 + i] == low_half_of_square(i * 0x9e3779b1)) continue;
+    std::cerr << "Word " << i << " is wrong.\n";
+    return 1;
+  }
+  const pqvp::core::Totals& totals = core.hart().state().totals;
+  std::cout << "Squared " << kTableWords << " words in " << totals.cycles - totals.sleep_cycles
+            << " cycles; lockstep compared " << core_rtl.compared() << " instructions and "
+            << tyrca.block().compared() << " offloads.\n";
   return 0;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "models/cache/compute.hpp"
 #include "models/cache/schedule.hpp"
 
 namespace pqvp::cache {
@@ -35,18 +34,61 @@ BlockType block_type() {
           .settings = setting_specs(),
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
-          .operands_read = operands_read};
+          .operands_read = operands_read,
+          .make_leak_rules = make_leak_rules};
 }
 
-Model::Model(const Settings& settings) : config_(settings), tags_(config_, activity_) {}
-
-u32 Model::transfer(Access access, u32 address, std::span<u8> data) {
-  debug_transfer(access, address, data);
-  return tags_.touch(access, address);
+Model::Model(const Settings& settings)
+    : config_(settings),
+      tags_(config_, activity_),
+      backing_(config_.line_size),
+      window_{.kind = DirectWindow::Kind::Permitted,
+              .line_shift = static_cast<u32>(std::countr_zero(config_.line_size)),
+              .refills = &activity_.refills(),
+              .permissions = tags_.permissions()} {
+  shape = {.state = {{{"width"}, {"polynomial"}, {"tag", 1, config_.lines()}}}, .is_cache = true};
 }
 
-void Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
-  ram_.transfer(access, address, data);
+void Model::connect_memory(MemoryTarget& memory, AddressRange addresses) {
+  require_whole_lines(addresses, config_);
+  backing_.connect(memory, addresses);
+  memory.on_window_change = [this] { refresh_window(); };
+  refresh_window();
+}
+
+void Model::refresh_window() {
+  backing_.refresh();
+  window_.memory = backing_.direct();
+  tags_.revoke_permissions();
+  if (on_window_change) on_window_change();
+}
+
+std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> data, u64 cycle) {
+  if (!window_.memory.contains(address, data.size())) [[unlikely]] {
+    return transfer_over_link(access, address, data, cycle);
+  }
+  window_.memory.transfer(access, address, data);
+  return tags_.touch(access, address, true);
+}
+
+// The data of a hit comes over the link too, but only a miss pays for that: once for each word of
+// the line.
+std::optional<u32> Model::transfer_over_link(Access access, u32 address, std::span<u8> data,
+                                             u64 cycle) {
+  const std::optional<u32> word_wait = backing_.link().transfer(access, address, data, cycle);
+  if (!word_wait) return std::nullopt;
+  const u32 wait = tags_.touch(access, address, false);
+  return wait == 0 ? 0 : wait + *word_wait * (config_.line_size / 4);
+}
+
+bool Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
+  return backing_.addresses().contains(address, static_cast<u32>(data.size())) &&
+         backing_.link().debug_transfer(access, address, data);
+}
+
+bool Model::writes_rd(u32 instruction) const {
+  const std::optional<Operation> operation = operation_of(instruction);
+  return operation == Operation::Compare || operation == Operation::Info;
 }
 
 OffloadResponse Model::offload(const OffloadRequest& request) {
@@ -63,13 +105,13 @@ OffloadResponse Model::execute(Operation operation, const OffloadRequest& reques
     return configure({request.operands[0], request.operands[1]});
 
   const Command command(operation, request, format_, config_);
-  if (std::optional<std::string> defect = command.defect(ram_)) return reject(std::move(*defect));
-  const Cost cost = schedule(command, config_.row_lines(), tags_);
+  if (std::optional<std::string> defect = command.defect(backing_.addresses()))
+    return reject(std::move(*defect));
+  Cost cost = schedule(command, config_.row_lines(), tags_);
   if (cost.slow) activity_.record_slow_instruction(*this);
-  return {.accepted = true,
-          .writes_rd = !command.writes(),
-          .result = compute(command, ram_),
-          .cycles = cost.cycles};
+  const u32 result = backing_.compute(command, cost.cycles);
+  return {
+      .accepted = true, .writes_rd = !command.writes(), .result = result, .cycles = cost.cycles};
 }
 
 OffloadResponse Model::answer(u32 question) {

@@ -1,37 +1,44 @@
 #pragma once
 
-#include "models/cache/command.hpp"
+#include "models/cache/backing.hpp"
 #include "models/cache/tag_store.hpp"
 
 namespace pqvp::cache {
 
 BlockType block_type();
+std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
 // The loosely-timed model of the compute cache; see docs/cache.md. Every data access passes it, so
 // it can keep tags alone and leave the data in RAM.
-class Model final : public Block, public OffloadTarget, public DataCache {
+class Model final : public Block, public OffloadTarget, public MemoryTarget {
  public:
   explicit Model(const Settings& settings);
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
 
   OffloadResponse offload(const OffloadRequest& request) override;
+  bool decodes(u32 instruction) const override { return operation_of(instruction).has_value(); }
+  bool writes_rd(u32 instruction) const override;
+  bool ignores_time() const override { return backing_.is_all_direct(); }
 
-  void attach(RamView ram) override { ram_ = ram; }
-  u32 line_bytes() const override { return config_.line_size; }
-  const u64& refills() const override { return activity_.refills(); }
-  u32 transfer(Access access, u32 address, std::span<u8> data) override;
-  void debug_transfer(Access access, u32 address, std::span<u8> data) override;
-  void publish() override {}
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override;
+  bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
+  bool is_clocked() const override { return false; }
+  DirectWindow* window() override { return &window_; }
+  void revoke_permissions() override { tags_.revoke_permissions(); }
   u64 write_back() override { return tags_.write_back(); }
-  TagFilter* tag_filter() override { return &tags_; }
 
   OffloadTarget* offload_target() override { return this; }
-  DataCache* data_cache() override { return this; }
+  MemoryTarget* memory_target() override { return this; }
+  void connect_memory(MemoryTarget& memory, AddressRange addresses) override;
   std::vector<u32> save_state() const override;
   void load_state(std::span<const u32> state) override;
   Counters counters() const override { return activity_.counters(); }
   std::string rejection_reason() const override { return rejection_reason_; }
 
  private:
+  void refresh_window();
+  std::optional<u32> transfer_over_link(Access access, u32 address, std::span<u8> data, u64 cycle);
   OffloadResponse execute(Operation operation, const OffloadRequest& request);
   OffloadResponse answer(u32 question);
   OffloadResponse configure(const ArrayFormat& format);
@@ -40,7 +47,8 @@ class Model final : public Block, public OffloadTarget, public DataCache {
   Config config_;
   Activity activity_;
   TagStore tags_;
-  RamView ram_;
+  Backing backing_;
+  DirectWindow window_;
   ArrayFormat format_;
   std::string rejection_reason_;
 };

@@ -3,16 +3,6 @@
 #include <fmt/format.h>
 
 namespace pqvp::cache {
-namespace {
-
-struct Operand {
-  const char* name;
-  bool used;
-  u32 address;
-  u32 bytes;
-};
-
-}  // namespace
 
 Command::Command(Operation which, const OffloadRequest& request, const ArrayFormat& array_format,
                  const Config& config)
@@ -29,7 +19,16 @@ bool Command::reads_b() const {
   return reads_a() && operation != Operation::Copy && operation != Operation::Not && !transposes();
 }
 
-std::optional<std::string> Command::defect(const RamView& ram) const {
+std::array<Operand, 3> Command::operands() const {
+  const u32 array_lines = (format.width - 1) * plane_stride + lines;
+  const u32 usual = (operation >= Operation::Add ? array_lines : lines) * line_size;
+  const u32 ordinary = lines * container_bits() * line_size;
+  return {{{"the destination", writes(), d, operation == Operation::FromPlanes ? ordinary : usual},
+           {"the first source", reads_a(), a, operation == Operation::ToPlanes ? ordinary : usual},
+           {"the second source", reads_b(), b, usual}}};
+}
+
+std::optional<std::string> Command::defect(AddressRange ram) const {
   if (lines == 0 || lines > CACHE_MAX_LINES) {
     return fmt::format("the line count is {}, not 1 to {}", lines, CACHE_MAX_LINES);
   }
@@ -37,16 +36,9 @@ std::optional<std::string> Command::defect(const RamView& ram) const {
     return "the polynomial has no constant term";
   }
 
-  const u32 array_lines = (format.width - 1) * plane_stride + lines;
-  const u32 usual = (operation >= Operation::Add ? array_lines : lines) * line_size;
-  const u32 ordinary = lines * container_bits() * line_size;
-  const Operand destination{"the destination", writes(), d,
-                            operation == Operation::FromPlanes ? ordinary : usual};
-  const Operand sources[] = {
-      {"the first source", reads_a(), a, operation == Operation::ToPlanes ? ordinary : usual},
-      {"the second source", reads_b(), b, usual}};
-
-  for (const Operand& operand : {destination, sources[0], sources[1]}) {
+  const std::array all = operands();
+  const Operand& destination = all.front();
+  for (const Operand& operand : all) {
     if (!operand.used) continue;
     if ((operand.address & (line_size - 1)) != 0) {
       return fmt::format("{}, {:#010x}, is not at the start of a {}-byte line", operand.name,
@@ -58,7 +50,7 @@ std::optional<std::string> Command::defect(const RamView& ram) const {
     }
   }
   const bool may_coincide = operation <= Operation::Add;
-  for (const Operand& source : sources) {
+  for (const Operand& source : std::span(all).subspan(1)) {
     if (!source.used || !destination.used || (may_coincide && source.address == d)) continue;
     if (d - source.address < source.bytes || source.address - d < destination.bytes) {
       return fmt::format("the destination, {:#010x}, overlaps {}, {:#010x}", d, source.name,

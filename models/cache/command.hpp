@@ -5,7 +5,7 @@
 
 #include "models/cache/config.hpp"
 #include "models/cache/operation.hpp"
-#include "models/common/data_cache.hpp"
+#include "models/common/memory.hpp"
 #include "models/common/offload.hpp"
 
 namespace pqvp::cache {
@@ -14,6 +14,13 @@ namespace pqvp::cache {
 struct ArrayFormat {
   u32 width = 1;
   u32 polynomial = 1;
+};
+
+struct Operand {
+  const char* name;
+  bool used;
+  u32 address;
+  u32 bytes;
 };
 
 // An instruction that works on lines, with its operands and all that gives them meaning.
@@ -28,8 +35,10 @@ struct Command {
   // The bits of an ordinary number, which is also its lines for each line of a plane.
   u32 container_bits() const { return format.width <= 8 ? 8 : format.width <= 16 ? 16 : 32; }
 
+  // The destination, then the two sources.
+  std::array<Operand, 3> operands() const;
   // Why the cache rejects it, if it does.
-  std::optional<std::string> defect(const RamView& ram) const;
+  std::optional<std::string> defect(AddressRange ram) const;
 
   Operation operation;
   u32 a;

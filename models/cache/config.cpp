@@ -1,5 +1,9 @@
 #include "models/cache/config.hpp"
 
+#include <fmt/format.h>
+
+#include "models/common/errors.hpp"
+
 namespace pqvp::cache {
 
 std::vector<SettingSpec> setting_specs() {
@@ -33,5 +37,12 @@ Config::Config(const Settings& settings)
       associativity(static_cast<u32>(settings.at("associativity"))),
       replacement(static_cast<Replacement>(settings.at("replacement"))),
       seed(static_cast<u32>(settings.at("seed"))) {}
+
+void require_whole_lines(AddressRange ram, const Config& config) {
+  if ((ram.base | ram.size) % config.line_size == 0) return;
+  throw InputError(fmt::format("ram.{} must be a multiple of the cache's {}-byte lines",
+                               ram.size % config.line_size != 0 ? "size" : "base",
+                               config.line_size));
+}
 
 }  // namespace pqvp::cache

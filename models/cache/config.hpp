@@ -29,4 +29,7 @@ struct Config {
   u32 seed;
 };
 
+// Throws InputError unless the memory behind the cache consists of whole lines.
+void require_whole_lines(AddressRange ram, const Config& config);
+
 }  // namespace pqvp::cache

@@ -19,7 +19,7 @@ TagStore::TagStore(const Config& config, Activity& activity)
       set_mask_(config.lines() / ways_ - 1),
       line_shift_(std::countr_zero(config.line_size)),
       slots_(config.lines()),
-      permits_(std::size_t{1} << (32 - line_shift_)),
+      permissions_(std::size_t{1} << (32 - line_shift_)),
       random_(config.seed) {}
 
 inline TagStore::Slot& TagStore::hold(u32 line, Use use, std::span<const u32> kept, u32& cycles) {
@@ -31,7 +31,7 @@ inline TagStore::Slot& TagStore::hold(u32 line, Use use, std::span<const u32> ke
     // Under LRU, only a hit on the newest line of a set changes nothing.
     if (config_.replacement == Replacement::Lru) {
       for (const Slot& other : set) {
-        if (&other != slot) revoke_permit(other);
+        if (&other != slot) revoke_permission(other);
       }
       slot->age = ++clock_;
     }
@@ -47,14 +47,15 @@ u32 TagStore::bring(u32 line, Use use, std::span<const u32> kept) {
   return cycles;
 }
 
-u32 TagStore::touch(Access access, u32 address) {
+u32 TagStore::touch(Access access, u32 address, bool permits) {
   u32 cycles = 0;
   Slot& slot =
       hold(address >> line_shift_, access == Access::Read ? Use::Read : Use::Modify, {}, cycles);
-  permits_[slot.line] = slot.dirty ? kMayWrite : kMayRead;
+  activity_.record_wait(cycles);
+  if (!permits) return cycles;
+  permissions_[slot.line] = slot.dirty ? DirectWindow::kMayWrite : DirectWindow::kMayRead;
   if (!slot.listed) permitted_.push_back(&slot);
   slot.listed = true;
-  activity_.record_wait(cycles);
   return cycles;
 }
 
@@ -80,7 +81,7 @@ inline u32 TagStore::replace(Slot& victim, u32 line, Use use) {
   const u32 arriving = use != Use::Overwrite ? config_.refill_cycles : 0;
   if (victim.dirty) activity_.record_write_back();
   if (use != Use::Overwrite) activity_.record_refill();
-  revoke_permit(victim);
+  revoke_permission(victim);
   victim.line = line;
   victim.dirty = false;
   victim.age = ++clock_;
@@ -99,7 +100,7 @@ bool TagStore::collide(std::span<const u32> lines) const {
 }
 
 u64 TagStore::write_back() {
-  revoke_permits();
+  revoke_permissions();
   u64 cycles = config_.lines_per_partition;
   for (Slot& slot : slots_) {
     if (!slot.dirty) continue;
@@ -111,13 +112,13 @@ u64 TagStore::write_back() {
   return cycles;
 }
 
-void TagStore::revoke_permit(const Slot& slot) {
-  if (slot.line != kInvalid) permits_[slot.line] = 0;
+void TagStore::revoke_permission(const Slot& slot) {
+  if (slot.line != kInvalid) permissions_[slot.line] = 0;
 }
 
-void TagStore::revoke_permits() {
+void TagStore::revoke_permissions() {
   for (Slot* slot : permitted_) {
-    revoke_permit(*slot);
+    revoke_permission(*slot);
     slot->listed = false;
   }
   permitted_.clear();
@@ -135,7 +136,7 @@ std::vector<u32> TagStore::save() const {
 
 void TagStore::load(std::span<const u32> words) {
   if (words.size() != slots_.size()) throw std::invalid_argument("the state is another cache's");
-  revoke_permits();
+  revoke_permissions();
   for (std::size_t i = 0; i < words.size(); ++i) {
     slots_[i] = {};
     if ((words[i] & kValidFlag) == 0) continue;

@@ -14,7 +14,7 @@ enum class Use : u8 { Read, Modify, Overwrite };
 
 // Which lines the cache holds, and what it costs to change that. A line is named by its address
 // divided by the line size.
-class TagStore final : public TagFilter {
+class TagStore {
  public:
   TagStore(const Config& config, Activity& activity);
 
@@ -24,9 +24,11 @@ class TagStore final : public TagFilter {
   bool collide(std::span<const u32> lines) const;
   u64 write_back();
 
-  const u8* permits() const override { return permits_.data(); }
-  u32 touch(Access access, u32 address) override;
-  void revoke_permits() override;
+  // A load or store, which returns its wait. With `permits`, its line gets a permission, so that
+  // the hits that change nothing need not come here.
+  u32 touch(Access access, u32 address, bool permits);
+  const u8* permissions() const { return permissions_.data(); }
+  void revoke_permissions();
 
   std::vector<u32> save() const;
   void load(std::span<const u32> words);
@@ -45,7 +47,7 @@ class TagStore final : public TagFilter {
   Slot& hold(u32 line, Use use, std::span<const u32> kept, u32& cycles);
   Slot& choose_victim(std::span<Slot> set, std::span<const u32> kept);
   u32 replace(Slot& victim, u32 line, Use use);
-  void revoke_permit(const Slot& slot);
+  void revoke_permission(const Slot& slot);
 
   Config config_;
   Activity& activity_;
@@ -53,7 +55,7 @@ class TagStore final : public TagFilter {
   u32 set_mask_;
   int line_shift_;
   std::vector<Slot> slots_;
-  ZeroedArray<u8> permits_;
+  ZeroedArray<u8> permissions_;
   std::vector<Slot*> permitted_;
   std::mt19937 random_;
   u64 clock_ = 0;

@@ -1,19 +1,17 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "models/common/data_cache.hpp"
-#include "models/common/mapped.hpp"
+#include "models/common/block_type.hpp"
+#include "models/common/memory.hpp"
 #include "models/common/offload.hpp"
-#include "models/common/ram_port.hpp"
-#include "models/common/settings.hpp"
+#include "models/common/state.hpp"
 #include "models/common/worker.hpp"
+#include "models/compat/released_block.hpp"
 
 namespace pqvp {
 
@@ -23,38 +21,43 @@ struct Counter {
 };
 using Counters = std::vector<Counter>;
 
-// What fills a slot: a model, its RTL, or both in lockstep. The platform cannot tell which.
-class Block {
- public:
-  virtual ~Block() = default;
+// What all implementations of a block share, for one set of settings. The model states it.
+struct BlockShape {
+  StateLayout state;
+  AddressRange addresses;  // Those of its memory target.
+  bool is_cache = false;   // Then its memory target has the addresses of the memory behind it.
+};
 
-  // The block's end of the offload link, if it has one.
+// A block's model, its RTL, or both in lockstep. The platform cannot tell which.
+class Block : public compat::ReleasedBlock {
+ public:
+  Block() = default;
+  explicit Block(BlockShape own_shape) : shape(std::move(own_shape)) {}
+
+  // Its ends of the links. Each is null if the block lacks it.
   virtual OffloadTarget* offload_target() { return nullptr; }
-  // Its end of the memory link, if it stands in front of RAM. Flushing is part of that link.
-  virtual DataCache* data_cache() { return nullptr; }
-  // Its end of the memory link, if it has addresses of its own.
-  virtual MappedTarget* mapped_target() { return nullptr; }
-  // Gives its own memory port, if it has one, the RAM. Called once, before anything runs.
-  virtual void attach_ram(RamPort& /*ram*/) {}
+  virtual MemoryTarget* memory_target() { return nullptr; }
+  // Gives its own memory port, if it has one, what to reach. Called once, before anything runs.
+  virtual void connect_memory(MemoryTarget& /*memory*/, AddressRange /*addresses*/) {}
   // Its own time, if it works while the core runs.
   virtual Worker* worker() { return nullptr; }
 
-  // Sidebands. None of them takes simulated time.
+  // None of the rest takes simulated time.
   virtual bool interrupt() const { return false; }
   virtual bool busy() const { return false; }
-  // The architectural state, in the order that the block's manual page gives. Only while not busy,
-  // and after finish() if the run is to go on.
+
+  // The architectural state, laid out as `shape.state` says. These work only while the block is not
+  // busy, and a run that is to go on from the state needs finish() first.
   virtual std::vector<u32> save_state() const = 0;
   virtual void load_state(std::span<const u32> state) = 0;
-  // If instructions leave their results in the state, a name for each word. Lockstep then compares
-  // the state after each of them.
-  virtual std::vector<std::string> result_names() const { return {}; }
+  NamedState named_state() const { return {&shape.state, save_state()}; }
 
-  // Totals since reset, with the same names in the same order at every call and for every filling.
+  // Totals since reset, with the same names in the same order for every implementation.
   virtual Counters counters() const = 0;
   // How many transactions lockstep has compared.
   virtual u64 compared() const { return 0; }
-  // The run ended normally: the last chance to throw a Mismatch.
+  // Completes what is in flight and leaves all data in memory. It is the last chance to throw a
+  // Mismatch.
   virtual void finish() {}
 
   // Why it rejected the last instruction or access that it did reject, if it can tell.
@@ -62,36 +65,9 @@ class Block {
   void warn(const std::string& message) const {
     if (on_warning) on_warning(message);
   }
+
+  BlockShape shape;
   std::function<void(const std::string&)> on_warning;
 };
-
-// A line of the memory map.
-struct AddressWindow {
-  AddressRange range;
-  std::string what;
-  bool is_memory = false;  // ELF segments may lie in it.
-};
-
-// What is known about a block without building it.
-struct BlockType {
-  std::string name;
-  std::string summary;
-  std::vector<SettingSpec> settings;
-  // The assembly text of an instruction, if it is one of this block's. May be empty.
-  std::function<std::optional<std::string>(u32 instruction)> disassemble;
-  std::function<std::unique_ptr<Block>(const Settings&)> make_model;
-  // All the addresses that go to its mapped target, and those among them that are of use.
-  AddressRange addresses;
-  std::function<std::vector<AddressWindow>(const Settings&)> windows;
-  u32 interrupt_source = 0;  // At the PLIC, if it has a worker.
-  // The operands that an instruction reads, if it is one of this block's. May be empty.
-  std::function<std::optional<u8>(u32 instruction)> operands_read;
-};
-
-// Every block that a platform can have beside the core.
-const std::vector<BlockType>& block_types();
-const BlockType* find_block_type(std::string_view name);
-// All three if no block knows the instruction, since someone's own RTL may.
-u8 operands_read_by(u32 instruction);
 
 }  // namespace pqvp

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "models/common/data_cache.hpp"
+#include "models/common/memory.hpp"
 
 namespace pqvp {
 

@@ -34,8 +34,19 @@ class OffloadTarget {
  public:
   virtual ~OffloadTarget() = default;
   virtual OffloadResponse offload(const OffloadRequest& request) = 0;
-  // Whether a call needs neither the core's cycle nor its program counter to be up to date.
+
+  // The rest lets the core call it from within a superblock, which it does for an instruction that
+  // only one coprocessor decodes.
+
+  // False for an instruction outside its opcodes, which it would reject at once.
+  virtual bool decodes(u32 /*instruction*/) const { return true; }
+  // Whether the instruction writes rd if it is accepted. A wrong forecast costs only speed.
+  virtual bool writes_rd(u32 /*instruction*/) const { return true; }
+  // Whether a call works without the core's cycle and the kernel's time being up to date.
   virtual bool ignores_time() const { return false; }
+
+  // The vector unit gets all vector instructions and no others, and gives mstatus its field VS.
+  virtual bool is_vector_unit() const { return false; }
 };
 
 }  // namespace pqvp

@@ -12,7 +12,7 @@ using u64 = std::uint64_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
 
-// As a cycle.
+// The cycle of something that will not happen.
 inline constexpr u64 kNever = ~u64{0};
 
 struct AddressRange {

@@ -4,7 +4,7 @@
 
 namespace pqvp {
 
-// The link of a block that works by itself while the core runs.
+// Own time: the link of a block that works by itself while the core runs.
 class Worker {
  public:
   virtual ~Worker() = default;

@@ -3,8 +3,9 @@
 #include <cstring>
 
 #include "models/common/errors.hpp"
-#include "models/common/payload.hpp"
-#include "models/common/vector_encoding.hpp"
+#include "models/core/engine/engine.hpp"
+#include "models/core/profile/profiler.hpp"
+#include "models/tlm/payload.hpp"
 
 namespace pqvp::core {
 namespace {
@@ -33,67 +34,99 @@ AddressRange words_covering(AddressRange a, AddressRange b) {
 Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
     : sc_module(name),
       config_(config),
+      clock_{config.clock_period},
       hart_(*this, config.timing, config.reset_pc, config.extensions),
-      engine_(hart_, config.engine) {
+      engine_(std::make_unique<Engine>(hart_, config.engine)),
+      executor_(engine_.get()) {
   // Simulated time must not wrap round.
-  config_.max_cycles = std::min(config_.max_cycles, cycles_in(sc_core::sc_max_time() / 2));
+  config_.max_cycles = std::min(config_.max_cycles, clock_.cycles_in(sc_core::sc_max_time() / 2));
   socket.register_invalidate_direct_mem_ptr(this, &Core::revoke_direct_access);
+  coprocessors_.on_change = [this] { forget_code(); };
+  coprocessors_.synchronize = [this] {
+    synchronize();
+    notice_events();
+    return hart_.state().totals.cycles;
+  };
   sc_core::sc_spawn_options options;
   options.set_stack_size(kStackBytes);
   sc_core::sc_spawn([this] { run(); }, "run", &options);
 }
 
-void Core::attach(DataCache& cache, const RamView& ram, AccessObserver* observer) {
-  TagFilter* const filter = cache.tag_filter();
-  hart_.state().cache = {&cache, filter, filter != nullptr ? filter->permits() : nullptr,
-                         static_cast<u32>(std::countr_zero(cache.line_bytes())), observer};
-  hart_.state().window = {ram.base, static_cast<u32>(ram.bytes.size()),
-                          reinterpret_cast<std::uintptr_t>(ram.bytes.data()) - ram.base};
-  engine_.invalidate();
+Core::~Core() = default;
+
+void Core::before_end_of_elaboration() {
+  for (sc_core::sc_in<bool>* line : {&software_interrupt, &timer_interrupt, &external_interrupt}) {
+    if (line->bind_count() == 0) line->bind(unbound_line_);
+  }
 }
 
-void Core::attach(MappedTarget& block, AddressRange addresses) {
-  hart_.state().mapped.connect(block, addresses);
-  engine_.invalidate();
+void Core::end_of_elaboration() {
+  coprocessors_.attach_sockets();
+  if (coprocessors_.has_vector_unit()) hart_.csrs().vector_status() = VectorStatus::Off;
 }
 
 void Core::attach_vector(OffloadTarget& unit) {
   if (!hart_.csrs().has_vector()) hart_.csrs().vector_status() = VectorStatus::Off;
-  hart_.state().vector.target = &unit;
-  engine_.invalidate();
+  coprocessors_.attach(unit, true);
 }
 
+void Core::attach(MemoryTarget& target, AddressRange addresses, AccessObserver* observer) {
+  Window window(target, addresses);
+  window.observer = observer;
+  Window& ram = hart_.windows().ram();
+  const bool has_cache = ram.target != nullptr && ram.target != &granted_ram_;
+  const bool is_cache = window.direct != nullptr && window.direct->refills != nullptr;
+  if (is_cache && (!has_cache || ram.addresses.base == addresses.base)) {
+    ram = window;
+  } else if (is_cache) {
+    throw std::invalid_argument("the core calls only one cache directly; put the other on the bus");
+  } else {
+    hart_.windows().add(window);
+  }
+  target.on_window_change = [this, &target, addresses, observer] {
+    Window* const old = hart_.windows().find(addresses.base, addresses.size);
+    if (old == nullptr || old->target != &target) return;
+    *old = Window(target, addresses);
+    old->observer = observer;
+    forget_code();
+  };
+  forget_code();
+}
+
+void Core::forget_code() { engine_->invalidate(); }
+
 void Core::substitute(Executor* executor) {
-  executor_ = executor != nullptr ? executor : &engine_;
+  executor_ = executor != nullptr ? executor : engine_.get();
   notice_events();
 }
 
-void Core::keep_trail(bool keeps) {
-  hart_.state().trail.covers_translated_code = keeps;
-  engine_.invalidate();
+void Core::keep_history(bool keeps) {
+  hart_.state().history.covers_translated_code = keeps;
+  forget_code();
 }
 
 void Core::watch_stores(AddressRange range) {
-  hart_.state().watched = words_covering(range, {});
+  hart_.context().guards.watched = words_covering(range, {});
   guard({}, {});
 }
 
 void Core::guard(AddressRange loads, AddressRange stores) {
-  HartState& state = hart_.state();
-  state.guarded_loads = words_covering(loads, {});
-  state.guarded_stores = words_covering(stores, state.watched);
-  state.vector.transfers_are_guarded = loads.size != 0 || stores.size != 0;
-  engine_.invalidate();
+  Guards& guards = hart_.context().guards;
+  guards.loads = words_covering(loads, {});
+  guards.stores = words_covering(stores, guards.watched);
+  guards.cover_blocks = loads.size != 0 || stores.size != 0;
+  forget_code();
 }
 
 void Core::start_profile(Profile profile) {
-  engine_.drop_code();
-  hart_.state().profiler = &profiler_.emplace(hart_.state(), std::move(profile));
+  engine_->drop_code();
+  profiler_ = std::make_unique<Profiler>(hart_.context(), std::move(profile));
+  hart_.context().profiler = profiler_.get();
 }
 
 const Profile& Core::take_profile() {
-  engine_.drop_code();
-  hart_.state().profiler = nullptr;
+  engine_->drop_code();
+  hart_.context().profiler = nullptr;
   return profiler_->finish();
 }
 
@@ -153,106 +186,94 @@ void Core::synchronize() {
     const sc_time next = sc_core::sc_time_stamp() + sc_core::sc_time_to_pending_activity();
     // The kernel reports the end of time when all it holds are cancelled events.
     if (next != sc_core::sc_max_time()) {
-      next_event_ = std::max(cycles_in(next), hart_.state().totals.cycles + 1);
+      next_event_ = std::max(clock_.cycles_in(next), hart_.state().totals.cycles + 1);
     }
+  }
+  if (config_.uses_global_quantum) {
+    const sc_time left = tlm::tlm_global_quantum::instance().compute_local_quantum();
+    next_event_ = std::max(next_event_, left == sc_core::SC_ZERO_TIME
+                                            ? hart_.state().totals.cycles + config_.quantum
+                                            : clock_.cycles_in(sc_core::sc_time_stamp() + left));
   }
   const auto pause = pauses_.upper_bound(hart_.state().totals.cycles);
   hart_.set_deadline(
       std::min({next_event_, config_.max_cycles, pause == pauses_.end() ? kNever : *pause}));
 }
 
-sc_time Core::time_of(u64 cycle) const {
-  return sc_time::from_value(cycle * config_.clock_period.value());
-}
-
-u64 Core::cycles_in(const sc_time& time) const {
-  const u64 period = config_.clock_period.value();
-  return time.value() / period + (time.value() % period != 0 ? 1 : 0);
-}
-
+// Asks for a grant if it holds none.
 const tlm::tlm_dmi* Core::direct_access(u32 address, u32 size) {
-  const auto covers = [&](const tlm::tlm_dmi& grant) {
-    return grant.get_start_address() <= address &&
-           u64{address} + size - 1 <= grant.get_end_address();
-  };
-  if (const auto found = std::ranges::find_if(grants_, covers); found != grants_.end()) {
-    return &*found;
+  if (!grants_.find(Access::Read, address, size) &&
+      grants_.request(*socket[0], Access::Read, address)) {
+    choose_window();
   }
-  tlm::tlm_generic_payload request;
-  prepare_payload(request, tlm::TLM_READ_COMMAND, address, nullptr, 0);
-  tlm::tlm_dmi grant;
-  if (!socket->get_direct_mem_ptr(request, grant) || !grant.is_read_allowed() || !covers(grant)) {
-    return nullptr;
-  }
-  grants_.push_back(grant);
-  choose_window();
-  return &grants_.back();
+  return grants_.find(Access::Read, address, size);
 }
 
 void Core::revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end) {
-  std::erase_if(grants_, [&](const tlm::tlm_dmi& grant) {
-    return grant.get_start_address() <= end && start <= grant.get_end_address();
-  });
+  grants_.revoke(start, end);
   choose_window();
 }
 
-// Without a cache, the window is the largest grant that takes reads and writes without a wait.
 void Core::choose_window() {
-  if (hart_.state().cache.target != nullptr) return;
-  Window best;
-  for (const tlm::tlm_dmi& grant : grants_) {
-    const bool waits = grant.get_read_latency() + grant.get_write_latency() > sc_core::SC_ZERO_TIME;
-    const u64 begin = std::max<u64>((grant.get_start_address() + 3) & ~u64{3}, kWindowMargin);
+  Window& ram = hart_.windows().ram();
+  if (ram.target != nullptr && ram.target != &granted_ram_) return;
+  RamView best;
+  for (const auto& [start, grant] : grants_.grants()) {
+    const u64 begin = std::max<u64>((start + 3) & ~u64{3}, kWindowMargin);
     const u64 end = (std::min<u64>(grant.get_end_address(), ~0U - kWindowMargin) + 1) & ~u64{3};
-    if (!grant.is_read_write_allowed() || waits || end <= begin + best.size) continue;
-    best = {static_cast<u32>(begin), static_cast<u32>(end - begin),
-            reinterpret_cast<std::uintptr_t>(grant.get_dmi_ptr()) - grant.get_start_address()};
+    if (!is_plain(grant) || end <= begin + best.bytes.size()) continue;
+    best = {static_cast<u32>(begin), {pointer_to(begin, grant), end - begin}};
   }
-  hart_.state().window = best;
-  engine_.invalidate();
+  if (best.range() == ram.in_place && best.bytes.data() == ram.at(best.base)) return;
+  granted_ram_ = PlainMemory(best);
+  ram = Window(granted_ram_, best.range());
+  forget_code();
 }
 
 std::optional<u16> Core::fetch(u32 address) {
   u16 half = 0;
-  if (const Window& window = hart_.state().window; window.contains(address, sizeof half)) {
-    std::memcpy(&half, window.at(address), sizeof half);
+  const Window& ram = hart_.windows().ram();
+  if (ram.in_place.contains(address, sizeof half)) {
+    std::memcpy(&half, ram.at(address), sizeof half);
     return half;
   }
-  if (hart_.state().mapped.addresses.contains(address, sizeof half)) return std::nullopt;
+  if (is_block_address(address)) return std::nullopt;
   if (const tlm::tlm_dmi* grant = direct_access(address, sizeof half)) {
-    std::memcpy(&half, grant->get_dmi_ptr() + (address - grant->get_start_address()), sizeof half);
+    if (grant->get_read_latency() != sc_core::SC_ZERO_TIME) return std::nullopt;
+    std::memcpy(&half, pointer_to(address, *grant), sizeof half);
     return half;
   }
+  if (config_.times_all_fetches) return std::nullopt;
   tlm::tlm_generic_payload request;
   prepare_payload(request, tlm::TLM_READ_COMMAND, address, &half, sizeof half);
   if (socket->transport_dbg(request) != sizeof half) return std::nullopt;
   return half;
 }
 
+std::optional<u64> Core::timed_fetch(u32 address, u32& word) {
+  if (is_block_address(address)) return std::nullopt;
+  const tlm::tlm_dmi* const grant = grants_.find(Access::Read, address, sizeof word);
+  if (grant == nullptr) return transfer(Access::Read, address, sizeof word, word);
+  std::memcpy(&word, pointer_to(address, *grant), sizeof word);
+  return clock_.cycles_in(grant->get_read_latency());
+}
+
+// No code runs from the windows beside the main one.
+bool Core::is_block_address(u32 address) {
+  const Window* const window = hart_.windows().find(address, 1);
+  return window != nullptr && window != &hart_.windows().ram();
+}
+
 std::optional<u64> Core::transfer(Access access, u32 address, u32 size, u32& value) {
   synchronize();
   sc_time delay = sc_core::SC_ZERO_TIME;
-  prepare_payload(payload_, access == Access::Read ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
-                  address, &value, size);
+  prepare_payload(payload_, command_for(access), address, &value, size);
   socket->b_transport(payload_, delay);
-  const u64 wait_cycles = cycles_in(sc_core::sc_time_stamp() + delay - local_time());
+  const u64 wait_cycles = clock_.cycles_in(sc_core::sc_time_stamp() + delay - local_time());
   notice_events();  // The access may have raised an interrupt or moved a timer.
-  if (payload_.is_response_error()) return std::nullopt;
+  if (!payload_.is_response_ok()) return std::nullopt;
   if (payload_.is_dmi_allowed()) direct_access(address, size);
   return wait_cycles;
-}
-
-OffloadResponse Core::offload(const OffloadRequest& request) {
-  OffloadTarget* const vector = hart_.state().vector.target;
-  if (vector != nullptr && is_vector_instruction(request.instruction))
-    return vector->offload(request);
-  OffloadResponse rejection;
-  for (OffloadTarget* target : offload_targets_) {
-    const OffloadResponse response = target->offload(request);
-    if (response.accepted) return response;
-    rejection.cycles = std::max(rejection.cycles, response.cycles);
-  }
-  return rejection;
 }
 
 u64 Core::time() { return read_time ? read_time(local_time() - sc_core::sc_time_stamp()) : 0; }

@@ -3,15 +3,22 @@
 #include <tlm_utils/simple_initiator_socket.h>
 
 #include <functional>
+#include <memory>
 #include <systemc>
 #include <tlm>
 #include <vector>
 
 #include "models/common/block.hpp"
-#include "models/core/engine/engine.hpp"
-#include "models/core/profile/profiler.hpp"
+#include "models/core/engine_options.hpp"
+#include "models/core/hart/hart.hpp"
+#include "models/core/offload_router.hpp"
+#include "models/core/profile/profile.hpp"
+#include "models/tlm/dmi_cache.hpp"
 
 namespace pqvp::core {
+
+class Engine;
+using pqvp::AccessObserver;
 
 struct CoreConfig {
   TimingModel timing = TimingModel::Cv32e40p;
@@ -21,15 +28,25 @@ struct CoreConfig {
   EngineOptions engine;
   u64 quantum = 100'000;  // The most cycles that the core runs ahead of the kernel.
   u64 max_cycles = kNever;
+  // Runs past other modules' events, up to the end of TLM-2.0's global quantum, or for `quantum`
+  // cycles if that is zero. Interrupts then arrive up to a quantum late.
+  bool uses_global_quantum = false;
+  // Fetches by b_transport where there is no DMI, and so pays the memory's delay. Otherwise that is
+  // left for memories without debug transport, and all others give their code for free.
+  bool times_all_fetches = false;
 };
 
-// The loosely-timed RV32IMAC core. It runs ahead of the kernel, but never past the kernel's next
-// event, so an interrupt lands on the same instruction whatever the quantum.
+// The loosely-timed RV32IMAC core. It runs ahead of the kernel, but by default never past the
+// kernel's next event, so an interrupt lands on the same instruction whatever the quantum.
 class Core final : public sc_core::sc_module, private HartPort {
  public:
   Core(const sc_core::sc_module_name& name, const CoreConfig& config);
+  ~Core() override;
 
   tlm_utils::simple_initiator_socket<Core> socket{"socket"};
+  // Any number of coprocessors, which are offered an instruction in the order of their binding.
+  OffloadRouter::Socket offload_socket{"offload_socket"};
+  // A line that is not bound stays low.
   sc_core::sc_in<bool> software_interrupt{"software_interrupt"};
   sc_core::sc_in<bool> timer_interrupt{"timer_interrupt"};
   sc_core::sc_in<bool> external_interrupt{"external_interrupt"};
@@ -43,22 +60,22 @@ class Core final : public sc_core::sc_module, private HartPort {
   // Called once, when the hart has halted.
   std::function<void()> on_halt = sc_core::sc_stop;
 
-  // Instructions that the core does not know are offered to each target in turn.
-  void attach(OffloadTarget& target) { offload_targets_.push_back(&target); }
-  // Vector instructions go to this one alone, and mstatus gains VS.
-  void attach_vector(OffloadTarget& unit);
   void attach(HostServices& host) { hart_.attach(host); }
-  // Loads and stores in `ram` go straight to `cache`, and instruction fetches past it.
-  void attach(DataCache& cache, const RamView& ram, AccessObserver* observer = nullptr);
-  // Loads and stores at `addresses` go straight to `block`, which must have no events.
-  void attach(MappedTarget& block, AddressRange addresses);
+  // A coprocessor without a socket. It is offered instructions before those on the socket.
+  void attach(OffloadTarget& target) { coprocessors_.attach(target, false); }
+  // The same for the vector unit.
+  void attach_vector(OffloadTarget& unit);
+  // Loads and stores at `addresses` go straight to `target`, in place of any other at that base.
+  // Its block must not have its own time. A cache becomes the main window, and tells `observer` of
+  // its transfers; without one, the main window is the largest DMI grant without latency.
+  void attach(MemoryTarget& target, AddressRange addresses, AccessObserver* observer = nullptr);
   // Reports stores to this range to the host services.
   void watch_stores(AddressRange range);
-  // Sends the core's loads and stores that touch these ranges to the precise path, and if either
-  // is not empty, all of the vector unit's. It may send others there too.
+  // Sends the core's loads and stores that touch these ranges to the slow path, and if either
+  // is not empty, all of the coprocessors'. It may send others there too.
   void guard(AddressRange loads, AddressRange stores);
   // For when code or the hart's stops have changed behind its back.
-  void forget_code() { engine_.invalidate(); }
+  void forget_code();
   // Has on_quantum called at the first instruction boundary at or past that cycle.
   void pause_at(u64 cycle) { pauses_.insert(cycle); }
   // From now on, and until the profile is taken.
@@ -72,39 +89,55 @@ class Core final : public sc_core::sc_module, private HartPort {
 
   // From the next instruction on, `executor` runs the hart; null gives it back to the engine.
   void substitute(Executor* executor);
-  // Keeps the hart's trail complete, at some cost in speed.
+  // Keeps the hart's history of instructions complete, at some cost in speed.
+  void keep_history(bool keeps);
+
+  // Released names, which models/compat/ defines.
+  void attach(DataCache& cache, const RamView& ram, AccessObserver* observer = nullptr);
   void keep_trail(bool keeps);
 
   Hart& hart() { return hart_; }
   const Hart& hart() const { return hart_; }
-  sc_core::sc_time time_of(u64 cycle) const;
+  sc_core::sc_time time_of(u64 cycle) const { return clock_.time_of(cycle); }
   sc_core::sc_time local_time() const { return time_of(hart_.state().totals.cycles); }
   Counters counters() const;
 
  private:
+  void before_end_of_elaboration() override;
+  void end_of_elaboration() override;
   void run();
   void synchronize();
-  u64 cycles_in(const sc_core::sc_time& time) const;
 
   const tlm::tlm_dmi* direct_access(u32 address, u32 size);
   void revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end);
   void choose_window();
+  bool is_block_address(u32 address);
 
   std::optional<u16> fetch(u32 address) override;
+  std::optional<u64> timed_fetch(u32 address, u32& word) override;
   std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) override;
-  OffloadResponse offload(const OffloadRequest& request) override;
+  OffloadResponse offload(const OffloadRequest& request) override {
+    return coprocessors_.offload(request);
+  }
+  OffloadTarget* direct_coprocessor(u32 instruction) override {
+    return coprocessors_.direct_coprocessor(instruction);
+  }
   u64 time() override;
   u32 possible_interrupts() override { return next_event_ != kNever ? timed_interrupts() : 0; }
 
   CoreConfig config_;
+  Clock clock_;
   Hart hart_;
-  Engine engine_;
-  Executor* executor_ = &engine_;
-  std::vector<OffloadTarget*> offload_targets_;
-  std::vector<tlm::tlm_dmi> grants_;
+  std::unique_ptr<Engine> engine_;
+  Executor* executor_;
+  OffloadRouter coprocessors_{offload_socket, clock_};
+  DmiCache grants_;
+  PlainMemory granted_ram_;
+  std::shared_ptr<MemoryTarget> released_cache_;
   tlm::tlm_generic_payload payload_;
   std::set<u64> pauses_;
-  std::optional<Profiler> profiler_;
+  std::unique_ptr<Profiler> profiler_;
+  sc_core::sc_signal<bool> unbound_line_{"unbound_line"};
   u64 next_event_ = kNever;
 };
 

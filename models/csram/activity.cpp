@@ -22,7 +22,7 @@ void Activity::record_error(u32 error, u32 address, u32 word) {
   last_error_ = {error, address, word};
 }
 
-Counters Activity::counters(const Scratchpad& direct) const {
+Counters Activity::counters(const DirectWindow& direct) const {
   return {{"loads", loads_ + direct.loads},
           {"stores", stores_ + direct.stores},
           {"instructions", instructions_},

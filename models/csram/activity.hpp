@@ -15,7 +15,7 @@ class Activity {
   // `error` is one of CSRAM_ERROR_*, and `word` the data of a store.
   void record_error(u32 error, u32 address, u32 word);
   // `direct` has the accesses that went past the link.
-  Counters counters(const Scratchpad& direct = {}) const;
+  Counters counters(const DirectWindow& direct = {}) const;
   // Of the last error.
   std::string error_message() const;
 

@@ -6,6 +6,9 @@
 namespace pqvp::csram {
 namespace {
 
+constexpr AddressRange kAddresses{
+    CSRAM_MEMORY_BASE, CSRAM_INSTRUCTION_BASE + CSRAM_INSTRUCTION_BYTES - CSRAM_MEMORY_BASE};
+
 std::vector<AddressWindow> windows(const Settings& settings) {
   return {{{CSRAM_MEMORY_BASE, static_cast<u32>(settings.at("size"))}, "C-SRAM", true},
           {{CSRAM_INSTRUCTION_BASE, CSRAM_INSTRUCTION_BYTES}, "C-SRAM instructions"}};
@@ -25,15 +28,18 @@ BlockType block_type() {
           .summary = "Memory of 128-bit lines with a vector ALU",
           .settings = {size},
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
-          .addresses = {CSRAM_MEMORY_BASE,
-                        CSRAM_INSTRUCTION_BASE + CSRAM_INSTRUCTION_BYTES - CSRAM_MEMORY_BASE},
-          .windows = windows};
+          .addresses = kAddresses,
+          .windows = windows,
+          .make_leak_rules = make_leak_rules};
 }
 
 Model::Model(const Settings& settings)
-    : lines_(settings.at("size") / sizeof(Line)),
-      scratchpad_{.memory = {CSRAM_MEMORY_BASE,
-                             {reinterpret_cast<u8*>(lines_.data()), settings.at("size")}}},
+    : Block({.state = {{{"line", sizeof(Line) / sizeof(u32),
+                         static_cast<u32>(settings.at("size") / sizeof(Line))}}},
+             .addresses = kAddresses}),
+      lines_(settings.at("size") / sizeof(Line)),
+      window_{.memory = {CSRAM_MEMORY_BASE,
+                         {reinterpret_cast<u8*>(lines_.data()), settings.at("size")}}},
       activity_(static_cast<u32>(lines_.size())) {}
 
 std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> data, u64 cycle) {
@@ -48,7 +54,7 @@ std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> dat
     grant = execute({address, word}, word, cycle);
   } else {
     grant = schedule_.grant_access(access, (address - CSRAM_MEMORY_BASE) / CSRAM_LINE_BYTES, cycle);
-    scratchpad_.memory.transfer(access, address, data);
+    window_.memory.transfer(access, address, data);
   }
   const auto wait = static_cast<u32>(grant - cycle);
   activity_.record(access, address, wait);
@@ -57,7 +63,7 @@ std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> dat
 
 u32 Model::error_of(Access access, u32 address, std::size_t size, u32 word) const {
   if (address < CSRAM_INSTRUCTION_BASE) {
-    return scratchpad_.memory.contains(address, size) ? CSRAM_ERROR_NONE : CSRAM_ERROR_ADDRESS;
+    return window_.memory.contains(address, size) ? CSRAM_ERROR_NONE : CSRAM_ERROR_ADDRESS;
   }
   if (access == Access::Read || size != sizeof word) return CSRAM_ERROR_NOT_A_WORD;
   const Instruction in(address, word);
@@ -76,29 +82,29 @@ u64 Model::execute(const Instruction& in, u32 word, u64 cycle) {
                              operation.reads >= 2 ? lines_[in.b] : result, result, word);
   if (on_result) on_result(CSRAM_MEMORY_BASE + in.d * CSRAM_LINE_BYTES, result);
   const u64 grant = schedule_.grant_instruction(in, operation.reads, cycle);
-  scratchpad_.idle_from = schedule_.idle_from();
+  window_.idle_from = schedule_.idle_from();
   return grant;
 }
 
 bool Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
-  if (!scratchpad_.memory.contains(address, data.size())) return false;
-  scratchpad_.memory.transfer(access, address, data);
+  if (!window_.memory.contains(address, data.size())) return false;
+  window_.memory.transfer(access, address, data);
   return true;
 }
 
 void Model::drain() {
   schedule_ = {};
-  scratchpad_.idle_from = 0;
+  window_.idle_from = 0;
 }
 
 std::vector<u32> Model::save_state() const {
-  std::vector<u32> state(scratchpad_.memory.bytes.size() / sizeof(u32));
-  std::memcpy(state.data(), lines_.data(), scratchpad_.memory.bytes.size());
+  std::vector<u32> state(window_.memory.bytes.size() / sizeof(u32));
+  std::memcpy(state.data(), lines_.data(), window_.memory.bytes.size());
   return state;
 }
 
 void Model::load_state(std::span<const u32> state) {
-  if (state.size_bytes() != scratchpad_.memory.bytes.size()) {
+  if (state.size_bytes() != window_.memory.bytes.size()) {
     throw std::invalid_argument("the state is not that of a C-SRAM of this size");
   }
   drain();

@@ -7,25 +7,26 @@
 namespace pqvp::csram {
 
 BlockType block_type();
+std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
 // It computes an instruction's result at once, and keeps only the times of those in flight.
-class Model final : public Block, private MappedTarget {
+class Model final : public Block, private MemoryTarget {
  public:
   explicit Model(const Settings& settings);
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
-  MappedTarget* mapped_target() override { return this; }
+  MemoryTarget* memory_target() override { return this; }
   std::vector<u32> save_state() const override;
   void load_state(std::span<const u32> state) override;
-  Counters counters() const override { return activity_.counters(scratchpad_); }
+  Counters counters() const override { return activity_.counters(window_); }
   void finish() override { drain(); }
   std::string rejection_reason() const override { return activity_.error_message(); }
 
  private:
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override;
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
-  Scratchpad* scratchpad() override { return &scratchpad_; }
+  DirectWindow* window() override { return &window_; }
 
   u32 error_of(Access access, u32 address, std::size_t size, u32 word) const;
   // Returns the cycle of the grant.
@@ -33,7 +34,7 @@ class Model final : public Block, private MappedTarget {
   void drain();
 
   std::vector<Line> lines_;
-  Scratchpad scratchpad_;
+  DirectWindow window_;
   Schedule schedule_;
   Activity activity_;
 };

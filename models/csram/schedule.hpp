@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "models/common/data_cache.hpp"
+#include "models/common/memory.hpp"
 #include "models/csram/instructions.hpp"
 
 namespace pqvp::csram {

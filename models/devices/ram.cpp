@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/common/payload.hpp"
+#include "models/tlm/payload.hpp"
 
 namespace pqvp {
 namespace {
@@ -21,10 +21,8 @@ Ram::Ram(const sc_core::sc_module_name& name, u64 size)
 }
 
 void Ram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
-  payload.set_response_status(check_plain_transfer(payload, size_));
-  if (payload.is_response_error()) return;
-  debug_transport(payload);
-  payload.set_dmi_allowed(true);
+  serve_from({bytes_, size_}, payload);
+  payload.set_dmi_allowed(payload.is_response_ok());
 }
 
 unsigned Ram::debug_transport(tlm::tlm_generic_payload& payload) {

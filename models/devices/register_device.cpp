@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
-#include "models/common/payload.hpp"
+#include "models/tlm/payload.hpp"
 
 namespace pqvp {
 
@@ -16,26 +17,25 @@ RegisterDevice::RegisterDevice(const sc_core::sc_module_name& name, u32 size, u3
 }
 
 void RegisterDevice::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  payload.set_response_status(check_plain_transfer(payload, size_));
-  if (payload.is_response_error()) return;
-  const auto offset = static_cast<u32>(payload.get_address());
-  const u32 length = payload.get_data_length();
-  if (!std::has_single_bit(length) || length < narrowest_ || length > 4 || offset % length != 0) {
-    payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
-    return;
-  }
-
-  if (delay != sc_core::SC_ZERO_TIME) wait(delay);
-  delay = sc_core::SC_ZERO_TIME;
-  u32 value = 0;
-  if (payload.is_write()) {
-    std::memcpy(&value, payload.get_data_ptr(), length);
-    write(offset, value);
-  } else if (payload.is_read()) {
-    value = peek(offset);
-    std::memcpy(payload.get_data_ptr(), &value, length);
-    after_read(offset);
-  }
+  if (delay != sc_core::SC_ZERO_TIME) wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
+  serve_payload(payload, size_, [&](u64 place, std::span<u8> data) {
+    const auto offset = static_cast<u32>(place);
+    const std::size_t length = data.size();
+    if (!std::has_single_bit(length) || length < narrowest_ || length > 4 || offset % length != 0) {
+      return length == width_of(payload) ? tlm::TLM_BURST_ERROR_RESPONSE
+                                         : tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+    }
+    u32 value = 0;
+    if (payload.is_write()) {
+      std::memcpy(&value, data.data(), length);
+      write(offset, value);
+    } else {
+      value = peek(offset);
+      std::memcpy(data.data(), &value, length);
+      after_read(offset);
+    }
+    return tlm::TLM_OK_RESPONSE;
+  });
 }
 
 unsigned RegisterDevice::debug_transport(tlm::tlm_generic_payload& payload) {

@@ -44,7 +44,10 @@ u32 Request::defect(AddressRange ram) const {
 u64 Job::move(Access access, u32 address, std::span<u8> data) {
   u64 cycles = 0;
   for_each_word(address, data, [&](u32 word_address, std::span<u8> part) {
-    cycles += 1 + ram_.transfer(access, word_address, part);
+    const std::optional<u32> wait = ram_.transfer(access, word_address, part, due_ + cycles);
+    if (!wait && access == Access::Read) std::ranges::fill(part, 0);
+    has_met_bus_error_ |= !wait;
+    cycles += 1 + wait.value_or(0);
     if (access == Access::Write) ++record_.dma_writes;
   });
   return cycles;

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "models/common/ram_port.hpp"
+#include "models/common/memory.hpp"
 #include "models/mckeycutter/activity.hpp"
 #include "models/mckeycutter/timing.hpp"
 
@@ -41,11 +41,13 @@ class Job {
   virtual void step() = 0;
 
   const JobRecord& record() const { return record_; }
+  // A failed read gives zeros and a failed write is lost. The job goes on to its end.
+  bool has_met_bus_error() const { return has_met_bus_error_; }
 
  protected:
   static constexpr u32 kBurstBytes = 64;
 
-  Job(const Request& request, RamPort& ram, u64 start)
+  Job(const Request& request, MemoryTarget& ram, u64 start)
       : request_(request), due_(start), record_{request.command, request.count}, ram_(ram) {}
 
   // Returns the cycles that it takes.
@@ -59,10 +61,12 @@ class Job {
   JobRecord record_;
 
  private:
-  RamPort& ram_;
+  MemoryTarget& ram_;
+  bool has_met_bus_error_ = false;
 };
 
-std::unique_ptr<Job> start_sort(const Request& request, RamPort& ram, u64 start);
-std::unique_ptr<Job> start_keys(const Request& request, RamPort& ram, u64 start, ArrayShape shape);
+std::unique_ptr<Job> start_sort(const Request& request, MemoryTarget& ram, u64 start);
+std::unique_ptr<Job> start_keys(const Request& request, MemoryTarget& ram, u64 start,
+                                ArrayShape shape);
 
 }  // namespace pqvp::mckeycutter

@@ -12,7 +12,7 @@ namespace {
 // not made at all.
 class KeyJob final : public Job {
  public:
-  KeyJob(const Request& request, RamPort& ram, u64 start, ArrayShape shape)
+  KeyJob(const Request& request, MemoryTarget& ram, u64 start, ArrayShape shape)
       : Job(request, ram, start), set_(kSets[request.set]), shape_(shape), a_idle_(start) {}
 
   void step() override {
@@ -112,7 +112,8 @@ class KeyJob final : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> start_keys(const Request& request, RamPort& ram, u64 start, ArrayShape shape) {
+std::unique_ptr<Job> start_keys(const Request& request, MemoryTarget& ram, u64 start,
+                                ArrayShape shape) {
   return std::make_unique<KeyJob>(request, ram, start, shape);
 }
 

@@ -16,6 +16,21 @@ std::vector<AddressWindow> windows(const Settings& /*settings*/) {
   return {{kAddresses, fmt::format("Mckeycutter, interrupt {}", MCKEYCUTTER_INTERRUPT)}};
 }
 
+// The registers after COMMAND.
+StateLayout state_layout() {
+  return {{{"status"},
+           {"enable"},
+           {"set"},
+           {"source"},
+           {"destination"},
+           {"public_key"},
+           {"count"},
+           {"seeds"},
+           {"run_bits"},
+           {"keys"},
+           {"attempts"}}};
+}
+
 }  // namespace
 
 BlockType block_type() {
@@ -28,19 +43,23 @@ BlockType block_type() {
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .addresses = kAddresses,
           .windows = windows,
-          .interrupt_source = MCKEYCUTTER_INTERRUPT};
+          .interrupt_source = MCKEYCUTTER_INTERRUPT,
+          .make_leak_rules = make_leak_rules,
+          // The constant is for jobs so short that 1% of them is less than a cycle.
+          .job_tolerance = {.percent = 1, .cycles = 2}};
 }
 
 Model::Model(const Settings& settings)
-    : shape_{static_cast<u32>(settings.at("array_size")), static_cast<u32>(settings.at("stages"))} {
-  if (shape_.size % 32 != 0) {
+    : Block({.state = state_layout(), .addresses = kAddresses}),
+      array_{static_cast<u32>(settings.at("array_size")), static_cast<u32>(settings.at("stages"))} {
+  if (array_.size % 32 != 0) {
     throw InputError(fmt::format("mckeycutter.array_size = {} is not a multiple of 32; use {}",
-                                 shape_.size, (shape_.size + 16) / 32 * 32));
+                                 array_.size, (array_.size + 16) / 32 * 32));
   }
-  if (shape_.size % shape_.stages != 0) {
+  if (array_.size % array_.stages != 0) {
     throw InputError(fmt::format(
         "mckeycutter.stages = {} does not divide array_size = {}; use --set mckeycutter.stages={}",
-        shape_.stages, shape_.size, shape_.size / 2));
+        array_.stages, array_.size, array_.size / 2));
   }
 }
 
@@ -109,12 +128,12 @@ void Model::start(u32 command, u64 cycle) {
                         read(MCKEYCUTTER_REG_COUNT),
                         read(MCKEYCUTTER_REG_SEEDS),
                         read(MCKEYCUTTER_REG_RUN_BITS)};
-  if (const u32 cause = request.defect(ram_->addresses()); cause != 0) return refuse(cause);
+  if (const u32 cause = request.defect(ram_addresses_); cause != 0) return refuse(cause);
   at(MCKEYCUTTER_REG_STATUS) = MCKEYCUTTER_STATUS_BUSY;
   busy_from_ = cycle + 1;
   job_ = command == MCKEYCUTTER_COMMAND_SORT
              ? start_sort(request, *ram_, busy_from_ + kStartCycles)
-             : start_keys(request, *ram_, busy_from_ + kStartCycles, shape_);
+             : start_keys(request, *ram_, busy_from_ + kStartCycles, array_);
 }
 
 void Model::refuse(u32 cause) {
@@ -144,8 +163,12 @@ void Model::end_job() {
   activity_.record(record);
   at(MCKEYCUTTER_REG_KEYS) = record.keys;
   at(MCKEYCUTTER_REG_ATTEMPTS) = record.attempts;
-  at(MCKEYCUTTER_REG_STATUS) =
-      (read(MCKEYCUTTER_REG_STATUS) & kErrorBits) | MCKEYCUTTER_STATUS_DONE;
+  at(MCKEYCUTTER_REG_STATUS) &= kErrorBits;
+  if (job_->has_met_bus_error()) {
+    refuse(MCKEYCUTTER_CAUSE_BUS);
+  } else {
+    at(MCKEYCUTTER_REG_STATUS) |= MCKEYCUTTER_STATUS_DONE;
+  }
   job_.reset();
 }
 

@@ -6,16 +6,20 @@
 namespace pqvp::mckeycutter {
 
 BlockType block_type();
+std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
 // The registers, and the job that they have started.
-class Model final : public Block, private MappedTarget, private Worker {
+class Model final : public Block, private MemoryTarget, private Worker {
  public:
   // Throws InputError if the stages do not divide the array.
   explicit Model(const Settings& settings);
 
-  MappedTarget* mapped_target() override { return this; }
+  MemoryTarget* memory_target() override { return this; }
   Worker* worker() override { return this; }
-  void attach_ram(RamPort& ram) override { ram_ = &ram; }
+  void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
+    ram_ = &memory;
+    ram_addresses_ = addresses;
+  }
   bool interrupt() const override;
   bool busy() const override { return job_ != nullptr; }
   std::vector<u32> save_state() const override;
@@ -37,8 +41,9 @@ class Model final : public Block, private MappedTarget, private Worker {
   void refuse(u32 cause);
   void end_job();
 
-  ArrayShape shape_;
-  RamPort* ram_ = nullptr;
+  ArrayShape array_;
+  MemoryTarget* ram_ = nullptr;
+  AddressRange ram_addresses_;
   std::array<u32, MCKEYCUTTER_REG_ATTEMPTS / 4 + 1> registers_{};
   std::unique_ptr<Job> job_;
   u64 busy_from_ = 0;

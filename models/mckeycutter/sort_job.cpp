@@ -8,7 +8,7 @@ namespace {
 
 class SortJob final : public Job {
  public:
-  SortJob(const Request& request, RamPort& ram, u64 start)
+  SortJob(const Request& request, MemoryTarget& ram, u64 start)
       : Job(request, ram, start), words_(request.count) {}
 
   void step() override {
@@ -37,7 +37,7 @@ class SortJob final : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> start_sort(const Request& request, RamPort& ram, u64 start) {
+std::unique_ptr<Job> start_sort(const Request& request, MemoryTarget& ram, u64 start) {
   return std::make_unique<SortJob>(request, ram, start);
 }
 

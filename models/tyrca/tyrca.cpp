@@ -64,12 +64,21 @@ BlockType block_type() {
                         .help = "Keccak rounds in one cycle; the RTL has 1"}},
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
-          .operands_read = operands_read};
+          .operands_read = operands_read,
+          .make_leak_rules = make_leak_rules};
 }
 
-Model::Model(const Settings& settings) {
+Model::Model(const Settings& settings)
+    : Block({.state = {{{"t"}, {"u"}, {"a_high"}, {"b_high"}, {"keccak", 50}}}}) {
   const u64 rounds_per_cycle = settings.at("keccak_rounds_per_cycle");
   permute_cycles_ = (kKeccakRounds + rounds_per_cycle - 1) / rounds_per_cycle + 1;
+}
+
+bool Model::decodes(u32 instruction) const { return bits(instruction, 6, 0) == TYRCA_OPCODE; }
+
+bool Model::writes_rd(u32 instruction) const {
+  return bits(instruction, 14, 12) != TYRCA_UNIT_KECCAK ||
+         bits(instruction, 31, 25) == TYRCA_KECCAK_READ;
 }
 
 OffloadResponse Model::offload(const OffloadRequest& request) {
@@ -79,7 +88,7 @@ OffloadResponse Model::offload(const OffloadRequest& request) {
 }
 
 OffloadResponse Model::execute(const OffloadRequest& request) {
-  if (bits(request.instruction, 6, 0) != TYRCA_OPCODE) return kRejected;
+  if (!decodes(request.instruction)) return kRejected;
   const u32 operation = bits(request.instruction, 31, 25);
   const u32 a = request.operands[0];
   const u32 b = request.operands[1];

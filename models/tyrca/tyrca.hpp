@@ -8,6 +8,7 @@
 namespace pqvp::tyrca {
 
 BlockType block_type();
+std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
 // The loosely-timed model of TYRCA; see docs/tyrca.md.
 class Model final : public Block, public OffloadTarget {
@@ -15,6 +16,9 @@ class Model final : public Block, public OffloadTarget {
   explicit Model(const Settings& settings);
 
   OffloadResponse offload(const OffloadRequest& request) override;
+  bool decodes(u32 instruction) const override;
+  bool writes_rd(u32 instruction) const override;
+  bool ignores_time() const override { return true; }
 
   OffloadTarget* offload_target() override { return this; }
   std::vector<u32> save_state() const override;

@@ -57,11 +57,13 @@ u64 MemoryPort::move(bool stores, u32 address, std::span<u8> data) const {
   if (!addresses_.contains(address, size)) {
     const u32 inside =
         addresses_.contains(address, 1) ? addresses_.base + addresses_.size - address : 0;
-    if (inside != 0) ram_->transfer_range(access, address, data.first(inside));
+    if (inside != 0) ram_->transfer_range(access, address, data.first(inside), 0);
     throw BusFault("vector", access, address + inside);
   }
   const u64 beats = ((address + size - 1) >> shift_) - (address >> shift_) + 1;
-  return beats + ram_->transfer_range(access, address, data);
+  const auto [wait, failed_at] = ram_->transfer_range(access, address, data, 0);
+  if (failed_at) throw BusFault("vector", access, *failed_at);
+  return beats + wait;
 }
 
 }  // namespace pqvp::vector

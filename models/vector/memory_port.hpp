@@ -1,18 +1,18 @@
 #pragma once
 
-#include "models/common/ram_port.hpp"
+#include "models/common/memory.hpp"
 #include "models/vector/plan.hpp"
 
 namespace pqvp::vector {
 
-// Does loads and stores, and counts their cycles. Throws BusFault outside RAM.
+// Does loads and stores, and counts their cycles. Throws BusFault outside RAM and for a bus error.
 class MemoryPort {
  public:
   explicit MemoryPort(u32 bytes) : shift_(std::countr_zero(bytes)) {}
 
-  void attach(RamPort& ram) {
+  void connect(MemoryTarget& ram, AddressRange addresses) {
     ram_ = &ram;
-    addresses_ = ram.addresses();
+    addresses_ = addresses;
   }
   // Returns the beats and the waits.
   u64 transfer(const Plan& plan, const Fields& fields, u32 base, u32 stride, State& state) const;
@@ -22,7 +22,7 @@ class MemoryPort {
   u64 move(bool stores, u32 address, std::span<u8> data) const;
 
   int shift_;
-  RamPort* ram_ = nullptr;
+  MemoryTarget* ram_ = nullptr;
   AddressRange addresses_;
 };
 

@@ -1,7 +1,5 @@
 #include "models/vector/vector.hpp"
 
-#include <fmt/format.h>
-
 #include <stdexcept>
 
 namespace pqvp::vector {
@@ -21,6 +19,14 @@ bool is_supported(u32 vtype) {
 
 SettingSpec power_of_two(std::string key, u64 initial, u64 min, u64 max, std::string help) {
   return {std::move(key), Unit::Count, initial, min, max, std::move(help), {}, true};
+}
+
+StateLayout state_layout(const Settings& settings) {
+  StateLayout layout{.fields = {{"v", static_cast<u32>(settings.at("vlen") / 32), kRegisters}},
+                     .holds_results = true};
+  for (const u32 number : kSavedCsrs)
+    layout.fields.push_back({std::string(vector_csr_name(number))});
+  return layout;
 }
 
 std::optional<u8> operands_read(u32 instruction) {
@@ -52,11 +58,13 @@ BlockType block_type() {
                                     "Bits that the memory port moves in a cycle; the RTL has 32")},
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
-          .operands_read = operands_read};
+          .operands_read = operands_read,
+          .make_leak_rules = make_leak_rules};
 }
 
 Model::Model(const Settings& settings)
-    : state_{static_cast<u32>(settings.at("vlen") / 8)},
+    : Block({.state = state_layout(settings)}),
+      state_{static_cast<u32>(settings.at("vlen") / 8)},
       step_shift_(std::countr_zero(4 * settings.at("lanes"))),
       memory_(static_cast<u32>(settings.at("port_width") / 8)),
       plans_(1 << kPlanBits) {}
@@ -203,17 +211,6 @@ void Model::load_state(std::span<const u32> state) {
   }
   std::memcpy(state_.registers.data(), state.data(), state_.registers.size());
   for (const u32 number : kSavedCsrs) write_csr(number, state[word++]);
-}
-
-std::vector<std::string> Model::result_names() const {
-  std::vector<std::string> names;
-  const u32 words = state_.register_bytes / 4;
-  names.reserve(std::size_t{kRegisters} * words + std::size(kSavedCsrs));
-  for (u32 i = 0; i < kRegisters * words; ++i) {
-    names.push_back(fmt::format("word {} of v{}", i % words, i / words));
-  }
-  names.insert(names.end(), {"vtype", "vl", "vstart", "vcsr"});
-  return names;
 }
 
 }  // namespace pqvp::vector

@@ -7,16 +7,18 @@
 namespace pqvp::vector {
 
 BlockType block_type();
+std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
 class Model final : public Block, private OffloadTarget {
  public:
   explicit Model(const Settings& settings);
 
   OffloadTarget* offload_target() override { return this; }
-  void attach_ram(RamPort& ram) override { memory_.attach(ram); }
+  void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
+    memory_.connect(memory, addresses);
+  }
   std::vector<u32> save_state() const override;
   void load_state(std::span<const u32> state) override;
-  std::vector<std::string> result_names() const override;
   Counters counters() const override { return activity_.counters(); }
   std::string rejection_reason() const override { return std::string(rejection_reason_); }
 
@@ -28,7 +30,9 @@ class Model final : public Block, private OffloadTarget {
   };
 
   OffloadResponse offload(const OffloadRequest& request) override;
+  bool writes_rd(u32 instruction) const override { return writes_scalar(instruction); }
   bool ignores_time() const override { return true; }
+  bool is_vector_unit() const override { return true; }
 
   OffloadResponse execute(const OffloadRequest& request);
   OffloadResponse access_csr(const OffloadRequest& request);

@@ -22,8 +22,9 @@ constexpr u32 kSlots = kMaxRows * kMaxLanes;
 
 }  // namespace
 
-Backdoor::Backdoor(RtlInstance& rtl, const Config& config)
-    : line_size_(config.line_size),
+Backdoor::Backdoor(RtlInstance& rtl, const Config& config, const Backing& ram)
+    : ram_(ram),
+      line_size_(config.line_size),
       lines_(config.lines()),
       offset_bits_(std::countr_zero(line_size_)),
       lane_bits_(std::countr_zero(config.row_lines())),
@@ -46,41 +47,37 @@ u32 Backdoor::address_in(u32 index) const {
   return entry(index) >> kFlagBits << tag_shift_ | index << offset_bits_;
 }
 
-void Backdoor::transfer(Access access, u32 address, std::span<u8> data) {
+bool Backdoor::transfer(Access access, u32 address, std::span<u8> data) {
+  if (!ram_.addresses().contains(address, static_cast<u32>(data.size()))) return false;
   while (!data.empty()) {
     const u32 offset = address & (line_size_ - 1);
     const auto part = data.first(std::min<std::size_t>(data.size(), line_size_ - offset));
     const u32 index = index_of(address);
     const bool resident = (entry(index) & kValid) != 0 && address_in(index) == address - offset;
-    u8* newest = resident ? data_of(index) + offset : ram_.at(address);
-    if (access == Access::Read) {
-      std::copy_n(newest, part.size(), part.begin());
-    } else {
-      std::ranges::copy(part, newest);
-      if (resident) std::ranges::copy(part, ram_.at(address));
-    }
+    if (resident) RamView{address - offset, data_of(index)}.transfer(access, address, part);
+    const bool reaches_ram = !resident || access == Access::Write;
+    if (reaches_ram && !ram_.link().debug_transfer(access, address, part)) return false;
     address += static_cast<u32>(part.size());
     data = data.subspan(part.size());
+  }
+  return true;
+}
+
+void Backdoor::move_line(Access access, u32 index) const {
+  const u32 address = address_in(index);
+  if (!ram_.addresses().contains(address, line_size_)) {
+    throw Mismatch(fmt::format("cache: the RTL holds {:#010x}, which is not in RAM", address));
+  }
+  if (!ram_.link().debug_transfer(access, address, data_of(index))) {
+    throw InputError(fmt::format(
+        "cache: moving the RTL's line at {:#010x} needs DMI or debug transport there", address));
   }
 }
 
 void Backdoor::publish() {
   for (u32 index = 0; index < lines_; ++index) {
-    if ((entry(index) & kDirty) == 0) continue;
-    const u32 address = address_in(index);
-    if (!ram_.contains(address, line_size_)) {
-      throw Mismatch(fmt::format("cache: the RTL holds {:#010x}, which is not in RAM", address));
-    }
-    std::copy_n(data_of(index), line_size_, ram_.at(address));
+    if ((entry(index) & kDirty) != 0) move_line(Access::Write, index);
   }
-}
-
-std::vector<u32> Backdoor::resident_lines() const {
-  std::vector<u32> addresses;
-  for (u32 index = 0; index < lines_; ++index) {
-    if ((entry(index) & kValid) != 0) addresses.push_back(address_in(index));
-  }
-  return addresses;
 }
 
 std::vector<u32> Backdoor::save_state() const {
@@ -102,8 +99,9 @@ void Backdoor::load_state(std::span<const u32> state) {
   const auto lines = state.subspan(kFormatWords);
   for (u32 index = 0; index < lines_; ++index) {
     const u32 address = lines[index] & ~kFlags;
-    if (lines[index] != 0 && ((lines[index] & kValid) == 0 || address % line_size_ != 0 ||
-                              index_of(address) != index || !ram_.contains(address, line_size_))) {
+    if (lines[index] != 0 &&
+        ((lines[index] & kValid) == 0 || address % line_size_ != 0 || index_of(address) != index ||
+         !ram_.addresses().contains(address, line_size_))) {
       throw InputError(
           fmt::format("cache: line {} of the saved state cannot be {:#010x}", index, lines[index]));
     }
@@ -115,7 +113,7 @@ void Backdoor::load_state(std::span<const u32> state) {
   for (u32 index = 0; index < lines_; ++index) {
     const u32 word = lines[index];
     entries_[slot_of(index)] = word >> tag_shift_ << kFlagBits | (word & kFlags);
-    if (word != 0) std::copy_n(ram_.at(word & ~kFlags), line_size_, data_of(index));
+    if (word != 0) move_line(Access::Read, index);
   }
 }
 

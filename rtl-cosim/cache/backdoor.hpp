@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "models/cache/config.hpp"
-#include "models/common/data_cache.hpp"
+#include "models/cache/backing.hpp"
 #include "rtl-cosim/harness/rtl_instance.hpp"
 
 namespace pqvp::cache {
@@ -17,12 +16,11 @@ inline constexpr u32 kMaxRows = 1024;
 class Backdoor {
  public:
   // Throws InputError unless the plug-in's STATE is laid out as ours is.
-  Backdoor(RtlInstance& rtl, const Config& config);
+  Backdoor(RtlInstance& rtl, const Config& config, const Backing& ram);
 
-  void attach(RamView ram) { ram_ = ram; }
-  void transfer(Access access, u32 address, std::span<u8> data);
+  bool transfer(Access access, u32 address, std::span<u8> data);
+  // Copies the dirty lines to RAM. They stay dirty.
   void publish();
-  std::vector<u32> resident_lines() const;
   std::vector<u32> save_state() const;
   void load_state(std::span<const u32> state);
 
@@ -32,14 +30,17 @@ class Backdoor {
   u32 index_of(u32 address) const { return (address >> offset_bits_) & (lines_ - 1); }
   u32 entry(u32 index) const { return entries_[slot_of(index)]; }
   u32 address_in(u32 index) const;
-  u8* data_of(u32 index) const { return data_ + slot_of(index) * kMaxLineBytes; }
+  std::span<u8> data_of(u32 index) const {
+    return {data_ + slot_of(index) * kMaxLineBytes, line_size_};
+  }
+  void move_line(Access access, u32 index) const;
 
+  const Backing& ram_;
   u32 line_size_;
   u32 lines_;
   int offset_bits_;
   int lane_bits_;
   int tag_shift_;
-  RamView ram_;
   u64* format_ = nullptr;
   u32* entries_ = nullptr;
   u8* data_ = nullptr;

@@ -10,7 +10,6 @@
 #include "rtl-cosim/buses/obi/transactor.hpp"
 #include "rtl-cosim/cache/backdoor.hpp"
 #include "rtl-cosim/cache/harness.hpp"
-#include "rtl-cosim/lockstep/rtl_data_cache.hpp"
 
 namespace pqvp::cache {
 namespace {
@@ -38,14 +37,15 @@ u64 most_visits(u32 instruction, u64 m) {
 
 enum StallStream : u32 { kOffloads = 32, kAccesses, kRefills, kEvictions };
 
-class RtlCache final : public Block, private OffloadTarget, public RtlDataCache {
+class RtlCache final : public Block, private OffloadTarget, private MemoryTarget {
  public:
   RtlCache(std::unique_ptr<RtlInstance> rtl, const Config& config, const CosimOptions& options)
       : config_(config),
         rtl_(std::move(rtl)),
         harness_(*rtl_, config),
         transactor_(*rtl_, {options.stall_seed, kOffloads}),
-        backdoor_(*rtl_, config),
+        ram_(config.line_size),
+        backdoor_(*rtl_, config, ram_),
         access_stalls_(options.stall_seed, kAccesses) {
     if (options.stall_seed) {
       harness_.refill.stall = Stalls(options.stall_seed, kRefills);
@@ -55,10 +55,9 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
       activity_.record_refill();
       watchdog_.saw_progress();
     };
-    harness_.evict.on_burst = [this](u32 address) {
+    harness_.evict.on_burst = [this](u32 /*address*/) {
       activity_.record_write_back();
       watchdog_.saw_progress();
-      if (on_write_back) on_write_back(address);
     };
     harness_.on_slow_instruction = [this] { activity_.record_slow_instruction(*this); };
     run_until("is not ready", [this] { return harness_.ready(); });
@@ -67,7 +66,18 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
   }
 
   OffloadTarget* offload_target() override { return this; }
-  DataCache* data_cache() override { return this; }
+  MemoryTarget* memory_target() override { return this; }
+  void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
+    require_whole_lines(addresses, config_);
+    harness_.connect(memory, addresses);
+    ram_.connect(memory, addresses);
+    window_.memory = ram_.direct();
+    memory.on_window_change = [this] {
+      ram_.refresh();
+      window_.memory = ram_.direct();
+      if (on_window_change) on_window_change();
+    };
+  }
   std::vector<u32> save_state() const override { return backdoor_.save_state(); }
   void load_state(std::span<const u32> state) override {
     backdoor_.load_state(state);
@@ -77,32 +87,29 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
   void finish() override {
     transactor_.finish();
     harness_.check_drained();
+    backdoor_.publish();
   }
 
  private:
   OffloadResponse offload(const OffloadRequest& request) override {
     expect_visits(most_visits(request.instruction, element_bits_));
-    const OffloadResponse response = transactor_.offload(request, watchdog_);
+    OffloadResponse response = transactor_.offload(request, watchdog_);
     if (response.accepted && operation_of(request.instruction) == Operation::Configure) {
       element_bits_ = std::min<u32>(request.operands[0], CACHE_MAX_BITS);
     }
     activity_.record(request, response);
+    response.cycles += memory_wait();
     return response;
   }
 
-  void attach(RamView ram) override {
-    harness_.attach(ram);
-    backdoor_.attach(ram);
-  }
-  u32 line_bytes() const override { return config_.line_size; }
-  const u64& refills() const override { return activity_.refills(); }
-  std::vector<u32> resident_lines() const override { return backdoor_.resident_lines(); }
-  void publish() override { backdoor_.publish(); }
-  void debug_transfer(Access access, u32 address, std::span<u8> data) override {
-    backdoor_.transfer(access, address, data);
+  bool is_clocked() const override { return false; }
+  DirectWindow* window() override { return &window_; }
+  bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
+    return backdoor_.transfer(access, address, data);
   }
 
-  u32 transfer(Access access, u32 address, std::span<u8> data) override {
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data,
+                              u64 /*cycle*/) override {
     const u32 first = address % obi::kWordBytes;
     const obi::ManagerPins request = obi::request_for(access, address, data);
     expect_visits(1);
@@ -121,7 +128,7 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
       data[i] = static_cast<u8>(word >> 8 * (first + i));
     }
     activity_.record_wait(wait);
-    return static_cast<u32>(wait);
+    return static_cast<u32>(wait + memory_wait());
   }
 
   u64 write_back() override {
@@ -131,8 +138,10 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
                                  [this] { return harness_.last_cycle().write_back_done; });
     harness_.request_write_back(false);
     activity_.record_wait(cycles);
-    return cycles;
+    return cycles + memory_wait();
   }
+
+  u64 memory_wait() { return harness_.refill.take_wait() + harness_.evict.take_wait(); }
 
   // Each visit to a line takes two cycles, and may evict one line and refill another.
   void expect_visits(u64 visits) {
@@ -164,11 +173,15 @@ class RtlCache final : public Block, private OffloadTarget, public RtlDataCache 
   std::unique_ptr<RtlInstance> rtl_;
   Harness harness_;
   cvxif::Transactor transactor_;  // Ends the reset, so it comes after the harness.
+  Backing ram_;
   Backdoor backdoor_;
   Stalls access_stalls_;
   Watchdog watchdog_;
   u32 element_bits_ = 1;
   Activity activity_;
+  DirectWindow window_{.kind = DirectWindow::Kind::FetchOnly,
+                       .line_shift = static_cast<u32>(std::countr_zero(config_.line_size)),
+                       .refills = &activity_.refills()};
 };
 
 }  // namespace

@@ -30,11 +30,11 @@ Harness::Harness(RtlInstance& rtl, const Config& config)
   rtl.listen(*this);
 }
 
-void Harness::attach(RamView ram) {
-  ram_base_ = ram.base;
-  ram_size_ = static_cast<u32>(ram.bytes.size());
-  refill.attach(ram);
-  evict.attach(ram);
+void Harness::connect(MemoryTarget& ram, AddressRange addresses) {
+  ram_base_ = addresses.base;
+  ram_size_ = addresses.size;
+  refill.connect(ram, addresses);
+  evict.connect(ram, addresses);
 }
 
 void Harness::check_drained() const {

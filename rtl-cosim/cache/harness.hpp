@@ -23,7 +23,7 @@ class Harness final : private ClockListener {
   Harness(const Harness&) = delete;
   Harness& operator=(const Harness&) = delete;
 
-  void attach(RamView ram);
+  void connect(MemoryTarget& ram, AddressRange addresses);
   bool ready() const { return ready_ != 0; }
   void request_write_back(bool request) { write_back_request_ = request; }
   const Outputs& last_cycle() const { return last_cycle_; }

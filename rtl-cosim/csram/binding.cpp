@@ -23,7 +23,7 @@ std::span<u8> backdoor_of(const RtlInstance& rtl, u32 size) {
   return {static_cast<u8*>(registers[0].value), size};
 }
 
-class RtlCsram final : public Block, private MappedTarget, private ClockListener {
+class RtlCsram final : public Block, private MemoryTarget, private ClockListener {
  public:
   RtlCsram(std::unique_ptr<RtlInstance> rtl, u32 size, const CosimOptions& options)
       : transactor_(std::move(rtl), "core", options),
@@ -38,7 +38,7 @@ class RtlCsram final : public Block, private MappedTarget, private ClockListener
     transactor_.start();
   }
 
-  MappedTarget* mapped_target() override { return this; }
+  MemoryTarget* memory_target() override { return this; }
   Counters counters() const override { return activity_.counters(); }
   std::string rejection_reason() const override { return activity_.error_message(); }
   void finish() override { transactor_.finish(); }

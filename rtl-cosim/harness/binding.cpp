@@ -56,7 +56,7 @@ std::unique_ptr<RtlInstance> RtlRequest::load() const {
 
 void RtlRequest::require_plain_state(const RtlInstance& rtl) const {
   if (!for_lockstep) return;
-  const std::size_t words = type.make_model(settings)->save_state().size();
+  const std::size_t words = type.make_model(settings)->shape.state.words();
   if (rtl.state_words() != words) {
     rtl.refuse(fmt::format("lockstep compares {} words of state, and its STATE has {}", words,
                            rtl.state_words()));

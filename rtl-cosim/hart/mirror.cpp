@@ -42,7 +42,7 @@ void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
     state.timing.note_misalignment(state.x[in.rs1] + in.imm, access_size(in.row()), state.pipeline);
   }
   state.totals.add(tally.events);
-  state.trail.note(retired.pc);
+  state.history.note(retired.pc);
   if (retired.rd != 0) state.x[retired.rd] = retired.rd_value;
   state.pc = retired.next_pc;
   self_jumps_ = retired.next_pc == retired.pc ? self_jumps_ + 1 : 0;

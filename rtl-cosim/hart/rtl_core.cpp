@@ -64,7 +64,7 @@ bool RtlCore::measures(std::string_view counter) const {
 
 bool RtlCore::has_state() const { return rtl_.state_words() == kStateWords; }
 
-void RtlCore::require_handover() const {
+void RtlCore::require_switching() const {
   for (const std::string_view port : {Rvfi::kFirst, HaltPorts::kFirst, {"boot_addr_i"}}) {
     if (!rtl_.has_port(port)) rtl_.refuse(fmt::format("--rtl-from needs the port {}", port));
   }
@@ -84,7 +84,7 @@ void RtlCore::take_over() {
   if (offloads_) offloads_->reset();
   rtl_.release_reset();
   if (has_state()) rtl_.load_state(save_state(hart_));
-  if (in_lockstep_) follower_.emplace(hart_, offloads_.has_value(), has_vector);
+  if (in_lockstep_) comparer_.emplace(hart_, offloads_.has_value(), has_vector);
   mirror_.restart();
   has_left_ = false;
   quiet_cycles_ = 0;
@@ -113,7 +113,7 @@ void RtlCore::drive_inputs() {
   if (host_calls_) host_calls_->skip = 0;
   const u32 lines = hart_.csrs().interrupt_lines();
   if (!interrupts_) return;
-  if (follower_) follower_->saw_interrupt_lines(lines);
+  if (comparer_) comparer_->saw_interrupt_lines(lines);
   interrupts_->software = (lines & interrupt_bit(Cause::SoftwareInterrupt)) != 0;
   interrupts_->timer = (lines & interrupt_bit(Cause::TimerInterrupt)) != 0;
   interrupts_->external = (lines & interrupt_bit(Cause::ExternalInterrupt)) != 0;
@@ -149,8 +149,8 @@ void RtlCore::retire() {
   hart_.state().pc = rvfi_->pc;
   quiet_cycles_ = 0;
   may_halt_ = true;
-  if (follower_) {
-    follower_->check(*rvfi_, in);
+  if (comparer_) {
+    comparer_->check(*rvfi_, in);
     ++compared_;
   }
   mirror_.retire(*rvfi_, in);
@@ -171,16 +171,20 @@ bool RtlCore::is_served() const {
 }
 
 void RtlCore::fetch(BusTransfer& transfer) {
-  const core::Window& window = hart_.state().window;
-  if (window.contains(transfer.address, 4)) {
+  const Window& window = hart_.windows().ram();
+  if (window.in_place.contains(transfer.address, 4)) {
     std::memcpy(&transfer.data, window.at(transfer.address), 4);
   } else {
     const std::optional<u16> low = hart_.port().fetch(transfer.address);
     const std::optional<u16> high = hart_.port().fetch(transfer.address + 2);
-    transfer.failed = !low || !high;
-    transfer.data = transfer.failed ? 0 : *low | u32{*high} << 16;
+    transfer.data = low.value_or(0) | u32{high.value_or(0)} << 16;
+    const std::optional<u64> wait =
+        low && high ? 0 : hart_.port().timed_fetch(transfer.address, transfer.data);
+    transfer.failed = !wait;
+    transfer.wait_cycles = wait.value_or(0);
+    if (transfer.failed) transfer.data = 0;
   }
-  if (follower_) follower_->saw_fetch(transfer);
+  if (comparer_) comparer_->saw_fetch(transfer);
   if (rvfi_) return;
 
   // Without RVFI, this is all that shows of the core's progress and of a trap with no handler.
@@ -210,7 +214,7 @@ void RtlCore::transfer(BusTransfer& transfer) {
   // The other lanes hold noise, as on a real bus.
   const u32 lanes = bits(~0U, 8 * size - 1, 0) << (8 * offset);
   if (!transfer.writes) transfer.data = value << (8 * offset) | (0xa5c3e1f7 & ~lanes);
-  if (follower_) follower_->saw_transfer(transfer);
+  if (comparer_) comparer_->saw_transfer(transfer);
 
   if (wait && transfer.writes) hart_.after_store(address, size);
   if (wait || data_.reports_errors()) return;
@@ -244,7 +248,7 @@ OffloadResponse RtlCore::offload(const OffloadRequest& request) {
   }
   const OffloadResponse response = hart_.offload(request);
   state.pc = next_to_retire;
-  if (follower_) follower_->saw_offload(request, response);
+  if (comparer_) comparer_->saw_offload(request, response);
   return response;
 }
 
@@ -252,7 +256,7 @@ bool RtlCore::serve_host_call() {
   if (!host_calls_ || host_calls_->request == 0) return false;
   const std::optional<u32> result = hart_.call_host(host_calls_->pc);
   if (!result) return false;
-  if (follower_) follower_->saw_host_call(*result);
+  if (comparer_) comparer_->saw_host_call(*result);
   host_calls_->skip = 1;
   host_calls_->result = *result;
   return true;
@@ -262,7 +266,7 @@ bool RtlCore::serve_fence() {
   if (!fence_ || fence_->request == 0) return false;
   if (!fence_wait_) {
     fence_wait_ = hart_.fence_code();
-    if (follower_) follower_->saw_code_fence(*fence_wait_);
+    if (comparer_) comparer_->saw_code_fence(*fence_wait_);
   }
   if (*fence_wait_ != 0) {
     --*fence_wait_;
@@ -283,7 +287,7 @@ void RtlCore::drain() {
     if (waited > kMaxDrainCycles)
       throw Mismatch("core: the RTL hangs: it does not answer halt_req_i");
   }
-  if (follower_) follower_->check_nothing_is_left();
+  if (comparer_) comparer_->check_nothing_is_left();
 }
 
 void RtlCore::try_to_leave() {
@@ -299,11 +303,11 @@ void RtlCore::try_to_leave() {
     halt_->request = 0;
     return;
   }
-  if (follower_) follower_->check_nothing_is_left();
+  if (comparer_) comparer_->check_nothing_is_left();
   finish();
   load_state(words, hart_);
   if (mirror_.last_was_wfi()) hart_.fall_asleep();
-  follower_.reset();
+  comparer_.reset();
   leaving_ = false;
   has_left_ = true;
   on_left();
@@ -340,7 +344,7 @@ void RtlCore::sleep() {
 }
 
 void RtlCore::finish() {
-  if (follower_ && compares_cycles_) follower_->check_cycles();
+  if (comparer_ && compares_cycles_) comparer_->check_cycles();
 }
 
 }  // namespace pqvp::hart

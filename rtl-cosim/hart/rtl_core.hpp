@@ -5,9 +5,9 @@
 #include <memory>
 
 #include "rtl-cosim/harness/options.hpp"
-#include "rtl-cosim/hart/follower.hpp"
 #include "rtl-cosim/hart/mirror.hpp"
 #include "rtl-cosim/hart/offload_responder.hpp"
+#include "rtl-cosim/lockstep/retirement_comparer.hpp"
 
 namespace pqvp::hart {
 
@@ -19,7 +19,7 @@ class RtlCore final : public core::Executor {
           const CosimOptions& options, AddressRange byte_registers);
 
   // Throws InputError, naming what is missing, unless state can move in and out in mid-run.
-  void require_handover() const;
+  void require_switching() const;
   void require_rvfi(std::string_view feature) const;
   bool sees_instructions() const { return rvfi_.has_value(); }
   // Whether the ports show enough for this counter of the core.
@@ -72,7 +72,7 @@ class RtlCore final : public core::Executor {
   Stalls fence_stalls_;
 
   Mirror mirror_{hart_};
-  std::optional<Follower> follower_;
+  std::optional<RetirementComparer> comparer_;
   u64 compared_ = 0;
   std::optional<u64> fence_wait_;
   bool has_narrowed_a_load_ = false;

@@ -17,6 +17,12 @@ template <typename Rtl, typename Model>
   throw Mismatch(fmt::format("{}: {} differs: RTL {}, model {}", block, what, rtl, model));
 }
 
+inline std::string hex(u32 word) { return fmt::format("{:#010x}", word); }
+
+inline void compare_words(std::string_view block, std::string_view what, u32 rtl, u32 model) {
+  if (rtl != model) report_difference(block, what, hex(rtl), hex(model));
+}
+
 // Both are what is at `address`.
 inline void compare_bytes(std::string_view block, std::string_view what, u32 address,
                           std::span<const u8> rtl, std::span<const u8> model) {

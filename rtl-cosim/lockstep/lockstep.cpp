@@ -1,138 +1,102 @@
 #include "rtl-cosim/lockstep/lockstep.hpp"
 
-#include <fmt/format.h>
-
 #include <optional>
 
-#include "rtl-cosim/lockstep/difference.hpp"
-#include "rtl-cosim/lockstep/mapped_lockstep.hpp"
-#include "rtl-cosim/lockstep/memory_lockstep.hpp"
+#include "rtl-cosim/lockstep/memory_comparer.hpp"
+#include "rtl-cosim/lockstep/mirrored_memory.hpp"
+#include "rtl-cosim/lockstep/offload_comparer.hpp"
 
 namespace pqvp {
 namespace {
 
-std::string hex(u32 word) { return fmt::format("{:#010x}", word); }
-
-class Lockstep final : public Block, private OffloadTarget {
+// Puts a comparer on each link that the block has.
+class Lockstep final : public Block {
  public:
-  Lockstep(std::string name, std::unique_ptr<Block> rtl, std::unique_ptr<Block> model,
-           bool compares_cycles)
-      : name_(std::move(name)),
-        rtl_(std::move(rtl)),
-        model_(std::move(model)),
-        compares_cycles_(compares_cycles) {
-    rtl_->on_warning = [this](const std::string& message) { warn(message); };
-    if (DataCache* link = rtl_->data_cache()) {
-      memory_.emplace(name_, dynamic_cast<RtlDataCache&>(*link), *model_->data_cache(),
-                      compares_cycles);
-    }
-    if (rtl_->worker() != nullptr) worker_.emplace(name_, *rtl_, *model_, compares_cycles, ram_);
-    if (rtl_->mapped_target() != nullptr) {
-      mapped_.emplace(name_, *rtl_, *model_, compares_cycles, worker_ ? &*worker_ : nullptr);
-    }
+  Lockstep(Sides sides, CycleTolerance job_tolerance)
+      : Block(sides.model->shape), sides_(std::move(sides)) {
+    rtl_.on_warning = [this](const std::string& message) { warn(message); };
+    if (rtl_.worker() != nullptr) jobs_.emplace(sides_, replayed_, job_tolerance);
+    if (rtl_.offload_target() != nullptr) offloads_.emplace(sides_, memory_);
+    if (rtl_.memory_target() != nullptr) accesses_.emplace(sides_, memory_, pointer_to(jobs_));
   }
 
-  OffloadTarget* offload_target() override { return rtl_->offload_target() ? this : nullptr; }
-  DataCache* data_cache() override { return memory_ ? &*memory_ : nullptr; }
-  MappedTarget* mapped_target() override { return mapped_ ? &*mapped_ : nullptr; }
-  Worker* worker() override { return worker_ ? &*worker_ : nullptr; }
-  void attach_ram(RamPort& ram) override { ram_.attach(ram, *rtl_, *model_); }
+  OffloadTarget* offload_target() override { return pointer_to(offloads_); }
+  MemoryTarget* memory_target() override { return pointer_to(accesses_); }
+  Worker* worker() override { return pointer_to(jobs_); }
+  void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
+    memory_.connect(memory, addresses);
+  }
 
-  bool interrupt() const override { return rtl_->interrupt(); }
-  bool busy() const override { return rtl_->busy(); }
-  std::vector<u32> save_state() const override { return rtl_->save_state(); }
+  bool interrupt() const override { return rtl_.interrupt(); }
+  bool busy() const override { return rtl_.busy(); }
+  std::vector<u32> save_state() const override { return rtl_.save_state(); }
   void load_state(std::span<const u32> state) override {
-    if (memory_) memory_->refresh_shadow();
-    rtl_->load_state(state);
-    model_->load_state(state);
+    rtl_.load_state(state);
+    model_.load_state(state);
+    memory_.forget();
+    memory_.prepare();
   }
 
-  Counters counters() const override { return rtl_->counters(); }
-  u64 compared() const override {
-    return compared_ + (memory_ ? memory_->compared() : 0) + (mapped_ ? mapped_->compared() : 0) +
-           ram_.compared();
-  }
-  std::string rejection_reason() const override { return model_->rejection_reason(); }
+  Counters counters() const override { return rtl_.counters(); }
+  u64 compared() const override { return sides_.compared; }
+  std::string rejection_reason() const override { return model_.rejection_reason(); }
 
   void finish() override {
-    rtl_->finish();
-    model_->finish();
-    if (mapped_) mapped_->check_nothing_is_left();
-    if (!busy()) compare_state();
+    rtl_.finish();
+    model_.finish();
+    if (accesses_) accesses_->check_nothing_is_left();
+    if (!busy()) sides_.compare_state();
     compare_counters();
-    if (memory_) memory_->compare_resident_lines();
+    memory_.finish();
   }
 
  private:
-  void compare_state() const {
-    const std::vector<u32> rtl = rtl_->save_state();
-    const std::vector<u32> model = model_->save_state();
-    if (rtl.size() != model.size()) differ("size of the state", rtl.size(), model.size());
-    for (std::size_t i = 0; i < rtl.size(); ++i) {
-      if (rtl[i] == model[i]) continue;
-      differ(
-          result_names_.empty() ? fmt::format("word {} of the final state", i) : result_names_[i],
-          hex(rtl[i]), hex(model[i]));
-    }
+  template <class Comparer>
+  static Comparer* pointer_to(std::optional<Comparer>& comparer) {
+    return comparer ? &*comparer : nullptr;
   }
 
   void compare_counters() const {
-    const Counters rtl = rtl_->counters();
-    const Counters model = model_->counters();
+    const Counters rtl = rtl_.counters();
+    const Counters model = model_.counters();
     for (std::size_t i = 0; i < rtl.size(); ++i) {
-      // A worker's cycles have been compared job by job, and need not be equal.
-      if ((!compares_cycles_ || worker_) && rtl[i].name.ends_with("cycles")) continue;
+      // The cycles of jobs have been compared one by one, and need not be equal.
+      if ((!sides_.compares_cycles || jobs_) && rtl[i].name.ends_with("cycles")) continue;
       if (rtl[i].value != model.at(i).value) {
-        differ(fmt::format("the counter {}", rtl[i].name), rtl[i].value, model[i].value);
+        sides_.differ(fmt::format("the counter {}", rtl[i].name), rtl[i].value, model[i].value);
       }
     }
   }
 
-  OffloadResponse offload(const OffloadRequest& request) override {
-    const OffloadResponse rtl = rtl_->offload_target()->offload(request);
-    const OffloadResponse model = model_->offload_target()->offload(request);
-    ++compared_;
-    if (rtl.accepted != model.accepted) {
-      const auto answer = [](bool accepted) { return accepted ? "accepts" : "rejects"; };
-      differ("acceptance", answer(rtl.accepted), answer(model.accepted));
-    }
-    if (rtl.writes_rd != model.writes_rd) {
-      const auto answer = [](bool writes) { return writes ? "writes rd" : "does not write rd"; };
-      differ("write-back", answer(rtl.writes_rd), answer(model.writes_rd));
-    }
-    if (rtl.result != model.result) differ("result", hex(rtl.result), hex(model.result));
-    for (const Access access : {Access::Read, Access::Write}) ram_.check_no_backlog(access);
-    if (!result_names_.empty()) compare_state();
-    if (compares_cycles_ && rtl.cycles != model.cycles) {
-      differ("cycle count", rtl.cycles, model.cycles);
-    }
-    if (memory_) memory_->compare_written_lines();
-    return rtl;
-  }
-
-  template <typename T>
-  [[noreturn]] void differ(std::string_view what, const T& rtl, const T& model) const {
-    report_difference(name_, what, rtl, model);
-  }
-
-  std::string name_;
-  std::unique_ptr<Block> rtl_;
-  std::unique_ptr<Block> model_;
-  bool compares_cycles_;
-  std::vector<std::string> result_names_ = model_->result_names();
-  RamReplay ram_{name_};
-  std::optional<MemoryLockstep> memory_;
-  std::optional<WorkerLockstep> worker_;
-  std::optional<MappedLockstep> mapped_;
-  u64 compared_ = 0;
+  Sides sides_;
+  Block& rtl_ = *sides_.rtl;
+  Block& model_ = *sides_.model;
+  ReplayedMemory replayed_{sides_};
+  MirroredMemory mirrored_{sides_};
+  ModelMemory& memory_ = shape.is_cache ? static_cast<ModelMemory&>(mirrored_) : replayed_;
+  std::optional<JobComparer> jobs_;
+  std::optional<OffloadComparer> offloads_;
+  std::optional<MemoryComparer> accesses_;
 };
 
 }  // namespace
 
+void Sides::compare_state() const {
+  const std::vector<u32> of_rtl = rtl->save_state();
+  const std::vector<u32> of_model = model->save_state();
+  if (of_rtl.size() != of_model.size()) differ("size of the state", of_rtl.size(), of_model.size());
+  const auto [ours, theirs] = std::ranges::mismatch(of_rtl, of_model);
+  if (ours == of_rtl.end()) return;
+  const StateLayout& layout = model->shape.state;
+  const std::string word = layout.name_of_word(ours - of_rtl.begin());
+  compare_words(name, layout.holds_results ? word : word + " of the final state", *ours, *theirs);
+}
+
 std::unique_ptr<Block> make_lockstep(std::string name, std::unique_ptr<Block> rtl,
-                                     std::unique_ptr<Block> model, bool compares_cycles) {
-  return std::make_unique<Lockstep>(std::move(name), std::move(rtl), std::move(model),
-                                    compares_cycles);
+                                     std::unique_ptr<Block> model, bool compares_cycles,
+                                     CycleTolerance job_tolerance) {
+  return std::make_unique<Lockstep>(
+      Sides{std::move(name), std::move(rtl), std::move(model), compares_cycles}, job_tolerance);
 }
 
 }  // namespace pqvp

@@ -28,7 +28,7 @@ u64 longest_silence(u32 array_size) {
 }
 
 class RtlMckeycutter final : public Block,
-                             private MappedTarget,
+                             private MemoryTarget,
                              private Worker,
                              private ClockListener {
  public:
@@ -46,12 +46,12 @@ class RtlMckeycutter final : public Block,
     if (rtl_.state_words() != kStateWords) {
       rtl_.refuse(fmt::format("its STATE has {} words, not {}", rtl_.state_words(), kStateWords));
     }
-    transactor_.before_cycle = [this] { dma_.drive(); };
+    transactor_.before_cycle = [this] { dma_.drive(transactor_.now()); };
     rtl_.listen(*this);
     transactor_.start();
   }
 
-  MappedTarget* mapped_target() override { return this; }
+  MemoryTarget* memory_target() override { return this; }
   Worker* worker() override { return this; }
   bool interrupt() const override { return interrupt_ != 0; }
   bool busy() const override { return busy_ != 0; }
@@ -71,10 +71,10 @@ class RtlMckeycutter final : public Block,
   }
 
  private:
-  void attach_ram(RamPort& ram) override {
-    dma_.attach(ram);
-    ram_base_ = ram.addresses().base;
-    ram_size_ = ram.addresses().size;
+  void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
+    dma_.connect(memory, addresses);
+    ram_base_ = addresses.base;
+    ram_size_ = addresses.size;
   }
 
   u64 next_event() const override { return busy() ? transactor_.now() + 1 : kNever; }

@@ -34,6 +34,7 @@ module mckeycutter
   output logic [31:0]          dma_wdata_o,
   input  logic                 dma_rvalid_i,
   input  logic [31:0]          dma_rdata_i,
+  input  logic                 dma_err_i,
 
   output logic                 busy_o,
   output logic                 irq_o,
@@ -96,6 +97,7 @@ module mckeycutter
     .finish_i   (finish),
     .keys_i     (keys),
     .attempts_i (attempts),
+    .bus_error_i(dma_rvalid_i && dma_err_i),
     .busy_o,
     .irq_o
   );

@@ -24,6 +24,7 @@ module mckeycutter_registers
   input  logic        finish_i,  // In the last.
   input  word_t       keys_i,
   input  word_t       attempts_i,
+  input  logic        bus_error_i,  // A DMA response is an error.
 
   output logic        busy_o,
   output logic        irq_o
@@ -43,7 +44,7 @@ module mckeycutter_registers
 
   word_t [slot(RegAttempts):0] saved_q;  // From STATUS on.
   word_t                       status, set, source, destination, public_key, count, seeds, run_bits;
-  logic                        legal, writes, is_argument;
+  logic                        legal, writes, is_argument, job_failed_q;
   logic [3:0]                  accessed_slot;
 
   assign status      = saved_q[slot(RegStatus)];
@@ -108,9 +109,10 @@ module mckeycutter_registers
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      saved_q <= '0;
-      start_o <= 1'b0;
-      job_o   <= '0;
+      saved_q      <= '0;
+      start_o      <= 1'b0;
+      job_o        <= '0;
+      job_failed_q <= 1'b0;
     end else begin
       automatic word_t next_status = status;
       automatic logic [3:0] cause = '0;
@@ -135,11 +137,15 @@ module mckeycutter_registers
         end
       end
 
+      // A job that meets a bus error runs to its end, and reports it then.
+      job_failed_q <= !finish_i && (job_failed_q || bus_error_i);
+      if (finish_i && job_failed_q) cause = CauseBus;
+
       if (cause != '0) begin
         next_status = next_status & ~StatusFault | StatusError | word_t'(cause) << StatusCauseShift;
       end
       if (finish_i) begin
-        next_status = next_status & ~StatusBusy | StatusDone;
+        next_status = next_status & ~StatusBusy | (job_failed_q ? '0 : StatusDone);
         saved_q[KeysSlot]     <= keys_i;
         saved_q[AttemptsSlot] <= attempts_i;
       end

@@ -12,7 +12,6 @@ namespace {
 
 constexpr u32 kStallStream = 16;
 constexpr std::size_t kStateWords = 32 * 4 + 4;
-constexpr std::size_t kVstartWord = kStateWords - 2;
 // Every beat moves at least one byte of a group of eight registers.
 constexpr u32 kMostBeats = 8 * 16;
 
@@ -32,7 +31,9 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
   }
 
   OffloadTarget* offload_target() override { return this; }
-  void attach_ram(RamPort& ram) override { memory_.attach(ram); }
+  void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
+    memory_.connect(memory, addresses);
+  }
   std::vector<u32> save_state() const override { return rtl_->save_state(); }
   void load_state(std::span<const u32> state) override { rtl_->load_state(state); }
   Counters counters() const override { return activity_.counters(); }
@@ -53,6 +54,8 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
     return response;
   }
 
+  bool is_vector_unit() const override { return true; }
+
   void before_edge() override {
     if (memory_.check_cycle()) ++beats_;
     // RAM may take any time, but not for more beats than an instruction can have.
@@ -67,7 +70,7 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
         "{0}: the RTL lacks {1}{2}; run {0} without --rtl and --lockstep, or only in another "
         "region with --rtl-from",
         rtl_->block(), text.substr(0, text.find_first_of(" \t")),
-        rtl_->save_state()[kVstartWord] != 0 ? " while vstart is not 0" : ""));
+        named_state()["vstart"] != 0 ? " while vstart is not 0" : ""));
   }
 
   std::unique_ptr<RtlInstance> rtl_;

@@ -5,7 +5,7 @@
 #include <functional>
 #include <systemc>
 
-#include "models/common/payload.hpp"
+#include "models/tlm/payload.hpp"
 #include "tests/support/catch.hpp"
 
 namespace pqvp::test {

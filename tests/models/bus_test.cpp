@@ -1,4 +1,4 @@
-#include "models/devices/bus.hpp"
+#include "models/tlm/bus.hpp"
 
 #include "models/devices/ram.hpp"
 #include "tests/models/bench.hpp"

@@ -1,7 +1,7 @@
 #include "models/cache/cache.hpp"
 
-#include "models/devices/cache_front.hpp"
 #include "models/devices/ram.hpp"
+#include "models/tlm/block_module.hpp"
 #include "tests/models/bench.hpp"
 
 // What only the model has. The bench that it shares with the RTL covers the rest.
@@ -24,11 +24,12 @@ Settings small_cache(u64 ways, Replacement policy, u64 seed = 1) {
 std::string outcomes(const Settings& settings, std::string_view lines) {
   std::vector<u8> ram(std::size_t{26} * kCacheBytes);
   Model cache(settings);
-  cache.attach({kRam, ram});
+  PlainMemory memory({kRam, ram});
+  cache.connect_memory(memory, memory.window()->memory.range());
   std::string result;
   for (const char line : lines) {
     u8 byte = 0;
-    result += cache.transfer(Access::Read, kRam + (line - 'a') * kCacheBytes, {&byte, 1}) == 0
+    result += cache.transfer(Access::Read, kRam + (line - 'a') * kCacheBytes, {&byte, 1}, 0) == 0U
                   ? 'h'
                   : 'm';
   }
@@ -61,18 +62,20 @@ TEST_CASE("enough ways keep colliding operands in place") {
   for (const auto& [ways, cycles] : {std::pair{2U, 2 * 32 + 3 * 2U}, {4U, 2 * 32 + 2U}}) {
     std::vector<u8> ram(std::size_t{3} * kCacheBytes);
     Model cache(small_cache(ways, Replacement::Lru));
-    cache.attach({kRam, ram});
+    PlainMemory memory({kRam, ram});
+    cache.connect_memory(memory, memory.window()->memory.range());
     CHECK(cache.offload(request).cycles == cycles);
   }
 }
 
 TEST_CASE("over TLM a cache charges its misses, hides from the debugger and grants no DMI") {
   test::Bench bench("bench");
-  Model cache(small_cache(1, Replacement::Lru));
-  CacheFront front("front", cache, kRam, {10, sc_core::SC_NS});
+  BlockModule module("cache", make_model("cache", {{"lines_per_partition", 16}}),
+                     {.memory = {kRam, 0x1000}});
+  const Block& cache = module.block();
   Ram ram("ram", 0x1000);
-  bench.socket.bind(front.socket);
-  front.memory.bind(ram.socket);
+  bench.socket.bind(module.socket);
+  module.memory.bind(ram.socket);
   bench.run([&] {
     u32 value = 0x11223344;
     tlm::tlm_generic_payload payload;

@@ -2,8 +2,8 @@
 
 #include <tlm_utils/simple_target_socket.h>
 
-#include "models/devices/bus.hpp"
 #include "models/devices/interrupt_line.hpp"
+#include "models/tlm/bus.hpp"
 #include "tests/models/bench.hpp"
 
 namespace pqvp {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/cache/cache.hpp"
+#include "models/common/vector_encoding.hpp"
 #include "models/core/profile/profiler.hpp"
 #include "models/csram/csram.hpp"
 #include "tests/support/catch.hpp"
@@ -16,6 +17,7 @@ using test::Dice;
 
 constexpr u32 kRam = 0x80000000;
 constexpr u32 kRamBytes = 0x2000;
+constexpr u32 kSecondMemory = 0x6000'0000;
 constexpr u32 kCodeHalves = 1024;
 constexpr u32 kHandler = 0x7000'0000;
 // csrr t6, mepc; addi t6, t6, 4; csrw mepc, t6; mret
@@ -82,6 +84,12 @@ std::vector<u16> random_code(Dice& dice) {
         code.insert(code.end(), {static_cast<u16>(word), static_cast<u16>(word >> 16)});
       }
     }
+    if (dice.one_in(24)) {  // An instruction for a coprocessor, with rs3 in either of its places.
+      const u32 word = dice.pick({0x0bU, 0x43U}) | dice.pick({0U, 5U, 10U, 11U}) << 7 |
+                       dice.below(2) << 12 | dice.pick({0U, 10U, 11U}) << 15 |
+                       dice.pick({1U, 10U}) << 20 | dice.pick({5U, 11U, 28U}) << 27;
+      code.insert(code.end(), {static_cast<u16>(word), static_cast<u16>(word >> 16)});
+    }
     if (compresses && dice.one_in(3)) {
       code.push_back(static_cast<u16>(dice.word() << 2 | dice.below(3)));
       continue;
@@ -92,6 +100,28 @@ std::vector<u16> random_code(Dice& dice) {
   return code;
 }
 
+// It has state, and now and then rejects an instruction or belies its own forecast of rd.
+class Coprocessor final : public OffloadTarget {
+ public:
+  explicit Coprocessor(u64& calls) : calls_(calls) {}
+
+  bool decodes(u32 instruction) const override {
+    return bits(instruction, 31, 31) == 0 && !is_vector_instruction(instruction);
+  }
+  bool writes_rd(u32 instruction) const override { return bits(instruction, 12, 12) == 0; }
+  OffloadResponse offload(const OffloadRequest& request) override {
+    ++calls_;
+    for (const u32 operand : request.operands) sum_ = (sum_ ^ operand) * 0x9e3779b1 + 1;
+    const u32 dice = sum_ >> 16;
+    const bool writes = writes_rd(request.instruction) != (dice % 7 == 0);
+    return {dice % 11 != 0, writes, writes ? sum_ : 0, dice % 5};
+  }
+
+ private:
+  u64& calls_;
+  u32 sum_ = 0;
+};
+
 // The code repeats all through the address space. All that leaves the hart goes into a digest,
 // together with the cycle at which it did.
 class Machine final : HartPort, HostServices {
@@ -99,18 +129,19 @@ class Machine final : HartPort, HostServices {
   Machine(u32 seed, TimingModel timing, std::optional<EngineOptions> options)
       : dice_(seed), code_(random_code(dice_)), hart_(*this, timing, 0, kAllExtensions) {
     for (u8& byte : ram) byte = static_cast<u8>(dice_.word());
-    state().window = {kRam, kRamBytes, reinterpret_cast<std::uintptr_t>(ram.data()) - kRam};
-    if (dice_.one_in(2)) state().watched = state().guarded_stores = {kRam + 0x40, 8};
-    if (dice_.one_in(4)) state().guarded_loads = {kRam + 0x80, 12};
+    hart_.windows().ram() = Window(memory_, {kRam, kRamBytes});
+    Guards& guards = hart_.context().guards;
+    if (dice_.one_in(2)) guards.watched = guards.stores = {kRam + 0x40, 8};
+    if (dice_.one_in(4)) guards.loads = {kRam + 0x80, 12};
     if (dice_.one_in(2)) add_cache();
     if (dice_.one_in(2)) add_csram();
-    state().trail.covers_translated_code = seed % 2 == 0;
+    state().history.covers_translated_code = seed % 2 == 0;
     hart_.attach(*this);
     hart_.csrs().write(kMtvec, kHandler);
     hart_.csrs().write(kMie, ~0U);
     if (seed % 5 == 0) {
       const auto starts_function = [](u32 address) { return address % 16 == 0; };
-      state().profiler = &profiler_.emplace(state(), Profile(0, starts_function));
+      hart_.context().profiler = &profiler_.emplace(hart_.context(), Profile(0, starts_function));
     }
     if (seed % 7 == 0) hart_.stops() = {0x40, 0x42, 0x100, 0x304};
     if (options) engine_.emplace(hart_, *options);
@@ -123,6 +154,7 @@ class Machine final : HartPort, HostServices {
     for (const u32 reg : kPointers) {
       state().x[reg] = kRam + dice_.pick({0U, 0x80U, 0x1000U, 0x1001U, kRamBytes - 32});
     }
+    if (dice_.one_in(4)) state().x[kPointers[0]] = kSecondMemory + 0x100;
     if (csram_ && !dice_.one_in(4)) aim_at_csram();
     hart_.csrs().write(kMstatus, ~0U);
     hart_.csrs().set_interrupt_lines(dice_.one_in(16) ? interrupt_bit(Cause::TimerInterrupt) : 0);
@@ -131,7 +163,7 @@ class Machine final : HartPort, HostServices {
       if (engine_) {
         engine_->run(state().totals.cycles + pause);
       } else if (!hart_.attend()) {
-        ran_from_ram |= state().window.contains(state().pc, 2);
+        ran_from_ram |= hart_.windows().ram().addresses.contains(state().pc, 2);
         hart_.step();
       }
     }
@@ -156,6 +188,8 @@ class Machine final : HartPort, HostServices {
   std::vector<u32> registers() { return {state().x.begin(), state().x.begin() + 32}; }
 
   std::vector<u8> ram = std::vector<u8>(kRamBytes);
+  std::vector<u8> second_ram = std::vector<u8>(kRamBytes);
+  u64 direct_offloads = 0;
   u64 digest = 0;
   // Code there may be rewritten without fence.i, and then the engines need not agree.
   bool ran_from_ram = false;
@@ -170,14 +204,15 @@ class Machine final : HartPort, HostServices {
     settings["replacement"] = dice_.below(3);
     settings["refill_cycles"] = 3;
     settings["write_back_cycles"] = 2;
-    cache_.emplace(settings).attach({kRam, ram});
-    state().cache = {&*cache_, cache_->tag_filter(), cache_->tag_filter()->permits(),
-                     static_cast<u32>(std::countr_zero(cache_->line_bytes()))};
+    cache_.emplace(settings).connect_memory(memory_, {kRam, kRamBytes});
+    hart_.windows().ram() = Window(*cache_, {kRam, kRamBytes});
   }
 
   void add_csram() {
     csram_.emplace(Settings{{"size", 1024}});
-    state().mapped.connect(*csram_->mapped_target(), csram::block_type().addresses);
+    // The C-SRAM is not always the first of the other windows.
+    if (dice_.one_in(2)) hart_.windows().add(Window(second_memory_, {kSecondMemory, kRamBytes}));
+    hart_.windows().add(Window(*csram_->memory_target(), csram_->shape.addresses));
   }
 
   // Makes many of the registers into operands, and of the pointers into lines and instructions.
@@ -207,7 +242,14 @@ class Machine final : HartPort, HostServices {
     value = bits(note(access == Access::Write ? address ^ value : address), 8 * size - 1, 0);
     return address % 3 == 0 ? std::nullopt : std::optional<u64>(address % 5);
   }
+  OffloadTarget* direct_coprocessor(u32 instruction) override {
+    return coprocessor_.decodes(instruction) ? &coprocessor_ : nullptr;
+  }
   OffloadResponse offload(const OffloadRequest& request) override {
+    if (coprocessor_.decodes(request.instruction)) {
+      --direct_offloads;
+      return coprocessor_.offload(request);
+    }
     const u32 result = note(request.operands[0] ^ request.operands[1] ^ request.operands[2]);
     return {result % 2 == 0, true, result, result % 7};
   }
@@ -218,6 +260,9 @@ class Machine final : HartPort, HostServices {
 
   Dice dice_;
   std::vector<u16> code_;
+  PlainMemory memory_{{kRam, ram}};
+  PlainMemory second_memory_{{kSecondMemory, second_ram}};
+  Coprocessor coprocessor_{direct_offloads};
   std::optional<cache::Model> cache_;
   std::optional<csram::Model> csram_;
   Hart hart_;
@@ -244,6 +289,7 @@ void check_profiles(const Profile& exact, const Totals& totals, std::array<Machi
 TEST_CASE("both engines equal single steps on random machine code, at every deadline") {
   u64 retired = 0;
   u64 csram_waits = 0;
+  u64 direct_offloads = 0;
   for (u32 seed = 0; seed < 600; ++seed) {
     const TimingModel timing = seed % 4 == 0 ? TimingModel::SingleCycle : TimingModel::Cv32e40p;
     Machine stepped(seed, timing, std::nullopt);
@@ -265,20 +311,23 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
         REQUIRE(machine->tags() == stepped.tags());
         REQUIRE((machine->csram_state() == stepped.csram_state()));
         if (seed % 2 == 0)
-          REQUIRE(machine->state().trail.last(40) == stepped.state().trail.last(40));
+          REQUIRE(machine->state().history.last(40) == stepped.state().history.last(40));
         REQUIRE(machine->digest == stepped.digest);
         REQUIRE((machine->ram == stepped.ram));
+        REQUIRE((machine->second_ram == stepped.second_ram));
       }
     }
     if (const Profile* exact = stepped.take_profile(); exact != nullptr && !stepped.ran_from_ram) {
       CAPTURE(seed);
       check_profiles(*exact, stepped.state().totals, {&interpreted, &translated});
     }
+    direct_offloads += std::min(interpreted.direct_offloads, translated.direct_offloads);
     retired += stepped.state().totals.events[kRetired];
     if (const auto csram = stepped.csram_state(); !csram.empty()) csram_waits += csram.back();
   }
   CHECK(retired > 1'000'000);
   CHECK(csram_waits > 1000);
+  CHECK(direct_offloads > 1000);
 }
 
 }  // namespace pqvp::core

@@ -10,16 +10,16 @@ namespace pqvp::mckeycutter {
 namespace {
 
 // The model, and a RAM that is all random seeds.
-class Meter final : RamPort {
+class Meter final : PlainMemory {
  public:
   explicit Meter(u32 set, u32 array_size = 160, u32 stages = 80)
       : model_({{"array_size", array_size}, {"stages", stages}}) {
-    model_.attach_ram(*this);
+    model_.connect_memory(*this, {0, 1 << 24});
     write(MCKEYCUTTER_REG_SET, set);
   }
 
   void write(u32 offset, u32 value) {
-    model_.mapped_target()->transfer(Access::Write, MCKEYCUTTER_BASE + offset,
+    model_.memory_target()->transfer(Access::Write, MCKEYCUTTER_BASE + offset,
                                      {reinterpret_cast<u8*>(&value), sizeof value}, now_++);
   }
 
@@ -46,8 +46,8 @@ class Meter final : RamPort {
     return static_cast<double>(std::ranges::find(counters, name, &Counter::name)->value);
   }
 
-  AddressRange addresses() const override { return {0, 1 << 24}; }
-  u32 transfer(Access /*access*/, u32 /*address*/, std::span<u8> data) override {
+  std::optional<u32> transfer(Access /*access*/, u32 /*address*/, std::span<u8> data,
+                              u64 /*cycle*/) override {
     for (u8& byte : data) byte = static_cast<u8>(dice_.word());
     return 0;
   }

@@ -1,4 +1,5 @@
-// A core need not supply an operand that a block says it does not read.
+// A core need not supply an operand that a block says it does not read, and the engines go by the
+// rest of what it says.
 #include <vector>
 
 #include "models/common/block.hpp"
@@ -10,31 +11,26 @@ namespace pqvp {
 namespace {
 
 // A model with a RAM of its own.
-class BlockWithRam final : RamPort {
+class BlockWithRam final {
  public:
   static constexpr u32 kBytes = 1 << 16;
 
   explicit BlockWithRam(const BlockType& type)
       : block(type.make_model(default_settings(type.settings))) {
     for (u32 i = 0; i < kBytes; ++i) ram[i] = static_cast<u8>(i * i >> 3);
-    block->attach_ram(*this);
-    if (DataCache* cache = block->data_cache()) cache->attach({0, ram});
+    block->connect_memory(memory_, {0, kBytes});
   }
 
   std::vector<u8> ram = std::vector<u8>(kBytes);
   std::unique_ptr<Block> block;
 
  private:
-  AddressRange addresses() const override { return {0, kBytes}; }
-  u32 transfer(Access access, u32 address, std::span<u8> data) override {
-    RamView{0, ram}.transfer(access, address, data);
-    return 0;
-  }
+  PlainMemory memory_{{0, ram}};
 };
 
 }  // namespace
 
-TEST_CASE("an operand that a block does not declare changes nothing") {
+TEST_CASE("a coprocessor keeps to the opcodes, operands and results that it declares") {
   const auto [name, opcodes] = GENERATE(table<std::string, std::vector<u32>>(
       {{"tyrca", {0x0b}}, {"cache", {0x43, 0x47}}, {"vector", {0x57, 0x57, 0x07, 0x27, 0x73}}}));
   const BlockType& type = *find_block_type(name);
@@ -57,6 +53,9 @@ TEST_CASE("an operand that a block does not declare changes nothing") {
     try {
       const OffloadResponse response = plain.block->offload_target()->offload(request);
       REQUIRE(disturbed.block->offload_target()->offload(other) == response);
+      const OffloadTarget& link = *plain.block->offload_target();
+      if (response.accepted) REQUIRE(link.decodes(request.instruction));
+      if (response.accepted) REQUIRE(link.writes_rd(request.instruction) == response.writes_rd);
       accepted += response.accepted && declared != (kRs1 | kRs2 | kRs3) ? 1 : 0;
     } catch (const BusFault&) {
       REQUIRE_THROWS_AS(disturbed.block->offload_target()->offload(other), BusFault);

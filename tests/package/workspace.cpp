@@ -85,7 +85,11 @@ void Workspace::check_shake(const fs::path& elf) const {
 void Workspace::check_platform_example() const {
   const fs::path project = copy_example("own-platform");
   build(project, host_options());
-  CHECK_THAT(succeed({project / "build/own-platform"}).out, contains("Sorted 1024 words"));
+  // A round is 5 instructions, a load's hazard and 2 cycles for the taken branch.
+  const std::string run = project / "build/own-platform";
+  CHECK_THAT(succeed({run}).out, contains("Squared 1024 words in 8193 cycles"));
+  CHECK_THAT(succeed({run, "rtl"}).out, contains("Squared 1024 words"));
+  CHECK_THAT(succeed({run, "lockstep"}).out, contains("5123 instructions and 1024 offloads"));
   const std::string cache = read_file(project / "build/CMakeCache.txt");
   CHECK_THAT(cache, !contains("VERILATOR") && !contains("riscv"));
 }

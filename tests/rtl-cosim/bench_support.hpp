@@ -6,7 +6,7 @@
 
 #include "models/common/errors.hpp"
 #include "models/common/types.hpp"
-#include "rtl-cosim/harness/slot.hpp"
+#include "rtl-cosim/harness/implementation.hpp"
 #include "tests/support/dice.hpp"
 
 namespace pqvp::test {

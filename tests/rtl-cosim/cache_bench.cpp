@@ -22,10 +22,10 @@ u32 ram_bytes_for(const cache::Config& config) {
 CacheBench::CacheBench(Implementation implementation, const Settings& settings,
                        std::string_view plugin, const CosimOptions& options)
     : ram_(ram_bytes_for(cache::Config(settings))),
-      block_(fill_slot(*find_block_type("cache"), settings, implementation, plugin_path(plugin),
-                       options)) {
+      block_(make_block(*find_block_type("cache"), settings, implementation, plugin_path(plugin),
+                        options)) {
   block_->on_warning = [this](const std::string& message) { warnings_.push_back(message); };
-  link().attach({kRamBase, ram_});
+  block_->connect_memory(memory_, RamView{kRamBase, ram_}.range());
 }
 
 u64 CacheBench::counter(std::string_view name) const {
@@ -37,11 +37,11 @@ u64 CacheBench::counter(std::string_view name) const {
 
 u32 CacheBench::load(u32 offset) {
   u8 byte = 0;
-  return link().transfer(Access::Read, kRamBase + offset, {&byte, 1});
+  return *link().transfer(Access::Read, kRamBase + offset, {&byte, 1}, 0);
 }
 
 u32 CacheBench::store(u32 offset, u8 byte) {
-  return link().transfer(Access::Write, kRamBase + offset, {&byte, 1});
+  return *link().transfer(Access::Write, kRamBase + offset, {&byte, 1}, 0);
 }
 
 u64 CacheBench::on_lines(u32 operation, u32 d, u32 a, u32 b, u32 lines) {

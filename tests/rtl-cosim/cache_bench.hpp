@@ -3,7 +3,7 @@
 #include <pqvp/encodings/cache.h>
 
 #include "models/cache/config.hpp"
-#include "rtl-cosim/harness/slot.hpp"
+#include "rtl-cosim/harness/implementation.hpp"
 #include "tests/rtl-cosim/bench_support.hpp"
 
 namespace pqvp::test {
@@ -20,14 +20,14 @@ Settings small_cache(const Settings& changes = {});
 // Enough for operands that collide, and for the longest bit arrays.
 u32 ram_bytes_for(const cache::Config& config);
 
-// One filling of the cache's slot with a RAM of its own, driven through its links.
+// One implementation of the cache with a RAM of its own, driven through its links.
 class CacheBench {
  public:
   CacheBench(Implementation implementation, const Settings& settings,
              std::string_view plugin = "cache", const CosimOptions& options = {});
 
   Block& block() { return *block_; }
-  DataCache& link() { return *block_->data_cache(); }
+  MemoryTarget& link() { return *block_->memory_target(); }
   const std::vector<u8>& ram() const { return ram_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
   u64 counter(std::string_view name) const;
@@ -43,6 +43,7 @@ class CacheBench {
 
  private:
   std::vector<u8> ram_;
+  PlainMemory memory_{{kRamBase, ram_}};
   std::unique_ptr<Block> block_;
   std::vector<std::string> warnings_;
 };

@@ -40,7 +40,7 @@ std::vector<u64> CacheMix::run(CacheBench& bench, unsigned transactions) {
 }
 
 void CacheMix::check_all_of_ram(CacheBench& bench) const {
-  bench.link().publish();
+  bench.block().finish();
   expect_flat(bench.ram() == flat_, "RAM after publishing");
 }
 
@@ -110,13 +110,13 @@ u64 CacheMix::access(CacheBench& bench) {
   const u32 address = random_address();
   std::vector<u8> data(1 + random_.below(4 - address % 4));
   if (random_.chance(50)) {
-    const u32 wait = bench.link().transfer(Access::Read, address, data);
+    const u32 wait = *bench.link().transfer(Access::Read, address, data, 0);
     expect_flat(std::equal(data.begin(), data.end(), flat().at(address)), "a load");
     return wait;
   }
   for (u8& byte : data) byte = static_cast<u8>(random_.word());
   std::ranges::copy(data, flat().at(address));
-  return bench.link().transfer(Access::Write, address, data);
+  return *bench.link().transfer(Access::Write, address, data, 0);
 }
 
 u64 CacheMix::instruction(CacheBench& bench) {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "models/cache/config.hpp"
-#include "models/common/data_cache.hpp"
+#include "models/common/memory.hpp"
 #include "models/common/offload.hpp"
 
 namespace pqvp::test {

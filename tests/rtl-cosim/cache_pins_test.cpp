@@ -20,7 +20,7 @@ class RestlessCore {
         mix_(settings, seed),
         ram_(mix_.flat().bytes.begin(), mix_.flat().bytes.end()),
         harness_(rtl_, cache::Config(settings)) {
-    harness_.attach({kRamBase, ram_});
+    harness_.connect(memory_, RamView{kRamBase, ram_}.range());
     harness_.refill.stall = [this] { return random_.chance(refill_stalls_); };
     harness_.evict.stall = [this] { return random_.chance(evict_stalls_); };
   }
@@ -156,6 +156,7 @@ class RestlessCore {
   Dice random_;
   CacheMix mix_;
   std::vector<u8> ram_;
+  PlainMemory memory_{{kRamBase, ram_}};
   RtlInstance rtl_{"cache", plugin_path("cache")};
   cache::Harness harness_;
   cvxif::Port port_{rtl_};

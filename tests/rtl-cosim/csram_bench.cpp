@@ -95,8 +95,8 @@ class Mix {
 CsramBench::CsramBench(Implementation implementation, u32 size, std::string_view plugin,
                        const CosimOptions& options)
     : oracle_(size),
-      block_(fill_slot(*find_block_type("csram"), {{"size", size}}, implementation,
-                       plugin_path(plugin), options)) {}
+      block_(make_block(*find_block_type("csram"), {{"size", size}}, implementation,
+                        plugin_path(plugin), options)) {}
 
 CsramBench::Wait CsramBench::transfer(Access access, u32 address, u32 bytes, u32 value) {
   u32 expected = value;

@@ -17,7 +17,7 @@ class CsramBench {
                       std::string_view plugin = "csram", const CosimOptions& options = {});
 
   Block& block() { return *block_; }
-  MappedTarget& link() { return *block_->mapped_target(); }
+  MemoryTarget& link() { return *block_->memory_target(); }
   u32 lines() const { return static_cast<u32>(oracle_.memory.size()) / kCsramLine; }
 
   // Each is requested in `cycle`, which then moves on to the one after the grant.

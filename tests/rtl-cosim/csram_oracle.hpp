@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "models/common/data_cache.hpp"
+#include "models/common/memory.hpp"
 
 namespace pqvp::test {
 

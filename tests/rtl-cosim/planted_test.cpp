@@ -36,7 +36,7 @@ TEST_CASE("Lockstep catches a wrong state that no instruction has read") {
   TyrcaBench bench(Implementation::Lockstep, "planted/tyrca-ring");
   bench.ring(TYRCA_RING_HIGH, 0x80000000, 0x10);
   CHECK(mismatch_from([&] { bench.block().finish(); }) ==
-        "tyrca: word 1 of the final state differs: RTL 0x00000000, model 0x00000008");
+        "tyrca: u of the final state differs: RTL 0x00000000, model 0x00000008");
 }
 
 TEST_CASE("The protocol checker also watches RTL that runs alone") {

@@ -33,7 +33,7 @@ const BlockType& tyrca() { return *find_block_type("tyrca"); }
 
 std::string refusal_of(const std::filesystem::path& plugin, const BlockType& type = tyrca()) {
   return refusal_from(
-      [&] { fill_slot(type, default_settings(type.settings), Implementation::Rtl, plugin); });
+      [&] { make_block(type, default_settings(type.settings), Implementation::Rtl, plugin); });
 }
 
 TEST_CASE("A missing or unfit plug-in is refused with the file and the reason") {
@@ -79,10 +79,10 @@ TEST_CASE("A setting that the RTL lacks is refused by name") {
   Settings settings = default_settings(tyrca().settings);
   settings.at("keccak_rounds_per_cycle") = 2;
   const auto implementation = GENERATE(Implementation::Rtl, Implementation::Lockstep);
-  CHECK_THAT(refusal_from([&] { fill_slot(tyrca(), settings, implementation, plugin_path()); }),
+  CHECK_THAT(refusal_from([&] { make_block(tyrca(), settings, implementation, plugin_path()); }),
              contains("tyrca.keccak_rounds_per_cycle = 2") &&
                  contains("--set tyrca.keccak_rounds_per_cycle=1"));
-  CHECK_NOTHROW(fill_slot(tyrca(), settings, Implementation::Model, {}));
+  CHECK_NOTHROW(make_block(tyrca(), settings, Implementation::Model, {}));
 }
 
 TEST_CASE("A plug-in in the working folder loads by its bare name") {

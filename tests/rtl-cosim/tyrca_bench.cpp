@@ -37,8 +37,8 @@ OffloadRequest random_request(Dice& random) {
 TyrcaBench::TyrcaBench(Implementation implementation, std::string_view plugin,
                        const CosimOptions& options) {
   const BlockType& type = *find_block_type("tyrca");
-  block_ = fill_slot(type, default_settings(type.settings), implementation, plugin_path(plugin),
-                     options);
+  block_ = make_block(type, default_settings(type.settings), implementation, plugin_path(plugin),
+                      options);
 }
 
 OffloadResponse TyrcaBench::offload(const OffloadRequest& request) {

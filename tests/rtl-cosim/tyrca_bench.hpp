@@ -2,7 +2,7 @@
 
 #include <pqvp/encodings/tyrca.h>
 
-#include "rtl-cosim/harness/slot.hpp"
+#include "rtl-cosim/harness/implementation.hpp"
 #include "tests/rtl-cosim/bench_support.hpp"
 
 namespace pqvp::test {

@@ -20,9 +20,9 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 // Looks after the user while the platform runs: output, progress and Ctrl-C.
-class Attendant {
+class RunMonitor {
  public:
-  Attendant(Platform& platform, Console& console, const RunFiles& files, bool shows_progress)
+  RunMonitor(Platform& platform, Console& console, const RunFiles& files, bool shows_progress)
       : platform_(platform), console_(console), files_(files), shows_progress_(shows_progress) {}
 
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
@@ -83,9 +83,9 @@ void fail_if_incomplete(Ending& ending, const Platform& platform, Console& conso
   if (console.report_output_failure() && ending.status == 0) {
     ending = {"interrupted", kStatusInterrupted};
   }
-  for (const std::string& remark : platform.slots().remarks(platform.regions()))
+  for (const std::string& remark : platform.blocks().remarks(platform.regions()))
     console.warn(remark);
-  if (ending.status == 0 && platform.slots().missed_rtl_region()) ending.status = kStatusBadInput;
+  if (ending.status == 0 && platform.blocks().missed_rtl_region()) ending.status = kStatusBadInput;
 }
 
 }  // namespace
@@ -100,16 +100,16 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   OutputFile* const stats = options.stats ? &files.add_output("--stats", *options.stats) : nullptr;
   Platform platform("platform", config, options, image, console, files);
 
-  Attendant attendant(platform, console, files, !options.quiet && isatty(STDERR_FILENO) != 0);
+  RunMonitor monitor(platform, console, files, !options.quiet && isatty(STDERR_FILENO) != 0);
   const auto tools = make_tools({options, config, image, platform, console, files});
   platform.core().on_quantum = [&] {
-    attendant.attend();
+    monitor.attend();
     for (const auto& tool : tools) tool->attend();
   };
   platform.core().hart().pause_when(stop_flag());
   catch_signals();
   sc_core::sc_start();
-  const double host_seconds = attendant.seconds();
+  const double host_seconds = monitor.seconds();
 
   Ending ending = explain_ending(platform, config, image);
   platform.close_regions();
@@ -121,7 +121,7 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
     }
   }
   for (const auto& tool : tools) tool->finish(ending);
-  platform.slots().close_waves(console);
+  platform.blocks().close_waves(console);
   publish_all_but(stats, files, ending, console);
   fail_if_incomplete(ending, platform, console);
   const Results results{options, config, image, platform, ending, host_seconds};

@@ -42,7 +42,7 @@ class PlatformConfig {
   u64 value(std::string_view section_name, const std::string& key) const {
     return section(section_name).values.at(key);
   }
-  // "platform 'bare' has no tyrca; ...", with the way out.
+  // "platform 'bare' has no NAME; ...", with the way out.
   std::string explain_absence(std::string_view block) const;
 
  private:

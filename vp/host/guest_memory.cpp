@@ -1,6 +1,6 @@
 #include "vp/host/guest_memory.hpp"
 
-#include "models/common/payload.hpp"
+#include "models/tlm/payload.hpp"
 
 namespace pqvp {
 

@@ -11,18 +11,18 @@ void MemoryUse::raise_to(const MemoryUse& other) {
   heap_bytes = std::max(heap_bytes, other.heap_bytes);
 }
 
-MemoryMeter::MemoryMeter(DataCache& cache, const RamView& ram, const ElfImage& image)
+MemoryMeter::MemoryMeter(const Window& cache, const ElfImage& image)
     : cache_(cache),
-      ram_base_(ram.base),
-      line_bytes_(cache.line_bytes()),
+      ram_base_(cache.addresses.base),
+      line_bytes_(1U << cache.line_shift),
       line_shift_(std::countr_zero(line_bytes_)),
-      last_epoch_(ram.bytes.size() / line_bytes_) {
+      last_epoch_(cache.addresses.size / line_bytes_) {
   // The symbols are picolibc's. Its stack lies above the heap, and the SDK's at the bottom of RAM.
   const u32 heap_start = image.symbol_address("__heap_start").value_or(0);
   const u32 heap_end = image.symbol_address("__heap_end").value_or(0);
   if (heap_start != 0 && heap_end > heap_start) heap_ = {heap_start, heap_end - heap_start};
   const u32 top = image.symbol_address("__stack").value_or(0);
-  const u32 bottom = heap_end <= top ? std::max(heap_end, ram.base) : ram.base;
+  const u32 bottom = heap_end <= top ? std::max(heap_end, ram_base_) : ram_base_;
   if (top > bottom) stack_ = {bottom, top - bottom};
 }
 
@@ -34,8 +34,8 @@ void MemoryMeter::accessed(u32 address) {
   }
   last = epoch_;
 
-  // Only by the line, since not every access within it comes here. One that the stack or the heap
-  // shares with something else counts for neither.
+  // The stack and the heap are measured in whole lines, since not every access within a line comes
+  // here. A line that they share with something else counts for neither.
   const u32 line = address & ~(line_bytes_ - 1);
   MemoryUse reach;
   if (stack_.contains(line, line_bytes_)) reach.stack_bytes = stack_.base + stack_.size - line;
@@ -45,7 +45,7 @@ void MemoryMeter::accessed(u32 address) {
 
 void MemoryMeter::begin() {
   open_.push_back({++epoch_, {}});
-  if (TagFilter* filter = cache_.tag_filter()) filter->revoke_permits();
+  cache_.target->revoke_permissions();
 }
 
 MemoryUse MemoryMeter::end() {

@@ -2,9 +2,8 @@
 
 #include <vector>
 
-#include "models/common/data_cache.hpp"
+#include "models/common/window.hpp"
 #include "models/common/zeroed_array.hpp"
-#include "models/core/hart/hart_state.hpp"
 #include "vp/loader/elf_image.hpp"
 
 namespace pqvp {
@@ -19,10 +18,12 @@ struct MemoryUse {
 };
 
 // Measures the memory use of nested spans of a run. It is told only of the first access to each
-// line in a span, which is what makes it cheap: the cache's permits are revoked when one begins.
-class MemoryMeter final : public core::AccessObserver {
+// line in a span, which is what makes it cheap: the cache's permissions are revoked when one
+// begins.
+class MemoryMeter final : public AccessObserver {
  public:
-  MemoryMeter(DataCache& cache, const RamView& ram, const ElfImage& image);
+  // `cache` is the hart's main window, whose target may change in mid-run.
+  MemoryMeter(const Window& cache, const ElfImage& image);
 
   void accessed(u32 address) override;
   void begin();
@@ -39,7 +40,7 @@ class MemoryMeter final : public core::AccessObserver {
     MemoryUse use;
   };
 
-  DataCache& cache_;
+  const Window& cache_;
   u32 ram_base_;
   u32 line_bytes_;
   int line_shift_;

@@ -50,7 +50,7 @@ class Explainer {
   Ending explain(const Halt& halt) const {
     switch (halt.reason) {
       case Halt::Reason::Requested:
-        if (const auto& why = platform_.host_fault()) {
+        if (const auto& why = platform_.host().fault()) {
           return {"fault", kStatusFault, "fault: " + *why + where(state_.pc)};
         }
         return {"interrupted", kStatusInterrupted, "interrupted" + where(state_.pc)};
@@ -121,7 +121,7 @@ class Explainer {
   }
 
   std::string refusal_by(const BlockType& type, bool is_data) const {
-    const Block* block = platform_.slots().find(type.name);
+    const Block* block = platform_.blocks().find(type.name);
     if (block == nullptr) {
       return fmt::format("It is an address of {}, but {}.", type.name,
                          config_.explain_absence(type.name));
@@ -149,7 +149,7 @@ class Explainer {
     }
     for (const BlockType& type : block_types()) {
       if (!type.disassemble || !type.disassemble(instruction)) continue;
-      if (const Block* block = platform_.slots().find(type.name)) {
+      if (const Block* block = platform_.blocks().find(type.name)) {
         if (is_vector_instruction(instruction) && platform_.hart().rejected() != instruction) {
           return "The vector unit is off; set mstatus.VS first, as pqvp_vector_enable() does.";
         }
@@ -171,7 +171,7 @@ class Explainer {
 
   std::string last_instructions() const {
     std::string text;
-    for (const u32 pc : state_.trail.last(kLastInstructions)) {
+    for (const u32 pc : state_.history.last(kLastInstructions)) {
       const std::optional<core::Instruction> in = instruction_at(pc);
       text += fmt::format("\n    {:#010x}  {:<36}{}", pc, in ? disassemble(*in, pc) : "",
                           image_.function_at(pc).value_or(""));
@@ -197,12 +197,12 @@ class Explainer {
 }  // namespace
 
 Ending explain_ending(Platform& platform, const PlatformConfig& config, const ElfImage& image) {
-  const std::optional<u32> code = platform.exit_code();
+  const std::optional<u32> code = platform.host().exit_code();
   const Halt& halt = *platform.hart().halted();
   if (!code || halt.reason == Halt::Reason::Mismatch)
     return Explainer(platform, config, image).explain(halt);
   try {
-    platform.slots().finish();
+    platform.blocks().finish();
   } catch (const Mismatch& mismatch) {
     return {"mismatch", kStatusMismatch,
             fmt::format("mismatch: {}\n  at cycle {}, when the firmware exited", mismatch.what(),

@@ -87,7 +87,7 @@ Json leaks_of(const LeakReport& report) {
 
 std::string format_stats(const Results& results) {
   const core::Totals& totals = results.platform.hart().state().totals;
-  const std::vector<BlockReport> blocks = results.platform.slots().reports();
+  const std::vector<BlockReport> blocks = results.platform.blocks().reports();
   const Options& options = results.options;
   Json stats = {{"format", kFormat},
                 {"stop", results.ending.stop},
@@ -108,7 +108,7 @@ std::string format_stats(const Results& results) {
                 {"command", options.command_line},
                 {"platform", results.config.name},
                 {"settings", settings_of(results.config)}};
-  if (!results.platform.slots().counts_instructions()) stats.erase("instructions");
+  if (!results.platform.blocks().counts_instructions()) stats.erase("instructions");
   if (const MemoryMeter* meter = results.platform.memory_meter()) {
     stats["memory"] = memory_of(meter->whole_run(), *meter);
   }

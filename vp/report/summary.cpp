@@ -14,7 +14,7 @@ std::string format_summary(const Results& results) {
   const core::Totals& totals = results.platform.hart().state().totals;
   const Ending& ending = results.ending;
   const std::string instructions =
-      results.platform.slots().counts_instructions()
+      results.platform.blocks().counts_instructions()
           ? fmt::format(" and {} instructions", with_commas(totals.events[core::kRetired]))
           : "";
   std::string text =
@@ -29,7 +29,7 @@ std::string format_summary(const Results& results) {
                         region.calls == 1 ? "" : " in " + with_commas(region.calls) + " calls");
   }
   if (lines > kMaxRegionLines) text += "  (--stats has all the regions)\n";
-  for (const BlockReport& block : results.platform.slots().reports()) {
+  for (const BlockReport& block : results.platform.blocks().reports()) {
     if (block.implementation != Implementation::Lockstep) continue;
     text += fmt::format("  {} in lockstep: {} compared\n", block.name, with_commas(block.compared));
   }

@@ -4,18 +4,11 @@
 #include <unordered_map>
 
 #include "models/core/engine/superblock.hpp"
+#include "models/core/engine_options.hpp"
 
 namespace pqvp::core {
 
 class Translator;
-
-struct EngineOptions {
-  bool translate = true;  // Ignored where can_translate() is false.
-  u32 hot_after = 40;     // Interpreted runs of a superblock before it is translated.
-};
-
-// Whether this host is x86-64 and lets us run generated code.
-bool can_translate();
 
 // Runs a hart at speed: finds or builds the superblock at the program counter, and hands it to the
 // interpreter or, once it is hot, to the translator.
@@ -26,7 +19,7 @@ class Engine final : public Executor {
 
   void run(u64 pause_at) override;
 
-  // Drops all superblocks before the next one runs, because the window or what the hart guards has
+  // Drops all superblocks before the next one runs, because a window, a coprocessor or a guard has
   // changed.
   void invalidate() { stale_ = true; }
   // The same at once, between two runs. That gives the profiler their counts.
@@ -40,7 +33,7 @@ class Engine final : public Executor {
   void drop_stale_code();
 
   Hart& hart_;
-  HartState& state_;
+  Context& context_;
   std::unique_ptr<Translator> translator_;
   u32 hot_after_;
   // By address and state of the pipeline.

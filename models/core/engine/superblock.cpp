@@ -7,7 +7,8 @@ namespace {
 
 constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
 
-bool is_for_engines(const Instruction& in, const HartState& state) {
+bool is_for_engines(const Instruction& in, Hart& hart) {
+  const Context& context = hart.context();
   switch (in.kind()) {
     case Kind::AluImm: return !begins_region(in) && !ends_region(in);
     case Kind::Branch:
@@ -18,13 +19,14 @@ bool is_for_engines(const Instruction& in, const HartState& state) {
     case Kind::Auipc:
     case Kind::Jalr: return true;
     case Kind::Load:
-    case Kind::Store: return state.cache.leaves_data_in_ram();
-    case Kind::Offload:
-      if (state.vector.transfers_are_guarded && vector_class(in.encoding) >= VectorClass::Load) {
-        return false;
-      }
-      return is_vector_instruction(in.encoding) && state.vector.target != nullptr &&
-             state.vector.target->ignores_time() && state.cache.leaves_data_in_ram();
+    case Kind::Store: return context.windows.is_open_to_engines();
+    case Kind::Offload: {
+      const VectorClass kind = vector_class(in.encoding);
+      const bool may_reach_memory = kind == VectorClass::None || kind >= VectorClass::Load;
+      return context.windows.is_open_to_engines() &&
+             !(context.guards.cover_blocks && may_reach_memory) &&
+             hart.port().direct_coprocessor(in.encoding) != nullptr;
+    }
     default: return false;
   }
 }
@@ -42,7 +44,7 @@ class Builder {
     if (!in) return nullptr;
     if (!may_append(*in)) {
       block_->steps.push_back({*in, cursor_});
-      block_->precise = true;
+      block_->is_slow = true;
       return std::move(block_);
     }
     while (append(*in) && block_->steps.size() < kMaxSteps) {
@@ -58,7 +60,7 @@ class Builder {
 
  private:
   bool may_append(const Instruction& in) const {
-    return is_for_engines(in, hart_.state()) && !hart_.stops().contains(cursor_.pc);
+    return is_for_engines(in, hart_) && !hart_.stops().contains(cursor_.pc);
   }
 
   void add_exits_for_split_accesses() {
@@ -82,8 +84,18 @@ class Builder {
     return exit;
   }
 
+  void add_offload_site(Instruction& in) {
+    OffloadTarget* const target = hart_.port().direct_coprocessor(in.encoding);
+    const bool writes_rd = target->writes_rd(in.encoding);
+    if (!writes_rd) in.rd = 0;
+    in.imm = static_cast<u32>(block_->offloads.size());
+    block_->offloads.push_back(
+        {target, in.encoding, cursor_.pc, writes_rd, is_vector_instruction(in.encoding)});
+  }
+
   // Returns whether the superblock goes on after `in`.
-  bool append(const Instruction& in) {
+  bool append(Instruction in) {
+    if (in.kind() == Kind::Offload) add_offload_site(in);
     Superblock::Step& step = block_->steps.emplace_back(Superblock::Step{in, cursor_});
     const u32 target = cursor_.pc + in.imm;
     const bool backward = static_cast<i32>(in.imm) < 0;

@@ -29,13 +29,22 @@ struct Exit {
 // How an engine left a superblock.
 struct Departure {
   Exit* exit = nullptr;
-  bool needs_precise_path = false;  // For the instruction that the exit comes before.
+  bool needs_slow_path = false;  // For the instruction that the exit comes before.
+};
+
+// An instruction that an engine hands to a coprocessor.
+struct OffloadSite {
+  OffloadTarget* target = nullptr;
+  u32 instruction = 0;
+  u32 pc = 0;
+  bool writes_rd = false;  // As the superblock's hazards assume.
+  bool is_vector = false;
 };
 
 // One instruction as the interpreter runs it.
 struct Op {
   // Runs this instruction and those after it. Returns a number that names the exit.
-  u32 (*handler)(const Op* op, HartState& state) = nullptr;
+  u32 (*handler)(const Op* op, Context& context) = nullptr;
   u32 imm = 0;
   u8 rd = 0;
   u8 rs1 = 0;
@@ -61,11 +70,12 @@ struct Superblock {
   };
 
   std::vector<Step> steps;
-  Exit end;  // After the last step, if that does not leave.
+  std::vector<OffloadSite> offloads;  // A step that offloads has its index here in `in.imm`.
+  Exit end;                           // After the last step, if that does not leave.
   // The cost along the likeliest path. Every instruction starts within that many cycles.
   Tally expected;
-  // The only step is one that the engines leave to the hart.
-  bool precise = false;
+  // The only step is one that the engines leave to the slow path.
+  bool is_slow = false;
 
   std::vector<Op> ops;
   u32 runs = 0;

@@ -20,10 +20,10 @@ static_assert(std::endian::native == std::endian::little, "guest memory is used 
 
 Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc, u8 extensions)
     : port_(port), extensions_(extensions) {
-  state_.timing = Timing(timing);
-  state_.pc = reset_pc;
-  state_.vector.status = &csrs_.vector_status();
-  state_.pipeline = kRedirected;
+  state().timing = Timing(timing);
+  state().pc = reset_pc;
+  context_.vector_status = &csrs_.vector_status();
+  state().pipeline = kRedirected;
 }
 
 void Hart::halt(Halt why) {
@@ -41,15 +41,15 @@ void Hart::step_singly_for(const Observer& observer, bool wanted) {
 
 template <class Work>
 void Hart::charge_to(u32 pc, Work work) {
-  if (state_.profiler != nullptr) state_.profiler->begin_step();
+  if (context_.profiler != nullptr) context_.profiler->begin_step();
   work();
-  if (state_.profiler != nullptr) state_.profiler->end_step(pc);
+  if (context_.profiler != nullptr) context_.profiler->end_step(pc);
 }
 
 bool Hart::attend_now() {
   const bool sleeps = idle_ == Idle::Asleep && !csrs_.wake_up_pending();
-  const u32 wfi = state_.pc - 4;
-  charge_to(sleeps ? wfi : state_.pc, [&] { sleeps ? sleep() : idle_or_take_interrupt(); });
+  const u32 wfi = state().pc - 4;
+  charge_to(sleeps ? wfi : state().pc, [&] { sleeps ? sleep() : idle_or_take_interrupt(); });
   return true;
 }
 
@@ -70,8 +70,8 @@ void Hart::give_up(Halt::Reason reason) {
 void Hart::sleep() {
   if ((csrs_.wake_up_enables() & port_.possible_interrupts()) == 0)
     return give_up(Halt::Reason::EndlessWait);
-  state_.totals.sleep_cycles += deadline_ - state_.totals.cycles;
-  state_.totals.cycles = deadline_;
+  state().totals.sleep_cycles += deadline_ - state().totals.cycles;
+  state().totals.cycles = deadline_;
 }
 
 // Does at once all the rounds of a jump to itself that start before the deadline.
@@ -80,14 +80,14 @@ void Hart::spin() {
     return give_up(Halt::Reason::EndlessLoop);
   const bool is_branch = spinning_on_.kind() == Kind::Branch;
   Tally round;
-  state_.timing.charge(spinning_on_, state_.pc, is_branch, state_.pipeline, round);
-  account(spinning_on_, is_branch, (deadline_ - state_.totals.cycles - 1) / round.cycles + 1);
+  state().timing.charge(spinning_on_, state().pc, is_branch, state().pipeline, round);
+  account(spinning_on_, is_branch, (deadline_ - state().totals.cycles - 1) / round.cycles + 1);
 }
 
 std::optional<Instruction> Hart::fetch(u32 pc) {
-  if (state_.window.contains(pc, 4)) {
+  if (const Window& ram = context_.windows.ram(); ram.in_place.contains(pc, 4)) {
     u32 encoding = 0;
-    std::memcpy(&encoding, state_.window.at(pc), 4);
+    std::memcpy(&encoding, ram.at(pc), 4);
     if (is_compressed(encoding)) encoding &= 0xffff;
     Instruction& known = decoded_[(encoding * 0x9e3779b1U >> 16) % kDecodedInstructions];
     if (known.encoding != encoding) known = decode(encoding, extensions_);
@@ -101,25 +101,51 @@ std::optional<Instruction> Hart::fetch(u32 pc) {
   return decode(*low | u32{*high} << 16, extensions_);
 }
 
-void Hart::step() {
-  if (const std::optional<Instruction> in = fetch(state_.pc)) {
-    execute(*in);
-  } else {
-    const u32 pc = state_.pc;
-    charge_to(pc, [&] { raise(Cause::FetchFault, port_.fetch(pc) ? pc + 2 : pc); });
+// Counts the wait of any timed fetch.
+std::optional<Instruction> Hart::fetch_anywhere(u32 pc, u32& failed_at) {
+  if (const std::optional<Instruction> in = fetch(pc)) return in;
+  u32 encoding = 0;
+  u32 word = 0;
+  bool has_word = false;
+  for (const u32 offset : {0, 2}) {
+    failed_at = pc + offset;
+    std::optional<u16> half = port_.fetch(failed_at);
+    if (!half && (!has_word || failed_at % 4 == 0)) {
+      const std::optional<u64> wait = port_.timed_fetch(failed_at & ~3U, word);
+      if (!wait) return std::nullopt;
+      state().totals.cycles += *wait;
+      state().totals.wait_cycles += *wait;
+      has_word = true;
+    }
+    encoding |= u32{half.value_or(static_cast<u16>(word >> failed_at % 4 * 8))} << offset * 8;
+    if (is_compressed(encoding)) break;
   }
+  return decode(encoding, extensions_);
+}
+
+void Hart::step() {
+  const u32 pc = state().pc;
+  std::optional<Instruction> in = fetch(pc);
+  if (!in) {
+    charge_to(pc, [&] {
+      u32 failed_at = 0;
+      in = fetch_anywhere(pc, failed_at);
+      if (!in) raise(Cause::FetchFault, failed_at);
+    });
+  }
+  if (in) execute(*in);
 }
 
 void Hart::perform_observed(const Instruction& in) {
   const auto interrupts = [&in](Observer* observer) { return observer->before(in); };
   if (std::ranges::any_of(observers_, interrupts) || halt_) return;
-  const u32 pc = state_.pc;
-  const u64 retired = state_.totals.events[kRetired];
+  const u32 pc = state().pc;
+  const u64 retired = state().totals.events[kRetired];
   written_ = in.rd;
   charge_to(pc, [&] { perform(in); });
-  if (state_.totals.events[kRetired] == retired) return;
+  if (state().totals.events[kRetired] == retired) return;
   const bool jumps = is_jump(in) || in.kind() == Kind::Mret;
-  if (jumps && state_.profiler != nullptr) state_.profiler->jumped(in, pc);
+  if (jumps && context_.profiler != nullptr) context_.profiler->jumped(in, pc);
   Instruction done = in;
   done.rd = written_;
   for (Observer* observer : observers_) observer->retired(done, pc);
@@ -127,8 +153,8 @@ void Hart::perform_observed(const Instruction& in) {
 
 void Hart::perform(const Instruction& in) {
   const Row& row = in.row();
-  const u32 a = state_.x[in.rs1];
-  const u32 b = state_.x[in.rs2];
+  const u32 a = state().x[in.rs1];
+  const u32 b = state().x[in.rs2];
   switch (row.kind) {
     case Kind::Alu: return retire(in, row.compute(a, b));
     case Kind::AluImm:
@@ -138,13 +164,14 @@ void Hart::perform(const Instruction& in) {
       if (begins_region(in)) host_->begin_region(a);
       return;
     case Kind::Divide:
-      return retire(in, row.compute(a, b), state_.timing.divide_stall(is_signed_divide(row), b));
+      return retire(in, row.compute(a, b), state().timing.divide_stall(is_signed_divide(row), b));
     case Kind::Lui: return retire(in, in.imm);
-    case Kind::Auipc: return retire(in, state_.pc + in.imm);
+    case Kind::Auipc: return retire(in, state().pc + in.imm);
     case Kind::Load: return execute_load(in);
     case Kind::Store: return execute_store(in);
-    case Kind::Branch: return row.compute(a, b) != 0 ? jump(in, state_.pc + in.imm) : retire(in, 0);
-    case Kind::Jal: return jump(in, state_.pc + in.imm);
+    case Kind::Branch:
+      return row.compute(a, b) != 0 ? jump(in, state().pc + in.imm) : retire(in, 0);
+    case Kind::Jal: return jump(in, state().pc + in.imm);
     case Kind::Jalr: return jump(in, (a + in.imm) & ~1U);
     case Kind::Csr: return execute_csr(in);
     case Kind::Fence: return retire(in, 0);
@@ -153,9 +180,9 @@ void Hart::perform(const Instruction& in) {
     case Kind::Ebreak: return execute_ebreak(in);
     case Kind::Mret:
       account(in, false);
-      state_.pc = csrs_.leave();
+      state().pc = csrs_.leave();
       reservation_.reset();
-      return trap_watch_.returned(state_);
+      return trap_watch_.returned(state());
     case Kind::Wfi: fall_asleep(); return retire(in, 0);
     case Kind::LoadReserved:
     case Kind::StoreConditional:
@@ -167,123 +194,120 @@ void Hart::perform(const Instruction& in) {
 
 void Hart::account(const Instruction& in, bool branch_taken, u64 times) {
   Tally tally;
-  state_.trail.note(state_.pc);
-  state_.timing.charge(in, state_.pc, branch_taken, state_.pipeline, tally);
-  state_.totals.cycles += tally.cycles * times;
-  state_.totals.add(tally.events, times);
+  state().history.note(state().pc);
+  state().timing.charge(in, state().pc, branch_taken, state().pipeline, tally);
+  state().totals.cycles += tally.cycles * times;
+  state().totals.add(tally.events, times);
 }
 
 void Hart::retire(const Instruction& in, u32 result, u64 stall) {
   account(in, false);
-  state_.totals.cycles += stall;
-  if (in.rd != 0) state_.x[in.rd] = result;
+  state().totals.cycles += stall;
+  if (in.rd != 0) state().x[in.rd] = result;
   written_ = in.rd;
-  state_.pc += in.length;
+  state().pc += in.length;
 }
 
 void Hart::jump(const Instruction& in, u32 target) {
   account(in, in.kind() == Kind::Branch);
-  if (in.rd != 0) state_.x[in.rd] = state_.pc + in.length;
-  if (target == state_.pc && (in.rd == 0 || in.rd != in.rs1)) {
+  if (in.rd != 0) state().x[in.rd] = state().pc + in.length;
+  if (target == state().pc && (in.rd == 0 || in.rd != in.rs1)) {
     idle_ = Idle::Spinning;
     spinning_on_ = in;
   }
-  state_.pc = target;
+  state().pc = target;
 }
 
 bool Hart::halt_unless_handled(const Trap& trap, u32 handler) {
+  u32 word = 0;
   std::optional<Halt> stuck =
-      port_.fetch(handler)
-          ? trap_watch_.entered(trap, state_)
+      port_.fetch(handler) || port_.timed_fetch(handler, word)
+          ? trap_watch_.entered(trap, state())
           : Halt{.reason = Halt::Reason::NoHandler, .trap = trap, .handler = handler};
   if (stuck) halt(*stuck);
   return stuck.has_value();
 }
 
 void Hart::raise(Cause cause, u32 value) {
-  const Trap trap{cause, state_.pc, value};
+  const Trap trap{cause, state().pc, value};
   const u32 handler = csrs_.handler_for(cause);
   for (Observer* observer : observers_) observer->trapped(trap);
   if (halt_unless_handled(trap, handler)) return;
 
   csrs_.enter(trap);
   reservation_.reset();
-  state_.pc = handler;
-  state_.pipeline = kRedirected;
-  const Timing& timing = state_.timing;
+  state().pc = handler;
+  state().pipeline = kRedirected;
+  const Timing& timing = state().timing;
   if (cause == Cause::IllegalInstruction) {
-    state_.totals.cycles += timing.illegal_instruction_cycles(value);
+    state().totals.cycles += timing.illegal_instruction_cycles(value);
   } else {
-    state_.totals.cycles +=
+    state().totals.cycles +=
         is_interrupt(cause) ? timing.interrupt_cycles() : timing.exception_cycles();
   }
-  if (state_.profiler != nullptr) state_.profiler->trapped(trap.pc);
+  if (context_.profiler != nullptr) context_.profiler->trapped(trap.pc);
 }
 
 std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& value, u64 delay) {
-  const std::span bytes(reinterpret_cast<u8*>(&value), size);
-  std::optional<u64> wait = 0;
-  if (MappedLink& link = state_.mapped; link.addresses.contains(address, size)) {
-    if (std::exchange(link.has_failed, false)) return std::nullopt;
-    wait = link.port.transfer(access, address, bytes, state_.totals.cycles + delay,
-                              state_.timing.transfer_cycles());
-  } else if (!state_.window.contains(address, size)) {
-    wait = port_.transfer(access, address, size, value);
-  } else if (DataCache* cache = state_.cache.target) {
-    wait = cache->transfer_words(access, address, bytes);
-    state_.cache.observe(address, size);
-  } else if (access == Access::Read) {
-    std::memcpy(&value, state_.window.at(address), size);
+  std::optional<u64> wait;
+  if (Window* window = context_.windows.find(address, size)) {
+    failed_at_ = address;
+    if (std::exchange(context_.pending.kind, {}) == PendingAnswer::Kind::BusError) return wait;
+    const RangeOutcome outcome =
+        window->transfer(access, address, {reinterpret_cast<u8*>(&value), size},
+                         state().totals.cycles + delay, state().timing.transfer_cycles());
+    if (!outcome.failed_at) wait = outcome.wait;
+    failed_at_ = outcome.failed_at.value_or(0);
   } else {
-    std::memcpy(state_.window.at(address), &value, size);
+    wait = port_.transfer(access, address, size, value);
   }
   if (!wait) return wait;
-  state_.totals.wait_cycles += *wait;
+  state().totals.wait_cycles += *wait;
   for (Observer* observer : observers_) observer->accessed(access, address, size, value);
   return wait;
 }
 
 void Hart::after_store(u32 address, u32 size) {
-  if (state_.watched.overlaps(address, size)) host_->watched_store(address, size);
+  if (context_.guards.watched.overlaps(address, size)) host_->watched_store(address, size);
 }
 
 // The address of the part of an access that has just failed, which is what mtval takes.
 u32 Hart::failed_part(u32 address, u32 size) {
   if (!crosses_word(address, size)) return address;
-  if (state_.mapped.addresses.contains(address, size)) return state_.mapped.port.failed_at();
+  if (context_.windows.find(address, size) != nullptr) return failed_at_;
   return port_.upper_word_failed(address) ? (address | 3) + 1 : address;
 }
 
 void Hart::execute_load(const Instruction& in) {
-  const u32 address = state_.x[in.rs1] + in.imm;
+  const u32 address = state().x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
   u32 value = 0;
   const std::optional<u64> wait = transfer(Access::Read, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::LoadFault, failed_part(address, size));
-  retire(in, in.row().compute(value, 0), *wait + state_.timing.misalignment_stall(address, size));
-  state_.timing.note_misalignment(address, size, state_.pipeline);
+  retire(in, in.row().compute(value, 0), *wait + state().timing.misalignment_stall(address, size));
+  state().timing.note_misalignment(address, size, state().pipeline);
 }
 
 void Hart::execute_store(const Instruction& in) {
-  const u32 address = state_.x[in.rs1] + in.imm;
+  const u32 address = state().x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
-  u32 value = state_.x[in.rs2];
+  u32 value = state().x[in.rs2];
   const std::optional<u64> wait = transfer(Access::Write, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::StoreFault, failed_part(address, size));
-  retire(in, 0, *wait + state_.timing.misalignment_stall(address, size));
-  state_.timing.note_misalignment(address, size, state_.pipeline);
+  retire(in, 0, *wait + state().timing.misalignment_stall(address, size));
+  state().timing.note_misalignment(address, size, state().pipeline);
   after_store(address, size);
 }
 
 void Hart::execute_atomic(const Instruction& in) {
-  const u32 address = state_.x[in.rs1];
+  const u32 address = state().x[in.rs1];
   const bool only_reads = in.kind() == Kind::LoadReserved;
   if (address % 4 != 0) {
     return raise(only_reads ? Cause::LoadMisaligned : Cause::StoreMisaligned, address);
   }
 
   u32 result = 0;
-  u32 stored = state_.x[in.rs2];
+  u32 stored = state().x[in.rs2];
   u64 stall = 0;
   u64 delay = request_delay(in);
   if (in.kind() == Kind::StoreConditional) {
@@ -297,7 +321,7 @@ void Hart::execute_atomic(const Instruction& in) {
       return retire(in, result, stall);
     }
     stored = in.row().compute(result, stored);
-    delay += stall + state_.timing.transfer_cycles();
+    delay += stall + state().timing.transfer_cycles();
   }
   const std::optional<u64> wait = transfer(Access::Write, address, 4, stored, delay);
   if (!wait) return raise(Cause::StoreFault, address);
@@ -307,14 +331,14 @@ void Hart::execute_atomic(const Instruction& in) {
 
 void Hart::execute_csr(const Instruction& in) {
   const u32 source = bits(in.encoding, 19, 15);
-  const u32 operand = in.row().format == Format::CsrImm ? source : state_.x[source];
+  const u32 operand = in.row().format == Format::CsrImm ? source : state().x[source];
   const bool writes = writes_csr(in);
   // The counters have seen the cycles for which the instruction waited to start.
-  if (state_.pipeline.loaded != 0 || state_.pipeline.redirected) {
+  if (state().pipeline.loaded != 0 || state().pipeline.redirected) {
     Tally delay;
-    state_.timing.charge_delay(in, state_.pc, state_.pipeline, delay);
-    state_.totals.cycles += delay.cycles;
-    state_.totals.add(delay.events);
+    state().timing.charge_delay(in, state().pc, state().pipeline, delay);
+    state().totals.cycles += delay.cycles;
+    state().totals.add(delay.events);
   }
   const std::optional<u32> old = csrs_.read(in.imm, port_.time());
   if (!old || (writes && is_read_only_csr(in.imm))) {
@@ -330,36 +354,39 @@ void Hart::execute_csr(const Instruction& in) {
 }
 
 u64 Hart::fence_code() {
-  const u64 wait = state_.cache.target != nullptr ? state_.cache.target->write_back() : 0;
-  state_.totals.wait_cycles += wait;
+  MemoryTarget* const ram = context_.windows.ram().target;
+  const u64 wait = ram != nullptr ? ram->write_back() : 0;
+  state().totals.wait_cycles += wait;
   code_fenced_ = true;
   return wait;
 }
 
 std::optional<u32> Hart::call_host(u32 pc) {
   const auto holds = [this](u32 address, u32 encoding) {
-    const std::optional<Instruction> neighbour = fetch(address);
+    u32 failed_at = 0;
+    const std::optional<Instruction> neighbour = fetch_anywhere(address, failed_at);
     return neighbour && neighbour->encoding == encoding;
   };
   if (!holds(pc - 4, kSemihostingEntry) || !holds(pc + 4, kSemihostingExit)) return std::nullopt;
-  return host_->host_call(state_.x[kA0], state_.x[kA1]);
+  return host_->host_call(state().x[kA0], state().x[kA1]);
 }
 
 void Hart::execute_ebreak(const Instruction& in) {
-  const std::optional<u32> result = in.length == 4 ? call_host(state_.pc) : std::nullopt;
+  const std::optional<u32> result = in.length == 4 ? call_host(state().pc) : std::nullopt;
   if (!result) return raise(Cause::Breakpoint, 0);
-  state_.x[kA0] = *result;
+  state().x[kA0] = *result;
   retire(in, 0);
   written_ = kA0;
 }
 
 OffloadResponse Hart::offload(const OffloadRequest& request) {
-  VectorLink& vector = state_.vector;
-  if (vector.error) std::rethrow_exception(std::exchange(vector.error, nullptr));
-  OffloadResponse response = vector.has_failed ? OffloadResponse() : port_.offload(request);
+  PendingAnswer& pending = context_.pending;
+  const bool is_answered = std::exchange(pending.kind, {}) == PendingAnswer::Kind::Offload;
+  if (pending.error) std::rethrow_exception(std::exchange(pending.error, nullptr));
+  OffloadResponse response = is_answered ? pending.response : port_.offload(request);
   rejected_ = response.accepted ? std::nullopt : std::optional(request.instruction);
   if (response.accepted) response.cycles = std::max<u64>(response.cycles, 1);
-  state_.totals.wait_cycles += response.cycles - (response.accepted ? 1 : 0);
+  state().totals.wait_cycles += response.cycles - (response.accepted ? 1 : 0);
   return response;
 }
 
@@ -374,9 +401,9 @@ void Hart::execute_offload(const Instruction& in) {
     return raise(Cause::IllegalInstruction, in.encoding);
   }
   const OffloadResponse response =
-      offload({in.encoding, {state_.x[in.rs1], state_.x[in.rs2], state_.x[in.rs3]}});
+      offload({in.encoding, {state().x[in.rs1], state().x[in.rs2], state().x[in.rs3]}});
   if (!response.accepted) {
-    state_.totals.cycles += response.cycles;
+    state().totals.cycles += response.cycles;
     return raise(Cause::IllegalInstruction, in.encoding);
   }
   if (csrs_.has_vector() && is_vector_instruction(in.encoding)) {

@@ -7,9 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/common/offload.hpp"
-#include "models/core/hart/csr_file.hpp"
-#include "models/core/hart/hart_state.hpp"
+#include "models/core/hart/context.hpp"
 #include "models/core/hart/observer.hpp"
 #include "models/core/hart/trap_watch.hpp"
 
@@ -22,12 +20,17 @@ class HartPort {
 
   // Takes no time and has no side effects, since the engines read ahead.
   virtual std::optional<u16> fetch(u32 address) = 0;
-  // An access outside the window. Returns its wait cycles, or nothing for a bus error.
+  // Reads the aligned word at `address` for code that `fetch` cannot reach. This and `transfer`
+  // return their wait cycles, or nothing for a bus error.
+  virtual std::optional<u64> timed_fetch(u32 /*address*/, u32& /*word*/) { return std::nullopt; }
+  // An access outside the hart's windows.
   virtual std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) = 0;
   // After a bus error on an access from `address` across a word boundary: whether the upper word
   // caused it. Unless the port knows better, it did if there is memory at the lower one.
   virtual bool upper_word_failed(u32 address) { return fetch(address & ~1U).has_value(); }
   virtual OffloadResponse offload(const OffloadRequest& request) = 0;
+  // The coprocessor that alone would be offered this instruction, if an engine may call it.
+  virtual OffloadTarget* direct_coprocessor(u32 /*instruction*/) { return nullptr; }
   // The platform's mtime at the hart's current cycle.
   virtual u64 time() = 0;
   // The bits of mip that may still rise without the hart doing anything.
@@ -57,7 +60,7 @@ class Executor {
   virtual void run(u64 pause_at) = 0;
 };
 
-// An RV32IMAC hart in machine mode, one instruction at a time. This is the precise path: the
+// An RV32IMAC hart in machine mode, one instruction at a time. This is the slow path: the
 // engines come here for whatever is rare, and for the last instructions before a deadline.
 class Hart {
  public:
@@ -65,14 +68,16 @@ class Hart {
   Hart(const Hart&) = delete;
   Hart& operator=(const Hart&) = delete;
 
-  HartState& state() { return state_; }
-  const HartState& state() const { return state_; }
+  HartState& state() { return context_.hart; }
+  const HartState& state() const { return context_.hart; }
+  Context& context() { return context_; }
+  WindowTable& windows() { return context_.windows; }
   CsrFile& csrs() { return csrs_; }
   const CsrFile& csrs() const { return csrs_; }
   void attach(HostServices& host) { host_ = &host; }
   // The last one attached is asked first.
   void attach(Observer& observer) { observers_.insert(observers_.begin(), &observer); }
-  // While any observer wants it, every instruction takes the precise path.
+  // While any observer wants it, every instruction takes the slow path.
   void step_singly_for(const Observer& observer, bool wanted);
   bool steps_singly() const { return !single_steppers_.empty(); }
   // So do the instructions at these addresses, once the engine has dropped its superblocks.
@@ -88,7 +93,7 @@ class Hart {
   void pause_when(const std::atomic<bool>& flag) { pause_flag_ = &flag; }
   // Whether an executor that is to pause at cycle `pause_at` goes on.
   bool runs_on(u64 pause_at) const {
-    return !halt_ && state_.totals.cycles < std::min(pause_at, deadline_) &&
+    return !halt_ && state().totals.cycles < std::min(pause_at, deadline_) &&
            !pause_flag_->load(std::memory_order_relaxed);
   }
 
@@ -97,12 +102,12 @@ class Hart {
 
   // Takes an interrupt or goes on idling, if either is due, and returns whether it did.
   bool attend() { return (idle_ != Idle::No || csrs_.interrupt_due()) && attend_now(); }
-  // Empty if the instruction cannot be fetched.
+  // Empty if the instruction cannot be fetched, or only by a timed fetch.
   std::optional<Instruction> fetch(u32 pc);
   void step();
   // Executes `in`, which is the instruction at the program counter.
   void execute(const Instruction& in) {
-    observers_.empty() && state_.profiler == nullptr ? perform(in) : perform_observed(in);
+    observers_.empty() && context_.profiler == nullptr ? perform(in) : perform_observed(in);
   }
 
   // Whether a fence.i has run since the last call.
@@ -131,6 +136,7 @@ class Hart {
   static constexpr std::size_t kDecodedInstructions = 4096;
   enum class Idle : u8 { No, Asleep, Spinning };
 
+  std::optional<Instruction> fetch_anywhere(u32 pc, u32& failed_at);
   void perform(const Instruction& in);
   void perform_observed(const Instruction& in);
   template <class Work>
@@ -144,7 +150,7 @@ class Hart {
   void account(const Instruction& in, bool branch_taken, u64 times = 1);
 
   u32 request_delay(const Instruction& in) const {
-    return state_.timing.request_delay(in, state_.pc, state_.pipeline);
+    return state().timing.request_delay(in, state().pc, state().pipeline);
   }
   u32 failed_part(u32 address, u32 size);
   void execute_load(const Instruction& in);
@@ -155,8 +161,8 @@ class Hart {
   bool may_offer(u32 instruction);
   void execute_offload(const Instruction& in);
 
-  HartState state_;
-  CsrFile csrs_{state_.totals};
+  Context context_;
+  CsrFile csrs_{state().totals};
   HartPort& port_;
   HostServices no_host_;
   HostServices* host_ = &no_host_;
@@ -169,6 +175,7 @@ class Hart {
   std::optional<Halt> halt_;
   std::optional<u32> reservation_;
   std::optional<u32> rejected_;
+  u32 failed_at_ = 0;  // Of the last bus error in a window.
   u64 deadline_ = kNever;
   std::atomic<bool> never_set_ = false;
   const std::atomic<bool>* pause_flag_ = &never_set_;

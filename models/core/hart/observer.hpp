@@ -1,12 +1,12 @@
 #pragma once
 
-#include "models/common/data_cache.hpp"
+#include "models/common/memory.hpp"
 #include "models/core/hart/trap.hpp"
 #include "models/core/isa/decoder.hpp"
 
 namespace pqvp::core {
 
-// Looks on as the hart's precise path executes instructions, which changes no cycle count. It sees
+// Watches as the hart's slow path executes instructions, which changes no cycle count. It sees
 // those that the engines would run only while it has asked for that.
 class Observer {
  public:

@@ -11,13 +11,14 @@ void charge(Cost& cost, const Exit& from, const Exit& to, u64 times) {
 }  // namespace
 
 Cost Profiler::now() const {
-  const Totals& totals = state_.totals;
+  const Totals& totals = context_.hart.totals;
   return {totals.cycles, totals.events[kRetired], totals.sleep_cycles, misses_};
 }
 
-// The cache's filling may have changed, and DMA may have missed.
+// Misses since the hart last ran are DMA's. The cache may also have switched to or from its RTL.
 void Profiler::skip_misses() {
-  refills_ = state_.cache.target != nullptr ? &state_.cache.target->refills() : nullptr;
+  const DirectWindow* const cache = context_.windows.ram().direct;
+  refills_ = cache != nullptr ? cache->refills : nullptr;
   refills_seen_ = refills_ != nullptr ? *refills_ : 0;
 }
 
@@ -40,13 +41,13 @@ void Profiler::end_step(u32 pc) {
 void Profiler::jumped(const Instruction& in, u32 pc) {
   if (in.kind() == Kind::Mret) return profile_.left_handler(now());
   Profile::Site site(in, pc);
-  profile_.jumped(site, state_.pc, now());
+  profile_.jumped(site, context_.hart.pc, now());
 }
 
 void Profiler::trapped(u32 pc) {
   take_misses();
   Profile::Site site(pc);
-  profile_.jumped(site, state_.pc, now());
+  profile_.jumped(site, context_.hart.pc, now());
 }
 
 void Profiler::prepare(Superblock& block) {
@@ -64,18 +65,19 @@ void Profiler::prepare(Superblock& block) {
   }
 }
 
-u32 Profiler::note_stall(u32 stall, u32 pc, HartState& state) {
+u32 Profiler::note_stall(u32 stall, u32 pc, Context& context) {
   if (stall == 0) return 0;
-  state.profiler->profile_.at(pc) += {.cycles = stall, .misses = state.profiler->take_misses()};
+  context.profiler->profile_.at(pc) += {.cycles = stall, .misses = context.profiler->take_misses()};
   return stall;
 }
 
-u32 Profiler::note_jump(u32 target, u32 site, HartState& state) {
-  Profiler& self = *state.profiler;
+u32 Profiler::note_jump(u32 target, u32 site, Context& context) {
+  Profiler& self = *context.profiler;
   EngineSite& jump = self.sites_[site];
   Cost now = self.now();
-  now.cycles = state.slice_end - state.budget_at_request - jump.cycles_to_come;
-  now.instructions += static_cast<u16>(state.slice_events[kRetired] - jump.instructions_to_come);
+  now.cycles = context.engine.slice_end - context.engine.budget_at_request - jump.cycles_to_come;
+  now.instructions +=
+      static_cast<u16>(context.engine.slice_events[kRetired] - jump.instructions_to_come);
   self.profile_.jumped(jump.site, target, now);
   return target;
 }

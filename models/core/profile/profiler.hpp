@@ -11,9 +11,10 @@ namespace pqvp::core {
 // gives the static costs of its instructions; stalls, calls and returns come here as they happen.
 class Profiler {
  public:
-  Profiler(const HartState& state, Profile profile) : state_(state), profile_(std::move(profile)) {}
+  Profiler(const Context& context, Profile profile)
+      : context_(context), profile_(std::move(profile)) {}
 
-  // Around anything that the precise path does.
+  // Around anything that the slow path does.
   void begin_step();
   void end_step(u32 pc);
   void jumped(const Instruction& in, u32 pc);
@@ -22,9 +23,9 @@ class Profiler {
   void prepare(Superblock& block);
   void begin_slice() { skip_misses(); }
   // These have the form that translated code calls. The first returns `stall`. For the second,
-  // `state.budget_at_request` is the budget, and the superblock's expected events are counted.
-  static u32 note_stall(u32 stall, u32 pc, HartState& state);
-  static u32 note_jump(u32 target, u32 site, HartState& state);
+  // `engine.budget_at_request` is the budget, and the superblock's expected events are counted.
+  static u32 note_stall(u32 stall, u32 pc, Context& context);
+  static u32 note_jump(u32 target, u32 site, Context& context);
   // Before superblocks are dropped: each of them, and then the sites.
   void collect(const Superblock& block);
   void forget_sites() { sites_.clear(); }
@@ -43,7 +44,7 @@ class Profiler {
   void skip_misses();
   u64 take_misses();
 
-  const HartState& state_;
+  const Context& context_;
   Profile profile_;
   std::vector<EngineSite> sites_;
   Cost step_start_;

@@ -50,7 +50,7 @@ AccessGroup single_access(const Instruction& in) {
 
 std::vector<AccessGroup::Member> choose_probes(const AccessGroup& group, i32 line_bytes) {
   std::vector<AccessGroup::Member> probes;
-  // A permit to write is one to read too, so the stores go first.
+  // A permission to write is one to read too, so the stores go first.
   for (const bool stores : {true, false}) {
     std::set<i32> offsets;
     for (const AccessGroup::Member& member : group.members) {

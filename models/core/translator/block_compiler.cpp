@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "models/core/engine/engine_access.hpp"
+#include "models/core/engine/callouts.hpp"
 #include "models/core/profile/profiler.hpp"
 #include "models/core/translator/arithmetic.hpp"
 #include "models/core/translator/memory_access.hpp"
@@ -15,14 +15,14 @@ namespace {
 using asmjit::Label;
 
 template <bool IsSigned>
-u32 divide_stall(u32 /*dividend*/, u32 divisor, HartState& state) {
-  return state.timing.divide_stall(IsSigned, divisor);
+u32 divide_stall(u32 /*dividend*/, u32 divisor, Context& context) {
+  return context.hart.timing.divide_stall(IsSigned, divisor);
 }
 
-auto unusual_access_for(const Instruction& in) {
+auto memory_callout_for(const Instruction& in) {
   constexpr std::size_t kFirst = row_of("lb");
   static constexpr auto kFunctions = []<std::size_t... Index>(std::index_sequence<Index...>) {
-    return std::array{&access_unusually<kFirst + Index>...};
+    return std::array{&call_memory<kFirst + Index>...};
   }(std::make_index_sequence<row_of("sw") - kFirst + 1>{});
   return kFunctions[in.index - kFirst];
 }
@@ -32,14 +32,14 @@ auto unusual_access_for(const Instruction& in) {
 // the careful one takes over at the same instruction and tests each access by itself.
 class BlockCompiler {
  public:
-  BlockCompiler(Superblock& block, const HartState& state, CodeArena& arena)
+  BlockCompiler(Superblock& block, const Context& context, CodeArena& arena)
       : block_(block),
-        leaves_trail_(state.trail.covers_translated_code),
-        profiles_(state.profiler != nullptr),
+        keeps_history_(context.hart.history.covers_translated_code),
+        profiles_(context.profiler != nullptr),
         arena_(arena),
         as_(assembly_.as),
         registers_(block, as_),
-        accesses_(state, registers_, as_),
+        accesses_(context, registers_, as_),
         groups_(group_accesses(block)),
         careful_entries_(block.steps.size()) {}
 
@@ -102,7 +102,7 @@ class BlockCompiler {
     if (step.site == Superblock::kNoSite) return;
     if (target) as_.mov(x86::eax, *target);
     as_.mov(x86::ecx, step.site);
-    as_.mov(state_field(offsetof(HartState, budget_at_request), 8), kBudgetRegister);
+    as_.mov(context_field(offsetof(Context, engine.budget_at_request), 8), kBudgetRegister);
     emit_call(Profiler::note_jump);
   }
 
@@ -131,7 +131,7 @@ class BlockCompiler {
       case Kind::Jalr: return emit_jalr(position);
       case Kind::Branch: as_.j(emit_comparison(in, registers_, as_), label_for(step.taken)); return;
       case Kind::Divide: return emit_divide(position);
-      case Kind::Offload: return emit_vector(position);
+      case Kind::Offload: return emit_offload(position);
       case Kind::Load:
       case Kind::Store:
         return copy == Copy::Quick ? emit_quick_access(position) : emit_careful_access(position);
@@ -167,30 +167,34 @@ class BlockCompiler {
     emit_deadline_test(position);
   }
 
-  void emit_vector(std::size_t position) {
+  void emit_offload(std::size_t position) {
     const Instruction& in = block_.steps[position].in;
-    as_.mov(state_field(offsetof(HartState, vector) + offsetof(VectorLink, instruction), 4),
-            static_cast<i32>(in.encoding));
+    as_.mov(x86::rax, asmjit::imm(&block_.offloads[in.imm]));
+    as_.mov(context_field(offsetof(Context, engine.site), 8), x86::rax);
+    if (!block_.offloads[in.imm].is_vector) {
+      as_.mov(context_field(offsetof(Context, engine.third_operand), 4),
+              registers_.read(in.rs3, x86::eax));
+    }
     registers_.copy_to(x86::eax, in.rs1);
     registers_.copy_to(x86::ecx, in.rs2);
-    emit_call(offload_to_vector);
+    emit_call(call_coprocessor);
     emit_outcome(position);
   }
 
-  // After a call of a function of engine_access.hpp.
+  // After a callout.
   void emit_outcome(std::size_t position) {
-    as_.cmp(x86::eax, static_cast<i32>(kNeedsPrecisePath));
+    as_.cmp(x86::eax, static_cast<i32>(kNeedsSlowPath));
     as_.je(label_for(block_.before(position), true));
     emit_stall(position);
     const Superblock::Step& step = block_.steps[position];
     const Instruction& in = step.in;
-    if (step.leaves_if_split()) {  // Before a load can overwrite its base.
+    if (step.leaves_if_split()) {  // This comes first, since a load may overwrite its base.
       registers_.copy_to(x86::ecx, in.rs1);
       as_.add(x86::ecx, in.imm % 4);
     }
     if (in.rd != 0) {
       const x86::Gpd value = registers_.destination(in.rd);
-      as_.mov(value, state_field(offsetof(HartState, loaded), 4));
+      as_.mov(value, context_field(offsetof(Context, engine.result), 4));
       registers_.write(in.rd, value);
     }
     if (step.leaves_if_split()) {
@@ -213,7 +217,7 @@ class BlockCompiler {
 
   // Leaves after an instruction whose stall may have moved the next ones past the deadline.
   void emit_deadline_test(std::size_t position) {
-    as_.mov(x86::rax, state_field(offsetof(HartState, overdraft), 8));
+    as_.mov(x86::rax, context_field(offsetof(Context, engine.overdraft), 8));
     as_.add(x86::rax, kBudgetRegister);
     as_.js(label_for(block_.before(position + 1)));
   }
@@ -231,15 +235,15 @@ class BlockCompiler {
     const Instruction& in = block_.steps[position].in;
     if (careful_entries_[position].isValid()) as_.bind(careful_entries_[position]);
     const Label done = as_.newLabel();
-    const Label unusual = defer([this, &in, position, done] {
+    const Label by_callout = defer([this, &in, position, done] {
       const i64 cycles_to_come = block_.cycles_after_request(position);
-      accesses_.emit_scratchpad_access(in, cycles_to_come, done);
+      accesses_.emit_other_windows(in, cycles_to_come, done);
       accesses_.emit_arguments(in, cycles_to_come);
-      emit_call(unusual_access_for(in));
+      emit_call(memory_callout_for(in));
       emit_outcome(position);
       as_.jmp(done);
     });
-    accesses_.emit_test(single_access(in), in.rs1, unusual);
+    accesses_.emit_test(single_access(in), in.rs1, by_callout);
     accesses_.emit_transfer(in);
     as_.bind(done);
   }
@@ -247,39 +251,39 @@ class BlockCompiler {
   void emit_jalr(std::size_t position) {
     Superblock::Step& step = block_.steps[position];
     const Instruction& in = step.in;
-    const Label precise = label_for(step.before, true);
+    const Label slow = label_for(step.before, true);
     if (block_.is_followed_return(position)) {
       as_.emit(x86::Inst::kIdCmp, registers_.operand(in.rs1),
                static_cast<i32>(block_.before(position + 1).pc));
-      as_.jne(precise);
+      as_.jne(slow);
       return emit_profiled_jump(step, block_.before(position + 1).pc);
     }
     as_.lea(x86::eax, x86::ptr(registers_.read(in.rs1, x86::eax).r64(), static_cast<i32>(in.imm)));
     as_.and_(x86::eax, -2);
     as_.cmp(x86::eax, static_cast<i32>(step.before.pc));
-    as_.je(precise);
+    as_.je(slow);
     registers_.write_constant(in.rd, step.before.pc + in.length);
     emit_profiled_jump(step);
     emit_exit(step.taken, false);
   }
 
-  Label label_for(const Exit& exit, bool needs_precise_path = false) {
-    if (block_.is_plain_loop(exit) && !leaves_trail_) return head_;
-    Label& label = exit_labels_[{&exit, needs_precise_path}];
+  Label label_for(const Exit& exit, bool needs_slow_path = false) {
+    if (block_.is_plain_loop(exit) && !keeps_history_) return head_;
+    Label& label = exit_labels_[{&exit, needs_slow_path}];
     if (!label.isValid()) {
-      label = defer([this, &exit, needs_precise_path] { emit_exit(exit, needs_precise_path); });
+      label = defer([this, &exit, needs_slow_path] { emit_exit(exit, needs_slow_path); });
     }
     return label;
   }
 
   // An indirect exit has its target in eax.
-  void emit_exit(const Exit& exit, bool needs_precise_path) {
+  void emit_exit(const Exit& exit, bool needs_slow_path) {
     const i64 refund = i64{block_.expected.cycles} - exit.spent.cycles;
     if (refund != 0) as_.add(kBudgetRegister, refund);
     emit_add_events(exit.spent.events - block_.expected.events);
     registers_.emit_exit();
     emit_count(exit.count);
-    if (leaves_trail_) emit_trail_entry(exit);
+    if (keeps_history_) emit_history_entry(exit);
 
     const Label unlinked = as_.newLabel();
     if (exit.kind == Exit::Kind::Jump) {
@@ -290,20 +294,23 @@ class BlockCompiler {
     }
     as_.bind(unlinked);
     if (exit.kind == Exit::Kind::Indirect) {
-      as_.mov(state_field(offsetof(HartState, pc), 4), x86::eax);
+      as_.mov(context_field(offsetof(Context, hart.pc), 4), x86::eax);
     }
-    emit_departure(exit, needs_precise_path);
+    emit_departure(exit, needs_slow_path);
   }
 
-  void emit_trail_entry(const Exit& exit) {
-    const x86::Mem next = state_field(offsetof(HartState, trail) + offsetof(Trail, next), 1);
+  void emit_history_entry(const Exit& exit) {
+    const x86::Mem next =
+        context_field(offsetof(Context, hart.history) + offsetof(History, next), 1);
     const auto halves =
         std::bit_cast<std::array<i32, 2>>(u64{reinterpret_cast<std::uintptr_t>(&exit)});
     as_.movzx(x86::ecx, next);
     as_.inc(next);
     for (std::size_t half = 0; half < halves.size(); ++half) {
-      const std::size_t offset = offsetof(HartState, trail) + offsetof(Trail, entries) + 4 * half;
-      as_.mov(x86::dword_ptr(kStateRegister, x86::rcx, 3, static_cast<i32>(offset)), halves[half]);
+      const std::size_t offset =
+          offsetof(Context, hart.history) + offsetof(History, entries) + 4 * half;
+      as_.mov(x86::dword_ptr(kContextRegister, x86::rcx, 3, static_cast<i32>(offset)),
+              halves[half]);
     }
   }
 
@@ -312,15 +319,15 @@ class BlockCompiler {
     as_.mov(x86::ecx, x86::eax);
     as_.and_(x86::ecx, 2 * (kJumpCacheEntries - 1));
     as_.shl(x86::ecx, 3);
-    as_.add(x86::rcx, state_field(offsetof(HartState, jump_cache), 8));
+    as_.add(x86::rcx, context_field(offsetof(Context, engine.jump_cache), 8));
     as_.cmp(x86::eax, x86::dword_ptr(x86::rcx, offsetof(JumpCacheEntry, pc)));
     as_.jne(miss);
     as_.jmp(x86::qword_ptr(x86::rcx, offsetof(JumpCacheEntry, code)));
   }
 
-  void emit_departure(const Exit& exit, bool needs_precise_path) {
+  void emit_departure(const Exit& exit, bool needs_slow_path) {
     as_.mov(x86::rax, asmjit::imm(&exit));
-    as_.mov(x86::ecx, needs_precise_path ? 1 : 0);
+    as_.mov(x86::ecx, needs_slow_path ? 1 : 0);
     as_.jmp(asmjit::imm(arena_.leave()));
   }
 
@@ -343,7 +350,7 @@ class BlockCompiler {
   }
 
   Superblock& block_;
-  bool leaves_trail_;
+  bool keeps_history_;
   bool profiles_;
   CodeArena& arena_;
   Assembly assembly_;
@@ -362,9 +369,9 @@ class BlockCompiler {
 
 }  // namespace
 
-std::optional<CompiledBlock> compile_block(Superblock& block, const HartState& state,
+std::optional<CompiledBlock> compile_block(Superblock& block, const Context& context,
                                            CodeArena& arena) {
-  return BlockCompiler(block, state, arena).compile();
+  return BlockCompiler(block, context, arena).compile();
 }
 
 }  // namespace pqvp::core

@@ -20,7 +20,7 @@ struct CompiledBlock {
 };
 
 // Empty if the arena is full.
-std::optional<CompiledBlock> compile_block(Superblock& block, const HartState& state,
+std::optional<CompiledBlock> compile_block(Superblock& block, const Context& context,
                                            CodeArena& arena);
 
 }  // namespace pqvp::core

@@ -16,7 +16,7 @@ constexpr std::array kCallerSaved = {x86::rdx, x86::rsi, x86::rdi, x86::r8,
                                      x86::r9,  x86::r10, x86::r11};
 
 x86::Mem events_home(std::size_t half) {
-  return state_field(offsetof(HartState, slice_events) + 16 * half, 16);
+  return context_field(offsetof(Context, engine.slice_events) + 16 * half, 16);
 }
 
 void save_events(x86::Assembler& as) {
@@ -82,15 +82,15 @@ void CodeArena::clear() {
 void CodeArena::add_gates() {
   Assembly assembly;
   x86::Assembler& as = assembly.as;
-  const x86::Mem budget = state_field(offsetof(HartState, budget), 8);
+  const x86::Mem budget = context_field(offsetof(Context, engine.budget), 8);
   constexpr i32 kStackPadding = 8;
 
   for (const x86::Gpq& reg : kCalleeSaved) as.push(reg);
   as.sub(x86::rsp, kStackPadding);
-  as.mov(kStateRegister, x86::rdi);
+  as.mov(kContextRegister, x86::rdi);
   as.mov(x86::rax, x86::rsi);
   as.mov(kBudgetRegister, budget);
-  as.mov(kOriginRegister, state_field(offsetof(HartState, window) + offsetof(Window, origin), 8));
+  as.mov(kOriginRegister, context_field(offsetof(Context, engine.origin), 8));
   restore_events(as);
   for (std::size_t i = 0; i < kHostRegisters.size(); ++i) {
     as.mov(kHostRegisters[i], guest_home(kPinnedGuests[i]));
@@ -123,7 +123,7 @@ const void* CodeArena::caller_of(const void* function) {
   save_events(as);
   as.mov(x86::edi, x86::eax);
   as.mov(x86::esi, x86::ecx);
-  as.mov(x86::rdx, kStateRegister);
+  as.mov(x86::rdx, kContextRegister);
   as.mov(x86::rax, asmjit::imm(function));
   as.call(x86::rax);
   restore_events(as);

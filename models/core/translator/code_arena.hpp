@@ -35,10 +35,10 @@ class CodeArena {
   // Drops all that was added.
   void clear();
 
-  Departure run(HartState& state, const void* code) const { return enter_(&state, code); }
-  // Translated code jumps here with the Exit in rax, and needs_precise_path in ecx.
+  Departure run(Context& context, const void* code) const { return enter_(&context, code); }
+  // Translated code jumps here with the Exit in rax, and needs_slow_path in ecx.
   const void* leave() const { return leave_; }
-  // A routine that calls `function(eax, ecx, state)` and changes no register but rax and rcx.
+  // A routine that calls `function(eax, ecx, context)` and changes no register but rax and rcx.
   // Null if there is no room.
   const void* caller_of(const void* function);
 
@@ -48,7 +48,7 @@ class CodeArena {
   u8* memory_ = nullptr;
   std::size_t used_ = 0;
   std::size_t gates_size_ = 0;
-  Departure (*enter_)(HartState*, const void*) = nullptr;
+  Departure (*enter_)(Context*, const void*) = nullptr;
   const void* leave_ = nullptr;
   std::unordered_map<const void*, const void*> callers_;
 };

@@ -4,14 +4,14 @@
 
 #include <cstddef>
 
-#include "models/core/hart/hart_state.hpp"
+#include "models/core/hart/context.hpp"
 
 // What all translated code agrees on. eax and ecx are scratch.
 namespace pqvp::core {
 
 namespace x86 = asmjit::x86;
 
-inline constexpr x86::Gpq kStateRegister = x86::rbp;
+inline constexpr x86::Gpq kContextRegister = x86::rbp;
 inline constexpr x86::Gpq kBudgetRegister = x86::r14;
 inline constexpr x86::Gpq kOriginRegister = x86::r15;
 inline constexpr std::array<x86::Xmm, 2> kEventRegisters = {x86::xmm14, x86::xmm15};
@@ -20,13 +20,15 @@ inline constexpr std::array<x86::Gpd, 10> kHostRegisters = {
     x86::ebx, x86::edx,  x86::esi,  x86::edi,  x86::r8d,
     x86::r9d, x86::r10d, x86::r11d, x86::r12d, x86::r13d};
 // The guest register that each holds between superblocks: a0 to a7, sp and t1, which compilers use
-// most. The others are in the HartState.
+// most. The others are in the Context.
 inline constexpr std::array<u8, 10> kPinnedGuests = {15, 14, 13, 12, 11, 10, 16, 17, 2, 6};
 
-inline x86::Mem state_field(std::size_t offset, u32 size) {
-  return x86::ptr(kStateRegister, static_cast<i32>(offset), size);
+inline x86::Mem context_field(std::size_t offset, u32 size) {
+  return x86::ptr(kContextRegister, static_cast<i32>(offset), size);
 }
-inline x86::Mem guest_home(u32 guest) { return state_field(offsetof(HartState, x) + 4 * guest, 4); }
+inline x86::Mem guest_home(u32 guest) {
+  return context_field(offsetof(Context, hart.x) + 4 * guest, 4);
+}
 
 // Where an indirect jump looks for its target, by half-word address.
 inline constexpr u32 kJumpCacheEntries = 4096;

@@ -5,31 +5,34 @@
 
 namespace pqvp::core {
 
-// Emits loads and stores, and the tests that let them go straight to the window.
+// Emits loads and stores, and the tests that let them go straight to a window.
 class AccessEmitter {
  public:
-  AccessEmitter(const HartState& state, const RegisterMap& registers, x86::Assembler& as)
-      : state_(state), registers_(registers), as_(as) {}
+  AccessEmitter(const Context& context, const RegisterMap& registers, x86::Assembler& as)
+      : context_(context), registers_(registers), as_(as) {}
 
-  // Jumps to `otherwise` unless the whole group is aligned, in the window and free of stalls.
+  // Jumps to `otherwise` unless the whole group is aligned, in the main window and free of stalls.
   void emit_test(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
-  // Does the access and jumps to `done` if it is aligned and in a scratchpad that is idle. The
+  // Does the access and jumps to `done` if it is aligned and in another window that is idle. The
   // budget has paid for `cycles_to_come` past the request.
-  void emit_scratchpad_access(const Instruction& in, i64 cycles_to_come,
-                              const asmjit::Label& done) const;
-  // Before a call of access_unusually().
+  void emit_other_windows(const Instruction& in, i64 cycles_to_come,
+                          const asmjit::Label& done) const;
+  // Before a call of call_memory().
   void emit_arguments(const Instruction& in, i64 cycles_to_come) const;
-  // The access itself, which must lie in the window.
+  // The access itself, which must lie in the main window.
   void emit_transfer(const Instruction& in) const;
 
  private:
+  void emit_access_when_idle(const Window& window, const Instruction& in, i64 cycles_to_come,
+                             const asmjit::Label& done) const;
   // `place` may use eax, but not ecx.
   void emit_move(const Instruction& in, const x86::Mem& place) const;
   void emit_sum(const x86::Gpd& result, u8 base, u32 offset) const;
   void emit_window_test(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
-  void emit_permit_tests(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
+  void emit_permission_tests(const AccessGroup& group, u8 base,
+                             const asmjit::Label& otherwise) const;
 
-  const HartState& state_;
+  const Context& context_;
   const RegisterMap& registers_;
   x86::Assembler& as_;
 };

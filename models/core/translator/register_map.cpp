@@ -17,7 +17,8 @@ RegisterMap::RegisterMap(const Superblock& block, x86::Assembler& as) : as_(as) 
   std::array<int, 32> worth{};
   for (const Superblock::Step& step : block.steps) {
     // A vector instruction's fields mostly name registers of the vector unit.
-    const int source_weight = step.in.kind() == Kind::Offload ? 0 : weight;
+    const bool is_vector = step.in.kind() == Kind::Offload && block.offloads[step.in.imm].is_vector;
+    const int source_weight = is_vector ? 0 : weight;
     worth[step.in.rs1] += source_weight;
     worth[step.in.rs2] += source_weight;
     worth[step.in.rd] += weight;

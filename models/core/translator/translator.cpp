@@ -18,22 +18,22 @@ bool Translator::is_supported() {
   return supported;
 }
 
-Translator::Translator(HartState& state)
-    : state_(state), arena_(std::make_unique<CodeArena>()), links_(std::make_unique<Links>()) {
-  state_.jump_cache = links_->jump_cache.data();
+Translator::Translator(Context& context)
+    : context_(context), arena_(std::make_unique<CodeArena>()), links_(std::make_unique<Links>()) {
+  context_.engine.jump_cache = links_->jump_cache.data();
 }
 
 Translator::~Translator() = default;
 
 bool Translator::translate(Superblock& block) {
-  const std::optional<CompiledBlock> compiled = compile_block(block, state_, *arena_);
+  const std::optional<CompiledBlock> compiled = compile_block(block, context_, *arena_);
   if (!compiled) return false;
   block.native = compiled->code;
   links_->open_jumps.insert(compiled->open_jumps.begin(), compiled->open_jumps.end());
   return true;
 }
 
-Departure Translator::run(const Superblock& block) { return arena_->run(state_, block.native); }
+Departure Translator::run(const Superblock& block) { return arena_->run(context_, block.native); }
 
 void Translator::link(const Exit& exit, const Superblock& target) {
   if (uses_jump_cache(exit)) {

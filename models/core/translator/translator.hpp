@@ -13,11 +13,11 @@ class Translator {
  public:
   static bool is_supported();
 
-  explicit Translator(HartState& state);
+  explicit Translator(Context& context);
   ~Translator();
 
   // Sets `block.native`, or returns false if there is no room left. The code is good for the
-  // window and the guarded ranges as they are now.
+  // windows, coprocessors and guards as they are now.
   bool translate(Superblock& block);
   Departure run(const Superblock& block);
   // From now on `exit`, if it is translated, goes straight to the translated `target`.
@@ -27,7 +27,7 @@ class Translator {
  private:
   struct Links;
 
-  HartState& state_;
+  Context& context_;
   std::unique_ptr<CodeArena> arena_;
   std::unique_ptr<Links> links_;
 };

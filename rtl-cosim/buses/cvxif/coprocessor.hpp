@@ -7,7 +7,7 @@
 
 namespace pqvp::cvxif {
 
-// The RTL filling of a block whose only link is the offload link. `Activity` derives the block's
+// The RTL of a block whose only link is the offload link. `Activity` derives the block's
 // counters from the traffic on that link.
 template <typename Activity>
 class Coprocessor final : public Block, private OffloadTarget {

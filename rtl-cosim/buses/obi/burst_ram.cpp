@@ -2,12 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <bit>
+
 #include "models/common/errors.hpp"
 
 namespace pqvp::obi {
 
 BurstRam::BurstRam(RtlInstance& rtl, const std::string& name, u32 burst_words, u32 latency)
-    : name_(fmt::format("{}: the {} port", rtl.block(), name)),
+    : block_(rtl.block()),
+      name_(name),
       port_(rtl, name),
       burst_words_(burst_words),
       latency_(latency) {
@@ -29,17 +33,19 @@ void BurstRam::serve() {
 
 u32 BurstRam::access(const ManagerPins& request) {
   const u32 address = request.addr & ~(kWordBytes - 1);
-  if (!ram_.contains(address, kWordBytes)) {
-    throw Mismatch(fmt::format("{} asks for {:#010x}, which is not in RAM", name_, request.addr));
+  if (!addresses_.contains(address, kWordBytes)) {
+    throw Mismatch(fmt::format("{}: the {} port asks for {:#010x}, which is not in RAM", block_,
+                               name_, request.addr));
   }
-  u8* bytes = ram_.at(address);
-  u32 word = 0;
-  for (u32 i = 0; i < kWordBytes; ++i) {
-    if (request.we && bits(request.be, i, i) != 0)
-      bytes[i] = static_cast<u8>(request.wdata >> 8 * i);
-    word |= u32{bytes[i]} << 8 * i;
-  }
-  return word;
+  // The checker has made sure that the enabled bytes are adjacent.
+  const auto first = static_cast<u32>(std::countr_zero(request.be));
+  const Access kind = request.we ? Access::Write : Access::Read;
+  auto bytes = std::bit_cast<std::array<u8, kWordBytes>>(request.wdata);
+  const std::optional<u32> wait = ram_->transfer(
+      kind, address + first, std::span(bytes).subspan(first, std::popcount(request.be)), 0);
+  if (!wait) throw BusFault(block_, kind, address);
+  memory_wait_ += *wait;
+  return std::bit_cast<u32>(bytes);
 }
 
 void BurstRam::drive() {

@@ -3,8 +3,9 @@
 #include <deque>
 #include <functional>
 #include <string>
+#include <utility>
 
-#include "models/common/data_cache.hpp"
+#include "models/common/memory.hpp"
 #include "rtl-cosim/buses/obi/port.hpp"
 
 namespace pqvp::obi {
@@ -15,7 +16,12 @@ class BurstRam {
  public:
   BurstRam(RtlInstance& rtl, const std::string& name, u32 burst_words, u32 latency);
 
-  void attach(RamView ram) { ram_ = ram; }
+  void connect(MemoryTarget& ram, AddressRange addresses) {
+    ram_ = &ram;
+    addresses_ = addresses;
+  }
+  // The cycles that the memory itself has waited since the last call. They do not show on the pins.
+  u64 take_wait() { return std::exchange(memory_wait_, 0); }
   void before_edge() {
     if (active_ || port_.requests()) serve();
   }
@@ -34,9 +40,12 @@ class BurstRam {
   u32 access(const ManagerPins& request);
   void drive();
 
+  std::string block_;
   std::string name_;
   ManagerPort port_;
-  RamView ram_;
+  MemoryTarget* ram_ = nullptr;
+  AddressRange addresses_;
+  u64 memory_wait_ = 0;
   u32 burst_words_;
   u32 latency_;
   bool active_ = false;  // Otherwise the pins are at rest, and the checker has nothing to see.

@@ -4,14 +4,14 @@
 #include <optional>
 #include <string>
 
-#include "models/common/ram_port.hpp"
+#include "models/common/memory.hpp"
 #include "rtl-cosim/buses/obi/port.hpp"
 #include "rtl-cosim/harness/stalls.hpp"
 
 namespace pqvp::obi {
 
-// Serves a manager port of the RTL from a RamPort. It performs a request in the cycle in which it
-// first shows, grants it after RAM's wait, and answers in the next cycle.
+// Serves a manager port of the RTL from the memory link. It performs a request in the cycle in
+// which it first shows, grants it after RAM's wait, and answers in the next cycle.
 class DmaResponder {
  public:
   // Who answers for a request outside RAM: RTL that should have checked the address, with a
@@ -22,9 +22,13 @@ class DmaResponder {
   DmaResponder(RtlInstance& rtl, const std::string& name, std::optional<u32> stall_seed,
                Blame blame = Blame::Rtl);
 
-  void attach(RamPort& ram) { ram_ = &ram; }
-  // At the start of each cycle. Throws for a request outside RAM.
-  void drive();
+  void connect(MemoryTarget& ram, AddressRange addresses) {
+    ram_ = &ram;
+    addresses_ = addresses;
+  }
+  // At the start of each cycle, which is 0 if unknown. Throws for a request outside RAM, and for a
+  // bus error unless the port has NAME_err_i.
+  void drive(u64 cycle = 0);
   // Before each edge. Returns whether a request was granted.
   bool check_cycle();
   void check_drained() const { port_.check_drained(); }
@@ -33,17 +37,25 @@ class DmaResponder {
   u64 writes() const { return writes_; }
 
  private:
-  u32 perform(const ManagerPins& request);
+  struct Response {
+    u32 data = 0;
+    bool failed = false;
+  };
+
+  u32 perform(const ManagerPins& request, u64 cycle);
 
   std::string block_;
   std::string name_;
   Blame blame_;
   ManagerPort port_;
   Stalls stalls_;
-  RamPort* ram_ = nullptr;
-  std::optional<u32> wait_;  // What is left of it, for a request that has been performed.
-  u32 word_ = 0;             // What that request read.
-  std::deque<u32> responses_;
+  u8* error_ = nullptr;
+  MemoryTarget* ram_ = nullptr;
+  AddressRange addresses_;
+  // For a request that has been performed but not granted: the rest of its wait, and its response.
+  std::optional<u32> wait_;
+  Response response_;
+  std::deque<Response> responses_;
   u64 writes_ = 0;
 };
 

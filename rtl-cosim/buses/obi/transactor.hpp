@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "models/common/data_cache.hpp"
+#include "models/common/memory.hpp"
 #include "rtl-cosim/buses/obi/port.hpp"
 #include "rtl-cosim/harness/stalls.hpp"
 
@@ -15,7 +15,7 @@ namespace pqvp::obi {
 // The request for a load or store within one aligned word.
 ManagerPins request_for(Access access, u32 address, std::span<const u8> data);
 
-// Turns the calls of a mapped target into cycles on a subordinate port that also has NAME_err_o.
+// Turns the calls of the memory link into cycles on a subordinate port that also has NAME_err_o.
 // It owns the clock, which runs only for a transfer, its response, and while `busy_o` is high.
 // Everything that clocks throws Mismatch if the RTL hangs or breaks a rule.
 class Transactor {
@@ -29,7 +29,7 @@ class Transactor {
   // Call it once the straps are set. Ends the reset, drains, and starts the waves.
   void start();
 
-  // As MappedTarget::transfer. The response is still on the pins afterwards.
+  // As MemoryTarget::transfer. The response is still on the pins afterwards.
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle);
   // Runs until the RTL has no work, in none of the platform's time.
   void drain();

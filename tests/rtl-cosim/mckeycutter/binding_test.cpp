@@ -9,8 +9,8 @@ TEST_CASE("Mckeycutter's RTL refuses by name a size that it was not built for") 
   const BlockType& type = *find_block_type("mckeycutter");
   const auto refusal = [&](u64 array_size, u64 stages) {
     return refusal_from([&] {
-      fill_slot(type, {{"array_size", array_size}, {"stages", stages}}, Implementation::Rtl,
-                plugin_path("mckeycutter"));
+      make_block(type, {{"array_size", array_size}, {"stages", stages}}, Implementation::Rtl,
+                 plugin_path("mckeycutter"));
     });
   };
   CHECK_THAT(refusal(128, 64), contains("mckeycutter.array_size is 128, but it was built for 160"));

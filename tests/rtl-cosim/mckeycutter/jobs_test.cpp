@@ -180,7 +180,7 @@ TEST_CASE("Mckeycutter's registers keep what they should, and take only aligned 
   CHECK(bench.block().save_state() == state);
 
   u32 seen = 0;
-  CHECK(bench.block().mapped_target()->debug_transfer(Access::Read, MCKEYCUTTER_BASE + 16,
+  CHECK(bench.block().memory_target()->debug_transfer(Access::Read, MCKEYCUTTER_BASE + 16,
                                                       {reinterpret_cast<u8*>(&seen), 4}));
   CHECK(seen == ~16U);
 }

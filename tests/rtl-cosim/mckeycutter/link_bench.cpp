@@ -8,9 +8,9 @@ LinkBench::LinkBench(Implementation implementation, const CosimOptions& options,
                      std::string_view plugin)
     : ram_(kRamBytes, kUnwritten) {
   const BlockType& type = *find_block_type("mckeycutter");
-  block_ = fill_slot(type, default_settings(type.settings), implementation, plugin_path(plugin),
-                     options);
-  block_->attach_ram(*this);
+  block_ = make_block(type, default_settings(type.settings), implementation, plugin_path(plugin),
+                      options);
+  block_->connect_memory(*this, addresses());
 }
 
 u64 LinkBench::counter(std::string_view name) const {
@@ -21,7 +21,7 @@ u64 LinkBench::counter(std::string_view name) const {
 std::optional<u32> LinkBench::access(Access kind, u32 offset, std::span<u8> data) {
   block_->worker()->advance(cycle);
   const std::optional<u32> wait =
-      block_->mapped_target()->transfer(kind, MCKEYCUTTER_BASE + offset, data, cycle);
+      block_->memory_target()->transfer(kind, MCKEYCUTTER_BASE + offset, data, cycle);
   cycle += 1 + wait.value_or(0);
   return wait;
 }
@@ -78,7 +78,7 @@ std::string LinkBench::load(u32 address, std::size_t size) const {
   return ram_.substr(address - kRam, size);
 }
 
-u32 LinkBench::transfer(Access access, u32 address, std::span<u8> data) {
+std::optional<u32> LinkBench::transfer(Access access, u32 address, std::span<u8> data, u64 /*at*/) {
   const auto size = static_cast<u32>(data.size());
   if (!addresses().contains(address, size) || address % 4 + size > 4) {
     throw Mismatch("bench: DMA is not within a word of RAM");

@@ -21,7 +21,7 @@ struct Job {
 };
 
 // One filling of Mckeycutter's slot, driven through its links, with a RAM of its own.
-class LinkBench final : private RamPort {
+class LinkBench final : private MemoryTarget {
  public:
   static constexpr u32 kRam = 0x8000'0000;
   static constexpr u32 kRamBytes = 0x20'0000;
@@ -54,8 +54,11 @@ class LinkBench final : private RamPort {
   std::function<u32(u32 address)> ram_wait;
 
  private:
-  AddressRange addresses() const override { return {kRam, kRamBytes}; }
-  u32 transfer(Access access, u32 address, std::span<u8> data) override;
+  static AddressRange addresses() { return {kRam, kRamBytes}; }
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 at) override;
+  bool debug_transfer(Access /*access*/, u32 /*address*/, std::span<u8> /*data*/) override {
+    return false;
+  }
 
   std::string ram_;
   std::unique_ptr<Block> block_;

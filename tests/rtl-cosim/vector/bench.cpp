@@ -15,9 +15,9 @@ Bench::Bench(Implementation implementation, const CosimOptions& options, std::st
     : ram(kRamBytes) {
   std::iota(ram.begin(), ram.end(), u8{0});
   const BlockType& type = *find_block_type("vector");
-  block_ = fill_slot(type, default_settings(type.settings), implementation, plugin_path(plugin),
-                     options);
-  block_->attach_ram(*this);
+  block_ = make_block(type, default_settings(type.settings), implementation, plugin_path(plugin),
+                      options);
+  block_->connect_memory(*this, addresses());
 }
 
 OffloadResponse Bench::run(u32 instruction, u32 rs1, u32 rs2) {
@@ -36,7 +36,7 @@ Words Bench::get(u32 first, std::size_t words) const {
   return {part.begin(), part.end()};
 }
 
-u32 Bench::transfer(Access access, u32 address, std::span<u8> data) {
+std::optional<u32> Bench::transfer(Access access, u32 address, std::span<u8> data, u64 /*at*/) {
   const auto size = static_cast<u32>(data.size());
   if (!addresses().contains(address, size) || address % 4 + size > 4) {
     throw Mismatch("bench: a transfer is not within a word of RAM");

@@ -32,7 +32,7 @@ constexpr u32 vsetvl(u32 rd, u32 rs1) { return vsetvli(rd, rs1, 0x802); }
 u32 encode(std::string_view name, u32 vd, u32 vs2, u32 vs1, bool masked = false);
 
 // One filling of the vector unit's slot, driven through its links, with a RAM of its own.
-class Bench final : private RamPort {
+class Bench final : private MemoryTarget {
  public:
   static constexpr u32 kRam = 0x8000'0000;
   static constexpr u32 kRamBytes = 0x4000;
@@ -55,8 +55,11 @@ class Bench final : private RamPort {
   u64 transfers = 0;
 
  private:
-  AddressRange addresses() const override { return {kRam, kRamBytes}; }
-  u32 transfer(Access access, u32 address, std::span<u8> data) override;
+  static AddressRange addresses() { return {kRam, kRamBytes}; }
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 at) override;
+  bool debug_transfer(Access /*access*/, u32 /*address*/, std::span<u8> /*data*/) override {
+    return false;
+  }
 
   std::unique_ptr<Block> block_;
 };

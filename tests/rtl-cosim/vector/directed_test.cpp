@@ -256,7 +256,7 @@ TEST_CASE("Vector: the RTL refuses other settings") {
     Settings settings = default_settings(type.settings);
     settings.at(key) *= 2;
     CHECK_THAT(refusal_from(
-                   [&] { fill_slot(type, settings, Implementation::Rtl, plugin_path("vector")); }),
+                   [&] { make_block(type, settings, Implementation::Rtl, plugin_path("vector")); }),
                contains("vector." + key) && contains("exists only in the model"));
   }
 }

@@ -33,7 +33,7 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-// Serves gdb from the hart's precise path, just before an instruction.
+// Serves gdb from the hart's slow path, just before an instruction.
 class Debugger final : public Tool, private core::Observer {
  public:
   explicit Debugger(const Workbench& bench)
@@ -46,8 +46,9 @@ class Debugger final : public Tool, private core::Observer {
     const auto watch = [this](Access access, u32 address, u32 size) {
       stop_for_watchpoint(points_.watching(access, address, size));
     };
-    bench.platform.on_dma.emplace_back(watch);
-    bench.platform.window_port().on_access = watch;
+    bench.platform.on_dma.emplace_back(
+        [watch](const Block& /*block*/, auto... access) { watch(access...); });
+    bench.platform.coprocessor_port().on_access = watch;
   }
 
   void start() override {

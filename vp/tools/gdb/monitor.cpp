@@ -15,7 +15,7 @@ constexpr std::string_view kHelp =
 std::string counters_of(std::string_view wanted, const Platform& platform) {
   std::string text;
   std::vector<std::string> names;
-  for (const BlockReport& block : platform.slots().reports()) {
+  for (const BlockReport& block : platform.blocks().reports()) {
     names.push_back(block.name);
     if (!wanted.empty() && wanted != block.name) continue;
     for (const Counter& counter : block.counters) {

@@ -14,7 +14,6 @@ constexpr u32 kFirstCsr = 65;
 constexpr u32 kCsrs = 4096;
 constexpr u32 kFirstVector = kFirstCsr + kCsrs + 1;
 constexpr u32 kVectors = 32;
-constexpr u32 kSavedVectorCsrs[] = {kVtype, kVl, kVstart, kVcsr};
 
 std::string bytes_of(std::span<const u32> words) {
   return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
@@ -64,14 +63,12 @@ std::string Registers::describe() const {
 }
 
 std::size_t Registers::vector_words() const {
-  return (vector_unit_->save_state().size() - std::size(kSavedVectorCsrs)) / kVectors;
+  return vector_unit_->named_state().element("v", 0).size();
 }
 
 std::optional<std::string> Registers::read(u32 number) const {
   if (vector_unit_ != nullptr && number - kFirstVector < kVectors) {
-    const std::vector<u32> state = vector_unit_->save_state();
-    return bytes_of(
-        std::span(state).subspan((number - kFirstVector) * vector_words(), vector_words()));
+    return bytes_of(vector_unit_->named_state().element("v", number - kFirstVector));
   }
   std::optional<u32> value;
   if (number <= kPc) value = number == kPc ? hart_.state().pc : hart_.state().x[number];
@@ -82,13 +79,12 @@ std::optional<std::string> Registers::read(u32 number) const {
 std::optional<u32> Registers::read_csr(u32 csr) const {
   if (vector_csr_name(csr).empty()) return hart_.csrs().read(csr, hart_.port().time());
   if (vector_unit_ == nullptr) return std::nullopt;
-  const std::vector<u32> state = vector_unit_->save_state();
-  const auto saved = std::span(state).last(std::size(kSavedVectorCsrs));
+  NamedState state = vector_unit_->named_state();
   switch (csr) {
     case kVlenb: return static_cast<u32>(4 * vector_words());
-    case kVxsat: return bits(saved.back(), 0, 0);
-    case kVxrm: return bits(saved.back(), 2, 1);
-    default: return saved[std::ranges::find(kSavedVectorCsrs, csr) - kSavedVectorCsrs];
+    case kVxsat: return bits(state["vcsr"], 0, 0);
+    case kVxrm: return bits(state["vcsr"], 2, 1);
+    default: return state[vector_csr_name(csr)];
   }
 }
 
@@ -96,8 +92,12 @@ bool Registers::write(u32 number, std::string_view bytes) {
   const std::optional<std::string> old = read(number);
   if (!old || old->size() != bytes.size()) return false;
   if (*old == bytes) return true;
-  if (number >= kFirstVector)
-    return write_vector_state((number - kFirstVector) * vector_words(), bytes);
+  if (number >= kFirstVector) {
+    NamedState state = vector_unit_->named_state();
+    std::memcpy(state.element("v", number - kFirstVector).data(), bytes.data(), bytes.size());
+    vector_unit_->load_state(state.words);
+    return true;
+  }
 
   u32 value = 0;
   std::memcpy(&value, bytes.data(), sizeof value);
@@ -120,14 +120,9 @@ bool Registers::write_csr(u32 csr, u32 value) {
   if (csr == kVstart) word = value % (8 * *read_csr(kVlenb));
   if (csr == kVxsat) word = *read_csr(kVxrm) << 1 | (value & 1);
   if (csr == kVxrm) word = (value & 3) << 1 | *read_csr(kVxsat);
-  return write_vector_state(kVectors * vector_words() + (csr == kVstart ? 2 : 3),
-                            bytes_of({&word, 1}));
-}
-
-bool Registers::write_vector_state(std::size_t first_word, std::string_view bytes) {
-  std::vector<u32> state = vector_unit_->save_state();
-  std::memcpy(&state[first_word], bytes.data(), bytes.size());
-  vector_unit_->load_state(state);
+  NamedState state = vector_unit_->named_state();
+  state[csr == kVstart ? "vstart" : "vcsr"] = word;
+  vector_unit_->load_state(state.words);
   return true;
 }
 

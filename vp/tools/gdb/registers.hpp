@@ -13,7 +13,7 @@ class Registers {
   static constexpr u32 kPc = 32;  // The last of those that go in one packet.
 
   explicit Registers(Platform& platform)
-      : hart_(platform.core().hart()), vector_unit_(platform.slots().find("vector")) {}
+      : hart_(platform.core().hart()), vector_unit_(platform.blocks().vector_unit()) {}
 
   // The target description.
   std::string describe() const;
@@ -23,7 +23,6 @@ class Registers {
  private:
   std::optional<u32> read_csr(u32 csr) const;
   bool write_csr(u32 csr, u32 value);
-  bool write_vector_state(std::size_t first_word, std::string_view bytes);
   std::size_t vector_words() const;
 
   core::Hart& hart_;

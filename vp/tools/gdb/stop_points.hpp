@@ -26,7 +26,7 @@ class StopPoints {
   // These return the reason for a stop reply, or nothing. `in` has yet to execute.
   std::string watching(const core::Instruction& in) const;
   std::string watching(Access access, u32 address, u32 size) const;
-  // For writes that pass no port: those of the cache's and the C-SRAM's instructions.
+  // For what a block computes into memory, which passes no port.
   std::string changed() const;
 
  private:

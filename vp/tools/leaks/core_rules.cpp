@@ -17,22 +17,25 @@ constexpr u32 low_bytes(u32 size) { return kAllSecret >> (32 - 8 * size); }
 
 }  // namespace
 
-CoreRules::CoreRules(const Context& context, Console& console)
-    : state_(context.platform.hart().state()),
-      shadow_(context.shadow),
-      findings_(context.findings),
-      console_(console) {
-  const auto has = [&](std::string_view block) { return context.config.section(block).enabled(); };
-  if (has("vector")) offload_rules_.push_back(make_vector_rules(context));
-  if (has("tyrca")) offload_rules_.push_back(make_tyrca_rules(context));
-  if (has("cache")) offload_rules_.push_back(make_cache_rules(context));
-  if (has("csram")) store_rules_.push_back(make_csram_rules(context));
-  if (has("mckeycutter")) store_rules_.push_back(make_mckeycutter_rules(context));
+CoreRules::CoreRules(const Workbench& bench, const ShadowMemory& shadow, Findings& findings)
+    : state_(bench.platform.hart().state()),
+      shadow_(shadow),
+      findings_(findings),
+      console_(bench.console) {
+  for (const BlockInstance& instance : bench.platform.blocks().all()) {
+    if (!instance.type->make_leak_rules) continue;
+    BlockRules& rules = *block_rules_.emplace_back(instance.type->make_leak_rules(
+        {*instance.block, bench.config.section(instance.name).values, shadow, findings}));
+    bench.platform.on_dma.emplace_back(
+        [&rules, &instance](const Block& block, Access access, u32 address, u32 size) {
+          if (&block == instance.block.get()) rules.follow_dma(access, address, size);
+        });
+  }
 }
 
 void CoreRules::host_wrote(u32 address, u32 size) {
   shadow_.mark(address, size, false);
-  for (const auto& rules : store_rules_) rules->host_wrote(address, size);
+  for (const auto& rules : block_rules_) rules->host_wrote(address, size);
 }
 
 u32 CoreRules::computed(Value a, Value b) const {
@@ -81,8 +84,8 @@ void CoreRules::check_store() {
 }
 
 void CoreRules::check_device_store(u32 address, Value data) {
-  for (const auto& rules : store_rules_) {
-    if (rules->check(address, data)) stored_to_ = rules.get();
+  for (const auto& rules : block_rules_) {
+    if (rules->check_store(address, data)) stored_to_ = rules.get();
   }
   const bool is_output = address == kUartBase || address == kFinisherBase;
   if (stored_to_ == nullptr && !is_output) findings_.require_public(data.secret, "device register");
@@ -91,8 +94,8 @@ void CoreRules::check_device_store(u32 address, Value data) {
 void CoreRules::check_offload() {
   offload_ = {in_.encoding, a_, b_, read(in_.rs3)};
   const auto taker = std::ranges::find_if(
-      offload_rules_, [this](const auto& rules) { return rules->check(offload_); });
-  offloaded_to_ = taker != offload_rules_.end() ? taker->get() : nullptr;
+      block_rules_, [this](const auto& rules) { return rules->check_offload(offload_); });
+  offloaded_to_ = taker != block_rules_.end() ? taker->get() : nullptr;
 }
 
 // What a secret address reaches is secret too.
@@ -104,7 +107,7 @@ void CoreRules::accessed(Access access, u32 address, u32 size, u32 value) {
   }
   const u32 secret = (in_.kind() == Kind::Amo ? computed(loaded_, b_) : b_.secret) | by_address;
   shadow_.store(address, size, secret);
-  if (stored_to_ != nullptr) stored_to_->follow(address, size, {value, secret});
+  if (stored_to_ != nullptr) stored_to_->follow_store(address, size, {value, secret});
 }
 
 void CoreRules::retired(const core::Instruction& in, u32 pc) {
@@ -121,7 +124,8 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
     case Kind::StoreConditional: secret = a_.secret != 0 ? 1 : 0; break;
     case Kind::Csr: secret = follow_csr(pc); break;
     case Kind::Offload:
-      secret = offloaded_to_ != nullptr ? offloaded_to_->follow(offload_) : follow_unknown();
+      secret =
+          offloaded_to_ != nullptr ? offloaded_to_->follow_offload(offload_) : follow_unknown();
       break;
     default: break;
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/core/hart/observer.hpp"
-#include "vp/tools/leaks/block_rules.hpp"
+#include "vp/tools/leaks/findings.hpp"
 
 namespace pqvp::leaks {
 
@@ -9,7 +9,7 @@ namespace pqvp::leaks {
 // checked before it runs, so one that traps is checked too.
 class CoreRules final : public core::Observer {
  public:
-  CoreRules(const Context& context, Console& console);
+  CoreRules(const Workbench& bench, const ShadowMemory& shadow, Findings& findings);
 
   // In all, so a byte may count again.
   u64 bytes_marked_secret() const { return bytes_marked_secret_; }
@@ -39,8 +39,7 @@ class CoreRules final : public core::Observer {
   const ShadowMemory& shadow_;
   Findings& findings_;
   Console& console_;
-  std::vector<std::unique_ptr<OffloadRules>> offload_rules_;
-  std::vector<std::unique_ptr<StoreRules>> store_rules_;
+  std::vector<std::unique_ptr<BlockRules>> block_rules_;
 
   std::array<u32, 32> registers_{};
   std::array<u32, 4> trap_csrs_{};  // mscratch, mepc, mcause and mtval, which only hold data.
@@ -52,8 +51,8 @@ class CoreRules final : public core::Observer {
   Value b_;
   Value loaded_;
   Offload offload_{};
-  OffloadRules* offloaded_to_ = nullptr;
-  StoreRules* stored_to_ = nullptr;
+  BlockRules* offloaded_to_ = nullptr;
+  BlockRules* stored_to_ = nullptr;
 };
 
 }  // namespace pqvp::leaks

@@ -4,30 +4,27 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "models/common/leaks/block_rules.hpp"
 #include "vp/loader/source_lines.hpp"
 #include "vp/tools/tool.hpp"
 
 namespace pqvp::leaks {
 
 // The places that leak. Each is shown when it is first met.
-class Findings {
+class Findings final : public Reporter {
  public:
   static constexpr std::size_t kMaxPlaces = 100;
 
   explicit Findings(const Workbench& bench);
 
-  // The instruction at the program counter shows `what`, if that has any secret bit.
-  void require_public(u32 secret, std::string_view what) {
-    if (secret != 0) note(what);
-  }
-  // The same for the instruction at `pc`.
+  // The instruction at `pc` shows `what`.
   void note(std::string_view what, u32 pc);
 
   const std::vector<Leak>& places() const { return places_; }
   bool has_left_some_out() const { return has_left_some_out_; }
 
  private:
-  void note(std::string_view what) { note(what, hart_.state().pc); }
+  void report(std::string_view what) override { note(what, hart_.state().pc); }
   std::optional<std::size_t> place_of(std::string_view what, u32 pc);
 
   const core::Hart& hart_;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "vp/config/memory_map.hpp"
 #include "vp/tools/leaks/core_rules.hpp"
 
 namespace pqvp {
@@ -9,9 +10,9 @@ class LeakChecker final : public Tool {
  public:
   explicit LeakChecker(const Workbench& bench)
       : bench_(bench),
-        shadow_(bench.config),
+        shadow_(memory_map(bench.config), kRamBase),
         findings_(bench),
-        core_({bench.platform, bench.config, shadow_, findings_}, bench.console) {
+        core_(bench, shadow_, findings_) {
     core::Hart& hart = bench.platform.core().hart();
     hart.attach(core_);
     hart.step_singly_for(core_, true);

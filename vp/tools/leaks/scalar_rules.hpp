@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "models/common/leaks/value.hpp"
 #include "models/core/isa/isa.hpp"
-#include "vp/tools/leaks/value.hpp"
 
 namespace pqvp::leaks {
 

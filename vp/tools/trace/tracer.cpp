@@ -9,7 +9,7 @@ namespace {
 
 constexpr u32 kMstatus = 0x300;
 constexpr u32 kVectorRegisters = 32;
-constexpr u32 kVectorCsrs[] = {kVtype, kVl, kVstart, kVcsr};  // As the unit saves them.
+constexpr u32 kVectorCsrs[] = {kVtype, kVl, kVstart, kVcsr};
 
 // Outside its region and cycles, the engines run at their full speed.
 class Tracer final : public Tool, private core::Observer {
@@ -17,7 +17,7 @@ class Tracer final : public Tool, private core::Observer {
   explicit Tracer(const Workbench& bench)
       : bench_(bench),
         hart_(bench.platform.core().hart()),
-        vector_unit_(bench.platform.slots().find("vector")),
+        vector_unit_(bench.platform.blocks().vector_unit()),
         file_(bench.files.add_output("--trace", *bench.options.trace)),
         text_(bench.image) {
     if (bench.options.trace_region) region_.emplace(*bench.options.trace_region);
@@ -60,9 +60,9 @@ class Tracer final : public Tool, private core::Observer {
     done_.transfers.clear();
     done_.csrs.clear();
     done_.vectors.clear();
-    vector_state_.clear();
+    vector_state_.reset();
     if (vector_unit_ != nullptr && is_vector_instruction(in.encoding)) {
-      vector_state_ = vector_unit_->save_state();
+      vector_state_ = vector_unit_->named_state();
     }
     return false;
   }
@@ -79,7 +79,7 @@ class Tracer final : public Tool, private core::Observer {
     done_.rd_value = hart_.state().x[in.rd];
     if (in.kind() == core::Kind::Mret) note_csr(kMstatus);
     if (in.kind() == core::Kind::Csr && writes_csr(in)) note_csr(in.imm);
-    if (!vector_state_.empty()) note_vector_changes();
+    if (vector_state_) note_vector_changes();
     file_.append(bench_.options.traces_as_spike ? format_for_spike(done_) : text_.format(done_));
   }
 
@@ -90,20 +90,18 @@ class Tracer final : public Tool, private core::Observer {
   void note_csr(u32 number) { done_.csrs.push_back({number, *hart_.csrs().read(number, 0)}); }
 
   void note_vector_changes() {
-    const std::vector<u32> state = vector_unit_->save_state();
-    const std::size_t words = (state.size() - std::size(kVectorCsrs)) / kVectorRegisters;
+    NamedState state = vector_unit_->named_state();
     for (u32 reg = 0; reg < kVectorRegisters; ++reg) {
-      const auto value = std::span(state).subspan(reg * words, words);
-      if (std::ranges::equal(value, std::span(vector_state_).subspan(reg * words, words))) continue;
+      const std::span<u32> value = state.element("v", reg);
+      if (std::ranges::equal(value, vector_state_->element("v", reg))) continue;
       std::string& hex = done_.vectors.emplace_back(Retirement::VectorWrite{reg}).hex;
-      for (std::size_t i = words; i-- > 0;) hex += fmt::format("{:08x}", value[i]);
+      for (std::size_t i = value.size(); i-- > 0;) hex += fmt::format("{:08x}", value[i]);
     }
-    std::size_t word = kVectorRegisters * words;
-    done_.vtype = state[word];
-    done_.vl = state[word + 1];
+    done_.vtype = state["vtype"];
+    done_.vl = state["vl"];
     for (const u32 number : kVectorCsrs) {
-      if (state[word] != vector_state_[word]) done_.csrs.push_back({number, state[word]});
-      ++word;
+      const std::string_view name = vector_csr_name(number);
+      if (state[name] != (*vector_state_)[name]) done_.csrs.push_back({number, state[name]});
     }
   }
 
@@ -115,7 +113,7 @@ class Tracer final : public Tool, private core::Observer {
   std::optional<RegionWatch> region_;
   bool was_due_ = false;
   Retirement done_;
-  std::vector<u32> vector_state_;  // Before a vector instruction.
+  std::optional<NamedState> vector_state_;  // Before a vector instruction.
 };
 
 }  // namespace

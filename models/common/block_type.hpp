@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/common/settings.hpp"
+
+namespace pqvp {
+
+class Block;
+namespace leaks {
+class BlockRules;
+struct Context;
+}  // namespace leaks
+
+// A line of the memory map.
+struct AddressWindow {
+  AddressRange range;
+  std::string what;
+  bool is_memory = false;  // ELF segments may lie in it.
+};
+
+// How far the model's cycles may be from the RTL's: a share of the RTL's, plus a constant.
+struct CycleTolerance {
+  u64 percent = 0;
+  u64 cycles = 0;
+
+  bool allows(u64 rtl, u64 model) const {
+    return (rtl > model ? rtl - model : model - rtl) <= rtl * percent / 100 + cycles;
+  }
+};
+
+// What is known about a block without building it. Any function but `make_model` may be empty.
+struct BlockType {
+  std::string name;
+  std::string summary;
+  std::vector<SettingSpec> settings;
+  // The assembly text of an instruction, if it is one of this block's.
+  std::function<std::optional<std::string>(u32 instruction)> disassemble;
+  std::function<std::unique_ptr<Block>(const Settings&)> make_model;
+  // All the addresses that go to its memory target, and those among them that are of use.
+  AddressRange addresses;
+  std::function<std::vector<AddressWindow>(const Settings&)> windows;
+  u32 interrupt_source = 0;  // At the PLIC, if it has an interrupt.
+  // The operands that an instruction reads, if it is one of this block's.
+  std::function<std::optional<u8>(u32 instruction)> operands_read;
+  // How secrets pass through it. Without rules, a result is secret if any operand is.
+  std::function<std::unique_ptr<leaks::BlockRules>(const leaks::Context&)> make_leak_rules;
+  // For a job in its own time. The cycles of an instruction or an access must be equal.
+  CycleTolerance job_tolerance;
+
+  // The default settings, with these changes. Throws InputError for one that it does not take.
+  Settings settings_with(const Settings& changes) const;
+};
+
+// Every block that a platform can have beside the core.
+const std::vector<BlockType>& block_types();
+const BlockType* find_block_type(std::string_view name);
+// These two throw InputError for an unknown name.
+const BlockType& block_type_named(std::string_view name);
+std::unique_ptr<Block> make_model(std::string_view name, const Settings& changes = {});
+
+// All three if no block knows the instruction, since someone's own RTL may.
+u8 operands_read_by(u32 instruction);
+
+}  // namespace pqvp

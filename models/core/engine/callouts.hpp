@@ -1,0 +1,68 @@
+#pragma once
+
+#include "models/core/engine/superblock.hpp"
+
+// What an engine calls so as not to leave its superblock: the loads and stores that its inline test
+// has turned down, and coprocessors. Each returns the cycles of its stall, or kNeedsSlowPath, and
+// leaves the value for rd in `engine.result`.
+namespace pqvp::core {
+
+inline constexpr u32 kNeedsSlowPath = ~0U;
+
+inline bool is_open_to_callouts(const Window& window, u32 address, u32 size) {
+  switch (window.kind) {
+    case DirectWindow::Kind::FetchOnly: return false;
+    case DirectWindow::Kind::WhenIdle: return address % size == 0;
+    default: return window.in_place.contains(address, size);
+  }
+}
+
+// The load or store of row `Index`. `engine.budget_at_request` must be set.
+template <std::size_t Index>
+u32 call_memory(u32 address, u32 stored, Context& context) {
+  constexpr const Row& row = kRows[Index];
+  constexpr Access kAccess = row.kind == Kind::Store ? Access::Write : Access::Read;
+  constexpr u32 kSize = access_size(row);
+  Window* const window = context.windows.find(address, kSize);
+  if (window == nullptr || !is_open_to_callouts(*window, address, kSize) ||
+      context.guards.of(kAccess).overlaps(address, kSize)) {
+    return kNeedsSlowPath;
+  }
+  u32 value = kAccess == Access::Write ? stored : 0;
+  const Timing& timing = context.hart.timing;
+  const auto [wait, failed_at] = window->transfer(
+      kAccess, address, {reinterpret_cast<u8*>(&value), kSize},
+      context.engine.slice_end - context.engine.budget_at_request, timing.transfer_cycles());
+  if (failed_at) {
+    context.pending.kind = PendingAnswer::Kind::BusError;
+    return kNeedsSlowPath;
+  }
+  if constexpr (kAccess == Access::Read) context.engine.result = row.compute(value, 0);
+  context.hart.totals.wait_cycles += wait;
+  return static_cast<u32>(wait) + timing.misalignment_stall(address, kSize);
+}
+
+// The instruction of `engine.site`, with `engine.third_operand`.
+inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
+  const OffloadSite& site = *context.engine.site;
+  if (site.is_vector && *context.vector_status != VectorStatus::Dirty) return kNeedsSlowPath;
+  context.hart.pc = site.pc;  // A warning names the place.
+  try {
+    const OffloadResponse response =
+        site.target->offload({site.instruction, {rs1, rs2, context.engine.third_operand}});
+    const u64 stall = std::max<u64>(response.cycles, 1) - 1;
+    if (response.accepted && response.writes_rd == site.writes_rd && stall < kNeedsSlowPath) {
+      context.engine.result = response.result;
+      context.hart.totals.wait_cycles += stall;
+      return static_cast<u32>(stall);
+    }
+    context.pending.response = response;
+  } catch (...) {
+    // Nothing can be thrown through translated code.
+    context.pending.error = std::current_exception();
+  }
+  context.pending.kind = PendingAnswer::Kind::Offload;
+  return kNeedsSlowPath;
+}
+
+}  // namespace pqvp::core

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "models/common/window.hpp"
+
+namespace pqvp::core {
+
+// The memory links that the hart calls directly. Any other address goes to the bus.
+class WindowTable {
+ public:
+  // The main window, from which code is fetched and which the engines test first. The engines add a
+  // base register and an offset on the host, so no such sum may reach it by wrapping round.
+  Window& ram() { return ram_; }
+  const Window& ram() const { return ram_; }
+  const std::vector<Window>& others() const { return others_; }
+
+  // Adds a window, or replaces the one at the same base. Throws std::invalid_argument for any other
+  // overlap.
+  void add(const Window& window);
+
+  // Null unless one window holds the whole access.
+  Window* find(u32 address, u32 size) {
+    if (ram_.addresses.contains(address, size)) return &ram_;
+    for (Window& window : others_) {
+      if (window.addresses.contains(address, size)) return &window;
+    }
+    return nullptr;
+  }
+
+  // Whether an engine may do loads and stores. Otherwise RTL serves them, which needs the hart's
+  // program counter and cycle to be up to date.
+  bool is_open_to_engines() const {
+    return ram_.target == nullptr || ram_.kind != DirectWindow::Kind::FetchOnly;
+  }
+
+ private:
+  Window ram_;
+  std::vector<Window> others_;
+};
+
+}  // namespace pqvp::core

@@ -1,0 +1,70 @@
+#include <pqvp/encodings/mckeycutter.h>
+
+#include <bitset>
+
+#include "models/common/leaks/block_rules.hpp"
+#include "models/mckeycutter/mckeycutter.hpp"
+
+namespace pqvp::leaks {
+namespace {
+
+// What a job writes is secret if what it has read for that is: the run of a sort, or else the
+// seeds.
+class MckeycutterRules final : public BlockRules {
+ public:
+  explicit MckeycutterRules(const Context& context) : context_(context) {}
+
+  bool check_store(u32 address, Value data) override {
+    if (!AddressRange{MCKEYCUTTER_BASE, MCKEYCUTTER_BYTES}.contains(address, 1)) return false;
+    context_.findings.require_public(data.secret, "Mckeycutter register");
+    return true;
+  }
+
+  void follow_store(u32 address, u32 /*size*/, Value data) override {
+    if (address != MCKEYCUTTER_BASE + MCKEYCUTTER_REG_COMMAND) return;
+    // A start clears the error, and a refusal sets it.
+    if ((read(MCKEYCUTTER_REG_STATUS) & MCKEYCUTTER_STATUS_ERROR) != 0) return;
+    sorts_ = data.word == MCKEYCUTTER_COMMAND_SORT;
+    source_ = read(MCKEYCUTTER_REG_SOURCE);
+    destination_ = read(MCKEYCUTTER_REG_DESTINATION);
+    run_bits_ = read(MCKEYCUTTER_REG_RUN_BITS);
+    secret_runs_.reset();
+  }
+
+ private:
+  static constexpr u32 kMaxRuns = MCKEYCUTTER_MAX_WORDS >> MCKEYCUTTER_MIN_RUN_BITS;
+
+  u32 read(u32 offset) const {
+    u32 value = 0;
+    context_.read(MCKEYCUTTER_BASE + offset, {reinterpret_cast<u8*>(&value), sizeof value});
+    return value;
+  }
+
+  void follow_dma(Access access, u32 address, u32 size) override {
+    const u32 offset = address - (access == Access::Read ? source_ : destination_);
+    const u32 run = sorts_ ? (offset / 4 >> run_bits_) % kMaxRuns : 0;
+    if (access == Access::Write) {
+      context_.shadow.mark(address, size, secret_runs_[run]);
+    } else if (context_.shadow.load(address & ~3U, 4) != 0) {
+      secret_runs_.set(run);
+    }
+  }
+
+  Context context_;
+  bool sorts_ = false;
+  u32 source_ = 0;
+  u32 destination_ = 0;
+  u32 run_bits_ = 0;
+  std::bitset<kMaxRuns> secret_runs_;
+};
+
+}  // namespace
+}  // namespace pqvp::leaks
+
+namespace pqvp::mckeycutter {
+
+std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context) {
+  return std::make_unique<leaks::MckeycutterRules>(context);
+}
+
+}  // namespace pqvp::mckeycutter

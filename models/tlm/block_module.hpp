@@ -1,0 +1,99 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+#include <memory>
+#include <systemc>
+#include <tlm>
+
+#include "models/common/block.hpp"
+#include "models/common/errors.hpp"
+#include "models/common/window.hpp"
+#include "models/tlm/socket_memory.hpp"
+
+namespace pqvp {
+
+struct ModuleConfig {
+  sc_core::sc_time clock_period{10, sc_core::SC_NS};
+  // The addresses that the block's own port may reach. A cache stands in front of them.
+  AddressRange memory;
+  // If set, the block's port calls this, and the socket `memory` stays unbound.
+  MemoryTarget* direct_memory = nullptr;
+  // Lets a core call the block directly although it has a port. Nothing behind that may wait().
+  bool memory_never_waits = false;
+};
+
+// Any block, in any implementation, as a module with TLM-2.0 sockets. Bind those that it uses.
+class BlockModule final : public sc_core::sc_module {
+ public:
+  BlockModule(const sc_core::sc_module_name& name, std::shared_ptr<Block> block,
+              const ModuleConfig& config = {});
+
+  // Its registers or memory, at offsets from their base. It grants no DMI, since a wait may be due.
+  tlm_utils::simple_target_socket_optional<BlockModule> socket{"socket"};
+  // Its instructions; see offload_extension.hpp.
+  tlm_utils::simple_target_socket_optional<BlockModule> offload{"offload"};
+  // Its own port, with whole addresses. A cache passes on the offsets that it gets.
+  tlm_utils::simple_initiator_socket_optional<BlockModule> memory{"memory"};
+  sc_core::sc_out<bool> interrupt{"interrupt"};
+
+  Block& block() const { return *block_; }
+  // Until elaboration ends.
+  ModuleConfig& config() { return config_; }
+  // The link behind the socket `memory`.
+  SocketMemory& memory_link() { return memory_link_; }
+  // Makes the core ask for the block's offload link again, because that has changed.
+  void revoke_direct_calls();
+
+  // If set, it gets what the block throws in its own time, after which the block stops. All else
+  // that a block throws goes to the process that has called it.
+  std::function<void(const Mismatch&)> on_mismatch;
+
+ private:
+  // The block's memory target, with the block's own time brought up to each request.
+  class Registers final : public MemoryTarget {
+   public:
+    explicit Registers(BlockModule& module) : module_(module) {}
+    std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override;
+    bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
+    bool is_clocked() const override { return module_.block_->memory_target()->is_clocked(); }
+
+   private:
+    BlockModule& module_;
+  };
+  class Turn;
+
+  void before_end_of_elaboration() override;
+  void end_of_elaboration() override;
+
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned debug_transport(tlm::tlm_generic_payload& payload);
+  void offload_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  bool grant_direct_calls(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant);
+  void revoke_dmi(sc_dt::uint64 start, sc_dt::uint64 end) { memory_link_.revoke(start, end); }
+  template <class Work>
+  bool serve(sc_core::sc_time& delay, Work work);
+
+  void run_own_time();
+  void schedule();
+
+  std::shared_ptr<Block> block_;
+  ModuleConfig config_;
+  Clock clock_;
+  SocketMemory memory_link_{clock_};
+  Registers registers_{*this};
+  Window window_;
+  bool has_own_time_;
+
+  // The process that is inside the block. It may wait there, for the memory behind the block.
+  sc_core::sc_process_b* owner_ = nullptr;
+  unsigned waiting_ = 0;
+  sc_core::sc_event free_;
+  sc_core::sc_event due_;
+  sc_core::sc_event interrupt_changed_;
+  bool interrupt_level_ = false;
+  sc_core::sc_signal<bool> unbound_interrupt_{"unbound_interrupt"};
+};
+
+}  // namespace pqvp

@@ -1,0 +1,178 @@
+#include "models/common/leaks/block_rules.hpp"
+#include "models/vector/leak_flow.hpp"
+#include "models/vector/vector.hpp"
+
+namespace pqvp::leaks {
+namespace {
+
+using vector::Fields;
+using Mode = vector::Transfer::Mode;
+
+class VectorRules final : public BlockRules {
+ public:
+  explicit VectorRules(const Context& context)
+      : unit_(context.block),
+        ram_(context.shadow.ram()),
+        findings_(context.findings),
+        view_(static_cast<u32>(context.settings.at("vlen") / 8)) {}
+
+  bool check_offload(const Offload& offload) override {
+    const Fields fields(offload.instruction);
+    switch (vector_class(offload.instruction)) {
+      case VectorClass::None: return false;
+      case VectorClass::Csr:
+        findings_.require_public(csr_operand(offload) & ~vxsat_bit(offload), "control register");
+        return true;
+      case VectorClass::Configuration:
+        findings_.require_public(length_of(offload), "vector length");
+        findings_.require_public(type_of(offload), "vector type");
+        return true;
+      default: break;
+    }
+    look_at_unit();
+    flow_ = &flow_of(offload.instruction);
+    const vector::Plan& plan = flow_->plan();
+    if (!plan.defect.empty()) return true;
+    if (plan.computation == nullptr) {
+      check_transfer(offload, fields);
+    } else if (plan.computation->shape == vector::Shape::Divide) {
+      check_division(offload, fields);
+    }
+    return true;
+  }
+
+  u32 follow_offload(const Offload& offload) override {
+    switch (vector_class(offload.instruction)) {
+      case VectorClass::Csr: return follow_csr(offload);
+      case VectorClass::Configuration: return all_if((length_of(offload) | type_of(offload)) != 0);
+      case VectorClass::Computation: return flow_->follow(view_, offload.a);
+      default: follow_transfer(offload, Fields(offload.instruction)); return 0;
+    }
+  }
+
+ private:
+  // These three give secret bits, which an immediate never has.
+  static u32 length_of(const Offload& in) {
+    return bits(in.instruction, 31, 30) == 3 ? 0 : in.a.secret;
+  }
+  static u32 type_of(const Offload& in) {
+    return bits(in.instruction, 31, 30) == 2 ? in.b.secret : 0;
+  }
+  static u32 csr_operand(const Offload& in) {
+    return Fields(in.instruction).funct3 > 4 ? 0 : in.a.secret;
+  }
+
+  static u32 vxsat_bit(const Offload& in) {
+    const u32 number = bits(in.instruction, 31, 20);
+    return number == kVxsat || number == kVcsr ? 1 : 0;
+  }
+
+  u32 follow_csr(const Offload& offload) {
+    if (vxsat_bit(offload) == 0) return 0;
+    const bool overwrites = Fields(offload.instruction).funct3 % 4 == 1;
+    const bool old = view_.secrets.saturated;
+    view_.secrets.saturated = (old && !overwrites) || (csr_operand(offload) & 1) != 0;
+    return old ? 1 : 0;
+  }
+
+  void look_at_unit() {
+    NamedState state = unit_.named_state();
+    std::memcpy(view_.words.registers.data(), state.all("v").data(), view_.words.registers.size());
+    view_.words.vtype = view_.secrets.vtype = state["vtype"];
+    view_.words.vl = view_.secrets.vl = state["vl"];
+    view_.words.vstart = view_.secrets.vstart = state["vstart"];
+  }
+
+  const VectorFlow& flow_of(u32 instruction) {
+    constexpr std::size_t kMaxFlows = 1 << 16;
+    if (flows_.size() > kMaxFlows) flows_.clear();
+    const u32 vtype = view_.words.vtype;
+    return flows_.try_emplace(u64{vtype} << 32 | instruction, instruction, vtype).first->second;
+  }
+
+  // The secret bits of a group's active elements, in one word.
+  u32 secrets_in(const Fields& fields, u32 reg, int width) {
+    u32 secret = 0;
+    for (u32 i = view_.words.vstart; i < view_.words.vl; ++i) {
+      if (view_.activity(fields, i).most() != 0) secret |= view_.element(reg, width, i).secret;
+    }
+    return secret;
+  }
+
+  void check_division(const Offload& offload, const Fields& fields) {
+    const int width = flow_->plan().widest;
+    findings_.require_public(secrets_in(fields, fields.vs2, width), "dividend");
+    findings_.require_public(
+        fields.has_vs1() ? secrets_in(fields, fields.vs1, width) : offload.a.secret, "divisor");
+  }
+
+  void check_transfer(const Offload& offload, const Fields& fields) {
+    const vector::Transfer& transfer = flow_->plan().transfer;
+    const u32 stride = transfer.mode == Mode::Strided ? offload.b.secret : 0;
+    const u32 index = transfer.is_indexed() ? secrets_in(fields, fields.vs2, transfer.width) : 0;
+    u32 mask = 0;
+    for (u32 i = view_.words.vstart; fields.is_masked && i < view_.words.vl; ++i) {
+      mask |= view_.bit(0, i).secret;
+    }
+    findings_.require_public(offload.a.secret, "vector base");
+    findings_.require_public(stride, "vector stride");
+    findings_.require_public(index, "vector index");
+    findings_.require_public(mask, "vector mask");
+    addresses_are_secret_ = (offload.a.secret | stride | index | mask) != 0;
+  }
+
+  void follow_transfer(const Offload& offload, const Fields& fields) {
+    const vector::Plan& plan = flow_->plan();
+    const vector::Transfer& transfer = plan.transfer;
+    const vector::State& state = view_.words;
+    u8* const data = view_.secrets.at(fields.vd);
+    const u32 size = 1U << plan.data_width;
+    const bool is_plain = transfer.mode == Mode::Unit && !fields.is_masked && transfer.fields == 1;
+    if (is_plain || transfer.mode == Mode::Mask || transfer.mode == Mode::Whole) {
+      u32 end = transfer.mode == Mode::Mask ? (state.vl + 7) / 8 : state.vl * size;
+      if (transfer.mode == Mode::Whole) end = transfer.fields * state.register_bytes;
+      const u32 first = state.vstart * size;
+      if (first < end) move(offload.a.word + first, {data + first, end - first});
+      return;
+    }
+    const u32 stride = transfer.mode == Mode::Strided ? offload.b.word : transfer.fields * size;
+    for (u32 i = state.vstart; i < state.vl; ++i) {
+      if (view_.activity(fields, i).word == 0) continue;
+      const u32 address =
+          offload.a.word +
+          (transfer.is_indexed() ? view_.element(fields.vs2, transfer.width, i).word : i * stride);
+      if (!ram_.contains(address, u64{transfer.fields} * size)) break;  // A fault-only-first's end.
+      for (u32 field = 0; field < transfer.fields; ++field) {
+        u8* const group = view_.secrets.at(fields.vd + field * plan.field_registers);
+        move(address + field * size, {group + (i << plan.data_width), size});
+      }
+    }
+  }
+
+  void move(u32 address, std::span<u8> in_register) const {
+    if (!ram_.contains(address, in_register.size())) return;
+    const std::span in_memory(ram_.at(address), in_register.size());
+    const bool stores = flow_->plan().transfer.stores;
+    ram_.transfer(stores ? Access::Write : Access::Read, address, in_register);
+    if (addresses_are_secret_) std::ranges::fill(stores ? in_memory : in_register, 0xff);
+  }
+
+  const Block& unit_;
+  RamView ram_;
+  Reporter& findings_;
+  VectorView view_;
+  std::unordered_map<u64, VectorFlow> flows_;
+  const VectorFlow* flow_ = nullptr;
+  bool addresses_are_secret_ = false;
+};
+
+}  // namespace
+}  // namespace pqvp::leaks
+
+namespace pqvp::vector {
+
+std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context) {
+  return std::make_unique<leaks::VectorRules>(context);
+}
+
+}  // namespace pqvp::vector

@@ -1,0 +1,46 @@
+#include "rtl-cosim/lockstep/block_switch.hpp"
+
+#include "models/common/errors.hpp"
+
+namespace pqvp {
+
+BlockSwitch::BlockSwitch(const std::string& name, std::unique_ptr<Block> model,
+                         std::unique_ptr<Block> rtl)
+    : Block(model->shape), model_(std::move(model)), rtl_(std::move(rtl)) {
+  if (rtl_->save_state().size() != reset_state_.size()) {
+    throw InputError(name + ": --rtl-from needs the RTL's state; build its plug-in with STATE");
+  }
+  model_->on_warning = rtl_->on_warning = [this](const std::string& message) { warn(message); };
+}
+
+void BlockSwitch::use_rtl(bool wanted) {
+  Block* const next = wanted ? rtl_.get() : model_.get();
+  wants_rtl_ = wanted;
+  if (next == active_ || active_->busy()) return;
+  active_->finish();
+  const std::vector<u32> state = active_->save_state();
+  // Empty the RTL, since cache lines that stayed in it would be stale by the next time.
+  if (!wanted) rtl_->load_state(reset_state_);
+  next->load_state(state);
+  active_ = next;
+}
+
+Counters BlockSwitch::counters() const {
+  Counters sums = model_->counters();
+  const Counters more = rtl_->counters();
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i].value += more.at(i).value;
+  return sums;
+}
+
+void BlockSwitch::connect_memory(MemoryTarget& memory, AddressRange addresses) {
+  model_->connect_memory(memory, addresses);
+  rtl_->connect_memory(memory, addresses);
+}
+
+void BlockSwitch::advance(u64 cycle) {
+  active_->worker()->advance(cycle);
+  use_rtl(wants_rtl_);
+  active_->worker()->advance(cycle);
+}
+
+}  // namespace pqvp

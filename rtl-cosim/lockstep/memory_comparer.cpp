@@ -1,0 +1,104 @@
+#include "rtl-cosim/lockstep/memory_comparer.hpp"
+
+namespace pqvp {
+
+MemoryComparer::MemoryComparer(Sides& sides, ModelMemory& memory, JobComparer* jobs)
+    : sides_(sides), memory_(memory), jobs_(jobs) {
+  const auto collect_in = [](std::deque<Result>& results) {
+    return [&results](u32 address, std::span<const u8> bytes) {
+      results.push_back({address, {bytes.begin(), bytes.end()}});
+    };
+  };
+  rtl_.on_result = collect_in(rtl_results_);
+  model_.on_result = collect_in(model_results_);
+  rtl_.on_window_change = [this] {
+    if (on_window_change) on_window_change();
+  };
+}
+
+// A load or store in place would reach neither side.
+DirectWindow* MemoryComparer::window() {
+  DirectWindow* const window = rtl_.window();
+  return window != nullptr && window->kind == DirectWindow::Kind::FetchOnly ? window : nullptr;
+}
+
+std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::span<u8> data,
+                                            u64 cycle) {
+  memory_.prepare();
+  model_bytes_.assign(data.begin(), data.end());
+  const std::optional<u32> rtl = rtl_.transfer(access, address, data, cycle);
+  const std::optional<u32> model = model_.transfer(access, address, model_bytes_, cycle);
+  ++sides_.compared;
+  compare_results();
+  if (jobs_ != nullptr) {
+    const u64 next_cycle = cycle + rtl.value_or(0) + 1;
+    // A read that was stalled may already have seen the end of the job.
+    if (jobs_->follow_end(next_cycle) && !std::ranges::equal(data, model_bytes_)) {
+      model_.transfer(access, address, model_bytes_, cycle);
+    }
+    jobs_->compare_sidebands(next_cycle);
+  }
+  if (!rtl || !model) {
+    const auto outcome = [](const std::optional<u32>& wait, const Block& side) {
+      return wait ? "succeeds" : fmt::format("fails ({})", side.rejection_reason());
+    };
+    if (outcome(rtl, *sides_.rtl) == outcome(model, *sides_.model)) return rtl;
+    sides_.differ(fmt::format("the access to {:#010x}", address), outcome(rtl, *sides_.rtl),
+                  outcome(model, *sides_.model));
+  }
+  compare_bytes(sides_.name, "loaded", address, data, model_bytes_);
+  // A job's transfers go on across accesses, so those are checked as it runs.
+  const u64 own_wait = *rtl - (jobs_ == nullptr ? memory_.check() : 0);
+  if (sides_.compares_cycles && own_wait != *model) {
+    sides_.differ(fmt::format("wait of the access to {:#010x}", address), own_wait, *model);
+  }
+  return rtl;
+}
+
+bool MemoryComparer::debug_transfer(Access access, u32 address, std::span<u8> data) {
+  memory_.prepare();
+  model_bytes_.assign(data.begin(), data.end());
+  if (!rtl_.debug_transfer(access, address, data)) return false;
+  // The RTL has emptied its pipeline for this, so the model must do the same.
+  if (jobs_ == nullptr) sides_.model->finish();
+  model_.debug_transfer(access, address, model_bytes_);
+  compare_results();
+  compare_bytes(sides_.name, "inspected", address, data, model_bytes_);
+  return true;
+}
+
+u64 MemoryComparer::write_back() {
+  memory_.prepare();
+  const u64 rtl = rtl_.write_back();
+  const u64 model = model_.write_back();
+  ++sides_.compared;
+  const u64 own_cycles = rtl - memory_.check_written_back();
+  if (sides_.compares_cycles && own_cycles != model) {
+    sides_.differ("cycle count of writing back", own_cycles, model);
+  }
+  return rtl;
+}
+
+void MemoryComparer::compare_results() {
+  while (!rtl_results_.empty() && !model_results_.empty()) {
+    const Result rtl = std::move(rtl_results_.front());
+    const Result model = std::move(model_results_.front());
+    rtl_results_.pop_front();
+    model_results_.pop_front();
+    if (rtl.address != model.address || rtl.bytes.size() != model.bytes.size()) {
+      const auto place = [](const Result& result) {
+        return fmt::format("{} bytes at {:#010x}", result.bytes.size(), result.address);
+      };
+      sides_.differ("the place of a result", place(rtl), place(model));
+    }
+    compare_bytes(sides_.name, "computed", rtl.address, rtl.bytes, model.bytes);
+  }
+}
+
+void MemoryComparer::check_nothing_is_left() {
+  compare_results();
+  if (rtl_results_.size() == model_results_.size()) return;
+  sides_.differ("the number of results left over", rtl_results_.size(), model_results_.size());
+}
+
+}  // namespace pqvp

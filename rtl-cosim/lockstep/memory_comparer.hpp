@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "rtl-cosim/lockstep/job_comparer.hpp"
+
+namespace pqvp {
+
+// Lockstep on the memory link, at the block's target end: its registers, its memory or a cache.
+class MemoryComparer final : public MemoryTarget {
+ public:
+  // `jobs` is null unless the block has its own time.
+  MemoryComparer(Sides& sides, ModelMemory& memory, JobComparer* jobs);
+  MemoryComparer(const MemoryComparer&) = delete;
+  MemoryComparer& operator=(const MemoryComparer&) = delete;
+
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override;
+  bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
+  bool is_clocked() const override { return rtl_.is_clocked(); }
+  DirectWindow* window() override;
+  u64 write_back() override;
+
+  // Once both sides have finished.
+  void check_nothing_is_left();
+
+ private:
+  struct Result {
+    u32 address;
+    std::vector<u8> bytes;
+  };
+
+  void compare_results();
+
+  Sides& sides_;
+  ModelMemory& memory_;
+  JobComparer* jobs_;
+  MemoryTarget& rtl_ = *sides_.rtl->memory_target();
+  MemoryTarget& model_ = *sides_.model->memory_target();
+  std::deque<Result> rtl_results_;
+  std::deque<Result> model_results_;
+  std::vector<u8> model_bytes_;
+};
+
+}  // namespace pqvp

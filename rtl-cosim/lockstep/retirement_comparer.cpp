@@ -1,0 +1,255 @@
+#include "rtl-cosim/lockstep/retirement_comparer.hpp"
+
+#include <fmt/format.h>
+
+#include "models/common/block.hpp"
+#include "models/common/registers.hpp"
+#include "rtl-cosim/hart/saved_state.hpp"
+#include "rtl-cosim/lockstep/difference.hpp"
+
+namespace pqvp::hart {
+namespace {
+
+using core::Kind;
+
+constexpr u32 kMcause = 0x342;
+constexpr u32 kMtval = 0x343;
+constexpr u32 kMie = 0x304;
+constexpr u32 kMip = 0x344;
+constexpr u8 kA0 = 10;
+// Retirements for which an enabled interrupt may stay pending.
+constexpr unsigned kInterruptPatience = 64;
+// The cycles that the two may differ by, beside 1%, for filling the pipeline and for each trap.
+constexpr u64 kSlackCycles = 8;
+
+void compare(std::string_view what, u32 rtl, u32 model) { compare_words("core", what, rtl, model); }
+
+u32 low_bytes(u32 value, u32 size) { return size == 0 ? 0 : bits(value, 8 * size - 1, 0); }
+
+std::string describe_access(bool writes, u32 word, u32 byte_enables) {
+  return fmt::format("{} bytes {:04b} of {}", writes ? "writes" : "reads", byte_enables, hex(word));
+}
+
+bool depends_on_timing(u32 csr) {
+  return csr == kMip || bits(csr, 11, 8) == 0xb || bits(csr, 11, 8) == 0xc;
+}
+
+}  // namespace
+
+RetirementComparer::RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector)
+    : leader_(leader),
+      core_offloads_(core_offloads),
+      model_(*this, core::TimingModel::Cv32e40p, leader.state().pc, leader.extensions()),
+      first_cycle_(leader.state().totals.cycles) {
+  model_.attach(*this);
+  if (core_has_vector) model_.csrs().vector_status() = core::VectorStatus::Off;
+  load_state(save_state(leader), model_);
+}
+
+void RetirementComparer::saw_fetch(const BusTransfer& fetch) {
+  // The model does not know how much of a slow fetch the RTL's prefetcher hides.
+  has_waited_for_code_ |= fetch.wait_cycles != 0;
+  Fetched& entry = fetched_[fetch.address / 4 % fetched_.size()];
+  if (entry.address != fetch.address) entry = {fetch.address, {fetch.data, fetch.data}};
+  if (entry.versions[0] != fetch.data) entry.versions = {fetch.data, entry.versions[0]};
+}
+
+void RetirementComparer::saw_interrupt_lines(u32 mip) {
+  lines_ = mip;
+  lines_lately_[0] |= mip;
+  model_.csrs().set_interrupt_lines(mip);
+}
+
+void RetirementComparer::check(const Rvfi& retired, const core::Instruction& in) {
+  core::HartState& state = model_.state();
+  if (order_ && retired.order != *order_ + 1) {
+    report_difference("core", "rvfi_order", retired.order, *order_ + 1);
+  }
+  order_ = retired.order;
+  if (asleep_since_) {
+    state.totals.cycles += leader_.state().totals.cycles - *std::exchange(asleep_since_, {});
+    ++disruptions_;
+  }
+  follow_interrupt(retired);
+  if (model_.halted()) return;  // It has met a handler that cannot work, which ends the run.
+  compare("the program counter", retired.pc, state.pc);
+
+  moved_ = {};
+  destination_ = in.kind() == Kind::Ebreak ? kA0 : in.rd;
+  const u64 retired_before = state.totals.events[core::kRetired];
+  // The instruction itself may be what is missing. In a memory without DMI, the model fetches it.
+  if (retired.traps != 0 && !model_.fetch(state.pc)) {
+    model_.step();
+  } else {
+    check_encoding(state.pc, in);
+    if (retired.operands && retired.traps == 0) check_operands(*retired.operands);
+    model_.execute(in);
+  }
+
+  trapped_ = state.totals.events[core::kRetired] == retired_before;
+  if (trapped_ != (retired.traps != 0)) {
+    report_difference("core", "trapping", trapped_ ? "retires" : "traps",
+                      trapped_ ? "traps" : "retires");
+  }
+  if (model_.halted()) return;
+  if (trapped_) {
+    ++disruptions_;
+    check_trap(retired);
+  } else {
+    check_result(retired, in);
+    if (retired.operands) check_reported_access(*retired.operands);
+    if (in.kind() == Kind::Wfi) asleep_since_ = leader_.state().totals.cycles;
+  }
+  compare("the next program counter", retired.next_pc, state.pc);
+}
+
+void RetirementComparer::follow_interrupt(const Rvfi& retired) {
+  u32 lately = 0;
+  for (const u32 lines : lines_lately_) lately |= lines;
+  lines_lately_ = {lines_, lines_lately_[0], lines_lately_[1], lines_lately_[2]};
+  core::CsrFile& csrs = model_.csrs();
+
+  if (retired.starts_handler == 0 || trapped_) {
+    compare("rvfi_intr", retired.starts_handler, trapped_ ? 1 : 0);
+    if (retired.causes) compare("rvfi_ext_irq", retired.causes->interrupt, 0);
+    overdue_ = csrs.interrupt_due() ? overdue_ + 1 : 0;
+    if (overdue_ < kInterruptPatience) return;
+    report_difference("core", "an enabled interrupt that is pending", "goes on", "takes it");
+  }
+
+  if (retired.causes) lately &= 1U << retired.causes->interrupt;
+  csrs.set_interrupt_lines((lately & lines_ & *csrs.read(kMie, 0)) != 0 ? lately & lines_ : lately);
+  if (!csrs.interrupt_due()) {
+    report_difference("core", "an interrupt", "takes one", "has no such one pending and enabled");
+  }
+  model_.raise(csrs.most_urgent_interrupt(), 0);
+  csrs.set_interrupt_lines(lines_);
+  overdue_ = 0;
+  ++disruptions_;
+}
+
+void RetirementComparer::check_encoding(u32 pc, const core::Instruction& in) const {
+  for (u32 offset = 0; offset < in.length; offset += 2) {
+    const u32 address = pc + offset;
+    const Fetched& entry = fetched_[address / 4 % fetched_.size()];
+    if (entry.address != (address & ~3U)) continue;  // A core may have a cache of its own.
+    const auto half = [address](u32 word) { return low_bytes(word >> (address % 4 * 8), 2); };
+    const u32 executed = low_bytes(in.encoding >> (8 * offset), 2);
+    if (executed == half(entry.versions[0]) || executed == half(entry.versions[1])) continue;
+    compare("the half word fetched at " + hex(address), executed, half(entry.versions[0]));
+  }
+}
+
+void RetirementComparer::check_operands(const RvfiOperands& operands) const {
+  compare("the value of rs1", operands.rs1_value, model_.state().x[operands.rs1]);
+  compare("the value of rs2", operands.rs2_value, model_.state().x[operands.rs2]);
+}
+
+void RetirementComparer::check_trap(const Rvfi& retired) const {
+  compare("the register that a trap writes", retired.rd, 0);
+  if (!retired.causes) return;
+  compare("mcause", retired.causes->cause, *model_.csrs().read(kMcause, 0));
+  compare("mtval", retired.causes->value, *model_.csrs().read(kMtval, 0));
+}
+
+void RetirementComparer::check_result(const Rvfi& retired, const core::Instruction& in) {
+  if (retired.rd != destination_) {
+    report_difference("core", "the register written", kRegisterNames[retired.rd],
+                      kRegisterNames[destination_]);
+  }
+  if (destination_ == 0) return;
+  u32& value = model_.state().x[destination_];
+  if (in.kind() == Kind::Csr && depends_on_timing(in.imm)) value = retired.rd_value;
+  if (retired.rd_value == value) return;
+  compare(fmt::format("the value written to {}", kRegisterNames[destination_]), retired.rd_value,
+          value);
+}
+
+void RetirementComparer::check_reported_access(const RvfiOperands& operands) const {
+  const auto& [read, written] = moved_;
+  compare("rvfi_mem_rmask", operands.read_mask, (1U << read.size) - 1);
+  compare("rvfi_mem_wmask", operands.write_mask, (1U << written.size) - 1);
+  if (read.size + written.size == 0) return;
+  compare("rvfi_mem_addr", operands.address, read.size != 0 ? read.address : written.address);
+  compare("rvfi_mem_rdata", low_bytes(operands.read_data, read.size), read.value);
+  compare("rvfi_mem_wdata", low_bytes(operands.write_data, written.size), written.value);
+}
+
+std::optional<u64> RetirementComparer::transfer(Access access, u32 address, u32 size, u32& value) {
+  const u32 first_size = std::min(size, 4 - address % 4);
+  u32 low = value;
+  std::optional<u64> wait = replay(access, address, first_size, low);
+  lower_word_moved_ = wait.has_value();
+  if (wait && first_size < size) {
+    u32 high = value >> (8 * first_size);
+    const std::optional<u64> more = replay(access, address + first_size, size - first_size, high);
+    wait = more ? std::optional(*wait + *more) : std::nullopt;
+    low |= high << (8 * first_size);
+  }
+  value = low;
+  moved_[access == Access::Write ? 1 : 0] = {address, size, low};
+  return wait;
+}
+
+// Within one word. Leaves in `value` just the bytes that were moved.
+std::optional<u64> RetirementComparer::replay(Access access, u32 address, u32 size, u32& value) {
+  const bool writes = access == Access::Write;
+  const u32 word = address & ~3U;
+  const u32 enables = ((1U << size) - 1) << address % 4;
+  if (transfers_.empty()) {
+    report_difference("core", "the memory access", "makes none",
+                      describe_access(writes, word, enables));
+  }
+  const BusTransfer rtl = transfers_.front();
+  transfers_.pop_front();
+  // Many cores read the whole word for a narrow load.
+  const bool same_bytes = rtl.byte_enables == enables || (!writes && rtl.byte_enables == 0xf);
+  if (rtl.address != word || rtl.writes != writes || !same_bytes) {
+    report_difference("core", "the memory access",
+                      describe_access(rtl.writes, rtl.address, rtl.byte_enables),
+                      describe_access(writes, word, enables));
+  }
+  const u32 moved = low_bytes(rtl.data >> (address % 4 * 8), size);
+  if (writes) compare("the value stored", moved, low_bytes(value, size));
+  value = moved;
+  return rtl.failed ? std::nullopt : std::optional(rtl.wait_cycles);
+}
+
+OffloadResponse RetirementComparer::offload(const OffloadRequest& request) {
+  if (!core_offloads_) return {};
+  if (offloads_.empty())
+    report_difference("core", "the instruction offloaded", "none", hex(request.instruction));
+  const auto [offered, response] = offloads_.front();
+  offloads_.pop_front();
+  compare("the instruction offloaded", offered.instruction, request.instruction);
+  const u8 read = operands_read_by(request.instruction);
+  for (unsigned i = 0; i < request.operands.size(); ++i) {
+    if (bits(read, i, i) == 0) continue;
+    compare("an operand offloaded", offered.operands[i], request.operands[i]);
+  }
+  if (!response.writes_rd) destination_ = 0;
+  return response;
+}
+
+void RetirementComparer::check_nothing_is_left() const {
+  if (!transfers_.empty()) {
+    const BusTransfer& rtl = transfers_.front();
+    report_difference("core", "the memory access",
+                      describe_access(rtl.writes, rtl.address, rtl.byte_enables), "makes none");
+  }
+  if (!offloads_.empty()) {
+    report_difference("core", "the instruction offloaded", hex(offloads_.front().first.instruction),
+                      "none");
+  }
+}
+
+void RetirementComparer::check_cycles() const {
+  if (has_waited_for_code_) return;
+  const u64 rtl = asleep_since_.value_or(leader_.state().totals.cycles) - first_cycle_;
+  const u64 model = model_.state().totals.cycles;
+  if (CycleTolerance{1, kSlackCycles * (1 + disruptions_)}.allows(rtl, model)) return;
+  report_difference("core", "the run's cycle count (by over 1%; --ignore-cycles allows that)", rtl,
+                    model);
+}
+
+}  // namespace pqvp::hart

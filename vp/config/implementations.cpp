@@ -1,0 +1,112 @@
+#include "vp/config/implementations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/common/errors.hpp"
+#include "models/core/hart/timing.hpp"
+#include "vp/cli/installation.hpp"
+#include "vp/text/text.hpp"
+
+namespace pqvp {
+namespace {
+
+bool is_block(const Section& section) { return section.block != nullptr || section.name == "core"; }
+
+void choose_named(const std::string& request, Implementation implementation,
+                  const PlatformConfig& config, Choices& choices) {
+  const std::size_t equals = request.find('=');
+  const std::string_view name = trim(std::string_view(request).substr(0, equals));
+  std::vector<std::string> names;
+  for (const Section& section : config.sections()) {
+    if (is_block(section)) names.push_back(section.name);
+  }
+  if (std::ranges::find(names, name) == names.end()) {
+    throw InputError(
+        fmt::format("'{}' is not a block with RTL; {}", printable(name), suggest(name, names)));
+  }
+  const Section& section = config.section(name);
+  if (!section.enabled()) throw InputError(config.explain_absence(section.name));
+  Choice& choice = choices[section.name];
+  if (choice.implementation != Implementation::Model && choice.implementation != implementation) {
+    throw InputError(section.name + " is under both --rtl and --lockstep; choose one");
+  }
+  choice = {implementation, equals == std::string::npos
+                                ? find_plugin(section.name, Bundle::plugins().folder())
+                                : std::filesystem::current_path() / request.substr(equals + 1)};
+}
+
+void require_sense(const Choices& choices, const PlatformConfig& config, const Options& options) {
+  const auto timing = static_cast<core::TimingModel>(config.value("core", "timing"));
+  if (choices.at("core").implementation != Implementation::Model &&
+      timing != core::TimingModel::Cv32e40p) {
+    throw InputError(
+        "core.timing = single-cycle exists only in the model; use --set core.timing=cv32e40p, or "
+        "name the other blocks alone");
+  }
+  const std::pair<const char*, bool> model_only[] = {
+      {"--gdb", options.gdb_port.has_value()},
+      {"--trace", options.trace.has_value()},
+      {"--profile", options.profile.has_value()},
+      {"--flame-graph", options.flame_graph.has_value()},
+      {"--check-leaks", options.check_leaks}};
+  for (const auto& [name, given] : model_only) {
+    if (given && choices.at("core").implementation != Implementation::Model) {
+      throw InputError(fmt::format("{} needs the core's model; name the other blocks alone", name));
+    }
+  }
+  const bool has_rtl = std::ranges::any_of(choices, [](const auto& entry) {
+    return entry.second.implementation != Implementation::Model;
+  });
+  const std::pair<const char*, bool> dependents[] = {
+      {"--rtl-from", options.rtl_from.has_value()},
+      {"--waves", options.waves.has_value()},
+      {"--stalls", options.stall_seed.has_value()},
+      {"--ignore-cycles", options.ignore_cycles},
+      {"a word that starts with +", !options.plusargs.empty()}};
+  for (const auto& [name, given] : dependents) {
+    if (given && !has_rtl) {
+      throw InputError(fmt::format("{} acts on RTL; choose some with --rtl or --lockstep", name));
+    }
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Implementation implementation) {
+  constexpr std::string_view kNames[] = {"model", "rtl", "lockstep"};
+  return kNames[static_cast<std::size_t>(implementation)];
+}
+
+// A block that is named keeps what it was given; "all" covers the rest.
+Choices choose_implementations(const PlatformConfig& config, const Options& options) {
+  Choices choices;
+  Implementation for_all = Implementation::Model;
+  for (const Implementation implementation : {Implementation::Rtl, Implementation::Lockstep}) {
+    const bool is_rtl = implementation == Implementation::Rtl;
+    for (const std::string& request : is_rtl ? options.rtl : options.lockstep) {
+      try {
+        if (request != "all") {
+          choose_named(request, implementation, config, choices);
+        } else if (for_all == Implementation::Rtl && !is_rtl) {
+          throw InputError("--rtl all is given too; choose one");
+        } else {
+          for_all = implementation;
+        }
+      } catch (const InputError& error) {
+        throw InputError(
+            fmt::format("--{} {}: {}", name_of(implementation), printable(request), error.what()));
+      }
+    }
+  }
+  for (const Section& section : config.sections()) {
+    if (!is_block(section) || !section.enabled()) continue;
+    choices.try_emplace(section.name,
+                        Choice{for_all, find_plugin(section.name, Bundle::plugins().folder())});
+  }
+  require_sense(choices, config, options);
+  return choices;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,74 @@
+#include "vp/host/host.hpp"
+
+#include <fmt/format.h>
+
+#include "vp/host/command_line.hpp"
+#include "vp/platform/regions.hpp"
+#include "vp/text/text.hpp"
+
+namespace pqvp {
+
+Host::Host(core::Core& core, Bus& bus, const Options& options, const ElfImage& image,
+           Console& console, RunFiles& files)
+    : core_(core),
+      console_(console),
+      files_(memory_, console, files, HostFolder(options.host_dir)),
+      semihosting_(
+          {image, memory_, console, files_, join_command_line(options.arguments),
+           [this] {
+             return core_.local_time().value() / sc_core::sc_time(1, sc_core::SC_US).value();
+           },
+           [this](u32 code) { exit(code); }, [this](const std::string& why) { give_up(why); }}) {
+  core.attach(static_cast<HostServices&>(*this));
+  memory_.socket.bind(bus.initiators);
+  bus.map(CORE_MAILBOX_BASE, Mailbox::kSize, mailbox_.socket);
+  add_htif(options, image);
+}
+
+void Host::add_htif(const Options& options, const ElfImage& image) {
+  std::optional<u32> tohost = image.symbol_address("tohost");
+  std::optional<u32> fromhost = image.symbol_address("fromhost");
+  // A stripped program still has the section, which by custom holds just these two, in this order.
+  if (const auto section = image.section(".tohost"); section && !tohost) {
+    tohost = section->address;
+    if (section->size >= 16) fromhost = section->address + (section->size > 64 ? 64 : 8);
+  }
+  if (!tohost) return;
+  htif_.emplace("htif", Htif::Context{*tohost, fromhost, core_, memory_, console_, files_,
+                                      options.arguments, [this](u32 code) { exit(code); }});
+}
+
+void Host::exit(u32 code) {
+  if (core_.hart().halted()) return;
+  exit_code_ = code;
+  core_.request_halt();
+}
+
+void Host::give_up(const std::string& why) {
+  if (!core_.hart().halted()) fault_ = why;
+  core_.request_halt();
+}
+
+std::optional<u32> Host::host_call(u32 operation, u32 argument) {
+  core_.notice_events();  // The user may have interrupted a wait for input.
+  return semihosting_.call(operation, argument);
+}
+
+void Host::begin_region(u32 name_address) {
+  std::optional<std::string> name = memory_.read_string(name_address, Regions::kMaxNameBytes + 1);
+  if (!name || name->empty()) {
+    name = "unnamed";
+    console_.warn(
+        fmt::format("there is no region name at {:#010x}; it is called 'unnamed'", name_address));
+  } else if (name->size() > Regions::kMaxNameBytes) {
+    name->resize(Regions::kMaxNameBytes);
+    console_.warn(fmt::format("region names are cut to {} bytes", Regions::kMaxNameBytes));
+  }
+  on_begin_region(printable(*name));
+}
+
+void Host::stuck() {
+  if (htif_) htif_->serve();
+}
+
+}  // namespace pqvp

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "vp/config/platform_config.hpp"
+#include "vp/loader/elf_image.hpp"
+
+namespace pqvp {
+
+// Throws InputError unless the platform has memory for each segment, and can run the entry point.
+void require_fit(const ElfImage& image, const PlatformConfig& config);
+
+}  // namespace pqvp

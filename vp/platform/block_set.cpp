@@ -1,0 +1,175 @@
+#include "vp/platform/block_set.hpp"
+
+#include <fmt/format.h>
+
+#include "models/devices/uart.hpp"
+#include "rtl-cosim/hart/rtl_core.hpp"
+#include "vp/config/memory_map.hpp"
+#include "vp/text/text.hpp"
+
+namespace pqvp {
+
+BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::Core& core,
+                   RunFiles& files)
+    : options_(options),
+      core_(core),
+      wave_window_{&core.hart().state().totals.cycles, options.wave_cycles.first,
+                   options.wave_cycles.second, !options.wave_region} {
+  if (options.rtl_from) rtl_region_.emplace(*options.rtl_from);
+  if (options.wave_region) wave_region_.emplace(*options.wave_region);
+
+  const Choices choices = choose_implementations(config, options);
+  for (const auto& [name, choice] : choices) {
+    const bool is_rtl = choice.implementation != Implementation::Model;
+    const CosimOptions cosim = is_rtl ? prepare_rtl(name, choices, files) : CosimOptions();
+    has_rtl_ |= is_rtl;
+    if (name == "core") {
+      core_implementation_ = choice.implementation;
+      if (!is_rtl) continue;
+      rtl_core_ = std::make_unique<hart::RtlCore>(core.hart(), choice.plugin,
+                                                  choice.implementation == Implementation::Lockstep,
+                                                  cosim, AddressRange{kUartBase, Uart::kSize});
+      if (rtl_region_) rtl_core_->require_switching();
+      if (wave_region_) rtl_core_->require_rvfi("--waves-region");
+      rtl_core_->on_left = [this] {
+        core_is_in_rtl_ = false;
+        core_.substitute(nullptr);
+      };
+      continue;
+    }
+    const Section& section = config.section(name);
+    std::unique_ptr<Block> block =
+        make_block(*section.block, section.values, choice.implementation, choice.plugin, cosim);
+    BlockSwitch* block_switch = nullptr;
+    if (is_rtl && rtl_region_) {
+      block = std::make_unique<BlockSwitch>(name, section.block->make_model(section.values),
+                                            std::move(block));
+      block_switch = static_cast<BlockSwitch*>(block.get());
+    }
+    blocks_.push_back({name, section.block, choice.implementation, std::move(block), block_switch});
+  }
+}
+
+BlockSet::~BlockSet() = default;
+
+CosimOptions BlockSet::prepare_rtl(const std::string& block, const Choices& choices,
+                                   RunFiles& files) {
+  files.add_input("the plug-in", choices.at(block).plugin);
+  CosimOptions cosim{.stall_seed = options_.stall_seed,
+                     .compares_cycles = !options_.stall_seed && !options_.ignore_cycles,
+                     .plusargs = options_.plusargs};
+  if (!options_.waves) return cosim;
+
+  // With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst. Anything but a plain
+  // file keeps its name, and is refused under it.
+  std::filesystem::path path = *options_.waves;
+  const auto in_rtl = std::ranges::count_if(choices, [](const auto& entry) {
+    return entry.second.implementation != Implementation::Model;
+  });
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (in_rtl > 1 && (!exists(status) || is_regular_file(status)))
+    path.replace_extension(block + path.extension().string());
+
+  Waves& waves = waves_.emplace_back(
+      Waves{block, files.add_output("--waves", path, OutputFile::Writer::Seeks)});
+  waves.file.path = [&waves] {
+    waves.has_begun = true;
+    return waves.output.draft();
+  };
+  cosim.wave_window = &wave_window_;
+  cosim.wave_file = &waves.file;
+  return cosim;
+}
+
+void BlockSet::close_waves(Console& console) {
+  for (Waves& waves : waves_) {
+    if (const std::optional<std::string> failure = waves.file.close()) waves.output.fail(*failure);
+    if (waves.has_begun) continue;
+    waves.output.withdraw();
+    console.warn(fmt::format("{} had no clock while waves were wanted, so {} is not written",
+                             waves.block, printable(waves.output.path().string())));
+  }
+}
+
+bool BlockSet::counts_instructions() const { return !rtl_core_ || rtl_core_->sees_instructions(); }
+
+void BlockSet::start() {
+  if (has_rtl_ && !rtl_region_) use_rtl(true);
+}
+
+bool BlockSet::follow(const Regions& regions) {
+  if (wave_region_ && wave_region_->update(regions))
+    wave_window_.in_region = wave_region_->inside();
+  if (!rtl_region_ || !rtl_region_->update(regions)) return false;
+  use_rtl(rtl_region_->inside());
+  return true;
+}
+
+void BlockSet::use_rtl(bool wanted) {
+  core_.keep_history(wanted);
+  for (const BlockInstance& instance : blocks_) {
+    if (instance.block_switch != nullptr) instance.block_switch->use_rtl(wanted);
+  }
+  if (!rtl_core_) return;
+  // The RTL leaves a few instructions after the region ends, and by then it may have begun again.
+  if (core_is_in_rtl_) return rtl_core_->set_leaving(!wanted);
+  if (!wanted) return;
+  rtl_core_->take_over();
+  core_.substitute(rtl_core_.get());
+  core_is_in_rtl_ = true;
+}
+
+void BlockSet::finish() {
+  for (const BlockInstance& instance : blocks_) instance.block->finish();
+  if (core_is_in_rtl_) rtl_core_->finish();
+}
+
+Block* BlockSet::find(std::string_view name) const {
+  const auto instance = std::ranges::find(blocks_, name, &BlockInstance::name);
+  return instance == blocks_.end() ? nullptr : instance->block.get();
+}
+
+const BlockInstance* BlockSet::cache() const {
+  const auto found = std::ranges::find_if(
+      blocks_, [](const BlockInstance& instance) { return instance.block->shape.is_cache; });
+  return found == blocks_.end() ? nullptr : &*found;
+}
+
+Block* BlockSet::vector_unit() const {
+  for (const BlockInstance& instance : blocks_) {
+    const OffloadTarget* const target = instance.block->offload_target();
+    if (target != nullptr && target->is_vector_unit()) return instance.block.get();
+  }
+  return nullptr;
+}
+
+std::vector<BlockReport> BlockSet::reports() const {
+  std::vector<BlockReport> reports = {{"core", core_implementation_, 0, core_.counters()}};
+  if (rtl_core_) {
+    reports[0].compared = rtl_core_->compared();
+    std::erase_if(reports[0].counters,
+                  [this](const Counter& counter) { return !rtl_core_->measures(counter.name); });
+  }
+  for (const BlockInstance& instance : blocks_) {
+    reports.push_back({instance.name, instance.implementation, instance.block->compared(),
+                       instance.block->counters()});
+  }
+  return reports;
+}
+
+std::vector<std::string> BlockSet::remarks(const Regions& regions) const {
+  std::vector<std::string> remarks;
+  const auto check = [&](const std::optional<RegionWatch>& watch, std::string_view consequence) {
+    if (watch && !watch->has_begun())
+      remarks.push_back(watch->explain_absence(regions, consequence));
+  };
+  check(rtl_region_, "no RTL ran");
+  check(wave_region_, "there are no waves");
+  if (!counts_instructions() && (options_.stats || options_.timeline)) {
+    remarks.emplace_back("the core has no RVFI, so instructions and regions are left out");
+  }
+  return remarks;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/core/core.hpp"
+#include "rtl-cosim/harness/options.hpp"
+#include "rtl-cosim/lockstep/block_switch.hpp"
+#include "vp/config/implementations.hpp"
+#include "vp/files/run_files.hpp"
+#include "vp/host/console.hpp"
+#include "vp/platform/regions.hpp"
+
+namespace pqvp {
+
+namespace hart {
+class RtlCore;
+}
+
+struct BlockInstance {
+  std::string name;
+  const BlockType* type = nullptr;
+  Implementation implementation = Implementation::Model;
+  std::shared_ptr<Block> block;
+  BlockSwitch* block_switch = nullptr;  // The block, under --rtl-from.
+};
+
+// What one block, the core included, has counted.
+struct BlockReport {
+  std::string name;
+  Implementation implementation = Implementation::Model;
+  u64 compared = 0;
+  Counters counters;
+};
+
+// The platform's blocks and its core, each in the implementation that the options ask for, and
+// switched between model and RTL as regions come and go.
+class BlockSet {
+ public:
+  // Throws InputError.
+  BlockSet(const PlatformConfig& config, const Options& options, core::Core& core, RunFiles& files);
+  BlockSet(const BlockSet&) = delete;
+  BlockSet& operator=(const BlockSet&) = delete;
+  ~BlockSet();
+
+  const std::vector<BlockInstance>& all() const { return blocks_; }
+  // These three are null if the platform lacks it.
+  Block* find(std::string_view name) const;
+  const BlockInstance* cache() const;
+  Block* vector_unit() const;
+  std::vector<BlockReport> reports() const;
+  // What the user should know about a run that has ended.
+  std::vector<std::string> remarks(const Regions& regions) const;
+
+  bool missed_rtl_region() const { return rtl_region_ && !rtl_region_->has_begun(); }
+
+  // These three may throw Mismatch.
+  void start();
+  // Returns whether the blocks have switched between model and RTL.
+  bool follow(const Regions& regions);
+  void finish();
+
+  // Leaves each wave file ready to be published, however the run has ended.
+  void close_waves(Console& console);
+  // Without RVFI, nothing counts the instructions of a core in RTL.
+  bool counts_instructions() const;
+
+ private:
+  struct Waves {
+    std::string block;
+    OutputFile& output;
+    WaveFile file;
+    bool has_begun = false;
+  };
+
+  CosimOptions prepare_rtl(const std::string& block, const Choices& choices, RunFiles& files);
+  void use_rtl(bool wanted);
+
+  const Options& options_;
+  core::Core& core_;
+  WaveWindow wave_window_;
+  std::deque<Waves> waves_;
+  std::optional<RegionWatch> rtl_region_;
+  std::optional<RegionWatch> wave_region_;
+  std::vector<BlockInstance> blocks_;
+  Implementation core_implementation_ = Implementation::Model;
+  std::unique_ptr<hart::RtlCore> rtl_core_;
+  bool has_rtl_ = false;
+  bool core_is_in_rtl_ = false;
+};
+
+}  // namespace pqvp

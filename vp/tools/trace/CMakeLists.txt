@@ -1,1 +1,0 @@
-target_sources(pqvp_vp PRIVATE timeline.cpp trace_formats.cpp tracer.cpp)
