@@ -20,12 +20,15 @@ pqvp_add_rtl_plugin(rtl-core LINT
     core_counters.sv
     core_csrs.sv
     core_host_call.sv
+    core_frontend.sv
+    core_ex_stage.sv
+    core_wb_stage.sv
     core_controller.sv
     core_rvfi.sv
     core.sv
   STATE
-    u_register_file.gprs_q
+    u_ex_stage.u_register_file.gprs_q
     u_csrs.mstatus_q u_csrs.mie_q u_csrs.mtvec_q u_csrs.mscratch_q
     u_csrs.mepc_q u_csrs.mcause_q u_csrs.mtval_q
-    u_counters.mcountinhibit_q u_counters.counters_q u_counters.mhpmevents_q
+    u_csrs.u_counters.mcountinhibit_q u_csrs.u_counters.counters_q u_csrs.u_counters.mhpmevents_q
     u_load_store_unit.reservation_q)

@@ -27,10 +27,7 @@ module core_controller
   output logic     id_issue_o,
   output bubble_e  id_bubble_o,
 
-  input  unit_e    ex_unit_i,
-  input  reg_t     ex_rd_i,
-  input  logic     ex_loads_i,
-  input  logic     ex_relinks_i,  // It is a jalr that links into its own base register.
+  input  decoded_t ex_i,
   input  logic     ex_forwards_i,  // Its result is already there for a jump.
   input  logic     ex_iterates_i,  // It does a step of its work, and not the last.
   input  logic     ex_last_i,  // It waits for nothing but a handshake.
@@ -73,20 +70,21 @@ module core_controller
 
   // Our one write port needs neither the wait to overwrite, even x0, nor the one to relink. They
   // keep the CV32E40P's timing, where a jalr stays in an empty ID and waits for its own link.
-  assign overwrites = has_result && id_i.rd == ex_rd_i;
-  assign relinks    = ex_relinks_i && !id_valid_i;
+  assign overwrites = has_result && id_i.rd == ex_i.rd;
+  assign relinks    = ex_i.unit == UnitJalr && ex_i.rd == ex_i.rs1 && ex_i.rd != RegZero &&
+                      !id_valid_i;
 
-  assign load_use = ex_loads_i &&
-                    (overwrites || ex_rd_i != RegZero &&
-                     (id_i.rs1 == ex_rd_i || id_i.rs2 == ex_rd_i || id_i.rs3 == ex_rd_i));
+  assign load_use = ex_i.unit == UnitMemory && ex_i.op != OpStore &&
+                    (overwrites || ex_i.rd != RegZero &&
+                     (id_i.rs1 == ex_i.rd || id_i.rs2 == ex_i.rd || id_i.rs3 == ex_i.rd));
 
   // The load ahead of EX is remembered while EX waits for its port, lest the wait hide a bubble.
   logic ex_waits;
 
-  assign ex_waits   = ex_unit_i inside {UnitMemory, UnitOffload} && !ex_free_o && !ex_iterates_i;
+  assign ex_waits   = ex_i.unit inside {UnitMemory, UnitOffload} && !ex_free_o && !ex_iterates_i;
   assign older_load = wb_unit_i == UnitMemory && wb_rd_i != RegZero ? wb_rd_i : older_load_q;
 
-  assign base_in_ex   = is_jalr && id_i.rs1 == ex_rd_i && !ex_forwards_i;
+  assign base_in_ex   = is_jalr && id_i.rs1 == ex_i.rd && !ex_forwards_i;
   assign base_loading = is_jalr && id_i.rs1 == older_load && !base_in_ex;
   assign base_pending = base_in_ex || base_loading;
 
@@ -124,9 +122,9 @@ module core_controller
 
   logic sleeping_q, asleep, id_free;
 
-  assign asleep = (sleeping_q || ex_unit_i == UnitWfi) && !wake_i;
+  assign asleep = (sleeping_q || ex_i.unit == UnitWfi) && !wake_i;
 
-  assign ex_free_o  = wb_flush_i || ex_done_i || ex_unit_i == UnitNone && !wb_busy_i;
+  assign ex_free_o  = wb_flush_i || ex_done_i || ex_i.unit == UnitNone && !wb_busy_i;
   assign id_issue_o = ex_free_o && id_decides && !take_interrupt &&
                       !hazard && !asleep && !halt_req_i;
   assign id_free    = id_issue_o || ex_free_o && (!id_valid_i || take_interrupt);
@@ -172,7 +170,7 @@ module core_controller
       halted_o     <= 1'b0;
     end else begin
       booting_q    <= 1'b0;
-      started_q    <= started_q || ex_unit_i != UnitNone;
+      started_q    <= started_q || ex_i.unit != UnitNone;
       redirected_q <= (redirected_q || redirect_o) && !id_free && !squash;
       covered_q    <= !id_clear_o &&
                       (covered_q || may_jump && (ex_iterates_i || ex_free_o && load_use));
@@ -180,13 +178,14 @@ module core_controller
       older_load_q <= ex_waits ? older_load : RegZero;
       trapped_q    <= wb_trap_i || trapped_q && !id_issue_o;
       sleeping_q   <= asleep && (sleeping_q || ex_done_i);
-      halted_o     <= halt_req_i && ex_unit_i == UnitNone && !wb_busy_i;
+      halted_o     <= halt_req_i && ex_i.unit == UnitNone && !wb_busy_i;
       if (take_interrupt) entering_q <= irq_i;
       else if (id_issue_o || wb_flush_i) entering_q <= IrqNone;
     end
   end
 
   logic unused_decoded;
-  assign unused_decoded = ^{id_i.cause, id_i.funct3, id_i.use_immediate};
+  assign unused_decoded = ^{id_i.cause, id_i.funct3, id_i.use_immediate,
+                            ex_i.cause, ex_i.funct3, ex_i.use_immediate, ex_i.rs2, ex_i.rs3};
 
 endmodule

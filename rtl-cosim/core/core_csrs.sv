@@ -1,4 +1,4 @@
-// The CSR instructions, the trap CSRs and the choice of interrupt.
+// The CSR instructions, the trap CSRs, the counters and the choice of interrupt.
 //
 // Each CSR is a whole word so that it can be saved and restored. Reads mask the bits that it does
 // not store, and synthesis drops them.
@@ -6,42 +6,43 @@ module core_csrs
   import cvxif_pkg::word_t;
   import core_pkg::*;
 (
-  input  logic       clk_i,
-  input  logic       rst_ni,
+  input  logic        clk_i,
+  input  logic        rst_ni,
 
-  input  logic       access_i,
-  input  logic       writes_i,
-  input  csr_t       csr_i,
-  input  logic [2:0] funct3_i,
-  input  word_t      rs1_i,
-  input  word_t      immediate_i,
-  output word_t      result_o,
+  input  logic        access_i,
+  input  logic        writes_i,
+  input  csr_t        csr_i,
+  input  logic [2:0]  funct3_i,
+  input  word_t       rs1_i,
+  input  word_t       immediate_i,
+  output word_t       result_o,
 
-  input  word_t      counter_data_i,
-  output logic       counter_write_o,  // The last access writes to the counters' CSRs.
-  output csr_t       counter_csr_o,
-  output word_t      counter_data_o,
+  input  logic        counter_read_i,  // The access is a slow one, so it may be to a counter.
+  input  logic        counter_write_i,  // The instruction that made such an access is in WB.
+  input  logic        running_i,
+  input  events_t     events_i,
+  input  logic [63:0] time_i,
 
-  input  logic       vector_i,
-  input  logic       vector_accepted_i,
-  output logic       vector_off_o,
+  input  logic        vector_i,
+  input  logic        vector_accepted_i,
+  output logic        vector_off_o,
 
-  input  logic       irq_software_i,
-  input  logic       irq_timer_i,
-  input  logic       irq_external_i,
-  output logic       wake_o,
-  output irq_e       irq_o,
+  input  logic        irq_software_i,
+  input  logic        irq_timer_i,
+  input  logic        irq_external_i,
+  output logic        wake_o,
+  output irq_e        irq_o,
 
-  input  cause_e     exception_i,
-  input  word_t      exception_pc_i,
-  input  word_t      exception_value_i,
-  input  irq_e       interrupt_i,
-  input  word_t      interrupt_pc_i,
-  input  logic       mret_i,
+  input  cause_e      exception_i,
+  input  word_t       exception_pc_i,
+  input  word_t       exception_value_i,
+  input  irq_e        interrupt_i,
+  input  word_t       interrupt_pc_i,
+  input  logic        mret_i,
 
-  output word_t      exception_vector_o,
-  output word_t      interrupt_vector_o,
-  output word_t      mepc_o
+  output word_t       exception_vector_o,
+  output word_t       interrupt_vector_o,
+  output word_t       mepc_o
 );
 
   localparam word_t Misa = 32'h40001105;  // RV32IMAC
@@ -68,7 +69,7 @@ module core_csrs
   assign vs           = vector_i ? mstatus_q & MstatusVs : '0;
   assign vector_off_o = vs == '0;
 
-  word_t read_data, operand, write_data;
+  word_t read_data, counter_data, operand, write_data;
 
   always_comb begin
     read_data  = '0;
@@ -87,7 +88,7 @@ module core_csrs
         CsrMcause:   read_data = mcause_q;
         CsrMtval:    read_data = mtval_q;
         CsrMip:      read_data = mip;
-        default:     read_data = is_counter_csr(csr_i) ? counter_data_i : '0;
+        default:     read_data = is_counter_csr(csr_i) ? counter_data : '0;
       endcase
       operand    = funct3_i[2] ? immediate_i : rs1_i;
       write_data = !funct3_i[1] ? operand :
@@ -96,14 +97,32 @@ module core_csrs
     end
   end
 
+  logic  writes_counter_q;
+  csr_t  csr_q;
+  word_t write_data_q;
+
   always_ff @(posedge clk_i) begin
     if (access_i) begin
-      result_o        <= read_data;
-      counter_write_o <= writes_i && is_counter_csr(csr_i);
-      counter_csr_o   <= csr_i;
-      counter_data_o  <= write_data;
+      result_o         <= read_data;
+      writes_counter_q <= writes_i && is_counter_csr(csr_i);
+      csr_q            <= csr_i;
+      write_data_q     <= write_data;
     end
   end
+
+  core_counters u_counters (
+    .clk_i,
+    .rst_ni,
+    .running_i,
+    .events_i,
+    .time_i,
+    .read_i      (counter_read_i),
+    .read_csr_i  (csr_i),
+    .read_data_o (counter_data),
+    .write_i     (counter_write_i && writes_counter_q),
+    .write_csr_i (csr_q),
+    .write_data_i(write_data_q)
+  );
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin

@@ -1,0 +1,178 @@
+// The stage WB: an instruction either traps here, or retires with the result of its unit.
+module core_wb_stage
+  import cvxif_pkg::word_t;
+  import core_pkg::*;
+(
+  input  logic    clk_i,
+  input  logic    rst_ni,
+
+  input  logic    ex_execute_i,
+  input  logic    ex_done_i,
+  input  unit_e   ex_unit_i,
+  input  cause_e  ex_cause_i,
+  input  reg_t    ex_rd_i,  // This is x0 if a coprocessor has said that it writes nothing back.
+  input  bubble_e ex_bubble_i,
+  input  word_t   ex_pc_i,
+  input  word_t   ex_next_pc_i,
+  input  word_t   ex_instr_i,
+  input  logic    ex_taken_i,
+  input  word_t   ex_branch_target_i,
+
+  input  word_t   alu_result_i,
+  input  word_t   bit_result_i,
+  input  word_t   multiplier_result_i,
+  input  word_t   divider_result_i,
+  input  word_t   csr_result_i,
+  input  word_t   exception_vector_i,
+  input  word_t   mepc_i,
+
+  input  logic    memory_first_done_i,
+  input  logic    memory_busy_i,
+  input  cause_e  memory_cause_i,
+  input  word_t   memory_part_address_i,
+  input  logic    memory_loaded_i,
+  input  logic    memory_is_store_i,
+  input  word_t   memory_result_i,
+
+  input  logic    offload_busy_i,
+  input  logic    offload_rejected_i,
+  input  word_t   offload_result_i,
+
+  output unit_e   unit_o,
+  output word_t   pc_o,
+  output word_t   next_pc_o,
+  output word_t   instr_o,
+  output logic    busy_o,
+  output logic    flush_o,
+  output logic    retire_o,
+  output logic    accessed_o,  // A load, a store or an atomic retires.
+  output logic    trap_o,
+  output cause_e  cause_o,
+  output word_t   trap_value_o,
+  output reg_t    pending_rd_o,  // The register that the instruction will write if it retires.
+  output reg_t    rd_o,  // The register that is written in this cycle, or x0.
+  output word_t   early_result_o,
+  output word_t   result_o,
+  output events_t events_o,
+
+  output logic    ebreak_req_o,
+  input  logic    ebreak_skip_i,
+  input  word_t   ebreak_result_i
+);
+
+  bubble_e bubble_q;
+  cause_e  cause_q;
+  logic    whole_q;  // WB holds neither a bubble nor the first of an instruction's two transfers.
+  logic    taken_q;
+  word_t   following_pc_q;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      unit_o       <= UnitNone;
+      bubble_q     <= BubbleOther;
+      cause_q      <= CauseNone;
+      pending_rd_o <= RegZero;
+      whole_q      <= 1'b0;
+    end else if (!busy_o) begin
+      unit_o       <= ex_done_i || memory_first_done_i ? ex_unit_i : UnitNone;
+      bubble_q     <= flush_o ? BubbleOther : ex_bubble_i;
+      cause_q      <= ex_done_i ? ex_cause_i : CauseNone;
+      pending_rd_o <= ex_done_i ? ex_rd_i : RegZero;
+      whole_q      <= ex_done_i;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ex_execute_i) begin
+      pc_o           <= ex_pc_i;
+      following_pc_q <= ex_taken_i ? ex_branch_target_i : ex_next_pc_i;
+      instr_o        <= ex_instr_i;
+      taken_q        <= ex_taken_i;
+    end
+  end
+
+  logic  host_busy, host_refused;
+  word_t host_result;
+
+  core_host_call u_host_call (
+    .clk_i,
+    .rst_ni,
+    .in_wb_i  (unit_o == UnitHostCall),
+    .busy_o   (host_busy),
+    .refused_o(host_refused),
+    .result_o (host_result),
+    .ebreak_req_o,
+    .ebreak_skip_i,
+    .ebreak_result_i
+  );
+
+  ///////////
+  // Traps //
+  ///////////
+
+  // An unknown encoding waits a cycle before it traps, because the CV32E40P takes a cycle longer to
+  // give up on one than on an illegal access to a CSR.
+  logic unknown, unknown_q;
+
+  assign unknown = (offload_rejected_i || cause_q == CauseIllegal) && !unknown_q &&
+                   !(instr_o[6:0] == OpcodeSystem && instr_o[14:12] != 3'b000);
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) unknown_q <= 1'b0;
+    else unknown_q <= unknown;
+  end
+
+  assign busy_o  = memory_busy_i || offload_busy_i || host_busy || unknown;
+  assign cause_o = unit_o == UnitMemory            ? memory_cause_i :
+                   unknown                         ? CauseNone :
+                   unknown_q || offload_rejected_i ? CauseIllegal :
+                   host_refused                    ? CauseBreakpoint : cause_q;
+
+  assign trap_o    = cause_o != CauseNone;
+  assign flush_o   = trap_o || unit_o inside {UnitFence, UnitFenceI, UnitMret};
+  assign next_pc_o = trap_o ? exception_vector_i : unit_o == UnitMret ? mepc_i : following_pc_q;
+
+  assign trap_value_o = !trap_o                    ? '0 :
+                        unit_o == UnitMemory       ? memory_part_address_i :
+                        cause_o == CauseIllegal    ? instr_o :
+                        cause_o == CauseFetchFault ? alu_result_i : '0;
+
+  ////////////////
+  // Retirement //
+  ////////////////
+
+  word_t registered_result;
+
+  always_comb begin
+    case (unit_o)
+      UnitBit:                  registered_result = bit_result_i;
+      UnitMultiplier:           registered_result = multiplier_result_i;
+      UnitDivider:              registered_result = divider_result_i;
+      UnitFastCsr, UnitSlowCsr: registered_result = csr_result_i;
+      UnitHostCall:             registered_result = host_result;
+      default:                  registered_result = alu_result_i;
+    endcase
+  end
+
+  assign retire_o       = whole_q && !busy_o && !trap_o;
+  assign accessed_o     = retire_o && unit_o == UnitMemory;
+  assign rd_o           = retire_o ? pending_rd_o : RegZero;
+  assign early_result_o = unit_o == UnitOffload ? offload_result_i : registered_result;
+  assign result_o       = unit_o == UnitMemory ? memory_result_i : early_result_o;
+
+  assign events_o = '{
+    cycle:           1'b1,
+    instruction:     retire_o,
+    load_use_hazard: bubble_q == BubbleLoadUse,
+    jalr_hazard:     bubble_q == BubbleJalr,
+    fetch_wait:      bubble_q == BubbleFetch,
+    load:            accessed_o && memory_loaded_i,
+    store:           accessed_o && memory_is_store_i,
+    jump:            unit_o inside {UnitJal, UnitJalr},
+    branch:          unit_o == UnitBranch,
+    taken_branch:    unit_o == UnitBranch && taken_q,
+    compressed:      retire_o && is_compressed(instr_o[1:0]),
+    stall:           !retire_o && bubble_q != BubbleSleep
+  };
+
+endmodule
