@@ -16,7 +16,9 @@ pqvp_add_tests(test-vp
     mckeycutter_test.cpp
     random_program.cpp
     random_program_test.cpp
-    rtl_core_test.cpp
+    rtl_core_isa_test.cpp
+    rtl_core_timing_test.cpp
+    rtl_core_traps_test.cpp
     stats_test.cpp
     vector_test.cpp
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
