@@ -1,22 +1,36 @@
-"""What is synthesized: each block as the `pqc` platform sets it up, and some variants and parts."""
+"""What is synthesized: each block by its recipe, rtl-cosim/BLOCK/synthesis.toml.
+
+A recipe's keys are the fields of `Design` from `top` on, and all are optional. Each of its tables
+[variants.NAME] is a further design, which replaces some of those keys.
+
+A value in `macros`, `parameters`, `straps` or `banks` is a number or a Python expression. That may
+use `log2`, the block's settings in platforms/pqc.toml, and the constants of its encoding package.
+"""
 
 import os
 import re
 import tomllib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Design:
     name: str
-    block: str | None  # Whose sources it has. Otherwise it is one file in this folder.
+    block: str | None  # The block whose sources it has. With None, it is one file in this folder.
     top: str
-    options: tuple[str, ...] = ()  # For the front end.
-    straps: dict[str, int] = field(default_factory=dict)
-    unused_outputs: tuple[str, ...] = ()
+    macros: dict[str, int] = field(default_factory=dict)
+    parameters: dict[str, int] = field(default_factory=dict)
+    straps: dict[str, int] = field(default_factory=dict)  # Inputs that are tied to constants.
+    unused_outputs: Sequence[str] = ()
     banks: dict[str, int] = field(default_factory=dict)  # Memories, and the bits that pick a bank.
-    published: tuple[int, int, float] | None = None  # LUTs, flip-flops and BRAMs.
+    # Arrays of registers that hold what a RAM reads. Taken for memories themselves, they would hide
+    # that the read is synchronous, and the RAM would become LUTs.
+    read_registers: Sequence[str] = ()
+    share: bool = False  # Whether to run the pass `share`, which is too slow for a large design.
+    published: Sequence[float] = ()  # A paper's LUTs, flip-flops and BRAMs.
 
     def sources(self) -> list[str]:
         if self.block is None:
@@ -29,70 +43,27 @@ class Design:
 PLANTED_LATCH = Design("planted-latch", None, "planted_latch")
 
 
-def _log2(value: int) -> int:
-    return value.bit_length() - 1
+def _names_for_expressions(block: str) -> dict[str, Any]:
+    names: dict[str, Any] = {"log2": lambda value: value.bit_length() - 1}
+    for key, value in tomllib.loads(Path("platforms/pqc.toml").read_text()).get(block, {}).items():
+        size = re.fullmatch(r"(\d+) (KiB|MiB)", str(value))
+        names[key] = int(size[1]) << {"KiB": 10, "MiB": 20}[size[2]] if size else value
+    if (package := Path(f"build/generated/{block}_encoding_pkg.sv")).exists():
+        for name, digits in re.findall(r"(\w+) = \d+'h(\w+);", package.read_text()):
+            names[name] = int(digits, 16)
+    return names
 
 
-def _bytes(size: str) -> int:
-    number, unit = size.split()
-    return int(number) << {"KiB": 10, "MiB": 20}[unit]
-
-
-def _encoding(block: str, name: str) -> int:
-    package = Path(f"build/generated/{block}_encoding_pkg.sv").read_text()
-    (digits,) = re.findall(rf"\b{name} = \d+'h(\w+);", package)
-    return int(digits, 16)
-
-
-def _core(name: str, isa: int) -> Design:
-    return Design(name, "core", "core", (), {"isa_i": isa, "vector_i": 1}, ("rvfi_*",))
+def _designs_of(block: str) -> Iterator[Design]:
+    recipe = tomllib.loads(Path(f"rtl-cosim/{block}/synthesis.toml").read_text())
+    names = _names_for_expressions(block)
+    for name, changes in ({block: {}} | recipe.pop("variants", {})).items():
+        keys: dict[str, Any] = {"top": block} | recipe | changes
+        for table in keys.keys() & {"macros", "parameters", "straps", "banks"}:
+            keys[table] = {key: int(eval(str(text), names)) for key, text in keys[table].items()}
+        yield Design(name, block, **keys)
 
 
 def all_designs() -> list[Design]:
-    platform = tomllib.loads(Path("platforms/pqc.toml").read_text())
-    cache, mckeycutter = platform["cache"], platform["mckeycutter"]
-    lanes = cache["banks"] * cache["partitions"]
-    csram_lines = _bytes(platform["csram"]["size"]) // _encoding("csram", "LineBytes")
-    array = (f"-G ArraySize={mckeycutter['array_size']}", f"-G Stages={mckeycutter['stages']}")
-    return [
-        _core("core", 0),
-        _core("core+zbc", _encoding("core", "IsaZbc")),
-        Design(
-            "cache",
-            "cache",
-            "cache",
-            options=(
-                f"-D CACHE_MAX_LINE_BYTES={cache['line_size']}",
-                f"-D CACHE_MAX_LANES={lanes}",
-                f"-D CACHE_MAX_ROWS={cache['lines_per_partition']}",
-            ),
-            straps={
-                "offset_bits_i": _log2(cache["line_size"]),
-                "lane_bits_i": _log2(lanes),
-                "row_bits_i": _log2(cache["lines_per_partition"]),
-                "overlap_i": int(cache["overlap_write_back"]),
-            },
-            banks={"u_tags.entries_q": _log2(lanes), "u_data.lines_q": _log2(lanes)},
-        ),
-        Design(
-            "csram",
-            "csram",
-            "csram",
-            options=(f"-G Lines={csram_lines}",),
-            straps={"index_bits_i": _log2(csram_lines)},
-        ),
-        Design("vector", "vector", "vector"),
-        Design("tyrca", "tyrca", "tyrca"),
-        # The paper's Tables 6, 5 and 4, for mceliece8192128.
-        Design("mckeycutter", "mckeycutter", "mckeycutter", array, published=(74110, 72409, 158.5)),
-        Design(
-            "mckeycutter-sorter", "mckeycutter", "mckeycutter_sorter", published=(2510, 3887, 20)
-        ),
-        Design(
-            "mckeycutter-systemizer",
-            "mckeycutter",
-            "mckeycutter_systemizer",
-            array,
-            published=(32892, 41443, 103.5),
-        ),
-    ]
+    recipes = sorted(Path("rtl-cosim").glob("*/synthesis.toml"))
+    return [design for recipe in recipes for design in _designs_of(recipe.parent.name)]
