@@ -7,6 +7,9 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
+# utfcpp is only headers, and its versions 3 and 4 give their CMake target different names.
+find_path(PQVP_UTFCPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
+include_directories(SYSTEM "${PQVP_UTFCPP_INCLUDE_DIR}")
 
 # AsmJit 1.17 dropped the register types that the translator uses. Only its header has the version.
 include(CheckCXXSourceCompiles)

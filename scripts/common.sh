@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 # By names that Debian 12 and 13 both have.
 build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev verilator catch2
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf libasmjit-dev libelf-dev libdw-dev
-  nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev zlib1g-dev)
+  nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libutfcpp-dev zlib1g-dev)
 python_packages=(python3 python3-venv)
 test_packages=("${build_packages[@]}" "${python_packages[@]}" make qemu-system-riscv32
   gdb-multiarch clang-19)

@@ -1,26 +1,19 @@
 #include "vp/host/command_line.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 namespace pqvp {
 
 std::string join_command_line(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words;
-  for (const std::string& argument : arguments) {
-    if (!argument.empty() && argument.find_first_of(" \t\n\"") == std::string::npos) {
-      words.push_back(argument);
-      continue;
-    }
-    std::string& word = words.emplace_back("\"");
-    for (const char letter : argument) {
-      if (letter == '"' || letter == '\\') word += '\\';
-      word += letter;
-    }
-    word += '"';
+  std::ostringstream line;
+  for (const std::string& word : arguments) {
+    if (line.tellp() > 0) line << ' ';
+    const bool is_plain = !word.empty() && word.find_first_of(" \t\n\"") == std::string::npos;
+    is_plain ? line << word : line << std::quoted(word);
   }
-  return fmt::format("{}", fmt::join(words, " "));
+  return line.str();
 }
 
 // An image does not record picolibc's version, and may be stripped. Every version asks with a

@@ -1,6 +1,7 @@
 #include "vp/text/text.hpp"
 
 #include <fmt/ranges.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -47,41 +48,23 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
-std::string with_commas(u64 number) {
-  if (number < 1000) return std::to_string(number);
-  return fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
-
-std::size_t utf8_length(std::string_view text) {
-  const auto byte = [text](std::size_t i) {
-    return i < text.size() ? static_cast<u8>(text[i]) : 0;
-  };
-  if (byte(0) < 0x80) return text.empty() ? 0 : 1;
-  const int length = std::countl_one(static_cast<u8>(byte(0)));
-  if (length < 2 || length > 4) return 0;
-  u32 code = byte(0) & (0x7f >> length);
-  for (int i = 1; i < length; ++i) {
-    if ((byte(i) & 0xc0) != 0x80) return 0;
-    code = code << 6 | (byte(i) & 0x3f);
-  }
-  constexpr std::array<u32, 5> kSmallest = {0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = code >= 0xd800 && code < 0xe000;
-  return code < kSmallest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
-}
+std::string with_commas(u64 number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string printable(std::string_view text) {
+  constexpr std::size_t kLongestCharacter = 4;
   std::string safe;
   while (!text.empty()) {
-    const auto first = static_cast<u8>(text[0]);
-    std::size_t length = utf8_length(text);
-    const bool is_c1_control = length == 2 && first == 0xc2 && static_cast<u8>(text[1]) < 0xa0;
-    if (length == 0 || first < 0x20 || first == 0x7f || is_c1_control) {
-      safe += fmt::format("\\x{:02x}", first);
-      length = 1;
+    const std::string_view head = text.substr(0, kLongestCharacter);
+    const bool is_valid = utf8::find_invalid(head.begin(), head.end()) != head.begin();
+    auto end = head.begin();
+    const u32 code = is_valid ? utf8::next(end, head.end()) : 0;
+    if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
+      safe += fmt::format("\\x{:02x}", static_cast<u8>(text[0]));
+      text.remove_prefix(1);
     } else {
-      safe += text.substr(0, length);
+      safe.append(head.begin(), end);
+      text.remove_prefix(end - head.begin());
     }
-    text.remove_prefix(length);
   }
   return safe;
 }

@@ -14,9 +14,7 @@ std::string_view trim(std::string_view text);
 // 1234567 becomes "1,234,567".
 std::string with_commas(u64 number);
 
-// The length of the valid UTF-8 character that `text` starts with, or 0.
-std::size_t utf8_length(std::string_view text);
-// With control characters and invalid UTF-8 written as \xNN, so that it is safe on a terminal.
+// Writes control characters and invalid UTF-8 as \xNN, so that the text is safe on a terminal.
 std::string printable(std::string_view text);
 
 // "did you mean 'NAME'?" if one is near. Otherwise the valid names, or if they are many, the advice

@@ -1,26 +1,21 @@
 #include "vp/text/text_encoding.hpp"
 
 #include <iconv.h>
+#include <utf8cpp/utf8.h>
 
 #include <cstdint>
 #include <string_view>
 
 #include "models/common/errors.hpp"
-#include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {
-
-bool is_utf8(std::string_view text) {
-  while (const std::size_t length = utf8_length(text)) text.remove_prefix(length);
-  return text.empty();
-}
 
 const char* detect_encoding(std::string_view bytes) {
   const bool is_long_enough = bytes.size() >= 2;
   if (bytes.starts_with("\xff\xfe") || (is_long_enough && bytes[1] == '\0')) return "UTF-16LE";
   if (bytes.starts_with("\xfe\xff") || (is_long_enough && bytes[0] == '\0')) return "UTF-16BE";
-  return is_utf8(bytes) ? nullptr : "CP1252";
+  return utf8::is_valid(bytes.begin(), bytes.end()) ? nullptr : "CP1252";
 }
 
 std::string convert_to_utf8(std::string bytes, const char* encoding) {
