@@ -135,6 +135,9 @@ TEST_CASE("a damaged ELF file is read or refused, and nothing else") {
 
 TEST_CASE("any bytes become printable UTF-8") {
   CHECK(printable("a\tb é\xc2\x9b\xed\xa0\x80") == "a\\x09b é\\xc2\\x9b\\xed\\xa0\\x80");
+  CHECK(printable("\x7f\u00a0\uffff\U0010ffff") == "\\x7f\u00a0\uffff\U0010ffff");
+  // An overlong form, a code past U+10FFFF, and a character that is cut short.
+  CHECK(printable("\xc0\xaf\xf4\x90\x80\x80\xe2\x82") == R"(\xc0\xaf\xf4\x90\x80\x80\xe2\x82)");
   test::Dice dice(5);
   for (int i = 0; i < 2000; ++i) {
     const std::string text = printable(damaged("é€😀 plain", dice, 9));
