@@ -20,7 +20,7 @@ module cache
 
   // Low after reset, while the tags are cleared and the geometry is sampled.
   output logic        ready_o,
-  // The request holds until the cycle of `done`.
+  // Asks for every dirty line to be written back. It must stay high until write_back_done_o.
   input  logic        write_back_req_i,
   output logic        write_back_done_o,
   // Pulses as an instruction that took the slow path ends.
@@ -140,7 +140,7 @@ module cache
     .instruction_o  (offered)
   );
 
-  // Even a rejection waits for the held instruction, which may be a ba.config that changes it.
+  // Even a rejection waits for the held instruction, because a ba.config changes what is legal.
   assign x_issue_ready_o = !known ||
                            (ready_o && !held && (register_read & ~x_register_rs_valid_i) == '0);
   assign x_register_ready_o      = x_issue_ready_o;
@@ -191,7 +191,8 @@ module cache
       geometry_q <= '{offset_bits: offset_bits_i, lane_bits: lane_bits_i, row_bits: row_bits_i};
       format_q   <= '{top_plane: '0, polynomial: 32'd1};
     end else if (retire) begin
-      // Only ba.config carries another format than the current one.
+      // Every instruction but ba.config carries the current format, so this changes nothing for
+      // those.
       format_q <= instruction.format;
     end
   end

@@ -21,7 +21,7 @@ module cache_compute_unit
   input  logic         operate_i,
   output line_t        z_o[MaxLanes],
   output logic         last_beat_o,
-  // Both cover the beats so far, and the current one in its operate cycle.
+  // These two flags gather over the instruction's beats. A beat counts from its operate cycle on.
   output logic         differs_o,
   output logic         was_slow_o
 );

@@ -30,7 +30,7 @@ module cache_data_array
   input  line_t       z_i[MaxLanes]
 );
 
-  line_t       lines_q[MaxRows*MaxLanes];  // By slot.
+  line_t       lines_q[MaxRows*MaxLanes];  // The index is the line's slot.
   word_index_t word_index_q;
 
   always_ff @(posedge clk_i) begin

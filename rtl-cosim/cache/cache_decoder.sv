@@ -25,7 +25,8 @@ module cache_decoder
   output instruction_t  instruction_o
 );
 
-  typedef logic [12:0] extent_t;  // In lines. Zero for a register that is not an address.
+  // An extent is the number of lines that an operand covers, or zero if the operand is no address.
+  typedef logic [12:0] extent_t;
 
   function automatic word_t first_line(word_t address);
     return address >> geometry_i.offset_bits;

@@ -21,10 +21,10 @@ package cache_pkg;
   typedef logic [$clog2(MaxLanes)-1:0] lane_t;
   typedef logic [MaxLanes-1:0] lane_set_t;
   typedef logic [$clog2(MaxRows)-1:0] row_t;
-  // These two fit the smallest geometry: 16 lines of 16 bytes.
+  // Line numbers and tags are widest in the smallest geometry, which is 16 lines of 16 bytes.
   typedef logic [27:0] line_number_t;
   typedef logic [23:0] tag_t;
-  typedef logic [7:0] count_t;  // Of lines, up to 128.
+  typedef logic [7:0] count_t;  // A number of lines, up to 128.
   typedef logic [4:0] plane_t;
 
   // The width of each field of an address.
@@ -83,13 +83,13 @@ package cache_pkg;
   } operation_e;
 
   typedef struct packed {
-    plane_t      top_plane;  // m - 1
+    plane_t      top_plane;  // The highest plane, m - 1.
     logic [31:0] polynomial;
   } array_format_t;
 
   typedef struct packed {
     kind_e         kind;
-    operation_e    operation;  // For KindLines.
+    operation_e    operation;  // Only KindLines uses it.
     line_number_t  a;
     line_number_t  b;
     line_number_t  d;
@@ -100,7 +100,8 @@ package cache_pkg;
     logic [21:0]   info;
   } instruction_t;
 
-  // Reads x and y and writes z, each `lines` long. Without a write, z still picks the latches.
+  // A step reads x and y and writes z, each `lines` long. If it writes nothing, z still chooses the
+  // lanes whose latches it uses.
   typedef struct packed {
     operation_e   operation;
     logic         reads_x;
@@ -110,7 +111,7 @@ package cache_pkg;
     line_number_t y;
     line_number_t z;
     count_t       lines;
-    logic         carries;  // The carry latch counts; otherwise the carry in is zero.
+    logic         carries;  // The carry in comes from the carry latch, and is otherwise zero.
     plane_t       index;    // The line of the transpose unit.
   } step_t;
 

@@ -8,7 +8,7 @@ module cache_row_decoder
   input  line_number_t first_i,
   input  count_t       lines_i,
 
-  output lane_set_t    lanes_o,  // Whether enabled or not.
+  output lane_set_t    lanes_o,  // The lanes that the run covers, even while enable_i is low.
   output place_t       places_o[MaxLanes]
 );
 

@@ -27,7 +27,7 @@ module cache_sequencer
     PhaseMain
   } phase_e;
 
-  count_t done_d, done_q;  // Lines in earlier chunks.
+  count_t done_d, done_q;  // How many lines the earlier chunks have covered.
   plane_t round_d, round_q;
   plane_t k_d, k_q;
   phase_e phase_d, phase_q, phase;

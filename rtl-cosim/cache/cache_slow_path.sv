@@ -28,7 +28,8 @@ module cache_slow_path
   visit_e visit_q;
   count_t line_q;
 
-  // Operands that share bit lines collide in every lane or in none, so one comparison does.
+  // Two different lines collide if they need the same slot. Operands that share bit lines collide
+  // in every lane or in none, so comparing their first lines is enough.
   function automatic logic collide(line_number_t p, line_number_t q);
     return p != q && slot_of(p, lane_bits_i, row_bits_i) == slot_of(q, lane_bits_i, row_bits_i);
   endfunction

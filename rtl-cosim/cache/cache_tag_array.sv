@@ -5,7 +5,7 @@ module cache_tag_array
 (
   input  logic   clk_i,
 
-  // At most one of the three lookups at a time.
+  // At most one of the three look_up inputs is high at a time.
   input  logic   look_up_access_i,
   input  slot_t  access_slot_i,
   input  tag_t   access_tag_i,
@@ -21,11 +21,12 @@ module cache_tag_array
 
   input  logic   clear_row_i,
   input  logic   operate_i,
-  input  logic   write_i,  // To the slot of miss_o, which for a hit is that of the access.
+  // Writes entry_i to the slot in miss_o. On a hit, that is the slot of the access.
+  input  logic   write_i,
   input  entry_t entry_i
 );
 
-  entry_t entries_q[MaxRows*MaxLanes];  // By slot.
+  entry_t entries_q[MaxRows*MaxLanes];  // The index is the line's slot.
 
   function automatic logic holds(row_t row, lane_t lane, tag_t tag);
     return entries_q[{row, lane}].valid && entries_q[{row, lane}].tag == tag;

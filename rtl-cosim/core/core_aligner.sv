@@ -11,7 +11,8 @@ module core_aligner
 
   input  logic          redirect_i,
   input  word_t         target_i,
-  input  logic          step_i,  // Never with a redirect.
+  // Moves the next instruction into ID. It is never high with redirect_i.
+  input  logic          step_i,
   input  logic          clear_i,  // Empties ID, unless there is a step.
 
   input  logic          word_valid_i,
@@ -22,7 +23,7 @@ module core_aligner
   output logic          valid_o,
   output logic          starved_o,  // The last step found no whole instruction.
   output word_t         pc_o,
-  output word_t         instr_o,  // Zero-extended if compressed.
+  output word_t         instr_o,  // A compressed instruction is extended with zeros.
   output fetch_status_e status_o
 );
 

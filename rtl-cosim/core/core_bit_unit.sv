@@ -48,7 +48,7 @@ module core_bit_unit
     return word_t'(product >> lowest);
   endfunction
 
-  // The decoder has checked this already, but synthesis cannot see that through the pipeline, and
+  // The decoder has checked isa_i already, but synthesis cannot see that through the pipeline, and
   // would keep the logic of extensions that are strapped off.
   function automatic logic has(logic [4:0] extensions);
     return (isa_i & extensions) != '0;

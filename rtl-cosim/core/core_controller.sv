@@ -28,9 +28,9 @@ module core_controller
   output bubble_e  id_bubble_o,
 
   input  decoded_t ex_i,
-  input  logic     ex_forwards_i,  // Its result is already there for a jump.
-  input  logic     ex_iterates_i,  // It does a step of its work, and not the last.
-  input  logic     ex_last_i,  // It waits for nothing but a handshake.
+  input  logic     ex_forwards_i,  // A jalr in ID can already use the result of EX.
+  input  logic     ex_iterates_i,  // EX does a step of its work that is not the last.
+  input  logic     ex_last_i,  // EX waits for nothing more than a port's handshake.
   input  logic     ex_done_i,
   input  logic     ex_taken_i,
   input  word_t    ex_branch_target_i,
@@ -68,8 +68,9 @@ module core_controller
   assign has_result = id_i.unit inside {UnitAlu, UnitJal, UnitJalr, UnitBit, UnitMultiplier,
                                         UnitDivider} || id_i.op inside {OpCsrRead, OpCsrWrite};
 
-  // Our one write port needs neither the wait to overwrite, even x0, nor the one to relink. They
-  // keep the CV32E40P's timing, where a jalr stays in an empty ID and waits for its own link.
+  // Two stalls exist only to match the CV32E40P's timing. An instruction waits for a load in EX
+  // that has the same rd, even x0. And a jalr that links into its own base register stays in an
+  // empty ID, where it waits for its own link.
   assign overwrites = has_result && id_i.rd == ex_i.rd;
   assign relinks    = ex_i.unit == UnitJalr && ex_i.rd == ex_i.rs1 && ex_i.rd != RegZero &&
                       !id_valid_i;
@@ -78,7 +79,8 @@ module core_controller
                     (overwrites || ex_i.rd != RegZero &&
                      (id_i.rs1 == ex_i.rd || id_i.rs2 == ex_i.rd || id_i.rs3 == ex_i.rd));
 
-  // The load ahead of EX is remembered while EX waits for its port, lest the wait hide a bubble.
+  // While EX waits for its port, the load ahead of it is remembered. Otherwise the wait would hide
+  // the bubble that a jalr pays for using the loaded register.
   logic ex_waits;
 
   assign ex_waits   = ex_i.unit inside {UnitMemory, UnitOffload} && !ex_free_o && !ex_iterates_i;
@@ -96,7 +98,9 @@ module core_controller
 
   logic booting_q;
   logic redirected_q;  // ID redirected while it was held.
-  logic covered_q;  // A jump has been held by more than a wait, so the dead cycle has passed.
+  // The jump in ID has been held by an iterating instruction or a load-use hazard. That has covered
+  // the cycle that its redirect costs.
+  logic covered_q;
   irq_e entering_q;
   logic trapped_q;
 
@@ -105,7 +109,8 @@ module core_controller
   assign squash     = booting_q || wb_flush_i || ex_taken_i;
   assign id_decides = id_valid_i && !wb_busy_i && !squash;
 
-  // Neither waits for EX's handshake, so that a fetch never depends on another port's grant.
+  // Neither an interrupt nor a jump waits for EX's handshake, so that a fetch never depends on
+  // another port's grant.
   assign take_interrupt = id_decides && irq_i != IrqNone && entering_q == IrqNone && ex_last_i;
   assign may_jump       = id_decides && id_i.unit inside {UnitJal, UnitJalr} && !base_pending;
   assign jump           = may_jump && !redirected_q;

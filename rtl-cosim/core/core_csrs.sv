@@ -63,7 +63,7 @@ module core_csrs
   assign enabled = (mstatus_q & MstatusMie) != '0;
   assign mepc_o  = mepc_q & ~32'd1;
 
-  // Where it stands in mstatus. All ones is Dirty.
+  // The field VS, at its place in mstatus. With both bits set it means Dirty.
   word_t vs;
 
   assign vs           = vector_i ? mstatus_q & MstatusVs : '0;

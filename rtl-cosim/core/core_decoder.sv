@@ -7,7 +7,7 @@ module core_decoder
   input  logic [4:0]    isa_i,
   input  logic          vector_i,
   input  word_t         pc_i,
-  input  word_t         instr_i,  // Expanded.
+  input  word_t         instr_i,  // A compressed instruction has been expanded to 32 bits.
   input  logic          compressed_i,
   input  fetch_status_e status_i,
   output decoded_t      decoded_o,
@@ -95,7 +95,8 @@ module core_decoder
     return csr inside {CsrVstart, CsrVxsat, CsrVxrm, CsrVcsr, CsrVl, CsrVtype, CsrVlenb};
   endfunction
 
-  // Of an offload. A CSR instruction is one only if it names a vector CSR.
+  // Whether an offloaded instruction is for the vector unit. A CSR instruction is offloaded only if
+  // it names a vector CSR.
   function automatic logic is_vector(logic [6:0] major, logic [2:0] minor);
     case (major)
       OpcodeOpV:                   return 1'b1;

@@ -22,10 +22,10 @@ module core_load_store_unit
   output logic       wb_busy_o,
   output cause_e     wb_cause_o,
   output word_t      wb_address_o,
-  output word_t      wb_part_address_o,  // Of the part that WB's transfer moves.
+  output word_t      wb_part_address_o,  // The address of the part that WB's transfer moves.
   output word_t      wb_result_o,
   output logic       wb_loaded_o,
-  output logic       wb_is_store_o,  // Even an sc.w that fails.
+  output logic       wb_is_store_o,  // An sc.w that fails counts as a store too.
   output logic       wb_stored_o,
   output logic [3:0] wb_mask_o,
   output word_t      wb_stored_data_o,
@@ -62,7 +62,7 @@ module core_load_store_unit
     return {size[1], size[1], size != 2'b00, 1'b1};
   endfunction
 
-  word_t reservation_q;  // The address plus 1, or 0.
+  word_t reservation_q;  // The reserved address plus 1, or 0 if there is no reservation.
   logic  second_q;  // EX is on the second transfer.
   logic  waiting_q;  // WB's transfer has no response yet.
   word_t first_rdata_q;

@@ -9,7 +9,7 @@ module core_offload
   input  logic rst_ni,
 
   input  logic execute_i,
-  input  logic forbidden_i,  // It is rejected here, without an offer.
+  input  logic forbidden_i,  // The core rejects the instruction itself, without offering it.
   output logic ex_done_o,
   output logic ex_accepted_o,
 

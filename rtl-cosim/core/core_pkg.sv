@@ -165,7 +165,7 @@ package core_pkg;
     op_e        op;
     cause_e     cause;
     logic [2:0] funct3;
-    logic       use_immediate;  // In place of rs2.
+    logic       use_immediate;  // The immediate takes the place of rs2.
     reg_t       rs1;
     reg_t       rs2;
     reg_t       rs3;

@@ -26,8 +26,8 @@ module core_prefetcher
   localparam logic [1:0] Depth = 2'd2;
 
   logic [1:0] queued_q;
-  logic [1:0] in_flight_q;  // Requested, whether granted or not, and not yet answered.
-  logic [1:0] stale_q;  // Those of them that a redirect has overtaken.
+  logic [1:0] in_flight_q;  // The requests, granted or not, that have no answer yet.
+  logic [1:0] stale_q;  // How many of those a redirect has made useless.
 
   //////////////
   // Requests //

@@ -22,8 +22,8 @@ module core_register_file
   output word_t ex_rs2_o,
   output word_t ex_rs3_o,
 
-  input  reg_t  wb_rd_i,  // x0 unless an instruction retires.
-  input  word_t wb_early_result_i,  // Of any unit but the load/store unit.
+  input  reg_t  wb_rd_i,  // This is x0 unless an instruction retires.
+  input  word_t wb_early_result_i,  // The result of any unit but the load/store unit.
   input  word_t wb_result_i
 );
 
@@ -50,7 +50,7 @@ module core_register_file
       rs2_q <= read(id_rs2_i, wb_result_i);
       rs3_q <= read(id_rs3_i, wb_result_i);
     end else begin
-      // An instruction that stays in EX outlasts the one that it forwards from.
+      // An instruction may stay in EX after WB has moved on, so it keeps what WB forwarded to it.
       rs1_q <= ex_rs1_o;
       rs2_q <= ex_rs2_o;
       rs3_q <= ex_rs3_o;

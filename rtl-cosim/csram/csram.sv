@@ -5,7 +5,7 @@ module csram
   import csram_encoding_pkg::*;
   import csram_pkg::*;
 #(
-  // The most that the strap may ask for.
+  // The size of the array. index_bits_i may ask for fewer lines, but not for more.
   parameter int unsigned Lines = MaxLines
 ) (
   input  logic        clk_i,

@@ -6,7 +6,7 @@ module csram_alu
   input  logic        valid_i,
   input  lanes_e      lanes_i,
   input  opcode_t     operation_i,
-  input  logic [31:0] data_i,  // Of the instruction's store.
+  input  logic [31:0] data_i,  // The data of the store that carried the instruction.
   input  line_t       a_i,
   input  line_t       b_i,
   output line_t       result_o,

@@ -29,7 +29,7 @@ module csram_array
   end
 
 `ifndef SYNTHESIS
-  // An SRAM macro leaves the result of this open.
+  // An SRAM macro does not define what is read from a line that is being written.
   NoCollision_A: assert property (@(posedge clk_i)
       read_i && write_i |-> read_index_i != write_index_i)
     else $error("a line is read while it is written");

@@ -16,7 +16,7 @@ module csram_hazards
   output logic         may_store_o
 );
 
-  // Each looks at a few fields only.
+  // Each of these functions uses only a few fields of its stage.
   /* verilator lint_off UNUSEDSIGNAL */
   function automatic logic writes(instruction_t stage, index_t index);
     return stage.valid && stage.d == index;
@@ -31,7 +31,7 @@ module csram_hazards
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */
 
-  // Whether a write to the line is still to come, or under way, that many cycles from now.
+  // stale_in_N says whether a write to the line is still to come, or under way, N cycles from now.
   function automatic logic stale_in_3(index_t index);
     return writes(read1_i, index) || writes(read2_i, index);
   endfunction

@@ -1,4 +1,5 @@
-// The lane operations for one width of lane. Unless enabled, it gives zeros and all its bytes.
+// The lane operations for one width of lane. Unless it is enabled, the result is zero and the byte
+// mask is all ones.
 module csram_lanes
   import csram_encoding_pkg::*;
   import csram_pkg::*;

@@ -26,9 +26,10 @@ package csram_pkg;
     logic    reads_b;
     logic    reads_d;
     lanes_e  lanes;
-    opcode_t operation;  // Without the lanes' width.
+    opcode_t operation;  // The opcode, less the offset that gives the lanes' width.
     index_t  d;
-    index_t  b;  // Or the immediate; in form U its upper half, and `a` the lower.
+    // b may also be the immediate. In form U it is the immediate's upper half, and `a` the lower.
+    index_t  b;
     index_t  a;
   } instruction_t;
 

@@ -51,7 +51,7 @@ module mckeycutter_controller
   job_e    job_q, job_d;
   part_a_e a_q, a_d, a_next_attempt;
   part_b_e b_q, b_d;
-  word_t   begun_q;  // Attempts, by part A.
+  word_t   begun_q;  // How many attempts part A has begun.
   word_t   read_offset_q, write_offset_q;
   count_t  keys_q, unread_q;
   sizes_t  sizes;

@@ -20,7 +20,7 @@ module mckeycutter_expander
 
   output logic  key_valid_o,
   output word_t key_o,
-  output logic  keys_done_o,  // In the cycle after the last.
+  output logic  keys_done_o,  // It is high in the cycle after the last key.
   output logic  beta_valid_o,
   output gf_t   beta_o
 );

@@ -9,7 +9,7 @@ module mckeycutter_goppa
   input  logic       clear_i,
   input  set_t       set_i,
 
-  // The t coefficients in order. The last starts the work.
+  // The t coefficients of beta arrive in order, and the last one starts the work.
   input  logic       beta_valid_i,
   input  gf_t        beta_i,
 
@@ -47,7 +47,8 @@ module mckeycutter_goppa
       working_q           <= !clear_i && !done_o && (working_q || beta_valid_i);
       coefficient_index_q <= coefficient_index_i;
       point_q             <= point_i;
-      // Nothing needs the set before beta's second coefficient.
+      // The parameter set can be registered, since nothing needs it before beta's second
+      // coefficient.
       if (beta_valid_i) set_q <= set_i;
     end
   end

@@ -12,7 +12,7 @@ module mckeycutter_goppa_fft
   input  logic       clear_i,
   input  set_t       set_i,
 
-  // The t low coefficients, in any order. The last starts the transform.
+  // The t low coefficients arrive in any order, and the last one starts the transform.
   input  logic       coefficient_valid_i,
   input  logic       coefficient_last_i,
   input  logic [6:0] coefficient_index_i,
@@ -119,7 +119,8 @@ module mckeycutter_goppa_fft
             level_q <= level_q + 3'd1;
           end
         end
-        // Passes need no gap: one reads a word at least half a pass after the last one did.
+        // Passes need no gap, since each reads a word at least half a pass after the one before
+        // did.
         Butterfly: begin
           count_q <= count_q + 7'd1;
           if (count_q == {wide, 6'h3f}) begin
@@ -146,7 +147,7 @@ module mckeycutter_goppa_fft
     .factors_o    (right_o)
   );
 
-  // Registers, since a step of the conversion changes half of them.
+  // The coefficients are in registers and not in a RAM, since one step changes half of them.
   /* verilator tracing_off */
   polynomial_t polynomial_q;
   /* verilator tracing_on */

@@ -12,11 +12,11 @@ module mckeycutter_goppa_fft_constants
   input  logic [2:0] level_i,
   input  logic [7:0] word_i,
 
-  // The powers of the scale that twist a word of coefficients.
+  // Reads the powers of the scale that twist a word of coefficients.
   input  logic       read_twists_i,
-  // The points of the divided basis that a word of butterflies is at.
+  // Reads the points of the divided basis that a word of butterflies is at.
   input  logic       read_points_i,
-  // Either, a cycle later.
+  // The twists or the points appear here a cycle after their read.
   output gf_vector_t factors_o
 );
 

@@ -5,7 +5,7 @@ package mckeycutter_goppa_pkg;
   localparam int unsigned MaxDegree = 128;
   localparam int unsigned VectorLanes = 32;
 
-  // Counts coefficients, rows or columns, up to and with t.
+  // Counts coefficients, rows or columns, up to and including t.
   typedef logic [7:0] degree_t;
   typedef gf_t [VectorLanes-1:0] gf_vector_t;
 

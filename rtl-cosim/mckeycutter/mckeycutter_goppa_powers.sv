@@ -124,7 +124,8 @@ module mckeycutter_goppa_powers
     end
   end
 
-  // Registers, since a step reads four words of each operand and adds to as many as eight.
+  // These are registers and not RAMs, since a step reads four words of each operand and adds to as
+  // many as eight.
   /* verilator tracing_off */
   gf_t [1:0][63:0]          beta_q, power_q;
   word_t [ProductWords-1:0] product_q;

@@ -32,7 +32,8 @@ module mckeycutter_goppa_solver
 
   localparam int unsigned Blocks = MaxDegree / VectorLanes + 1;
 
-  // For each pivot: Search to Invert once, and Scale to Sweep for each block from the pivot's on.
+  // For each pivot, the states from Search to Invert run once. Those from Scale to Sweep then run
+  // for the pivot's block and for each later one.
   typedef enum logic [2:0] {Idle, Search, Choose, Invert, Scale, Hold, Sweep} state_e;
 
   // A word is read in one cycle, multiplied in the next, and written in the third.
@@ -189,7 +190,7 @@ module mckeycutter_goppa_solver
     if (writing_q.state == Scale) scaled_q <= product_i;
   end
 
-  // The last sweep writes the last column for the last time.
+  // The solution is what the final sweep writes to the last column.
   assign solution_valid_o = writing_q.state == Sweep && writing_q.is_solution;
   assign solution_last_o  = solution_valid_o && writing_q.row == last;
   assign solution_index_o = row_column_q;

@@ -36,7 +36,7 @@ module mckeycutter_h_generator
   // A vector on its way from the read to the write.
   typedef struct packed {
     logic       valid;
-    logic       last;  // Of the block's width.
+    logic       last;  // The vector is the last one across the block's width.
     gf_t        first;
     lane_mask_t lanes;
   } access_t;
@@ -50,7 +50,7 @@ module mckeycutter_h_generator
     column_t    first;
     logic [2:0] vector_index;
     logic [7:0] power;
-    logic       waiting;      // For the transposer to empty.
+    logic       waiting;      // The generator waits for the transposer to empty.
     access_t    multiplying;
     gf_t        write_first;
     lane_mask_t write_lanes;

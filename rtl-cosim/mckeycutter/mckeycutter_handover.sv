@@ -9,7 +9,7 @@ module mckeycutter_handover
   input  set_t       set_i,
 
   input  logic       start_i,
-  output logic       done_o,  // With the last load.
+  output logic       done_o,  // It is high in the cycle of the last load into part B.
 
   // Part A answers each of these in the next cycle.
   output gf_t        rank_o,

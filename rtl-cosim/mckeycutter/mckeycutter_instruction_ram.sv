@@ -8,7 +8,7 @@ module mckeycutter_instruction_ram #(
   input  logic clear_i,
 
   input  logic step_i,    // A row is at the line.
-  input  logic rewind_i,  // It is its block's last.
+  input  logic rewind_i,  // That row is the last of its block.
   input  logic record_i,
   input  logic instruction_i,
   output logic instruction_o

@@ -19,7 +19,7 @@ module mckeycutter_inverter
 );
 
   localparam int unsigned Products = 6;
-  // Each step's b. It is either 1 or a.
+  // The b of each step in the formula above, which is either 1 or equal to a.
   localparam int unsigned Squarings[Products] = '{1, 2, 1, 5, 1, 1};
 
   function automatic gf_t square(gf_t value, int unsigned times, logic wide);

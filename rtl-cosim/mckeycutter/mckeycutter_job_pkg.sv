@@ -4,14 +4,14 @@ package mckeycutter_job_pkg;
   import mckeycutter_pkg::*;
 
   typedef logic [31:0] word_t;
-  typedef logic [13:0] count_t;  // Of words, up to MaxWords.
+  typedef logic [13:0] count_t;  // A number of words, up to MaxWords.
 
   localparam int unsigned SeedWords = SeedBytes / 4;
   localparam int unsigned HeaderWords = RecordPermutation / 4;  // A record's seed and polynomial.
 
   typedef word_t [SeedWords-1:0] seed_t;
 
-  // With no flag set, it is KEY.
+  // A job with no flag set is a KEY job.
   typedef struct packed {
     logic batch;
     logic secret;
@@ -37,7 +37,7 @@ package mckeycutter_job_pkg;
     word_t      data;
   } request_t;
 
-  /* verilator lint_off UNUSEDSIGNAL */  // Each needs only some of the sizes.
+  /* verilator lint_off UNUSEDSIGNAL */  // Each function needs only some of the sizes.
   function automatic count_t field_size(sizes_t sizes);
     return sizes.wide ? 14'd8192 : 14'd4096;
   endfunction

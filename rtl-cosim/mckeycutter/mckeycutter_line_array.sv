@@ -31,7 +31,7 @@ module mckeycutter_line_array
   typedef struct packed {
     logic     seeking;
     logic     found;
-    padding_t seen;  // In the last cycle.
+    padding_t seen;  // The padding bits that the line saw in the previous cycle.
   } line_t;
 
   line_t [ArraySize-1:0] lines_d, lines_q;

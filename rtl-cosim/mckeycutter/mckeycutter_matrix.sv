@@ -12,7 +12,7 @@ module mckeycutter_matrix
   input  logic                 clear_i,
   input  set_t                 set_i,
 
-  // pi(j) and g(alpha_j), for all j < q in order.
+  // Loads pi(j) and g(alpha_j), for all j < q in order.
   input  logic                 load_valid_i,
   input  gf_t                  load_index_i,
   input  gf_t                  load_value_i,
@@ -29,7 +29,8 @@ module mckeycutter_matrix
   output logic [5:0]           row_bytes_o,
   output logic [20:0]          row_offset_o,
 
-  // pi(2i + 1) and pi(2i) in the next cycle, once loaded and unless eliminating.
+  // For the index i, pair_o gives pi(2i + 1) and pi(2i) in the next cycle. This works once they are
+  // loaded, except during the elimination.
   input  logic [11:0]          pair_index_i,
   output logic [31:0]          pair_o
 );
@@ -63,7 +64,7 @@ module mckeycutter_matrix
       started_q <= !clear_i && (started_q || start_i);
       was_busy_q <= busy;
       pair_index_q <= pair_index_i;
-      // Nothing needs the set before the second cycle of a load.
+      // The parameter set can be registered, since nothing needs it before a load's second cycle.
       if (load_valid_i) set_q <= set_i;
     end
   end

@@ -18,7 +18,8 @@ module mckeycutter_mover
   input  logic                 write_i,
   input  word_t                write_address_i,
   input  count_t               write_words_i,
-  output count_t               write_index_o,  // Its word is due in the next cycle.
+  // write_data_i must give this word in the next cycle.
+  output count_t               write_index_o,
   input  word_t                write_data_i,
   output logic                 writing_o,
 

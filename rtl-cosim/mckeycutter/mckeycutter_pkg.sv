@@ -13,7 +13,7 @@ package mckeycutter_pkg;
     logic [13:0] n;
     logic [7:0]  t;
     logic [10:0] rows;
-    logic [9:0]  row_bytes;  // Of the public key.
+    logic [9:0]  row_bytes;  // The bytes in a row of the public key.
   } sizes_t;
 
   function automatic sizes_t sizes_of(set_t set);

@@ -18,10 +18,10 @@ module mckeycutter_registers
   output word_t       rdata_o,
   output logic        err_o,
 
-  output logic        start_o,  // In the first cycle of busy_o.
+  output logic        start_o,  // It is high in the first cycle of busy_o.
   output job_t        job_o,
   output arguments_t  arguments_o,
-  input  logic        finish_i,  // In the last.
+  input  logic        finish_i,  // It is high in the last cycle of busy_o.
   input  word_t       keys_i,
   input  word_t       attempts_i,
   input  logic        bus_error_i,  // A DMA response is an error.
@@ -42,7 +42,7 @@ module mckeycutter_registers
 
   localparam word_t StatusFault = StatusError | 32'hf << StatusCauseShift;
 
-  word_t [slot(RegAttempts):0] saved_q;  // From STATUS on.
+  word_t [slot(RegAttempts):0] saved_q;  // The registers from STATUS on.
   word_t                       status, set, source, destination, public_key, count, seeds, run_bits;
   logic                        legal, writes, is_argument, job_failed_q;
   logic [3:0]                  accessed_slot;
@@ -82,7 +82,7 @@ module mckeycutter_registers
     return !batch || (count inside {[1 : MaxKeys]} && seeds inside {[1 : MaxSeeds]});
   endfunction
 
-  // The counts fit, so no product overflows.
+  // The counts have passed their own check by now, so no product overflows.
   function automatic logic buffers_fit(job_t job);
     word_t keys, read, written;
     keys    = job.batch ? word_t'(count[10:0]) : 1;
@@ -94,7 +94,7 @@ module mckeycutter_registers
     return job.sort || job.secret || in_ram(public_key, keys * key_bytes(sizes_of(job.set_id)));
   endfunction
 
-  // Zero if the job may start.
+  // Why the job may not start, or zero if it may.
   function automatic logic [3:0] cause_against(word_t command);
     job_t job;
     job = job_of(command);

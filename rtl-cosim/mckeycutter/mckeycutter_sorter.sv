@@ -10,7 +10,7 @@ module mckeycutter_sorter
   input  logic        load_valid_i,
   input  logic [31:0] load_key_i,
 
-  // After the last load. Orders each run of 2^run_bits_i keys, padded with all-ones.
+  // start_i follows the last load. It orders each run of 2^run_bits_i keys, padded with all-ones.
   input  logic        start_i,
   input  logic [3:0]  run_bits_i,
   output logic        done_o,
@@ -33,7 +33,7 @@ module mckeycutter_sorter
   typedef enum logic [2:0] {Loading, Filling, Merging, Draining, Done} state_e;
 
   typedef struct packed {
-    pass_t    pass;  // It reads the bank pass[0], and writes the other.
+    pass_t    pass;  // A pass reads the bank pass[0], and writes the other.
     vectors_t position;
   } place_t;
 

@@ -7,15 +7,15 @@ module mckeycutter_sorter_merger
   input  logic             clear_i,
 
   input  logic             push_i,
-  input  logic             push_side_i,  // 0 is A.
+  input  logic             push_side_i,  // Side A is 0, and side B is 1.
   input  element_t         push_vector_i[Lanes],
 
   input  logic             pop_i,
   input  pass_t            pass_i,
-  input  vectors_t         position_i,  // In the pass.
+  input  vectors_t         position_i,  // The vector's position in the pass.
   output logic [Lanes-1:0] takes_a_o,
   output logic             equal_o,
-  output element_t         vector_o[Lanes]  // In the cycle after the pop.
+  output element_t         vector_o[Lanes]  // It is valid in the cycle after the pop.
 );
 
   localparam int unsigned Depth = 4;
@@ -43,7 +43,8 @@ module mckeycutter_sorter_merger
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_pairs
     element_t fifo_a_q[Depth], fifo_b_q[Depth];
     pointer_t head_a_q, head_b_q;
-    vectors_t taken_a_q;  // From this group; the other steps took from B.
+    // How many elements of this group the lane has taken from side A. The rest came from side B.
+    vectors_t taken_a_q;
     element_t a, b;
     logic     holds_a, holds_b, compares;
 

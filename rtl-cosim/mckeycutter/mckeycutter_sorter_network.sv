@@ -14,7 +14,8 @@ module mckeycutter_sorter_network
 );
 
   localparam int unsigned Layers = 3;
-  // Whom each lane meets in each layer, if not itself.
+  // The lane that each lane is compared with in each layer. A lane that names itself passes
+  // through.
   localparam int unsigned Partners[Layers*Lanes] = '{1, 0, 3, 2,  2, 3, 0, 1,  0, 2, 1, 3};
 
   logic [Layers-1:0]       valid_q;

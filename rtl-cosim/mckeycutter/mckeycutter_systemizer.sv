@@ -53,9 +53,9 @@ module mckeycutter_systemizer
     logic        singular;
 
     block_t      finished;
-    row_t        export_row;      // The next to read.
+    row_t        export_row;      // The next row to read.
     logic        showing;
-    logic [20:0] row_start;       // In the key, of the row that shows.
+    logic [20:0] row_start;       // Where the row at the output starts in the key.
   } state_t;
 
   function automatic column_t first_column(block_t block);

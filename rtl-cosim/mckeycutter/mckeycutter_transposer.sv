@@ -11,11 +11,11 @@ module mckeycutter_transposer
   input  logic                 clear_i,
   input  logic                 wide_i,
 
-  // Leftmost vector first. The next group may follow once `emptied_o` has pulsed.
+  // The leftmost vector comes first. The next group may follow once `emptied_o` has pulsed.
   input  logic                 fill_i,
   input  logic                 fill_last_i,
   input  vector_t              fill_vector_i,
-  input  lane_mask_t           fill_lanes_i,  // The others give zero columns.
+  input  lane_mask_t           fill_lanes_i,  // Lanes outside this mask give zero columns.
   input  logic [4:0]           fill_first_lane_i,
   output logic                 emptied_o,
 

@@ -25,7 +25,7 @@ module mckeycutter_vector_ram
     gf_t                      elements_q[Depth];
     logic [$clog2(Depth)-1:0] write_address;
 
-    // A signal of its own, since Verilator 5.032 fails on a call left of `<=`.
+    // The address is a signal of its own, since Verilator 5.032 fails on a call left of `<=`.
     assign write_address = address_of(write_first_i, lane);
 
     always_ff @(posedge clk_i) begin

@@ -5,13 +5,13 @@ package tyrca_keccak_pkg;
   parameter int unsigned Rounds = 24;
 
   typedef logic [63:0] lane_t;
-  typedef lane_t [24:0] lanes_t;  // Lane x + 5y.
+  typedef lane_t [24:0] lanes_t;  // Lane (x, y) has the index x + 5y.
 
   // The shift register of algorithm 5, which yields seven bits of iota's constant each round.
   typedef logic [7:0] lfsr_t;
   parameter lfsr_t LfsrSeed = 8'h01;
 
-  // Table 2, modulo the lane size.
+  // The rotations of rho, from Table 2 of FIPS 202, modulo the lane size.
   parameter int unsigned RhoOffsets[25] = '{
      0,  1, 62, 28, 27,
     36, 44,  6, 55, 20,

@@ -1,4 +1,5 @@
-// The instructions under OP-V, except for the configurations. All outputs are zero while it is off.
+// Decodes the instructions under OP-V, except for those that set the configuration. All outputs are
+// zero while enable_i is low.
 module vector_computation_decoder
   import vector_pkg::*;
 (
@@ -47,7 +48,8 @@ module vector_computation_decoder
       t.known  = 1'b1;
 
       if (funct3[1:0] != 2'b10) begin  // OPIVV, OPIVX and OPIVI
-        // Of two neighbours, the odd one is signed.
+        // Where an instruction has an unsigned and a signed form, the signed one has the odd
+        // funct6.
         {d.vs2.is_signed, d.vs1.is_signed} = {2{funct6[0]}};
         unique casez (funct6)
           6'b000000: {forms, d.operation} = {V | X | I, OpAdd};

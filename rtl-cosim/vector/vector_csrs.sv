@@ -19,7 +19,7 @@ module vector_csrs
 
   localparam word_t Illegal = 32'h8000_0000;
 
-  // Whole words, as in the saved state. Their other bits stay zero.
+  // Each CSR is a whole word, as in the saved state. The bits that it does not use stay zero.
   word_t vtype_q, vl_q, vstart_q, vcsr_q;
 
   assign configuration_o = '{
@@ -34,7 +34,7 @@ module vector_csrs
   width_t            sew;
   logic signed [2:0] lmul;
   word_t             avl, vlmax;
-  logic [6:0]        written;  // No CSR keeps more.
+  logic [6:0]        written;  // No writable CSR has more than seven bits.
 
   assign {sew, lmul} = argument_i[5:0];
 

@@ -9,7 +9,7 @@ module vector_decoder
   input  word_t          rs2_i,
   input  configuration_t configuration_i,
 
-  output logic           vector_o,  // It has one of the vector unit's opcodes or CSRs.
+  output logic           vector_o,  // The instruction has one of the vector unit's opcodes or CSRs.
   output issue_resp_t    response_o,
   output logic           unsupported_o,
   output instruction_t   instruction_o,
@@ -97,7 +97,8 @@ module vector_decoder
       {reads_rs1, reads_rs2} = {1'b1, decoded.strided};
     end else if (is_computation) begin
       {writeback, reads_rs1} = {decoded.vd.kind == KindNone, funct3[2]};
-      // A shift takes at most five bits, so only a slide sees that its immediate has no sign.
+      // Shifts and slides have unsigned immediates. A shift uses at most five bits, so extending
+      // the sign would harm only a slide.
       if (decoded.unit != UnitSlider) scalar_o = word_t'(signed'(rs1));
     end else if (is_configuration) begin
       reads_rs1  = csr[11:10] != 2'b11;

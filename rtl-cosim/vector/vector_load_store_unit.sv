@@ -22,7 +22,8 @@ module vector_load_store_unit
   input  logic [Vlen-1:0] v0_i,
   output logic            done_o,
 
-  // A place in the register file is that of the bus's lowest byte, enabled or not.
+  // Each place is the byte of the register file that matches the bus's lowest byte, even if that
+  // byte is not enabled.
   output place_t          request_place_o,
   output place_t          load_place_o,
   output logic [3:0]      load_bytes_o,
@@ -39,10 +40,10 @@ module vector_load_store_unit
     logic [3:0] bytes;
   } flight_t;
 
-  count_t position_q;    // Bytes done.
-  word_t  run_offset_q;  // From the base to the current run.
+  count_t position_q;    // How many bytes are done.
+  word_t  run_offset_q;  // The distance from the base address to the current run.
 
-  flight_t [1:0] flights_q;  // The older one is the lower.
+  flight_t [1:0] flights_q;  // The older request has index 0.
   logic [1:0]    in_flight_q;
 
   count_t     size, in_run, left;

@@ -1,4 +1,4 @@
-// Loads and stores. All outputs are zero while it is off.
+// Decodes loads and stores. All outputs are zero while enable_i is low.
 module vector_memory_decoder
   import vector_pkg::*;
 (

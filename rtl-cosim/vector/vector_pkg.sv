@@ -10,11 +10,11 @@ package vector_pkg;
   // One register, which is also what a step handles.
   typedef logic [Lanes-1:0][31:0] row_t;
   typedef logic [4:0] register_t;
-  // A byte of the register file. It wraps around.
+  // The address of a byte in the register file. It wraps around.
   typedef logic [8:0] place_t;
   // One bit for each element of a step, or for each byte of a row.
   typedef logic [RowBytes-1:0] flags_t;
-  // Elements or bytes of a group, 0 to Vlen.
+  // A number of elements or bytes of a group, from 0 to Vlen.
   typedef logic [7:0] count_t;
   typedef logic [3:0] step_t;
 
@@ -27,7 +27,7 @@ package vector_pkg;
   typedef struct packed {
     logic              vill;
     width_t            sew;
-    logic signed [2:0] lmul;  // Its logarithm.
+    logic signed [2:0] lmul;  // The logarithm of LMUL.
     count_t            vl;
     logic              resumes;  // vstart is not 0.
   } configuration_t;
@@ -71,13 +71,13 @@ package vector_pkg;
   typedef struct packed {
     unit_e      unit;
     operation_e operation;
-    operand_t   vd;        // Also the data of a store.
+    operand_t   vd;        // A store takes its data from here.
     operand_t   vs2;
     operand_t   vs1;       // KindNone stands for the scalar.
-    width_t     width;     // Of the widest operand.
-    count_t     length;    // In elements.
+    width_t     width;     // The width of the widest operand.
+    count_t     length;    // The number of elements.
     logic       masked;
-    logic       reads_v0;  // As carries or as a merge's choice.
+    logic       reads_v0;  // v0 holds the carries, or the choices of a merge.
     logic       strided;
   } instruction_t;
 
@@ -85,7 +85,7 @@ package vector_pkg;
   typedef struct packed {
     logic       known;     // The encoding is one of Zve32x.
     logic       left_out;
-    logic       whole;     // It has whole registers, and ignores vtype.
+    logic       whole;     // The instruction works on whole registers, and ignores vtype.
     logic [1:0] whole_lmul;
     logic       exclusive;  // vd may overlap neither vs2 nor the mask.
     logic       needs_zero_vstart;
@@ -99,7 +99,7 @@ package vector_pkg;
     return count_t'(Vlen) >> (4'(sew) + 4'd3 - 4'(lmul));
   endfunction
 
-  // The element in the low bits of a word, as 32 bits.
+  // Extends the element in the low bits of a word to 32 bits.
   function automatic word_t extend(word_t value, width_t width, logic is_signed);
     unique case (width)
       Width8:  return {{24{is_signed && value[7]}}, value[7:0]};
@@ -108,7 +108,7 @@ package vector_pkg;
     endcase
   endfunction
 
-  // The element in the low bits of a word, in each of its places.
+  // Repeats the element in the low bits of a word across the word.
   function automatic word_t splat(word_t value, width_t width);
     unique case (width)
       Width8:  return {4{value[7:0]}};
@@ -121,7 +121,7 @@ package vector_pkg;
     return {a[31] ^ is_signed, a[30:0]} < {b[31] ^ is_signed, b[30:0]};
   endfunction
 
-  // The lowest `count` flags.
+  // Sets the lowest `count` flags.
   function automatic flags_t lowest_flags(count_t count);
     return count >= count_t'(RowBytes) ? '1 : ~({RowBytes{1'b1}} << count[3:0]);
   endfunction

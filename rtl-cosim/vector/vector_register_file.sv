@@ -16,7 +16,7 @@ module vector_register_file
   output row_t       vd_o,
   output row_t       v0_o,
 
-  input  flags_t     write_bytes_i,  // Of vd.
+  input  flags_t     write_bytes_i,  // The bytes of vd to write.
   input  row_t       write_data_i,
 
   input  logic       store_i,

@@ -63,7 +63,7 @@ module vector_rules
         source = span_of(kind, i == 1 ? vs1_i.base : vs2_i.base, width, scale);
         legal &= source.legal;
         if (kind != KindNone && source.base < vd.limit && vd.base < source.limit) begin
-          // Section 5.2 of the specification.
+          // Section 5.2 of the RISC-V vector specification says when operands may overlap.
           if (traits_i.exclusive) begin
             legal = 1'b0;
           end else if (kind == KindGroup && vd_i.kind != KindSingle) begin

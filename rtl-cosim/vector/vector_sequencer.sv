@@ -15,7 +15,7 @@ module vector_sequencer
 
   output step_t           step_o,
   output logic [6:0]      first_o,    // The number of the step's first element.
-  output flags_t          v0_o,       // From that element on.
+  output flags_t          v0_o,       // The bits of v0, from that element on.
   output flags_t          active_o,
   output logic            closing_o,  // A reduction's extra cycle, which writes element 0.
   output logic            done_o,

@@ -11,7 +11,7 @@ module vector_slider
   input  word_t      scalar_i,
   input  step_t      step_i,
 
-  output register_t  source_o,  // The lower of the two, from the start of the group.
+  output register_t  source_o,  // The lower of the two registers, counted from the group's first.
   input  row_t       low_i,
   input  row_t       high_i,
 
@@ -20,8 +20,10 @@ module vector_slider
 );
 
   logic   up, by_one;
-  count_t distance;  // In bytes. No group is longer than the limit that it stops at.
-  place_t start;     // Of the step's first byte in the source. Negative if it lies before it.
+  // The distance is in bytes. It saturates at Vlen, which is the length of the longest group.
+  count_t distance;
+  // Where the step's first byte lies in the source. It is negative if that is before the source.
+  place_t start;
 
   always_comb begin
     {up, by_one, distance, start} = '0;

@@ -6,7 +6,7 @@ module vector_write_back
   input  logic       enable_i,
   input  unit_e      unit_i,
   input  kind_e      kind_i,
-  input  width_t     width_i,  // Of vd.
+  input  width_t     width_i,  // The width of vd's elements.
   input  logic       narrows_i,
   input  logic       odd_step_i,
   input  logic [6:0] first_i,

@@ -1,7 +1,7 @@
 // Splits a memory into banks by the low BANK_BITS of its addresses.
 //
-// The simulator needs each of the cache's arrays in one piece, which then has ports for every lane,
-// more than any RAM. Here each bank gets all the ports, and those of other lanes fold away.
+// The simulator needs a block's array in one piece, which then has ports for every lane, more than
+// any RAM. Here each bank gets all the ports, and those of other lanes fold away.
 (* techmap_celltype = "$mem_v2" *)
 module banks (RD_CLK, RD_EN, RD_ARST, RD_SRST, RD_ADDR, RD_DATA, WR_CLK, WR_EN, WR_ADDR, WR_DATA);
 

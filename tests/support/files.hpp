@@ -9,7 +9,7 @@ namespace pqvp::test {
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-// In lower-case hexadecimal.
+// Returns the digest in lower-case hexadecimal.
 std::string sha256(std::string_view bytes);
 std::string to_hex(std::string_view bytes);
 std::string from_hex(std::string_view hex);

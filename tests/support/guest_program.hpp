@@ -40,7 +40,7 @@ class GuestProgram {
   // code, and so does running off the end, with a0.
   static GuestProgram assembly(const std::string& source, const std::string& march = "rv32ima",
                                const std::vector<std::string>& flags = {});
-  // With picolibc and its semihosting.
+  // Compiles a C program, and links it with picolibc and its semihosting.
   static GuestProgram c(const std::string& source, const std::vector<std::string>& flags = {});
 
   std::string elf() const { return *folder_ / "program.elf"; }

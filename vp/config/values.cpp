@@ -24,7 +24,7 @@ struct Suffix {
   std::string_view meant = {};  // If the spelling is ambiguous, what we take it for.
 };
 
-// Of each unit, the largest come first.
+// format_value takes the first suffix that divides a value, so each unit's largest comes first.
 constexpr Suffix kSuffixes[] = {
     {Unit::Bytes, "GiB", 1 << 30},
     {Unit::Bytes, "MiB", 1 << 20},

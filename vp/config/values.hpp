@@ -16,7 +16,7 @@ struct ParsedValue {
 // Throws InputError if it makes no sense for this setting or is out of its range.
 ParsedValue parse_value(const SettingSpec& spec, std::string_view text);
 
-// In a form that parse_value reads back.
+// Writes a value in a form that parse_value reads back.
 std::string format_value(const SettingSpec& spec, u64 value);
 std::string format_range(const SettingSpec& spec);
 std::string_view unit_name(Unit unit);

@@ -18,10 +18,10 @@ namespace pqvp {
 namespace fs = std::filesystem;
 
 fs::path real_path(const fs::path& path) {
-  constexpr int kMaxLinks = 40;  // As in Linux.
+  constexpr int kMaxLinks = 40;  // Linux has the same limit.
   std::error_code error;
   fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
-  // That leaves a link whose target does not exist.
+  // weakly_canonical does not follow a link whose target does not exist.
   for (int i = 0; i < kMaxLinks && fs::is_symlink(real, error); ++i) {
     real = fs::weakly_canonical(real.parent_path() / fs::read_symlink(real, error), error);
   }
@@ -57,7 +57,7 @@ OutputFile::OutputFile(const fs::path& path, Writer writer) : given_(path) {
   if (is_special) refuse("this format needs a regular file");
 
   target_ = real_path(path);
-  // Only a trial: a run that is killed before it writes should leave nothing behind.
+  // This draft is only a trial, since a run that is killed early should leave nothing behind.
   if (draft().empty()) refuse(failure_);
   remove_draft();
 }

@@ -19,7 +19,7 @@ class OutputFile {
  public:
   enum class Writer {
     Appends,
-    Seeks,  // It opens draft() by itself, and so needs a regular file.
+    Seeks,  // The writer opens draft() by itself, and so needs a regular file.
   };
 
   // Throws InputError now if it could not be written later.
@@ -32,7 +32,7 @@ class OutputFile {
   bool is_written_in_place() const { return target_.empty(); }
 
   void append(std::string_view text);
-  // Empty after a failure.
+  // The path of the draft, which is empty after a failure.
   std::filesystem::path draft();
 
   // From now on nothing is written, and publish() names the first such cause.

@@ -20,7 +20,7 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
   return !a.empty() && a == b;
 }
 
-// Empty for a pipe or a device.
+// The real path of a file, or an empty path for a pipe or a device.
 fs::path stored_file(const fs::path& path) {
   std::error_code error;
   return fs::exists(path, error) && !fs::is_regular_file(path, error) ? "" : real_path(path);
@@ -55,7 +55,7 @@ OutputFile& RunFiles::add_output(std::string_view what, const fs::path& path,
 
 void RunFiles::add(Claim claim) {
   for (const Claim& other : claims_) {
-    // What goes to one stream follows what went there before.
+    // Outputs may share a stream, because each only appends to it.
     const bool share_stream = claim.is_stream && other.is_stream && other.writes;
     if (share_stream || !(claim.writes || other.writes)) continue;
     if (!is_same_file(claim.real, other.real)) continue;
@@ -79,7 +79,8 @@ std::optional<std::string> RunFiles::note_firmware_use(const std::string& name,
     }
     if (claim.output != nullptr || use == Use::Change) return "it is also " + claim.label;
   }
-  // Firmware may well update a file. Under a second name, it cannot know that it does.
+  // Firmware may change a file that it has used, but not under a second name, since it then cannot
+  // know that the file is the same.
   if (const auto other = use == Use::Change ? other_name(name, real) : std::nullopt) {
     return fmt::format("it has used the same file as '{}'", printable(*other));
   }
@@ -89,7 +90,7 @@ std::optional<std::string> RunFiles::note_firmware_use(const std::string& name,
 
 std::optional<std::string> RunFiles::other_name(const std::string& name,
                                                 const fs::path& real) const {
-  // Only a hard link has a real path of its own, so only then is each file worth a look.
+  // Two real paths name one file only if it has hard links, so only then are all files compared.
   std::error_code error;
   const bool has_hard_links = fs::hard_link_count(real, error) > 1 && !error;
   auto [first, last] = firmware_names_.equal_range(real);

@@ -47,7 +47,8 @@ class RunFiles {
 
   std::vector<Claim> claims_;
   std::deque<OutputFile> outputs_;
-  std::map<std::filesystem::path, std::set<std::string>> firmware_names_;  // By real path.
+  // The names that the firmware has used for each real path.
+  std::map<std::filesystem::path, std::set<std::string>> firmware_names_;
   bool firmware_met_an_output_ = false;
 };
 

@@ -12,7 +12,7 @@ void fill_closed_streams();
 // Whether a name such as /dev/stdout or /dev/fd/3 stands for something that is open already.
 bool names_stream(const std::filesystem::path& path);
 
-// After a failed call: whether to try again, because a non-blocking stream only meant "not yet".
+// If a call has failed only because a non-blocking stream was not ready, waits and returns true.
 bool wait_until_ready(int descriptor, short event);
 
 // Returns false, with errno set, if it fails. Once the user has asked for a stop, what a stalled

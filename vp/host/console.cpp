@@ -57,7 +57,7 @@ void Console::report(std::string_view lines) {
 std::size_t Console::read_input(std::span<char> buffer) {
   flush();
   clear_progress();
-  // Whole lines, however the host delivers them, so that cycle counts repeat.
+  // A read takes a whole line, however the host delivers it, so that cycle counts repeat.
   std::size_t count = 0;
   while (count < buffer.size() && !stop_requested()) {
     const ssize_t got = ::read(STDIN_FILENO, &buffer[count], 1);
@@ -74,7 +74,7 @@ void Console::warn(const std::string& message) {
 }
 
 void Console::show_progress(std::string_view line) {
-  if (mid_line_) return;  // It would erase what the firmware has written there.
+  if (mid_line_) return;  // The progress would erase the firmware's unfinished line.
   write_all(STDERR_FILENO, std::string(kEraseLine) + std::string(line));
   progress_shown_ = true;
 }

@@ -74,7 +74,8 @@ u32 HostFiles::open(const std::string& name, int flags, unsigned mode) {
       admit(name, folder_.resolve(name), changes ? RunFiles::Use::Change : RunFiles::Use::Read);
   std::error_code error;
   if (fs::is_directory(path, error)) throw CallFailure{EISDIR};
-  // A link that is still there dangles, perhaps outwards. A pipe must not block the run.
+  // A link that resolve() has left is dangling and may point outside the folder, so it is not
+  // followed. O_NONBLOCK keeps a pipe from blocking the run.
   const i64 descriptor = checked(
       ::open(path.c_str(), flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, mode & ACCESSPERMS));
   files_[handle] = {.descriptor = static_cast<int>(descriptor), .name = name};

@@ -29,10 +29,10 @@ class HostFiles {
 
   std::string name_at(u32 address);
 
-  // With the flags and mode of open(2). These three return a handle.
+  // These three return a handle. The first takes the flags and mode of open(2).
   u32 open(const std::string& name, int flags, unsigned mode = 0666);
   u32 open(Stream stream);
-  // A file to be read, with these contents, which must outlive it.
+  // Opens a read-only file with these contents, which must outlive it.
   u32 open_text(std::string_view text);
   void close(u32 handle);
 

@@ -44,7 +44,7 @@ constexpr u32 kFailed = ~0U;
 constexpr u32 kApplicationExit = 0x20026;
 constexpr u32 kMicrosecondsPerSecond = 1'000'000;
 constexpr u32 kMaxReadsPastEnd = 100'000;
-// The extended exit, and separate standard output and error.
+// The features that we announce are the extended exit, and separate standard output and error.
 constexpr std::string_view kFeatures = "SHFB\x03";
 
 // Modes count through r, r+, w, w+, a and a+, each as text and then as binary.

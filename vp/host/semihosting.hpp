@@ -17,7 +17,7 @@ class Semihosting {
     Console& console;
     HostFiles& files;
     std::string command_line;
-    std::function<u64()> microseconds;  // Simulated.
+    std::function<u64()> microseconds;  // The simulated time.
     std::function<void(u32 code)> exit;
     std::function<void(const std::string& why)> give_up;
   };

@@ -14,9 +14,9 @@ struct Elf;
 namespace pqvp {
 
 struct Segment {
-  std::size_t index = 0;  // Among the program headers.
-  u32 address = 0;        // Physical.
-  u64 size = 0;           // In memory; what lies past `bytes` is zero.
+  std::size_t index = 0;  // Its place among the program headers.
+  u32 address = 0;        // The physical address.
+  u64 size = 0;           // The size in memory. What lies past `bytes` is zero.
   std::string_view bytes;
 };
 
@@ -30,13 +30,13 @@ struct LoadedSection {
 };
 
 struct Function {
-  std::string name;  // Printable.
+  std::string name;  // It is safe to print on a terminal.
   u32 address = 0;
 
   auto operator<=>(const Function&) const = default;
 };
 
-// Demangled if it is C++, and printable.
+// Demangles a C++ symbol, and makes any symbol safe to print.
 std::string readable_name(std::string_view symbol);
 
 // An RV32 executable, checked and held in memory.
@@ -60,7 +60,7 @@ class ElfImage {
   // The function, or failing that the label, that an address lies in.
   std::optional<Function> symbol_at(u32 address) const;
   std::optional<std::string> function_at(u32 address) const;
-  // Those that have a size, as compilers give them.
+  // The addresses of the symbols that have a size, as a compiler's functions do.
   std::set<u32> function_starts() const;
   Elf* handle() const { return elf_.get(); }
 

@@ -19,7 +19,7 @@ class SourceLines {
  public:
   explicit SourceLines(const ElfImage& image);
 
-  // In the innermost inlined function.
+  // In inlined code, this is the line of the innermost function.
   SourceLine at(u32 address) const;
   // "leaf at ring.c:12, inlined in multiply at ring.c:80", or as much of it as the file can tell.
   std::string describe(u32 address) const;

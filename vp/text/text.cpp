@@ -80,7 +80,7 @@ std::string suggest(std::string_view wrong, const std::vector<std::string>& vali
   const std::string& nearest = *std::ranges::min_element(valid, {}, [&](const std::string& name) {
     return std::tuple(!name.starts_with(typed), !holds_typed(name), edit_distance(typed, name));
   });
-  // Near is one slip in three letters. The dashes of an option say nothing.
+  // A name is near if at most one letter in three is wrong. An option's dashes do not count.
   const std::size_t letters = typed.size() - std::ranges::count(typed, '-');
   const bool is_near = holds_typed(nearest) || edit_distance(typed, nearest) <= (letters + 2) / 3;
 
@@ -104,7 +104,7 @@ std::string read_input_file(const std::filesystem::path& path, std::string_view 
   std::ifstream file(path, std::ios::binary);
   if (!file) throw failure(std::strerror(errno));
 
-  // A pipe has no size to ask for.
+  // The limit is checked while reading too, because a pipe has no size to ask for.
   std::string bytes;
   std::array<char, 1 << 16> chunk{};
   while (file.read(chunk.data(), chunk.size()).gcount() > 0) {

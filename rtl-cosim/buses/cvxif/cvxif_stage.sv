@@ -18,7 +18,7 @@ module cvxif_stage
   input  logic       commit_kill_i,
 
   output logic       held_o,
-  output logic       execute_o,  // It is also committed.
+  output logic       execute_o,  // The held instruction has been committed, so it may execute.
 
   input  logic       retire_i,
   output hartid_t    result_hartid_o,

@@ -40,7 +40,8 @@ module cvxif_verdicts
     return {|(first & 16'hff00), |(first & 16'hf0f0), |(first & 16'hcccc), |(first & 16'haaaa)};
   endfunction
 
-  id_set_t undecided_d, undecided_q;  // Issued, accepted or not, and still without a verdict.
+  // These ids have been issued, whether accepted or not, and have no verdict yet.
+  id_set_t undecided_d, undecided_q;
   id_t     last_issued_q;
 
   logic     waiting_q;  // The last cycle's offer did not transfer.
@@ -58,7 +59,8 @@ module cvxif_verdicts
   always_comb begin
     {after_newest, oldest, distance, precedes_all, covered} = '0;
     if (commit_valid_i) begin
-      // A new id never passes the oldest, so the oldest is the next one up from the newest.
+      // Ids never wrap past one that is in flight, so counting up from the newest finds the oldest
+      // first.
       after_newest = (issue_valid_i ? issue_id_i : last_issued_q) + 1'b1;
       oldest       = after_newest + lowest(relative_to(in_flight, after_newest));
       distance     = commit_id_i - oldest;

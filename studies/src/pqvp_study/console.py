@@ -10,7 +10,7 @@ from pqvp_study.outputs.text import printable
 
 
 def occupy_closed_streams() -> None:
-    """Otherwise the next file to be opened would take a closed stream's number, and its text."""
+    """Keeps a file that is opened later from taking a closed stream's number, and its text."""
     # Read-only, so that writing fails as it would have.
     while (descriptor := os.open(os.devnull, os.O_RDONLY)) <= 2:
         os.set_inheritable(descriptor, True)
@@ -43,6 +43,6 @@ def say_raw(text: str) -> None:
 
 
 def _discard(descriptor: int) -> None:
-    """At exit, Python would try the unwritten text again, complain, and change the status."""
+    """Drops unwritten text, which Python would retry at exit, and then change the status."""
     with contextlib.suppress(OSError), Path(os.devnull).open("wb") as null:
         os.dup2(null.fileno(), descriptor)

@@ -70,7 +70,7 @@ class _Streams:
             self._open.register(stream, selectors.EVENT_READ)
 
     def read_until(self, deadline: float, is_unwanted: Callable[[], bool]) -> bool:
-        """Whether both have ended."""
+        """Returns whether both streams have ended."""
         while self._open.get_map() and time.monotonic() < deadline and not is_unwanted():
             for ready, _ in self._open.select(_POLL_SECONDS):
                 if not (piece := os.read(ready.fd, 1 << 16)):

@@ -18,7 +18,7 @@ _Identity = str | tuple[int, int]
 
 
 class Files:
-    """Those that one command reads and writes."""
+    """The files that one command reads and writes."""
 
     def __init__(self) -> None:
         self._known: dict[_Identity, tuple[str, Path]] = {}
@@ -28,11 +28,11 @@ class Files:
             self._known |= dict.fromkeys(_identities(path), (role, path))
 
     def claim(self, path: Path) -> None:
-        """Makes it an output, unless it is also another file of the command."""
+        """Makes `path` an output, or raises if it is also another file of the command."""
         identities = _identities(path)
         for identity in identities:
             role, other = self._known.get(identity, ("output", path))
-            # A file that has been replaced since may have left its number to this one.
+            # A file that has been replaced since may have left its inode number to this one.
             if (role, other) != ("output", path) and identity in _identities(other):
                 advice = "give one of them another place"
                 raise StudyError(f"the output {path} is also the {role} {other}; {advice}")
@@ -51,7 +51,7 @@ class Files:
                 yield file
         except OSError as error:
             raise StudyError(f"cannot write {path}: {error.strerror}") from None
-        self.protect([path], "output")  # It is a new file now, with a number of its own.
+        self.protect([path], "output")  # It is a new file now, with an inode of its own.
 
 
 def _identities(path: Path) -> list[_Identity]:
@@ -67,7 +67,7 @@ def _identities(path: Path) -> list[_Identity]:
 
 @contextlib.contextmanager
 def _descriptor_for(path: Path) -> Iterator[int]:
-    """The caller closes it."""
+    """Yields a descriptor that writes the file. The caller must close it."""
     try:
         old = path.stat()
     except FileNotFoundError:

@@ -75,7 +75,7 @@ def _leave(is_saved: bool) -> None:
 
 
 def _take(steps: list[Step]) -> bool:
-    """Whether all went well."""
+    """Takes the steps, last first, and returns whether they all succeeded."""
     is_well = True
     for step in steps[::-1]:
         try:

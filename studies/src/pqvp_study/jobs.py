@@ -19,13 +19,13 @@ STUDY_OPTIONS = ("--quiet", "--stats", "../stats.json")  # They follow each job'
 class Job:
     # Digests, by the path that each file gets in the job's own folder. The run starts in `work`.
     files: Mapping[str, str]
-    options: Sequence[str]  # Of `pqvp run`, with the firmware first.
+    options: Sequence[str]  # The options of `pqvp run`, with the firmware first.
     args: Sequence[str]
     timeout: float
 
     @property
     def key(self) -> str:
-        """The same for two jobs only if they must give the same result."""
+        """Two jobs have the same key only if they must give the same result."""
         identity = json.dumps([self.files, self.options, self.args], sort_keys=True)
         return hashlib.sha256(identity.encode()).hexdigest()[:32]
 
@@ -35,7 +35,7 @@ class Plan:
     point: Point
     job: Job
     firmware: Path
-    options: Sequence[str]  # The job's, as the user would give them on this machine.
+    options: Sequence[str]  # The job's options, as the user would give them on this machine.
 
     @property
     def command(self) -> list[str]:
@@ -77,7 +77,7 @@ class Planner:
         name = text_of(point["firmware"])
         firmware, is_bundled = simulator.resolve("firmware", name, self._folder)
         files["firmware.elf"] = firmware
-        # Each word for the job, and for the user.
+        # Each word is a pair: as the job gets it, and as the user would type it.
         words = [("../firmware.elf", name if is_bundled else str(firmware))]
 
         if "platform" in point:
@@ -147,7 +147,7 @@ def _fillings(point: Point) -> list[tuple[str, str]]:
 
 
 def _plain_options(point: Point) -> list[str]:
-    # These three need some RTL, so they yield where an axis has chosen the models.
+    # These three options need some RTL, so they are left out of a run that has only models.
     unused = () if _fillings(point) else ("rtl_from", "stalls", "ignore_cycles")
     words = []
     for key, value in sorted(point.items()):

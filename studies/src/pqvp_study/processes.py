@@ -17,8 +17,8 @@ _lock = threading.Lock()
 
 @contextlib.contextmanager
 def started(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-    """Not for the main thread, where an interrupt may break in while the lock is held."""
-    if setpriv := shutil.which("setpriv"):  # For when we ourselves are killed.
+    """The main thread must not call this, since an interrupt could find it holding the lock."""
+    if setpriv := shutil.which("setpriv"):  # It ends pqvp even if the study is killed.
         command = [setpriv, "--pdeathsig", "KILL", *command]
     with _lock:
         process = subprocess.Popen(
@@ -39,7 +39,7 @@ def started(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
 
 
 def _kill_all() -> None:
-    """For a program that is about to exit: it keeps the lock, so that nothing starts after it."""
+    """Kills every run just before the exit. It keeps the lock, so that no other run starts."""
     _lock.acquire()
     alive = [process for process in _running if process.returncode is None]
     for process in alive:

@@ -104,12 +104,12 @@ class Run:
         }
 
     def net(self, region: str) -> int:
-        """Its cycles without the test generator's."""
+        """The region's cycles, without those of the tests' random number generator."""
         return self.cycles[region] - self.cycles.get(region + _GENERATOR, 0)
 
     @property
     def work(self) -> int:
-        """The cycles that a speed-up is of."""
+        """The cycles from which speed-ups are computed."""
         return sum(map(self.net, self.children())) or self.cycles[WHOLE_RUN]
 
 
@@ -130,7 +130,7 @@ class Results:
         return label_of(run.point, self.axes)
 
     def record(self, run: Run) -> Record:
-        """Read again each time, because all of them together may be large."""
+        """Reads the record again each time, because all records together may be large."""
         return self._load(self._entries[run.key]) or Record(outcome="error")
 
     def _load(self, entry: Entry) -> Record | None:

@@ -31,7 +31,7 @@ class Store:
         self.index_path = folder / "study.json"
 
     def paths(self, keys: Iterable[str]) -> list[Path]:
-        """Of the files that hold a study with these runs."""
+        """The paths of the files that hold a study with these runs."""
         return [self.index_path, self.folder / ".lock", *map(self.record_path, keys)]
 
     @contextlib.contextmanager
@@ -57,7 +57,7 @@ class Store:
         self._write(self.record_path(key), {"key": key} | vars(record))
 
     def load(self, entry: Entry) -> Record | None:
-        """None if it has not run."""
+        """Returns None if the entry has not run."""
         path = self.record_path(entry["key"])
         try:
             return record_from(_read(path), entry)

@@ -16,8 +16,8 @@ class Study:
     title: str
     folder: Path  # Relative paths start here.
     points: Sequence[Point]
-    regions: Sequence[str]  # To plot. If empty, the top-level ones.
-    digests: Mapping[str, str]  # Of the expected output, by a pattern for the firmware's name.
+    regions: Sequence[str]  # The regions to plot. If there are none, the top-level ones are.
+    digests: Mapping[str, str]  # The expected output's digest, by a pattern of firmware names.
 
 
 def text_of(value: Value) -> str:

@@ -17,7 +17,7 @@
 namespace pqvp::gdb {
 namespace {
 
-// gdb waits for each answer, so a longer queue is not gdb's.
+// gdb waits for each answer, so a client that queues more packets is not gdb, and is dropped.
 constexpr std::size_t kMaxQueuedPackets = 4096;
 constexpr int kEnabled = 1;
 

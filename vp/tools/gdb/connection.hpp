@@ -24,7 +24,7 @@ class Connection {
   // Waits for a packet. Empty once the connection is closed.
   std::optional<std::string> receive();
   void send(std::string_view packet);
-  // Does not wait.
+  // Whether gdb has sent an interrupt since the last call. It does not wait for one.
   bool take_interrupt();
   void stop_acknowledging() { acknowledges_ = false; }
 

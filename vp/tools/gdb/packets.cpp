@@ -14,7 +14,7 @@ constexpr char kEscapeMask = 0x20;
 }  // namespace
 
 PacketReader::Event PacketReader::feed(char byte) {
-  if (byte == '$') {  // Also within a packet, which must then have been cut short.
+  if (byte == '$') {  // This starts a packet even within another, which was then cut short.
     *this = {};
     state_ = State::Body;
   } else if (state_ == State::Between) {

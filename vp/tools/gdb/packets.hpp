@@ -17,7 +17,7 @@ class PacketReader {
   enum class Event { None, Packet, BadPacket, Interrupt, Resend };
 
   Event feed(char byte);
-  // The last one, without its escapes.
+  // The last packet that was found, without its escapes.
   const std::string& packet() const { return packet_; }
 
  private:

@@ -14,7 +14,7 @@ constexpr double kNarrowestLabel = 20;
 constexpr u32 kRowHeight = 18;
 constexpr u32 kHeadingHeight = 30;
 
-// Of text that is already printable.
+// Escapes XML's special characters. The text must already be printable.
 std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
@@ -24,7 +24,7 @@ std::string xml_text(std::string_view text) {
   return escaped;
 }
 
-// Warm, and the same for a function wherever it appears.
+// Picks a warm colour, which is the same for a function wherever it appears.
 std::string colour_of(std::string_view name) {
   u32 hash = 0;
   for (const char letter : name) hash = (hash + static_cast<u8>(letter)) * 0x9e3779b1;

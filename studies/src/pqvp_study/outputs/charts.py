@@ -114,7 +114,7 @@ def stacks(parts: Mapping[str, Mapping[str, int]]) -> str:
 @contextlib.contextmanager
 def _figure(height: float) -> Iterator[Figure]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Of missing glyphs, which the browser supplies.
+        warnings.simplefilter("ignore")  # It warns of missing glyphs, which a browser supplies.
         yield Figure((_WIDTH, height), layout="constrained")
 
 

@@ -13,7 +13,7 @@ _OURS = re.compile(r"(sweep-[\w.]+|speed-ups|regions-\d+)\.svg")
 
 @dataclass(frozen=True)
 class Plot:
-    name: str  # For its file.
+    name: str  # The name of its file, without the suffix.
     title: str
     svg: str
     note: str = ""

@@ -47,4 +47,4 @@ def _template() -> jinja2.Template:
     return environment.get_template("report.html.jinja")
 
 
-_TEMPLATE = _template()  # Now, because there is little time for it after Ctrl-C.
+_TEMPLATE = _template()  # It is compiled now, because there is little time after Ctrl-C.

@@ -1,4 +1,4 @@
-"""Keeps text from firmware and users as text."""
+"""Escapes and shortens text from firmware and users, so that no viewer takes it for commands."""
 
 
 def printable(text: str, keep: str = "") -> str:
