@@ -25,34 +25,95 @@ add_subdirectory(crypto)
 add_library(kem_app OBJECT apps/kem/arguments.c apps/kem/files.c apps/kem/main.c)
 target_link_libraries(kem_app PRIVATE pqvp_crypto_headers)
 
-# A kernel is compiled once for each scheme, or once in all if it is in a folder named common.
-function(add_kernel file scheme list)
-  cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/crypto" OUTPUT_VARIABLE name)
-  if(name MATCHES "/common/")
-    set(scheme pqvp_crypto_headers)
+# Compiles one of a back end's files, unless another image has done so with the same parameters.
+function(add_backend_object file image result)
+  set(scheme ${PQVP_SCHEME_OF_${image}})
+  get_target_property(parameters ${scheme} PQVP_PARAMETERS)
+  if(file MATCHES "/common/")
+    set(parameters pqvp_crypto_headers)
+  elseif(NOT file MATCHES "^backends/")
+    set(parameters ${scheme})
   endif()
-  string(MAKE_C_IDENTIFIER "${scheme}/${name}" target)
+  string(MAKE_C_IDENTIFIER "${parameters}/${file}" target)
   if(NOT TARGET ${target})
-    add_library(${target} OBJECT "${file}")
-    target_link_libraries(${target} PRIVATE ${scheme})
-    set_source_files_properties("${file}" PROPERTIES COMPILE_OPTIONS -O2)
+    set(source "${PROJECT_SOURCE_DIR}/crypto/${file}")
+    add_library(${target} OBJECT "${source}")
+    target_link_libraries(${target} PRIVATE ${parameters})
+    # A hook's definition is checked against hooks.h only if the file includes that.
+    target_compile_options(${target} PRIVATE -Werror=missing-prototypes)
+    if(NOT PQVP_IS_PAPER_${image})
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS -O2)
+    endif()
   endif()
-  set(${list} ${${list}} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
+  set(${result} ${target} PARENT_SCOPE)
 endfunction()
 
-# Links a main program with an image's kernels. The linker takes a kernel from the scheme's archive
-# only if the back end has not defined it already.
-function(add_program name image main)
-  set(kernels "")
-  foreach(file IN LISTS PQVP_KERNELS_OF_${image})
-    if(image MATCHES "-paper$")
-      list(APPEND kernels "${file}")  # At the optimisation level of the paper's baseline.
-    else()
-      add_kernel("${file}" ${PQVP_SCHEME_OF_${image}} kernels)
+# Lists a scheme's archives of portable code, with the given files left out of them.
+function(add_portable_archives scheme left_out result)
+  set(archives "")
+  get_target_property(whole_archives ${scheme} PQVP_ARCHIVES)
+  list(JOIN left_out | pattern)
+  foreach(whole IN LISTS whole_archives)
+    get_target_property(sources ${whole} SOURCES)
+    set(kept ${sources})
+    list(REMOVE_ITEM kept ${left_out})
+    if(kept STREQUAL sources)
+      list(APPEND archives ${whole})
+    elseif(kept)
+      string(MD5 hash "${kept}")  # Images that keep the same files share an archive.
+      if(NOT TARGET ${whole}-${hash})
+        add_library(${whole}-${hash} STATIC
+          "$<FILTER:$<TARGET_OBJECTS:${whole}>,EXCLUDE,/(${pattern})[.]o>")
+        set_target_properties(${whole}-${hash} PROPERTIES LINKER_LANGUAGE C)
+      endif()
+      list(APPEND archives ${whole}-${hash})
     endif()
   endforeach()
-  pqvp_add_firmware(${name} SOURCES ${kernels})
-  target_link_libraries(${name} PRIVATE ${main} ${PQVP_SCHEME_OF_${image}})
+  set(${result} ${archives} PARENT_SCOPE)
+endfunction()
+
+# Links a main program with an image's code, in which each hook has exactly one definition.
+function(add_program name image main)
+  set(scheme ${PQVP_SCHEME_OF_${image}})
+  list(TRANSFORM PQVP_ENTRIES_OF_${scheme}-reference REPLACE ":.*" "" OUTPUT_VARIABLE left_out)
+  set(objects "")
+  set(required "")
+  foreach(entry IN LISTS PQVP_ENTRIES_OF_${image})
+    string(REPLACE : ";" hooks ${entry})
+    list(POP_FRONT hooks file)
+    list(APPEND required ${hooks})
+    if(file MATCHES "^backends/")
+      cmake_path(NORMAL_PATH file)
+      list(APPEND left_out ${file})  # The back end may compile a portable file for itself.
+      add_backend_object(${file} ${image} object)
+      list(APPEND objects ${object})
+    else()
+      list(REMOVE_ITEM left_out ${file})
+    endif()
+  endforeach()
+  add_portable_archives(${scheme} "${left_out}" archives)
+  list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE object_files)
+  list(TRANSFORM archives REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archive_files)
+
+  # The recorded cycle counts depend on where the back end's code lies: a paper's comes after the
+  # main program, and any other comes first.
+  if(PQVP_IS_PAPER_${image})
+    pqvp_add_firmware(${name} SOURCES)
+    target_link_libraries(${name} PRIVATE $<TARGET_OBJECTS:${main}> ${object_files})
+  else()
+    pqvp_add_firmware(${name} SOURCES ${object_files})
+    target_link_libraries(${name} PRIVATE $<TARGET_OBJECTS:${main}>)
+  endif()
+  target_link_libraries(${name} PRIVATE ${archive_files})
+  add_dependencies(${name} ${main} ${objects} ${archives})
+
+  # An ordinary link skips an archive's member whose functions it has already. This trial link skips
+  # nothing, so it fails if a file defines a hook that it does not list, or lists one that it lacks.
+  list(TRANSFORM required PREPEND --require-defined=)
+  add_custom_command(TARGET ${name} PRE_LINK
+    COMMAND "${CMAKE_LINKER}" -m elf32lriscv --relocatable --strip-debug -o /dev/null ${required}
+      ${object_files} --whole-archive ${archive_files}
+    COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
 foreach(image IN LISTS PQVP_IMAGES)

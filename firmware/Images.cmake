@@ -12,40 +12,217 @@ set(PQVP_FRODO_640_SCHEMES
 set(PQVP_FRODO_SCHEMES ${PQVP_FRODO_640_SCHEMES}
   efrodokem-976-aes efrodokem-976-shake frodokem-976-aes frodokem-976-shake
   efrodokem-1344-aes efrodokem-1344-shake frodokem-1344-aes frodokem-1344-shake)
+set(PQVP_FRODO_AES_SCHEMES ${PQVP_FRODO_SCHEMES})
+set(PQVP_FRODO_SHAKE_SCHEMES ${PQVP_FRODO_SCHEMES})
+list(FILTER PQVP_FRODO_AES_SCHEMES INCLUDE REGEX aes)
+list(FILTER PQVP_FRODO_SHAKE_SCHEMES INCLUDE REGEX shake)
 set(PQVP_SCHEMES ${PQVP_MCELIECE_SCHEMES} ${PQVP_HQC_SCHEMES} ${PQVP_FRODO_SCHEMES})
 
 include("${CMAKE_CURRENT_LIST_DIR}/DeclareBackend.cmake")
 
-pqvp_declare_backend(reference SCHEMES ${PQVP_SCHEMES})
-pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} KERNELS cache_paper)
-pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} KERNELS vector_paper)
-pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} KERNELS csram_paper)
-pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES} KERNELS tyrca_paper)
+# Below, each file is followed by the hooks that it supplies. The order of the files chooses no
+# code, but it sets addresses, and so can change cycle counts.
 
-set(software software/common software/mceliece)
-pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_SCHEMES} KERNELS ${software})
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_MCELIECE_SCHEMES}
-  KERNELS ${software} tyrca/common tyrca/mceliece)
-foreach(block IN ITEMS cache mckeycutter vector)
-  pqvp_declare_backend(${block} SCHEMES ${PQVP_MCELIECE_SCHEMES}
-    KERNELS ${software} ${block}/mceliece)
-endforeach()
-pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_SCHEMES}
-  KERNELS ${software} vector/mceliece cache/mceliece mckeycutter/mceliece tyrca/common tyrca/mceliece)
+# ---- The symmetric primitives ----
 
-set(software software/common software/hqc)
-pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software})
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES}
-  KERNELS ${software} tyrca/common tyrca/hqc karatsuba/hqc)
-pqvp_declare_backend(zbc SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} zbc/hqc karatsuba/hqc)
-pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} vector/hqc)
-pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} KERNELS ${software} tyrca/common vector/hqc)
+set(sponge_hooks shake128_start shake256_start sha3_256_start sha3_512_start
+  sponge_absorb sponge_absorb_byte sponge_finish sponge_squeeze)
+set(portable_keccak
+  symmetric/keccak.c                   keccak_permute
+  symmetric/sha3.c                     ${sponge_hooks})
+set(software_keccak
+  software/common/keccak.S             keccak_permute
+  software/common/keccak_blocks.c      keccak_absorb_blocks keccak_squeeze_blocks
+  software/common/sha3.c               ${sponge_hooks})
+set(tyrca_keccak
+  tyrca/common/keccak.c                keccak_permute
+  tyrca/common/keccak_blocks.c         keccak_absorb_blocks keccak_squeeze_blocks)
 
-set(software software/common software/frodo ../frodo/kem.c)
-pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software})
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_FRODO_SCHEMES}
-  KERNELS ${software} tyrca/common tyrca/frodo)
-pqvp_declare_backend(vector SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software} vector/frodo)
-pqvp_declare_backend(csram SCHEMES ${PQVP_FRODO_SCHEMES} KERNELS ${software} csram/frodo)
-pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES}
-  KERNELS ${software} tyrca/common vector/frodo best/frodo)
+# ---- Classic McEliece ----
+
+pqvp_declare_backend(reference SCHEMES ${PQVP_MCELIECE_SCHEMES} SOURCES ${portable_keccak}
+  mceliece/control_bits.c              mceliece_control_bits
+  mceliece/decode.c                    mceliece_decode
+  mceliece/error_vector.c              mceliece_random_error
+  mceliece/evaluate.c                  gf_evaluate
+  mceliece/extension.c                 mceliece_extension_multiply
+  mceliece/gaussian.c                  mceliece_eliminate
+  mceliece/goppa_polynomial.c          mceliece_goppa_polynomial
+  mceliece/keypair.c                   kem_keypair
+  mceliece/matrix.c                    mceliece_matrix_clear mceliece_matrix_row
+  mceliece/public_key.c                mceliece_public_key
+  mceliece/sort31.c                    sort31
+  mceliece/sort63.c                    sort63
+  mceliece/variants.c                  mceliece_variants)
+
+pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE reference PAPER SOURCES
+  cache_paper/gaussian.c               mceliece_eliminate
+  cache_paper/matrix.c                 mceliece_matrix_clear mceliece_matrix_row
+  cache_paper/slots.c cache_paper/syndrome_cache.c cache_paper/syndrome_transposed_cache.c
+  cache_paper/variants.c               mceliece_variants)
+
+pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE reference PAPER SOURCES
+  vector_paper/extension.c             mceliece_extension_multiply
+  vector_paper/gaussian.c              mceliece_eliminate)
+
+set(sliced_hooks sliced_multiply_run sliced_butterflies sliced_transposed_butterflies)
+pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE reference SOURCES
+  ${software_keccak} software/mceliece/benes.c software/mceliece/bitsliced.c
+  software/mceliece/bitsliced_runs.c   ${sliced_hooks}
+  software/mceliece/block_product.c    add_block_product
+  software/mceliece/control_bits.c     mceliece_control_bits
+  software/mceliece/decode.c           mceliece_decode
+  software/mceliece/error_positions.c  error_positions_repeat error_positions_set
+  software/mceliece/error_vector.c     mceliece_random_error
+  software/mceliece/fft.c software/mceliece/fft_constants.c
+  software/mceliece/goppa_polynomial.c mceliece_goppa_polynomial
+  software/mceliece/locator.c          mceliece_locator
+  software/mceliece/parity_columns.c
+  software/mceliece/public_key.c       mceliece_public_key
+  software/mceliece/sort.c             sort63
+  software/mceliece/sort_runs.c        sort_runs
+  software/mceliece/square_inverse.c
+  software/mceliece/syndrome_blocked.c mceliece_blocked_variant
+  software/mceliece/systemize.c        mceliece_systemize
+  software/mceliece/variants.c         mceliece_variants)
+
+# `best` takes the sort and the locator from one block each, so they are listed apart.
+set(tyrca ${tyrca_keccak}
+  tyrca/mceliece/locator.c             mceliece_locator)
+set(cache_first
+  cache/mceliece/control_bits.c        mceliece_control_bits
+  cache/mceliece/decode.c              mceliece_decode
+  cache/mceliece/elimination.c cache/mceliece/field_arrays.c
+  cache/mceliece/goppa_polynomial.c    mceliece_goppa_polynomial)
+set(cache_rest
+  cache/mceliece/pairs.c cache/mceliece/pairs_flip.c
+  cache/mceliece/public_key.c          mceliece_public_key
+  cache/mceliece/syndrome_planes.c
+  cache/mceliece/systemize.c           mceliece_systemize
+  cache/mceliece/variants.c            mceliece_variants
+  cache/mceliece/window.c cache/mceliece/workspace.c)
+set(mckeycutter
+  mckeycutter/mceliece/f/search.c      ONLY MCELIECE_F
+  mckeycutter/mceliece/keypair.c       kem_keypair
+  mckeycutter/mceliece/plain/search.c  ONLY MCELIECE_PLAIN
+  mckeycutter/mceliece/sort_runs.c     sort_runs)
+set(vector_first
+  vector/mceliece/bitsliced_runs.c     ${sliced_hooks}
+  vector/mceliece/block_product.c      add_block_product
+  vector/mceliece/error_positions.c    error_positions_repeat error_positions_set)
+set(vector_rest
+  vector/mceliece/syndrome_blocked.c   mceliece_blocked_variant)
+
+set(on_software SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software)
+pqvp_declare_backend(tyrca ${on_software} SOURCES ${tyrca})
+pqvp_declare_backend(cache ${on_software} SOURCES ${cache_first}
+  cache/mceliece/locator.c             mceliece_locator
+  ${cache_rest})
+pqvp_declare_backend(mckeycutter ${on_software} SOURCES ${mckeycutter})
+pqvp_declare_backend(vector ${on_software} SOURCES ${vector_first}
+  vector/mceliece/locator.c            mceliece_locator
+  vector/mceliece/sort_runs.c          sort_runs
+  ${vector_rest})
+pqvp_declare_backend(best ${on_software} SOURCES
+  ${vector_first} ${vector_rest} ${cache_first} ${cache_rest} ${mckeycutter} ${tyrca})
+
+# ---- HQC ----
+
+set(pke_hooks hqc_pke_public_key hqc_pke_encrypt hqc_pke_decrypt)
+set(sampling_hooks hqc_stream_start hqc_sample_h
+  hqc_sample_by_remainder hqc_sample_by_scaling hqc_sample_by_rejection)
+pqvp_declare_backend(reference SCHEMES ${PQVP_HQC_SCHEMES} SOURCES ${portable_keccak}
+  hqc/gf256_multiply.c                 gf256_multiply
+  hqc/pke.c                            ${pke_hooks}
+  hqc/reed_solomon.c                   hqc_reed_solomon_encode hqc_reed_solomon_decode
+  hqc/ring_multiply.c                  hqc_ring_multiply
+  hqc/sampling.c                       ${sampling_hooks}
+  hqc/sparse.c                         hqc_ring_from_sparse
+  hqc/word_product.c                   hqc_word_product)
+
+pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES} BASE reference PAPER SOURCES
+  tyrca_paper/gf256_multiply.c         gf256_multiply
+  tyrca_paper/keccak.c                 keccak_permute
+  tyrca_paper/word_product.c           hqc_word_product)
+
+pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} BASE reference SOURCES ${software_keccak}
+  software/hqc/add_sparse.c            hqc_add_sparse
+  software/hqc/horner.c
+  software/hqc/inner_decode.c          hqc_decode_inner
+  software/hqc/inner_encode.c          hqc_add_inner_codewords
+  software/hqc/lanes.c software/hqc/memcpy.c
+  software/hqc/order.c                 hqc_sort
+  software/hqc/pke.c                   ${pke_hooks}
+  software/hqc/product.c               hqc_multiply_by_sparse
+  software/hqc/reed_solomon.c          hqc_reed_solomon_encode hqc_reed_solomon_decode
+  software/hqc/sampling.c              ${sampling_hooks}
+  software/hqc/search.c                hqc_mask_if_listed)
+
+set(vector
+  vector/hqc/add_sparse.c              hqc_add_sparse
+  vector/hqc/inner_decode.c            hqc_decode_inner
+  vector/hqc/order.c                   hqc_sort
+  vector/hqc/product.c                 hqc_multiply_by_sparse
+  vector/hqc/search.c                  hqc_mask_if_listed
+  vector/hqc/unit.c)
+
+set(on_software SCHEMES ${PQVP_HQC_SCHEMES} BASE software)
+pqvp_declare_backend(tyrca ${on_software} SOURCES ${tyrca_keccak}
+  tyrca/hqc/leaf.S                     hqc_leaf_product
+  karatsuba/hqc/product.c              hqc_multiply_by_sparse)
+pqvp_declare_backend(zbc ${on_software} SOURCES
+  zbc/hqc/leaf.c                       hqc_leaf_product
+  karatsuba/hqc/product.c              hqc_multiply_by_sparse)
+pqvp_declare_backend(vector ${on_software} SOURCES ${vector})
+pqvp_declare_backend(best ${on_software} SOURCES ${tyrca_keccak} ${vector})
+
+# ---- FrodoKEM ----
+
+set(pke_hooks frodo_pke_keypair frodo_pke_encrypt frodo_pke_decrypt)
+set(product_hooks frodo_hold frodo_write_back frodo_add_dot_products frodo_add_scaled_rows)
+pqvp_declare_backend(reference SCHEMES ${PQVP_FRODO_SCHEMES} SOURCES ${portable_keccak}
+  frodo/pke.c                          ${pke_hooks}
+  frodo/product.c                      ${product_hooks})
+
+pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} BASE reference PAPER SOURCES
+  csram_paper/product.c                ${product_hooks})
+
+set(generate_hooks frodo_start_batches frodo_generate_batch)
+set(batch_hooks frodo_add_batch_times_s frodo_add_s_times_batch)
+set(small_hooks frodo_add_wide_times_tall frodo_add_wide_times_transposed)
+pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} BASE reference SOURCES
+  ${software_keccak}
+  software/frodo/aes/first_rounds.c    ONLY FRODO_AES
+  software/frodo/aes/generate.c        ${generate_hooks} ONLY FRODO_AES
+  software/frodo/batch_products.c      ${batch_hooks}
+  software/frodo/packing.c             frodo_pack_groups frodo_unpack_groups
+  software/frodo/pke.c                 ${pke_hooks}
+  software/frodo/sampling.c            frodo_shape_noise
+  software/frodo/shake/generate.c      ${generate_hooks} ONLY FRODO_SHAKE
+  software/frodo/small_products.c      ${small_hooks}
+  software/frodo/whole_products.c      frodo_add_a_times_s frodo_add_s_times_a
+  ../frodo/kem.c)  # This portable file is listed to get -O2, where the baseline has -O1.
+
+set(vector
+  vector/frodo/aes/generate.c          ${generate_hooks} ONLY FRODO_AES
+  vector/frodo/aes/slices.S            ONLY FRODO_AES
+  vector/frodo/batch_products.c        ${batch_hooks}
+  vector/frodo/packing.c               frodo_pack_groups frodo_unpack_groups
+  vector/frodo/sampling.c              frodo_shape_noise
+  vector/frodo/shake/generate.c        ${generate_hooks} ONLY FRODO_SHAKE
+  vector/frodo/shake/permute_rows.S    ONLY FRODO_SHAKE
+  vector/frodo/small_products.c        ${small_hooks})
+
+set(on_software SCHEMES ${PQVP_FRODO_SCHEMES} BASE software)
+pqvp_declare_backend(tyrca ${on_software} SOURCES ${tyrca_keccak}
+  tyrca/frodo/shake/generate.c         ${generate_hooks} ONLY FRODO_SHAKE)
+pqvp_declare_backend(vector ${on_software} SOURCES ${vector})
+pqvp_declare_backend(csram ${on_software} SOURCES
+  csram/frodo/batch_products.c         ${batch_hooks}
+  csram/frodo/rows.S
+  csram/frodo/shake/generate.c         ${generate_hooks} ONLY FRODO_SHAKE
+  csram/frodo/shake/permute_rows.S     ONLY FRODO_SHAKE
+  csram/frodo/small_products.c         ${small_hooks})
+pqvp_declare_backend(best ${on_software} SOURCES ${tyrca_keccak} ${vector}
+  best/frodo/shake/rows.S              ONLY FRODO_SHAKE
+  best/frodo/shake/whole_products.c    frodo_add_a_times_s frodo_add_s_times_a ONLY FRODO_SHAKE)

@@ -2,8 +2,7 @@
 // or 1.
 
 #include "firmware/crypto/kem.h"
-
-#include "firmware/crypto/frodo/pke.h"
+#include "firmware/crypto/frodo/hooks.h"
 #include "firmware/crypto/random.h"
 #include "firmware/crypto/symmetric/sha3.h"
 #include "firmware/crypto/words.h"

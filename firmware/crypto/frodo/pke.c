@@ -1,7 +1,5 @@
-#include "firmware/crypto/frodo/pke.h"
-
+#include "firmware/crypto/frodo/hooks.h"
 #include "firmware/crypto/frodo/noise.h"
-#include "firmware/crypto/frodo/product.h"
 #include "firmware/crypto/words.h"
 
 enum { DOMAIN_KEY_NOISE = 0x5f, DOMAIN_ENCRYPTION_NOISE = 0x96 };

@@ -1,7 +1,7 @@
 // As in the designers' portable code, each pass of an inner loop serves several rows. The short
 // loops are unrolled so that their arrays stay in registers.
 
-#include "firmware/crypto/frodo/product.h"
+#include "firmware/crypto/frodo/hooks.h"
 
 enum { DOT_ROWS = 4 };
 

@@ -2,13 +2,9 @@
 
 // GF(256), modulo z^8 + z^4 + z^3 + z^2 + 1. This is not the field of AES.
 
-#include <stddef.h>
-#include <stdint.h>
+#include "firmware/crypto/hqc/hooks.h"
 
 enum { GF256_POLYNOMIAL = 0x11d, GF256_Z = 2 };
-
-// Kernel.
-uint8_t gf256_multiply(uint8_t a, uint8_t b);
 
 uint8_t gf256_inverse(uint8_t a);  // 0 gives 0.
 

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/hqc/pke.h"
-#include "firmware/crypto/hqc/sampling.h"
+#include "firmware/crypto/hqc/hooks.h"
 #include "firmware/crypto/kem.h"
 #include "firmware/crypto/random.h"
 

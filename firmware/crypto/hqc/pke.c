@@ -1,10 +1,8 @@
-#include "firmware/crypto/hqc/pke.h"
-
 #include <pqvp/hints.h>
 #include <string.h>
 
+#include "firmware/crypto/hqc/hooks.h"
 #include "firmware/crypto/hqc/reed_muller.h"
-#include "firmware/crypto/hqc/reed_solomon.h"
 
 static void make_dense(struct hqc_dense* out, const struct hqc_sparse* sparse) {
   PQVP_REGION_BEGIN("make_dense");

@@ -1,9 +1,8 @@
-#include "firmware/crypto/hqc/reed_solomon.h"
-
 #include <string.h>
 
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/hqc/gf256.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 enum { PARITY_BYTES = HQC_RS_BYTES - HQC_MESSAGE_BYTES, DELTA = PARITY_BYTES / 2 };
 

@@ -29,9 +29,3 @@ static inline const uint8_t* hqc_ring_bytes(const struct hqc_dense* element) {
 }
 
 void hqc_ring_add(struct hqc_dense* sum, const struct hqc_dense* term);
-
-// Kernel.
-void hqc_ring_from_sparse(struct hqc_dense* out, const struct hqc_sparse* sparse);
-
-// Kernel.
-void hqc_ring_multiply(struct hqc_dense* out, const struct hqc_dense* a, const struct hqc_dense* b);

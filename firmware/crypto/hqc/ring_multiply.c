@@ -1,7 +1,7 @@
 // The designers' dense product: Karatsuba all the way down to single words.
 
+#include "firmware/crypto/hqc/hooks.h"
 #include "firmware/crypto/hqc/ring.h"
-#include "firmware/crypto/hqc/word_product.h"
 
 // A level takes four times its larger half. Rounding up adds under a word at each of ten levels.
 enum { SCRATCH_WORDS = 4 * (HQC_RING_WORDS + 10) };

@@ -1,7 +1,6 @@
-#include "firmware/crypto/hqc/sampling.h"
-
 #include "firmware/crypto/bytes.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 void hqc_stream_start(struct sponge* stream, const uint8_t* seed, size_t bytes, uint8_t domain) {
   shake256_start(stream);

@@ -1,7 +1,7 @@
 // Every position is tried against every word, so that no address depends on a position.
 
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/hqc/ring.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 // On RV32, a 64-bit shift by a variable amount compiles to a branch.
 static uint64_t bit_within_word(uint32_t position) {

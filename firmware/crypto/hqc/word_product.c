@@ -2,9 +2,8 @@
 // table of the multiples of `b`. It is written for 64-bit machines, and works in 64 bits
 // throughout.
 
-#include "firmware/crypto/hqc/word_product.h"
-
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 enum { DIGIT_BITS = 4, DIGITS = 1 << DIGIT_BITS, TABLE_BITS = 64 - DIGIT_BITS };
 

@@ -2,13 +2,11 @@
 // permutations of half the size. Looking up a table at a secret index would leak, so every
 // composition of permutations is a sort.
 
-#include "firmware/crypto/mceliece/control_bits.h"
-
 #include <string.h>
 
 #include "firmware/crypto/bytes.h"
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/mceliece/sort.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 // Three entries of this many bits fit in a word, so that one sort can move two tables.
 enum { NARROW_BITS = 10, NARROW_SIZE = 1 << NARROW_BITS };

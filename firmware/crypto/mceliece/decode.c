@@ -1,10 +1,9 @@
 // The regions are the steps that Nugier and Migliore list, under their names, and the check.
 
-#include "firmware/crypto/mceliece/decode.h"
-
 #include <string.h>
 
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/support.h"
 
 enum { T = MCELIECE_T, SYNDROMES = 2 * T };

@@ -1,7 +1,6 @@
-#include "firmware/crypto/mceliece/error_vector.h"
-
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/field.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/random.h"
 
 // Where n = q, no candidate is out of range and none are drawn to spare.

@@ -1,4 +1,4 @@
-#include "firmware/crypto/mceliece/field.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 // Horner's rule.
 gf gf_evaluate(const gf polynomial[MCELIECE_T + 1], gf point) {

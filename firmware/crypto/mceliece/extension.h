@@ -2,7 +2,7 @@
 
 // GF(2^m)[y]/F(y). An element is t coefficients, of which the constant term comes first.
 
-#include "firmware/crypto/mceliece/field.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 // The terms of F(y) below y^t.
 static const struct {
@@ -11,7 +11,3 @@ static const struct {
 } modulus_terms[] = {MCELIECE_EXTENSION_TERMS};
 
 enum { MODULUS_TERM_COUNT = sizeof modulus_terms / sizeof *modulus_terms };
-
-// Kernel: the product, with its reduction.
-void mceliece_extension_multiply(gf out[MCELIECE_T], const gf a[MCELIECE_T],
-                                 const gf b[MCELIECE_T]);

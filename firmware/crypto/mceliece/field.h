@@ -14,6 +14,3 @@ static inline gf gf_load(const uint8_t* bytes) { return (gf)(load16(bytes) % MCE
 gf gf_multiply(gf a, gf b);
 gf gf_square(gf a);
 gf gf_inverse(gf a);  // 0 gives 0.
-
-// Kernel: evaluates a polynomial of degree t, whose constant term comes first.
-gf gf_evaluate(const gf polynomial[MCELIECE_T + 1], gf point);

@@ -4,8 +4,7 @@
 // below. A wrapper around an inline function would change the baseline's code and its cycles.
 
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/mceliece/gaussian.h"
-#include "firmware/crypto/mceliece/matrix.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 static void prepare_row_updates(void);
 

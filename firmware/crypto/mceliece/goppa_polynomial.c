@@ -1,9 +1,8 @@
-#include "firmware/crypto/mceliece/goppa_polynomial.h"
-
 #include <string.h>
 
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/extension.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { T = MCELIECE_T };
 

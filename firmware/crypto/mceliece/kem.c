@@ -1,12 +1,10 @@
 // Classic McEliece, round 4 (2022-10-23). Key generation is in keypair.c.
 
-#include "firmware/crypto/kem.h"
-
 #include <string.h>
 
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/mceliece/decode.h"
-#include "firmware/crypto/mceliece/error_vector.h"
+#include "firmware/crypto/kem.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/secret_key.h"
 #include "firmware/crypto/mceliece/syndrome.h"
 #include "firmware/crypto/symmetric/sha3.h"

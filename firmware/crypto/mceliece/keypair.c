@@ -1,12 +1,8 @@
-// Kernel: key generation as a whole.
-
 #include <pqvp/hints.h>
 #include <string.h>
 
 #include "firmware/crypto/kem.h"
-#include "firmware/crypto/mceliece/control_bits.h"
-#include "firmware/crypto/mceliece/goppa_polynomial.h"
-#include "firmware/crypto/mceliece/public_key.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/secret_key.h"
 #include "firmware/crypto/random.h"
 

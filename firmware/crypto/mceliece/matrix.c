@@ -1,7 +1,6 @@
-#include "firmware/crypto/mceliece/matrix.h"
-
 #include <pqvp/memory.h>
 
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 static uint32_t matrix[MCELIECE_ROWS][MCELIECE_ROW_WORDS] PQVP_UNINITIALIZED;

@@ -1,7 +1,6 @@
-#include "firmware/crypto/mceliece/public_key.h"
-
 #include <pqvp/hints.h>
 
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/public_key_steps.h"
 #include "firmware/crypto/mceliece/support.h"
 

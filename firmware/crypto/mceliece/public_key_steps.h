@@ -6,9 +6,7 @@
 
 #include <pqvp/hints.h>
 
-#include "firmware/crypto/mceliece/gaussian.h"
-#include "firmware/crypto/mceliece/matrix.h"
-#include "firmware/crypto/mceliece/public_key.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/semi_systematic.h"
 #include "firmware/crypto/mceliece/systematic_form.h"
 

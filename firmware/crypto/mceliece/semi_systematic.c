@@ -2,7 +2,7 @@
 
 #include "firmware/crypto/bytes.h"
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/mceliece/matrix.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 // A secret column is held as a word with that one bit set, never as a number: on RV32, a 64-bit
 // shift by a variable amount compiles to a branch.

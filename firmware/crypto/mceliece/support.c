@@ -1,7 +1,7 @@
 #include "firmware/crypto/mceliece/support.h"
 
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/mceliece/sort.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 bool mceliece_permutation_from_keys(uint16_t pi[MCELIECE_Q], const uint8_t keys[4 * MCELIECE_Q]) {
   uint64_t pairs[MCELIECE_Q];

@@ -20,6 +20,3 @@ struct mceliece_variant {
 extern const struct mceliece_variant mceliece_reference_variant;
 extern const struct mceliece_variant mceliece_no_identity_variant;
 extern const struct mceliece_variant mceliece_transposed_variant;
-
-// Kernel: the variants that the image offers. The first is the default, and a null ends the list.
-extern const struct mceliece_variant* const mceliece_variants[];

@@ -1,6 +1,6 @@
 #include <stddef.h>
 
-#include "firmware/crypto/mceliece/syndrome.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 const struct mceliece_variant* const mceliece_variants[] = {
     &mceliece_reference_variant, &mceliece_no_identity_variant, &mceliece_transposed_variant, NULL};

@@ -1,4 +1,4 @@
-#include "firmware/crypto/symmetric/keccak.h"
+#include "firmware/crypto/symmetric/hooks.h"
 
 enum { ROUNDS = 24 };
 

@@ -7,8 +7,20 @@ pqvp_add_firmware(leak_flows SOURCES leak_flows.c)
 pqvp_add_firmware(leak_probe SOURCES leak_probe.c)
 
 # No known seed makes an f set's elimination fail, so its retries are tested on a plain set.
-pqvp_add_firmware(mckeycutter_retries SOURCES ${PQVP_KERNELS_OF_mceliece348864f-mckeycutter})
-target_link_libraries(mckeycutter_retries PRIVATE kem_app mceliece348864)
+pqvp_declare_backend(retries SCHEMES mceliece348864 BASE software SOURCES
+  mckeycutter/mceliece/f/search.c
+  mckeycutter/mceliece/keypair.c kem_keypair
+  mckeycutter/mceliece/sort_runs.c sort_runs)
+add_program(mckeycutter_retries mceliece348864-retries kem_app)
+
+# The tests build these two to see the errors. Each lists the wrong hooks for its file.
+pqvp_declare_backend(unlisted SCHEMES hqc-128 BASE reference PAPER SOURCES tyrca_paper/keccak.c)
+pqvp_declare_backend(undefined SCHEMES hqc-128 BASE reference PAPER SOURCES
+  tyrca_paper/keccak.c keccak_permute gf256_multiply)
+foreach(fault IN ITEMS unlisted undefined)
+  add_program(${fault}_hook hqc-128-${fault} kem_app)
+  set_target_properties(${fault}_hook PROPERTIES EXCLUDE_FROM_ALL ON)
+endforeach()
 
 foreach(scheme IN LISTS PQVP_MCELIECE_PLAIN_SCHEMES)
   add_library(${scheme}-kernels-main OBJECT mceliece_kernels.c)

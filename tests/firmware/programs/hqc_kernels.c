@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "firmware/crypto/backends/software/hqc/element.h"
-#include "firmware/crypto/backends/software/hqc/inner_code.h"
+#include "firmware/crypto/hqc/hooks.h"
 #include "firmware/crypto/hqc/reed_muller.h"
-#include "firmware/crypto/hqc/reed_solomon.h"
 
 enum { PATTERNS = 10, CORRECTABLE = (HQC_RS_BYTES - HQC_MESSAGE_BYTES) / 2 };
 

@@ -10,8 +10,7 @@
 #include <string.h>
 
 #include "firmware/crypto/mceliece/extension.h"
-#include "firmware/crypto/mceliece/gaussian.h"
-#include "firmware/crypto/mceliece/matrix.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 static int multiply_pairs(const char* path) {
   FILE* file = fopen(path, "rb");

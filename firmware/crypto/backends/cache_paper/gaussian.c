@@ -1,12 +1,11 @@
 // The reference's elimination, with each row update as the paper's three instructions.
 
-#include "firmware/crypto/mceliece/gaussian.h"
-
 #include <pqvp/cache.h>
 
 #include "firmware/crypto/backends/cache_paper/matrix_slots.h"
 #include "firmware/crypto/bytes.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 CACHE_INLINE void add_row_if(uint32_t bit, uint8_t* target, const uint8_t* source,
                              const struct slots* rows, size_t lines) {

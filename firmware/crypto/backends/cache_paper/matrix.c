@@ -1,8 +1,7 @@
-#include "firmware/crypto/mceliece/matrix.h"
-
 #include <pqvp/cache.h>
 
 #include "firmware/crypto/backends/cache_paper/matrix_slots.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 struct slots matrix_slots;
 

@@ -1,10 +1,9 @@
 // FrodoKEM's matrix products by 16-bit multiply-accumulate in the C-SRAM. As in the paper, the core
 // sums the lanes of a dot product.
 
-#include "firmware/crypto/frodo/product.h"
-
 #include <pqvp/csram.h>
 
+#include "firmware/crypto/frodo/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum { LANES = CSRAM_LINE_BYTES / sizeof(uint16_t), ROW_LINES = FRODO_N / LANES };

@@ -1,9 +1,9 @@
 // The Keccak permutation, on the Keccak unit. As in the paper, the whole state goes in and comes
 // back each time.
 
-#include "firmware/crypto/symmetric/keccak.h"
-
 #include <pqvp/tyrca.h>
+
+#include "firmware/crypto/symmetric/hooks.h"
 
 void keccak_permute(uint64_t lanes[KECCAK_LANES]) {
   for (uint32_t i = 0; i < KECCAK_LANES; ++i) {

@@ -1,8 +1,8 @@
 // The leaf of HQC's Karatsuba, on the R-Unit.
 
-#include "firmware/crypto/hqc/word_product.h"
-
 #include <pqvp/tyrca.h>
+
+#include "firmware/crypto/hqc/hooks.h"
 
 void hqc_word_product(uint64_t product[2], uint64_t a, uint64_t b) {
   const uint32_t word0 = tyrca_ring_low((uint32_t)a, (uint32_t)b);

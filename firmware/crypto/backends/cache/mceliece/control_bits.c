@@ -2,10 +2,9 @@
 // permutations of half the size. All those of a level lie interleaved in one set of pairs, as their
 // bits do in a layer, so a layer is one plane. Every composition of permutations is a sort.
 
-#include "firmware/crypto/mceliece/control_bits.h"
-
 #include "firmware/crypto/backends/cache/mceliece/pairs.h"
 #include "firmware/crypto/backends/software/common/byte_strings.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 // The tables of a level, each with an entry on either side. The first three move in sorts, and a
 // flip may spoil the planes after them.

@@ -1,14 +1,12 @@
 // Decodes in the support's order. A product of bit arrays costs the cache so little that Horner's
 // rule beats an FFT.
 
-#include "firmware/crypto/mceliece/decode.h"
-
 #include "firmware/crypto/backends/cache/mceliece/count_ones.h"
 #include "firmware/crypto/backends/cache/mceliece/field_arrays.h"
 #include "firmware/crypto/backends/cache/mceliece/pairs.h"
 #include "firmware/crypto/backends/software/common/byte_strings.h"
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
-#include "firmware/crypto/backends/software/mceliece/locator.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum {

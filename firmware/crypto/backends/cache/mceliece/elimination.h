@@ -3,7 +3,7 @@
 // Gaussian elimination in the cache, which adds a whole strip of a row in one step.
 
 #include "firmware/crypto/backends/cache/mceliece/workspace.h"
-#include "firmware/crypto/mceliece/public_key.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum {
   ROW_STRIPS = (MCELIECE_VECTOR_BYTES + STRIP_BYTES - 1) / STRIP_BYTES,

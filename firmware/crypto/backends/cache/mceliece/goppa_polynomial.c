@@ -2,14 +2,12 @@
 // finds it from 2t of them. The trace of a square is the square of the trace, so only the odd
 // powers are made, each by one product of bit arrays with the matrix of beta^2.
 
-#include "firmware/crypto/mceliece/goppa_polynomial.h"
-
 #include "firmware/crypto/backends/cache/mceliece/field_arrays.h"
 #include "firmware/crypto/backends/software/common/byte_strings.h"
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/software/mceliece/decode_field.h"
-#include "firmware/crypto/backends/software/mceliece/locator.h"
 #include "firmware/crypto/mceliece/extension.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 // The matrix is cut into square tiles, each a strip of halfwords. The cache copies and adds whole

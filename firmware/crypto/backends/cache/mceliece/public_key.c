@@ -2,8 +2,8 @@
 
 #include "firmware/crypto/backends/cache/mceliece/pairs.h"
 #include "firmware/crypto/backends/software/common/byte_strings.h"
-#include "firmware/crypto/backends/software/mceliece/systemize.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum { KEY_PLANES = 32 };

@@ -1,13 +1,12 @@
 // The planes of a bit array of field elements are rows of the parity-check matrix, so the cache
 // fills m rows with each product.
 
-#include "firmware/crypto/backends/software/mceliece/systemize.h"
-
 #include <pqvp/hints.h>
 
 #include "firmware/crypto/backends/cache/mceliece/elimination.h"
 #include "firmware/crypto/backends/cache/mceliece/field_arrays.h"
 #include "firmware/crypto/backends/software/common/byte_strings.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum { M = MCELIECE_M, ROW_BYTES = ROW_STRIPS * STRIP_BYTES };

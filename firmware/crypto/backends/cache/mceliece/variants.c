@@ -1,7 +1,7 @@
 #include <stddef.h>
 
 #include "firmware/crypto/backends/cache/mceliece/syndrome_planes.h"
-#include "firmware/crypto/backends/software/mceliece/syndrome_blocked.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 const struct mceliece_variant* const mceliece_variants[] = {
     &mceliece_planes_variant,      &mceliece_blocked_variant,    &mceliece_reference_variant,

@@ -5,7 +5,7 @@
 #include <pqvp/csram.h>
 
 #include "firmware/crypto/backends/software/common/byte_strings.h"
-#include "firmware/crypto/backends/software/frodo/kernels.h"
+#include "firmware/crypto/frodo/hooks.h"
 
 enum { LANES = CSRAM_LINE_BYTES / sizeof(uint16_t) };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The product at the leaves of Karatsuba. The assembler reads this too.
+// The size of the operands of hqc_leaf_product. These are macros because the assembler reads them.
 
 #if HQC_LEVEL == 1
 #define LEAF_WORDS 35
@@ -11,14 +11,4 @@
 #else
 #define LEAF_WORDS 29
 #define KARATSUBA_LEVELS 6
-#endif
-
-#ifndef __ASSEMBLER__
-
-#include <stdint.h>
-
-// Kernel. The product overlaps neither operand.
-void hqc_leaf_product(uint32_t product[2 * LEAF_WORDS], const uint32_t a[LEAF_WORDS],
-                      const uint32_t b[LEAF_WORDS]);
-
 #endif

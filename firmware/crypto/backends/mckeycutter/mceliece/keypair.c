@@ -3,7 +3,7 @@
 
 #include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
 #include "firmware/crypto/kem.h"
-#include "firmware/crypto/mceliece/control_bits.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/random.h"
 
 void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {

@@ -5,7 +5,7 @@
 #include <pqvp/encodings/mckeycutter.h>
 #include <stddef.h>
 
-#include "firmware/crypto/mceliece/public_key.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/secret_key.h"
 
 #define SET_NUMBER_OF(set) MCKEYCUTTER_SET_##set

@@ -1,6 +1,5 @@
-#include "firmware/crypto/backends/software/common/keccak_blocks.h"
-
 #include "firmware/crypto/backends/software/common/byte_strings.h"
+#include "firmware/crypto/symmetric/hooks.h"
 
 void keccak_absorb_blocks(uint64_t lanes[KECCAK_LANES], size_t rate, const uint8_t* in,
                           size_t blocks) {

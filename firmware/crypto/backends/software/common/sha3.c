@@ -2,9 +2,8 @@
 // state is in the structure, so any number may be open, copied or dropped.
 
 #include "firmware/crypto/symmetric/sha3.h"
-
 #include "firmware/crypto/backends/software/common/byte_strings.h"
-#include "firmware/crypto/backends/software/common/keccak_blocks.h"
+#include "firmware/crypto/symmetric/hooks.h"
 
 static void open_sponge(struct sponge* sponge, size_t rate, uint8_t suffix) {
 #pragma GCC unroll 50

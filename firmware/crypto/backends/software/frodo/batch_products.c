@@ -7,8 +7,8 @@
 #include <pqvp/memory.h>
 #include <stdbool.h>
 
-#include "firmware/crypto/backends/software/frodo/kernels.h"
 #include "firmware/crypto/backends/software/frodo/multiply_add.h"
+#include "firmware/crypto/frodo/hooks.h"
 
 enum {
   SUM_BITS = 26,

@@ -2,7 +2,7 @@
 
 // Where a group's bytes lie among its entries, for code that is unrolled over a group.
 
-#include "firmware/crypto/backends/software/frodo/kernels.h"
+#include "firmware/crypto/frodo/hooks.h"
 
 enum { GROUP_BYTES = FRODO_MODULUS_BITS };
 

@@ -1,9 +1,7 @@
-// The encryption scheme on the kernels of kernels.h, which take whole matrices as they lie.
-
-#include "firmware/crypto/frodo/pke.h"
+// The encryption scheme on hooks that take whole matrices, so that none has to be transposed.
 
 #include "firmware/crypto/backends/software/common/byte_strings.h"
-#include "firmware/crypto/backends/software/frodo/kernels.h"
+#include "firmware/crypto/frodo/hooks.h"
 #include "firmware/crypto/frodo/noise.h"
 
 enum { KEY_DOMAIN = 0x5f, ENCRYPTION_DOMAIN = 0x96 };

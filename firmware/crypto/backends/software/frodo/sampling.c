@@ -3,7 +3,7 @@
 // bit b of the magnitude is the parity of every 2^b-th answer.
 
 #include "firmware/crypto/backends/software/common/unaligned.h"
-#include "firmware/crypto/backends/software/frodo/kernels.h"
+#include "firmware/crypto/frodo/hooks.h"
 
 #define BOTH_LANES(value) ((value) * 0x00010001U)
 

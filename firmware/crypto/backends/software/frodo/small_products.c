@@ -1,8 +1,8 @@
 // Eight sums at a time stay in registers. A secret key may hold any entries, so these products
 // cannot count on small samples.
 
-#include "firmware/crypto/backends/software/frodo/kernels.h"
 #include "firmware/crypto/backends/software/frodo/multiply_add.h"
+#include "firmware/crypto/frodo/hooks.h"
 
 enum { ROWS = 2, COLUMNS = 4, UNROLLED = 8 };
 

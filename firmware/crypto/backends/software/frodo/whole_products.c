@@ -3,7 +3,7 @@
 #include <pqvp/hints.h>
 #include <stdbool.h>
 
-#include "firmware/crypto/backends/software/frodo/kernels.h"
+#include "firmware/crypto/frodo/hooks.h"
 
 _Static_assert(FRODO_N % FRODO_BATCH_STEP == 0, "the last batch is whole steps too");
 
@@ -14,7 +14,7 @@ static bool advance(struct frodo_batch* batch, const uint8_t* seed_a) {
   if (left == 0) return false;
   batch->count = left < FRODO_BATCH_ROWS ? left : FRODO_BATCH_ROWS;
   PQVP_REGION_BEGIN("generate_a");
-  if (batch->first == 0) frodo_generate_start(seed_a);
+  if (batch->first == 0) frodo_start_batches(seed_a);
   frodo_generate_batch(batch);
   PQVP_REGION_END();
   return true;

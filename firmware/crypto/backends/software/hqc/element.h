@@ -2,7 +2,7 @@
 
 // Ring elements as 32-bit words, and what the secret vectors do to them.
 
-#include "firmware/crypto/hqc/ring.h"
+#include "firmware/crypto/hqc/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum {
@@ -31,10 +31,3 @@ static inline void reduce_into(any_word out[ELEMENT_WORDS], const uint32_t* poly
   memcpy(out + excess, polynomial + excess, (ELEMENT_WORDS - excess) * sizeof *out);
   out[ELEMENT_WORDS - 1] &= UINT32_MAX >> SPARE_BITS;
 }
-
-// Kernel.
-void hqc_add_sparse(struct hqc_dense* sum, const struct hqc_sparse* term);
-
-// Kernel: multiplies `count` elements in place, and prepares the factor only once.
-void hqc_multiply_by_sparse(struct hqc_dense* elements, size_t count,
-                            const struct hqc_sparse* factor);

@@ -3,8 +3,8 @@
 // may borrow from the next, which a bias undoes afterwards.
 
 #include "firmware/crypto/backends/software/hqc/element.h"
-#include "firmware/crypto/backends/software/hqc/inner_code.h"
 #include "firmware/crypto/backends/software/hqc/order.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 enum { CODEWORD_WORDS = 4, LANE_BITS = 8, BIAS = 128, EACH_BYTE = 0x01010101 };
 

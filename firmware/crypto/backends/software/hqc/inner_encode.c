@@ -1,5 +1,5 @@
 #include "firmware/crypto/backends/software/hqc/element.h"
-#include "firmware/crypto/backends/software/hqc/inner_code.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 // Bit t of a codeword is the byte's top bit plus the parity of (byte AND t). The low five bits of
 // the byte give a pattern within a word, and the next two say which words are its complement.

@@ -2,10 +2,8 @@
 
 // Ordering secret numbers below 2^31.
 
-#include <stddef.h>
-#include <stdint.h>
-
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 // How far `a` falls short of `b`, or zero, negated.
 static inline uint32_t shortfall(uint32_t a, uint32_t b) {
@@ -14,6 +12,3 @@ static inline uint32_t shortfall(uint32_t a, uint32_t b) {
 }
 
 static inline uint32_t greater_of(uint32_t a, uint32_t b) { return a - shortfall(a, b); }
-
-// Kernel: the least comes first.
-void hqc_sort(uint32_t* keys, size_t count);

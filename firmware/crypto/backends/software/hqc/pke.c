@@ -1,11 +1,8 @@
 // The encryption scheme on whole words, with the secret vectors left as positions.
 
-#include "firmware/crypto/hqc/pke.h"
-
 #include "firmware/crypto/backends/software/common/byte_strings.h"
 #include "firmware/crypto/backends/software/hqc/element.h"
-#include "firmware/crypto/backends/software/hqc/inner_code.h"
-#include "firmware/crypto/hqc/reed_solomon.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 static void add_secret(struct hqc_dense* sum, const struct hqc_sparse* secret) {
   PQVP_REGION_BEGIN("make_dense");

@@ -1,11 +1,10 @@
 // The outer code, with a polynomial's terms or its points of evaluation in bitsliced lanes.
 
-#include "firmware/crypto/hqc/reed_solomon.h"
-
 #include <string.h>
 
 #include "firmware/crypto/backends/software/hqc/lanes.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 enum {
   CHECKS = HQC_RS_BYTES - HQC_MESSAGE_BYTES,

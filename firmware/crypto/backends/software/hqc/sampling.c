@@ -1,10 +1,8 @@
 // The streams are squeezed straight into place, and the search for repeats is a kernel.
 
-#include "firmware/crypto/hqc/sampling.h"
-
-#include "firmware/crypto/backends/software/hqc/search.h"
 #include "firmware/crypto/bytes.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 enum { CANDIDATE_BYTES = 3, UNBIASED_CANDIDATES = (1 << 8 * CANDIDATE_BYTES) / HQC_N * HQC_N };
 

@@ -1,6 +1,5 @@
-#include "firmware/crypto/backends/software/hqc/search.h"
-
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 // Only a difference of zero borrows from the top bit.
 uint32_t hqc_mask_if_listed(uint32_t position, const uint32_t* list, size_t count) {

@@ -1,12 +1,10 @@
 #pragma once
 
-// GF(2^m), 32 elements at a time. Bit i of word k is bit k of element i.
+// GF(2^m), 32 elements at a time, as the `sliced_gf` of hooks.h.
 
 #include <stdbool.h>
 
-#include "firmware/crypto/mceliece/field.h"
-
-typedef uint32_t sliced_gf[MCELIECE_M];
+#include "firmware/crypto/mceliece/hooks.h"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `k` is declared.
 #define UNROLLED_FOR(k, count) _Pragma("GCC unroll 26") for (int k = 0; (k) < (count); ++(k))

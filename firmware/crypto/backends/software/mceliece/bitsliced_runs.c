@@ -1,6 +1,4 @@
 #include "firmware/crypto/backends/software/mceliece/bitsliced_product.h"
-// After the options that the product sets.
-#include "firmware/crypto/backends/software/mceliece/bitsliced_runs.h"
 
 void sliced_multiply_run(sliced_gf* products, const sliced_gf* a, const sliced_gf* b, size_t b_step,
                          size_t count) {

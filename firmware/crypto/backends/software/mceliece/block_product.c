@@ -1,9 +1,8 @@
 // Sums for four rows stay in registers while the rows of `right` go by. Each is multiplied by a
 // bit of `left`, which has been spread to a byte so that one load fetches it.
 
-#include "firmware/crypto/backends/software/mceliece/block_product.h"
-
 #include "firmware/crypto/backends/software/mceliece/unrolled.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { TILE_ROWS = 4, TILE_WORDS = 4, BYTE_BITS = 8 };
 

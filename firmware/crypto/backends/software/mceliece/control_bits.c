@@ -7,11 +7,9 @@
 // - Sorting by J(x ^ 1) brings what stood at J(y) to y ^ 1, with no sort to invert J.
 // - What lies ahead of x ^ 1 mirrors what lies behind x, which saves the last doubling.
 
-#include "firmware/crypto/mceliece/control_bits.h"
-
-#include "firmware/crypto/backends/software/mceliece/sort_runs.h"
 #include "firmware/crypto/backends/software/mceliece/unrolled.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { Q = MCELIECE_Q, PAIRS = Q / 2, LAYER_BYTES = PAIRS / 8 };
 

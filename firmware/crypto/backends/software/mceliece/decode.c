@@ -1,12 +1,10 @@
 // Decodes in the field's order, where FFTs give the syndromes and the roots. Only bits go through
 // the Benes network, and the support is never built.
 
-#include "firmware/crypto/mceliece/decode.h"
-
 #include "firmware/crypto/backends/software/mceliece/benes.h"
-#include "firmware/crypto/backends/software/mceliece/bitsliced_runs.h"
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/software/mceliece/fft.h"
-#include "firmware/crypto/backends/software/mceliece/locator.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum { T = MCELIECE_T, WORDS = FFT_WORDS };

@@ -1,6 +1,5 @@
-#include "firmware/crypto/backends/software/mceliece/error_positions.h"
-
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum { T = MCELIECE_T, HALF = (T + 1) / 2, BATCH = 16 };

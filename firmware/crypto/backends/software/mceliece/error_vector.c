@@ -1,7 +1,5 @@
-#include "firmware/crypto/mceliece/error_vector.h"
-
-#include "firmware/crypto/backends/software/mceliece/error_positions.h"
 #include "firmware/crypto/mceliece/field.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/random.h"
 #include "firmware/crypto/words.h"
 

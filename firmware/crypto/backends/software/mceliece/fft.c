@@ -3,7 +3,7 @@
 
 #include "firmware/crypto/backends/software/mceliece/fft.h"
 
-#include "firmware/crypto/backends/software/mceliece/bitsliced_runs.h"
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/words.h"
 
 enum {

@@ -2,7 +2,7 @@
 // polynomial to match. The sums of the others are the twiddles, and their images under x^2 + x are
 // the basis of the next depth.
 
-#include "firmware/crypto/backends/software/mceliece/bitsliced_runs.h"
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/software/mceliece/decode_field.h"
 #include "firmware/crypto/backends/software/mceliece/decode_inverse.h"
 #include "firmware/crypto/backends/software/mceliece/fft.h"

@@ -2,12 +2,11 @@
 // constant terms of its powers, and Berlekamp-Massey finds it from 2t of them. Those come by baby
 // and giant steps: term 16j + i is the linear form "constant term of beta^(16j) x" at x = beta^i.
 
-#include "firmware/crypto/mceliece/goppa_polynomial.h"
-
 #include "firmware/crypto/backends/software/mceliece/decode_field.h"
 #include "firmware/crypto/backends/software/mceliece/decode_inverse.h"
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/extension.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { T = MCELIECE_T, BABY_STEPS = 16, TERMS = 2 * T };
 

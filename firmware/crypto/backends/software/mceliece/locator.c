@@ -1,6 +1,6 @@
 // Berlekamp-Massey on bitsliced polynomials. Lane t - j holds the term x^j, for j from 1 to t.
 
-#include "firmware/crypto/backends/software/mceliece/bitsliced_runs.h"
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/software/mceliece/decode_field.h"
 #include "firmware/crypto/backends/software/mceliece/locator_steps.h"
 #include "firmware/crypto/words.h"

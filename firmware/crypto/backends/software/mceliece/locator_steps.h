@@ -4,8 +4,8 @@
 // x^t are dropped: they matter only once the length has passed t, and it never shrinks.
 
 #include "firmware/crypto/backends/software/mceliece/decode_inverse.h"
-#include "firmware/crypto/backends/software/mceliece/locator.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { FIELD_POLYNOMIAL = MCELIECE_M == 12 ? 0x1009 : 0x201b };
 

@@ -4,7 +4,7 @@
 
 #include <pqvp/hints.h>
 
-#include "firmware/crypto/backends/software/mceliece/bitsliced_runs.h"
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 
 enum { M = MCELIECE_M, T = MCELIECE_T };
 

@@ -3,8 +3,8 @@
 // The parity-check matrix, some columns at a time. So that its left square ends on a whole block,
 // it starts with PADDING rows and columns of zeros.
 
-#include "firmware/crypto/backends/software/mceliece/block_product.h"
 #include "firmware/crypto/mceliece/field.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { PADDING = SQUARE_ROWS - MCELIECE_ROWS };
 

@@ -1,6 +1,6 @@
 #include <pqvp/hints.h>
 
-#include "firmware/crypto/backends/software/mceliece/systemize.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/support.h"
 
 bool mceliece_public_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],

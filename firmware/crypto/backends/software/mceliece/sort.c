@@ -1,8 +1,7 @@
 // The sort behind the field ordering: Batcher's merge exchange, without idle iterations.
 
-#include "firmware/crypto/mceliece/sort.h"
-
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 static inline void order(uint64_t* low, uint64_t* high) {
   const uint64_t a = *low;

@@ -1,6 +1,5 @@
-#include "firmware/crypto/backends/software/mceliece/sort_runs.h"
-
 #include "firmware/crypto/backends/software/mceliece/sort_networks.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { Q = MCELIECE_Q };
 

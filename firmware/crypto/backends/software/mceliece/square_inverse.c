@@ -7,7 +7,7 @@
 #include "firmware/crypto/backends/software/mceliece/parity_columns.h"
 #include "firmware/crypto/backends/software/mceliece/unrolled.h"
 #include "firmware/crypto/bytes.h"
-#include "firmware/crypto/mceliece/matrix.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/semi_systematic.h"
 #include "firmware/crypto/words.h"
 

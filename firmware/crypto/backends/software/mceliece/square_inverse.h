@@ -2,8 +2,7 @@
 
 #include <stdbool.h>
 
-#include "firmware/crypto/backends/software/mceliece/block_product.h"
-#include "firmware/crypto/mceliece/public_key.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 // Inverts the left square of the parity-check matrix, which it uses up. An f set first moves its
 // last pivots, also in `ordering`, and needs the word after the square. False if a pivot is

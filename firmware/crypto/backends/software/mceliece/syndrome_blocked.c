@@ -1,8 +1,7 @@
 // A word of the key costs a load, an AND and an XOR. Rows may be misaligned, which the core allows.
 
-#include "firmware/crypto/backends/software/mceliece/syndrome_blocked.h"
-
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/systematic_form.h"
 
 enum {
@@ -10,7 +9,7 @@ enum {
   ROW_WORDS = ROW_BYTES / 4,
   SPARE_BYTES = ROW_BYTES % 4,
   GROUPS = 4,  // Of four rows, which one pointer can reach.
-  BLOCK_ROWS = 4 * GROUPS,
+  PASS_ROWS = 4 * GROUPS,
   STRIDE_WORDS = 12,
 };
 
@@ -37,9 +36,9 @@ enum {
 
 // One bit for each row. The spare bytes of a row are read as the end of its last four.
 static uint32_t multiply_block(const uint8_t* rows, const uint32_t* tail) {
-  uint32_t sums[BLOCK_ROWS];
+  uint32_t sums[PASS_ROWS];
   const uint8_t* groups[GROUPS];
-  UNROLLED_FOR(row, BLOCK_ROWS) sums[row] = 0;
+  UNROLLED_FOR(row, PASS_ROWS) sums[row] = 0;
   UNROLLED_FOR(g, GROUPS) groups[g] = rows + (4 * g + 2) * ROW_BYTES;
 
   const uint32_t* end = tail + ROW_WORDS / STRIDE_WORDS * STRIDE_WORDS;
@@ -60,9 +59,9 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
   tail[ROW_WORDS] = 0;
   mceliece_copy_head(ciphertext, error);
   mceliece_copy_tail((uint8_t*)tail, error);
-  for (size_t row = 0; row < MCELIECE_ROWS; row += BLOCK_ROWS) {
+  for (size_t row = 0; row < MCELIECE_ROWS; row += PASS_ROWS) {
     // A last block that is short starts early, and drops the rows that it repeats.
-    const size_t first = row + BLOCK_ROWS <= MCELIECE_ROWS ? row : MCELIECE_ROWS - BLOCK_ROWS;
+    const size_t first = row + PASS_ROWS <= MCELIECE_ROWS ? row : MCELIECE_ROWS - PASS_ROWS;
     const uint32_t bits = multiply_block(public_key + first * ROW_BYTES, tail) >> (row - first);
     store16(ciphertext + row / 8, load16(ciphertext + row / 8) ^ bits);
   }

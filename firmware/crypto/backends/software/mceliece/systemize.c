@@ -1,12 +1,11 @@
 // The key is the inverse of the matrix's left square times its other columns. Those are made a
 // strip at a time, and only once the attempt is known to succeed.
 
-#include "firmware/crypto/backends/software/mceliece/systemize.h"
-
 #include <pqvp/hints.h>
 
 #include "firmware/crypto/backends/software/mceliece/parity_columns.h"
 #include "firmware/crypto/backends/software/mceliece/square_inverse.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum { KEY_WORDS = (MCELIECE_K + 31) / 32, STRIP_WORDS = ROW_STRIDE / 4 * 4 };

@@ -1,6 +1,6 @@
 #include <stddef.h>
 
-#include "firmware/crypto/backends/software/mceliece/syndrome_blocked.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 const struct mceliece_variant* const mceliece_variants[] = {
     &mceliece_blocked_variant, &mceliece_reference_variant, &mceliece_no_identity_variant,

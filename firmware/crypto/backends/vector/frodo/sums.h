@@ -3,9 +3,9 @@
 // Eight vectors of 16-bit sums, in v0, v2 and so on to v14. Every product adds multiples of a
 // vector to them, by a column of a wide matrix, so none needs a sum across lanes.
 
-#include "firmware/crypto/backends/software/frodo/kernels.h"
 #include "firmware/crypto/backends/software/frodo/multiply_add.h"
 #include "firmware/crypto/backends/vector/frodo/length.h"
+#include "firmware/crypto/frodo/hooks.h"
 
 // Loads ("vl") or stores ("vs") the sums. Element i of sum k is at first[k * between + i * within].
 #define MOVE_SUMS(direction, first, between, within)                                     \

@@ -1,9 +1,9 @@
 // The Walsh-Hadamard transform of a block's votes, in registers. A copy is loaded as a mask, and
 // the partners of a butterfly meet by slides. The first four stages fit in bytes.
 
-#include "firmware/crypto/backends/software/hqc/inner_code.h"
 #include "firmware/crypto/backends/vector/hqc/unit.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 enum { ENTRIES = 128, HALF = ENTRIES / 2 };
 

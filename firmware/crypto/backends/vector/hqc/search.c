@@ -1,7 +1,6 @@
-#include "firmware/crypto/backends/software/hqc/search.h"
-
 #include "firmware/crypto/backends/vector/hqc/unit.h"
 #include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/hqc/hooks.h"
 
 // This is called for every position, and works for any VLEN, so it only turns the unit on.
 uint32_t hqc_mask_if_listed(uint32_t position, const uint32_t* list, size_t count) {

@@ -1,10 +1,9 @@
 // A register holds one plane of several bitsliced elements. Strided accesses gather them, and cost
 // no more than others on a 32-bit port.
 
-#include "firmware/crypto/backends/software/mceliece/bitsliced_runs.h"
-
 #include <pqvp/vector.h>
 
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/vector/mceliece/strip_length.h"
 
 #define INLINE static inline __attribute__((always_inline))

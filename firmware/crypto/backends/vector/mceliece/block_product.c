@@ -1,12 +1,11 @@
 // Each element is one row's sum for one word. A column of `left` is then a mask, under which a
 // single instruction adds a word of `right` to all the rows that take it.
 
-#include "firmware/crypto/backends/software/mceliece/block_product.h"
-
 #include <pqvp/vector.h>
 
 #include "firmware/crypto/backends/software/mceliece/unrolled.h"
 #include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { TILE_WORDS = 3, STRIDE_BYTES = 4 * ROW_STRIDE };
 

@@ -1,8 +1,7 @@
-#include "firmware/crypto/backends/software/mceliece/error_positions.h"
-
 #include <pqvp/vector.h>
 
 #include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { T = MCELIECE_T };
 

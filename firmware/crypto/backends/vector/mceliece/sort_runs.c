@@ -1,13 +1,12 @@
 // Each lane takes a group of its own through the network. A strided access costs no more than any
 // other, so the lanes may lie across the runs or along them.
 
-#include "firmware/crypto/backends/software/mceliece/sort_runs.h"
-
 #include <pqvp/vector.h>
 #include <stdbool.h>
 
 #include "firmware/crypto/backends/software/mceliece/sort_networks.h"
 #include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 enum { Q = MCELIECE_Q };
 

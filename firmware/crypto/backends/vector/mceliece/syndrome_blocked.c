@@ -1,23 +1,22 @@
 // Works in bytes, which cost no more than words, so rows may have any length and alignment.
 
-#include "firmware/crypto/backends/software/mceliece/syndrome_blocked.h"
-
 #include <pqvp/vector.h>
 
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/systematic_form.h"
 
-enum { ROW_BYTES = MCELIECE_KEY_ROW_BYTES, BLOCK_ROWS = 16 };
+enum { ROW_BYTES = MCELIECE_KEY_ROW_BYTES, PASS_ROWS = 16 };
 
 // Leaves a byte for each row, with the parity of its product. Register i sums row i.
-static void multiply_block(uint8_t sums[BLOCK_ROWS], const uint8_t* rows, const uint8_t* tail) {
-  UNROLLED_FOR(row, BLOCK_ROWS) PQVP_VECTOR_ASM("vmv.s.x v%0, zero", "i"(row));
+static void multiply_block(uint8_t sums[PASS_ROWS], const uint8_t* rows, const uint8_t* tail) {
+  UNROLLED_FOR(row, PASS_ROWS) PQVP_VECTOR_ASM("vmv.s.x v%0, zero", "i"(row));
   for (size_t first = 0, length; first < ROW_BYTES; first += length) {
     length = STRIP_LENGTH("e8, m8", ROW_BYTES - first);
     PQVP_VECTOR_ASM("vle8.v v16, (%0)", "r"(tail + first));
     const uint8_t* strip = rows + first;
-    UNROLLED_FOR(row, BLOCK_ROWS) {
+    UNROLLED_FOR(row, PASS_ROWS) {
       PQVP_VECTOR_ASM(
           "vle8.v v24, (%1)\n"
           "vand.vv v24, v24, v16\n"
@@ -27,7 +26,7 @@ static void multiply_block(uint8_t sums[BLOCK_ROWS], const uint8_t* rows, const 
       __asm__("" : "+r"(strip));  // One addition for each row, however long.
     }
   }
-  UNROLLED_FOR(row, BLOCK_ROWS) sums[row] = (uint8_t)VECTOR_RESULT("vmv.x.s %0, v%1", "i"(row));
+  UNROLLED_FOR(row, PASS_ROWS) sums[row] = (uint8_t)VECTOR_RESULT("vmv.x.s %0, v%1", "i"(row));
 }
 
 // Strips have a whole number of bytes of the ciphertext, as they are all of one power of two.
@@ -58,9 +57,9 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
 
   pqvp_vector_enable();
   (void)STRIP_LENGTH("e8, m8", 1);
-  for (size_t row = 0; row < MCELIECE_ROWS; row += BLOCK_ROWS) {
+  for (size_t row = 0; row < MCELIECE_ROWS; row += PASS_ROWS) {
     // A last block that is short starts early.
-    const size_t first = row + BLOCK_ROWS <= MCELIECE_ROWS ? row : MCELIECE_ROWS - BLOCK_ROWS;
+    const size_t first = row + PASS_ROWS <= MCELIECE_ROWS ? row : MCELIECE_ROWS - PASS_ROWS;
     multiply_block(sums + first, public_key + first * ROW_BYTES, tail);
   }
   add_parities(ciphertext, sums);

@@ -6,8 +6,7 @@
 #pragma GCC optimize("no-schedule-insns", "no-tree-reassoc", "no-tree-ter", "rename-registers")
 
 #include "firmware/crypto/backends/karatsuba/hqc/leaf.h"
-
-#include <stddef.h>
+#include "firmware/crypto/hqc/hooks.h"
 
 #define INLINE static inline __attribute__((always_inline))
 #define WITH_ZBC(instruction) ".option push\n.option arch, +zbc\n" instruction "\n.option pop"
@@ -92,7 +91,6 @@ INLINE void two_levels(uint32_t* product, const uint32_t* a, const uint32_t* b, 
   karatsuba(product, a, b, words, one_level);
 }
 
-void hqc_leaf_product(uint32_t product[2 * LEAF_WORDS], const uint32_t a[LEAF_WORDS],
-                      const uint32_t b[LEAF_WORDS]) {
+void hqc_leaf_product(uint32_t* product, const uint32_t* a, const uint32_t* b) {
   karatsuba(product, a, b, LEAF_WORDS, two_levels);
 }

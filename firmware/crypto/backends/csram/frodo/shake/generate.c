@@ -16,7 +16,7 @@ static struct {
 
 static struct row_head head;
 
-void frodo_generate_start(const uint8_t seed[FRODO_SEED_A_BYTES]) {
+void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) {
   head = row_head_of(seed);
   for (uint32_t i = 0; i < 32; ++i)
     csram_broadcast32(csram_line_of(states.powers_of_two[i]), 1U << i);

@@ -6,7 +6,7 @@
 
 #include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
 #include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
-#include "firmware/crypto/backends/software/mceliece/systemize.h"
+#include "firmware/crypto/mceliece/hooks.h"
 
 static bool make_public_key(uint8_t* public_key, struct secret_record* record) {
   gf g[MCELIECE_T + 1];

@@ -6,7 +6,7 @@
 // the state. So no S-box of the second round sees both, and the state after it is the sum of a part
 // for the row and a part for the column.
 
-#include "firmware/crypto/backends/software/frodo/kernels.h"
+#include "firmware/crypto/frodo/hooks.h"
 #include "firmware/crypto/symmetric/aes128.h"
 
 enum { FIRST_ROUNDS = 2, BLOCK_ENTRIES = 8, ROW_BLOCKS = FRODO_N / BLOCK_ENTRIES };

@@ -36,7 +36,7 @@ static struct tables* aligned_tables(void) {
   return (struct tables*)(arena + (0 - (uintptr_t)(arena + BASE)) % ALIGNMENT);
 }
 
-void frodo_generate_start(const uint8_t seed[FRODO_SEED_A_BYTES]) {
+void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) {
   aes128_set_key(&aes, seed);
   frodo_column_parts(column_parts, &aes);
   struct tables* tables = aligned_tables();

@@ -5,7 +5,7 @@ enum { RATE = 4 * RATE_WORDS, WHOLE_BLOCKS = ROW_WORDS / RATE_WORDS, TAIL = 4 * 
 
 static struct row_head head;
 
-void frodo_generate_start(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_head_of(seed); }
+void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_head_of(seed); }
 
 void frodo_generate_batch(struct frodo_batch* batch) {
   for (uint32_t i = 0; i < batch->count; ++i) {

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "firmware/crypto/backends/software/common/keccak_blocks.h"
-#include "firmware/crypto/backends/software/frodo/kernels.h"
+#include "firmware/crypto/frodo/hooks.h"
+#include "firmware/crypto/symmetric/hooks.h"
 
 enum { RATE_WORDS = 42, HEAD_WORDS = 5, ROW_WORDS = FRODO_N / 2 };
 

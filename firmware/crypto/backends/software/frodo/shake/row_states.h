@@ -1,6 +1,6 @@
 #pragma once
 
-// Kernel: Keccak-f[1600] on the states of several rows at once. Each word of the states is a vector
+// Keccak-f[1600] on the states of several rows at once. Each word of the states is a vector
 // with an element for each row, and some lanes are complemented.
 
 #include "firmware/crypto/backends/software/common/keccak_complement.h"

@@ -5,7 +5,7 @@
 
 static struct row_head head;
 
-void frodo_generate_start(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_head_of(seed); }
+void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_head_of(seed); }
 
 static inline __attribute__((always_inline)) void squeeze(uint16_t* out, uint32_t words) {
   tyrca_keccak_permute();

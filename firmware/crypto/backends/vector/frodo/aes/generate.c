@@ -17,7 +17,7 @@ static struct aes_state column_parts[ROW_BLOCKS] PQVP_UNINITIALIZED;
 static uint32_t keys[1 + MIXING_ROUNDS][STATE_BITS] PQVP_UNINITIALIZED;
 static uint32_t states[2 * STATE_BITS * MAX_REGISTER_WORDS] PQVP_UNINITIALIZED;
 
-void frodo_generate_start(const uint8_t seed[FRODO_SEED_A_BYTES]) {
+void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) {
   aes128_set_key(&aes, seed);
   frodo_column_parts(column_parts, &aes);
   for (size_t round = 1; round <= MIXING_ROUNDS; ++round) {

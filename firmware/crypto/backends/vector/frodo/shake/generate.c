@@ -8,7 +8,7 @@
 static struct row_head head;
 static uint32_t states[KECCAK_WORDS * MAX_REGISTER_WORDS] PQVP_UNINITIALIZED;
 
-void frodo_generate_start(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_head_of(seed); }
+void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_head_of(seed); }
 
 static void start_rows(uint32_t first, size_t register_words) {
 #pragma GCC unroll 50
