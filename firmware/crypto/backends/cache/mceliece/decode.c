@@ -1,7 +1,6 @@
 // Decodes in the support's order. A product of bit arrays costs the cache so little that Horner's
 // rule beats an FFT.
 
-#include "firmware/crypto/backends/cache/mceliece/count_ones.h"
 #include "firmware/crypto/backends/cache/mceliece/field_arrays.h"
 #include "firmware/crypto/backends/cache/mceliece/pairs.h"
 #include "firmware/crypto/backends/software/common/byte_strings.h"

@@ -5,8 +5,7 @@
 
 #include "firmware/crypto/backends/cache/mceliece/elimination.h"
 
-#include "firmware/crypto/backends/cache/mceliece/count_ones.h"
-#include "firmware/crypto/backends/cache/mceliece/window.h"
+#include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/semi_systematic.h"
 #include "firmware/crypto/words.h"

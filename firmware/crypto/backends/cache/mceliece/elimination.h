@@ -34,3 +34,7 @@ CACHE_INLINE size_t strip_lines(size_t strip, size_t line_bytes) {
 // Brings the matrix to the form (I | T), and for an f set moves columns in `ordering` as it does in
 // the matrix. False if that cannot be done.
 bool make_systematic(struct matrix* matrix, struct mceliece_ordering* ordering);
+
+// The f sets' step, on a matrix in echelon form: swaps the last 32 pivot columns to the front of
+// their window, there and in `ordering`. False if an earlier pivot is out of its place.
+bool move_window_pivots(struct matrix* matrix, struct mceliece_ordering* ordering);

@@ -1,7 +1,6 @@
 // The transpose unit turns the window's 64 columns into planes, which are exchanged whole.
 
-#include "firmware/crypto/backends/cache/mceliece/window.h"
-
+#include "firmware/crypto/backends/cache/mceliece/elimination.h"
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/semi_systematic.h"
 #include "firmware/crypto/words.h"

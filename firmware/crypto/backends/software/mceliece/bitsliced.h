@@ -55,3 +55,9 @@ static inline __attribute__((always_inline)) uint32_t sliced_sum_of_lanes(const 
   UNROLLED_FOR(k, 16) words[k] = k < MCELIECE_M ? a[k] : 0;
   return parities_of_sixteen(words);
 }
+
+static inline uint32_t count_ones(uint32_t word) {
+  word -= word >> 1 & 0x55555555;
+  word = (word & 0x33333333) + (word >> 2 & 0x33333333);
+  return ((word + (word >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}

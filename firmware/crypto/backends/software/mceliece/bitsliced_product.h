@@ -6,16 +6,15 @@
 #pragma GCC optimize("no-schedule-insns", "no-tree-reassoc", "no-tree-ter")
 
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
-
-#define SLICED_INLINE static inline __attribute__((always_inline))
+#include "firmware/crypto/backends/software/mceliece/unrolled.h"
 
 enum { LOW_PLANES = (MCELIECE_M + 1) / 2, HIGH_PLANES = MCELIECE_M - LOW_PLANES };
 
 // Loading an operand again is cheaper than spilling it.
-SLICED_INLINE void forget_loads(void) { __asm__ volatile("" ::: "memory"); }
+INLINE void forget_loads(void) { __asm__ volatile("" ::: "memory"); }
 
 // Clears planes m to m + excess - 1, by z^12 = z^3 + 1 or z^13 = z^4 + z^3 + z + 1.
-SLICED_INLINE void reduce_planes(uint32_t* wide, int excess) {
+INLINE void reduce_planes(uint32_t* wide, int excess) {
   UNROLLED_FOR(step, excess) {
     const int k = excess - 1 - step;
     const uint32_t high = wide[MCELIECE_M + k];
@@ -29,17 +28,17 @@ SLICED_INLINE void reduce_planes(uint32_t* wide, int excess) {
   }
 }
 
-SLICED_INLINE void add_plane_products(uint32_t* sum, const uint32_t* a, uint32_t b, int count) {
+INLINE void add_plane_products(uint32_t* sum, const uint32_t* a, uint32_t b, int count) {
   UNROLLED_FOR(k, count) sum[k] ^= a[k] & b;
 }
 
-SLICED_INLINE uint32_t sum_of_halves(const sliced_gf a, int k) {
+INLINE uint32_t sum_of_halves(const sliced_gf a, int k) {
   return k < HIGH_PLANES ? a[k] ^ a[LOW_PLANES + k] : a[k];
 }
 
 // One level of Karatsuba: with y = z^LOW_PLANES, the product is
 // (1 + y)(a0 b0 + y a1 b1) + y (a0 + a1)(b0 + b1).
-SLICED_INLINE void multiply_planes(sliced_gf product, const sliced_gf a, const sliced_gf b) {
+INLINE void multiply_planes(sliced_gf product, const sliced_gf a, const sliced_gf b) {
   uint32_t wide[MCELIECE_M + LOW_PLANES], high[HIGH_PLANES], low[LOW_PLANES];
   UNROLLED_FOR(k, MCELIECE_M + LOW_PLANES) wide[k] = 0;
   UNROLLED_FOR(k, HIGH_PLANES) high[k] = a[LOW_PLANES + k];

@@ -7,7 +7,7 @@ void sliced_multiply_run(sliced_gf* products, const sliced_gf* a, const sliced_g
   }
 }
 
-SLICED_INLINE void butterfly(sliced_gf low, sliced_gf high, const sliced_gf twiddle) {
+INLINE void butterfly(sliced_gf low, sliced_gf high, const sliced_gf twiddle) {
   sliced_gf sum;
   multiply_planes(sum, high, twiddle);
   UNROLLED_FOR(k, MCELIECE_M) {
@@ -18,7 +18,7 @@ SLICED_INLINE void butterfly(sliced_gf low, sliced_gf high, const sliced_gf twid
   }
 }
 
-SLICED_INLINE void transposed_butterfly(sliced_gf low, sliced_gf high, const sliced_gf twiddle) {
+INLINE void transposed_butterfly(sliced_gf low, sliced_gf high, const sliced_gf twiddle) {
   sliced_gf sum, product;
   UNROLLED_FOR(k, MCELIECE_M) sum[k] = low[k] ^ high[k];
   UNROLLED_FOR(k, MCELIECE_M) low[k] = sum[k];
@@ -27,8 +27,8 @@ SLICED_INLINE void transposed_butterfly(sliced_gf low, sliced_gf high, const sli
   UNROLLED_FOR(k, MCELIECE_M) high[k] = product[k];
 }
 
-SLICED_INLINE void run_level(bool transposed, sliced_gf* values, size_t count,
-                             const sliced_gf* twiddles, size_t half) {
+INLINE void run_level(bool transposed, sliced_gf* values, size_t count, const sliced_gf* twiddles,
+                      size_t half) {
   for (sliced_gf *low = values, *end = values + count; low != end; low += half) {
     for (const sliced_gf* twiddle = twiddles; twiddle != twiddles + half; ++twiddle, ++low) {
       if (transposed) {

@@ -61,10 +61,7 @@ static void find_syndromes(gf syndromes[2 * T], uint32_t usable[WORDS],
 static uint32_t error_weight(const uint32_t bits[WORDS]) {
   uint32_t weight = 0;
   for (size_t w = 0; 32 * w < MCELIECE_N; ++w) {
-    uint32_t word = w < MCELIECE_N / 32 ? bits[w] : bits[w] % (1U << MCELIECE_N % 32);
-    word -= word >> 1 & 0x55555555;
-    word = (word & 0x33333333) + (word >> 2 & 0x33333333);
-    weight += ((word + (word >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+    weight += count_ones(w < MCELIECE_N / 32 ? bits[w] : bits[w] % (1U << MCELIECE_N % 32));
   }
   return weight;
 }

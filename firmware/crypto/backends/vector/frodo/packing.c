@@ -3,7 +3,7 @@
 
 #include "firmware/crypto/backends/software/frodo/packing.h"
 
-#include "firmware/crypto/backends/vector/frodo/length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 
 enum { ENTRY_STRIDE = FRODO_GROUP_ENTRIES * sizeof(uint16_t) };
 

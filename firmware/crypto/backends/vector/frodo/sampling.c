@@ -1,6 +1,6 @@
 // Each entry of the table is a comparison, whose result is the carry into the magnitudes.
 
-#include "firmware/crypto/backends/vector/frodo/length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 #include "firmware/crypto/frodo/hooks.h"
 
 static const uint16_t table[] = {FRODO_NOISE_TABLE};

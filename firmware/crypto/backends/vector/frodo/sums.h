@@ -4,7 +4,7 @@
 // vector to them, by a column of a wide matrix, so none needs a sum across lanes.
 
 #include "firmware/crypto/backends/software/frodo/multiply_add.h"
-#include "firmware/crypto/backends/vector/frodo/length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 #include "firmware/crypto/frodo/hooks.h"
 
 // Loads ("vl") or stores ("vs") the sums. Element i of sum k is at first[k * between + i * within].

@@ -1,12 +1,9 @@
 // A register holds one plane of several bitsliced elements. Strided accesses gather them, and cost
 // no more than others on a 32-bit port.
 
-#include <pqvp/vector.h>
-
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
-#include "firmware/crypto/backends/vector/mceliece/strip_length.h"
-
-#define INLINE static inline __attribute__((always_inline))
+#include "firmware/crypto/backends/software/mceliece/unrolled.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 
 // Register numbers. The first two are each followed by their other planes.
 enum { M = MCELIECE_M, FACTOR = 0, PRODUCT = M, PLANE = 2 * M, TERM };
@@ -58,7 +55,7 @@ void sliced_multiply_run(sliced_gf* products, const sliced_gf* a, const sliced_g
                          size_t count) {
   pqvp_vector_enable();
   for (size_t i = 0, length; i < count; i += length) {
-    length = STRIP_LENGTH("e32, m1", count - i);
+    length = SET_VECTOR_LENGTH("e32, m1", count - i);
     UNROLLED_FOR(k, M) load(FACTOR + k, a[i] + k, sizeof *a);
     if (b_step == 0) {
       multiply_by_shared(*b);
@@ -101,13 +98,13 @@ INLINE void run_level(bool transposed, sliced_gf* values, size_t count, const sl
                       size_t half) {
   pqvp_vector_enable();
   const size_t blocks = count / (2 * half);
-  const bool across = STRIP_LENGTH("e32, m1", blocks) >= STRIP_LENGTH("e32, m1", half);
+  const bool across = SET_VECTOR_LENGTH("e32, m1", blocks) >= SET_VECTOR_LENGTH("e32, m1", half);
   const size_t runs = across ? half : blocks, run_length = across ? blocks : half;
   const size_t step = across ? 2 * half : 1;
   for (size_t run = 0; run < runs; ++run) {
     sliced_gf* first = values + (across ? run : 2 * half * run);
     for (size_t i = 0, length; i < run_length; i += length) {
-      length = STRIP_LENGTH("e32, m1", run_length - i);
+      length = SET_VECTOR_LENGTH("e32, m1", run_length - i);
       butterflies(transposed, first[i * step], first[i * step + half], step * sizeof *values,
                   twiddles + (across ? run : i), across);
     }

@@ -1,10 +1,8 @@
 // Each element is one row's sum for one word. A column of `left` is then a mask, under which a
 // single instruction adds a word of `right` to all the rows that take it.
 
-#include <pqvp/vector.h>
-
 #include "firmware/crypto/backends/software/mceliece/unrolled.h"
-#include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 #include "firmware/crypto/mceliece/hooks.h"
 
 enum { TILE_WORDS = 3, STRIDE_BYTES = 4 * ROW_STRIDE };
@@ -47,7 +45,7 @@ void add_block_product(uint32_t* sums, const uint32_t* left, const uint32_t* rig
   if (blocks == 0 || words == 0) return;
   pqvp_vector_enable();
   uint32_t columns[SQUARE_ROWS];
-  const size_t rows = STRIP_LENGTH("e32, m8", BLOCK_ROWS);
+  const size_t rows = SET_VECTOR_LENGTH("e32, m8", BLOCK_ROWS);
   for (size_t first = 0; first < BLOCK_ROWS; first += rows) {
     transpose(columns, left + first * ROW_STRIDE, blocks);
     uint32_t* tiles = sums + first * ROW_STRIDE;

@@ -1,6 +1,4 @@
-#include <pqvp/vector.h>
-
-#include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 #include "firmware/crypto/mceliece/hooks.h"
 
 enum { T = MCELIECE_T };
@@ -10,7 +8,7 @@ uint32_t error_positions_repeat(const uint32_t positions[T]) {
   pqvp_vector_enable();
   uint32_t matches = 0;
   for (size_t first = 0, length; first < T; first += length) {
-    length = STRIP_LENGTH("e16, m4", T - first);
+    length = SET_VECTOR_LENGTH("e16, m4", T - first);
     PQVP_VECTOR_ASM(
         "vle32.v v8, (%0)\n"
         "vnsrl.wi v4, v8, 0",
@@ -27,7 +25,7 @@ uint32_t error_positions_repeat(const uint32_t positions[T]) {
 void error_positions_set(uint32_t error[ERROR_WORDS], const uint32_t positions[T]) {
   pqvp_vector_enable();
   for (size_t first = 0, length; first < ERROR_WORDS; first += length) {
-    length = STRIP_LENGTH("e32, m8", ERROR_WORDS - first);
+    length = SET_VECTOR_LENGTH("e32, m8", ERROR_WORDS - first);
     PQVP_VECTOR_ASM(
         "vid.v v8\n"
         "vadd.vx v8, v8, %0\n"

@@ -1,12 +1,10 @@
 // Berlekamp-Massey with a 16-bit element for each term. A product goes through the bits of one
 // factor: each makes a mask, under which the other factor is added.
 
-#include <pqvp/vector.h>
-
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/software/mceliece/decode_field.h"
 #include "firmware/crypto/backends/software/mceliece/locator_steps.h"
-#include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 #include "firmware/crypto/words.h"
 
 enum { T = MCELIECE_T };
@@ -54,7 +52,7 @@ static inline uint32_t take_step(struct locator_search* search, uint32_t step, u
   uint32_t sum = step < 2 * T - 1 ? syndromes[-1] : 0;
   correction[-1] = grows & 1;
   for (size_t first = 0, length; first < terms; first += length) {
-    length = STRIP_LENGTH("e16, m8", terms - first);
+    length = SET_VECTOR_LENGTH("e16, m8", terms - first);
     PQVP_VECTOR_ASM(
         "vle16.v v8, (%0)\n"
         "vle16.v v16, (%1)\n"

@@ -1,11 +1,10 @@
 // Each lane takes a group of its own through the network. A strided access costs no more than any
 // other, so the lanes may lie across the runs or along them.
 
-#include <pqvp/vector.h>
 #include <stdbool.h>
 
 #include "firmware/crypto/backends/software/mceliece/sort_networks.h"
-#include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 #include "firmware/crypto/mceliece/hooks.h"
 
 enum { Q = MCELIECE_Q };
@@ -65,7 +64,7 @@ INLINE void pass(uint32_t* out, const uint32_t* in, size_t stride, enum network 
   const size_t run = GROUP * stride;
   const bool across = stride < GROUP;
   const bool mirrored = network == START_MERGE;
-  const size_t length = STRIP_LENGTH("e32, m1", across ? Q / run : stride);
+  const size_t length = SET_VECTOR_LENGTH("e32, m1", across ? Q / run : stride);
   const ptrdiff_t step = across ? (ptrdiff_t)run : 1;
   for (size_t first = 0; first < Q; first += across ? length * run : run) {
     for (size_t offset = 0; offset < stride; offset += across ? 1 : length) {

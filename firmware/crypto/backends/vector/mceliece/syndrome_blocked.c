@@ -1,9 +1,7 @@
 // Works in bytes, which cost no more than words, so rows may have any length and alignment.
 
-#include <pqvp/vector.h>
-
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
-#include "firmware/crypto/backends/vector/mceliece/strip_length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 #include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/systematic_form.h"
 
@@ -13,7 +11,7 @@ enum { ROW_BYTES = MCELIECE_KEY_ROW_BYTES, PASS_ROWS = 16 };
 static void multiply_block(uint8_t sums[PASS_ROWS], const uint8_t* rows, const uint8_t* tail) {
   UNROLLED_FOR(row, PASS_ROWS) PQVP_VECTOR_ASM("vmv.s.x v%0, zero", "i"(row));
   for (size_t first = 0, length; first < ROW_BYTES; first += length) {
-    length = STRIP_LENGTH("e8, m8", ROW_BYTES - first);
+    length = SET_VECTOR_LENGTH("e8, m8", ROW_BYTES - first);
     PQVP_VECTOR_ASM("vle8.v v16, (%0)", "r"(tail + first));
     const uint8_t* strip = rows + first;
     UNROLLED_FOR(row, PASS_ROWS) {
@@ -31,10 +29,10 @@ static void multiply_block(uint8_t sums[PASS_ROWS], const uint8_t* rows, const u
 
 // Strips have a whole number of bytes of the ciphertext, as they are all of one power of two.
 static void add_parities(uint8_t* ciphertext, const uint8_t* sums) {
-  const size_t most = STRIP_LENGTH("e8, m8", SIZE_MAX);
+  const size_t most = SET_VECTOR_LENGTH("e8, m8", SIZE_MAX);
   for (size_t first = 0; first < MCELIECE_ROWS; first += most) {
     const size_t left = MCELIECE_CIPHERTEXT_BYTES * 8 - first;
-    (void)STRIP_LENGTH("e8, m8", left < most ? left : most);
+    (void)SET_VECTOR_LENGTH("e8, m8", left < most ? left : most);
     PQVP_VECTOR_ASM(
         "vle8.v v8, (%0)\n"
         ".irp distance, 4, 2, 1\n"
@@ -56,7 +54,7 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
   for (size_t row = MCELIECE_ROWS; row < sizeof sums; ++row) sums[row] = 0;
 
   pqvp_vector_enable();
-  (void)STRIP_LENGTH("e8, m8", 1);
+  (void)SET_VECTOR_LENGTH("e8, m8", 1);
   for (size_t row = 0; row < MCELIECE_ROWS; row += PASS_ROWS) {
     // A last block that is short starts early.
     const size_t first = row + PASS_ROWS <= MCELIECE_ROWS ? row : MCELIECE_ROWS - PASS_ROWS;

@@ -5,8 +5,8 @@
 #include <pqvp/memory.h>
 
 #include "firmware/crypto/backends/software/frodo/aes/first_rounds.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 #include "firmware/crypto/backends/vector/frodo/aes/slices.h"
-#include "firmware/crypto/backends/vector/frodo/length.h"
 
 enum { ROWS = 32, S_BOX_CONSTANTS = 0x63636363, MIXING_ROUNDS = AES128_ROUNDS - FIRST_ROUNDS - 1 };
 

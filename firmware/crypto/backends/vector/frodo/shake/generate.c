@@ -3,7 +3,7 @@
 #include <pqvp/memory.h>
 
 #include "firmware/crypto/backends/software/frodo/shake/row_states.h"
-#include "firmware/crypto/backends/vector/frodo/length.h"
+#include "firmware/crypto/backends/vector/common/length.h"
 
 static struct row_head head;
 static uint32_t states[KECCAK_WORDS * MAX_REGISTER_WORDS] PQVP_UNINITIALIZED;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <pqvp/vector.h>
 #include <stddef.h>
+
+enum { MAX_REGISTER_WORDS = 4096 / 32 };  // At the largest `vector.vlen`.
 
 // As PQVP_VECTOR_ASM, for instructions that write a scalar to %0.
 #define VECTOR_RESULT(instructions, ...)                                                  \
@@ -12,5 +15,6 @@
     result;                                                                               \
   })
 
-// Sets the vector type, and returns how many of the elements that are left the unit will take.
-#define STRIP_LENGTH(type, left) VECTOR_RESULT("vsetvli %0, %1, " type ", ta, mu", "r"(left))
+// Sets the vector type, as in "e16, m2", and returns how many of `wanted` elements fit.
+#define SET_VECTOR_LENGTH(type, wanted) \
+  VECTOR_RESULT("vsetvli %0, %1, " type ", ta, mu", "r"(wanted))
