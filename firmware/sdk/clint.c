@@ -19,7 +19,7 @@ uint64_t pqvp_clint_time(void) {
 
 void pqvp_clint_set_alarm(uint64_t time) {
   volatile uint32_t* halves = pqvp_register32(MTIMECMP);
-  // In this order, no value on the way is earlier than both the old alarm and the new one.
+  // Writing the halves in this order avoids a spurious interrupt from a half-written time.
   halves[0] = UINT32_MAX;
   halves[1] = (uint32_t)(time >> 32);
   halves[0] = (uint32_t)time;

@@ -15,7 +15,7 @@ static volatile uint32_t* device_register(uint32_t offset) {
   return pqvp_register32(MCKEYCUTTER_BASE + offset);
 }
 
-// Keeps the program's accesses to a job's buffers on their own side of the job.
+// Keeps the program's accesses to a job's buffers from being reordered across the job.
 static void fence(void) { __asm__ volatile("fence" : : : "memory"); }
 
 // Returns whether the job goes on. Clears only the flags that it saw, so that an end which comes
@@ -35,7 +35,7 @@ static struct mckeycutter_result job_result(void) {
                                      .attempts = *device_register(MCKEYCUTTER_REG_ATTEMPTS)};
 }
 
-// The interrupt is a level, so a job that has already ended raises it now.
+// The interrupt is level-triggered, so a job that has already ended raises it now.
 static void enable_interrupt(void) {
   pqvp_plic_enable(MCKEYCUTTER_INTERRUPT, TOP_PRIORITY);
   *device_register(MCKEYCUTTER_REG_ENABLE) = 1;
@@ -95,7 +95,8 @@ static void nap(void) {
   __asm__ volatile("wfi");
 
   *device_register(MCKEYCUTTER_REG_ENABLE) = 0;
-  // The PLIC holds a request until it is claimed. Another device's comes again once completed.
+  // The PLIC keeps a request pending until it is claimed. If this claims another device's request,
+  // that device raises it again after the completion.
   const uint32_t source = pqvp_plic_claim();
   if (source != 0) pqvp_plic_complete(source);
   pqvp_plic_disable(MCKEYCUTTER_INTERRUPT);
@@ -139,7 +140,7 @@ static void handle_trap(struct pqvp_trap* trap) {
   if (source == MCKEYCUTTER_INTERRUPT) {
     mckeycutter_serve_interrupt();
   } else if (!external || source != 0) {
-    pqvp_set_trap_handler(NULL);  // The trap comes again, and pqvp reports it.
+    pqvp_set_trap_handler(NULL);  // The trap repeats with no handler, and pqvp reports it.
   }
   if (source != 0) pqvp_plic_complete(source);
 }

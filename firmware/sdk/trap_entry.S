@@ -42,8 +42,8 @@
 .Lafter_vectors\@:
   .endm
 
-// With no handler installed. It needs no stack, which may be what has gone wrong. Any other trap
-// comes again with mtvec at 0, so that pqvp reports it as it first was.
+// The entry when no handler is installed. It uses no stack, since a bad one may have caused the
+// trap. Any trap but a host call is repeated with mtvec at 0, so that pqvp reports its cause.
   entry pqvp_unhandled_trap_entry
   csrw mscratch, t0
   forward_host_call 1f
@@ -55,7 +55,7 @@
   mret
   .size pqvp_unhandled_trap_entry, . - pqvp_unhandled_trap_entry
 
-// With one. It leaves mscratch to the program.
+// The entry when a handler is installed. It leaves mscratch free for the program.
   entry pqvp_handled_trap_entry
   sw t0, -4(sp)
   forward_host_call 1f

@@ -12,8 +12,8 @@ void pqvp_uart_write(uint8_t byte) {
   *pqvp_register8(DATA) = byte;
 }
 
-// pqvp's board answers OUT1 with the ring indicator once the input has ended. Elsewhere nothing
-// rings, and the wait goes on.
+// While OUT1 is set, pqvp's UART signals the end of the input with the ring indicator. Other
+// platforms never set that bit, so there this waits until a byte comes.
 bool pqvp_uart_await_input(void) {
   *pqvp_register8(MCR) |= MCR_OUT1;
   while (!pqvp_uart_can_read()) {
@@ -23,7 +23,7 @@ bool pqvp_uart_await_input(void) {
 }
 
 uint8_t pqvp_uart_read(void) {
-  // pqvp reports a sleep that nothing can end, where a loop of reads would hang.
+  // Past the end of the input this sleeps, which pqvp reports as an error. Polling would hang.
   while (!pqvp_uart_can_read() && !pqvp_uart_await_input()) __asm__ volatile("wfi");
   return *pqvp_register8(DATA);
 }

@@ -25,7 +25,7 @@ static bool report_failure(const char* action, const struct file* file) {
   return false;
 }
 
-// Such a file could be the draft of another, and would be lost.
+// Output goes first to a temporary file with this suffix, which would overwrite a file so named.
 static bool check_name(const struct file* file) {
   const char* suffix = strrchr(file->path, '.');
   if (suffix == NULL || strcmp(suffix, DRAFT_SUFFIX) != 0) return true;
@@ -105,7 +105,7 @@ bool check_outputs(const struct file* files, size_t count) {
 
 bool write_outputs(const struct file* files, size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    PQVP_PUBLIC(files[i].bytes, files[i].size);  // The user asked for it to leave the platform.
+    PQVP_PUBLIC(files[i].bytes, files[i].size);  // The user asked for these bytes to be written.
     if (!write_draft(&files[i], files[i].size)) {
       remove_drafts(files, i);
       return false;

@@ -9,7 +9,7 @@
 
 struct file {
   const char* path;
-  const char* content;  // For messages: "public key", for one.
+  const char* content;  // What messages call the file, such as "public key".
   uint8_t* bytes;
   size_t size;
 };

@@ -57,7 +57,7 @@ static enum status run_kat(const struct arguments* arguments, const struct excha
   print_field("ct", ciphertext, kem.ciphertext_bytes);
   print_field("ss", sent, kem.shared_secret_bytes);
 
-  PQVP_PUBLIC(received, sizeof received);  // It should be the secret just printed.
+  PQVP_PUBLIC(received, sizeof received);  // It should equal the secret just printed.
   if (well_formed && memcmp(sent, received, sizeof received) == 0) return SUCCESS;
   fputs("error: decapsulation disagrees with encapsulation\n", stderr);
   return KEM_FAILED;

@@ -7,7 +7,7 @@
 
 enum {
   MODULUS = 1 << FRODO_MODULUS_BITS,
-  NOISE_BITS = FRODO_MODULUS_BITS - FRODO_MESSAGE_BITS,  // Those of an entry below the message.
+  NOISE_BITS = FRODO_MODULUS_BITS - FRODO_MESSAGE_BITS,  // The bits of an entry below the message.
 };
 
 void frodo_pack(uint8_t* bytes, const uint16_t* entries, size_t count) {

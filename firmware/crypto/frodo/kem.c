@@ -21,7 +21,7 @@ struct secret_key {
   uint8_t key_digest[FRODO_SECRET_BYTES];
 };
 
-// What a message determines.
+// The values that are derived from a message by hashing.
 struct derived {
   uint8_t noise_seed[NOISE_SEED_BYTES];
   uint8_t secret[FRODO_SECRET_BYTES];
@@ -79,9 +79,9 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
   memcpy(key->rejection_secret, drawn.rejection_secret, FRODO_SECRET_BYTES);
 
   hash(key->public_key.seed_a, FRODO_SEED_A_BYTES, drawn.z, sizeof drawn.z, NULL, 0);
-  PQVP_PUBLIC(key->public_key.seed_a, FRODO_SEED_A_BYTES);  // It heads the public key.
+  PQVP_PUBLIC(key->public_key.seed_a, FRODO_SEED_A_BYTES);  // It is part of the public key.
   frodo_pke_keypair(&key->public_key, &key->matrix, drawn.noise_seed, NOISE_SEED_BYTES);
-  PQVP_PUBLIC(&key->public_key, sizeof key->public_key);  // It is made to be published.
+  PQVP_PUBLIC(&key->public_key, sizeof key->public_key);  // The public key is no secret.
 
   hash_public_key(key->key_digest, &key->public_key);
   copy_by_words(public_key, (const uint8_t*)&key->public_key, sizeof key->public_key);
@@ -99,7 +99,7 @@ bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* publ
   const struct derived derived =
       encrypt((struct frodo_ciphertext*)ciphertext, salted_message, key, key_digest);
   memcpy(ciphertext + SALT_OFFSET, salted_message + FRODO_SECRET_BYTES, SALT_BYTES);
-  PQVP_PUBLIC(ciphertext, CIPHERTEXT_BYTES);  // It is made to be sent.
+  PQVP_PUBLIC(ciphertext, CIPHERTEXT_BYTES);  // The ciphertext is no secret.
   hash_shared_secret(shared_secret, ciphertext, derived.secret);
   PQVP_REGION_END();
   return true;

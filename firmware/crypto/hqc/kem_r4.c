@@ -112,7 +112,7 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
   hqc_sample_h(&h, key->public_key.seed, SEED_BYTES, DOMAIN_STREAM);
   hqc_pke_public_key(key->public_key.s, &h, &x, &y);
 
-  PQVP_PUBLIC(&key->public_key, sizeof key->public_key);  // It is made to be published.
+  PQVP_PUBLIC(&key->public_key, sizeof key->public_key);  // The public key is no secret.
   memcpy(public_key, &key->public_key, sizeof key->public_key);
   PQVP_REGION_END();
 }
@@ -125,7 +125,7 @@ bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* publ
   randombytes(sent->salt, sizeof sent->salt);
 
   encrypt(sent, message, (const struct public_key*)public_key);
-  PQVP_PUBLIC(sent, sizeof *sent);  // It is made to be sent.
+  PQVP_PUBLIC(sent, sizeof *sent);  // The ciphertext is no secret.
   hash_shared_secret(shared_secret, message, sent);
   PQVP_REGION_END();
   return true;

@@ -68,7 +68,7 @@ bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* publ
     PQVP_REGION_BEGIN("syndrome");
     variant->syndrome(ciphertext, public_key, error);
     PQVP_REGION_END();
-    PQVP_PUBLIC(ciphertext, MCELIECE_CIPHERTEXT_BYTES);  // It is made to be sent.
+    PQVP_PUBLIC(ciphertext, MCELIECE_CIPHERTEXT_BYTES);  // The ciphertext is no secret.
     hash_session_key(shared_secret, PREFIX_ACCEPTED, error, ciphertext);
   } else {
     memset(ciphertext, 0, MCELIECE_CIPHERTEXT_BYTES);

@@ -54,6 +54,6 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
   struct secret_key* key = (struct secret_key*)secret_key;
   randombytes(key->seed, SEED_BYTES);
   while (!attempt_keypair(public_key, key)) continue;
-  PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // It is made to be published.
+  PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // The public key is no secret.
   PQVP_REGION_END();
 }

@@ -17,7 +17,7 @@ CACHE_INLINE void add_row_if(uint32_t bit, uint8_t* target, const uint8_t* sourc
 }
 
 CACHE_INLINE bool eliminate(size_t first, size_t end, size_t lines) {
-  const struct slots rows = matrix_slots;  // A copy can stay in registers.
+  const struct slots rows = matrix_slots;  // A local copy can stay in registers.
   for (size_t column = first; column < end; ++column) {
     uint8_t* pivot = data_slot(&rows, column);
     for (size_t row = column + 1; row < MCELIECE_ROWS; ++row) {

@@ -8,7 +8,7 @@ struct slots matrix_slots;
 uint32_t* mceliece_matrix_row(size_t row) { return (uint32_t*)data_slot(&matrix_slots, row); }
 
 CACHE_INLINE void clear_rows(size_t lines) {
-  const struct slots rows = matrix_slots;  // A copy can stay in registers.
+  const struct slots rows = matrix_slots;  // A local copy can stay in registers.
   for (size_t row = 0; row < MCELIECE_ROWS; ++row) cache_set(data_slot(&rows, row), 0, lines);
 }
 

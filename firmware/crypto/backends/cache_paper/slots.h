@@ -13,7 +13,7 @@ enum { PAPER_LINE_BYTES = 64, PAPER_ROW_LINES = 8 };
 struct slots {
   uint8_t* base;
   size_t line_bytes;
-  size_t bytes;  // Of one slot.
+  size_t bytes;  // The size of one slot.
   uint8_t* first;
   size_t run;        // This many slots lie end to end,
   size_t gap_bytes;  // and then comes a gap.
@@ -22,7 +22,7 @@ struct slots {
 // The size of a slot that holds `bytes`.
 size_t slot_size(size_t bytes);
 
-// All layouts share one piece of the heap, so making one ends the life of the last.
+// All layouts share one piece of the heap, so making one invalidates the previous one.
 struct slots lay_out_slots(size_t slot_bytes, size_t count, size_t reserved);
 
 static inline uint8_t* reserved_slot(const struct slots* slots, size_t index) {

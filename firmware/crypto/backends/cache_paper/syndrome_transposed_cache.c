@@ -12,7 +12,7 @@ enum { MASK_SLOT, PRODUCT_SLOT, SUM_SLOT, RESERVED_SLOTS };
 
 struct lanes {
   size_t count;
-  size_t lines;  // Of one lane.
+  size_t lines;  // The length of one lane.
   size_t bytes;
 };
 

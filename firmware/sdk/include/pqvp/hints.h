@@ -10,7 +10,7 @@
 
 #ifdef __riscv
 
-// The memory clobber keeps loads, stores and calls on their own side of the hint.
+// The memory clobber keeps the compiler from moving loads, stores and calls across the hint.
 #define PQVP_REGION_BEGIN(name) __asm__ volatile("slti x0, %0, 1" : : "r"(name) : "memory")
 #define PQVP_REGION_END() __asm__ volatile("slti x0, x0, 2" : : : "memory")
 #define PQVP_SECRET(address, bytes) \

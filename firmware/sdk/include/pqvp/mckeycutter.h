@@ -82,7 +82,7 @@ struct mckeycutter_result mckeycutter_poll(void);
 // Needs no trap handler, only a PLIC threshold below 7. Other interrupts are taken meanwhile.
 struct mckeycutter_result mckeycutter_sleep(void);
 
-// Starts and sleeps.
+// Starts a job, and sleeps until it ends.
 struct mckeycutter_result mckeycutter_run(const struct mckeycutter_job* job);
 
 // Runs inside the trap handler. It may start the next job, but must not sleep.

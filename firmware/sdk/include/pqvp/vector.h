@@ -6,7 +6,7 @@
 
 enum { PQVP_MSTATUS_VS_INITIAL = 1 << 9 };
 
-// Comes before the first vector instruction. Calling it again is harmless.
+// Call this before the first vector instruction. Calling it again is harmless.
 static inline void pqvp_vector_enable(void) { PQVP_CSR_SET(mstatus, PQVP_MSTATUS_VS_INITIAL); }
 
 // Vector instructions, and then their inputs, in a file that is compiled for a scalar core:

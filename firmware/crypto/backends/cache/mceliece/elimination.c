@@ -10,7 +10,7 @@
 #include "firmware/crypto/mceliece/semi_systematic.h"
 #include "firmware/crypto/words.h"
 
-// So many rows fit in the cache of `pqc`.
+// This many rows fit in the cache of the `pqc` platform.
 enum { CACHED_ROWS = 768 / ROW_STRIPS };
 
 enum { PIVOT_COLUMNS = MCELIECE_ROWS + (MCELIECE_SEMI_SYSTEMATIC ? MCELIECE_WINDOW_ROWS : 0) };

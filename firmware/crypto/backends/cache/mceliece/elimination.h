@@ -10,8 +10,8 @@ enum {
   ROW_GROUP = 8,
   PADDED_ROWS = (MCELIECE_ROWS + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP,
 
-  // Rows meet this many pivots at a time, so that a matrix larger than the cache seldom passes
-  // through it.
+  // Pivots are eliminated in blocks of this many, so that a matrix larger than the cache is read
+  // from RAM only once for each block.
   PIVOT_BLOCK = 128,
 };
 

@@ -6,11 +6,11 @@
 #include "firmware/crypto/mceliece/field.h"
 
 struct array_shape {
-  size_t lines;  // Of one plane.
+  size_t lines;  // The length of one plane.
   size_t pitch;
 };
 
-// Of an array of at least this many elements.
+// Returns the shape of an array of at least this many elements.
 static inline struct array_shape shape_for(size_t elements) {
   const size_t lines = (elements - 1) / (8 * cache_line_bytes()) + 1;
   return (struct array_shape){lines, plane_pitch(lines * cache_line_bytes())};

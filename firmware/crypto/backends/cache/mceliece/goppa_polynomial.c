@@ -15,7 +15,7 @@
 enum {
   T = MCELIECE_T,
   SIDE = 16,
-  TILES = (T + SIDE - 1) / SIDE,  // Along an edge.
+  TILES = (T + SIDE - 1) / SIDE,  // The number along one edge of the matrix.
   PADDED = TILES * SIDE,
 };
 

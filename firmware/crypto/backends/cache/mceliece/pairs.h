@@ -14,7 +14,7 @@ enum {
 };
 
 struct pairs {
-  size_t lines;  // Of one plane.
+  size_t lines;  // The length of one plane.
   size_t pitch;
   bool tuned;  // Whether the cache has the geometry of `pqc`.
   uint8_t* sides[2];

@@ -44,7 +44,8 @@ static void flip_words(const struct pairs* pairs, size_t bit, size_t planes) {
   for (size_t first = 0; first < planes; first += 16) {
     uint8_t* group = pairs->sides[1] + first * STRIP_BYTES;
     const size_t count = at_most(planes - first, 16);
-    cache_array_configure(count > 8 ? count : 9, 1);  // Fewer would make bytes.
+    // With under 9 planes, the transpose would give bytes instead of halfwords.
+    cache_array_configure(count > 8 ? count : 9, 1);
     cache_from_planes(numbers, group, LINES);
     if (bit >= ROW_OF_HALFWORDS_BITS) {
       copy_rows_flipped(spare, numbers, 2 * LANES / STRIP_BYTES,

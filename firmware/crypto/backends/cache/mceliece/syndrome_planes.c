@@ -38,7 +38,7 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
   uint8_t* planes = workspace_open(16 * shape.pitch);
   uint8_t* pattern = planes + 8 * shape.pitch;
 
-  // Clearing the lines spares the core their refills.
+  // Clearing the lines first saves fetching their old contents from RAM.
   for (size_t bit = 0; bit < 8; ++bit)
     cache_set(planes + bit * shape.lines * line_bytes, 0, shape.lines);
   uint8_t* tail = planes + offset;

@@ -1,4 +1,4 @@
-// The transpose unit turns the window's 64 columns into planes, which are exchanged whole.
+// The transpose unit turns the window's 64 columns into planes, which the cache can swap whole.
 
 #include "firmware/crypto/backends/cache/mceliece/elimination.h"
 #include "firmware/crypto/constant_time.h"
@@ -8,7 +8,7 @@
 enum {
   START = MCELIECE_WINDOW_START,
   COLUMNS = 64,
-  WORDS = (START % 32 + COLUMNS + 31) / 32,  // Of a row, that the window reaches into.
+  WORDS = (START % 32 + COLUMNS + 31) / 32,  // How many words of a row the window touches.
   PLANE_BYTES = 256,
 };
 

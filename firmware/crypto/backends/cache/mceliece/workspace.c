@@ -8,7 +8,7 @@
 
 enum { MAX_PERIOD = 1 << 20 };
 
-// The most that a caller keeps on the stack for its inner loops.
+// The most that a caller's inner loops keep on the stack. The workspace avoids those cache sets.
 enum { FRAME_BYTES = 1536 };
 
 static size_t loans[2];

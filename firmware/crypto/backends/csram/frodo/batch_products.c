@@ -1,4 +1,4 @@
-// The matrix that every row of A meets stays in the C-SRAM from the first batch to the last.
+// Every row of A needs all of one other matrix, so that stays in the C-SRAM for the whole product.
 
 #include "firmware/crypto/backends/csram/frodo/rows.h"
 

@@ -12,7 +12,7 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
   struct secret_record record;
   randombytes(seed, SEED_BYTES);
   search_for_key(public_key, &record, seed);
-  PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // It is made to be published.
+  PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // The public key is no secret.
 
   struct secret_key* key = (struct secret_key*)secret_key;
   memcpy(key->seed, record.seed, SEED_BYTES);

@@ -1,4 +1,4 @@
-// A sponge that moves words, and hands runs of whole blocks to a kernel. Between calls all of its
+// A sponge that moves words, and hands runs of whole blocks to a hook. Between calls all of its
 // state is in the structure, so any number may be open, copied or dropped.
 
 #include "firmware/crypto/symmetric/sha3.h"

@@ -1,4 +1,4 @@
-// Generating a batch of A takes turns with multiplying by it.
+// A is never stored whole: a product generates a batch of its rows, and then multiplies by it.
 
 #include <pqvp/hints.h>
 #include <stdbool.h>

@@ -11,7 +11,7 @@ enum {
   INDEX_SHIFT = 16,
 };
 
-// An empty one is all zero.
+// A word on its way through the network. An empty slot is all zero.
 struct packet {
   uint32_t word;
   uint32_t route;  // The address bits to flip and, from INDEX_SHIFT up, the index of the word.
@@ -34,7 +34,7 @@ static inline void route_bit(struct packet slots[SLOTS], unsigned bit) {
   }
 }
 
-// Two stages for one visit to memory. The bits are neighbours.
+// Runs the stages of two adjacent address bits together, to halve the loads and stores.
 __attribute__((always_inline)) static inline void route_bits(struct packet slots[SLOTS],
                                                              unsigned first, unsigned second) {
   const size_t i = (size_t)1 << first;

@@ -12,7 +12,7 @@ enum {
 
 static inline any_word* words_of(struct hqc_dense* element) { return (any_word*)element->words; }
 
-// Hides where a pointer came from, so that the compiler reaches a whole stretch by offsets from it.
+// Hides where a pointer came from, so that the compiler uses it as a base for constant offsets.
 static inline void* as_base(const void* pointer) {
   void* hidden;
   __asm__("" : "=r"(hidden) : "0"(pointer));

@@ -67,7 +67,8 @@ static inline void add_and_double(struct lanes* sum, struct lanes* a, uint32_t m
 #pragma GCC unroll 8
   for (unsigned b = PLANES; b-- > 0;) {
     sum->planes[b] ^= a->planes[b] & mask;
-    __asm__ volatile("" : "+r"(sum->planes[b]));  // Or the products are all made first, and spill.
+    // Without this barrier the compiler makes all the products first, and spills them.
+    __asm__ volatile("" : "+r"(sum->planes[b]));
     a->planes[b] = (b > 0 ? a->planes[b - 1] : 0) ^ (GF256_POLYNOMIAL >> b & 1 ? top : 0);
   }
 }

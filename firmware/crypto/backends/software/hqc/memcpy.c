@@ -1,4 +1,5 @@
-// The KEM copies keys and ring elements, and picolibc's memcpy goes a byte at a time.
+// This replaces picolibc's memcpy, which copies keys and ring elements a byte at a time. It is not
+// a hook, because the compiler also calls it by this name to copy structures.
 
 #include <string.h>
 

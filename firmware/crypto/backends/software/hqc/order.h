@@ -5,7 +5,7 @@
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/hqc/hooks.h"
 
-// How far `a` falls short of `b`, or zero, negated.
+// Returns min(a - b, 0) without a branch.
 static inline uint32_t shortfall(uint32_t a, uint32_t b) {
   const uint32_t difference = a - b;
   return difference & value_barrier((uint32_t)((int32_t)difference >> 31));

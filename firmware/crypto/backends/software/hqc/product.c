@@ -1,5 +1,5 @@
-// The ring product by Horner's rule. A step is one pass down the sum, through a shifter of five
-// masked stages: the longest reads memory twice, and the others keep their past in registers.
+// The ring product by Horner's rule. A step is one pass down the sum, through a barrel shifter of
+// five masked stages. The longest reads memory twice, and the others delay words in registers.
 //
 // The words are the coefficients of powers of Z = X^32 + 1. A shift by 2^k words is then a product
 // with 1 + Z^(2^k), so a stage is an AND and an XOR, where choosing between two words takes three.
@@ -20,7 +20,7 @@ enum {
 struct column {
   uint32_t sum;
   uint32_t element;
-  uint32_t carry;  // Of the element times X^32, halved so that a shift by 31 leaves nothing.
+  uint32_t carry;  // The element times X^32, halved so that a shift by 31 leaves nothing.
 };
 
 // From powers of X^32 to powers of Z, or back.
@@ -42,7 +42,7 @@ static void change_basis(uint32_t words[LENGTH]) {
   }
 }
 
-// `line` holds the last `length` inputs, which are the words above `word`, as a ring.
+// `line` is a circular buffer of the last `length` inputs, which are the words above `word`.
 static inline uint32_t shift_if(uint32_t mask, uint32_t word, uint32_t* line, size_t length,
                                 size_t time) {
   const uint32_t above = line[time % length];

@@ -59,7 +59,7 @@ static void find_syndromes(uint8_t syndromes[CHECKS], const uint8_t received[HQC
   for (size_t i = 0; i < CHECKS; ++i) syndromes[i] = hqc_lane(&values[i / LANES], i % LANES);
 }
 
-// The next term of the product of the locator and the syndromes, of which `window` has the past.
+// Returns the next term of the locator times the syndromes. `window` holds the earlier syndromes.
 static uint8_t next_term(const struct lanes* locator, struct lanes* window, uint8_t syndrome) {
   struct lanes products;
   shift_in(window, syndrome);

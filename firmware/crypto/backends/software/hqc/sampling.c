@@ -1,4 +1,4 @@
-// The streams are squeezed straight into place, and the search for repeats is a kernel.
+// The streams are squeezed straight into place, and the search for repeats is a hook.
 
 #include "firmware/crypto/bytes.h"
 #include "firmware/crypto/constant_time.h"

@@ -1,7 +1,7 @@
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/hqc/hooks.h"
 
-// Only a difference of zero borrows from the top bit.
+// Subtracting 1 from the XOR of two positions sets the top bit only if they are equal.
 uint32_t hqc_mask_if_listed(uint32_t position, const uint32_t* list, size_t count) {
   const uint32_t* end = list + count;
   uint32_t borrows = 0;

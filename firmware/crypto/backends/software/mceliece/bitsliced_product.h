@@ -10,7 +10,7 @@
 
 enum { LOW_PLANES = (MCELIECE_M + 1) / 2, HIGH_PLANES = MCELIECE_M - LOW_PLANES };
 
-// Loading an operand again is cheaper than spilling it.
+// Makes the compiler load operands again, which is cheaper than spilling them.
 INLINE void forget_loads(void) { __asm__ volatile("" ::: "memory"); }
 
 // Clears planes m to m + excess - 1, by z^12 = z^3 + 1 or z^13 = z^4 + z^3 + z + 1.

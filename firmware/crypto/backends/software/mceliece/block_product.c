@@ -9,7 +9,7 @@ enum { TILE_ROWS = 4, TILE_WORDS = 4, BYTE_BITS = 8 };
 // Byte j of [i][row] is bit 8j + i of that row's word.
 typedef uint32_t spread_words[BYTE_BITS][TILE_ROWS];
 
-// In C, the compiler regroups these sums and runs out of registers.
+// This is assembly because the compiler would regroup the sums and run out of registers.
 INLINE uint32_t add_multiple(uint32_t sum, uint32_t word, uint32_t bit) {
   uint32_t product;
   __asm__ volatile("mul %1, %2, %3\nxor %0, %0, %1"
@@ -27,7 +27,7 @@ INLINE void add_tile(uint32_t* sums, const uint8_t* bits, const uint32_t* right,
   const uint8_t* end = bits + blocks * sizeof(spread_words);
   for (; bits != end; bits += sizeof(spread_words)) {
     UNROLLED for (size_t byte = 0; byte < 4; ++byte, right += (size_t)BYTE_BITS * ROW_STRIDE) {
-      __asm__ volatile("" : "+r"(right));  // Offsets from it stay within reach.
+      __asm__ volatile("" : "+r"(right));  // Keeps the offsets from `right` within 12 bits.
       UNROLLED for (size_t bit = 0; bit < BYTE_BITS; ++bit) {
         uint32_t words[TILE_WORDS];
         uint32_t factors[TILE_ROWS];
@@ -48,7 +48,7 @@ INLINE void add_tile(uint32_t* sums, const uint8_t* bits, const uint32_t* right,
   }
 }
 
-// Not inline, so that the tile has all the registers.
+// This is not inlined, so that all the registers are free for the tile.
 __attribute__((noinline)) static void add_wide_tile(uint32_t* sums, const uint8_t* bits,
                                                     const uint32_t* right, size_t blocks) {
   add_tile(sums, bits, right, blocks, TILE_WORDS);

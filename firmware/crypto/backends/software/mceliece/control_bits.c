@@ -1,5 +1,5 @@
-// The portable kernel's bits, with fewer sorts. All the permutations of a level lie one
-// after another, each in a run, so every step is a pass over q words and a sort of the runs.
+// This finds the same bits as the portable code, with fewer sorts. The permutations of a level lie
+// in consecutive runs, so every step is a pass over q words and a sort of the runs.
 //
 // A level needs the least number on each cycle of P, where P(p(x) ^ 1) = p(x ^ 1). It finds that by
 // doubling a jump J, a power of P. Flipping the low bit turns a cycle of P into another that runs
@@ -153,7 +153,8 @@ static void write_layer(uint8_t layer[LAYER_BYTES], const uint8_t switches[PAIRS
 
 void mceliece_control_bits(uint8_t bits[MCELIECE_CONTROL_BYTES], const uint16_t pi[MCELIECE_Q]) {
   struct workspace work;
-  for (size_t x = 0; x < Q; ++x) work.p[x] = (uint16_t)value_barrier(pi[x]);  // See words.h.
+  // The barrier keeps the loop from becoming a call to the slow memcpy.
+  for (size_t x = 0; x < Q; ++x) work.p[x] = (uint16_t)value_barrier(pi[x]);
 
   const unsigned middle = MCELIECE_M - 1;
   for (unsigned level = 0; level < middle; ++level) {

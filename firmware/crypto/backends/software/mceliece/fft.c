@@ -8,7 +8,7 @@
 
 enum {
   WORDS = FFT_COEFFICIENT_WORDS,
-  USED_WORDS = MCELIECE_T / 32 + 1,  // By a polynomial of degree t.
+  USED_WORDS = MCELIECE_T / 32 + 1,  // What a polynomial of degree t fills.
   LANE_BITS = 5,
 };
 
@@ -86,7 +86,7 @@ void fft_power_sums(gf sums[2 * MCELIECE_T], sliced_gf values[FFT_WORDS],
     sliced_transposed_butterflies(values, FFT_WORDS, constants->twiddles + half, half);
   }
 
-  // A sum depends on no later leaf.
+  // Sum i depends only on leaves 0 to i, so the first 2t leaves are enough.
   gf leaves[2 * MCELIECE_T];
   for (size_t i = 0; i < 2 * MCELIECE_T; ++i) {
     leaves[i] = (gf)sliced_sum_of_lanes(values[word_of(i)]);

@@ -1,4 +1,4 @@
-// Bitsliced elements are already words of the matrix's rows.
+// Each word of 32 bitsliced elements is a word of one row of the matrix, so no transpose is needed.
 
 #include "firmware/crypto/backends/software/mceliece/parity_columns.h"
 

@@ -7,7 +7,7 @@ struct group {
   uint32_t words[GROUP];
 };
 
-// In C, the compiler regroups the sums of a whole network and runs out of registers.
+// This is assembly because the compiler would regroup a network's sums and run out of registers.
 INLINE void order(struct group* group, size_t low, size_t high) {
   uint32_t change;
   uint32_t mask;
@@ -37,7 +37,7 @@ INLINE void sort_groups(uint32_t* sorted, const uint32_t* words, unsigned bits) 
 
 // The first four stages, which take the upper half of each run of 16 strides in mirror image.
 INLINE void start_merges(uint32_t* words, ptrdiff_t stride) {
-  enum { MIDDLE = HALF / 2 };  // Offsets from there have twice the reach.
+  enum { MIDDLE = HALF / 2 };  // A pointer to the middle can use negative offsets too.
   for (uint32_t* run = words; run != words + Q; run += GROUP * stride) {
     for (ptrdiff_t offset = 0; offset < stride; ++offset) {
       uint32_t* lower = opaque(run + MIDDLE * stride + offset);

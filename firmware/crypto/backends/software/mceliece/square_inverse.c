@@ -101,7 +101,7 @@ static bool factor_block(matrix_row* mixtures, matrix_row* square, size_t step) 
   return true;
 }
 
-// The portable step works on the portable matrix, so the window goes there and back.
+// mceliece_move_pivots works on the portable matrix, so this copies the window there and back.
 static bool move_pivots(matrix_row* square, struct mceliece_ordering* ordering) {
   enum { BYTE = MCELIECE_WINDOW_START / 8, SHIFT = MCELIECE_WINDOW_START % 8 };
   for (size_t row = 0; row < MCELIECE_ROWS; ++row) {

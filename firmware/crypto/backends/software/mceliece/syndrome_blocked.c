@@ -8,7 +8,7 @@ enum {
   ROW_BYTES = MCELIECE_KEY_ROW_BYTES,
   ROW_WORDS = ROW_BYTES / 4,
   SPARE_BYTES = ROW_BYTES % 4,
-  GROUPS = 4,  // Of four rows, which one pointer can reach.
+  GROUPS = 4,  // A group is four rows, which the 12-bit offsets from one pointer can reach.
   PASS_ROWS = 4 * GROUPS,
   STRIDE_WORDS = 12,
 };

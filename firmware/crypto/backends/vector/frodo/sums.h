@@ -24,7 +24,7 @@
         : "memory");                                                                     \
   } while (0)
 
-// A place in each row of a wide matrix.
+// Pointers to the same column in each row of a wide matrix.
 struct column {
   const uint16_t* rows[FRODO_NBAR];
 };

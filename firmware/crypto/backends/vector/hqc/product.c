@@ -13,7 +13,7 @@ enum {
 };
 
 // Joins the top of the step's previous input, in `past`, with the bottom of `input`. The result
-// replaces `past`, so `input` stays as the past of the next block.
+// replaces `past`, and `input` is left to serve as the next block's `past`.
 #define SLIDE(past, input, step)                                                                \
   PQVP_VECTOR_ASM("vslidedown.vx " past ", " past ", %0\n vslideup.vx " past ", " input ", %1", \
                   "r"(BLOCK_WORDS - (step).words), "r"((step).words))
@@ -27,7 +27,7 @@ enum {
       "vxor.vv " past ", " past ", v28", \
       "r"((step).bit))
 
-// Afterwards `past3` is the free group, and each of the others is the past of the next step.
+// The register groups rotate: in the next block, `past3` is free and `free` is `past0`.
 #define BLOCK(free, past0, past1, past2, past3)                                            \
   do {                                                                                     \
     PQVP_VECTOR_ASM("vle32.v v20, (%0)\n vle32.v " free ", (%1)", "r"(element), "r"(sum)); \
@@ -61,8 +61,8 @@ static inline void drain(uint32_t* sum, const struct horner_step steps[PASS_STEP
   PQVP_VECTOR_ASM("vse32.v v4, (%0)", "r"(sum + 3 * BLOCK_WORDS));
 }
 
-// The groups return to their roles after five blocks. The pasts start as zero, in any roles, so the
-// odd blocks come first.
+// The register groups finish a rotation every five blocks. They all start as zero, so the rotation
+// can start anywhere, and the blocks that do not fill one come first.
 static void take_steps(uint32_t* sum, const uint32_t* element, const struct horner_step* next) {
   enum { TURN_BLOCKS = PASS_STEPS + 1, ODD_BLOCKS = FULL_BLOCKS % TURN_BLOCKS };
   const struct horner_step steps[PASS_STEPS] = {next[0], next[1], next[2], next[3]};

@@ -28,7 +28,7 @@ static inline void add_multiple(uint32_t scale) {
   }
 }
 
-// Of v8 and v16, not reduced.
+// Returns the inner product of v8 and v16, without reducing it.
 static inline uint32_t inner_product(void) {
   uint32_t sum = 0;
   PQVP_VECTOR_ASM("vmv.s.x v1, %0", "r"(0));

@@ -41,7 +41,8 @@ INLINE void run_network(uint32_t* out, const uint32_t* in, struct lanes lanes, e
   UNROLLED for (size_t half = 0; half < 2; ++half) {
     const uint32_t* word = in + lanes.firsts[half];
     UNROLLED for (size_t i = half * HALF; i < (half + 1) * HALF; ++i, word += lanes.stride) {
-      __asm__("" : "+r"(word));  // One moving pointer, rather than 16 that spill.
+      // The barrier keeps one moving pointer, where 16 separate ones would spill.
+      __asm__("" : "+r"(word));
       PQVP_VECTOR_ASM("vlse32.v v%0, (%1), %2", "i"(i), "r"(word), "r"(4 * lanes.steps[half]));
     }
   }

@@ -21,13 +21,13 @@ static void multiply_block(uint8_t sums[PASS_ROWS], const uint8_t* rows, const u
           "vredxor.vs v%0, v24, v%0",
           "i"(row), "r"(strip));
       strip += ROW_BYTES;
-      __asm__("" : "+r"(strip));  // One addition for each row, however long.
+      __asm__("" : "+r"(strip));  // The barrier keeps the step to the next row one addition.
     }
   }
   UNROLLED_FOR(row, PASS_ROWS) sums[row] = (uint8_t)VECTOR_RESULT("vmv.x.s %0, v%1", "i"(row));
 }
 
-// Strips have a whole number of bytes of the ciphertext, as they are all of one power of two.
+// The vector length is a power of two, so each pass makes a whole number of the ciphertext's bytes.
 static void add_parities(uint8_t* ciphertext, const uint8_t* sums) {
   const size_t most = SET_VECTOR_LENGTH("e8, m8", SIZE_MAX);
   for (size_t first = 0; first < MCELIECE_ROWS; first += most) {

@@ -47,7 +47,7 @@ INLINE uint32_t word_or_zero(const uint32_t* words, size_t count, size_t i) {
   return i < count ? words[i] : 0;
 }
 
-// Loading a long operand again is cheaper than spilling it.
+// Makes the compiler load a long operand again, which is cheaper than spilling it.
 INLINE void forget_loads_if_long(size_t words) {
   if (words > REGISTER_WORDS) __asm__ volatile("" : : : "memory");
 }

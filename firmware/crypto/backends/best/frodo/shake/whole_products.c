@@ -1,5 +1,5 @@
-// A goes from the Keccak unit to the C-SRAM and never reaches RAM. Generating it cannot be told
-// from the product, so all the time is in `matrix_product`.
+// A goes from the Keccak unit to the C-SRAM and never reaches RAM. Generating it is interleaved
+// with the product, so all the time counts as `matrix_product`.
 
 #include "firmware/crypto/backends/csram/frodo/rows.h"
 #include "firmware/crypto/backends/tyrca/frodo/shake/row_start.h"

@@ -1,5 +1,5 @@
 // The f sets: the block has no semi-systematic form, so it makes only the polynomial and the
-// permutation, and another kernel makes the public key.
+// permutation, and mceliece_systemize makes the public key.
 
 #include <pqvp/hints.h>
 #include <string.h>
@@ -31,7 +31,7 @@ void search_for_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES], struct secret
     PQVP_REGION_END();
     if (succeeded) return;
 
-    // From the record's seed, since the block may have passed over some.
+    // The next seed follows from the record's, since the block may have rejected some on the way.
     struct expanded_seed expanded;
     expand_seed((uint8_t*)&expanded, sizeof expanded, record->seed);
     memcpy(seed, expanded.next_seed, SEED_BYTES);

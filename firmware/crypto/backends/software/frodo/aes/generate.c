@@ -63,7 +63,7 @@ struct masks {
   uint32_t odd;
 };
 
-// The tables, as if the entry that `address` selects were the first.
+// Returns the tables, offset so that the entry that `address` selects is at index 0.
 static inline const struct tables* seen_from(uint32_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the mask holds the base.
   return (const struct tables*)((const uint8_t*)address - BASE);

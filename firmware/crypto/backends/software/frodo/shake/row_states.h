@@ -8,7 +8,7 @@
 
 void frodo_permute_rows(void* states);
 
-// What to add to a word on its way in or out.
+// Returns the mask to XOR with a word of the state when it is loaded or read out.
 static inline uint32_t complement_of(size_t word) {
   return 0 - (KECCAK_COMPLEMENTED_LANES >> word / 2 & 1U);
 }
