@@ -58,7 +58,9 @@ pqvp_add_tests(firmware_system_tests
   DEPENDS ${programs})
 target_compile_definitions(firmware_system_tests PRIVATE
   PQVP_CACHE_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/cache_probe.elf"
+  PQVP_CMAKE="${CMAKE_COMMAND}"
   PQVP_CSRAM_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/csram_probe.elf"
+  PQVP_FIRMWARE_BUILD_DIR="${PQVP_FIRMWARE_BUILD_DIR}"
   PQVP_KERNEL_PROGRAM_DIR="${PQVP_FIRMWARE_BUILD_DIR}/test-programs"
   PQVP_MCKEYCUTTER_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/mckeycutter_probe.elf"
   PQVP_MCKEYCUTTER_RETRIES="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/mckeycutter_retries.elf"

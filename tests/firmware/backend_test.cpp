@@ -1,10 +1,12 @@
-// The fast back ends away from count 0 and from the default settings.
+// The fast back ends away from count 0 and from the default settings, and the build's checks on
+// the hooks that a back end supplies.
 
 #include <fmt/format.h>
 
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
 
 namespace pqvp::test {
 namespace {
@@ -15,7 +17,50 @@ void check_answer(const std::string& name, const Words& options) {
         known_answers(image.scheme()).at("record_sha256").get<std::string>());
 }
 
+// Runs the bundled declarations and then one more, of a back end for hqc-128.
+Outcome declare_backend(const std::string& arguments) {
+  const ScratchDir folder;
+  write_file(folder / "declare.cmake",
+             fmt::format("cmake_minimum_required(VERSION 3.25)\n"
+                         "include([[{}/firmware/Images.cmake]])\n"
+                         "pqvp_declare_backend(mine SCHEMES hqc-128 {})\n",
+                         PQVP_SOURCE_DIR, arguments));
+  return run_program({PQVP_CMAKE, "-P", folder / "declare.cmake"});
+}
+
+void check_refusal(const std::string& arguments, const std::string& message) {
+  CAPTURE(arguments);
+  const Outcome outcome = declare_backend(arguments);
+  CHECK(outcome.status != 0);
+  CHECK_THAT(outcome.err, contains(message));
+}
+
+void check_link_error(const std::string& target, const std::string& message) {
+  const std::string build_dir = PQVP_FIRMWARE_BUILD_DIR;
+  const std::string script = PQVP_SOURCE_DIR "/firmware/BuildInTurn.cmake";
+  const Outcome outcome =
+      run_program({PQVP_CMAKE, "-DBUILD_DIR=" + build_dir, "-DTARGET=" + target, "-P", script});
+  CHECK(outcome.status != 0);
+  CHECK_THAT(outcome.out + outcome.err, contains(message));
+}
+
 }  // namespace
+
+TEST_CASE("a back end cannot declare an unknown hook, a hook twice, or only part of a file's") {
+  CHECK(declare_backend("BASE software SOURCES a.c hqc_sort").status == 0);
+  check_refusal("BASE software SOURCES a.c hqc_srot", "unknown hook hqc_srot");
+  check_refusal("BASE software SOURCES a.c mceliece_decode", "unknown hook mceliece_decode");
+  check_refusal("BASE software SOURCES a.c hqc_sort b.c hqc_sort", "hqc_sort is supplied twice");
+  check_refusal("BASE reference SOURCES a.c hqc_reed_solomon_encode",
+                "also supply hqc_reed_solomon_decode");
+  check_refusal("BASE sofware SOURCES a.c hqc_sort", "BASE must name");
+  check_refusal("BASE software SOURCES a.c hqc_sort ONLY HQC_R5", "names no list");
+}
+
+TEST_CASE("a back end does not link unless its files define just the hooks that it lists") {
+  check_link_error("unlisted_hook", "multiple definition of `keccak_permute'");
+  check_link_error("undefined_hook", "`gf256_multiply' not defined");
+}
 
 TEST_CASE("the fast back ends agree with the reference on other counts") {
   const std::string scheme =
