@@ -61,7 +61,8 @@ pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE ref
   cache_paper/slots.c cache_paper/syndrome_cache.c cache_paper/syndrome_transposed_cache.c
   cache_paper/variants.c               mceliece_variants)
 
-pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE reference PAPER SOURCES
+pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE reference PAPER
+  SOURCES
   vector_paper/extension.c             mceliece_extension_multiply
   vector_paper/gaussian.c              mceliece_eliminate)
 
@@ -86,7 +87,8 @@ pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE reference SO
   software/mceliece/systemize.c        mceliece_systemize
   software/mceliece/variants.c         mceliece_variants)
 
-# `best` takes the sort and the locator from one block each, so they are listed apart.
+# Several blocks can supply sort_runs and mceliece_locator. The lists of `cache` and `vector` are
+# split around those two, because `best` takes them from `mckeycutter` and `tyrca`.
 set(tyrca ${tyrca_keccak}
   tyrca/mceliece/locator.c             mceliece_locator)
 set(cache_first
@@ -113,17 +115,17 @@ set(vector_first
 set(vector_rest
   vector/mceliece/syndrome_blocked.c   mceliece_blocked_variant)
 
-set(on_software SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software)
-pqvp_declare_backend(tyrca ${on_software} SOURCES ${tyrca})
-pqvp_declare_backend(cache ${on_software} SOURCES ${cache_first}
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES ${tyrca})
+pqvp_declare_backend(cache SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES ${cache_first}
   cache/mceliece/locator.c             mceliece_locator
   ${cache_rest})
-pqvp_declare_backend(mckeycutter ${on_software} SOURCES ${mckeycutter})
-pqvp_declare_backend(vector ${on_software} SOURCES ${vector_first}
+pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES
+  ${mckeycutter})
+pqvp_declare_backend(vector SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES ${vector_first}
   vector/mceliece/locator.c            mceliece_locator
   vector/mceliece/sort_runs.c          sort_runs
   ${vector_rest})
-pqvp_declare_backend(best ${on_software} SOURCES
+pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES
   ${vector_first} ${vector_rest} ${cache_first} ${cache_rest} ${mckeycutter} ${tyrca})
 
 # ---- HQC ----
@@ -166,15 +168,15 @@ set(vector
   vector/hqc/search.c                  hqc_mask_if_listed
   vector/hqc/unit.c)
 
-set(on_software SCHEMES ${PQVP_HQC_SCHEMES} BASE software)
-pqvp_declare_backend(tyrca ${on_software} SOURCES ${tyrca_keccak}
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES ${tyrca_keccak}
   tyrca/hqc/leaf.S                     hqc_leaf_product
   karatsuba/hqc/product.c              hqc_multiply_by_sparse)
-pqvp_declare_backend(zbc ${on_software} SOURCES
+pqvp_declare_backend(zbc SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
   zbc/hqc/leaf.c                       hqc_leaf_product
   karatsuba/hqc/product.c              hqc_multiply_by_sparse)
-pqvp_declare_backend(vector ${on_software} SOURCES ${vector})
-pqvp_declare_backend(best ${on_software} SOURCES ${tyrca_keccak} ${vector})
+pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES ${vector})
+pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
+  ${tyrca_keccak} ${vector})
 
 # ---- FrodoKEM ----
 
@@ -213,16 +215,16 @@ set(vector
   vector/frodo/shake/permute_rows.S    ONLY FRODO_SHAKE
   vector/frodo/small_products.c        ${small_hooks})
 
-set(on_software SCHEMES ${PQVP_FRODO_SCHEMES} BASE software)
-pqvp_declare_backend(tyrca ${on_software} SOURCES ${tyrca_keccak}
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES ${tyrca_keccak}
   tyrca/frodo/shake/generate.c         ${generate_hooks} ONLY FRODO_SHAKE)
-pqvp_declare_backend(vector ${on_software} SOURCES ${vector})
-pqvp_declare_backend(csram ${on_software} SOURCES
+pqvp_declare_backend(vector SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES ${vector})
+pqvp_declare_backend(csram SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
   csram/frodo/batch_products.c         ${batch_hooks}
   csram/frodo/rows.S
   csram/frodo/shake/generate.c         ${generate_hooks} ONLY FRODO_SHAKE
   csram/frodo/shake/permute_rows.S     ONLY FRODO_SHAKE
   csram/frodo/small_products.c         ${small_hooks})
-pqvp_declare_backend(best ${on_software} SOURCES ${tyrca_keccak} ${vector}
+pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
+  ${tyrca_keccak} ${vector}
   best/frodo/shake/rows.S              ONLY FRODO_SHAKE
   best/frodo/shake/whole_products.c    frodo_add_a_times_s frodo_add_s_times_a ONLY FRODO_SHAKE)
