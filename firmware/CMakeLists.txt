@@ -16,6 +16,10 @@ add_compile_options(-O2 -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
   $<$<BOOL:${PQVP_WARNINGS_AS_ERRORS}>:-Werror>)
 # For clang-tidy, which reads these commands and has no use for --specs.
 add_compile_options(-Wno-unused-command-line-argument)
+# Unless it is told the format, ar loads every LTO plugin on the host, which takes most of its time.
+# It writes the index itself, so ranlib is not needed.
+set(CMAKE_C_ARCHIVE_CREATE "<CMAKE_AR> qcs --target=elf32-littleriscv <TARGET> <OBJECTS>")
+set(CMAKE_C_ARCHIVE_FINISH "")
 
 include(Images.cmake)
 add_subdirectory(sdk)
