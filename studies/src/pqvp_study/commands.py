@@ -39,12 +39,13 @@ def _parser() -> argparse.ArgumentParser:
     run.set_defaults(handler=_run)
     add = run.add_argument
     add("study", help=f"a TOML file, or one of: {', '.join(_BUNDLED)}")
-    add("--out", type=Path, metavar="DIR", help="for the results; by default, STUDY-results")
-    add("--scheduler", metavar="ADDRESS", help="of a Dask cluster; by default, run here")
+    add("--out", type=Path, metavar="DIR", help="the folder for results; by default, STUDY-results")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead of here")
     add("-j", "--jobs", type=int, metavar="N", help="runs at a time here; by default, one a core")
     add("--retry-failed", action="store_true", help="also repeat the runs that failed")
     add("--dry-run", action="store_true", help="check the study and print each run's command")
-    add("--pqvp", metavar="PROGRAM", help="by default, $PQVP, the one beside us, or that on PATH")
+    places = "$PQVP, the one beside pqvp-study, or that on PATH"
+    add("--pqvp", metavar="PROGRAM", help=f"the simulator; by default, {places}")
     add("--manual", type=Path, metavar="DIR", help="the docs that a bundled study rewrites")
     add("--quiet", action="store_true", help="report only failures and the summary")
 
@@ -53,7 +54,12 @@ def _parser() -> argparse.ArgumentParser:
     add = diff.add_argument
     add("old", type=Path, help="a study's folder")
     add("new", type=Path, help="another")
-    add("--threshold", default="0", metavar="PERCENT", help="of a region's cycles; by default, 0")
+    add(
+        "--threshold",
+        default="0",
+        metavar="PERCENT",
+        help="allowed change in a region's cycles; by default, 0",
+    )
     add("--allow-faster", action="store_true", help="never fail for fewer cycles")
     return parser
 
@@ -86,7 +92,7 @@ def _run(options: argparse.Namespace) -> int:
     if is_bundled:
         from pqvp_study import manual  # It needs Matplotlib, which is slow to load.
 
-        manual.publish(options.study, results, options.manual or simulator.manual())
+        manual.publish(options.study, results, manual.pages.find(options.manual, simulator))
     return 0
 
 

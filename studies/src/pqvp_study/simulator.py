@@ -41,10 +41,10 @@ class Simulator:
         advice = suggest(name, bundled, "`pqvp list` names the bundled ones")
         raise StudyError(f"{name!r} is neither a file nor among the bundled {kind}; {advice}")
 
-    def manual(self) -> Path | None:
-        """The docs of the checkout in which it was built, if any."""
-        checkout = self._root.parent
-        return checkout / "docs" if (checkout / "studies/pyproject.toml").is_file() else None
+    def checkout(self) -> Path | None:
+        """The one in which it was built, if any."""
+        parent = self._root.parent
+        return parent if (parent / "studies/pyproject.toml").is_file() else None
 
 
 def split_messages(text: str) -> tuple[list[str], str]:

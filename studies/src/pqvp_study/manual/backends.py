@@ -11,6 +11,7 @@ from pqvp_study.outputs.text import ratio_text
 from pqvp_study.results import WHOLE_RUN, Run
 
 _AREA = Path(__file__).parent.parent / "bundled/area.json"
+_HEADLINE_SCHEMES = ("mceliece348864", "hqc-128", "efrodokem-640-shake")
 _GAIN_HEADS = ("Over `reference`", "Over `software`", "Code", "Stack")
 
 
@@ -43,6 +44,21 @@ def speeds(measured: Measured) -> Iterator[Table]:
     ]
     head = ["Image", "Key pair", "Encaps", "Decaps", *_GAIN_HEADS]
     yield Table("backends", "Millions of cycles, and KiB", head, rows)
+
+
+def headlines(measured: Measured) -> Iterator[Table]:
+    """The README's summary of the table above."""
+    gains = _gains(measured)
+    rows: list[list[Cell]] = []
+    for scheme in _HEADLINE_SCHEMES:
+        run = measured.run(f"{scheme}-best")
+        over_reference, over_software, *sizes = gains[run.firmware]
+        cycles = f"{sum(map(run.net, OPERATIONS)) / 1e6:.1f} M"
+        kibibytes = (f"{size} KiB" if size else "" for size in sizes)
+        rows.append([f"`{scheme}`", cycles, over_reference, over_software, *kibibytes])
+    baselines = ["Over the papers' reference", "Over our best software"]
+    head = ["Scheme", "Cycles", *baselines, "Code", "Peak stack"]
+    yield Table("headlines", "With every block", head, rows)
 
 
 def costs(measured: Measured) -> Iterator[Table | Picture]:

@@ -32,11 +32,13 @@ class Table:
     title: str
     head: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    has_figures: bool = True  # If so, every column but the first is aligned to the right.
 
     def markdown(self) -> str:
         rows = [[text for cell in row for text in _columns(cell)] for row in self.rows]
-        lines = [f"| {' | '.join(row)} |\n" for row in (self.head, *rows)]
-        return "".join([lines[0], "|---|" + "--:|" * (len(self.head) - 1) + "\n", *lines[1:]])
+        head, *body = (_line(row) for row in (self.head, *rows))
+        rule = "|---|" + ("--:|" if self.has_figures else "---|") * (len(self.head) - 1) + "\n"
+        return "".join([head, rule, *body])
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,10 @@ class Picture:
 def compared(names: Iterable[str]) -> list[str]:
     """The heads of the columns of some pairs."""
     return [head for name in names for head in (f"{name}, paper", "pqvp", "Ratio")]
+
+
+def _line(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 
 
 def _columns(cell: Cell) -> list[str]:
