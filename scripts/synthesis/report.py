@@ -8,7 +8,7 @@ from area import Area
 from designs import Design
 
 FIGURES = Path("studies/src/pqvp_study/bundled/area.json")
-PAGE = Path("docs/synthesis.md")
+PAGE = Path("docs/results/area.md")
 
 
 def table(designs: list[Design], areas: dict[str, Area]) -> str:

@@ -1,5 +1,5 @@
-// Follows docs/tutorial.md. A block whose fence names a file is written to that file, and a console
-// block is run.
+// Follows docs/guide/tutorial.md. A block whose fence names a file is written to that file, and a
+// console block is run.
 #include <netinet/in.h>
 #include <unistd.h>
 
@@ -94,8 +94,9 @@ class Reader : public Workspace {
   }
 
   void follow_tutorial(bool checks_figures) const {
-    const std::string page = std::regex_replace(read_file(PQVP_SOURCE_DIR "/docs/tutorial.md"),
-                                                std::regex("3333"), std::to_string(free_port()));
+    const std::string text = read_file(PQVP_SOURCE_DIR "/docs/guide/tutorial.md");
+    const std::string page =
+        std::regex_replace(text, std::regex("3333"), std::to_string(free_port()));
     for (const Block& block : fenced_blocks(page)) {
       if (!block.file.empty()) write_file(folder / block.file, block.text);
       if (block.language != "console") continue;
