@@ -1,12 +1,12 @@
 import json
 import re
-import shutil
 import tomllib
 
 import pytest
 from elftools.elf.elffile import ELFFile
 
 from conftest import BIN, CHECKOUT
+from manual_pages import PAGES, emptied_copy
 
 BUNDLED = CHECKOUT / "studies/src/pqvp_study/bundled"
 
@@ -18,8 +18,8 @@ def compiler_of_the_images():
     return re.search(r"GCC: \(.*?\) (\d+\.\d+)", comment)[1]
 
 
-def missing_from(folder, tables):
-    manual = "".join(page.read_text() for page in folder.glob("*.md"))
+def missing_from(pages, tables):
+    manual = "".join(page.read_text() for page in pages)
     return [table for table in tables if table not in manual]
 
 
@@ -49,13 +49,13 @@ def test_the_regression_expects_the_published_digest_of_every_scheme():
 )
 def test_the_manual_has_todays_tables(desk, name):
     """If this fails after a change that is meant, run the study in the checkout."""
-    docs = shutil.copytree(CHECKOUT / "docs", desk.folder / "docs")
-    for page in docs.glob("*.md"):
-        page.write_text(re.sub(r"(?<=-->\n)(\|.*\n)+", "", page.read_text()))
-    assert desk.command("run", name, "--out", "out", "--manual", "docs").returncode == 0
+    pages = emptied_copy(desk.folder / "manual")
+    assert desk.command("run", name, "--out", "out", "--manual", "manual").returncode == 0
     tables = re.findall(r"(?m)(?:^\|.*\n)+", (desk.folder / "out/tables.md").read_text())
     assert tables
-    assert not missing_from(docs, tables)
+    assert not missing_from(pages, tables)
+    for plot in re.findall(r"\(plots/(.*)\)", (desk.folder / "out/tables.md").read_text()):
+        assert (desk.folder / "manual/docs/results/plots" / plot).is_file()
     if (version := compiler_of_the_images()) != "12.2":
         pytest.skip(f"the manual's figures are for images built by GCC 12.2, not {version}")
-    assert not missing_from(CHECKOUT / "docs", tables)
+    assert not missing_from(PAGES, tables)
