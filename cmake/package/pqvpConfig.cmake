@@ -1,4 +1,4 @@
-# What find_package(pqvp) offers; docs/install.md has more.
+# What find_package(pqvp) offers; docs/guide/install.md has more.
 #
 #   pqvp::pqvp           the program, also as the path PQVP_PROGRAM
 #   PQVP_RTL_DIR         the shared SystemVerilog: cvxif_*.sv and BLOCK_encoding_pkg.sv

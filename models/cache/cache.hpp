@@ -8,8 +8,8 @@ namespace pqvp::cache {
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
-// The loosely-timed model of the compute cache; see docs/cache.md. Every data access passes it, so
-// it can keep tags alone and leave the data in RAM.
+// The loosely-timed model of the compute cache; see docs/reference/blocks/cache.md. Every data
+// access passes it, so it can keep tags alone and leave the data in RAM.
 class Model final : public Block, public OffloadTarget, public MemoryTarget {
  public:
   explicit Model(const Settings& settings);

@@ -10,7 +10,7 @@ struct Cost {
   bool slow = false;
 };
 
-// Walks a command's bit-line steps, as docs/cache.md lists them, through the tags.
+// Walks a command's bit-line steps, as docs/reference/blocks/cache.md lists them, through the tags.
 Cost schedule(const Command& command, u32 row_lines, TagStore& tags);
 
 }  // namespace pqvp::cache

@@ -2,7 +2,7 @@
 
 #include "models/mckeycutter/parameters.hpp"
 
-// How long each step takes, as docs/mckeycutter.md gives it.
+// How long each step takes, as docs/reference/blocks/mckeycutter.md gives it.
 namespace pqvp::mckeycutter {
 
 struct ArrayShape {

@@ -83,7 +83,7 @@ class TyrcaRules final : public BlockRules {
   }
 
   Reporter& findings_;
-  // The hidden words, as docs/tyrca.md names them.
+  // The hidden words, as docs/reference/blocks/tyrca.md names them.
   u32 t_ = 0;
   u32 u_ = 0;
   u32 high_halves_ = 0;

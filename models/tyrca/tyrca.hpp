@@ -10,7 +10,7 @@ namespace pqvp::tyrca {
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
-// The loosely-timed model of TYRCA; see docs/tyrca.md.
+// The loosely-timed model of TYRCA; see docs/reference/blocks/tyrca.md.
 class Model final : public Block, public OffloadTarget {
  public:
   explicit Model(const Settings& settings);

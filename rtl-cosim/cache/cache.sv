@@ -1,5 +1,5 @@
-// The compute cache of docs/cache.md: direct-mapped and write-back, with OBI towards the core and
-// RAM, and CV-X-IF 1.0 for its instructions.
+// The compute cache of docs/reference/blocks/cache.md: direct-mapped and write-back, with OBI
+// towards the core and RAM, and CV-X-IF 1.0 for its instructions.
 //
 // In each cycle one user looks its lines up: a write-back of everything, else a committed
 // instruction, else the core. A miss starts a transfer, after which the lookup is simply repeated.

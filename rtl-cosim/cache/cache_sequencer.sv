@@ -1,5 +1,5 @@
-// Unrolls an instruction into the steps of docs/cache.md: chunks, in each the rounds of a product,
-// and in each of those the planes.
+// Unrolls an instruction into the steps of docs/reference/blocks/cache.md: chunks, in each the
+// rounds of a product, and in each of those the planes.
 module cache_sequencer
   import cache_pkg::*;
 (

@@ -1,5 +1,5 @@
-// A four-stage RV32IMAC core. docs/core.md gives its behaviour and timing, and docs/core-slot.md
-// its ports.
+// A four-stage RV32IMAC core. docs/reference/blocks/core.md gives its behaviour and timing, and
+// docs/reference/blocks/core-rtl.md its ports.
 //
 // This file connects the stages, the units that work in more than one stage, and the controller.
 // Each unit registers its own result, and WB picks one. Every exception is taken in WB, and EX acts

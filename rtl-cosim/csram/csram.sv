@@ -1,4 +1,5 @@
-// The C-SRAM as an OBI subordinate; docs/csram.md gives its instructions, timing and ports.
+// The C-SRAM as an OBI subordinate; docs/reference/blocks/csram.md gives its instructions, timing
+// and ports.
 //
 // The pipeline has first call on the array's two ports, and loads and stores fill the gaps.
 module csram

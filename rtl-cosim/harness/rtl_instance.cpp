@@ -114,7 +114,7 @@ const plugin::Api* RtlInstance::open(const std::vector<std::string>& plusargs) c
 void RtlInstance::refuse(std::string_view reason) const {
   throw InputError(fmt::format(
       "{0}: cannot use the RTL plug-in {1}: {2}; build one for {0} with pqvp_add_rtl_plugin, as "
-      "docs/own-rtl.md describes",
+      "docs/guide/own-rtl.md describes",
       block_, plugin_.string(), reason));
 }
 

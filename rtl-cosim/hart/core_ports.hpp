@@ -4,7 +4,8 @@
 
 #include "rtl-cosim/harness/rtl_instance.hpp"
 
-// The groups of a core's ports that are plain wires; docs/core-slot.md gives their meaning.
+// The groups of a core's ports that are plain wires; docs/reference/blocks/core-rtl.md gives their
+// meaning.
 namespace pqvp::hart {
 
 // A group is taken whole if its first port is there.

@@ -5,7 +5,7 @@
 
 #include "models/core/hart/hart.hpp"
 
-// A core's state as words, in the order that docs/core-slot.md gives.
+// A core's state as words, in the order that docs/reference/blocks/core-rtl.md gives.
 namespace pqvp::hart {
 
 inline constexpr std::size_t kStateWords = 31 + 8 + 64 + 32 + 1;

@@ -1,5 +1,5 @@
-// A Classic McEliece key generator. docs/mckeycutter.md specifies it, and docs/mckeycutter-rtl.md
-// describes these ports.
+// A Classic McEliece key generator. docs/reference/blocks/mckeycutter.md specifies it, and its
+// section "RTL" describes these ports.
 module mckeycutter
   import mckeycutter_job_pkg::*;
   import mckeycutter_pkg::*;

@@ -1,4 +1,4 @@
-// TYRCA as a CV-X-IF 1.0 coprocessor; docs/tyrca.md gives the instructions.
+// TYRCA as a CV-X-IF 1.0 coprocessor; docs/reference/blocks/tyrca.md gives the instructions.
 //
 // One register stage holds the accepted instruction. Nothing executes before the commit, so a kill
 // has nothing to undo. The stage refills as its result leaves, for one instruction a cycle.

@@ -1,4 +1,5 @@
-// The vector unit, a CV-X-IF 1.0 coprocessor with an OBI port; docs/vector.md gives its behaviour.
+// The vector unit, a CV-X-IF 1.0 coprocessor with an OBI port; docs/reference/blocks/vector.md
+// gives its behaviour.
 //
 // One register stage holds the accepted instruction, and nothing executes before its commit. Every
 // unit's logic is gated by its enable, so that an idle one neither toggles nor slows a simulation.

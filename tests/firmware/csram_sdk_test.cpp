@@ -23,7 +23,7 @@ struct Lane {
 
 using LaneOperation = std::int64_t (*)(const Lane&);
 
-// From docs/csram.md, with the probe's immediates.
+// From docs/reference/blocks/csram.md, with the probe's immediates.
 const std::map<std::string, LaneOperation> kLaneOperations = {
     {"broadcast", [](const Lane&) { return std::int64_t{0x89abcdef}; }},
     {"shift_left", [](const Lane& x) { return x.a * 8; }},

@@ -10,8 +10,8 @@
 
 extern "C" {
 #include "firmware/crypto/hqc/gf256.h"
-#include "firmware/crypto/hqc/word_product.h"
-#include "firmware/crypto/mceliece/sort.h"
+#include "firmware/crypto/hqc/hooks.h"
+#include "firmware/crypto/mceliece/hooks.h"
 }
 
 namespace {

@@ -8,7 +8,8 @@
 
 namespace pqvp::test {
 
-// The cache's instructions on flat memory, straight from docs/cache.md: no lines, steps or cycles.
+// The cache's instructions on flat memory, straight from docs/reference/blocks/cache.md: no lines,
+// steps or cycles.
 class CacheOracle {
  public:
   CacheOracle(const cache::Config& config, RamView ram) : config_(config), ram_(ram) {}

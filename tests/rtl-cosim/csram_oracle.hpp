@@ -21,8 +21,8 @@ struct CsramInstruction {
   u32 word() const { return b << 16 | a; }
 };
 
-// The C-SRAM as a flat memory without time. Its numbers are copied from docs/csram.md, so that it
-// checks encodings/csram.def too.
+// The C-SRAM as a flat memory without time. Its numbers are copied from
+// docs/reference/blocks/csram.md, so that it checks encodings/csram.def too.
 class CsramOracle {
  public:
   explicit CsramOracle(u32 size) : memory(size) {}

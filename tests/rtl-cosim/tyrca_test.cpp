@@ -1,4 +1,4 @@
-// Every filling of TYRCA's slot against docs/tyrca.md, through the offload link.
+// Every filling of TYRCA's slot against docs/reference/blocks/tyrca.md, through the offload link.
 #include "tests/rtl-cosim/tyrca_bench.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"

@@ -29,7 +29,7 @@ constexpr bool crosses_word(u32 address, u32 size) { return address % 4 + size >
 
 enum class TimingModel : u8 { Cv32e40p, SingleCycle };
 
-// The core's cycle costs; docs/core.md gives the source of each.
+// The core's cycle costs; docs/reference/blocks/core.md gives the source of each.
 class Timing {
  public:
   explicit Timing(TimingModel model = TimingModel::Cv32e40p)

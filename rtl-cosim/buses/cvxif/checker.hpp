@@ -10,7 +10,7 @@
 namespace pqvp::cvxif {
 
 // Watches both sides of a CV-X-IF link with one hart, and throws Mismatch at the first broken rule.
-// docs/protocol-checkers.md lists the rules.
+// docs/reference/lockstep.md#protocol-checkers lists the rules.
 class Checker {
  public:
   explicit Checker(std::string block) : block_(std::move(block)) {}

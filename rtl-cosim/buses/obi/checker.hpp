@@ -8,7 +8,7 @@
 namespace pqvp::obi {
 
 // Watches both sides of an OBI link, and throws Mismatch at the first broken rule.
-// docs/protocol-checkers.md lists the rules.
+// docs/reference/lockstep.md#protocol-checkers lists the rules.
 class Checker {
  public:
   Checker(std::string block, std::string port) : block_(std::move(block)), port_(std::move(port)) {}

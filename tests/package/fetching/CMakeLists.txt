@@ -1,4 +1,4 @@
-# The recipe of docs/install.md.
+# The recipe of docs/guide/firmware.md.
 cmake_minimum_required(VERSION 3.25)
 include(FetchContent)
 FetchContent_Declare(pqvp GIT_REPOSITORY "${URL}" GIT_TAG HEAD SOURCE_SUBDIR cmake)

@@ -1,4 +1,4 @@
-// Values and cycles worked out by hand from docs/vector.md and the specification.
+// Values and cycles worked out by hand from docs/reference/blocks/vector.md and the specification.
 #include "tests/rtl-cosim/vector/bench.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The compute cache's instructions, one function each. docs/cache.md gives their meaning.
+// The compute cache's instructions, one function each. docs/reference/blocks/cache.md gives their
+// meaning.
 //
 // `lines` is 1 to CACHE_MAX_LINES; any other count is an illegal instruction. The count is part of
 // the instruction word, so a constant gives the bare instruction, and any other costs a call.

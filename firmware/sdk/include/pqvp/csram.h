@@ -1,6 +1,6 @@
 #pragma once
 
-// The C-SRAM's instructions, one function each. docs/csram.md gives their meaning.
+// The C-SRAM's instructions, one function each. docs/reference/blocks/csram.md gives their meaning.
 //
 // Operands are line numbers below CSRAM_MAX_LINES, with the destination first. An instruction is
 // one store, and constant operands give a constant address and word. The compiler keeps it in order

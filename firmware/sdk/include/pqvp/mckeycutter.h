@@ -1,6 +1,6 @@
 #pragma once
 
-// The driver of Mckeycutter. docs/mckeycutter.md says what each job does.
+// The driver of Mckeycutter. docs/reference/blocks/mckeycutter.md says what each job does.
 //
 //   const struct mckeycutter_job job = mckeycutter_sort_job(words, words, 1024, 10);
 //   const struct mckeycutter_result result = mckeycutter_run(&job);

@@ -1,6 +1,6 @@
 #pragma once
 
-// TYRCA's instructions, one function each. docs/tyrca.md gives their meaning.
+// TYRCA's instructions, one function each. docs/reference/blocks/tyrca.md gives their meaning.
 
 #include <pqvp/encodings/tyrca.h>
 #include <stdint.h>

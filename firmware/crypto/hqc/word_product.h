@@ -1,3 +1,0 @@
-#pragma once
-
-#include "firmware/crypto/hqc/hooks.h"
