@@ -41,6 +41,15 @@ target_compile_definitions(lint-examples PRIVATE PQVP_PLUGIN_DIR="${PQVP_PLUGIN_
 file(GLOB example_rtl CONFIGURE_DEPENDS examples/own-core/*.sv)
 pqvp_lint_rtl(example little_core_obi ${example_rtl})
 
+# The target all_verify_interface_header_sets compiles each of these by itself.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS models/*.hpp rtl-cosim/*.hpp vp/*.hpp)
+add_library(headers INTERFACE)
+target_sources(headers INTERFACE FILE_SET HEADERS FILES ${headers})
+target_link_libraries(headers INTERFACE pqvp_vp asmjit::asmjit pqvp_plugin_runtime)
+target_compile_definitions(headers INTERFACE PQVP_PLUGIN_DIR="")
+target_compile_options(headers INTERFACE -O0)
+set_target_properties(headers PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
+
 if(PQVP_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,4 +1,5 @@
 // What was written against a release, or stored by one, still works. tests/released/ has the files.
+#include <regex>
 #include <sstream>
 
 #include "tests/package/workspace.hpp"
@@ -69,13 +70,22 @@ TEST_CASE("A released run gives every field of its stats again, from the same pl
 TEST_CASE_METHOD(Workspace, "A released project builds against an installation, and runs") {
   const fs::path release = each_release();
   install();
-  for (const std::string& header : lines_of(release / "headers.txt")) {
-    CAPTURE(header);
-    CHECK(fs::exists(prefix / "lib/pqvp" / header));
-  }
-
   const fs::path project = scratch / "project";
   fs::copy(release / "project", project);
+
+  // One of its programs also includes every header, except for the insides of the engines.
+  const std::regex insides("core/(translator/.*|engine_access|interpreter|superblock|trail).hpp");
+  std::string program_text = read_file(project / "models.cpp");
+  for (const std::string& header : lines_of(release / "headers.txt")) {
+    CAPTURE(header);
+    const bool is_promised = !std::regex_search(header, insides);
+    CHECK(fs::exists(prefix / "lib/pqvp" / header) == is_promised);
+    if (is_promised && header.starts_with("include/")) {
+      program_text += "#include \"" + header.substr(header.find('/') + 1) + "\"\n";
+    }
+  }
+  write_file(project / "models.cpp", program_text);
+
   build(project, {"--toolchain", prefix / "lib/pqvp/toolchain.cmake"});
   const std::string firmware = scratch / "sdk.elf";
   fs::rename(project / "build/sdk.elf", firmware);
@@ -87,6 +97,11 @@ TEST_CASE_METHOD(Workspace, "A released project builds against an installation, 
   build(project, options);
   // 16 bytes in a vector register, and the carry-less product of 3 and 7.
   CHECK_THAT(succeed({project / "build/models"}).out, contains("320 16 1191\n"));
+  // These two are what the release's own library printed.
+  CHECK_THAT(succeed({project / "build/own_blocks"}).out,
+             contains("4716 809 101 1 71 word 1 of v1\n2216 809 101 1 71 word 1 of v1\n"));
+  CHECK_THAT(succeed({project / "build/platform"}).out,
+             contains("Sorted 1024 words in 8474 cycles"));
   const Words with_plugin = {program, "run", firmware, "--rtl", "core=build/libplugin.so"};
   CHECK(run_program(with_plugin, {.directory = project}).status == 42);
 }

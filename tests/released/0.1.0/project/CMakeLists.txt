@@ -15,8 +15,10 @@ endif()
 
 enable_language(CXX)
 find_package(pqvp 0.1 REQUIRED COMPONENTS models)
-add_executable(models models.cpp)
-target_link_libraries(models PRIVATE pqvp::models)
+foreach(program IN ITEMS models own_blocks platform)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE pqvp::models)
+endforeach()
 add_library(plugin MODULE plugin.c)
 
 foreach(path IN ITEMS "${PQVP_PROGRAM}" "${PQVP_INCLUDE_DIR}/pqvp/encodings/tyrca.h"
