@@ -10,13 +10,13 @@ namespace pqvp::cache {
 
 std::optional<std::string> disassemble(u32 instruction);
 
-// The block's counters. They are read off its links, so every filling has the same ones.
+// The block's counters. They come from its links, so every implementation has the same ones.
 class Activity {
  public:
   void record(const OffloadRequest& request, const OffloadResponse& response);
-  // An instruction took the slow path. The first one gets a warning through `block`.
+  // Counts an instruction that took the slow path. The first one gets a warning through `block`.
   void record_slow_instruction(const Block& block);
-  // The wait of a load, a store or a write-back of everything.
+  // Counts the wait of a load, a store or a write-back of the whole cache.
   void record_wait(u64 cycles) { cache_cycles_ += cycles; }
   void record_refill() { ++refills_; }
   void record_write_back() { ++write_backs_; }

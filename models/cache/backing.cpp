@@ -23,7 +23,7 @@ void Backing::refresh() {
 u32 Backing::compute(const Command& command, u64& cycles) {
   if (is_all_direct()) return cache::compute(command, direct_);
 
-  // The copy spans all operands. The host pays only for the pages that they touch.
+  // The copy spans all operands, but the host allocates only the pages that they touch.
   const std::array operands = command.operands();
   u32 first = ~0U;
   u64 end = 0;

@@ -10,17 +10,17 @@ class Backing {
   explicit Backing(u32 line_size) : line_size_(line_size) {}
 
   void connect(MemoryTarget& memory, AddressRange addresses);
-  // After the memory's window has changed.
+  // Call this after the memory's window has changed.
   void refresh();
 
   MemoryTarget& link() const { return *memory_; }
   AddressRange addresses() const { return addresses_; }
-  // The part that can be used in place, in whole lines if the memory's window ends within one.
+  // The part of memory that has direct access, rounded down to whole lines.
   const RamView& direct() const { return direct_; }
   bool is_all_direct() const { return direct_.range() == addresses_; }
 
-  // Carries out a sound command, and returns its result. Without direct access it moves the
-  // operands over the link, adds their waits to `cycles`, and throws BusFault for an error.
+  // Runs a valid command, and returns its result. Without direct access it moves the operands over
+  // the link, adds their waits to `cycles`, and throws BusFault for an error.
   u32 compute(const Command& command, u64& cycles);
 
  private:

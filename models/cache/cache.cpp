@@ -71,8 +71,8 @@ std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> dat
   return tags_.touch(access, address, true);
 }
 
-// The data of a hit comes over the link too, but only a miss pays for that: once for each word of
-// the line.
+// Without direct access, even a hit gets its data over the link. Only a miss is charged the link's
+// wait, once for each word of the line.
 std::optional<u32> Model::transfer_over_link(Access access, u32 address, std::span<u8> data,
                                              u64 cycle) {
   const std::optional<u32> word_wait = backing_.link().transfer(access, address, data, cycle);

@@ -9,7 +9,7 @@ BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
 // The loosely-timed model of the compute cache; see docs/reference/blocks/cache.md. Every data
-// access passes it, so it can keep tags alone and leave the data in RAM.
+// access passes through it, so it keeps only the tags and leaves the data in RAM.
 class Model final : public Block, public OffloadTarget, public MemoryTarget {
  public:
   explicit Model(const Settings& settings);

@@ -23,7 +23,7 @@ struct Operand {
   u32 bytes;
 };
 
-// An instruction that works on lines, with its operands and all that gives them meaning.
+// An instruction that works on lines, with its operands and the cache's current format.
 struct Command {
   Command(Operation which, const OffloadRequest& request, const ArrayFormat& array_format,
           const Config& config);
@@ -32,12 +32,12 @@ struct Command {
   bool reads_b() const;
   bool writes() const { return operation != Operation::Compare; }
   bool transposes() const { return operation >= Operation::ToPlanes; }
-  // The bits of an ordinary number, which is also its lines for each line of a plane.
+  // The bits of an untransposed element. That many lines of them make one line of each plane.
   u32 container_bits() const { return format.width <= 8 ? 8 : format.width <= 16 ? 16 : 32; }
 
   // The destination, then the two sources.
   std::array<Operand, 3> operands() const;
-  // Why the cache rejects it, if it does.
+  // Returns why the cache rejects the command, or nothing if it is valid.
   std::optional<std::string> defect(AddressRange ram) const;
 
   Operation operation;

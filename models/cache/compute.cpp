@@ -14,7 +14,7 @@ Value load(const u8* place) {
   return value;
 }
 
-// Sixteen bytes at a time, which is the smallest line, and which compilers do in one instruction.
+// Works on 16 bytes at a time: that is the smallest line, and one SIMD instruction on the host.
 template <class Function>
 void combine(const Command& command, const RamView& ram, u32 second, Function function) {
   using Piece = std::array<u64, 2>;

@@ -4,7 +4,7 @@
 
 namespace pqvp::cache {
 
-// Does a command that has no defect, straight in RAM. Returns the answer of a comparison.
+// Runs a valid command directly in RAM. Returns the result if it is a comparison.
 u32 compute(const Command& command, const RamView& ram);
 
 }  // namespace pqvp::cache

@@ -10,7 +10,6 @@ enum class Replacement : u8 { Lru, Fifo, Random };
 
 std::vector<SettingSpec> setting_specs();
 
-// The cache's settings by name.
 struct Config {
   explicit Config(const Settings& settings);
 

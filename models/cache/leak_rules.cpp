@@ -48,7 +48,7 @@ class CacheRules final : public BlockRules {
       case Operation::Add:
       case Operation::Multiply:
       case Operation::FieldMultiply: follow_arithmetic(command); return 0;
-      // The rest are what the cache itself would do to the shadow.
+      // For the rest, running the same or a similar command on the shadow gives the secret bits.
       case Operation::Set: command.a = of_equality(offload.a, {}); break;
       case Operation::Not: command.operation = Operation::Copy; break;
       case Operation::Xor:
@@ -67,7 +67,7 @@ class CacheRules final : public BlockRules {
            has_secret({shadow_.at(command.b), bytes_of(command)});
   }
 
-  // A public mask can clear a secret, and the result may overwrite it.
+  // Saves the sources before the result overwrites them: a public mask can clear a secret bit.
   void keep_sources(const Command& command) {
     if (command.defect(shadow_.range())) return;
     a_.resize(bytes_of(command));
@@ -90,7 +90,7 @@ class CacheRules final : public BlockRules {
     }
   }
 
-  // In each element, a secret bit reaches those above it, and in a field all the others.
+  // Secrecy spreads to an element's higher bits, and in a field product to all of its bits.
   void follow_arithmetic(const Command& command) const {
     const u32 stride = command.plane_stride * command.line_size;
     const u32 extent = format_.width * stride;

@@ -7,11 +7,11 @@
 namespace pqvp::cache {
 namespace {
 
-// One to sense, and one to write or to move a line.
+// A step takes one cycle to sense the bit lines, and one to write or move a line.
 constexpr u32 kStepCycles = 2;
 constexpr u32 kNone = ~0U;
 
-// Operands are the numbers of their first lines.
+// Counts the cycles of one command. Each operand is given by the number of its first line.
 class Scheduler {
  public:
   Scheduler(const Command& command, u32 row_lines, TagStore& tags)
@@ -120,7 +120,7 @@ class Scheduler {
   u32 b_;
   u32 d_;
   bool shares_bit_lines_ = false;
-  u32 first_ = 0;  // The chunk in hand.
+  u32 first_ = 0;  // The first line of the current chunk.
   u32 end_ = 0;
   Cost cost_;
 };

@@ -28,7 +28,7 @@ inline TagStore::Slot& TagStore::hold(u32 line, Use use, std::span<const u32> ke
   if (ways_ > 1) {
     const auto found = std::ranges::find(set, line, &Slot::line);
     slot = found != set.end() ? &*found : &choose_victim(set, kept);
-    // Under LRU, only a hit on the newest line of a set changes nothing.
+    // Under LRU a hit on an older line reorders the set, so only the newest keeps its permission.
     if (config_.replacement == Replacement::Lru) {
       for (const Slot& other : set) {
         if (&other != slot) revoke_permission(other);

@@ -24,8 +24,8 @@ class TagStore {
   bool collide(std::span<const u32> lines) const;
   u64 write_back();
 
-  // A load or store, which returns its wait. With `permits`, its line gets a permission, so that
-  // the hits that change nothing need not come here.
+  // Returns the wait of a load or store. With `permits`, its line gets a permission, so that later
+  // hits that change nothing can take the fast path.
   u32 touch(Access access, u32 address, bool permits);
   const u8* permissions() const { return permissions_.data(); }
   void revoke_permissions();
@@ -39,8 +39,8 @@ class TagStore {
   struct Slot {
     u32 line = kInvalid;
     bool dirty = false;
-    bool listed = false;  // In `permitted_`.
-    u64 age = 0;          // When it was last used, or for FIFO when it came.
+    bool listed = false;  // Whether it is in `permitted_`.
+    u64 age = 0;          // When it was last used or, under FIFO, when it was filled.
   };
 
   std::span<Slot> set_of(u32 line) { return {&slots_[(line & set_mask_) * ways_], ways_}; }

@@ -6,7 +6,7 @@
 
 namespace pqvp::csram {
 
-// What shows on the C-SRAM's link, kept the same way for every filling.
+// The block's counters. They come from its link, so every implementation has the same ones.
 class Activity {
  public:
   explicit Activity(u32 lines) : lines_(lines) {}
@@ -14,9 +14,8 @@ class Activity {
   void record(Access access, u32 address, u32 wait_cycles);
   // `error` is one of CSRAM_ERROR_*, and `word` the data of a store.
   void record_error(u32 error, u32 address, u32 word);
-  // `direct` has the accesses that went past the link.
+  // `direct` supplies the counts of the accesses that bypassed the link.
   Counters counters(const DirectWindow& direct = {}) const;
-  // Of the last error.
   std::string error_message() const;
 
  private:

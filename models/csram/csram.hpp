@@ -9,7 +9,7 @@ namespace pqvp::csram {
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 
-// It computes an instruction's result at once, and keeps only the times of those in flight.
+// The C-SRAM's model. It computes each result at once, and tracks only the pipeline's timing.
 class Model final : public Block, private MemoryTarget {
  public:
   explicit Model(const Settings& settings);

@@ -13,7 +13,7 @@ using Line = std::array<u8, CSRAM_LINE_BYTES>;
 struct Operation {
   // The new destination line. `data` is the word stored. Null for an unknown opcode.
   Line (*compute)(const Line& a, const Line& b, const Line& d, u32 data) = nullptr;
-  // It reads the first so many of a, b and d through the read port.
+  // How many of a, b and d, in that order, it reads through the read port.
   u32 reads = 0;
 };
 

@@ -22,7 +22,7 @@ struct Operand {
 };
 
 u32 of_conditional_copy(u32 opcode, Value a, Value flags, Value d) {
-  // The instruction itself tells whether it would copy for the least and the greatest flags.
+  // Run the instruction on the least and greatest possible flags to see whether it may copy.
   const auto copies = [opcode](u32 low_byte) {
     return csram::operation_of(opcode).compute({1}, {static_cast<u8>(low_byte)}, {}, 0)[0] != 0;
   };
@@ -58,7 +58,7 @@ u32 of_lane(u32 opcode, Value a, Value b, Value d) {
   return of_anything(a, b);
 }
 
-// Which CSRAM_LANES* an opcode has. The two that saturate reach into the next one's numbers.
+// Which CSRAM_LANES* an opcode has. The two saturating opcodes spill into the next width's range.
 u32 lanes_of(u32 opcode) {
   const u32 base = opcode % CSRAM_LANES16 < CSRAM_BROADCAST ? opcode - CSRAM_LANES16 : opcode;
   return std::min<u32>(base / CSRAM_LANES16 * CSRAM_LANES16, CSRAM_LANES32);
@@ -102,7 +102,7 @@ Line secrets_of(const csram::Instruction& in, const Operand& a, const Operand& b
   return secrets;
 }
 
-// It keeps its own copy of the memory, since a look at the RTL's would drain its pipeline.
+// Keeps its own copy of the memory, since reading the RTL's would drain its pipeline.
 class CsramRules final : public BlockRules {
  public:
   explicit CsramRules(const Context& context)

@@ -7,7 +7,7 @@
 
 namespace pqvp::csram {
 
-// When the instructions in flight use the array's ports, and so when a request is granted.
+// Tracks when instructions in flight use the array's ports, to tell when a request is granted.
 class Schedule {
  public:
   // These take the cycle of the request, and return that of the grant.

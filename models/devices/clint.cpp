@@ -47,7 +47,7 @@ void Clint::update_timer() {
   timer_interrupt.write(mtime() >= mtimecmp_);
   if (mtime() >= mtimecmp_) return;
 
-  // Firmware turns the timer off with a time that the kernel cannot even represent.
+  // Firmware disables the timer with a huge mtimecmp, which would overflow SystemC's time.
   const u64 now = sc_core::sc_time_stamp().value();
   const u64 ticks = mtimecmp_ - mtime();
   if (ticks > sc_core::sc_max_time().value() / 4 / tick_.value()) return;

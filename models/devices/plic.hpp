@@ -18,7 +18,7 @@ class Plic final : public RegisterDevice {
 
   InterruptLine interrupt{"interrupt"};
 
-  // Before the simulation starts.
+  // Call this before the simulation starts.
   void connect(u32 source, const sc_core::sc_signal_in_if<bool>& line);
 
  private:

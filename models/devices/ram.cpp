@@ -7,7 +7,7 @@
 namespace pqvp {
 namespace {
 
-// So that what firmware aligns is aligned on the host too.
+// RAM starts on a host page, so that data that firmware aligns is aligned on the host too.
 constexpr std::size_t kPageBytes = 4096;
 
 }  // namespace

@@ -19,7 +19,7 @@ class RegisterDevice : public sc_core::sc_module {
   // Bus accesses must be aligned, and from `narrowest` to 4 bytes wide.
   RegisterDevice(const sc_core::sc_module_name& name, u32 size, u32 register_bytes, u32 narrowest);
 
-  // The value alone, which is all that a debugger gets.
+  // Reads a register without side effects, as a debugger needs.
   virtual u32 peek(u32 offset) const = 0;
   // The side effects of a real read.
   virtual void after_read(u32 /*offset*/) {}

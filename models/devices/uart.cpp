@@ -141,7 +141,7 @@ void Uart::send(u8 byte) {
   transmitter_interrupt_ = true;
   if (!is_looping()) return transmit_(static_cast<char>(byte));
   if (looped_back_.size() < (fifo_enabled_ ? kFifoBytes : 1)) return looped_back_.push_back(byte);
-  // A full FIFO loses the new byte, and the lone buffer loses the old one.
+  // On an overrun a FIFO drops the new byte; without the FIFO, the new byte replaces the old.
   has_overrun_ = true;
   if (!fifo_enabled_) looped_back_.back() = byte;
 }
@@ -152,13 +152,13 @@ void Uart::control_fifo(u8 control) {
     looped_back_.clear();
     transmitter_interrupt_ = true;
   }
-  if (!enables) return;  // The other bits count only along with this one.
+  if (!enables) return;  // The other bits take effect only if the enable bit is written as 1.
   if ((control & kFcrClearReceiver) != 0) looped_back_.clear();
   trigger_level_ = kTriggerLevels[control >> 6];
 }
 
 void Uart::update() {
-  // The low half notes any change of an input, but of the ring indicator only its end.
+  // MSR's low four bits latch any change of an input; for the ring indicator, only a falling edge.
   const u8 inputs = modem_inputs();
   const int changed = (inputs ^ modem_status_) & ~(inputs & kMsrRing);
   modem_status_ = static_cast<u8>(inputs | (modem_status_ & kMsrChanges) | changed >> 4);

@@ -22,7 +22,7 @@ class Uart final : public RegisterDevice {
   // Queues bytes on the line. They wait there until they are read, so none is ever lost to an
   // overrun or a FIFO reset.
   void receive(std::string_view bytes);
-  // No more will come. Once all are read, the ring indicator answers OUT1.
+  // Marks the end of the input. Once all of it is read, the ring indicator follows OUT1.
   void end_input();
 
  private:

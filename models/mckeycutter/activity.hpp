@@ -14,7 +14,7 @@ struct JobRecord {
   u64 cycles = 0;  // In which BUSY was set.
 };
 
-// The counters, kept the same way for every filling.
+// The block's counters, which are the same in every implementation.
 class Activity {
  public:
   void record(const JobRecord& job);

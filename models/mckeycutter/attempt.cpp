@@ -51,7 +51,7 @@ Vector extension_product(const Parameters& set, const Vector& a, const Vector& b
   return product;
 }
 
-// Equation i says what coefficient i of the powers of beta adds up to.
+// Solves g(beta) = 0 for g's coefficients, with one linear equation for each coordinate.
 Vector minimal_polynomial(const Parameters& set, const Vector& beta) {
   const Field& field = Field::of(set.m);
   std::vector<Vector> equations(set.t, Vector(set.t + 1));

@@ -8,7 +8,7 @@ namespace pqvp::mckeycutter {
 
 using Seed = std::array<u8, 32>;
 
-// What part A makes of one seed.
+// Part A's result for one seed.
 struct Attempt {
   Attempt(const Parameters& set, const Seed& from);
 

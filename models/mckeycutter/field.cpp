@@ -8,7 +8,7 @@ const Field& Field::of(u32 m) {
   return m == 12 ? narrow : wide;
 }
 
-// The base is z + 1, because z does not generate the smaller field.
+// The logarithms have base z + 1, because z does not generate the smaller field.
 Field::Field(u32 m, u32 polynomial) : powers_(2U << m), logarithms_(1U << m) {
   const u32 order = (1U << m) - 1;
   u32 power = 1;

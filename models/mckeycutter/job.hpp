@@ -29,13 +29,13 @@ struct Request {
   u32 defect(AddressRange ram) const;
 };
 
-// A job that is under way. It goes in steps of a short burst of DMA each, so that the core sees
-// memory change when it would.
+// A running job. Each step is one short DMA burst, so that the core sees memory change at the right
+// time.
 class Job {
  public:
   virtual ~Job() = default;
 
-  // When the next step is due, or once there is none, when the last has ended.
+  // The cycle of the next step or, if none is left, the cycle at which the last one ended.
   u64 due() const { return due_; }
   bool has_steps() const { return has_steps_; }
   virtual void step() = 0;

@@ -7,9 +7,9 @@
 namespace pqvp::mckeycutter {
 namespace {
 
-// Parts A and B work at once, but each waits for the other only at a handover. So attempts are
-// worked out one after another, with a time for each part, and one that the job's end would drop is
-// not made at all.
+// Parts A and B run in parallel, and wait for each other only at a handover. So the model computes
+// attempts one after another, with a clock for each part, and skips any that the job's end would
+// discard.
 class KeyJob final : public Job {
  public:
   KeyJob(const Request& request, MemoryTarget& ram, u64 start, ArrayShape shape)

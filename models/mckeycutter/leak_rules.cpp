@@ -8,8 +8,7 @@
 namespace pqvp::leaks {
 namespace {
 
-// What a job writes is secret if what it has read for that is: the run of a sort, or else the
-// seeds.
+// A job's output is secret if its input is: the run being sorted, or else the seeds.
 class MckeycutterRules final : public BlockRules {
  public:
   explicit MckeycutterRules(const Context& context) : context_(context) {}
@@ -22,7 +21,7 @@ class MckeycutterRules final : public BlockRules {
 
   void follow_store(u32 address, u32 /*size*/, Value data) override {
     if (address != MCKEYCUTTER_BASE + MCKEYCUTTER_REG_COMMAND) return;
-    // A start clears the error, and a refusal sets it.
+    // Starting a job clears the error bit, so if it is set the command was refused.
     if ((read(MCKEYCUTTER_REG_STATUS) & MCKEYCUTTER_STATUS_ERROR) != 0) return;
     sorts_ = data.word == MCKEYCUTTER_COMMAND_SORT;
     source_ = read(MCKEYCUTTER_REG_SOURCE);

@@ -16,7 +16,7 @@ std::vector<AddressWindow> windows(const Settings& /*settings*/) {
   return {{kAddresses, fmt::format("Mckeycutter, interrupt {}", MCKEYCUTTER_INTERRUPT)}};
 }
 
-// The registers after COMMAND.
+// The state is the registers that follow COMMAND.
 StateLayout state_layout() {
   return {{{"status"},
            {"enable"},

@@ -25,7 +25,7 @@ struct Parameters {
   constexpr u32 expansion_bytes() const { return n / 8 + 4 * q() + 2 * t + 32; }
 };
 
-// By the value of the register SET.
+// Indexed by the SET register.
 inline constexpr std::array<Parameters, 5> kSets = {{
     {12, 3488, 64, {{{3, 1}, {1, 1}, {0, 2}}}},
     {13, 4608, 96, {{{10, 1}, {9, 1}, {6, 1}, {0, 1}}}},

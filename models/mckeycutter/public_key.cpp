@@ -80,7 +80,7 @@ class Matrix {
 
 }  // namespace
 
-// Most attempts fail, and the left square alone shows that.
+// Eliminate the left square first: it is enough to detect a failure, and most attempts fail.
 PublicKey::PublicKey(const Parameters& set, const Attempt& attempt)
     : failing_column(Matrix(set, attempt, set.rows()).eliminate(false)) {
   if (failing_column < set.rows()) return;

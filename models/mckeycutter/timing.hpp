@@ -13,7 +13,7 @@ struct ArrayShape {
 // From a job's start to its first step, and from its last step to its end.
 inline constexpr u64 kStartCycles = 1;
 inline constexpr u64 kEndCycles = 2;
-// The DMA's latency, beside a cycle a word.
+// The DMA's fixed latencies, on top of one cycle for each word.
 inline constexpr u64 kSeedCycles = 4;
 inline constexpr u64 kRecordCycles = 2;
 inline constexpr u64 kSortMoveCycles = 5;
@@ -32,10 +32,10 @@ class ColumnBlocks {
   u32 block() const { return block_; }
   // The bytes of each row of the key that the block holds.
   AddressRange share() const;
-  // When the block is drained, and the one before it done.
+  // The cycle by which this block is drained and the previous one is done.
   u64 ready() const { return ready_; }
   u64 first_row() const { return ready_ + 1; }
-  // Goes on to the next block, this one being done at `cycle`.
+  // Marks this block as done at `cycle`, and goes on to the next.
   void finish(u64 cycle);
 
  private:

@@ -11,7 +11,7 @@ namespace pqvp::tyrca {
 std::optional<std::string> disassemble(u32 instruction);
 std::optional<u8> operands_read(u32 instruction);
 
-// The block's counters. They are read off the offload link, so every filling has the same ones.
+// The block's counters. They come from the offload link, so every implementation has the same ones.
 class Activity {
  public:
   void record(const OffloadRequest& request, const OffloadResponse& response);

@@ -7,7 +7,7 @@
 
 namespace pqvp::vector {
 
-// The counters, kept the same way for every filling.
+// The block's counters, which are the same in every implementation.
 class Activity {
  public:
   void record(const OffloadRequest& request, const OffloadResponse& response) {

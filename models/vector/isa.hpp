@@ -18,7 +18,7 @@ struct Fields {
         vs2(bits(word, 24, 20)),
         is_masked(bits(word, 25, 25) == 0) {}
 
-  // For a computation.
+  // These apply only to computations, not to loads and stores.
   bool has_immediate() const { return funct3 == 3; }
   bool has_vs1() const { return funct3 < 3; }
 
@@ -62,12 +62,12 @@ enum class Shape : u8 {
 };
 
 struct Computation {
-  std::string_view name;  // Whole if it has a dot, and else without the suffix.
+  std::string_view name;  // The full mnemonic if it has a dot; otherwise a suffix is added.
   u32 funct6;
   u32 forms;  // A bit for each funct3, and kUnsignedImmediate.
   Shape shape;
   Kernels kernels;
-  // Fields that must have one value.
+  // Further fields that the encoding fixes.
   u32 mask = 0;
   u32 match = 0;
 };
@@ -85,7 +85,7 @@ struct Transfer {
 
   Mode mode = Mode::Unit;
   bool stores = false;
-  int width = 0;  // Of the indices, if it has any.
+  int width = 0;  // For an indexed access, the width of the indices.
   u32 fields = 1;
 };
 

@@ -24,7 +24,7 @@ struct NamedRule {
   u8 flags = 0;
 };
 
-// What is not here makes all of an element secret if any bit of its operands is.
+// For an instruction not listed here, any secret operand bit makes the whole element secret.
 // clang-format off
 constexpr NamedRule kNamedRules[] = {
     {"vadd", of_sum}, {"vwaddu", of_sum}, {"vwadd", of_sum, kSigned},
@@ -195,8 +195,8 @@ u32 VectorFlow::follow_summary(VectorView& view) const {
   return all_if(secret != 0);
 }
 
-// The unit's own kernel moves the secret bits as it did the elements. Then each element is secret
-// whose source a secret has chosen.
+// Runs the instruction's own kernel on the secret bits, so that they move with the elements. An
+// element whose source was chosen by a secret then becomes wholly secret.
 u32 VectorFlow::follow_move(VectorView& view, Value scalar) const {
   const Shape shape = plan_.computation->shape;
   const bool scalar_is_data =

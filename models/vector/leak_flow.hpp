@@ -12,7 +12,7 @@ struct VectorView {
   // Widths are logarithms of bytes.
   Value element(u32 reg, int width, u32 index);
   Value bit(u32 reg, u32 index);
-  // 1 if the instruction has no mask.
+  // The element's mask bit, or 1 if the instruction is unmasked.
   Value activity(const vector::Fields& fields, u32 index) {
     return fields.is_masked ? bit(0, index) : Value{1};
   }

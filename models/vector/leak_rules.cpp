@@ -51,7 +51,7 @@ class VectorRules final : public BlockRules {
   }
 
  private:
-  // These three give secret bits, which an immediate never has.
+  // These three return an operand's secret bits, or 0 if the operand is an immediate.
   static u32 length_of(const Offload& in) {
     return bits(in.instruction, 31, 30) == 3 ? 0 : in.a.secret;
   }
@@ -141,7 +141,8 @@ class VectorRules final : public BlockRules {
       const u32 address =
           offload.a.word +
           (transfer.is_indexed() ? view_.element(fields.vs2, transfer.width, i).word : i * stride);
-      if (!ram_.contains(address, u64{transfer.fields} * size)) break;  // A fault-only-first's end.
+      // A fault-only-first load stops at the end of RAM.
+      if (!ram_.contains(address, u64{transfer.fields} * size)) break;
       for (u32 field = 0; field < transfer.fields; ++field) {
         u8* const group = view_.secrets.at(fields.vd + field * plan.field_registers);
         move(address + field * size, {group + (i << plan.data_width), size});

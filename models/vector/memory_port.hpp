@@ -14,7 +14,7 @@ class MemoryPort {
     ram_ = &ram;
     addresses_ = addresses;
   }
-  // Returns the beats and the waits.
+  // Returns the cycles: one for each beat, plus the memory's waits.
   u64 transfer(const Plan& plan, const Fields& fields, u32 base, u32 stride, State& state) const;
 
  private:

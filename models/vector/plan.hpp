@@ -4,7 +4,7 @@
 
 namespace pqvp::vector {
 
-// All that follows from a computation or transfer and vtype, so that it is worked out only once.
+// Everything that follows from an instruction and vtype, cached so that it is decoded only once.
 struct Plan {
   Plan() = default;
   Plan(u32 instruction, u32 vtype);

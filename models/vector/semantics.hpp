@@ -4,7 +4,7 @@
 
 #include "models/common/types.hpp"
 
-// What instructions make of one element. isa.cpp says which uses which.
+// What each instruction computes for one element. isa.cpp maps instructions to these.
 namespace pqvp::vector::semantics {
 
 // `a` is from vs2, `b` from vs1 or the scalar, and `d` from vd. `ua` and `ub` are unsigned.
@@ -88,8 +88,8 @@ constexpr i64 gtu(In o) { return o.ua > o.ub; }
 constexpr i64 mul(In o) { return o.a * o.b; }
 constexpr i64 mulu(In o) { return wrapping_product(o.ua, o.ub); }
 constexpr i64 mulsu(In o) { return o.a * o.ub; }
-// The signed ones correct the unsigned one: GCC 12 vectorises the high half of a signed 16-bit
-// product as if it were unsigned.
+// The signed forms are derived from the unsigned one to avoid a GCC 12 bug: it vectorises the high
+// half of a signed 16-bit product as if it were unsigned.
 constexpr i64 mulhu(In o) { return mulu(o) >> o.bits; }
 constexpr i64 mulhsu(In o) { return mulhu(o) - (o.a < 0 ? o.ub : 0); }
 constexpr i64 mulh(In o) { return mulhsu(o) - (o.b < 0 ? o.ua : 0); }

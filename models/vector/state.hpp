@@ -19,7 +19,7 @@ struct Type {
   u32 max_length(u32 register_bytes) const { return 8 * register_bytes >> (3 + width - lmul); }
 
   int width;
-  int lmul;  // Its logarithm.
+  int lmul;  // log2 of LMUL.
 };
 
 struct State {

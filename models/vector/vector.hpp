@@ -24,7 +24,7 @@ class Model final : public Block, private OffloadTarget {
 
  private:
   struct KnownPlan {
-    u32 instruction = 0;  // No vector instruction is zero.
+    u32 instruction = 0;  // Marks an empty entry, since no vector instruction is zero.
     u32 vtype = 0;
     Plan plan;
   };

@@ -20,7 +20,7 @@ struct Work {
 
 // Returns what goes to a register of the core, if anything does.
 using Kernel = u32 (*)(const Work& work);
-// By SEW. Null where that would make an element too wide or too narrow.
+// Indexed by SEW. Null where that SEW would make an element too wide or too narrow.
 using Kernels = std::array<Kernel, kMaxWidth + 1>;
 
 }  // namespace pqvp::vector

@@ -2,9 +2,9 @@
 
 #include "models/core/engine/superblock.hpp"
 
-// What an engine calls so as not to leave its superblock: the loads and stores that its inline test
-// has turned down, and coprocessors. Each returns the cycles of its stall, or kNeedsSlowPath, and
-// leaves the value for rd in `engine.result`.
+// Helpers that an engine calls without leaving its superblock, for coprocessor instructions and for
+// loads and stores that miss the inline fast path. Each returns its stall cycles, or
+// kNeedsSlowPath, and leaves the value for rd in `engine.result`.
 namespace pqvp::core {
 
 inline constexpr u32 kNeedsSlowPath = ~0U;
@@ -17,7 +17,7 @@ inline bool is_open_to_callouts(const Window& window, u32 address, u32 size) {
   }
 }
 
-// The load or store of row `Index`. `engine.budget_at_request` must be set.
+// Does the load or store in row `Index` of the ISA table. `engine.budget_at_request` must be set.
 template <std::size_t Index>
 u32 call_memory(u32 address, u32 stored, Context& context) {
   constexpr const Row& row = kRows[Index];
@@ -42,11 +42,11 @@ u32 call_memory(u32 address, u32 stored, Context& context) {
   return static_cast<u32>(wait) + timing.misalignment_stall(address, kSize);
 }
 
-// The instruction of `engine.site`, with `engine.third_operand`.
+// Offloads the instruction at `engine.site`. Its rs3 is in `engine.third_operand`.
 inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
   const OffloadSite& site = *context.engine.site;
   if (site.is_vector && *context.vector_status != VectorStatus::Dirty) return kNeedsSlowPath;
-  context.hart.pc = site.pc;  // A warning names the place.
+  context.hart.pc = site.pc;  // So that a block's warning names this instruction.
   try {
     const OffloadResponse response =
         site.target->offload({site.instruction, {rs1, rs2, context.engine.third_operand}});
@@ -58,7 +58,7 @@ inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
     }
     context.pending.response = response;
   } catch (...) {
-    // Nothing can be thrown through translated code.
+    // An exception cannot unwind through translated code, so the slow path rethrows it.
     context.pending.error = std::current_exception();
   }
   context.pending.kind = PendingAnswer::Kind::Offload;

@@ -89,19 +89,19 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
   context_.hart.totals.add(context_.engine.slice_events);
   if (!departure.needs_slow_path) return;
   hart_.step();
-  context_.pending = {};  // It is still there if the instruction has been rewritten meanwhile.
+  context_.pending = {};  // The step leaves it unused if the instruction has been rewritten.
 }
 
 Departure Engine::enter(Superblock& block) {
   if (block.native == nullptr && block.runs >= hot_after_ && translator_) {
-    if (!translator_->translate(block)) stale_ = true;  // Its memory is full.
+    if (!translator_->translate(block)) stale_ = true;  // The code arena is full.
     block.runs = hot_after_ + 1;  // This keeps the interpreter from chaining into it.
   }
   return block.native != nullptr ? translator_->run(block)
                                  : interpret(&block, context_, hot_after_);
 }
 
-// Builds no superblocks, since they would start at arbitrary places.
+// Single-steps, because superblocks built here would start at addresses that are seldom reused.
 void Engine::step_to_deadline() {
   const u64 deadline = hart_.deadline();
   while (!hart_.halted() && hart_.deadline() == deadline &&

@@ -22,7 +22,7 @@ class Engine final : public Executor {
   // Drops all superblocks before the next one runs, because a window, a coprocessor or a guard has
   // changed.
   void invalidate() { stale_ = true; }
-  // The same at once, between two runs. That gives the profiler their counts.
+  // Drops them now, which also passes their counts to the profiler. Call it only between runs.
   void drop_code();
 
  private:
@@ -36,7 +36,7 @@ class Engine final : public Executor {
   Context& context_;
   std::unique_ptr<Translator> translator_;
   u32 hot_after_;
-  // By address and state of the pipeline.
+  // Keyed by the address and the pipeline's state.
   std::unordered_map<u64, std::unique_ptr<Superblock>> blocks_;
   std::size_t step_count_ = 0;
   bool stale_ = false;

@@ -9,12 +9,12 @@
 namespace pqvp::core {
 namespace {
 
-// A handler names an exit by the position of its instruction and one of these.
+// A handler's return value encodes an exit as its instruction's position and one of these.
 enum Way : u32 { kBefore, kTaken, kSlow, kWayCount = 4 };
 
 constexpr u32 leave(const Op* op, Way way) { return op->position * kWayCount + way; }
 
-// Each handler ends in a tail call to the next, which gives every one a jump of its own to predict.
+// Each handler tail-calls the next, so the host predicts each one's indirect jump separately.
 inline u32 next(const Op* op, Context& context) { return op[1].handler(op + 1, context); }
 
 inline void pay_stall(const Op* op, Context& context, u32 stall) {
@@ -24,8 +24,8 @@ inline void pay_stall(const Op* op, Context& context, u32 stall) {
   context.engine.budget -= stall;
 }
 
-// The superblock's cycles are already paid, so the rest of it starts before the deadline unless
-// stalls have used up the overdraft.
+// The superblock's cycles were charged on entry, so its remaining instructions start before the
+// deadline unless stalls have used up `engine.overdraft`.
 inline u32 next_after_stall(const Op* op, Context& context, u32 stall) {
   pay_stall(op, context, stall);
   return context.engine.budget < -context.engine.overdraft ? leave(op + 1, kBefore)

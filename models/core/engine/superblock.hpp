@@ -9,11 +9,11 @@ namespace pqvp::core {
 
 struct Superblock;
 
-// A way out of a superblock, with all that the instructions up to it have cost.
+// A way out of a superblock, with the total cost of the instructions up to it.
 struct Exit {
   enum class Kind : u8 {
     Jump,      // To `pc`, which stays the same, so the exit can be linked to its successor.
-    Indirect,  // To where the engine has set the program counter.
+    Indirect,  // To the program counter that the engine has set.
     Before,    // Before the instruction at `pc`, which has not run.
   };
 
@@ -23,13 +23,13 @@ struct Exit {
   Kind kind = Kind::Before;
   const Superblock* block = nullptr;
   Superblock* next = nullptr;  // The successor last seen.
-  u64 count = 0;               // While there is a profiler.
+  u64 count = 0;               // Counted only while profiling.
 };
 
 // How an engine left a superblock.
 struct Departure {
   Exit* exit = nullptr;
-  bool needs_slow_path = false;  // For the instruction that the exit comes before.
+  bool needs_slow_path = false;  // Whether the instruction at the exit needs it.
 };
 
 // An instruction that an engine hands to a coprocessor.
@@ -37,7 +37,7 @@ struct OffloadSite {
   OffloadTarget* target = nullptr;
   u32 instruction = 0;
   u32 pc = 0;
-  bool writes_rd = false;  // As the superblock's hazards assume.
+  bool writes_rd = false;  // The superblock's hazards were computed from this.
   bool is_vector = false;
 };
 
@@ -64,8 +64,8 @@ struct Superblock {
     Exit taken;          // For a branch, a jalr, or an access that leaves_if_split().
     u32 site = kNoSite;  // The profiler's number for a jump that it follows.
 
-    // For a load or store: whether it must leave if it crosses a word boundary, because a jump may
-    // follow, which would then cost less than has been added up.
+    // Whether this load or store must exit if it crosses a word boundary. A jump after such an
+    // access would cost fewer cycles than the superblock has counted for it.
     bool leaves_if_split() const { return taken.kind == Exit::Kind::Jump; }
   };
 
@@ -79,7 +79,7 @@ struct Superblock {
 
   std::vector<Op> ops;
   u32 runs = 0;
-  u64 entries = 0;  // While there is a profiler.
+  u64 entries = 0;  // Counted only while profiling.
   const void* native = nullptr;
 
   const Exit& entry() const { return steps.front().before; }
@@ -100,7 +100,7 @@ struct Superblock {
     return exit.kind == Exit::Kind::Jump && exit.pc == entry().pc &&
            exit.pipeline == entry().pipeline;
   }
-  // Whether going round again by that exit needs no correction of the costs.
+  // Whether this exit loops to the start at exactly the expected cost, and so needs no correction.
   bool is_plain_loop(const Exit& exit) const { return loops_at(exit) && exit.spent == expected; }
 };
 

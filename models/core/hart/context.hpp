@@ -13,45 +13,46 @@ class Profiler;
 struct OffloadSite;
 struct Superblock;
 
-// Accesses that someone wants to see, which the engines therefore leave to the slow path.
+// Addresses that a tool or the host watches. The engines leave accesses to them to the slow path.
 struct Guards {
   const AddressRange& of(Access access) const { return access == Access::Read ? loads : stores; }
 
   AddressRange loads;  // These two are word-aligned.
   AddressRange stores;
-  AddressRange watched;       // The part of `stores` that the host services hear of.
+  AddressRange watched;       // The part of `stores` reported to the host services.
   bool cover_blocks = false;  // Whether to guard what coprocessors read and write too.
 };
 
 // An engine's working values. They mean nothing between its runs.
 struct EngineScratch {
-  // It runs in slices, and adds these to the totals after each.
+  // An engine runs in slices, and adds each slice's cycles and events to the totals.
   i64 budget = 0;     // Cycles left in the slice.
   i64 overdraft = 0;  // How far stalls may take the budget below zero before the deadline is met.
   EventCounts slice_events;
   u64 slice_end = 0;  // The cycle at which the budget is zero.
 
-  std::uintptr_t origin = 0;  // That of the main window.
+  std::uintptr_t origin = 0;  // A copy of the main window's origin.
   const void* jump_cache = nullptr;
   const Superblock* interpreted = nullptr;
 
-  // The further arguments and the result of a callout.
+  // A callout's extra arguments, and its result.
   i64 budget_at_request = 0;
   const OffloadSite* site = nullptr;
   u32 third_operand = 0;
   u32 result = 0;
 };
 
-// An engine has called a target, and left the answer to the slow path, which must not call again.
+// The response to a call that an engine has already made. The slow path uses it to finish the
+// instruction, and must not repeat the call.
 struct PendingAnswer {
   enum class Kind : u8 { None, BusError, Offload };
 
   Kind kind = Kind::None;
   OffloadResponse response;
-  std::exception_ptr error;  // In place of the response.
+  std::exception_ptr error;  // Set if the call threw.
 };
 
-// All that the engines work on, in one piece, since translated code reaches it from one register.
+// All the state that the engines use. It is one struct so that one host register can address it.
 struct Context {
   HartState hart;
   EngineScratch engine;

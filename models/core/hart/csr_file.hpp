@@ -9,7 +9,7 @@
 
 namespace pqvp::core {
 
-// Of any standard CSR, whether or not this core has it. For another, its number in hexadecimal.
+// The name of any standard CSR, even one that this core lacks; otherwise the number in hexadecimal.
 std::string csr_name(u32 number);
 // Whether an access flushes the CV32E40P's pipeline.
 bool is_slow_csr(u32 number);
@@ -17,7 +17,7 @@ bool is_slow_csr(u32 number);
 std::optional<u32> other_half_of(u32 number);
 constexpr bool is_read_only_csr(u32 number) { return bits(number, 11, 10) == 3; }
 
-// mstatus.VS, or that there is no vector unit.
+// The values of mstatus.VS, and Absent for a core without a vector unit.
 enum class VectorStatus : u8 { Off, Initial, Clean, Dirty, Absent };
 
 // The machine-mode CSRs. Counters are worked out from the hart's totals when they are read.
@@ -31,7 +31,7 @@ class CsrFile {
 
   void set_interrupt_lines(u32 mip) { mip_ = mip; }
   u32 interrupt_lines() const { return mip_; }
-  // What wakes a wfi, whatever mstatus.MIE says.
+  // An enabled interrupt ends a wfi even if mstatus.MIE is clear.
   bool wake_up_pending() const { return (mip_ & mie_) != 0; }
   u32 wake_up_enables() const { return mie_; }
   u32 interrupt_enables() const { return global_enable_ ? mie_ : 0; }
@@ -50,7 +50,7 @@ class CsrFile {
   // Index 0 is mcycle, 2 is minstret, and 3 to 31 are the mhpmcounters.
   struct PerformanceCounter {
     u32 events = 0;
-    u64 value = 0;  // When the selected events stood at `since`.
+    u64 value = 0;  // Its value when the selected events' total was `since`.
     u64 since = 0;
   };
 

@@ -22,7 +22,7 @@ enum Event : u8 {
   kEventCount,
 };
 
-// Counts over a short stretch of a run. They wrap, so a difference can be added too.
+// Counts over a short stretch of a run. They wrap, so adding a negative difference works.
 struct alignas(16) EventCounts {
   std::array<u16, 16> lanes{};
 

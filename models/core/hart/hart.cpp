@@ -27,7 +27,7 @@ Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc, u8 extensions)
 }
 
 void Hart::halt(Halt why) {
-  // RTL may still go wrong while it retires the instruction that ended the run.
+  // A mismatch overrides an earlier halt, since RTL can fail while it retires the last instruction.
   if (!halt_ || why.reason == Halt::Reason::Mismatch) halt_ = std::move(why);
 }
 
@@ -74,7 +74,7 @@ void Hart::sleep() {
   state().totals.cycles = deadline_;
 }
 
-// Does at once all the rounds of a jump to itself that start before the deadline.
+// Fast-forwards a jump to itself through all its iterations that start before the deadline.
 void Hart::spin() {
   if ((csrs_.interrupt_enables() & port_.possible_interrupts()) == 0)
     return give_up(Halt::Reason::EndlessLoop);
@@ -101,7 +101,7 @@ std::optional<Instruction> Hart::fetch(u32 pc) {
   return decode(*low | u32{*high} << 16, extensions_);
 }
 
-// Counts the wait of any timed fetch.
+// Like fetch(), but falls back on a timed fetch and counts its wait.
 std::optional<Instruction> Hart::fetch_anywhere(u32 pc, u32& failed_at) {
   if (const std::optional<Instruction> in = fetch(pc)) return in;
   u32 encoding = 0;
@@ -158,7 +158,7 @@ void Hart::perform(const Instruction& in) {
   switch (row.kind) {
     case Kind::Alu: return retire(in, row.compute(a, b));
     case Kind::AluImm:
-      // Neither hint counts towards its own region.
+      // The instructions that begin and end a region are not counted in it.
       if (ends_region(in)) host_->end_region();
       retire(in, row.compute(a, in.imm));
       if (begins_region(in)) host_->begin_region(a);
@@ -333,7 +333,7 @@ void Hart::execute_csr(const Instruction& in) {
   const u32 source = bits(in.encoding, 19, 15);
   const u32 operand = in.row().format == Format::CsrImm ? source : state().x[source];
   const bool writes = writes_csr(in);
-  // The counters have seen the cycles for which the instruction waited to start.
+  // Charge the hazard stall first, because a counter that is read here must include it.
   if (state().pipeline.loaded != 0 || state().pipeline.redirected) {
     Tally delay;
     state().timing.charge_delay(in, state().pc, state().pipeline, delay);
@@ -345,7 +345,7 @@ void Hart::execute_csr(const Instruction& in) {
     return raise(Cause::IllegalInstruction, in.encoding);
   }
   if (!writes) return retire(in, *old);
-  // A write to a counter replaces all that the instruction would add to it, in both halves.
+  // A write to a counter overrides this instruction's own increment, in both halves.
   const std::optional<u32> other_half = other_half_of(in.imm);
   const u32 kept = other_half ? csrs_.read(*other_half, 0).value_or(0) : 0;
   retire(in, *old);

@@ -33,7 +33,7 @@ class HartPort {
   virtual OffloadTarget* direct_coprocessor(u32 /*instruction*/) { return nullptr; }
   // The platform's mtime at the hart's current cycle.
   virtual u64 time() = 0;
-  // The bits of mip that may still rise without the hart doing anything.
+  // The bits of mip that can still be set while the hart is idle.
   virtual u32 possible_interrupts() = 0;
 };
 
@@ -47,7 +47,7 @@ class HostServices {
   virtual void begin_region(u32 /*name_address*/) {}
   virtual void end_region() {}
   virtual void watched_store(u32 /*address*/, u32 /*size*/) {}
-  // The hart will never do anything again: the last chance to act on what it has stored.
+  // Called when the hart can make no more progress: the last chance to act on what it has stored.
   virtual void stuck() {}
 };
 
@@ -75,12 +75,12 @@ class Hart {
   CsrFile& csrs() { return csrs_; }
   const CsrFile& csrs() const { return csrs_; }
   void attach(HostServices& host) { host_ = &host; }
-  // The last one attached is asked first.
+  // Observers are called in reverse order of attachment.
   void attach(Observer& observer) { observers_.insert(observers_.begin(), &observer); }
   // While any observer wants it, every instruction takes the slow path.
   void step_singly_for(const Observer& observer, bool wanted);
   bool steps_singly() const { return !single_steppers_.empty(); }
-  // So do the instructions at these addresses, once the engine has dropped its superblocks.
+  // Instructions at these addresses take the slow path, once the engine drops its superblocks.
   std::set<u32>& stops() { return stops_; }
   u8 extensions() const { return extensions_; }
   std::optional<u32>& reservation() { return reservation_; }
@@ -91,7 +91,7 @@ class Hart {
 
   // While `flag` is set, an executor pauses as soon as it can. A signal handler may set it.
   void pause_when(const std::atomic<bool>& flag) { pause_flag_ = &flag; }
-  // Whether an executor that is to pause at cycle `pause_at` goes on.
+  // Whether an executor that must pause at cycle `pause_at` may keep running.
   bool runs_on(u64 pause_at) const {
     return !halt_ && state().totals.cycles < std::min(pause_at, deadline_) &&
            !pause_flag_->load(std::memory_order_relaxed);
@@ -113,18 +113,18 @@ class Hart {
   // Whether a fence.i has run since the last call.
   bool take_code_fence() { return std::exchange(code_fenced_, false); }
 
-  // The parts of execution, for an executor that does the rest by itself.
+  // Building blocks for an executor, such as RTL, that runs the instructions by itself.
   HartPort& port() { return port_; }
   HostServices& host() { return *host_; }
   TrapWatch& trap_watch() { return trap_watch_; }
-  // These three count the wait that they return. The request comes `delay` cycles from now.
+  // These three add the wait that they return to the totals. The request is `delay` cycles away.
   std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value, u64 delay = 0);
   OffloadResponse offload(const OffloadRequest& request);
   u64 fence_code();
   // The last instruction offered, if it was rejected.
   std::optional<u32> rejected() const { return rejected_; }
   void after_store(u32 address, u32 size);
-  // For the 32-bit ebreak at `pc`: the new a0 if it is a host call.
+  // Serves the 32-bit ebreak at `pc` if it is a host call, and returns the new a0.
   std::optional<u32> call_host(u32 pc);
   void raise(Cause cause, u32 value);
   // Halts if the handler of `trap` cannot work, and returns whether it did.
@@ -175,7 +175,7 @@ class Hart {
   std::optional<Halt> halt_;
   std::optional<u32> reservation_;
   std::optional<u32> rejected_;
-  u32 failed_at_ = 0;  // Of the last bus error in a window.
+  u32 failed_at_ = 0;  // The address of the last bus error in a window.
   u64 deadline_ = kNever;
   std::atomic<bool> never_set_ = false;
   const std::atomic<bool>* pause_flag_ = &never_set_;

@@ -35,8 +35,8 @@ void count_events(const Instruction& in, bool branch_taken, EventCounts& events)
   if (branch_taken) ++events[kTakenBranches];
 }
 
-// The register that an instruction writes, as the test for a write after a load sees it. That test
-// does not except x0, so x0 has a number here other than the one for "none".
+// The destination register for the write-after-load hazard check. That check applies to x0 too, so
+// x0 is 32 here and 0 means no destination.
 u8 destination(const Instruction& in) {
   constexpr u8 kX0 = 32;
   if (in.rd != 0 || in.kind() == Kind::Offload) return in.rd;
@@ -51,7 +51,7 @@ struct Delay {
   bool covers_jump = false;
 };
 
-// A 32-bit target on a half word needs two fetches, and leaves ID empty in between.
+// A 32-bit jump target that is not word-aligned needs two fetches, which leaves a bubble in ID.
 Delay wait_for_split_target(const Pipeline& pipeline, EventCounts& events) {
   ++events[kFetchWaitCycles];
   if (!pipeline.relinked) return {1};
@@ -71,7 +71,7 @@ Delay wait_for_split_target(const Pipeline& pipeline, EventCounts& events) {
       ++events[kLoadUseHazards];
       return {2};
     }
-    // A load in WB is done after one cycle, whatever EX does.
+    // A load in WB finishes in one cycle, even if the instruction in EX takes longer.
     if (in.rs1 == pipeline.written || (in.rs1 == pipeline.loaded_earlier && !covers_jump)) {
       ++events[kJalrHazards];
       return {1};
@@ -102,7 +102,7 @@ void Timing::charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& 
   count_events(in, branch_taken, tally.events);
   if (!pipelined_) {
     ++tally.cycles;
-    pipeline = kRedirected;  // Any constant will do, and this one keeps loops in one superblock.
+    pipeline = kRedirected;  // Any constant state keeps a loop in one superblock.
     return;
   }
 
@@ -112,7 +112,7 @@ void Timing::charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& 
   u32 own = in.row().cycles;
   u32 bubbles = 0;
   if (branch_taken || redirects(kind)) {
-    // A jalr stays in ID until its target replaces it, and there waits for its own link.
+    // A jalr stays in ID until its target arrives, so with rd == rs1 it stalls on its own result.
     const bool relinks = kind == Kind::Jalr && in.rd == in.rs1 && in.rd != 0;
     if (is_jump(in) && delay.covers_jump) {
       pipeline = {.written = in.rd,

@@ -15,14 +15,14 @@ struct Pipeline {
   // These share a byte, so that the whole state is one word in a superblock's key.
   bool redirected : 1 = false;
   bool relinked : 1 = false;  // The instruction in EX is a jalr that links into its own base.
-  // The cycles that the instruction in EX takes past its first. Only a jump gains from them, by
-  // fetching its target meanwhile.
+  // The cycles that the instruction in EX takes past its first. A jump behind it fetches its target
+  // during them; no other instruction gains.
   u8 overrun : 6 = 0;
 
   bool operator==(const Pipeline&) const = default;
 };
 
-// After a taken branch, a fence, a trap, and a jump whose target does not follow right behind it.
+// The state after a taken branch, a fence, a trap, or a jump whose target is not yet fetched.
 inline constexpr Pipeline kRedirected{.redirected = true};
 
 constexpr bool crosses_word(u32 address, u32 size) { return address % 4 + size > 4; }
@@ -65,7 +65,7 @@ class Timing {
     pipeline.overrun = misalignment_stall(address, size) != 0 ? 1 : 0;
   }
   u32 exception_cycles() const { return pipelined_ ? 4 : 1; }
-  // It takes a cycle longer to give up on an unknown encoding than on an access to a CSR.
+  // An unknown encoding takes one cycle longer to trap than an illegal CSR access.
   u32 illegal_instruction_cycles(u32 encoding) const {
     const bool names_csr = bits(encoding, 6, 0) == 0x73 && bits(encoding, 14, 12) != 0;
     return exception_cycles() + (pipelined_ && !names_csr ? 1 : 0);

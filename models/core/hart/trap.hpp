@@ -11,7 +11,7 @@ inline constexpr u32 kInterruptFlag = 0x80000000;
 
 // Values of mcause.
 enum class Cause : u32 {
-  Unknown = 0,  // RTL need not tell the cause.
+  Unknown = 0,  // For RTL that does not report the cause.
   FetchFault = 1,
   IllegalInstruction = 2,
   Breakpoint = 3,
@@ -45,8 +45,8 @@ struct Halt {
     NoHandler,       // Nothing can be fetched where mtvec points.
     HandlerTraps,    // The handler raises `second_trap` again and again.
     HandlerReturns,  // The handler returns to the instruction, which traps again.
-    NoErrorPort,     // An access of an RTL core failed, and the core cannot be told.
-    BusFault,        // The same for a block's own port.
+    NoErrorPort,     // An RTL core's access failed, and the core has no error input.
+    BusFault,        // An access by a block failed, and the block cannot report it.
     EndlessWait,
     EndlessLoop,
     Mismatch,
@@ -56,7 +56,7 @@ struct Halt {
   std::optional<Trap> trap;  // The one being handled, if any.
   std::optional<Trap> second_trap;
   u32 handler = 0;
-  std::string detail;  // Of a mismatch or a bus fault.
+  std::string detail;  // Describes a mismatch or a bus fault.
 };
 
 }  // namespace pqvp::core

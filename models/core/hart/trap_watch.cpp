@@ -12,7 +12,7 @@ constexpr unsigned kStackPointer = 2;
 }  // namespace
 
 std::optional<Halt> TrapWatch::entered(const Trap& trap, const HartState& state) {
-  // A handler that overflows the stack moves sp, and with it mtval, in every round.
+  // Ignore sp and mtval, which change in every round if the handler overflows the stack.
   std::array<u32, 32> registers{};
   std::copy_n(state.x.begin(), registers.size(), registers.begin());
   registers[kStackPointer] = 0;

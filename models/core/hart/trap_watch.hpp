@@ -5,7 +5,7 @@
 
 namespace pqvp::core {
 
-// Tells a trap handler that works from one that will go round in a circle for ever.
+// Detects a trap handler that will loop for ever.
 class TrapWatch {
  public:
   // Returns why to halt, if this trap shows that the handler is stuck.
@@ -17,7 +17,7 @@ class TrapWatch {
 
  private:
   std::optional<Trap> open_;
-  std::optional<Trap> outer_;  // The different trap that was open when `open_` came.
+  std::optional<Trap> outer_;  // The trap that `open_` is nested in, if they differ.
   Trap latest_;
   std::array<u32, 32> registers_{};
   std::optional<u64> retired_at_return_;

@@ -9,8 +9,8 @@ namespace pqvp::core {
 // The memory links that the hart calls directly. Any other address goes to the bus.
 class WindowTable {
  public:
-  // The main window, from which code is fetched and which the engines test first. The engines add a
-  // base register and an offset on the host, so no such sum may reach it by wrapping round.
+  // The main window, from which code is fetched and which the engines test first. They add base and
+  // offset as host addresses, so no guest address may reach it by wrapping past 2^32.
   Window& ram() { return ram_; }
   const Window& ram() const { return ram_; }
   const std::vector<Window>& others() const { return others_; }

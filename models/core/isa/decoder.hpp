@@ -37,13 +37,12 @@ inline bool is_jump(const Instruction& in) {
   return in.kind() == Kind::Jal || in.kind() == Kind::Jalr;
 }
 
-// Whether ra or t0, the two that the ISA's hints for returns go by.
+// ra and t0 are the link registers in the ISA's hints for return-address prediction.
 constexpr bool is_link_register(u8 reg) { return reg == 1 || reg == 5; }
 constexpr bool is_return(const Instruction& in) {
   return in.index == row_of("jalr") && in.rd == 0 && in.imm == 0 && is_link_register(in.rs1);
 }
 
-// For a CSR instruction.
 constexpr bool writes_csr(const Instruction& in) {
   return bits(in.encoding, 19, 15) != 0 || in.index == row_of("csrrw") ||
          in.index == row_of("csrrwi");

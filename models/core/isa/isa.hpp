@@ -74,7 +74,7 @@ struct Row {
   u32 (*compute)(u32 a, u32 b) = nullptr;
   // On the CV32E40P, without hazards, for a branch not taken and for the quickest divisor.
   u8 cycles = 1;
-  u8 extensions = 0;  // Any one of these brings it. None if it is always there.
+  u8 extensions = 0;  // Any one of these enables it; 0 if it is always enabled.
 };
 
 namespace detail {

@@ -47,8 +47,8 @@ void Profile::jumped(Site& site, u32 target, const Cost& now) {
 void Profile::enter(Site& site, u32 target, const Cost& now) {
   const bool is_tail = site.kind == Site::Kind::Jump;
   const u32 return_address = is_tail ? stack_.back().return_address : site.return_address;
-  if (is_tail && paths_[stack_.back().path].entry == target) return;  // A loop.
-  // Tail calls can go on for ever.
+  if (is_tail && paths_[stack_.back().path].entry == target) return;  // A loop, not a tail call.
+  // A chain of tail calls can be endless, so past the depth limit each replaces the last.
   if (is_tail && stack_.back().kind == Site::Kind::Jump && stack_.size() > kMaxPathDepth) {
     unwind_to(stack_.size() - 1, now);
   }
@@ -70,7 +70,7 @@ u32 Profile::path_below(u32 parent, u32 entry) {
   return children_[key] = static_cast<u32>(paths_.size() - 1);
 }
 
-// Frames above the one that matches were tail calls, or were left as longjmp leaves them.
+// Frames above the matching one are tail calls, or were abandoned by something like longjmp.
 void Profile::return_to(u32 address, const Cost& now) {
   const std::size_t lowest = stack_.size() - std::min(stack_.size() - 1, kMaxSkippedFrames);
   for (std::size_t depth = stack_.size(); depth-- > lowest;) {

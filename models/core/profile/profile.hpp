@@ -24,11 +24,11 @@ struct Cost {
 // Exact costs by instruction, by call and by call path.
 class Profile {
  public:
-  // A path past one of these is part of the last one within them.
+  // A call path beyond these limits is charged to its deepest ancestor within them.
   static constexpr std::size_t kMaxPathDepth = 512;
   static constexpr std::size_t kMaxPaths = 200'000;
 
-  // The costs of calls and paths include all that is called in turn.
+  // The costs of calls and paths include their callees.
   struct Calls {
     u64 count = 0;
     Cost cost;
@@ -63,7 +63,7 @@ class Profile {
 
   bool starts_function(u32 address) const { return starts_function_(address); }
   Cost& at(u32 pc) { return by_address_[pc]; }
-  // `now` is all that the run has cost, the jump or trap included.
+  // `now` is the run's total cost so far, including the jump or trap.
   void jumped(Site& site, u32 target, const Cost& now);
   void left_handler(const Cost& now);
   void finish(const Cost& now);

@@ -15,7 +15,8 @@ Cost Profiler::now() const {
   return {totals.cycles, totals.events[kRetired], totals.sleep_cycles, misses_};
 }
 
-// Misses since the hart last ran are DMA's. The cache may also have switched to or from its RTL.
+// Skips the misses since the hart last ran, which DMA caused. The cache may also have switched to
+// or from its RTL meanwhile.
 void Profiler::skip_misses() {
   const DirectWindow* const cache = context_.windows.ram().direct;
   refills_ = cache != nullptr ? cache->refills : nullptr;

@@ -14,7 +14,7 @@ class Profiler {
   Profiler(const Context& context, Profile profile)
       : context_(context), profile_(std::move(profile)) {}
 
-  // Around anything that the slow path does.
+  // Call these before and after each step of the slow path.
   void begin_step();
   void end_step(u32 pc);
   void jumped(const Instruction& in, u32 pc);
@@ -22,11 +22,11 @@ class Profiler {
 
   void prepare(Superblock& block);
   void begin_slice() { skip_misses(); }
-  // These have the form that translated code calls. The first returns `stall`. For the second,
-  // `engine.budget_at_request` is the budget, and the superblock's expected events are counted.
+  // Translated code calls these. note_stall returns `stall`. note_jump needs the current budget in
+  // `engine.budget_at_request`, and the superblock's expected events already counted.
   static u32 note_stall(u32 stall, u32 pc, Context& context);
   static u32 note_jump(u32 target, u32 site, Context& context);
-  // Before superblocks are dropped: each of them, and then the sites.
+  // Before dropping superblocks, call collect() on each, and then forget_sites().
   void collect(const Superblock& block);
   void forget_sites() { sites_.clear(); }
 
@@ -35,7 +35,7 @@ class Profiler {
  private:
   struct EngineSite {
     Profile::Site site;
-    // What the superblock has paid for beyond the jump.
+    // The costs after the jump, which the superblock has already charged on entry.
     i64 cycles_to_come;
     u16 instructions_to_come;
   };

@@ -50,7 +50,7 @@ AccessGroup single_access(const Instruction& in) {
 
 std::vector<AccessGroup::Member> choose_probes(const AccessGroup& group, i32 line_bytes) {
   std::vector<AccessGroup::Member> probes;
-  // A permission to write is one to read too, so the stores go first.
+  // A write permission implies a read permission, so probes for stores can cover loads too.
   for (const bool stores : {true, false}) {
     std::set<i32> offsets;
     for (const AccessGroup::Member& member : group.members) {
@@ -90,7 +90,7 @@ std::vector<std::optional<AccessGroup>> group_accesses(const Superblock& block) 
       });
       if (!joined) leaders.push_back({base, &groups[position].emplace(single_access(in))});
     }
-    if (in.kind() == Kind::Offload) leaders.clear();  // It may evict the lines that they tested.
+    if (in.kind() == Kind::Offload) leaders.clear();  // It may evict lines that were tested.
     if (in.rd == 0) continue;
     values[in.rd] = in.index == row_of("addi")
                         ? Symbolic{base.unknown, base.offset + static_cast<i32>(in.imm)}

@@ -27,7 +27,7 @@ auto memory_callout_for(const Instruction& in) {
   return kFunctions[in.index - kFirst];
 }
 
-// A superblock pays its expected cycles and events on entry, and every other way out corrects them.
+// A superblock charges its expected cycles and events on entry, and each other exit corrects them.
 // Its body has up to two copies. The quick one tests each group of accesses once; if a test fails,
 // the careful one takes over at the same instruction and tests each access by itself.
 class BlockCompiler {
@@ -181,7 +181,7 @@ class BlockCompiler {
     emit_outcome(position);
   }
 
-  // After a callout.
+  // Emits the code that handles a callout's stall and result.
   void emit_outcome(std::size_t position) {
     as_.cmp(x86::eax, static_cast<i32>(kNeedsSlowPath));
     as_.je(label_for(block_.before(position), true));

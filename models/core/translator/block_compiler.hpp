@@ -8,7 +8,7 @@
 
 namespace pqvp::core {
 
-// The cache knows a target by its address alone, so it serves one state of the pipeline.
+// The jump cache is keyed by address alone, so it can serve only one state of the pipeline.
 inline bool uses_jump_cache(const Exit& exit) {
   return exit.kind == Exit::Kind::Indirect && exit.pipeline == kRedirected;
 }

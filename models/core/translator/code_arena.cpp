@@ -10,7 +10,7 @@ constexpr std::size_t kArenaBytes = 48 << 20;
 constexpr std::size_t kCodeAlignment = 64;
 constexpr auto kAccess = asmjit::VirtMem::MemoryFlags::kAccessRWX;
 
-// Of the System V ABI.
+// The register classes of the System V ABI.
 constexpr std::array kCalleeSaved = {x86::rbx, x86::rbp, x86::r12, x86::r13, x86::r14, x86::r15};
 constexpr std::array kCallerSaved = {x86::rdx, x86::rsi, x86::rdi, x86::r8,
                                      x86::r9,  x86::r10, x86::r11};

@@ -25,8 +25,8 @@ void AccessEmitter::emit_test(const AccessGroup& group, u8 base,
 
 void AccessEmitter::emit_window_test(const AccessGroup& group, u8 base,
                                      const asmjit::Label& otherwise) const {
-  // Widened to whole units of the alignment, one rotation and one comparison test both the
-  // alignment and the bounds: low bits that are set turn into a huge number.
+  // With the range widened to whole units of the alignment, one rotation and one comparison test
+  // both alignment and bounds: a misaligned address rotates into a huge number.
   const u32 mask = group.alignment - 1;
   const u32 begin = group.anchor - ((group.anchor - group.begin + mask) & ~mask);
   const u32 span = (group.end - begin + mask) & ~mask;
@@ -107,7 +107,7 @@ void AccessEmitter::emit_access_when_idle(const Window& window, const Instructio
 }
 
 void AccessEmitter::emit_arguments(const Instruction& in, i64 cycles_to_come) const {
-  if (!context_.windows.others().empty()) {  // The main window does not look at the cycle.
+  if (!context_.windows.others().empty()) {  // Only the other windows need the request's cycle.
     as_.lea(x86::rax, x86::ptr(kBudgetRegister, static_cast<i32>(cycles_to_come)));
     as_.mov(context_field(offsetof(Context, engine.budget_at_request), 8), x86::rax);
   }

@@ -13,11 +13,11 @@ class AccessEmitter {
 
   // Jumps to `otherwise` unless the whole group is aligned, in the main window and free of stalls.
   void emit_test(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
-  // Does the access and jumps to `done` if it is aligned and in another window that is idle. The
-  // budget has paid for `cycles_to_come` past the request.
+  // Does the access and jumps to `done` if it is aligned and in another window that is idle.
+  // `cycles_to_come` is what the superblock has already charged for the time after the request.
   void emit_other_windows(const Instruction& in, i64 cycles_to_come,
                           const asmjit::Label& done) const;
-  // Before a call of call_memory().
+  // Emits the arguments for call_memory().
   void emit_arguments(const Instruction& in, i64 cycles_to_come) const;
   // The access itself, which must lie in the main window.
   void emit_transfer(const Instruction& in) const;

@@ -5,7 +5,7 @@
 namespace pqvp::core {
 namespace {
 
-// A trade takes four moves. A loop pays them once for all its rounds.
+// Swapping a pinned register for another costs four moves, which a loop pays only once.
 constexpr int kTradeCost = 4;
 constexpr int kLoopWeight = 8;
 
