@@ -107,7 +107,7 @@ void Backdoor::load_state(std::span<const u32> state) {
     }
   }
 
-  // The lines that make way may hold the only copy of their data.
+  // The lines about to be replaced may be dirty.
   publish();
   *format_ = u64{state[0] - 1} << 32 | state[1];
   for (u32 index = 0; index < lines_; ++index) {

@@ -12,7 +12,7 @@ inline constexpr u32 kMaxLineBytes = 128;
 inline constexpr u32 kMaxLanes = 16;
 inline constexpr u32 kMaxRows = 1024;
 
-// Timeless access to the RTL's registers and arrays, between clock edges. Only a simulator has it.
+// Backdoor access to the RTL's registers and arrays, between clock edges and in zero time.
 class Backdoor {
  public:
   // Throws InputError unless the plug-in's STATE is laid out as ours is.
@@ -25,7 +25,7 @@ class Backdoor {
   void load_state(std::span<const u32> state);
 
  private:
-  // A line's index counts through the configured cache, and its slot through the largest one.
+  // Maps a line's index in the configured cache to its slot in the RTL's full-size arrays.
   u32 slot_of(u32 index) const;
   u32 index_of(u32 address) const { return (address >> offset_bits_) & (lines_ - 1); }
   u32 entry(u32 index) const { return entries_[slot_of(index)]; }

@@ -61,7 +61,7 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
     };
     harness_.on_slow_instruction = [this] { activity_.record_slow_instruction(*this); };
     run_until("is not ready", [this] { return harness_.ready(); });
-    // Clearing the tags takes none of the platform's time.
+    // Waves start only now, because clearing the tags takes none of the platform's time.
     rtl_->record_waves(options);
   }
 
@@ -120,7 +120,7 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
         1;
     harness_.core.drive({});
 
-    // The response is on the pins now, in the cycle that the next call will clock.
+    // A response without waits is already on the pins; the next call clocks that cycle.
     const auto answered = [this] { return harness_.core.sample().rvalid; };
     if (!answered()) wait += run_until("has not answered an access", answered);
     const u32 word = harness_.core.sample().rdata;
@@ -148,7 +148,7 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
     watchdog_ = {2 * visits + config_.refill_cycles + config_.write_back_cycles, 2 * visits};
   }
 
-  // A request that is late shows the wrong address and data until then. Returns the cycles.
+  // While stalled, drives a wrong address and data to expose early sampling. Returns the cycles.
   u64 put_off(const obi::ManagerPins& request) {
     u64 cycles = 0;
     for (; access_stalls_(); ++cycles) {

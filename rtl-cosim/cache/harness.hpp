@@ -5,14 +5,14 @@
 
 namespace pqvp::cache {
 
-// The least that a line transfer takes: the lookup, a request for each word, and the last response.
+// The fewest cycles for a line transfer: the lookup, a request per word, and the last response.
 constexpr u32 shortest_transfer(u32 line_size) { return line_size / obi::kWordBytes + 2; }
 
 // All of the RTL's pins except CV-X-IF. It follows the clock, whoever drives that, so RAM answers
 // and the OBI checkers watch in every cycle.
 class Harness final : private ClockListener {
  public:
-  // What stood on the outputs before the last edge.
+  // The outputs as sampled before the last clock edge.
   struct Outputs {
     obi::SubordinatePins core;
     bool write_back_done = false;

@@ -14,7 +14,7 @@
 namespace pqvp::csram {
 namespace {
 
-// The start of the RTL's array, for timeless access between clock edges.
+// The first `size` bytes of the RTL's array, for backdoor access between clock edges.
 std::span<u8> backdoor_of(const RtlInstance& rtl, u32 size) {
   const auto registers = rtl.state_registers();
   if (registers.size() != 1 || registers[0].words < size / sizeof(u32)) {

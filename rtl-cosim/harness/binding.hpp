@@ -9,8 +9,8 @@
 
 namespace pqvp {
 
-// What a binding is asked to build. Each `require_` throws InputError, naming the way out, for a
-// setting that the RTL would otherwise silently ignore.
+// What a binding is asked to build. Each `require_` function throws InputError, with a remedy, for
+// a setting that the RTL would otherwise silently ignore.
 struct RtlRequest {
   const BlockType& type;
   const Settings& settings;

@@ -49,7 +49,7 @@ RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
   for (const plugin::Port& pin : ports_of(*instance_)) {
     if (pin.direction == Direction::Input) std::memset(pin.value, 0, storage_bytes(pin.width));
   }
-  // Until they are reset the registers hold noise, on which assertions mean nothing.
+  // Registers hold random values until reset, so assertions could fail spuriously.
   api_->enable_assertions(instance_.get(), false);
   assert_reset();
   for (int i = 1; i < kPowerOnResetCycles; ++i) {
@@ -61,7 +61,7 @@ RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
 
 RtlInstance::~RtlInstance() { close_waves(); }
 
-// A register whose clock is gated off sees nothing of a reset but its falling edge.
+// Start high, because a register with a gated clock resets only on the falling edge of rst_ni.
 void RtlInstance::assert_reset() {
   *reset_n_ = 1;
   settle();

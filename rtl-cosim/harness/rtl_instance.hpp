@@ -17,9 +17,9 @@ namespace pqvp {
 // Serves some of a block's pins in every cycle, whichever transactor drives the clock.
 class ClockListener {
  public:
-  // The outputs have settled.
+  // Called once the outputs have settled.
   virtual void before_edge() = 0;
-  // The time to drive the next cycle's inputs.
+  // Called after the edge, to drive the next cycle's inputs.
   virtual void after_edge() = 0;
 
  protected:
@@ -69,7 +69,7 @@ class RtlInstance {
   std::span<const plugin::StateRegister> state_registers() const {
     return {instance_->state, instance_->state_count};
   }
-  // All of those registers, one after the other.
+  // The state registers, concatenated.
   std::vector<u32> save_state() const;
   void load_state(std::span<const u32> state);
   std::size_t state_words() const;

@@ -7,11 +7,11 @@
 
 namespace pqvp {
 
-// Seeded decisions to put a handshake off by a cycle. Calm spells alternate with stormy ones, so
-// that both full speed and long waits occur.
+// Decides at random, from a seed, whether to delay a handshake by a cycle. Phases of few and of
+// many stalls alternate, so that both full speed and long waits occur.
 class Stalls {
  public:
-  // Without a seed there are none. `stream` tells the ports of one run apart.
+  // Without a seed there are no stalls. `stream` gives each port its own sequence.
   Stalls(std::optional<u32> seed, u32 stream) {
     if (seed) generator_.emplace(*seed * 0x9e3779b9U + stream);
   }

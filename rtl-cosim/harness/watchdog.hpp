@@ -7,13 +7,13 @@ namespace pqvp {
 // Tells a hung block from a slow one, for one call on one of its links.
 class Watchdog {
  public:
-  // No protocol here sets a time limit. This one is far above a short instruction's, yet passes in
-  // a moment.
+  // The protocols set no time limit, so we choose one that is far above a short instruction's
+  // cycles, yet quick to simulate.
   static constexpr u64 kPatience = 100'000;
 
   Watchdog() = default;
-  // The work may go unseen for `quiet_cycles`, and shows at most `steps` signs of progress. Any
-  // more are a livelock, and do not count.
+  // The block may show no progress for `quiet_cycles`, and may make at most `steps` steps. Further
+  // steps are taken for a livelock, and do not reset the watchdog.
   Watchdog(u64 quiet_cycles, u64 steps) : limit_(kPatience + quiet_cycles), steps_left_(steps) {}
 
   void saw_progress() {
@@ -21,7 +21,7 @@ class Watchdog {
     --steps_left_;
     quiet_ = 0;
   }
-  // Counts a cycle.
+  // Counts a cycle, and returns whether the limit is reached.
   bool expires() { return ++quiet_ >= limit_; }
 
  private:

@@ -30,8 +30,8 @@ void supply_page(int signal, siginfo_t* fault, void* /*context*/) {
   }
 }
 
-// Returns null, or why the call failed. The writer passes over its own errors, which leaves only
-// errno to tell of them; EINVAL is from mapping a file that stayed empty.
+// Returns null, or why the call failed. The writer ignores its own errors, so only errno shows
+// them. EINVAL comes from mapping a file that stayed empty.
 template <class Call>
 const char* call_writer(Call call) {
   has_lost_page = 0;
@@ -109,7 +109,7 @@ void WaveRecorder::record(u64 time) {
 }
 
 std::optional<std::string> WaveRecorder::close() {
-  // Even after a failure, since the plug-in would otherwise close it unguarded.
+  // Close even after a failure, or the plug-in would do it later, without the SIGBUS handler.
   const char* const closing =
       is_open_ ? call_writer([&] { return api_.close_waves(&instance_); }) : nullptr;
   if (failure_ != nullptr) return failure_;

@@ -15,7 +15,7 @@ class WaveRecorder {
 
   void before_edge();
   void after_edge();
-  // A failed check has left a cycle without its edge.
+  // Call this when a failed check has ended a cycle before its clock edge.
   void cut_short();
   // Returns why the file is not complete, if it was begun and is not.
   std::optional<std::string> close();
@@ -29,7 +29,7 @@ class WaveRecorder {
   const WaveFile& file_;
   std::filesystem::path path_;
   u64 next_cycle_ = 0;
-  std::optional<u64> edge_time_;  // If the current cycle is recorded.
+  std::optional<u64> edge_time_;  // Set if the current cycle is recorded.
   bool in_cycle_ = false;
   bool is_open_ = false;
   const char* failure_ = nullptr;

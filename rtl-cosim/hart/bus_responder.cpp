@@ -27,7 +27,7 @@ void BusResponder::reset() {
 
 void BusResponder::drive() {
   rvalid_ = outstanding_ != 0 && !stalls_();
-  // Whatever the core takes from the port at another time is wrong, and should look it.
+  // Drive garbage while rvalid is low, to expose a core that samples rdata then.
   rdata_ = rvalid_ != 0 ? responses_[0].data : 0xdeadbeef;
   *err_ = rvalid_ != 0 && responses_[0].failed;
   if (rvalid_ != 0) {

@@ -11,10 +11,10 @@ namespace pqvp::hart {
 
 // One OBI transfer, with the platform's answer.
 struct BusTransfer {
-  u32 address = 0;  // Of the word.
+  u32 address = 0;  // Word-aligned.
   u8 byte_enables = 0;
   bool writes = false;
-  u32 data = 0;  // In its byte lanes.
+  u32 data = 0;  // Each byte is in its own lane.
   bool failed = false;
   u64 wait_cycles = 0;
 };
@@ -29,11 +29,12 @@ class BusResponder {
   bool is_at_rest() const { return req_ == 0 && outstanding_ == 0; }
   bool is_waiting() const { return started_; }
 
-  // While the RTL is in reset.
+  // Call this while the RTL is in reset.
   void reset();
-  // Before the RTL settles.
+  // Call this before the RTL settles.
   void drive();
-  // After it has: has `perform` fill in a new request's answer. Returns whether an input changed.
+  // Call this once it has settled. `perform` answers a new request. Returns whether an input
+  // changed.
   template <class Perform>
   bool serve(Perform&& perform) {
     if (req_ == 0 || started_) return false;
@@ -46,7 +47,7 @@ class BusResponder {
     gnt_ = 0;
     return true;
   }
-  // Just before the clock edge.
+  // Call this just before the clock edge.
   void finish_cycle();
 
  private:

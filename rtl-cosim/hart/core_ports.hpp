@@ -8,7 +8,7 @@
 // meaning.
 namespace pqvp::hart {
 
-// A group is taken whole if its first port is there.
+// A group is optional, but if its first port exists then all of them must.
 template <class Group>
 std::optional<Group> find_ports(RtlInstance& rtl) {
   return rtl.has_port(Group::kFirst) ? std::optional(Group{rtl}) : std::nullopt;

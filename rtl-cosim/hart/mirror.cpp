@@ -49,7 +49,7 @@ void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
 
   if (in.kind() == core::Kind::Mret) hart_.trap_watch().returned(state);
   if (begins_region(in)) {
-    ++state.totals.cycles;  // This cycle is the hint's own, and lies outside the region.
+    ++state.totals.cycles;  // The marker's own cycle lies outside the region.
     hart_.host().begin_region(state.x[in.rs1]);
     --state.totals.cycles;
   }

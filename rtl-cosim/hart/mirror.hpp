@@ -23,7 +23,7 @@ class Mirror {
   u32 next_pc_ = 0;
   bool last_was_wfi_ = false;
   u64 self_jumps_ = 0;
-  bool has_ended_ = false;  // What follows the exit down the pipeline does not count.
+  bool has_ended_ = false;  // Instructions that retire after the exit do not count.
 };
 
 }  // namespace pqvp::hart

@@ -34,7 +34,7 @@ bool OffloadResponder::serve_offer() {
   if (has_verdict && commit_kill_ != 0 && !committed_) answer_ = OffloadResponse{};
   if (has_verdict && commit_kill_ == 0) committed_ = issue_id_;
 
-  // One instruction works at a time, but the next may come as its result leaves.
+  // One instruction runs at a time, but the next may be accepted as its result leaves.
   const bool is_free = results_.empty() || (results_.size() == 1 && driven_.result_valid);
   const u8 needed = operands_read_by(issue_instr_);
   if (!answer_ && committed_ && is_free && (needed & ~register_rs_valid_) == 0) {

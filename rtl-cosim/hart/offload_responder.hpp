@@ -19,11 +19,11 @@ class OffloadResponder {
 
   OffloadResponder(RtlInstance& rtl, Stalls stalls, Offload offload);
 
-  // Whether the core has good reason to stand still.
+  // Whether the core is waiting for the coprocessor, so that a stall is not a hang.
   bool is_working() const { return answer_.has_value() || !results_.empty(); }
   bool awaits_commit() const { return issue_valid_ != 0 && !answer_ && !committed_; }
 
-  // As for BusResponder.
+  // Call these at the same points in a cycle as BusResponder's.
   void reset();
   void drive() {
     if (active_) drive_result();
@@ -52,10 +52,10 @@ class OffloadResponder {
   Stalls stalls_;
   Offload offload_;
   cvxif::Checker checker_{"core"};
-  bool active_ = false;  // Otherwise the pins are at rest, and the checker has nothing to see.
+  bool active_ = false;  // False while the pins are idle, which lets us skip the checker.
   cvxif::CoprocessorPins driven_;
-  std::optional<u8> committed_;            // The id of the waiting offer, once it is.
-  std::optional<OffloadResponse> answer_;  // To the waiting offer.
+  std::optional<u8> committed_;            // The waiting offer's id, once it is committed.
+  std::optional<OffloadResponse> answer_;  // The response to the waiting offer.
   std::deque<PendingResult> results_;
 
   const u8& issue_valid_ = rtl_.output<u8, 1>("x_issue_valid_o");

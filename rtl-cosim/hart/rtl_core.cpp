@@ -15,9 +15,9 @@ using core::Halt;
 
 constexpr u32 kDefaultBoot = 0x80000000;
 constexpr u64 kWatchdogCycles = 100'000;
-// Enough cycles or instructions for an interrupt that is on its way to show.
+// Enough cycles or instructions for a pending interrupt to take effect.
 constexpr u64 kSettled = 32;
-// More than a prefetcher runs past the end of memory.
+// More failed fetches in a row than a prefetcher makes past the end of memory.
 constexpr u64 kHopelessFetches = 64;
 constexpr u64 kMaxDrainCycles = 1000;
 
@@ -122,7 +122,7 @@ void RtlCore::drive_inputs() {
 void RtlCore::cycle() {
   drive_inputs();
   rtl_.settle();
-  // Until it is answered, a host call may show on RVFI as a trap.
+  // Serve a host call first: until it is answered, it may show on RVFI as a trap.
   if (serve_host_call()) rtl_.settle();
   if (rvfi_ && rvfi_->valid != 0) retire();
   if (offloads_ && offloads_->serve()) rtl_.settle();
@@ -187,7 +187,7 @@ void RtlCore::fetch(BusTransfer& transfer) {
   if (comparer_) comparer_->saw_fetch(transfer);
   if (rvfi_) return;
 
-  // Without RVFI, this is all that shows of the core's progress and of a trap with no handler.
+  // Without RVFI, fetches are the only sign of progress, and of a trap with no handler.
   quiet_cycles_ = 0;
   if (failed_fetches_ == 0) first_failed_fetch_ = transfer.address;
   failed_fetches_ = transfer.failed ? failed_fetches_ + 1 : 0;
@@ -236,7 +236,7 @@ std::optional<u64> RtlCore::read_each_byte(u32 address, u32& value) {
 }
 
 OffloadResponse RtlCore::offload(const OffloadRequest& request) {
-  // Reports name this instruction, which is a few ahead of the last one retired.
+  // Find this instruction's address for reports: it is a few ahead of the last one retired.
   core::HartState& state = hart_.state();
   const u32 next_to_retire = state.pc;
   for (u32 pc = state.pc, ahead = 0; ahead < 4; ++ahead) {
@@ -278,7 +278,7 @@ bool RtlCore::serve_fence() {
   return true;
 }
 
-// The store or call that ends the run has yet to retire.
+// Runs on until the RTL halts, because the store or call that ended the run has yet to retire.
 void RtlCore::drain() {
   if (!halt_) return;
   for (u64 waited = 0; halt_->request == 0 || halt_->halted == 0;) {
@@ -319,7 +319,7 @@ void RtlCore::watch_progress() {
   quiet_cycles_ = is_served() ? 0 : quiet_cycles_ + 1;
   if (quiet_cycles_ < kWatchdogCycles) return;
   quiet_cycles_ = 0;
-  // A core that cannot say that it sleeps gets the benefit of the doubt.
+  // A core with no sleep output may be in wfi, so this is no hang if an interrupt can still come.
   if (sleeps_ == nullptr && can_be_interrupted(wake_up_enables)) return;
   throw Mismatch(fmt::format(
       "core: the RTL hangs: it has {} nothing for {} cycles{}", rvfi_ ? "retired" : "fetched",

@@ -29,10 +29,10 @@ class RtlCore final : public core::Executor {
   // Starts the RTL from the hart's state. Without STATE, that must be the state after reset.
   void take_over();
   void run(u64 pause_at) override;
-  // Whether to stop at the next chance, put the state back in the hart and call `on_left`.
+  // If set, the RTL stops at the next chance, copies its state to the hart and calls `on_left`.
   void set_leaving(bool leaving);
   std::function<void()> on_left;
-  // The run has ended normally.
+  // Call this once the run has ended normally.
   void finish();
 
  private:

@@ -18,7 +18,7 @@ u32 wake_up_enables(std::span<const u32> words);
 u32 interrupt_enables(std::span<const u32> words);
 // Whether it looks as if an interrupt had just been taken before the instruction at `pc`.
 bool may_be_interrupted_at(std::span<const u32> words, u32 pc);
-// Moves on the counters that count cycles.
+// Advances the counters that count cycles.
 void pass_cycles(std::span<u32> words, u64 cycles);
 
 }  // namespace pqvp::hart

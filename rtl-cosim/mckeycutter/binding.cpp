@@ -16,12 +16,12 @@ namespace {
 
 constexpr u32 kStateWords = (MCKEYCUTTER_REG_ATTEMPTS - MCKEYCUTTER_REG_STATUS) / 4 + 1;
 
-// The watchdog's bounds hold for every set. So many attempts in a row fail once in 10^18 keys.
+// Bounds for the watchdog, valid for every set. Only one key in 10^18 needs more attempts.
 constexpr u32 kMostAttempts = 128;
 constexpr u64 kMostRows = 1664;
 constexpr u64 kMostBytesPerKey = 1'400'000;
 
-// Well above part A and two eliminations of the left square, of which nothing shows on the pins.
+// A generous bound on part A and two eliminations of the left square, when the pins are idle.
 u64 longest_silence(u32 array_size) {
   const u64 blocks = kMostRows / array_size + 2;
   return 2 * blocks * blocks * kMostRows;
@@ -88,7 +88,7 @@ class RtlMckeycutter final : public Block,
     return wait;
   }
 
-  // A write could start a job, which takes time.
+  // Debug writes are refused, since one could start a job and that takes time.
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
     u32 offset = address - MCKEYCUTTER_BASE;
     if (access == Access::Write || offset + u64{data.size()} > MCKEYCUTTER_BYTES) return false;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// All that pqvp and a plug-in know of each other. Only plain data and functions cross it, so the
+// The whole interface between pqvp and a plug-in. Only plain data and functions cross it, so the
 // two may come from different compilers and Verilator versions.
 namespace pqvp::plugin {
 

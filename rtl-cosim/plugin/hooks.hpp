@@ -1,7 +1,7 @@
 #pragma once
 
-// Comes before everything else in a plug-in, to keep Verilator's runtime off standard output and
-// from ending the process. runtime.cpp has the replacements.
+// Included first in a plug-in, to stop Verilator's runtime from printing to standard output or
+// ending the process. runtime.cpp has the replacements.
 #define VL_PRINTF pqvp_capture_printf
 #define VL_USER_FATAL
 #define VL_USER_FINISH

@@ -81,7 +81,7 @@ class Simulation : public Instance {
 
   const char* open_waves(const char* path) {
     return on_waves([&] {
-      // Verilator's writer does not survive a file that it cannot create.
+      // Try the path first, because Verilator's writer crashes if it cannot create the file.
       std::FILE* probe = std::fopen(path, "w");
       if (probe == nullptr) throw std::runtime_error(std::strerror(errno));
       std::fclose(probe);
@@ -207,7 +207,7 @@ void vl_finish(const char* file, int line, const char* /*scope*/) {
   pqvp::plugin::note_stop(file, line, "$finish");
 }
 
-// Its callers, such as a loop that does not settle, count on it not to return.
+// Verilator's callers, such as its check for a loop that does not settle, assume it never returns.
 void vl_fatal(const char* file, int line, const char* /*scope*/, const char* message) {
   const bool has_place = file != nullptr && *file != '\0';
   throw std::runtime_error(has_place ? pqvp::plugin::placed(message, file, line) : message);

@@ -58,7 +58,7 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
 
   void before_edge() override {
     if (memory_.check_cycle()) ++beats_;
-    // RAM may take any time, but not for more beats than an instruction can have.
+    // Waiting for RAM resets the watchdog, but only for as many beats as an instruction can have.
     if (memory_.is_waiting() && beats_ < kMostBeats) watchdog_ = {};
   }
   void after_edge() override { memory_.drive(); }

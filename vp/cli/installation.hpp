@@ -17,8 +17,8 @@ class Bundle {
   const std::filesystem::path& folder() const { return folder_; }
   std::vector<std::string> names() const;
   std::filesystem::path path_of(std::string_view name) const;
-  // What the user means by `name`: a file, or else one of this bundle. Throws InputError, which
-  // calls it a `what`, if it is neither.
+  // Resolves `name` as a file, or else as one of this bundle. If it is neither, throws InputError,
+  // whose message uses `what` for the kind of file.
   std::filesystem::path resolve(const std::string& name, std::string_view what) const;
 
  private:

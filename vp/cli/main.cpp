@@ -11,7 +11,7 @@
 namespace pqvp {
 namespace {
 
-// A listing that was lost must not look like a success.
+// Fails if the listing could not be written to standard output.
 int status_of_listing(Console& console) {
   return console.report_output_failure() ? kStatusInterrupted : 0;
 }

@@ -190,7 +190,7 @@ Options parse_options(std::vector<std::string> words) {
 
   const std::string first = words.empty() ? "" : words.front();
   try {
-    std::ranges::reverse(words);  // As CLI11 wants them.
+    std::ranges::reverse(words);  // CLI11 takes the arguments in reverse order.
     app.parse(words);
   } catch (const CLI::Success& request) {
     std::ostringstream help;

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-// Looks after the user while the platform runs: output, progress and Ctrl-C.
+// Flushes output, shows progress and checks for Ctrl-C while the platform runs.
 class RunMonitor {
  public:
   RunMonitor(Platform& platform, Console& console, const RunFiles& files, bool shows_progress)
@@ -66,7 +66,7 @@ bool publish(OutputFile& file, Console& console) {
   }
 }
 
-// A file that cannot be written does not cost the user the others.
+// Publishes the other files even if one of them fails.
 void publish_all_but(const OutputFile* stats, RunFiles& files, Ending& ending, Console& console) {
   const bool was_stopped_for_file =
       ending.stop == "interrupted" && !stop_requested() && !console.has_output_failed();
@@ -114,7 +114,7 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   Ending ending = explain_ending(platform, config, image);
   platform.close_regions();
   console.flush();
-  // Firmware that stopped early may not have got as far as opening the files that it was given.
+  // Firmware that failed may not have opened its files yet, so protect any that its arguments name.
   if (ending.status != 0) {
     for (const std::string& argument : options.arguments) {
       files.keep_for_firmware(fs::path(options.host_dir) / argument);
@@ -131,7 +131,7 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   }
   if (!options.quiet) console.report(format_summary(results));
   if (stats == nullptr) return ending.status;
-  // Whatever the ending, a script must not take an older stats file for this run's.
+  // Write the stats however the run ended, so that no script mistakes an older file for them.
   stats->append(format_stats(results));
   return publish(*stats, console) ? ending.status : kStatusBadInput;
 }

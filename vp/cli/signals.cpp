@@ -28,7 +28,7 @@ void ignore_write_signals() {
 }
 
 void catch_signals() {
-  struct sigaction action{};  // Without SA_RESTART, so that system calls return.
+  struct sigaction action{};  // No SA_RESTART, so that a signal interrupts a blocking call.
   action.sa_handler = note_signal;
   sigfillset(&action.sa_mask);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {

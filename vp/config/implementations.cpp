@@ -79,7 +79,7 @@ std::string_view name_of(Implementation implementation) {
   return kNames[static_cast<std::size_t>(implementation)];
 }
 
-// A block that is named keeps what it was given; "all" covers the rest.
+// A choice for a named block takes precedence over "all".
 Choices choose_implementations(const PlatformConfig& config, const Options& options) {
   Choices choices;
   Implementation for_all = Implementation::Model;

@@ -6,7 +6,7 @@
 
 namespace pqvp {
 
-// As on QEMU's virt board.
+// The addresses are those of QEMU's virt board.
 inline constexpr u32 kFinisherBase = 0x00100000;
 inline constexpr u32 kClintBase = 0x02000000;
 inline constexpr u32 kPlicBase = 0x0c000000;

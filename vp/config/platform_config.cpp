@@ -48,7 +48,8 @@ std::vector<std::string> names_of(const std::vector<Item>& items, std::string It
   return names;
 }
 
-// A word that one key's help uses is likelier meant than a name that is spelt alike.
+// Prefers a setting whose help has `key` as the last word of a clause, such as "ways", to one with
+// a similar name.
 std::string suggest_key(std::string_view key, const std::vector<SettingSpec>& specs) {
   for (const SettingSpec& spec : specs) {
     if (spec.help.ends_with(fmt::format(" {}", key)) ||
@@ -115,7 +116,7 @@ void PlatformConfig::override_with(const std::vector<std::string>& assignments) 
     set(block, key, text, origin);
     if (key != "enabled") configured.emplace_back(origin, block);
   }
-  // Otherwise the run would silently ignore the setting.
+  // Refuse a setting of an absent block, which the run would otherwise silently ignore.
   for (const auto& [origin, block] : configured) {
     if (!section(block).enabled()) throw InputError(origin + ": " + explain_absence(block));
   }

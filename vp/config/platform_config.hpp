@@ -29,7 +29,7 @@ class PlatformConfig {
   std::string description;
   // What the user should know about how the input was read.
   std::vector<std::string> remarks;
-  std::vector<std::filesystem::path> files;  // Those that it was read from.
+  std::vector<std::filesystem::path> files;  // The files that it was read from.
 
   const std::vector<Section>& sections() const { return sections_; }
   // These throw InputError for an unknown name or a bad value.
@@ -42,7 +42,7 @@ class PlatformConfig {
   u64 value(std::string_view section_name, const std::string& key) const {
     return section(section_name).values.at(key);
   }
-  // "platform 'bare' has no NAME; ...", with the way out.
+  // Returns "platform 'bare' has no NAME; ...", with a remedy.
   std::string explain_absence(std::string_view block) const;
 
  private:

@@ -21,7 +21,7 @@ struct Suffix {
   Unit unit;
   std::string_view spelling;
   u64 factor;
-  std::string_view meant = {};  // If the spelling is ambiguous, what we take it for.
+  std::string_view meant = {};  // How we read the suffix, if it is ambiguous.
 };
 
 // format_value takes the first suffix that divides a value, so each unit's largest comes first.

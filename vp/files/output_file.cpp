@@ -57,7 +57,7 @@ OutputFile::OutputFile(const fs::path& path, Writer writer) : given_(path) {
   if (is_special) refuse("this format needs a regular file");
 
   target_ = real_path(path);
-  // This draft is only a trial, since a run that is killed early should leave nothing behind.
+  // Check that a draft can be created, then remove it, so that a killed run leaves nothing behind.
   if (draft().empty()) refuse(failure_);
   remove_draft();
 }

@@ -35,7 +35,7 @@ class OutputFile {
   // The path of the draft, which is empty after a failure.
   std::filesystem::path draft();
 
-  // From now on nothing is written, and publish() names the first such cause.
+  // Stops all further writing. publish() reports the first cause given here.
   void fail(std::string_view cause);
   bool has_failed() const { return !failure_.empty(); }
   bool has_lost_its_reader() const { return has_lost_its_reader_; }

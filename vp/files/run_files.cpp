@@ -79,8 +79,8 @@ std::optional<std::string> RunFiles::note_firmware_use(const std::string& name,
     }
     if (claim.output != nullptr || use == Use::Change) return "it is also " + claim.label;
   }
-  // Firmware may change a file that it has used, but not under a second name, since it then cannot
-  // know that the file is the same.
+  // Firmware may not change a file under a second name, since it cannot know that both names are
+  // the same file.
   if (const auto other = use == Use::Change ? other_name(name, real) : std::nullopt) {
     return fmt::format("it has used the same file as '{}'", printable(*other));
   }

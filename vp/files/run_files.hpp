@@ -18,7 +18,7 @@ class RunFiles {
 
   RunFiles();
 
-  // These two throw InputError. `what` says what the file is to the user, such as "--stats".
+  // These two throw InputError. `what` names the file's role in messages, such as "--stats".
   void add_input(std::string_view what, const std::filesystem::path& path);
   OutputFile& add_output(std::string_view what, const std::filesystem::path& path,
                          OutputFile::Writer writer = OutputFile::Writer::Appends);

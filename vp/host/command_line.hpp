@@ -8,7 +8,7 @@
 
 namespace pqvp {
 
-// argv[0] for firmware that wants one. It is not the file's name, on which no cycle may depend.
+// argv[0] for firmware that wants one. It is fixed, so that cycles do not depend on the file name.
 inline constexpr std::string_view kProgramName = "program-name";
 
 // The arguments joined by spaces. One that is empty or holds a space or a quote is put in double

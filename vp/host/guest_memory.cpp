@@ -15,7 +15,7 @@ bool GuestMemory::transfer(tlm::tlm_command command, u32 address, void* data, u3
 
 bool GuestMemory::holds(u32 address, u32 size) {
   if (u64{address} + size > u64{1} << 32) return false;
-  if (size != 0 && !load<u8>(address + size - 1)) return false;  // The quick way to a "no".
+  if (size != 0 && !load<u8>(address + size - 1)) return false;  // Fail early if the end is absent.
   std::string piece(std::min(size, kPieceBytes), '\0');
   for (u64 done = 0; done < size; done += kPieceBytes) {
     const auto bytes = static_cast<u32>(std::min<u64>(size - done, kPieceBytes));

@@ -19,7 +19,7 @@ class GuestMemory final : public sc_core::sc_module {
 
   tlm_utils::simple_initiator_socket<GuestMemory> socket{"socket"};
 
-  // If set, it hears of each write.
+  // If set, it is called for each write.
   std::function<void(u32 address, u32 size)> on_write;
 
   // Firmware may name any length, so long transfers go in pieces of this size.

@@ -55,7 +55,7 @@ u32 HostFiles::free_handle() const {
   return handle;
 }
 
-// `path` is where `name` leads, unless that is outside the folder.
+// Throws unless the firmware may use the file. `path` is empty if `name` is outside the folder.
 fs::path HostFiles::admit(const std::string& name, const std::optional<fs::path>& path,
                           RunFiles::Use use) {
   const std::optional<std::string> objection =
@@ -140,7 +140,7 @@ void HostFiles::write_piece(const OpenFile& file, std::string_view piece, u32& b
     const ssize_t count = ::write(file.descriptor, piece.data(), piece.size());
     if (count < 0) {
       const int error = errno;
-      // Much firmware never looks at the result of a write.
+      // Warn as well, because much firmware ignores the result of a write.
       if (error == ENOSPC || error == EDQUOT || error == EFBIG || error == EIO) {
         console_.warn(fmt::format("the firmware cannot write '{}': {}", printable(file.name),
                                   std::strerror(error)));

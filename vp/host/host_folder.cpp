@@ -23,7 +23,7 @@ HostFolder::HostFolder(const fs::path& root) {
 std::optional<fs::path> HostFolder::resolve(std::string_view path) const {
   if (path.find('\0') != std::string_view::npos) return std::nullopt;
   std::error_code error;
-  // The first pass drops `missing/..` by its spelling alone, which can uncover another link.
+  // Resolve twice: the first pass drops `missing/..` lexically, which can uncover another link.
   fs::path resolved = fs::weakly_canonical(root_ / path, error);
   if (!error) resolved = fs::weakly_canonical(resolved, error);
   if (error || std::ranges::mismatch(root_, resolved).in1 != root_.end()) return std::nullopt;

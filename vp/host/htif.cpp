@@ -31,8 +31,8 @@ enum SystemCall : u16 {
 };
 
 constexpr u8 kAllBytes = 0xff;
-// RV32 writes the halves in either order, perhaps with an interrupt in between, and some programs
-// never write the high one.
+// How long to wait for the rest of a command. RV32 writes the halves in either order, perhaps with
+// an interrupt in between, and some programs never write the high one.
 constexpr u64 kPatienceCycles = 1'000'000;
 
 }  // namespace
@@ -57,7 +57,7 @@ void Htif::stored(u32 address, u32 size) {
   bytes_written_ |= bytes;
   command_so_far_ = command;
 
-  // Clearing it is no command, and no part of the next one.
+  // A write that clears `tohost` is not a command, and must not count as half of the next one.
   if (command == 0 || bytes_written_ == kAllBytes || repeats) {
     serve();
   } else {
@@ -138,7 +138,7 @@ i64 Htif::dispatch(u32 block) {
   }
 }
 
-// No folder can be opened, so a relative name must start from the working one.
+// Firmware cannot open a folder, so a relative name must be relative to the working folder.
 std::string Htif::name_at(u64 folder, u64 address) {
   std::string name = context_.files.name_at(static_cast<u32>(address));
   if (static_cast<i32>(folder) != AT_FDCWD && !name.starts_with('/')) throw CallFailure{EBADF};

@@ -178,7 +178,7 @@ void Semihosting::temporary_name() {
 void Semihosting::command_line() {
   std::string& line = context_.command_line;
   const AddressRange buffer{parameter(0), parameter(1)};
-  // Only the first call can come from the start-up code.
+  // Only the first call can come from the start-up code, so later ones get no program name.
   if (!std::exchange(has_given_command_line_, true) && !line.empty() &&
       expects_program_name(context_.image, context_.memory, buffer)) {
     line = fmt::format("{} {}", kProgramName, line);

@@ -14,7 +14,7 @@ struct SourceLine {
   u32 number = 0;
 };
 
-// The image's debugging information, open for many questions.
+// The image's DWARF information, kept open for repeated look-ups.
 class SourceLines {
  public:
   explicit SourceLines(const ElfImage& image);

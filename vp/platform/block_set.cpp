@@ -60,8 +60,8 @@ CosimOptions BlockSet::prepare_rtl(const std::string& block, const Choices& choi
                      .plusargs = options_.plusargs};
   if (!options_.waves) return cosim;
 
-  // With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst. Anything but a plain
-  // file keeps its name, and is refused under it.
+  // With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst. A path that is not a
+  // regular file is left as it is, so that the error names what the user typed.
   std::filesystem::path path = *options_.waves;
   const auto in_rtl = std::ranges::count_if(choices, [](const auto& entry) {
     return entry.second.implementation != Implementation::Model;
@@ -112,7 +112,7 @@ void BlockSet::use_rtl(bool wanted) {
     if (instance.block_switch != nullptr) instance.block_switch->use_rtl(wanted);
   }
   if (!rtl_core_) return;
-  // The RTL leaves a few instructions after the region ends, and by then it may have begun again.
+  // The core switches back a few instructions after a region ends, so it may still be in RTL.
   if (core_is_in_rtl_) return rtl_core_->set_leaving(!wanted);
   if (!wanted) return;
   rtl_core_->take_over();

@@ -26,7 +26,7 @@ struct BlockInstance {
   const BlockType* type = nullptr;
   Implementation implementation = Implementation::Model;
   std::shared_ptr<Block> block;
-  BlockSwitch* block_switch = nullptr;  // The block, under --rtl-from.
+  BlockSwitch* block_switch = nullptr;  // The same object as `block`, under --rtl-from.
 };
 
 // What one block, the core included, has counted.
@@ -48,7 +48,7 @@ class BlockSet {
   ~BlockSet();
 
   const std::vector<BlockInstance>& all() const { return blocks_; }
-  // These three are null if the platform lacks it.
+  // These three return null if the platform lacks the block.
   Block* find(std::string_view name) const;
   const BlockInstance* cache() const;
   Block* vector_unit() const;

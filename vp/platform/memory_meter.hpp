@@ -17,9 +17,9 @@ struct MemoryUse {
   void raise_to(const MemoryUse& other);
 };
 
-// Measures the memory use of nested spans of a run. It is told only of the first access to each
-// line in a span, which is what makes it cheap: the cache's permissions are revoked when one
-// begins.
+// Measures the memory use of nested spans of a run. It is cheap because it sees only the first
+// access to each line in a span: beginning a span revokes the cache's permissions, and later
+// accesses take the fast path.
 class MemoryMeter final : public AccessObserver {
  public:
   // `cache` is the hart's main window, whose target may change in mid-run.
@@ -28,7 +28,7 @@ class MemoryMeter final : public AccessObserver {
   void accessed(u32 address) override;
   void begin();
   MemoryUse end();
-  // Once all spans have ended.
+  // Valid once all spans have ended.
   const MemoryUse& whole_run() const { return open_.front().use; }
 
   bool knows_stack() const { return stack_.size != 0; }
@@ -47,7 +47,7 @@ class MemoryMeter final : public AccessObserver {
   AddressRange stack_;
   AddressRange heap_;
   u64 epoch_ = 1;                // Rises whenever a span begins.
-  ZeroedArray<u64> last_epoch_;  // In which each line of RAM was touched.
+  ZeroedArray<u64> last_epoch_;  // The last epoch in which each line of RAM was touched.
   std::vector<Span> open_ = {{1, {}}};
 };
 

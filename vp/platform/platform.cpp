@@ -100,8 +100,7 @@ void Platform::add_module(const BlockInstance& instance, const sc_core::sc_time&
   };
 }
 
-// This comes again after each switch to or from RTL, since a model and its RTL have different
-// links.
+// Called again after each switch to or from RTL, since a model and its RTL have different links.
 void Platform::attach_fast_paths() {
   for (BlockModule& module : modules_) {
     Block& block = module.block();

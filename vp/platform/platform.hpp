@@ -33,7 +33,7 @@ class Platform final : public sc_core::sc_module {
   // Called once the firmware is loaded, and after each begin and end of a region.
   std::vector<std::function<void()>> on_start;
   std::vector<std::function<void()>> on_regions;
-  // Called after each read and write that a block makes in its own time.
+  // Called after each DMA read and write by a block.
   std::vector<std::function<void(const Block&, Access, u32 address, u32 size)>> on_dma;
 
   void close_regions() { regions_.end_all(snapshot()); }

@@ -12,7 +12,7 @@ namespace pqvp {
 struct Snapshot {
   u64 cycles = 0;
   u64 instructions = 0;
-  std::vector<u64> counters;  // Of all the blocks in turn.
+  std::vector<u64> counters;  // All the blocks' counters, concatenated.
 };
 
 struct Region {
@@ -21,7 +21,7 @@ struct Region {
   u64 calls = 0;
   u64 last_cycles = 0;
   Snapshot total;
-  MemoryUse memory;  // The most of any one call.
+  MemoryUse memory;  // The maximum over all calls.
 };
 
 // Adds up what happens inside the regions that firmware opens and closes.
@@ -33,7 +33,7 @@ class Regions {
 
   void measure_with(MemoryMeter& meter) { meter_ = &meter; }
 
-  // False if it goes unrecorded, for being past a limit. It must still be ended.
+  // Returns false if a limit keeps the region from being recorded. It must still be ended.
   bool begin(const std::string& name, Snapshot now);
   // False if none was open.
   bool end(const Snapshot& now);
@@ -68,7 +68,7 @@ class RegionWatch {
   const std::string& name() const { return name_; }
   bool inside() const { return depth_ != 0; }
   bool has_begun() const { return has_begun_; }
-  // A warning that it never began.
+  // Returns the warning for a region that never began.
   std::string explain_absence(const Regions& regions, std::string_view consequence) const;
 
  private:

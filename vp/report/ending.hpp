@@ -34,7 +34,7 @@ struct LeakReport {
 
 // How a run ended.
 struct Ending {
-  std::string stop;  // As in the stats.
+  std::string stop;  // The value of `stop` in the stats.
   int status = 0;
   std::string message;  // Empty if the firmware exited.
   std::optional<LeakReport> leaks;

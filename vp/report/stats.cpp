@@ -50,7 +50,7 @@ Json regions_of(const Platform& platform, const std::vector<BlockReport>& blocks
         entry["counters"][block.name][std::string(counter.name)] = *value++;
       }
     }
-    by_path.emplace_back(region.path, std::move(entry));  // Paths differ, so there is no search.
+    by_path.emplace_back(region.path, std::move(entry));  // Paths are unique: skip the look-up.
   }
   return by_path;
 }

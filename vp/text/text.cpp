@@ -73,7 +73,7 @@ std::string suggest(std::string_view wrong, const std::vector<std::string>& vali
                     std::string_view where_listed) {
   if (valid.empty()) return "there are none";
   const std::string typed = lower_case(wrong.substr(0, kLongestName));
-  // A name that holds all that was typed is likelier than a shorter one that is closer.
+  // Prefer a name that contains the typed text to one with a smaller edit distance.
   const auto holds_typed = [&typed](const std::string& name) {
     return typed.size() >= kShortestPart && name.find(typed) != std::string::npos;
   };

@@ -22,8 +22,8 @@ std::string printable(std::string_view text);
 std::string suggest(std::string_view wrong, const std::vector<std::string>& valid,
                     std::string_view where_listed = "");
 
-// All the bytes of a file. Throws InputError, which calls it a `what`, if it cannot be read or is
-// longer than `limit`.
+// Reads a whole file. Throws InputError if it cannot be read or is longer than `limit`; the message
+// uses `what` for the kind of file.
 std::string read_input_file(const std::filesystem::path& path, std::string_view what, u64 limit);
 
 }  // namespace pqvp

@@ -4,8 +4,8 @@ namespace pqvp {
 
 std::vector<std::unique_ptr<Tool>> make_tools(const Workbench& bench) {
   std::vector<std::unique_ptr<Tool>> tools;
-  // The debugger comes last, so that it opens its port only if nothing is refused, and has its say
-  // on an instruction before the others see it.
+  // The debugger comes last, so that it opens its port only if no other tool has thrown, and sees
+  // each instruction before the others do.
   for (const auto make :
        {make_tracer, make_timeline, make_profiler, make_leak_checker, make_debugger}) {
     std::unique_ptr<Tool> tool = make(bench);

@@ -17,29 +17,29 @@ struct Workbench {
   RunFiles& files;
 };
 
-// Something that looks on during a run and changes no cycle count: a debugger, a trace or a check.
+// Observes a run without changing any cycle count: a debugger, a trace or a check.
 class Tool {
  public:
   virtual ~Tool() = default;
 
-  // The firmware is loaded, and its first instruction is next.
+  // Called once the firmware is loaded, before its first instruction.
   virtual void start() {}
-  // A region has begun or ended.
+  // Called when a region has begun or ended.
   virtual void follow_regions() {}
-  // At least once a quantum, and at each cycle given to Core::pause_at.
+  // Called at least once a quantum, and at each cycle given to Core::pause_at.
   virtual void attend() {}
-  // The run has ended, and its regions are closed.
+  // Called once the run has ended and its regions are closed.
   virtual void finish(Ending& /*ending*/) {}
 };
 
-// Each is null unless the options ask for it, and throws InputError.
+// Each returns null unless the options ask for that tool, and may throw InputError.
 std::unique_ptr<Tool> make_debugger(const Workbench& bench);
 std::unique_ptr<Tool> make_leak_checker(const Workbench& bench);
 std::unique_ptr<Tool> make_profiler(const Workbench& bench);
 std::unique_ptr<Tool> make_timeline(const Workbench& bench);
 std::unique_ptr<Tool> make_tracer(const Workbench& bench);
 
-// All that the options ask for, hooked into the platform.
+// Makes all the tools that the options ask for, and hooks them into the platform.
 std::vector<std::unique_ptr<Tool>> make_tools(const Workbench& bench);
 
 }  // namespace pqvp

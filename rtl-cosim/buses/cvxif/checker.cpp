@@ -69,7 +69,7 @@ void Checker::track_offer(const CpuPins& cpu) {
   if (waiting && cpu.issue_valid && flights_.back().tag == cpu.issue_tag) {
     check_offer_steady(cpu);
   } else {
-    if (waiting) flights_.pop_back();  // Withdrawn, and any early verdict with it.
+    if (waiting) flights_.pop_back();  // Withdrawn, along with any early commit or kill.
     if (cpu.issue_valid) begin_offer(cpu);
   }
   offered_rs_ = cpu.rs;
@@ -125,8 +125,8 @@ void Checker::track_transfer(const CpuPins& cpu, const CoprocessorPins& coproces
 
 void Checker::track_verdict(const CpuPins& cpu) {
   if (flights_.empty()) return;
-  // The id may be one that was never offered. Outside the span in flight, it is older than all of
-  // them if it is at most half the range behind the oldest.
+  // A commit may name an id that was never offered. An id outside those in flight counts as older
+  // than all of them if it is at most half the id range behind the oldest.
   const unsigned named = distance_from_oldest(cpu.commit_tag.id);
   const bool precedes_all =
       named >= kIds / 2 && named > distance_from_oldest(flights_.back().tag.id);

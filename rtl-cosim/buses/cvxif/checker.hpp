@@ -18,14 +18,14 @@ class Checker {
   // Each takes the pins as they stand just before a rising edge.
   void check_reset(const CpuPins& cpu, const CoprocessorPins& coprocessor) const;
   void check_cycle(const CpuPins& cpu, const CoprocessorPins& coprocessor);
-  // The link has gone quiet for good.
+  // Call this at the end of the run, when nothing may still be in flight.
   void check_drained() const;
 
  private:
   enum class Side { Cpu, Coprocessor };
   enum class Stage { Offered, Accepted, Rejected };
   enum class Verdict { None, Commit, Kill };
-  // How an id's last flight ended, to explain a result that comes after it.
+  // How an id's last instruction ended, to explain a result that arrives after that.
   enum class Ending { NeverIssued, Rejected, Killed, Answered };
 
   struct Flight {

@@ -14,7 +14,7 @@ class Port {
 
   // Runs one clock cycle, and returns the outputs as they stood before its closing edge.
   CoprocessorPins cycle(const CpuPins& cpu);
-  // The same for a core that offers nothing, and quicker when that goes on.
+  // A faster cycle() for when the core offers nothing.
   void idle_cycle();
   void check_drained() const { checker_.check_drained(); }
 

@@ -51,7 +51,7 @@ CpuPins Transactor::begin_offer(u32 instruction) {
   return cpu;
 }
 
-// An operand that is late is wrong until then, so that taking it early shows.
+// A stalled operand carries a wrong value, to expose RTL that samples it before it is valid.
 void Transactor::supply_operands(CpuPins& cpu, const OffloadRequest& request) {
   for (unsigned i = 0; i < kOperands; ++i) {
     if (bits(cpu.rs_valid, i, i) != 0) continue;
@@ -61,8 +61,8 @@ void Transactor::supply_operands(CpuPins& cpu, const OffloadRequest& request) {
   }
 }
 
-// An offer that must leave no trace: it is killed if the RTL takes it in time, and else withdrawn.
-// Being a real instruction, it would change the state if it ran. Returns its cycles.
+// Offers an instruction that must have no effect: it is killed if the RTL accepts it in time, and
+// otherwise withdrawn. It is a real one, so running it would change the state. Returns its cycles.
 u64 Transactor::offer_decoy(const OffloadRequest& decoy) {
   CpuPins cpu = begin_offer(decoy.instruction);
   u64 cycles = 0;

@@ -16,7 +16,7 @@ class Transactor {
   OffloadResponse offload(const OffloadRequest& request, Watchdog& watchdog);
   // A cycle in which only the block's other links have work.
   void idle_cycle() { port_.idle_cycle(); }
-  // Gives a result that nobody asked for the time to show.
+  // Runs idle cycles at the end, so that the checker can catch a spurious result.
   void finish();
 
  private:

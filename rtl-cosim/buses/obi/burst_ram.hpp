@@ -30,9 +30,9 @@ class BurstRam {
   }
   void check_drained() const { port_.check_drained(); }
 
-  // Gets the first address of each burst.
+  // Called with the first address of each burst.
   std::function<void(u32 address)> on_burst;
-  // If set, it is asked before each grant and each response whether to put it off by a cycle.
+  // If set, it is asked before each grant and each response whether to delay it by a cycle.
   std::function<bool()> stall;
 
  private:
@@ -48,7 +48,7 @@ class BurstRam {
   u64 memory_wait_ = 0;
   u32 burst_words_;
   u32 latency_;
-  bool active_ = false;  // Otherwise the pins are at rest, and the checker has nothing to see.
+  bool active_ = false;  // False while the pins are idle, which lets us skip the checker.
   u32 waited_ = 0;
   u32 granted_words_ = 0;
   std::deque<u32> responses_;

@@ -21,7 +21,7 @@ class Checker {
   }
   // Part of check_cycle, for a subordinate that acts on a request before the edge.
   void check_byte_enables(const ManagerPins& manager) const;
-  // The link has gone quiet for good.
+  // Call this at the end of the run, when nothing may still be outstanding.
   void check_drained() const;
 
  private:

@@ -14,8 +14,8 @@ namespace pqvp::obi {
 // which it first shows, grants it after RAM's wait, and answers in the next cycle.
 class DmaResponder {
  public:
-  // Who answers for a request outside RAM: RTL that should have checked the address, with a
-  // Mismatch, or the firmware that gave it, with a BusFault.
+  // Who is at fault for a request outside RAM: the RTL, which should have checked the address (a
+  // Mismatch), or the firmware that supplied it (a BusFault).
   enum class Blame { Rtl, Firmware };
 
   // The RTL must still be in reset.
@@ -26,10 +26,10 @@ class DmaResponder {
     ram_ = &ram;
     addresses_ = addresses;
   }
-  // At the start of each cycle, which is 0 if unknown. Throws for a request outside RAM, and for a
-  // bus error unless the port has NAME_err_i.
+  // Call this at the start of each cycle; `cycle` is 0 if unknown. Throws for a request outside
+  // RAM, and for a bus error unless the port has NAME_err_i.
   void drive(u64 cycle = 0);
-  // Before each edge. Returns whether a request was granted.
+  // Call this before each clock edge. Returns whether a request was granted.
   bool check_cycle();
   void check_drained() const { port_.check_drained(); }
 

@@ -85,7 +85,7 @@ void Transactor::finish() {
   port_.check_drained();
 }
 
-// A request that is late shows the wrong address and data until then.
+// While stalled, drives a wrong address and data, to expose RTL that samples them without req.
 void Transactor::put_off(const ManagerPins& request) {
   while (stalls_()) {
     port_.drive({false, request.addr ^ 0x54, true, request.be, ~request.wdata});
@@ -95,7 +95,7 @@ void Transactor::put_off(const ManagerPins& request) {
 
 std::optional<u32> Transactor::transfer(Access access, u32 address, std::span<u8> data, u64 cycle) {
   idle_until(cycle);
-  // It is behind if it ran out of work, and may be ahead after a drain or a stalled bus error.
+  // The RTL's clock lags if it went idle, and may lead after a drain or a stalled bus error.
   now_ = cycle;
   follow_region();
 
@@ -105,7 +105,7 @@ std::optional<u32> Transactor::transfer(Access access, u32 address, std::span<u8
   port_.drive(request);
   clock_until("has not granted an access", [](bool granted) { return granted; });
   port_.drive({});
-  // A prompt response is on the pins now, in the cycle that the next call will clock.
+  // A response without waits is already on the pins; the next call clocks that cycle.
   clock_until("has not answered an access", [this](bool) { return port_.sample().rvalid; });
 
   if (error_ != 0) {

@@ -31,12 +31,12 @@ class Transactor {
 
   // As MemoryTarget::transfer. The response is still on the pins afterwards.
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle);
-  // Runs until the RTL has no work, in none of the platform's time.
+  // Clocks the RTL until it is idle, without advancing the platform's time.
   void drain();
   void finish();
 
-  // For RTL that works by itself for long, and whose binding watches for hangs: runs the cycles
-  // before `cycle`, or until it has no work.
+  // Runs the cycles before `cycle`, or until the RTL is idle. It is for RTL with long jobs of its
+  // own, so the caller must watch for hangs.
   void run_until(u64 cycle);
   // The next cycle to be clocked.
   u64 now() const { return now_; }
@@ -53,8 +53,8 @@ class Transactor {
   template <typename Condition>
   void clock_until(std::string_view complaint, Condition done);
 
-  // The RTL lags behind the platform until the next call, so its waves go by a clock of its own.
-  // They use these two until the RTL is destroyed.
+  // The RTL lags behind the platform between calls, so its waves use this cycle count instead. The
+  // recorder refers to both members until the RTL is destroyed.
   u64 now_ = 0;
   WaveWindow wave_window_;
 

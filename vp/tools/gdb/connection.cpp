@@ -21,7 +21,7 @@ namespace {
 constexpr std::size_t kMaxQueuedPackets = 4096;
 constexpr int kEnabled = 1;
 
-// False if a signal has asked for a stop, or if it would have to wait and may not.
+// Returns false if a signal has asked for a stop, or if the socket is not ready and `waits` is off.
 bool is_ready(int socket, short events, bool waits) {
   constexpr int kSignalCheckMilliseconds = 200;
   pollfd request{socket, events, 0};

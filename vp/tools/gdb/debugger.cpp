@@ -63,7 +63,7 @@ class Debugger final : public Tool, private core::Observer {
     stop_for_watchpoint(points_.changed());
     if (Clock::now() < next_poll_) return;
     next_poll_ = Clock::now() + kPollInterval;
-    // A connection that has dropped is tidied up at the stop.
+    // A dropped connection also stops the hart, and is cleaned up there.
     if (connection_.take_interrupt() || !connection_.is_open())
       stop_soon(std::string(kInterrupted));
   }
@@ -117,7 +117,7 @@ class Debugger final : public Tool, private core::Observer {
     }
   }
 
-  // Until gdb resumes the hart or goes away.
+  // Answers gdb's packets until it resumes the hart or disconnects.
   void serve(const std::string& stop_reply) {
     bench_.console.flush();
     stop_reply_ = stop_reply;
@@ -175,7 +175,7 @@ class Debugger final : public Tool, private core::Observer {
       connection_.stop_acknowledging();
       return "OK";
     }
-    if (packet.starts_with("qAttached")) return "1";  // So quitting gdb detaches.
+    if (packet.starts_with("qAttached")) return "1";  // Makes gdb detach, not kill, on quit.
     if (take_prefix(packet, "qXfer:features:read:target.xml:")) return read_description(packet);
     if (!take_prefix(packet, "qRcmd,")) return "";
     const std::optional<std::string> command = from_hex(packet);
@@ -269,11 +269,11 @@ class Debugger final : public Tool, private core::Observer {
   Connection connection_;
   Registers registers_;
   StopPoints points_;
-  bool is_running_ = false;  // As gdb sees it: it waits for a stop reply.
+  bool is_running_ = false;  // Whether gdb is waiting for a stop reply.
   std::string stop_reply_;
-  std::string due_stop_;  // For the next instruction.
-  // The instruction at which the hart resumed runs, unless it meets a watchpoint for the first
-  // time.
+  std::string due_stop_;  // The stop reply to send before the next instruction.
+  // Where the hart resumed. That instruction does not stop again, except for a watchpoint that it
+  // has not yet reported.
   std::optional<u32> resumed_at_;
   bool stopped_for_access_ = false;
   Clock::time_point next_poll_;

@@ -47,7 +47,8 @@ void StopPoints::clear() {
   watchpoints_.clear();
 }
 
-// gdb takes its points out at each stop and puts them back, which should not cost the translations.
+// gdb removes and reinserts its points at every stop, so translated code is dropped only if the
+// points have really changed.
 void StopPoints::arm() {
   core::Core& core = platform_.core();
   const std::set<u32> stops(breakpoints_.begin(), breakpoints_.end());

@@ -6,27 +6,27 @@
 
 namespace pqvp::gdb {
 
-// Breakpoints and watchpoints. They live outside memory, and only choose what takes the precise
-// path.
+// Breakpoints and watchpoints. They do not patch memory; they only choose which instructions take
+// the slow path.
 class StopPoints {
  public:
-  // As gdb numbers them.
+  // In the order of the numbers in gdb's Z packets.
   enum class Kind : u32 { Software, Hardware, Write, Read, Access };
 
   explicit StopPoints(Platform& platform) : platform_(platform) {}
 
-  // False past a limit.
+  // Returns false if a limit is exceeded.
   bool insert(Kind kind, AddressRange range);
   void remove(Kind kind, AddressRange range);
   void clear();
-  // Before the hart runs again.
+  // Call this before the hart runs again.
   void arm();
 
   bool breaks_at(u32 pc) const { return breakpoints_.contains(pc); }
   // These return the reason for a stop reply, or nothing. `in` has yet to execute.
   std::string watching(const core::Instruction& in) const;
   std::string watching(Access access, u32 address, u32 size) const;
-  // For what a block computes into memory, which passes no port.
+  // Compares the watched memory with its last contents, to catch writes that pass through no port.
   std::string changed() const;
 
  private:

@@ -98,7 +98,7 @@ void CoreRules::check_offload() {
   offloaded_to_ = taker != block_rules_.end() ? taker->get() : nullptr;
 }
 
-// What a secret address reaches is secret too.
+// A value that is loaded or stored at a secret address is secret too.
 void CoreRules::accessed(Access access, u32 address, u32 size, u32 value) {
   const u32 by_address = all_if(a_.secret != 0);
   if (access == Access::Read) {
@@ -133,7 +133,7 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
   registers_[0] = 0;
 }
 
-// Someone's own RTL has taken an instruction that no block describes, so any operand may count.
+// A user's RTL has accepted an instruction that no block describes, so assume it uses any operand.
 u32 CoreRules::follow_unknown() const {
   return all_if((offload_.a.secret | offload_.b.secret | offload_.c.secret) != 0);
 }
@@ -158,7 +158,7 @@ u32 CoreRules::follow_csr(u32 pc) {
   const u32 old = trap_csrs_[index];
   const bool is_immediate = in_.row().format == core::Format::CsrImm;
   const Value operand = is_immediate ? Value{bits(in_.encoding, 19, 15)} : a_;
-  // The old word is gone, so each secret bit of the operand counts.
+  // The CSR's old value is not known here, so assume that every secret operand bit reaches it.
   trap_csrs_[index] = computed({0, old}, operand) | operand.secret;
   return old;
 }

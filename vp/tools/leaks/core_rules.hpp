@@ -5,15 +5,15 @@
 
 namespace pqvp::leaks {
 
-// Follows secrets through the hart, and hands the blocks' rules what is theirs. An instruction is
-// checked before it runs, so one that traps is checked too.
+// Tracks secrets through the hart, and passes each block's accesses and instructions to its rules.
+// An instruction is checked before it runs, so one that traps is checked too.
 class CoreRules final : public core::Observer {
  public:
   CoreRules(const Workbench& bench, const ShadowMemory& shadow, Findings& findings);
 
-  // In all, so a byte may count again.
+  // A running total: a byte that is marked twice counts twice.
   u64 bytes_marked_secret() const { return bytes_marked_secret_; }
-  // The bytes become public.
+  // Marks bytes that the host has written as public.
   void host_wrote(u32 address, u32 size);
 
   bool before(const core::Instruction& in) override;
@@ -45,7 +45,7 @@ class CoreRules final : public core::Observer {
   std::array<u32, 4> trap_csrs_{};  // mscratch, mepc, mcause and mtval, which only hold data.
   u64 bytes_marked_secret_ = 0;
 
-  // Of the instruction that is under way.
+  // The current instruction and its operands.
   core::Instruction in_;
   Value a_;
   Value b_;

@@ -17,7 +17,7 @@ class Findings final : public Reporter {
 
   explicit Findings(const Workbench& bench);
 
-  // The instruction at `pc` shows `what`.
+  // Records a leak of kind `what` at `pc`.
   void note(std::string_view what, u32 pc);
 
   const std::vector<Leak>& places() const { return places_; }

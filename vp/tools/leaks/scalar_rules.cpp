@@ -6,7 +6,7 @@ namespace {
 namespace is = core::detail;
 using Compute = u32 (*)(u32, u32);
 
-// For those that only move, copy or OR together the bits of their operands.
+// The rule for instructions that only move, copy or OR together the bits of their operands.
 template <Compute Move>
 u32 moved(Value a, Value b) {
   return Move(a.secret, b.secret);
@@ -45,7 +45,7 @@ struct Entry {
   ScalarRule rule;
 };
 
-// What is not here makes all of its result secret if any bit of an operand is.
+// For an instruction not listed here, any secret operand bit makes the whole result secret.
 constexpr Entry kEntries[] = {
     {is::add, {of_sum}},
     {is::sub, {of_difference, true}},

@@ -13,7 +13,7 @@ struct ScalarRule {
   bool cancels = false;  // With one register as both operands, its result is a constant.
 };
 
-// By the instruction's row.
+// Indexed by the instruction's row.
 extern const std::array<ScalarRule, core::kRowCount> kScalarRules;
 
 }  // namespace pqvp::leaks

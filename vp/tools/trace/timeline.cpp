@@ -5,7 +5,7 @@
 namespace pqvp {
 namespace {
 
-// Of text that is already printable.
+// Quotes text for JSON. The text must already be printable.
 std::string json_string(std::string_view text) {
   std::string quoted = "\"";
   for (const char letter : text) {

@@ -27,7 +27,7 @@ struct Retirement {
     std::string hex;
   };
 
-  u64 cycle = 0;  // In which it began.
+  u64 cycle = 0;  // The cycle in which it began.
   u32 pc = 0;
   core::Instruction in;
   u32 rd_value = 0;
@@ -41,7 +41,7 @@ struct Retirement {
 // A line of Spike's --log-commits.
 std::string format_for_spike(const Retirement& done);
 
-// Our own lines.
+// Formats the lines of --trace-format text.
 class TextFormat {
  public:
   explicit TextFormat(const ElfImage& image) : image_(image) {}
@@ -51,7 +51,7 @@ class TextFormat {
 
  private:
   const ElfImage& image_;
-  // What is the same each time, by address and encoding.
+  // Caches the fixed part of each line, by address and encoding.
   std::unordered_map<u64, std::string> descriptions_;
 };
 

@@ -11,7 +11,7 @@ constexpr u32 kMstatus = 0x300;
 constexpr u32 kVectorRegisters = 32;
 constexpr u32 kVectorCsrs[] = {kVtype, kVl, kVstart, kVcsr};
 
-// Outside its region and cycles, the engines run at their full speed.
+// Single-steps only within the traced region and cycles, so the rest runs at full speed.
 class Tracer final : public Tool, private core::Observer {
  public:
   explicit Tracer(const Workbench& bench)
@@ -71,7 +71,7 @@ class Tracer final : public Tool, private core::Observer {
     if (was_due_) done_.transfers.push_back({access == Access::Write, address, size, value});
   }
 
-  // A region's own hints lie outside it.
+  // The instructions that begin and end a region are not part of it.
   void retired(const core::Instruction& in, u32 pc) override {
     if (!was_due_ || !is_in_region()) return;
     done_.pc = pc;
@@ -113,7 +113,7 @@ class Tracer final : public Tool, private core::Observer {
   std::optional<RegionWatch> region_;
   bool was_due_ = false;
   Retirement done_;
-  std::optional<NamedState> vector_state_;  // Before a vector instruction.
+  std::optional<NamedState> vector_state_;  // Saved before each vector instruction.
 };
 
 }  // namespace
