@@ -1,5 +1,5 @@
-// The fast back ends away from count 0 and from the default settings, and the build's checks on
-// the hooks that a back end supplies.
+// The fast back ends on counts other than 0 and with other settings, and the build's checks on the
+// hooks that a back end supplies.
 
 #include <fmt/format.h>
 

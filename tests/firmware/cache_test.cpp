@@ -135,7 +135,7 @@ TEST_CASE("each variant takes the same time for any error") {
     CHECK(encrypt(image, variant, 2, {"lines_per_partition=16"}) != first);
     CHECK(image.cycles("encaps/syndrome") == cycles[variant]);
   }
-  // A variant that stood in for another would still give the right answers.
+  // Right answers alone would not show that each variant runs its own code.
   CHECK(cycles["no-id"] < cycles["reference"]);
   CHECK(cycles["cache"] < cycles["no-id"]);
   CHECK(cycles["transposed"] < cycles["reference"]);

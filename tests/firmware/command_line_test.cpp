@@ -24,7 +24,7 @@ std::optional<Words> split(const std::string& text) {
   return Words(argv.begin(), argv.begin() + argc);
 }
 
-// As pqvp does.
+// Quotes a word the way pqvp does when it builds the command line.
 std::string quote(const std::string& word) {
   if (!word.empty() && word.find_first_of(" \"") == std::string::npos) return word;
   std::string quoted = "\"";

@@ -32,7 +32,7 @@ class Measured {
 
 }  // namespace
 
-// After a change that is meant, copy the rows that this prints into the file.
+// After an intended change, copy the rows that this prints into the file.
 TEST_CASE("each back end takes the cycles that it used to") {
   if (skips_for_compiler()) return;
   std::istringstream table(read_file(PQVP_SOURCE_DIR "/tests/firmware/expected-cycles.txt"));

@@ -36,7 +36,7 @@ class HostKem {
   // A record whose values have the right sizes and are zero.
   Record blank_record() const;
 
-  // Any function of the scheme.
+  // Looks up one of the scheme's functions by name.
   template <typename Function>
   Function* function(const char* name) const {
     return reinterpret_cast<Function*>(symbol(name));

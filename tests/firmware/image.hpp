@@ -31,7 +31,7 @@ class Image {
   // Fails the test unless the firmware exits with 0. Returns its output.
   std::string succeed(const Words& arguments, const Words& options = {}) const;
 
-  // Of the last run on pqvp.
+  // The stats of the last run on pqvp.
   nlohmann::json stats() const;
   std::uint64_t cycles(const std::string& region) const;
 

@@ -13,7 +13,7 @@ void check_for_leaks(const std::string& name) {
   CHECK(sha256(text) == known_answers(image.scheme()).at("record_sha256").get<std::string>());
   CHECK(image.stats().at("leaks").at("secret_bytes") > 0);
 
-  // From files, so that the key's marks are those of a real caller, and with a rejection.
+  // Decapsulate from files, so that the key is marked as a real caller's is, and force a rejection.
   Record record = parse_record(text);
   flip_bit(record.ciphertext, 0);
   image.write("sk", record.secret_key);

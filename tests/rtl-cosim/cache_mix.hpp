@@ -15,7 +15,7 @@ class CacheMix {
 
   // Gives the bench the random contents that the flat memory starts with.
   void fill(CacheBench& bench);
-  // Otherwise a rejection must take no time.
+  // Lets a rejection take cycles, which is an error without stalls.
   void allow_stalls() { stalled_ = true; }
   // Returns the cycles of each transaction.
   std::vector<u64> run(CacheBench& bench, unsigned transactions);

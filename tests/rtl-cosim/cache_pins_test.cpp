@@ -29,8 +29,8 @@ class RestlessCore {
     refill_stalls_ = random_.below(2) * 60;
     evict_stalls_ = random_.below(2) * 60;
     const OffloadRequest request = mix_.random_request();
-    cycle({});  // Withdraws a last offer whose id may come again.
-    // A rejected instruction, any distance before, shares the verdict: it covers both.
+    cycle({});  // Withdraws any pending offer, whose id may be reused.
+    // One commit or kill also covers an earlier rejected instruction, however far back its id is.
     std::optional<cvxif::Tag> older;
     if (random_.chance(50)) {
       older = next_tag(1);
@@ -94,7 +94,7 @@ class RestlessCore {
     for (;;) {
       const bool ready = random_.chance(40);
       cvxif::CpuPins cpu{.result_ready = ready};
-      // A later instruction knocks, has to wait, and is withdrawn.
+      // A later instruction is offered, has to wait, and is withdrawn.
       if (random_.chance(30)) {
         cpu.offer({.id = static_cast<u8>((instructions_ + 2) % cvxif::kIds)},
                   encode_cache(CACHE_OPCODE_ARRAYS, CACHE_BA_CONFIG), {3, 5, 0});

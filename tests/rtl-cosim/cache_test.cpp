@@ -1,4 +1,4 @@
-// The compute cache's three fillings, on their links.
+// The compute cache's three implementations, on their links.
 #include "tests/rtl-cosim/cache_mix.hpp"
 #include "tests/support/catch.hpp"
 

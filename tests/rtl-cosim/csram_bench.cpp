@@ -37,7 +37,7 @@ class Mix {
     const u32 opcode =
         dice_.one_in(5) ? dice_.pick({0x3cU, 0x7cU, 0xbcU}) : dice_.pick(CsramOracle::opcodes());
     CsramInstruction result{opcode, line(), line(), line()};
-    // Otherwise an immediate looks like one of the lines, and must cause no hazard.
+    // Half the time an immediate keeps a line's number, which must not cause a hazard.
     if (dice_.one_in(2)) {
       const u32 sources = CsramOracle::sources_of(opcode);
       if (sources < 1) result.a = dice_.below(0x10000);
@@ -139,7 +139,7 @@ void CsramBench::check_state() {
   require(4 * state.size() == memory.size() &&
               std::memcmp(state.data(), memory.data(), memory.size()) == 0,
           "state", kCsramBase);
-  // A handover does this too. Saving alone drains the RTL, but leaves the model's times.
+  // A switch also calls finish(). Saving drains the RTL, but not the model's pipeline.
   block_->finish();
 }
 

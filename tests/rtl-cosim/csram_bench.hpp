@@ -7,7 +7,7 @@
 
 namespace pqvp::test {
 
-// One filling of the C-SRAM's slot, driven through its link with the oracle beside it. A call
+// One implementation of the C-SRAM, driven through its link with the oracle beside it. A call
 // throws Mismatch if the data or an error's cause is not the oracle's.
 class CsramBench {
  public:
@@ -37,7 +37,7 @@ class CsramBench {
   std::unique_ptr<Block> block_;
 };
 
-// Words that are, in some width of lane, values that arithmetic gets wrong.
+// Returns a word that is likely to hold an arithmetic edge case at some lane width.
 u32 csram_operand(Dice& dice);
 
 // A seeded program on so few lines that hazards are frequent. Returns each step's wait.

@@ -1,5 +1,5 @@
-// The C-SRAM's three fillings through their link. CsramBench checks all data against the oracle,
-// and the waits here are worked out by hand from docs/reference/blocks/csram.md.
+// The C-SRAM's three implementations through their link. CsramBench checks all data against the
+// oracle; the waits here are worked out from docs/reference/blocks/csram.md.
 #include <algorithm>
 #include <cstring>
 #include <map>

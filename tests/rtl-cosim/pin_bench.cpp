@@ -24,7 +24,7 @@ void PinBench::run(unsigned cycles) {
   constexpr unsigned kPhaseCycles = 200;
   constexpr unsigned kDrainLimit = 1000;
   for (unsigned done = 0; done < cycles; done += kPhaseCycles) {
-    // Eager and sluggish phases reach different corners.
+    // Fast and slow phases reach different corner cases.
     verdict_percent_ = 5 + random_.below(90);
     ready_percent_ = 20 + random_.below(81);
     for (unsigned i = 0; i < kPhaseCycles; ++i) cycle(false);

@@ -16,7 +16,7 @@ constexpr u32 encode(u32 unit, u32 operation, u32 rd = 10) {
 // Mostly TYRCA's instructions in any order, with some near misses and bad indices.
 OffloadRequest random_request(Dice& random);
 
-// One filling of TYRCA's slot, driven through its link.
+// One implementation of TYRCA, driven through its link.
 class TyrcaBench {
  public:
   explicit TyrcaBench(Implementation implementation, std::string_view plugin = "tyrca",

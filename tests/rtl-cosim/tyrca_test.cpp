@@ -1,4 +1,4 @@
-// Every filling of TYRCA's slot against docs/reference/blocks/tyrca.md, through the offload link.
+// Each implementation of TYRCA against docs/reference/blocks/tyrca.md, through the offload link.
 #include "tests/rtl-cosim/tyrca_bench.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -18,7 +18,7 @@ std::array<u32, 4> product_bit_by_bit(u64 a, u64 b) {
   return product;
 }
 
-// Horner's rule, reducing at every step, which is not how the unit works.
+// Horner's rule, reducing at every step, so that it is independent of the unit's method.
 u32 field_product(u32 a, u32 b, u32 polynomial) {
   u32 product = 0;
   for (int i = 7; i >= 0; --i) {

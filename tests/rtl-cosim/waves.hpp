@@ -16,7 +16,7 @@ class Waves {
   explicit Waves(const std::filesystem::path& file);
 
   std::vector<std::string> names() const;
-  // Those in which the clock rises.
+  // The cycles that have a rising clock edge.
   const std::vector<u64>& cycles() const { return cycles_; }
   // What the edge of that cycle samples.
   u64 at(const std::string& signal, u64 cycle) const;

@@ -119,7 +119,7 @@ TEST_CASE("whole programs take the real core's cycles, to within the pipeline's 
   const std::string folder = PQVP_SOURCE_DIR "/tests/vp/core-programs/";
   const nlohmann::json programs = read_json("core-programs/cycles.json").at("programs");
   const ScratchDir scratch;
-  // Another compiler makes other code, and the measured cycles are for this one's.
+  // The measured cycles hold only for the code that one compiler version generates.
   const bool is_measured_compiler =
       run_program({"riscv64-unknown-elf-gcc", "-dumpversion"}).out.starts_with("12.2");
   for (const nlohmann::json& expected : programs) {

@@ -7,7 +7,7 @@ namespace pqvp::test {
 
 using Options = std::vector<std::string>;
 
-// Checks that both engines and all fillings of `block` give the same run, and returns that.
+// Checks that both engines and all implementations of `block` give the same run, and returns it.
 inline Run run_in_each_filling(const std::string& block, const GuestProgram& program,
                                const Options& common = {}) {
   Run model = program.run(common);

@@ -16,7 +16,7 @@ std::string fault_of(const GuestProgram& program, const std::vector<std::string>
   CHECK(run.out.empty());
   CHECK(program.run({"--engine", "interpret", "--platform", run.stats.at("platform")}).results() ==
         run.results());
-  // The RTL's cycles differ a little, so its message is compared up to the first of them.
+  // The RTL's cycle counts differ a little, so compare the messages only up to "at cycle".
   const Run rtl = program.run({"--lockstep", "core", "--platform", run.stats.at("platform")});
   CHECK(rtl.status == 123);
   CHECK(rtl.err.substr(0, rtl.err.find("at cycle")) == run.err.substr(0, run.err.find("at cycle")));

@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Folder, "every output of one run arrives whole in one folder") 
   REQUIRE(shell(all).status == 0);
   CHECK(count() == 8);
   CHECK(nlohmann::json::parse(read("all--stats")).at("exit_code") == 0);
-  // Waves hold the date, and stats the time.
+  // Waves hold a date and stats a host time, so those two cannot be compared byte for byte.
   for (const std::string option : {"--trace", "--timeline", "--profile", "--flame-graph"}) {
     REQUIRE(shell("run --rtl tyrca " + option + " alone").status == 0);
     CHECK((read("alone") == read("all" + option)));
@@ -110,7 +110,7 @@ TEST_CASE_METHOD(Folder, "no output replaces an input or another output, however
 TEST_CASE_METHOD(Folder, "an output of pqvp that is also the firmware's file stops the run") {
   for (const std::string& option : kOutputOptions) {
     for (const char* use : {"r./kept", "wkept", "dkept", "mkept", "! kept"}) {
-      // The last fails by itself before it gets to its file, and so keeps its status.
+      // With `!` the firmware fails before it opens the file, so the run keeps that exit status.
       const std::string status = *use == '!' && option != "--stats" ? "; exit $(($? + 124))" : "";
       check_refused(fmt::format("run --rtl tyrca {} kept -- {}{}", option, use, status),
                     "kept: it is also a file of the firmware");
@@ -123,7 +123,7 @@ TEST_CASE_METHOD(Folder, "firmware changes no input, and no file of its own unde
   CHECK(shell("run -- wkept <kept").out == "n");
   CHECK(shell("run -- rkept w./kept d./kept m./kept wnew w./new").out == "ynnnyn");
   CHECK(read("kept") == "older");
-  // Under one name, it may do as it likes.
+  // Firmware may change a file freely as long as it uses one name for it.
   CHECK(shell("run -- rkept wkept mkept dkept wkept r./kept").out == "yyyyyy");
 }
 
@@ -146,7 +146,7 @@ TEST_CASE_METHOD(Folder, "a replaced file keeps its permissions, and a link stay
 TEST_CASE_METHOD(Folder,
                  "a disk that refuses an output gives status 125 and leaves the older file") {
   for (const std::string& option : kOutputOptions) {
-    // The message must not go to a file itself.
+    // The message goes through a pipe, which the file size limit does not affect.
     check_refused(
         "set -o pipefail; (ulimit -f 0; run --rtl tyrca " + option + " kept) 2>&1 | cat >&2",
         "cannot write kept");

@@ -117,7 +117,7 @@ TEST_CASE("a slow miss in the last store is no hang") {
 
 TEST_CASE("only the region runs on the RTL") {
   const Run run = stepping_program().run({"--lockstep", "tyrca", "--rtl-from", "step"});
-  // One of its three instructions a round.
+  // Only one of each round's three TYRCA instructions is in the region.
   CHECK(run.stats["blocks"]["tyrca"]["compared"] == 40);
 }
 

@@ -49,7 +49,7 @@ TEST_CASE("picolibc gets its arguments, console, files and exit code through sem
 TEST_CASE("host calls for the time give simulated time") {
   const GuestProgram program = GuestProgram::c(kHeaders + R"(
     int main(void) {
-      int rounds = 750000;  // Of four cycles.
+      int rounds = 750000;  // Each takes four cycles.
       __asm__ volatile(".balign 4; 1: addi %0, %0, -1; bnez %0, 1b" : "+r"(rounds));
       printf("%d %d", (int)sys_semihost_time(), (int)(clock() / (CLOCKS_PER_SEC / 10)));
       return 0;
@@ -104,7 +104,7 @@ TEST_CASE("a wild length allocates nothing large, even if both of its ends are i
       printf("%x", (unsigned)sys_semihost_read(file, (void*)0x80000000, 1 << 29));
       return 0;
     })");
-  // RAM takes half of that.
+  // The platform's RAM takes half of this memory limit, so a buffer of the same size would not fit.
   const Outcome outcome = run_program(
       {"sh", "-c", R"(ulimit -v 1000000; "$0" run "$1" --host-dir / --set ram.size=512MiB)",
        PQVP_PROGRAM, program.elf()});
@@ -145,7 +145,7 @@ TEST_CASE("semihosting names temporary files, and its features are read-only") {
   CHECK(program.run({}, {.directory = folder.path()}).out == "0 101 -1 -1 -1");
 }
 
-// The start-up code of picolibc 1.8, and that of 1.8.3 and later, do what these two do.
+// The two programs imitate the start-up code of picolibc 1.8, and of 1.8.3 and later.
 TEST_CASE("the command line starts with a name only for start-up code that takes it as one") {
   const bool sets_name_first = GENERATE(true, false);
   const GuestProgram program = GuestProgram::assembly(

@@ -7,7 +7,7 @@
 namespace pqvp::test {
 namespace {
 
-// On the model, and the same on the RTL.
+// Returns the program's result on the model, and checks that the RTL gives the same.
 int result_of(const std::string& source, const std::string& march = "rv32ima") {
   const GuestProgram program = GuestProgram::assembly(source, march);
   const Run model = program.run({"--platform", "bare", "--max-cycles", "1000000"});
@@ -101,7 +101,7 @@ TEST_CASE("a write to either half of any counter replaces what the instruction a
       add("li t0, -1; csrwi {1}, 5; csrw {0}, t0; csrwi {0}, 0; csrr a0, {1}", "5");
       add("li t0, -1; csrw {0}, t0; csrwi {1}, 5; csrr a0, {0}", "-1");
       add("li t0, -1; csrw {0}, t0; csrwi {1}, 5; nop; csrr a0, {1}", "6");
-      // A read is no write, and counts.
+      // A read does not suppress the increment, as a write does.
       add("li t0, -1; csrwi {1}, 5; csrw {0}, t0; csrr a0, {1}; csrr a0, {1}", "6");
     }
     CHECK(result_of(source) == 0);
@@ -165,7 +165,7 @@ TEST_CASE("whether a CSR instruction writes depends on its fields, not on their 
 }
 
 TEST_CASE("the CSRs of less privileged modes and of debug mode do not exist", "[core]") {
-  // 0x30a is menvcfg, and 0xb01 would be a machine's twin of time.
+  // 0x30a is menvcfg, and 0xb01 is where a machine-mode alias of time would be.
   for (const std::string csr :
        {"medeleg", "mideleg", "mcounteren", "0x30a", "satp", "dcsr", "0xb01"}) {
     CHECK(result_of(after_trap("csrr a0, " + csr, "mcause")) == 2);

@@ -1,6 +1,6 @@
 #include "tests/vp/each_filling.hpp"
 
-// Mckeycutter on the platform: its DMA beside the core, its interrupt, and its handovers.
+// Mckeycutter on the platform: its DMA beside the core, its interrupt, and switching to its RTL.
 namespace pqvp::test {
 namespace {
 

@@ -159,7 +159,7 @@ class Generator {
   }
 
   const char* reg() { return kRegisters[dice_.one_in(2) ? 5 + dice_.below(4) : dice_.below(23)]; }
-  // Not the hints that open and close regions.
+  // Never x0, which could form one of the hints that begin and end regions.
   const char* destination() {
     const char* chosen = reg();
     return chosen == kRegisters[0] ? "a0" : chosen;
@@ -181,7 +181,7 @@ class Generator {
                        "zip", "unzip"}),
            reg(), reg());
     }
-    // So that no result is overwritten unseen.
+    // Fold the registers into a checksum, so that no result is overwritten unchecked.
     emit("add a7, a7, a0; xor a7, a7, a1; add a7, a7, a2; xor a7, a7, a3; li {}, {}", reg(),
          dice_.operand());
   }

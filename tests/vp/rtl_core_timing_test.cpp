@@ -90,7 +90,7 @@ TEST_CASE("the RTL core counts the model's cycles and events before a jalr", "[c
       }
     }
   }
-  // A jump that the instruction before it holds in ID has its target right behind it.
+  // If a jump is held in ID by the instruction before it, its target follows without a bubble.
   for (const std::string& first : kInstructions) {
     for (const char* jumps :
          {"jal a3, 1f; j 9f; 1: jr a3", "jal a3, 1f; j 9f; short c.nop; 1: jalr a3, a3",

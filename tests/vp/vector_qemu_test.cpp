@@ -77,7 +77,7 @@ bool only_qemu_accepts(const VectorEncoding& encoding) {
          ((encoding.word & 0x707f) == 0x2057 && funct6 >= 0x17 && funct6 <= 0x1f);
 }
 
-// On our platform alone, after `vsetivli zero, 4, e16, m1`.
+// Runs the instructions on pqvp only, after `vsetivli zero, 4, e16, m1`.
 VectorRecord record_of(const std::string& instructions) {
   Dice dice(1);
   const VectorCase only{"la a1, arena\nvsetivli zero, 4, e16, m1, tu, mu\n", instructions};

@@ -23,7 +23,7 @@ struct Type {
   }
 };
 
-// One use of a form.
+// One random instance of an instruction form.
 class Draw {
  public:
   Draw(const VectorForm& form, Type type, int vlen, Dice& dice)
@@ -55,8 +55,8 @@ class Draw {
   }
 
  private:
-  // QEMU leaves vstart as it was after some instructions, and after most if it is past the last
-  // element. Returns what then hides it, so that all else is still compared.
+  // QEMU fails to clear vstart after some instructions, and after most if it is past the last
+  // element. Returns the code that clears it in those cases, so that all else is still compared.
   std::string set_start() {
     const int start = std::min(dice_.between(1, length_ + 1), vlen_ - 1);
     int end = length_;

@@ -7,7 +7,8 @@
 // test in vector_qemu_test.cpp.
 namespace pqvp::test {
 
-// Each form at each SEW and LMUL, and with vill set. About a third have careless registers.
+// Each form at each SEW and LMUL, and with vill set. About a third pick registers without regard to
+// the rules.
 std::vector<VectorCase> vector_form_cases(int vlen, Dice& dice);
 
 // vsetvli, vsetivli, vsetvl and the CSRs.

@@ -25,7 +25,7 @@ struct VectorForm {
   bool stores() const { return has('a') && mnemonic.starts_with("vs"); }
 };
 
-// All but the three that configure.
+// Every form except vsetvl, vsetvli and vsetivli.
 std::vector<VectorForm> vector_forms();
 
 }  // namespace pqvp::test

@@ -41,7 +41,7 @@ constexpr std::uint32_t vector_offset_bias(int width) {
 }
 inline constexpr int kVectorMasks = 5;
 
-// Leans towards the edges of this width and of half of it.
+// A random element, biased towards the edge values of this width and of half of it.
 std::uint32_t vector_element(Dice& dice, int width);
 
 // For GuestProgram::assembly.

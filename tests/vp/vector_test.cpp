@@ -10,7 +10,7 @@ GuestProgram vector_program(const std::string& source, std::string_view prologue
   return GuestProgram::assembly(std::string(prologue) + source, "rv32ima_zve32x");
 }
 
-// Also with the core, and then all, in lockstep.
+// Runs each implementation of the vector unit, then the core and then all blocks in lockstep.
 Run run_everywhere(const GuestProgram& program) {
   Run model = run_in_each_filling("vector", program);
   for (const char* blocks : {"core", "all"}) {

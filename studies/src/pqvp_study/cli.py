@@ -27,4 +27,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.say(f"pqvp-study: {error}")
         return interrupts.STATUS if isinstance(error, OutputLostError) else _BAD_INPUT
     finally:
-        console.say_raw("")  # Settles whatever a library could not write there.
+        console.say_raw("")  # Flushes or drops whatever a library left on standard error.

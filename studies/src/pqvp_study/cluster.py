@@ -26,7 +26,7 @@ _SECONDS_BETWEEN_TICKS = 0.5
 
 _CONFIG = {
     "distributed.admin.large-graph-warning-threshold": "1 GiB",
-    # Watching itself would take a twentieth of a core from the simulators.
+    # Dask's self-monitoring would take a twentieth of a core from the simulators.
     "distributed.admin.tick.interval": "1s",
     "distributed.worker.profile.enabled": False,
 }
@@ -82,11 +82,11 @@ def run_jobs(
     packed: Callable[[str], bytes],
     on_tick: Callable[[int], None],
 ) -> Iterator[tuple[Job, Record]]:
-    """Yields jobs as they end. `on_tick` hears how many runs the cluster has room for."""
+    """Yields jobs as they end. `on_tick` gets the number of runs the cluster has room for."""
 
     @functools.cache
     def upload(digest: str) -> Future[Any]:
-        # A task, unlike scattered data, comes back when its worker dies.
+        # Dask recomputes a task's result if its worker dies, but loses scattered data.
         future: Future[Any] = client.submit(bytes, packed(digest), key=f"pqvp-file-{digest}")
         return future
 
@@ -101,7 +101,7 @@ def run_jobs(
                 threads = _threads_of(client)
                 next_tick = time.monotonic() + _SECONDS_BETWEEN_TICKS
                 on_tick(threads)
-            # Few at a time keep the scheduler's memory small, and leave work for late workers.
+            # Submit few at a time, to save scheduler memory and leave work for late workers.
             while waiting and len(running) < 2 * threads + 2:
                 job = waiting.pop()
                 contents = {digest: upload(digest) for digest in job.files.values()}
@@ -130,7 +130,7 @@ def _threads_of(client: Client) -> int:
 
 
 def _record_of(future: Future[Any]) -> Record | None:
-    """None if the result went down with its worker, and is being made again."""
+    """Returns None if the result was lost with its worker, and is being computed again."""
     try:
         record: Record = future.result(timeout=_SECONDS_TO_CONNECT)
     except TimeoutError:

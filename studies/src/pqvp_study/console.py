@@ -10,8 +10,8 @@ from pqvp_study.outputs.text import printable
 
 
 def occupy_closed_streams() -> None:
-    """Keeps a file that is opened later from taking a closed stream's number, and its text."""
-    # Read-only, so that writing fails as it would have.
+    """Opens /dev/null on closed standard streams, so that no later file gets their numbers."""
+    # Read-only, so that writing still fails, as on a closed stream.
     while (descriptor := os.open(os.devnull, os.O_RDONLY)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)
@@ -43,6 +43,6 @@ def say_raw(text: str) -> None:
 
 
 def _discard(descriptor: int) -> None:
-    """Drops unwritten text, which Python would retry at exit, and then change the status."""
+    """Drops unwritten text, or Python would retry it at exit and change the exit status."""
     with contextlib.suppress(OSError), Path(os.devnull).open("wb") as null:
         os.dup2(null.fileno(), descriptor)

@@ -13,7 +13,7 @@ class OutputLostError(StudyError):
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The name that `word` is a slip for: at most one letter in three is off, and two in all."""
+    """Finds the name that `word` misspells, by at most one letter in three and two in all."""
 
     def letters_off(name: str) -> int:
         blocks = difflib.SequenceMatcher(None, word.lower(), name.lower()).get_matching_blocks()

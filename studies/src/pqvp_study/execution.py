@@ -23,7 +23,7 @@ _KEPT_BYTES = 4096
 _POLL_SECONDS = 0.1
 _SECONDS_TO_STOP = 5
 
-# A program cannot start while a child that another thread has forked holds it open for writing.
+# Avoids ETXTBSY: a program cannot start while another thread's forked child has it open to write.
 _writing_or_forking = threading.Lock()
 
 
@@ -94,7 +94,7 @@ def _run(job: Job, scratch: Path, is_unwanted: Callable[[], bool]) -> Record:
         streams = _Streams(process)
         has_ended = streams.read_until(started + job.timeout, is_unwanted)
         if not has_ended:
-            process.terminate()  # It then writes its stats.
+            process.terminate()  # On SIGTERM, pqvp still writes its stats.
             if not streams.read_until(time.monotonic() + _SECONDS_TO_STOP, lambda: False):
                 process.kill()
 

@@ -55,7 +55,7 @@ class Files:
 
 
 def _identities(path: Path) -> list[_Identity]:
-    """Two names of one file share one of these. A device or a pipe has nothing to lose."""
+    """Keys that any two names of one file share. Devices and pipes have none."""
     try:
         status = path.stat()
     except OSError:

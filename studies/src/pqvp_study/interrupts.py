@@ -23,24 +23,24 @@ _removals: list[Step] = []
 
 
 def install() -> None:
-    # A script's background job starts with SIGINT ignored. Only nohup's choice is respected.
+    # Handle SIGINT even if a shell ignored it for a background job, but respect nohup.
     for stop in _STOPS:
         if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:
             signal.signal(stop, _handle)
 
 
 def stop_first(step: Step) -> None:
-    """An interrupt begins with this step."""
+    """Registers a step that runs first on an interrupt."""
     _stops.append(step)
 
 
 def saving(step: Step) -> contextlib.AbstractContextManager[None]:
-    """An interrupt within this block takes the step next, and abandons it if it is slow."""
+    """An interrupt in this block runs `step` after the stops, and abandons it if it is slow."""
     return _listed(step, _saves)
 
 
 def removing(step: Step) -> contextlib.AbstractContextManager[None]:
-    """An interrupt within this block ends with the step, which removes temporary files."""
+    """An interrupt in this block runs `step` last, to remove temporary files."""
     return _listed(step, _removals)
 
 
@@ -64,7 +64,7 @@ def _handle(*_: object) -> None:
 def _leave(is_saved: bool) -> None:
     signal.setitimer(signal.ITIMER_REAL, 0)
     _take(_removals)
-    _after(_SECONDS_TO_SAY, lambda: os._exit(STATUS))  # Nobody may be reading standard error.
+    _after(_SECONDS_TO_SAY, lambda: os._exit(STATUS))  # The write below may block.
     start = "\r\x1b[K" if os.isatty(2) else ""  # Clears the progress line.
     state = "" if is_saved else " before the table and reports were up to date"
     with contextlib.suppress(OSError):

@@ -60,7 +60,7 @@ class Planner:
         found, packer, pieces = hashlib.sha256(), zlib.compressobj(1), []
         try:
             with source.open("rb") as file:
-                while piece := file.read(1 << 20):  # Ctrl-C is heard only between pieces.
+                while piece := file.read(1 << 20):  # Ctrl-C is handled only between pieces.
                     found.update(piece)
                     pieces.append(packer.compress(piece))
         except OSError as error:

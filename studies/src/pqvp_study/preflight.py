@@ -11,7 +11,7 @@ from pqvp_study.simulator import Simulator, split_messages
 from pqvp_study.study import axes_of, label_of
 
 _BAD_INPUT = 125
-# These warnings would be false here: they come only of stopping after one cycle.
+# The check stops after one cycle, which makes these warnings spurious.
 _OF_STOPPING_EARLY = ("so no RTL ran", "marked nothing as secret")
 
 

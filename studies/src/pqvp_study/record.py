@@ -1,4 +1,4 @@
-"""What came of one job."""
+"""The outcome of one job."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal

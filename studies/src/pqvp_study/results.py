@@ -115,7 +115,7 @@ class Run:
 
 class Results:
     def __init__(self, store: Store, is_mending: bool = False) -> None:
-        """A damaged record is an error, unless the study `is_mending` and has it yet to run."""
+        """A damaged record is an error, unless `is_mending`: then its run counts as pending."""
         self.store = store
         self._is_mending = is_mending
         index = store.load_index()

@@ -55,7 +55,7 @@ class Runner:
         stored = store.paths(entry["key"] for entry in index["runs"])
         reports = [store.folder / output.NAME for output in (csv_table, junit, report)]
         for path in (*stored, *reports, *existing_plots(store)):
-            store.files.claim(path)  # Now, so that a clash costs no run.
+            store.files.claim(path)  # Claimed first, so that a clash is found before any run.
         store.refuse_foreign_index()
         pending = self._pending(store, index, settings.retries_failed)
         self.check(pending)
@@ -67,7 +67,7 @@ class Runner:
                 try:
                     self._dispatch(pending, store, settings)
                 except StudyError:
-                    with contextlib.suppress(StudyError):  # The first failure is the one to tell.
+                    with contextlib.suppress(StudyError):  # Report the first failure, not this one.
                         _write_outputs(store)
                     raise
                 results = _write_outputs(store)
@@ -77,7 +77,7 @@ class Runner:
     def _pending(self, store: Store, index: Index, retries_failed: bool) -> list[Plan]:
         pending: dict[str, Plan] = {}
         damaged = set()
-        # Where runs differ only in their timeouts, the longest comes last and stays.
+        # Runs that differ only in their timeouts share a key, and the longest timeout wins.
         runs = sorted(
             zip(self.plans, index["runs"], strict=True), key=lambda run: run[0].job.timeout
         )

@@ -78,7 +78,7 @@ class Store:
         raise StudyError(f"{self.folder} is not a study's folder: it has no valid study.json")
 
     def refuse_foreign_index(self) -> None:
-        """A damaged `study.json` may be replaced, but not somebody's own file of that name."""
+        """Allows replacing a damaged `study.json`, but not an unrelated file of that name."""
         if os.path.lexists(self.index_path):
             with contextlib.suppress(DamagedError):
                 self.load_index()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 Value = str | int | float | bool | tuple[str, ...]
 
-# All that chooses one run: `firmware`, `args`, options, and settings such as `cache.line_size`.
+# Everything that defines one run: `firmware`, `args`, options, and settings like `cache.banks`.
 Point = Mapping[str, Value]
 
 

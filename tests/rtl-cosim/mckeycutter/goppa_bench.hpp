@@ -38,7 +38,7 @@ class GoppaUnit {
     return cycles;
   }
 
-  // Changes the index before it takes each answer, which must therefore come from a register.
+  // Changes the index before sampling each answer, to check that the output is registered.
   template <typename Index, unsigned Width>
   std::vector<u32> read_port(const char* index_name, const char* answer_name, u32 count) {
     Index& index = rtl_.input<Index, Width>(index_name);

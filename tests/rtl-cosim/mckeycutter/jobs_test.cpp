@@ -252,7 +252,7 @@ TEST_CASE("Mckeycutter's interrupt follows DONE, ERROR and ENABLE") {
   CHECK(after(MCKEYCUTTER_REG_COMMAND, 0));
   CHECK(after(kStatus, kDone));
   CHECK(!after(MCKEYCUTTER_REG_COMMAND, MCKEYCUTTER_COMMAND_SORT));
-  // Polling in every cycle also meets the job's last.
+  // Polling in every cycle also covers the job's last cycle.
   while (bench.read(kStatus) == kBusy) {
     if (bench.block().interrupt() == bench.block().busy()) FAIL("it does not rise with DONE");
   }

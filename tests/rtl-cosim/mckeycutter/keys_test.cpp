@@ -9,7 +9,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
-// Lockstep also holds the model's writes to the RTL's, and its cycles to 1%.
+// Lockstep also checks that the model's writes match the RTL's, and its cycles to within 1%.
 namespace pqvp::test::mckeycutter {
 namespace {
 

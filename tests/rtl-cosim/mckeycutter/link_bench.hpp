@@ -20,7 +20,7 @@ struct Job {
   u32 run_bits = 0;
 };
 
-// One filling of Mckeycutter's slot, driven through its links, with a RAM of its own.
+// One implementation of Mckeycutter, driven through its links, with a RAM of its own.
 class LinkBench final : private MemoryTarget {
  public:
   static constexpr u32 kRam = 0x8000'0000;
@@ -64,7 +64,7 @@ class LinkBench final : private MemoryTarget {
   std::unique_ptr<Block> block_;
 };
 
-// Has a job's buffers in RAM, apart from each other.
+// Makes a job whose buffers lie in RAM and do not overlap.
 Job key_job(u32 command, u32 set = 0);
 Job sort_job(u32 count, u32 run_bits);
 

@@ -59,7 +59,7 @@ struct Outcome {
   u32 cycles = 0;
 };
 
-// Takes rows as they come, holds the unit to its side of the handshake, and assembles the key.
+// Collects rows, checks the unit's side of the handshake, and assembles the key.
 template <unsigned Size>
 class KeySink {
  public:

@@ -13,7 +13,7 @@ namespace pqvp::test::mckeycutter {
 struct Matrix {
   using Row = std::bitset<8192>;
 
-  // Of the matrix with zero columns after its left square, as the systemizer takes it.
+  // The left square's size once it is padded with zero columns, as the systemizer takes it.
   u32 padded_square() const { return (height() + 31) / 32 * 32; }
   u32 blocks(u32 size) const { return (padded_square() + key_columns() + size - 1) / size; }
   std::vector<u32> block_row(u32 size, u32 block, u32 row) const;

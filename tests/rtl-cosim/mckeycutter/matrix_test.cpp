@@ -65,7 +65,7 @@ class MatrixBench {
   Dice random{3};
 
  private:
-  // Starts with the index that is there, since no change of it wakes the unit.
+  // Starts with the index already on the pins, to check that the unit answers without a change.
   void check_pairs(const Attempt& attempt, u32 count) {
     const std::vector<u32>& pi = attempt.handover.indices;
     u16& index = unit.input<u16, 12>("pair_index_i");

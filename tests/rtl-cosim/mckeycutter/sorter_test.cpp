@@ -106,7 +106,7 @@ bool sorts_all_kinds(Sorter& sorter, u32 count, u32 run_bits) {
   return true;
 }
 
-// Whether one equal pair raises the flag at each distance, and no pair does not.
+// Checks that one equal pair sets the flag at any distance, and that distinct keys do not.
 bool flags_equal_keys(Sorter& sorter) {
   constexpr u32 kRunBits = 7;
   constexpr u32 kCount = 1 << kRunBits;

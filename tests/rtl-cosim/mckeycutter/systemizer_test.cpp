@@ -103,7 +103,7 @@ class SystemizerBench {
 TEST_CASE("The systemizer solves matrices of any shape, however its neighbours stall") {
   const u32 stages = GENERATE(64, 128);
   SystemizerBench bench(stages);
-  // The shortest that it takes, whole blocks, and last passes with one line and all but one.
+  // The least height, a whole number of blocks, and last passes that are nearly empty or full.
   for (const u32 height : {kSize + stages + 2, 384U, 385U, 383U, 288U}) {
     const u32 width = height + bench.random.pick({1, 7, 96, 128, 300, 517});
     const u32 stalls = bench.random.pick({0, 30, 90});

@@ -31,7 +31,7 @@ constexpr u32 vsetvl(u32 rd, u32 rs1) { return vsetvli(rd, rs1, 0x802); }
 
 u32 encode(std::string_view name, u32 vd, u32 vs2, u32 vs1, bool masked = false);
 
-// One filling of the vector unit's slot, driven through its links, with a RAM of its own.
+// One implementation of the vector unit, driven through its links, with a RAM of its own.
 class Bench final : private MemoryTarget {
  public:
   static constexpr u32 kRam = 0x8000'0000;

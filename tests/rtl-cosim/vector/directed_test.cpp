@@ -55,7 +55,7 @@ struct Computation {
   std::string_view name;
   u32 vtype;
   u32 vl;
-  Words result;  // One more word must be as it was.
+  Words result;  // The word after these must be unchanged.
   u64 cycles = 1;
   u32 scalar = 0;  // Or the immediate.
   bool masked = false;
@@ -160,7 +160,7 @@ TEST_CASE("Vector: loads and stores") {
   bench.configure(kE32, 0);
   CHECK(access("vse32.v", Bench::kRamBytes) == 1);
 
-  // The second wait is longer than the watchdog's patience.
+  // The second wait is longer than the watchdog's timeout.
   bench.ram_wait = [&] { return bench.transfers == 2 ? 110'000 : 3; };
   CHECK(access("vs1r.v", 0) == 1 + 4 + 110'009);
   bench.block().finish();

@@ -19,7 +19,7 @@ struct Mnemonic {
   u32 word;
   u32 fields = kVd | kSources | kVm;
 
-  // Ignores the fields that it lacks.
+  // Fills in the operand fields that this instruction has, and ignores the others.
   constexpr u32 with(u32 vd, u32 vs2, u32 vs1, bool masked = false) const {
     return word | ((vd << 7 | (vs1 & 31) << 15 | vs2 << 20 | (masked ? 0 : kVm)) & fields);
   }

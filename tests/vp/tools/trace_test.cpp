@@ -8,7 +8,7 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-// Of the file that `option` names, with runs of spaces shortened unless `is_exact`.
+// Returns the lines of the file that `option` writes, with spaces collapsed unless `is_exact`.
 Lines written_by(const GuestProgram& program, const char* option, Options more = {},
                  bool is_exact = false) {
   const ScratchDir folder;

@@ -26,8 +26,8 @@ _TABLE_4_WITH_128_LINES = {128: (17_100, 119_800), 64: (17_000, 119_700)}  # By 
 _TABLE_5 = 24_598
 _TABLE_7 = {None: 183_000, 128: 255_000}
 
-# From docs/reference/blocks/mckeycutter.md: a handover beyond its look-ups, and a sort's job beyond
-# its words.
+# Fixed overheads from docs/reference/blocks/mckeycutter.md: a handover's cycles beyond its
+# look-ups, and a sort job's cycles beyond moving its words.
 _HANDOVER_CYCLES = 13
 _SORT_JOB_CYCLES = 8
 

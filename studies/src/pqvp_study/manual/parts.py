@@ -1,4 +1,4 @@
-"""What the makers of the manual's tables work with."""
+"""The types and helpers from which the manual's tables are built."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Picture:
 
 
 def compared(names: Iterable[str]) -> list[str]:
-    """The heads of the columns of some pairs."""
+    """The three column headings for each named Pair."""
     return [head for name in names for head in (f"{name}, paper", "pqvp", "Ratio")]
 
 

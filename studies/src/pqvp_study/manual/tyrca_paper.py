@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pqvp_study.manual.parts import OPERATIONS, Cell, Measured, Pair, Table, compared
 
-# Thousands of cycles for each operation. Each step has the regions that we set beside it.
+# For each step: the paper's thousands of cycles by operation, and our matching regions.
 _TABLE_1 = {
     "Ring arithmetic": ((64_603, 129_206, 193_809), ("ring_product",)),
     "Keccak": ((27, 83, 81), ("hash", "sample_h")),

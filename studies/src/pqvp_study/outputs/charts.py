@@ -33,7 +33,7 @@ _MARKERS = "os^Dv"
 
 
 def curves(axis: str, panels: Mapping[str, Mapping[str, Curve]], kin: int = 1) -> str:
-    """A panel for each region, with a curve for each series. Each `kin` in turn share a colour."""
+    """A panel for each region, a curve for each series. Each `kin` series in a row share a hue."""
     names = list(dict.fromkeys(name for panel in panels.values() for name in panel))
     columns = min(len(panels), 2)
     rows = -(-len(panels) // columns)

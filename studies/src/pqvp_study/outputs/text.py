@@ -2,14 +2,14 @@
 
 
 def printable(text: str, keep: str = "") -> str:
-    """Escapes what a terminal would obey, or XML refuse."""
+    """Escapes characters that a terminal would interpret or that XML forbids."""
     return "".join(
         letter if letter.isprintable() or letter in keep else ascii(letter)[1:-1] for letter in text
     )
 
 
 def for_spreadsheet(text: str) -> str:
-    """A leading apostrophe stops it from being taken for a formula."""
+    """Adds a leading apostrophe to text that a spreadsheet would take for a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 

@@ -27,7 +27,7 @@ void check_paths(const std::vector<Path>& paths, const Options& options = {}) {
   }
 }
 
-// With the model, and then the first path with the RTL.
+// Checks every path on the model, and the first one on the RTL and in lockstep too.
 void check_block(const std::string& block, const std::vector<Path>& paths) {
   check_paths(paths);
   check_paths({paths.front()}, {"--rtl", block});
