@@ -5,10 +5,10 @@
 
 namespace pqvp::test {
 
-PQVP_FILLINGS_TEST("efrodokem-640-shake-csram-paper", "csram", "")
-PQVP_FILLINGS_TEST("efrodokem-640-aes-csram-paper", "csram", "[full]")
-PQVP_FILLINGS_TEST("frodokem-640-shake-csram-paper", "csram", "[full]")
-PQVP_FILLINGS_TEST("frodokem-640-aes-csram-paper", "csram", "[full]")
+PQVP_IMPLEMENTATIONS_TEST("efrodokem-640-shake-csram-paper", "csram", "")
+PQVP_IMPLEMENTATIONS_TEST("efrodokem-640-aes-csram-paper", "csram", "[full]")
+PQVP_IMPLEMENTATIONS_TEST("frodokem-640-shake-csram-paper", "csram", "[full]")
+PQVP_IMPLEMENTATIONS_TEST("frodokem-640-aes-csram-paper", "csram", "[full]")
 
 TEST_CASE("csram-paper makes each matrix product at least four times quicker") {
   const Image reference("efrodokem-640-aes-reference");

@@ -62,17 +62,17 @@ std::set<std::string> Image::files() const {
   return names;
 }
 
-void check_fillings_agree(const std::string& name, const std::string& block) {
+void check_implementations_agree(const std::string& name, const std::string& block) {
   const Image image(name);
   const std::string digest = known_answers(image.scheme()).at("record_sha256");
   CHECK(sha256(image.succeed({})) == digest);
   const nlohmann::json model = image.stats();
 
-  for (const std::string filling : {"rtl", "lockstep"}) {
-    CAPTURE(filling);
-    CHECK(sha256(image.succeed({}, {"--" + filling, block})) == digest);
+  for (const std::string implementation : {"rtl", "lockstep"}) {
+    CAPTURE(implementation);
+    CHECK(sha256(image.succeed({}, {"--" + implementation, block})) == digest);
     const nlohmann::json stats = image.stats();
-    CHECK(stats.at("blocks").at(block).at("implementation").get<std::string>() == filling);
+    CHECK(stats.at("blocks").at(block).at("implementation").get<std::string>() == implementation);
     CHECK(stats.at("cycles") == model.at("cycles"));
     CHECK(stats.at("regions") == model.at("regions"));
   }

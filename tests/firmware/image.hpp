@@ -52,11 +52,11 @@ class Image {
 
 // Checks that an image gives the known answer in the same cycles on a block's model, on its RTL,
 // and on both in lockstep.
-void check_fillings_agree(const std::string& name, const std::string& block);
+void check_implementations_agree(const std::string& name, const std::string& block);
 
-#define PQVP_FILLINGS_TEST(image, block, tags)                      \
+#define PQVP_IMPLEMENTATIONS_TEST(image, block, tags)               \
   TEST_CASE(image " runs alike on model, RTL and lockstep", tags) { \
-    check_fillings_agree(image, block);                             \
+    check_implementations_agree(image, block);                      \
   }
 
 // A value for --seed: one byte, 48 times.

@@ -5,9 +5,9 @@
 
 namespace pqvp::test {
 
-PQVP_FILLINGS_TEST("hqc-128-tyrca-paper", "tyrca", "")
-PQVP_FILLINGS_TEST("hqc-192-tyrca-paper", "tyrca", "[full]")
-PQVP_FILLINGS_TEST("hqc-256-tyrca-paper", "tyrca", "[full]")
+PQVP_IMPLEMENTATIONS_TEST("hqc-128-tyrca-paper", "tyrca", "")
+PQVP_IMPLEMENTATIONS_TEST("hqc-192-tyrca-paper", "tyrca", "[full]")
+PQVP_IMPLEMENTATIONS_TEST("hqc-256-tyrca-paper", "tyrca", "[full]")
 
 // A kernel that the linker failed to replace would still give the right answers.
 TEST_CASE("tyrca-paper uses each of the three units") {

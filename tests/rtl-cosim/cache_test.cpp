@@ -52,7 +52,7 @@ Outcome run_mix(Implementation implementation, const Settings& settings, u32 see
   return {std::move(cycles), counter_values(bench), bench.block().save_state()};
 }
 
-TEST_CASE("The cache's fillings agree with flat memory and each other on a random mix") {
+TEST_CASE("The cache's implementations agree with flat memory and each other on a random mix") {
   const auto shape = GENERATE(range<u32>(0, static_cast<u32>(kShapes.size())));
   CAPTURE(shape);
   const Settings settings = small_cache(kShapes[shape]);
@@ -151,7 +151,7 @@ TEST_CASE("ccmp sees a difference in any one byte, and none beyond its lines") {
   }
 }
 
-TEST_CASE("The cache's state moves between any two fillings") {
+TEST_CASE("The cache's state moves between any two implementations") {
   const Settings settings = small_cache();
   CacheBench from(GENERATE(Model, Rtl), settings);
   CacheBench to(GENERATE(Model, Rtl, Lockstep), settings);

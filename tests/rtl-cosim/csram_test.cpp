@@ -25,7 +25,7 @@ constexpr u32 kCopy = 0xc0;
 
 constexpr u32 line(u32 index) { return kCsramBase + index * kCsramLine; }
 
-Implementation each_filling() { return GENERATE(Model, Rtl, Lockstep); }
+Implementation each_implementation() { return GENERATE(Model, Rtl, Lockstep); }
 
 Totals counters_of(CsramBench& bench) {
   Totals totals;
@@ -56,7 +56,7 @@ void try_operands(CsramBench& bench, Dice& dice, u32 opcode) {
 }
 
 TEST_CASE("Every C-SRAM opcode matches the oracle on edge values and aliased operands") {
-  CsramBench bench(each_filling());
+  CsramBench bench(each_implementation());
   REQUIRE(std::set(CsramOracle::opcodes().begin(), CsramOracle::opcodes().end()).size() == 62);
   Dice dice(1);
   for (const u32 opcode : CsramOracle::opcodes()) {
@@ -68,7 +68,7 @@ TEST_CASE("Every C-SRAM opcode matches the oracle on edge values and aliased ope
 }
 
 TEST_CASE("C-SRAM shifts take the whole immediate, and OR-reduce sees every bit") {
-  CsramBench bench(each_filling());
+  CsramBench bench(each_implementation());
   const auto run = [&](const Instruction& instruction) {
     CAPTURE(instruction.opcode, instruction.b);
     bench.issue(instruction);
@@ -111,7 +111,7 @@ TEST_CASE("C-SRAM instructions follow each other as the read port and their oper
       {{kBroadcast, 1}, {kCopy, 4, 5, 1}, 1},
       {{kBroadcast, 1}, {kBroadcast, 4, 1, 1}, 1},
   };
-  CsramBench bench(each_filling());
+  CsramBench bench(each_implementation());
   for (const Pair& pair : pairs) {
     CAPTURE(&pair - pairs.data());
     bench.cycle += 20;
@@ -144,7 +144,7 @@ TEST_CASE("C-SRAM loads and stores wait for their port and their line") {
       {kAdd, Write, kB, {3, 2, 1, 0, 0, 1, 0}},
       {kAdd, Write, kD, {6, 5, 4, 3, 2, 1, 0}},
   };
-  CsramBench bench(each_filling());
+  CsramBench bench(each_implementation());
   for (const Probe& probe : probes) {
     CAPTURE(&probe - probes.data());
     Waits waits;
@@ -158,8 +158,8 @@ TEST_CASE("C-SRAM loads and stores wait for their port and their line") {
   }
 }
 
-TEST_CASE("A handover saves the C-SRAM's longest wait, and with the RTL so does a host call") {
-  const Implementation implementation = each_filling();
+TEST_CASE("A switch saves the C-SRAM's longest wait, and with the RTL so does a host call") {
+  const Implementation implementation = each_implementation();
   CsramBench bench(implementation);
   const auto wait_after = [&](const std::function<void()>& call) {
     issue_dependent_pair(bench);
@@ -180,7 +180,7 @@ TEST_CASE("A handover saves the C-SRAM's longest wait, and with the RTL so does 
 }
 
 TEST_CASE("C-SRAM errors come at once, change nothing and name their first cause") {
-  CsramBench bench(each_filling());
+  CsramBench bench(each_implementation());
   std::set<std::string> reasons;
   const auto refused = [&](const CsramBench::Wait& wait) {
     CHECK_FALSE(wait.has_value());
@@ -204,7 +204,7 @@ TEST_CASE("C-SRAM errors come at once, change nothing and name their first cause
 }
 
 TEST_CASE("The C-SRAM counts what is on its link") {
-  CsramBench bench(each_filling());
+  CsramBench bench(each_implementation());
   issue_dependent_pair(bench);
   bench.issue({kMultiplyAdd, 3, 4, 5});  // Granted in cycle 6, and last in decode in 8.
   bench.transfer(Read, line(3));         // Requested in 7, and granted in 14.
@@ -243,7 +243,7 @@ TEST_CASE("The C-SRAM's RTL refuses a state of another size") {
              contains("256") && contains("512"));
 }
 
-TEST_CASE("Random C-SRAM programs give the same data, waits and counters in every filling") {
+TEST_CASE("Random C-SRAM programs give the same data, waits and counters in every implementation") {
   const u32 size = GENERATE(1U << 10, 1U << 13, 1U << 18, 1U << 20);
   CAPTURE(size);
   const u32 steps = size < 1U << 18 ? 30'000 : 5'000;

@@ -53,7 +53,7 @@ TEST_CASE("A file or folder that is no library is refused as a plug-in") {
   CHECK_THAT(refusal_of(scratch.path()), contains("does not load"));
 }
 
-TEST_CASE("A plug-in is refused in another block's slot") {
+TEST_CASE("A plug-in is refused for another block") {
   CHECK_THAT(refusal_from([] { const RtlInstance rtl("other", plugin_path()); }),
              contains("it was built for tyrca"));
   CHECK_THAT(refusal_of(plugin_path(), {.name = "other"}), contains("other has no RTL"));

@@ -6,7 +6,8 @@
 namespace pqvp::test {
 namespace {
 
-#define EVERY_FILLING GENERATE(Implementation::Model, Implementation::Rtl, Implementation::Lockstep)
+#define EVERY_IMPLEMENTATION \
+  GENERATE(Implementation::Model, Implementation::Rtl, Implementation::Lockstep)
 
 std::array<u32, 4> product_bit_by_bit(u64 a, u64 b) {
   std::array<u32, 4> product{};
@@ -65,7 +66,7 @@ std::vector<std::pair<std::string_view, u64>> counters_of(TyrcaBench& bench) {
 }
 
 TEST_CASE("TYRCA's R-Unit gives the 128-bit carry-less product") {
-  TyrcaBench bench(EVERY_FILLING);
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
   Dice random(1);
   std::vector<u64> values = {0, 1, ~u64{0}, u64{1} << 63, 0xffffffff, u64{1} << 32};
   while (values.size() < 24) {
@@ -81,7 +82,7 @@ TEST_CASE("TYRCA's R-Unit gives the 128-bit carry-less product") {
 }
 
 TEST_CASE("TYRCA's RS-decoder multiplies every pair in GF(256)") {
-  TyrcaBench bench(EVERY_FILLING);
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
   constexpr u32 kHqcPolynomial = 0x11d;
   for (u32 a = 0; a < 256; ++a) {
     std::vector<u32> actual;
@@ -98,7 +99,7 @@ TEST_CASE("TYRCA's RS-decoder multiplies every pair in GF(256)") {
 }
 
 TEST_CASE("TYRCA's RS-decoder reduces by any polynomial and ignores the upper bits") {
-  TyrcaBench bench(EVERY_FILLING);
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
   Dice random(2);
   for (int i = 0; i < 2000; ++i) {
     const u32 x = random.word();
@@ -115,7 +116,7 @@ TEST_CASE("TYRCA's RS-decoder reduces by any polynomial and ignores the upper bi
 }
 
 TEST_CASE("TYRCA's Keccak unit gives NIST's example digests") {
-  TyrcaBench bench(EVERY_FILLING);
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
   constexpr char kSha3 = 0x06;
   constexpr char kShake = 0x1f;
   const std::string two_blocks(200, '\xa3');
@@ -128,7 +129,7 @@ TEST_CASE("TYRCA's Keccak unit gives NIST's example digests") {
 }
 
 TEST_CASE("TYRCA accepts just the documented encodings, in the documented cycles") {
-  TyrcaBench bench(EVERY_FILLING);
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
   constexpr std::array<u32, 8> kOperationsOfUnit = {4, 7, 3};
   for (u32 unit = 0; unit < 8; ++unit) {
     for (u32 operation = 0; operation < 128; ++operation) {
@@ -151,7 +152,7 @@ TEST_CASE("TYRCA accepts just the documented encodings, in the documented cycles
 }
 
 TEST_CASE("TYRCA rejects a Keccak index above 49 and changes nothing") {
-  TyrcaBench bench(EVERY_FILLING);
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
   for (const u32 index : {50U, 63U, 64U, 0x100U, 0x80000000U, ~0U}) {
     CAPTURE(index);
     CHECK(bench.offload(TYRCA_UNIT_KECCAK, TYRCA_KECCAK_WRITE, index, 1) == OffloadResponse{});
@@ -161,7 +162,7 @@ TEST_CASE("TYRCA rejects a Keccak index above 49 and changes nothing") {
 }
 
 TEST_CASE("TYRCA saves T, U, A, B and then the Keccak words") {
-  TyrcaBench bench(EVERY_FILLING);
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
   bench.ring(TYRCA_RING_LOW, 0x80000001, 0x4);  // 0x2'00000004
   bench.ring(TYRCA_RING_HIGH, 0x10, 0x3);       // 0x0'00000030
   std::vector<u32> expected = {0x36, 0x32, 0x10, 0x3};
@@ -172,9 +173,9 @@ TEST_CASE("TYRCA saves T, U, A, B and then the Keccak words") {
   CHECK(bench.block().save_state() == expected);
 }
 
-TEST_CASE("TYRCA's state moves between any two fillings in the middle of a product") {
-  TyrcaBench from(EVERY_FILLING);
-  TyrcaBench to(EVERY_FILLING);
+TEST_CASE("TYRCA's state moves between any two implementations in the middle of a product") {
+  TyrcaBench from(EVERY_IMPLEMENTATION);
+  TyrcaBench to(EVERY_IMPLEMENTATION);
   Dice random(3);
   for (int i = 0; i < 200; ++i) from.offload(random_request(random));
   from.ring(TYRCA_RING_LOW, 0x89abcdef, 0x76543210);
@@ -192,7 +193,7 @@ TEST_CASE("TYRCA's state moves between any two fillings in the middle of a produ
   CHECK(to.block().save_state() == from.block().save_state());
 }
 
-TEST_CASE("TYRCA's fillings agree on a random mix in responses, state and counters") {
+TEST_CASE("TYRCA's implementations agree on a random mix in responses, state and counters") {
   const u32 seed = GENERATE(1, 2, 3);
   constexpr u64 kInstructions = 10'000;
   TyrcaBench model(Implementation::Model);

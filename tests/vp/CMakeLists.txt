@@ -10,7 +10,6 @@ pqvp_add_tests(test-vp
     csram_test.cpp
     endings_test.cpp
     files_test.cpp
-    handover_test.cpp
     host_test.cpp
     machine_mode_test.cpp
     mckeycutter_test.cpp
@@ -20,6 +19,7 @@ pqvp_add_tests(test-vp
     rtl_core_timing_test.cpp
     rtl_core_traps_test.cpp
     stats_test.cpp
+    switch_test.cpp
     vector_test.cpp
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
 

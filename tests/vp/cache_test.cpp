@@ -1,11 +1,11 @@
 #include "tests/support/catch.hpp"
-#include "tests/vp/each_filling.hpp"
+#include "tests/vp/each_implementation.hpp"
 
-// The cache as firmware meets it, in each filling.
+// The cache as firmware meets it, in each implementation.
 namespace pqvp::test {
 
 TEST_CASE("cycles split into the core's, the cache's and hazards") {
-  const Run run = run_in_each_filling("cache", GuestProgram::assembly(R"(
+  const Run run = run_in_each_implementation("cache", GuestProgram::assembly(R"(
     sw zero, 0(sp)                     # A refill.
     li t0, 0x80180000
     lw t1, 0(t0)                       # The same line of the cache: a write-back and a refill.
@@ -26,7 +26,7 @@ TEST_CASE("cycles split into the core's, the cache's and hazards") {
 }
 
 TEST_CASE("operands that share no bit lines work, with one warning and a count") {
-  const Run run = run_in_each_filling("cache", GuestProgram::assembly(R"(
+  const Run run = run_in_each_implementation("cache", GuestProgram::assembly(R"(
     li t1, 42; sw t1, 0(sp)
     addi t0, sp, 64
   copier:
@@ -54,7 +54,7 @@ TEST_CASE("bad cache operands trap, and the message says what is wrong") {
 }
 
 TEST_CASE("host calls see dirty lines, and regions measure memory, stack and heap") {
-  const Run run = run_in_each_filling("cache", GuestProgram::c(R"(
+  const Run run = run_in_each_implementation("cache", GuestProgram::c(R"(
     #include <stdio.h>
     #include <unistd.h>
     #define BEGIN(name) __asm__ volatile("slti x0, %0, 1" : : "r"(name) : "memory")

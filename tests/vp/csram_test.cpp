@@ -2,9 +2,9 @@
 
 #include "models/common/types.hpp"
 #include "tests/support/dice.hpp"
-#include "tests/vp/each_filling.hpp"
+#include "tests/vp/each_implementation.hpp"
 
-// The C-SRAM as firmware meets it, in each filling.
+// The C-SRAM as firmware meets it, in each implementation.
 namespace pqvp::test {
 namespace {
 
@@ -58,26 +58,26 @@ GuestProgram random_loop(u32 seed) {
 }  // namespace
 
 TEST_CASE("a load sees the C-SRAM instructions before it, and waits for them") {
-  const Run run = run_in_each_filling("csram", with_setup(R"(
+  const Run run = run_in_each_implementation("csram", with_setup(R"(
     li t0, 6; li t1, 7; li t2, 2 << 16 | 1
     sw t0, 4(s1)     # Granted in cycle 0, and written in 6.
     sw t1, 8(s1)     # Granted in 1, and written in 7.
     sw t2, 0(s3)     # Granted in 2. It reads line 2 in 8, so it writes in 11.
     lhu a0, 14(s0)   # Requested in 3, and granted in 12.
   )"),
-                                      kPlatform);
+                                             kPlatform);
   CHECK(run.status == 42);
   CHECK(run.counters("csram").at("access_wait_cycles") == 9);
   CHECK(run.counters("csram").at("multiply_accumulates") == 1);
   CHECK(run.counters("core").at("wait_cycles") == 9);
 }
 
-TEST_CASE("random C-SRAM loops take the same cycles on either core, and survive handovers") {
+TEST_CASE("random C-SRAM loops take the same cycles on either core, and survive switches") {
   for (u32 seed = 0; seed < 4; ++seed) {
     CAPTURE(seed);
     const GuestProgram program = random_loop(seed);
-    run_in_each_filling("csram", program, {"--set", "core.timing=single-cycle"});
-    const Run model = run_in_each_filling("csram", program, kPlatform);
+    run_in_each_implementation("csram", program, {"--set", "core.timing=single-cycle"});
+    const Run model = run_in_each_implementation("csram", program, kPlatform);
     CHECK(model.counters("csram").at("instruction_wait_cycles") > 0);
 
     const Run rtl = program.run({"--platform", "csram", "--lockstep", "all"});
@@ -100,7 +100,7 @@ TEST_CASE("a bus error of the C-SRAM names its cause") {
       li t0, 0; mv t1, s2; li t2, 100
     1: sw t0, 0(t1); addi t2, t2, -1; bnez t2, 1b
     )" + source + "; j 1b");
-    const Run run = run_in_each_filling("csram", program, kPlatform);
+    const Run run = run_in_each_implementation("csram", program, kPlatform);
     CHECK(run.status == 123);
     CHECK(run.counters("csram").at("errors") == 1);
     CHECK(program.run({"--rtl", "csram"}).stats.at("message") == run.stats.at("message"));
@@ -134,7 +134,7 @@ TEST_CASE("segments load into the C-SRAM, and host calls see its results") {
     .byte 1, 1, 1; .space 2000
   )",
                              "rv32ima", {"-Wl,--section-start=.lines=0x40000000"});
-  CHECK(run_in_each_filling("csram", program).out == "IBM");
+  CHECK(run_in_each_implementation("csram", program).out == "IBM");
 
   const Run without = program.run({"--platform", "bare"});
   CHECK(without.status == 125);

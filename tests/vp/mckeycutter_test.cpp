@@ -1,4 +1,4 @@
-#include "tests/vp/each_filling.hpp"
+#include "tests/vp/each_implementation.hpp"
 
 // Mckeycutter on the platform: its DMA beside the core, its interrupt, and switching to its RTL.
 namespace pqvp::test {
@@ -60,15 +60,15 @@ TEST_CASE("DMA and its interrupt meet the core at the same place for any engine 
   3: li t0, 0x10000000
     .rept 4; sb s3, 0(t0); srli s3, s3, 8; .endr
   )");
-  for (const char* filling : {"--quiet", "--lockstep=mckeycutter"}) {
-    const Run first = program.run({filling});
+  for (const char* option : {"--quiet", "--lockstep=mckeycutter"}) {
+    const Run first = program.run({option});
     CHECK(first.status == 0);
-    CHECK(program.run({filling, "--engine", "interpret"}).results() == first.results());
-    CHECK(program.run({filling, "--set", "simulation.quantum=7"}).results() == first.results());
+    CHECK(program.run({option, "--engine", "interpret"}).results() == first.results());
+    CHECK(program.run({option, "--set", "simulation.quantum=7"}).results() == first.results());
   }
 }
 
-TEST_CASE("a job under way stays with the filling that began it") {
+TEST_CASE("a job under way stays with the implementation that began it") {
   const auto compared = [](const std::string& source) {
     const Run run = sorting(source).run({"--lockstep", "mckeycutter", "--rtl-from", "part"});
     INFO(run.err);

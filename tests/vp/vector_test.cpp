@@ -1,6 +1,6 @@
-#include "tests/vp/each_filling.hpp"
+#include "tests/vp/each_implementation.hpp"
 
-// The vector unit as firmware meets it, in each filling and with either core.
+// The vector unit as firmware meets it, in each implementation and with either core.
 namespace pqvp::test {
 namespace {
 
@@ -12,7 +12,7 @@ GuestProgram vector_program(const std::string& source, std::string_view prologue
 
 // Runs each implementation of the vector unit, then the core and then all blocks in lockstep.
 Run run_everywhere(const GuestProgram& program) {
-  Run model = run_in_each_filling("vector", program);
+  Run model = run_in_each_implementation("vector", program);
   for (const char* blocks : {"core", "all"}) {
     const Run run = program.run({"--lockstep", blocks});
     INFO(run.err);
@@ -45,7 +45,7 @@ name: .asciz "sum"
 
 }  // namespace
 
-TEST_CASE("a vector loop gives the same sum and cycles in every filling") {
+TEST_CASE("a vector loop gives the same sum and cycles in every implementation") {
   const GuestProgram program = vector_program(kSumming);
   CHECK(run_everywhere(program).status == 0);
   CHECK(program.run({"--rtl", "cache"}).results() == program.run().results());
@@ -102,8 +102,8 @@ TEST_CASE("a vector instruction that cannot run says why") {
   CHECK_THAT(vector_program("vsetivli t0, 1, e8, m2, ta, ma;" + add).run().err,
              contains("misaligned"));
   for (const std::string& source : {add, std::string("csrr a0, vlenb")}) {
-    for (const char* filling : {"--quiet", "--lockstep=core"}) {
-      CHECK_THAT(vector_program(source).run({"--platform", "bare", filling}).err,
+    for (const char* option : {"--quiet", "--lockstep=core"}) {
+      CHECK_THAT(vector_program(source).run({"--platform", "bare", option}).err,
                  contains("has no vector"));
     }
   }
@@ -120,7 +120,7 @@ TEST_CASE("a vector access that leaves RAM ends the run as a fault, even with a 
   1: vse32.v v1, (a1); addi a1, a1, 16; j 1b
   2: li a0, 0
   )");
-  const Run run = run_in_each_filling("vector", program);
+  const Run run = run_in_each_implementation("vector", program);
   CHECK(run.status == 123);
   CHECK_THAT(run.err, contains("store access fault at address 0x88000000") &&
                           contains("vse32.v v1, (a1)") && contains("only RAM"));

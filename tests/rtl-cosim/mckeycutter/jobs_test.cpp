@@ -5,7 +5,7 @@
 #include "tests/rtl-cosim/mckeycutter/shake_oracle.hpp"
 #include "tests/support/catch.hpp"
 
-// Sorts, registers and misuse, in each filling.
+// Sorts, registers and misuse, in each implementation.
 namespace pqvp::test::mckeycutter {
 namespace {
 
@@ -260,7 +260,7 @@ TEST_CASE("Mckeycutter's interrupt follows DONE, ERROR and ENABLE") {
   CHECK(!after(MCKEYCUTTER_REG_ENABLE, 0));
 }
 
-TEST_CASE("Mckeycutter's state moves between any two fillings") {
+TEST_CASE("Mckeycutter's state moves between any two implementations") {
   LinkBench from(GENERATE(Model, Rtl));
   LinkBench to(GENERATE(Model, Rtl, Lockstep));
   const Job job = sort_job(300, 5);

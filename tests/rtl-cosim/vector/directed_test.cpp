@@ -10,7 +10,7 @@ constexpr u32 kOld = 0xeeee'eeee;
 constexpr u32 kIllegal = 0x8000'0000;
 constexpr bool kMasked = true;
 
-Implementation each_filling() {
+Implementation each_implementation() {
   return GENERATE(Implementation::Model, Implementation::Rtl, Implementation::Lockstep);
 }
 
@@ -23,7 +23,7 @@ void fill_operands(Bench& bench) {
 }
 
 TEST_CASE("Vector: configurations and CSRs") {
-  Bench bench(each_filling());
+  Bench bench(each_implementation());
   CHECK(bench.get(0, kFileWords) == Words(kFileWords, 0));
   CHECK(bench.get(32) == Words{kIllegal, 0, 0, 0});
   CHECK(bench.csr(kVlenb) == 16);
@@ -104,7 +104,7 @@ TEST_CASE("Vector: computations") {
       {"vmv.s.x", kE16 | kM8, 64, {0xeeee'5678}, 1, 0x1234'5678},
       {"vmv2r.v", kE64, 0, {0x80ff'7f01, ~0U, 5, 0x8000'0000, 1, 2, 3, 4}, 2},
   };
-  Bench bench(each_filling());
+  Bench bench(each_implementation());
   for (Computation each : cases) {
     CAPTURE(each.name, each.vl);
     fill_operands(bench);
@@ -118,7 +118,7 @@ TEST_CASE("Vector: computations") {
 }
 
 TEST_CASE("Vector: results for the core") {
-  Bench bench(each_filling());
+  Bench bench(each_implementation());
   fill_operands(bench);
   bench.configure(kE8 | kM8, 128);
   CHECK(bench.run(encode("vcpop.m", 1, 16, 0)) == OffloadResponse{true, true, 52, 1});
@@ -130,7 +130,7 @@ TEST_CASE("Vector: results for the core") {
 }
 
 TEST_CASE("Vector: loads and stores") {
-  Bench bench(each_filling());
+  Bench bench(each_implementation());
   const auto access = [&](std::string_view name, u32 offset, int stride = 0, bool masked = false) {
     fill_operands(bench);
     bench.transfers = 0;
@@ -192,7 +192,7 @@ TEST_CASE("Vector: each rule rejects beside the nearest legal instruction") {
       {kE8, encode("vmsbf.m", 0, 1, 0), encode("vmsbf.m", 0, 1, 0, kMasked)},
       {kE8 | kM2, encode("viota.m", 2, 4, 0), encode("viota.m", 2, 3, 0)},
   };
-  Bench bench(each_filling());
+  Bench bench(each_implementation());
   for (const Pair& pair : pairs) {
     CAPTURE(pair.illegal);
     bench.configure(pair.vtype, 4);
@@ -206,7 +206,7 @@ TEST_CASE("Vector: each rule rejects beside the nearest legal instruction") {
 }
 
 TEST_CASE("Vector: the counters") {
-  Bench bench(each_filling());
+  Bench bench(each_implementation());
   bench.run(encode("vadd.vv", 1, 2, 3));
   bench.run(0x0000'000b);
   bench.configure(kE32 | kM2, 8);
@@ -221,7 +221,7 @@ TEST_CASE("Vector: the counters") {
 
 TEST_CASE("Vector: an access outside RAM is a bus fault at its first byte there") {
   const bool stores = GENERATE(false, true);
-  Bench bench(each_filling());
+  Bench bench(each_implementation());
   bench.configure(kE8, 4);
   try {
     bench.run(encode(stores ? "vsse8.v" : "vlse8.v", 1, 2, 1), kRam + 3, static_cast<u32>(-3));

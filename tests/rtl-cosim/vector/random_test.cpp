@@ -145,7 +145,7 @@ TEST_CASE("Vector: random words are accepted and rejected alike, or named as lef
   bench.block().finish();
 }
 
-TEST_CASE("Vector: a program goes on alike after its state moves to the other filling") {
+TEST_CASE("Vector: a program goes on alike after its state moves to the other implementation") {
   const bool to_rtl = GENERATE(false, true);
   Bench from(to_rtl ? Implementation::Model : Implementation::Rtl);
   Bench to(to_rtl ? Implementation::Rtl : Implementation::Model);

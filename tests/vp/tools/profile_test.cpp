@@ -1,7 +1,7 @@
 #include <map>
 #include <sstream>
 
-#include "tests/vp/each_filling.hpp"
+#include "tests/vp/each_implementation.hpp"
 
 namespace pqvp::test {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/vp/each_filling.hpp"
+#include "tests/vp/each_implementation.hpp"
 
 namespace pqvp::test {
 

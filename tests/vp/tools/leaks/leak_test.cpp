@@ -1,4 +1,4 @@
-#include "tests/vp/each_filling.hpp"
+#include "tests/vp/each_implementation.hpp"
 
 namespace pqvp::test {
 namespace {

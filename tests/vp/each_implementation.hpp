@@ -8,8 +8,8 @@ namespace pqvp::test {
 using Options = std::vector<std::string>;
 
 // Checks that both engines and all implementations of `block` give the same run, and returns it.
-inline Run run_in_each_filling(const std::string& block, const GuestProgram& program,
-                               const Options& common = {}) {
+inline Run run_in_each_implementation(const std::string& block, const GuestProgram& program,
+                                      const Options& common = {}) {
   Run model = program.run(common);
   for (Options options :
        {Options{"--engine", "interpret"}, Options{"--rtl", block}, Options{"--lockstep", block}}) {
