@@ -113,7 +113,7 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
     const u32 first = address % obi::kWordBytes;
     const obi::ManagerPins request = obi::request_for(access, address, data);
     expect_visits(1);
-    u64 wait = put_off(request);
+    u64 wait = stall_request(request);
     harness_.core.drive(request);
     wait +=
         run_until("has not granted an access", [this] { return harness_.last_cycle().core.gnt; }) -
@@ -149,7 +149,7 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
   }
 
   // While stalled, drives a wrong address and data to expose early sampling. Returns the cycles.
-  u64 put_off(const obi::ManagerPins& request) {
+  u64 stall_request(const obi::ManagerPins& request) {
     u64 cycles = 0;
     for (; access_stalls_(); ++cycles) {
       harness_.core.drive({false, ~request.addr, true, request.be, ~request.wdata});

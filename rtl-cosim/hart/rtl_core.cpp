@@ -18,7 +18,7 @@ constexpr u64 kWatchdogCycles = 100'000;
 // Enough cycles or instructions for a pending interrupt to take effect.
 constexpr u64 kSettled = 32;
 // More failed fetches in a row than a prefetcher makes past the end of memory.
-constexpr u64 kHopelessFetches = 64;
+constexpr u64 kMaxFailedFetches = 64;
 constexpr u64 kMaxDrainCycles = 1000;
 
 }  // namespace
@@ -192,7 +192,7 @@ void RtlCore::fetch(BusTransfer& transfer) {
   if (failed_fetches_ == 0) first_failed_fetch_ = transfer.address;
   failed_fetches_ = transfer.failed ? failed_fetches_ + 1 : 0;
   if (!transfer.failed) hart_.state().pc = transfer.address;
-  if (failed_fetches_ < kHopelessFetches) return;
+  if (failed_fetches_ < kMaxFailedFetches) return;
   hart_.halt({.reason = Halt::Reason::NoHandler,
               .trap = core::Trap{Cause::Unknown, hart_.state().pc},
               .handler = first_failed_fetch_});

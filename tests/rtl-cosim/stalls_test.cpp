@@ -67,7 +67,7 @@ TEST_CASE("Progress puts the watchdog off only as often as the work has steps") 
   for (; !watchdog.expires(); ++cycles) {
     if (cycles % 1000 == 0) watchdog.saw_progress();
   }
-  CHECK(cycles == 2000 + Watchdog::kPatience + 50);
+  CHECK(cycles == 2000 + Watchdog::kTimeoutCycles + 50);
 }
 
 TEST_CASE("A cache that refills for ever counts as hung") {
@@ -76,7 +76,7 @@ TEST_CASE("A cache that refills for ever counts as hung") {
   const std::string message = mismatch_from(
       [&] { is_access ? bench.load(0) : bench.on_lines(CACHE_CXOR, 256, 0, 128, 4); });
   REQUIRE_THAT(message, contains("cache: the RTL hangs"));
-  CHECK(std::stoull(message.substr(message.find("after ") + 6)) < 2 * Watchdog::kPatience);
+  CHECK(std::stoull(message.substr(message.find("after ") + 6)) < 2 * Watchdog::kTimeoutCycles);
 }
 
 TEST_CASE("The watchdog lets a long instruction finish that shows no progress") {
@@ -88,7 +88,7 @@ TEST_CASE("The watchdog lets a long instruction finish that shows no progress") 
     return bench.on_arrays(CACHE_BA_GFMUL, 32768 + 32, 0, 16384 + 16, 24);
   };
   multiply();
-  CHECK(multiply() > Watchdog::kPatience);
+  CHECK(multiply() > Watchdog::kTimeoutCycles);
 }
 
 }  // namespace

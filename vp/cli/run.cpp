@@ -27,7 +27,7 @@ class RunMonitor {
 
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
-  void attend() {
+  void poll() {
     if (stop_requested() || console_.has_output_failed() || files_.firmware_met_an_output()) {
       platform_.core().request_halt();
     }
@@ -103,8 +103,8 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   RunMonitor monitor(platform, console, files, !options.quiet && isatty(STDERR_FILENO) != 0);
   const auto tools = make_tools({options, config, image, platform, console, files});
   platform.core().on_quantum = [&] {
-    monitor.attend();
-    for (const auto& tool : tools) tool->attend();
+    monitor.poll();
+    for (const auto& tool : tools) tool->poll();
   };
   platform.core().hart().pause_when(stop_flag());
   catch_signals();

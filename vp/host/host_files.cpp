@@ -56,8 +56,8 @@ u32 HostFiles::free_handle() const {
 }
 
 // Throws unless the firmware may use the file. `path` is empty if `name` is outside the folder.
-fs::path HostFiles::admit(const std::string& name, const std::optional<fs::path>& path,
-                          RunFiles::Use use) {
+fs::path HostFiles::check_access(const std::string& name, const std::optional<fs::path>& path,
+                                 RunFiles::Use use) {
   const std::optional<std::string> objection =
       path ? run_files_.note_firmware_use(name, *path, use)
            : fmt::format("it is outside {}; choose another folder with --host-dir",
@@ -70,8 +70,8 @@ fs::path HostFiles::admit(const std::string& name, const std::optional<fs::path>
 u32 HostFiles::open(const std::string& name, int flags, unsigned mode) {
   const u32 handle = free_handle();
   const bool changes = (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) != O_RDONLY;
-  const fs::path path =
-      admit(name, folder_.resolve(name), changes ? RunFiles::Use::Change : RunFiles::Use::Read);
+  const fs::path path = check_access(name, folder_.resolve(name),
+                                     changes ? RunFiles::Use::Change : RunFiles::Use::Read);
   std::error_code error;
   if (fs::is_directory(path, error)) throw CallFailure{EISDIR};
   // A link that resolve() has left is dangling and may point outside the folder, so it is not
@@ -169,12 +169,12 @@ i64 HostFiles::length(u32 handle) {
 }
 
 void HostFiles::remove(const std::string& name) {
-  checked(::unlink(admit(name, folder_.resolve_entry(name), RunFiles::Use::Change).c_str()));
+  checked(::unlink(check_access(name, folder_.resolve_entry(name), RunFiles::Use::Change).c_str()));
 }
 
 void HostFiles::rename(const std::string& from, const std::string& to) {
-  const fs::path source = admit(from, folder_.resolve_entry(from), RunFiles::Use::Change);
-  const fs::path target = admit(to, folder_.resolve_entry(to), RunFiles::Use::Change);
+  const fs::path source = check_access(from, folder_.resolve_entry(from), RunFiles::Use::Change);
+  const fs::path target = check_access(to, folder_.resolve_entry(to), RunFiles::Use::Change);
   if (!replace_file(source, target)) throw CallFailure{errno};
 }
 

@@ -57,8 +57,9 @@ class HostFiles {
 
   OpenFile& find(u32 handle);
   u32 free_handle() const;
-  std::filesystem::path admit(const std::string& name,
-                              const std::optional<std::filesystem::path>& path, RunFiles::Use use);
+  std::filesystem::path check_access(const std::string& name,
+                                     const std::optional<std::filesystem::path>& path,
+                                     RunFiles::Use use);
   std::size_t read_piece(OpenFile& file, std::string& piece);
   void write_piece(const OpenFile& file, std::string_view piece, u32& bytes_moved);
 

@@ -33,7 +33,7 @@ enum SystemCall : u16 {
 constexpr u8 kAllBytes = 0xff;
 // How long to wait for the rest of a command. RV32 writes the halves in either order, perhaps with
 // an interrupt in between, and some programs never write the high one.
-constexpr u64 kPatienceCycles = 1'000'000;
+constexpr u64 kTimeoutCycles = 1'000'000;
 
 }  // namespace
 
@@ -42,7 +42,7 @@ Htif::Htif(const sc_core::sc_module_name& name, Context context)
   context_.core.watch_stores({context_.tohost, sizeof(u64)});
   sc_core::sc_spawn_options options;
   options.spawn_method();
-  options.set_sensitivity(&patience_over_);
+  options.set_sensitivity(&timeout_);
   options.dont_initialize();
   sc_core::sc_spawn([this] { serve(); }, "serve", &options);
 }
@@ -62,15 +62,15 @@ void Htif::stored(u32 address, u32 size) {
     serve();
   } else {
     core::Core& core = context_.core;
-    patience_over_.notify(core.time_of(core.hart().state().totals.cycles + kPatienceCycles) -
-                          sc_core::sc_time_stamp());
+    timeout_.notify(core.time_of(core.hart().state().totals.cycles + kTimeoutCycles) -
+                    sc_core::sc_time_stamp());
   }
   context_.core.notice_events();
 }
 
 void Htif::serve() {
   bytes_written_ = 0;
-  patience_over_.cancel();
+  timeout_.cancel();
   const u64 request = context_.memory.load<u64>(context_.tohost).value_or(0);
   if (request == 0) return;
   context_.memory.store(context_.tohost, u64{0});

@@ -40,7 +40,7 @@ class Htif final : public sc_core::sc_module {
   Context context_;
   u64 command_so_far_ = 0;
   u8 bytes_written_ = 0;  // A bit for each byte of `tohost`.
-  sc_core::sc_event patience_over_;
+  sc_core::sc_event timeout_;
 };
 
 }  // namespace pqvp

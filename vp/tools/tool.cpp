@@ -2,16 +2,16 @@
 
 namespace pqvp {
 
-std::vector<std::unique_ptr<Tool>> make_tools(const Workbench& bench) {
+std::vector<std::unique_ptr<Tool>> make_tools(const ToolContext& context) {
   std::vector<std::unique_ptr<Tool>> tools;
   // The debugger comes last, so that it opens its port only if no other tool has thrown, and sees
   // each instruction before the others do.
   for (const auto make :
        {make_tracer, make_timeline, make_profiler, make_leak_checker, make_debugger}) {
-    std::unique_ptr<Tool> tool = make(bench);
+    std::unique_ptr<Tool> tool = make(context);
     if (!tool) continue;
-    bench.platform.on_start.emplace_back([tool = tool.get()] { tool->start(); });
-    bench.platform.on_regions.emplace_back([tool = tool.get()] { tool->follow_regions(); });
+    context.platform.on_start.emplace_back([tool = tool.get()] { tool->start(); });
+    context.platform.on_regions.emplace_back([tool = tool.get()] { tool->follow_regions(); });
     tools.push_back(std::move(tool));
   }
   return tools;

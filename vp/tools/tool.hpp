@@ -8,7 +8,7 @@
 namespace pqvp {
 
 // What a tool works with. All of it outlives the tool.
-struct Workbench {
+struct ToolContext {
   const Options& options;
   const PlatformConfig& config;
   const ElfImage& image;
@@ -27,19 +27,19 @@ class Tool {
   // Called when a region has begun or ended.
   virtual void follow_regions() {}
   // Called at least once a quantum, and at each cycle given to Core::pause_at.
-  virtual void attend() {}
+  virtual void poll() {}
   // Called once the run has ended and its regions are closed.
   virtual void finish(Ending& /*ending*/) {}
 };
 
 // Each returns null unless the options ask for that tool, and may throw InputError.
-std::unique_ptr<Tool> make_debugger(const Workbench& bench);
-std::unique_ptr<Tool> make_leak_checker(const Workbench& bench);
-std::unique_ptr<Tool> make_profiler(const Workbench& bench);
-std::unique_ptr<Tool> make_timeline(const Workbench& bench);
-std::unique_ptr<Tool> make_tracer(const Workbench& bench);
+std::unique_ptr<Tool> make_debugger(const ToolContext& context);
+std::unique_ptr<Tool> make_leak_checker(const ToolContext& context);
+std::unique_ptr<Tool> make_profiler(const ToolContext& context);
+std::unique_ptr<Tool> make_timeline(const ToolContext& context);
+std::unique_ptr<Tool> make_tracer(const ToolContext& context);
 
 // Makes all the tools that the options ask for, and hooks them into the platform.
-std::vector<std::unique_ptr<Tool>> make_tools(const Workbench& bench);
+std::vector<std::unique_ptr<Tool>> make_tools(const ToolContext& context);
 
 }  // namespace pqvp

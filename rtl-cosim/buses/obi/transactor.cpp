@@ -86,7 +86,7 @@ void Transactor::finish() {
 }
 
 // While stalled, drives a wrong address and data, to expose RTL that samples them without req.
-void Transactor::put_off(const ManagerPins& request) {
+void Transactor::stall_request(const ManagerPins& request) {
   while (stalls_()) {
     port_.drive({false, request.addr ^ 0x54, true, request.be, ~request.wdata});
     clock();
@@ -100,7 +100,7 @@ std::optional<u32> Transactor::transfer(Access access, u32 address, std::span<u8
   follow_region();
 
   const ManagerPins request = request_for(access, address, data);
-  put_off(request);
+  stall_request(request);
   const u64 requested = now_;
   port_.drive(request);
   clock_until("has not granted an access", [](bool granted) { return granted; });

@@ -47,7 +47,7 @@ class Transactor {
   bool has_work() const { return busy_ != 0 || port_.sample().rvalid; }
   void follow_region();
   void idle_until(u64 cycle);
-  void put_off(const ManagerPins& request);
+  void stall_request(const ManagerPins& request);
   // Returns whether gnt was high.
   bool clock();
   template <typename Condition>

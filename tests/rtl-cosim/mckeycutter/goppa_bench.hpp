@@ -34,7 +34,7 @@ class GoppaUnit {
   u32 finish() {
     const u8& done = rtl_.output<u8, 1>("done_o");
     u32 cycles = 0;
-    for (; done == 0 && cycles < kPatience; ++cycles) run(1);
+    for (; done == 0 && cycles < kTimeoutCycles; ++cycles) run(1);
     return cycles;
   }
 
@@ -56,7 +56,7 @@ class GoppaUnit {
   std::vector<u32> values() { return read_port<u16, 13>("point_i", "value_o", 1U << set_.m); }
 
  protected:
-  static constexpr u32 kPatience = 200'000;
+  static constexpr u32 kTimeoutCycles = 200'000;
 
   explicit GoppaUnit(const std::string& name)
       : rtl_(name, std::filesystem::path(PQVP_PLUGIN_DIR) / "benches" / (name + ".so")) {
@@ -91,7 +91,7 @@ class PowersBench final : public GoppaUnit, ClockListener {
 
   u32 run_to_last_element() {
     u32 cycles = 0;
-    for (; !ended_ && cycles < kPatience; ++cycles) run(1);
+    for (; !ended_ && cycles < kTimeoutCycles; ++cycles) run(1);
     return cycles;
   }
 

@@ -36,29 +36,29 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 // Serves gdb from the hart's slow path, just before an instruction.
 class Debugger final : public Tool, private core::Observer {
  public:
-  explicit Debugger(const Workbench& bench)
-      : bench_(bench),
-        core_(bench.platform.core()),
-        connection_(*bench.options.gdb_port),
-        registers_(bench.platform),
-        points_(bench.platform) {
+  explicit Debugger(const ToolContext& context)
+      : context_(context),
+        core_(context.platform.core()),
+        connection_(*context.options.gdb_port),
+        registers_(context.platform),
+        points_(context.platform) {
     core_.hart().attach(*this);
     const auto watch = [this](Access access, u32 address, u32 size) {
       stop_for_watchpoint(points_.watching(access, address, size));
     };
-    bench.platform.on_dma.emplace_back(
+    context.platform.on_dma.emplace_back(
         [watch](const Block& /*block*/, auto... access) { watch(access...); });
-    bench.platform.coprocessor_port().on_access = watch;
+    context.platform.coprocessor_port().on_access = watch;
   }
 
   void start() override {
-    bench_.console.report(
+    context_.console.report(
         fmt::format("pqvp: waiting for gdb: target remote 127.0.0.1:{}\n", connection_.port()));
     connection_.accept();
     stop_soon(std::string(kTrapped));
   }
 
-  void attend() override {
+  void poll() override {
     if (!connection_.is_open()) return;
     stop_for_watchpoint(points_.changed());
     if (Clock::now() < next_poll_) return;
@@ -119,7 +119,7 @@ class Debugger final : public Tool, private core::Observer {
 
   // Answers gdb's packets until it resumes the hart or disconnects.
   void serve(const std::string& stop_reply) {
-    bench_.console.flush();
+    context_.console.flush();
     stop_reply_ = stop_reply;
     if (is_running_) connection_.send(stop_reply);
     is_running_ = false;
@@ -179,7 +179,7 @@ class Debugger final : public Tool, private core::Observer {
     if (take_prefix(packet, "qXfer:features:read:target.xml:")) return read_description(packet);
     if (!take_prefix(packet, "qRcmd,")) return "";
     const std::optional<std::string> command = from_hex(packet);
-    if (command) print(answer_monitor(*command, bench_.platform));
+    if (command) print(answer_monitor(*command, context_.platform));
     return verdict(command.has_value());
   }
 
@@ -238,7 +238,7 @@ class Debugger final : public Tool, private core::Observer {
     const std::optional<u32> size = take_number(text);
     if (!address || !size) return std::string(kError);
     for (u32 part = std::min<u32>(*size, kMaxPacketBytes / 2 - 1); part != 0; part /= 2) {
-      if (const auto bytes = bench_.platform.memory().read(*address, part)) return to_hex(*bytes);
+      if (const auto bytes = context_.platform.memory().read(*address, part)) return to_hex(*bytes);
     }
     return std::string(kError);
   }
@@ -249,8 +249,8 @@ class Debugger final : public Tool, private core::Observer {
     const std::optional<std::string> bytes = is_hex ? from_hex(text) : std::string(text);
     if (!address || !size || !bytes || bytes->size() != *size) return false;
     core_.forget_code();
-    return bench_.platform.memory().read(*address, *size) &&
-           bench_.platform.memory().write(*address, *bytes);
+    return context_.platform.memory().read(*address, *size) &&
+           context_.platform.memory().write(*address, *bytes);
   }
 
   std::string change_point(std::string_view text, bool inserts) {
@@ -264,7 +264,7 @@ class Debugger final : public Tool, private core::Observer {
     return "OK";
   }
 
-  Workbench bench_;
+  ToolContext context_;
   core::Core& core_;
   Connection connection_;
   Registers registers_;
@@ -282,8 +282,8 @@ class Debugger final : public Tool, private core::Observer {
 }  // namespace
 }  // namespace gdb
 
-std::unique_ptr<Tool> make_debugger(const Workbench& bench) {
-  return bench.options.gdb_port ? std::make_unique<gdb::Debugger>(bench) : nullptr;
+std::unique_ptr<Tool> make_debugger(const ToolContext& context) {
+  return context.options.gdb_port ? std::make_unique<gdb::Debugger>(context) : nullptr;
 }
 
 }  // namespace pqvp

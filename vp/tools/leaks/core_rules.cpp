@@ -17,16 +17,16 @@ constexpr u32 low_bytes(u32 size) { return kAllSecret >> (32 - 8 * size); }
 
 }  // namespace
 
-CoreRules::CoreRules(const Workbench& bench, const ShadowMemory& shadow, Findings& findings)
-    : state_(bench.platform.hart().state()),
+CoreRules::CoreRules(const ToolContext& context, const ShadowMemory& shadow, Findings& findings)
+    : state_(context.platform.hart().state()),
       shadow_(shadow),
       findings_(findings),
-      console_(bench.console) {
-  for (const BlockInstance& instance : bench.platform.blocks().all()) {
+      console_(context.console) {
+  for (const BlockInstance& instance : context.platform.blocks().all()) {
     if (!instance.type->make_leak_rules) continue;
     BlockRules& rules = *block_rules_.emplace_back(instance.type->make_leak_rules(
-        {*instance.block, bench.config.section(instance.name).values, shadow, findings}));
-    bench.platform.on_dma.emplace_back(
+        {*instance.block, context.config.section(instance.name).values, shadow, findings}));
+    context.platform.on_dma.emplace_back(
         [&rules, &instance](const Block& block, Access access, u32 address, u32 size) {
           if (&block == instance.block.get()) rules.follow_dma(access, address, size);
         });

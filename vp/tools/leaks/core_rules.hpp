@@ -9,7 +9,7 @@ namespace pqvp::leaks {
 // An instruction is checked before it runs, so one that traps is checked too.
 class CoreRules final : public core::Observer {
  public:
-  CoreRules(const Workbench& bench, const ShadowMemory& shadow, Findings& findings);
+  CoreRules(const ToolContext& context, const ShadowMemory& shadow, Findings& findings);
 
   // A running total: a byte that is marked twice counts twice.
   u64 bytes_marked_secret() const { return bytes_marked_secret_; }

@@ -4,11 +4,11 @@
 
 namespace pqvp::leaks {
 
-Findings::Findings(const Workbench& bench)
-    : hart_(bench.platform.hart()),
-      image_(bench.image),
-      console_(bench.console),
-      lines_(bench.image) {}
+Findings::Findings(const ToolContext& context)
+    : hart_(context.platform.hart()),
+      image_(context.image),
+      console_(context.console),
+      lines_(context.image) {}
 
 void Findings::note(std::string_view what, u32 pc) {
   auto known = by_instruction_.find({pc, what});

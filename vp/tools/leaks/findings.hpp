@@ -15,7 +15,7 @@ class Findings final : public Reporter {
  public:
   static constexpr std::size_t kMaxPlaces = 100;
 
-  explicit Findings(const Workbench& bench);
+  explicit Findings(const ToolContext& context);
 
   // Records a leak of kind `what` at `pc`.
   void note(std::string_view what, u32 pc);

@@ -8,22 +8,23 @@ namespace {
 
 class LeakChecker final : public Tool {
  public:
-  explicit LeakChecker(const Workbench& bench)
-      : bench_(bench),
-        shadow_(memory_map(bench.config), kRamBase),
-        findings_(bench),
-        core_(bench, shadow_, findings_) {
-    core::Hart& hart = bench.platform.core().hart();
+  explicit LeakChecker(const ToolContext& context)
+      : context_(context),
+        shadow_(memory_map(context.config), kRamBase),
+        findings_(context),
+        core_(context, shadow_, findings_) {
+    core::Hart& hart = context.platform.core().hart();
     hart.attach(core_);
     hart.step_singly_for(core_, true);
-    bench.platform.memory().on_write = std::bind_front(&leaks::CoreRules::host_wrote, &core_);
+    context.platform.memory().on_write = std::bind_front(&leaks::CoreRules::host_wrote, &core_);
   }
 
   void finish(Ending& ending) override {
     const std::size_t places = findings_.places().size();
     ending.leaks = {core_.bytes_marked_secret(), findings_.places(), findings_.has_left_some_out()};
     if (core_.bytes_marked_secret() == 0) {
-      bench_.console.warn("the firmware marked nothing as secret, so --check-leaks shows nothing");
+      context_.console.warn(
+          "the firmware marked nothing as secret, so --check-leaks shows nothing");
     }
     if (places == 0 || ending.stop != "exit") return;
     ending.message =
@@ -37,7 +38,7 @@ class LeakChecker final : public Tool {
   }
 
  private:
-  Workbench bench_;
+  ToolContext context_;
   leaks::ShadowMemory shadow_;
   leaks::Findings findings_;
   leaks::CoreRules core_;
@@ -45,8 +46,8 @@ class LeakChecker final : public Tool {
 
 }  // namespace
 
-std::unique_ptr<Tool> make_leak_checker(const Workbench& bench) {
-  return bench.options.check_leaks ? std::make_unique<LeakChecker>(bench) : nullptr;
+std::unique_ptr<Tool> make_leak_checker(const ToolContext& context) {
+  return context.options.check_leaks ? std::make_unique<LeakChecker>(context) : nullptr;
 }
 
 }  // namespace pqvp

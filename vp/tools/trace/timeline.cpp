@@ -18,10 +18,10 @@ std::string json_string(std::string_view text) {
 // Each call of a region as a slice in the Trace Event format, which Perfetto opens.
 class Timeline final : public Tool {
  public:
-  Timeline(const Workbench& bench, const std::string& path)
-      : platform_(bench.platform),
-        file_(bench.files.add_output("--timeline", path)),
-        microseconds_per_cycle_(1e6 / static_cast<double>(bench.config.value("core", "clock"))) {}
+  Timeline(const ToolContext& context, const std::string& path)
+      : platform_(context.platform),
+        file_(context.files.add_output("--timeline", path)),
+        microseconds_per_cycle_(1e6 / static_cast<double>(context.config.value("core", "clock"))) {}
 
   void start() override {
     file_.append(R"({"displayTimeUnit":"ns","traceEvents":[)"
@@ -62,9 +62,9 @@ class Timeline final : public Tool {
 
 }  // namespace
 
-std::unique_ptr<Tool> make_timeline(const Workbench& bench) {
-  if (!bench.options.timeline) return nullptr;
-  return std::make_unique<Timeline>(bench, *bench.options.timeline);
+std::unique_ptr<Tool> make_timeline(const ToolContext& context) {
+  if (!context.options.timeline) return nullptr;
+  return std::make_unique<Timeline>(context, *context.options.timeline);
 }
 
 }  // namespace pqvp

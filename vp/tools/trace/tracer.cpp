@@ -14,34 +14,34 @@ constexpr u32 kVectorCsrs[] = {kVtype, kVl, kVstart, kVcsr};
 // Single-steps only within the traced region and cycles, so the rest runs at full speed.
 class Tracer final : public Tool, private core::Observer {
  public:
-  explicit Tracer(const Workbench& bench)
-      : bench_(bench),
-        hart_(bench.platform.core().hart()),
-        vector_unit_(bench.platform.blocks().vector_unit()),
-        file_(bench.files.add_output("--trace", *bench.options.trace)),
-        text_(bench.image) {
-    if (bench.options.trace_region) region_.emplace(*bench.options.trace_region);
+  explicit Tracer(const ToolContext& context)
+      : context_(context),
+        hart_(context.platform.core().hart()),
+        vector_unit_(context.platform.blocks().vector_unit()),
+        file_(context.files.add_output("--trace", *context.options.trace)),
+        text_(context.image) {
+    if (context.options.trace_region) region_.emplace(*context.options.trace_region);
     hart_.attach(*this);
-    bench.platform.core().pause_at(bench.options.trace_cycles.first);
+    context.platform.core().pause_at(context.options.trace_cycles.first);
   }
 
-  void start() override { attend(); }
+  void start() override { poll(); }
 
   void follow_regions() override {
-    if (region_) region_->update(bench_.platform.regions());
-    attend();
+    if (region_) region_->update(context_.platform.regions());
+    poll();
   }
 
-  void attend() override {
+  void poll() override {
     hart_.step_singly_for(*this, is_due());
     // A trace can be long, so a full disk or a closed pipe is worth stopping for.
-    if (file_.has_failed()) bench_.platform.core().request_halt();
+    if (file_.has_failed()) context_.platform.core().request_halt();
   }
 
   void finish(Ending& /*ending*/) override {
     if (region_ && !region_->has_begun()) {
-      bench_.console.warn(
-          region_->explain_absence(bench_.platform.regions(), "the trace is empty"));
+      context_.console.warn(
+          region_->explain_absence(context_.platform.regions(), "the trace is empty"));
     }
   }
 
@@ -49,7 +49,7 @@ class Tracer final : public Tool, private core::Observer {
   u64 now() const { return hart_.state().totals.cycles; }
   bool is_in_region() const { return !region_ || region_->inside(); }
   bool is_due() const {
-    const auto [first, last] = bench_.options.trace_cycles;
+    const auto [first, last] = context_.options.trace_cycles;
     return is_in_region() && first <= now() && now() <= last;
   }
 
@@ -80,11 +80,12 @@ class Tracer final : public Tool, private core::Observer {
     if (in.kind() == core::Kind::Mret) note_csr(kMstatus);
     if (in.kind() == core::Kind::Csr && writes_csr(in)) note_csr(in.imm);
     if (vector_state_) note_vector_changes();
-    file_.append(bench_.options.traces_as_spike ? format_for_spike(done_) : text_.format(done_));
+    file_.append(context_.options.traces_as_spike ? format_for_spike(done_) : text_.format(done_));
   }
 
   void trapped(const core::Trap& trap) override {
-    if (is_due() && !bench_.options.traces_as_spike) file_.append(TextFormat::format(trap, now()));
+    if (is_due() && !context_.options.traces_as_spike)
+      file_.append(TextFormat::format(trap, now()));
   }
 
   void note_csr(u32 number) { done_.csrs.push_back({number, *hart_.csrs().read(number, 0)}); }
@@ -105,7 +106,7 @@ class Tracer final : public Tool, private core::Observer {
     }
   }
 
-  Workbench bench_;
+  ToolContext context_;
   core::Hart& hart_;
   const Block* vector_unit_;
   OutputFile& file_;
@@ -118,8 +119,8 @@ class Tracer final : public Tool, private core::Observer {
 
 }  // namespace
 
-std::unique_ptr<Tool> make_tracer(const Workbench& bench) {
-  return bench.options.trace ? std::make_unique<Tracer>(bench) : nullptr;
+std::unique_ptr<Tool> make_tracer(const ToolContext& context) {
+  return context.options.trace ? std::make_unique<Tracer>(context) : nullptr;
 }
 
 }  // namespace pqvp
