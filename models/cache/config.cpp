@@ -13,16 +13,17 @@ std::vector<SettingSpec> setting_specs() {
   };
   return {
       power_of_two({"line_size", Unit::Bytes, 64, 16, 256, "The size of a line"}),
-      power_of_two({"banks", Unit::Count, 1, 1, 8, "Banks, which all compute at once"}),
+      power_of_two({"banks", Unit::Count, 1, 1, 8, "Banks that compute in parallel"}),
       power_of_two({"partitions", Unit::Count, 8, 1, 32, "Block partitions in a bank"}),
       power_of_two({"lines_per_partition", Unit::Count, 1024, 16, 1024,
-                    "Sets the size; what the paper calls ways"}),
+                    "Lines in a partition, which set the cache's size; the paper calls them ways"}),
       {"refill_cycles", Unit::Cycles, 32, 1, 10'000, "The time to read a line from RAM"},
       {"write_back_cycles", Unit::Cycles, 32, 1, 10'000, "The time to write a line to RAM"},
-      {"overlap_write_back", Unit::Flag, 0, 0, 1, "Whether a victim leaves during the refill"},
+      {"overlap_write_back", Unit::Flag, 0, 0, 1,
+       "Whether a dirty line's write-back overlaps the refill that evicts it"},
       power_of_two({"associativity", Unit::Count, 1, 1, 16, "Lines in a set; the RTL has 1"}),
-      {"replacement", Unit::Choice, 0, 0, 2, "Which line of a set goes", {"lru", "fifo", "random"}},
-      {"seed", Unit::Count, 1, 0, 0xffffffff, "Of random replacement"},
+      {"replacement", Unit::Choice, 0, 0, 2, "The eviction policy", {"lru", "fifo", "random"}},
+      {"seed", Unit::Count, 1, 0, 0xffffffff, "The seed for random replacement"},
   };
 }
 

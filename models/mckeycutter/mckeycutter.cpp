@@ -39,7 +39,7 @@ BlockType block_type() {
           .settings = {{"array_size", Unit::Count, 160, 32, 256,
                         "The systemizer's processing lines, a multiple of 32; the paper's s"},
                        {"stages", Unit::Count, 80, 1, 256,
-                        "Their pipeline stages, a divisor of array_size; the paper's Q"}},
+                        "Systemizer pipeline stages, a divisor of array_size; the paper's Q"}},
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .addresses = kAddresses,
           .windows = windows,

@@ -53,7 +53,7 @@ BlockType block_type() {
   return {.name = "vector",
           .summary = "RVV 1.0 vector unit, Zve32x",
           .settings = {power_of_two("vlen", 128, 32, 4096, "Bits in a register; the RTL has 128"),
-                       power_of_two("lanes", 4, 1, 128, "32-bit lanes; the RTL has 4"),
+                       power_of_two("lanes", 4, 1, 128, "Lanes of 32 bits; the RTL has 4"),
                        power_of_two("port_width", 32, 32, 512,
                                     "Bits that the memory port moves in a cycle; the RTL has 32")},
           .disassemble = disassemble,

@@ -61,7 +61,7 @@ void add_cosimulation_options(CLI::App& run, Options& options) {
         run.add_option("--lockstep", options.lockstep, "Run RTL and model, and compare them")}) {
     option->type_name("BLOCK[=PLUGIN],...|all")->delimiter(',')->allow_extra_args(false);
   }
-  add_text_option(run, "--rtl-from", "REGION", "Use that RTL only inside this region",
+  add_text_option(run, "--rtl-from", "REGION", "Use the RTL only inside this region",
                   [&options](const std::string& text) { options.rtl_from = text; });
   add_text_option(run, "--stalls", "SEED", "Stall the RTL's ports at random",
                   [&options](const std::string& text) {
@@ -70,12 +70,12 @@ void add_cosimulation_options(CLI::App& run, Options& options) {
                   });
   run.add_flag("--ignore-cycles", options.ignore_cycles, "In lockstep, do not compare cycles");
   CLI::Option* waves =
-      add_text_option(run, "--waves", "FILE.fst", "Write the RTL's waves",
+      add_text_option(run, "--waves", "FILE.fst", "Write the RTL's waveforms",
                       [&options](const std::string& text) { options.waves = text; });
-  add_text_option(run, "--waves-region", "REGION", "Only inside this region",
+  add_text_option(run, "--waves-region", "REGION", "Record waveforms only inside this region",
                   [&options](const std::string& text) { options.wave_region = text; })
       ->needs(waves);
-  add_text_option(run, "--waves-cycles", "FIRST-LAST", "Only in these cycles",
+  add_text_option(run, "--waves-cycles", "FIRST-LAST", "Record waveforms only in these cycles",
                   [&options](const std::string& text) {
                     options.wave_cycles = parse_cycle_range("--waves-cycles", text);
                   })
@@ -91,9 +91,9 @@ void add_tool_options(CLI::App& run, Options& options) {
                     options.gdb_port = static_cast<u16>(
                         parse_option_value({"--gdb", Unit::Count, 1234, 0, 65535}, text));
                   });
-  CLI::Option* trace = add_text_option(run, "--trace", "FILE", "Write each retired instruction",
-                                       into(options.trace));
-  add_text_option(run, "--trace-format", "text|spike", "Default: text",
+  CLI::Option* trace = add_text_option(
+      run, "--trace", "FILE", "Write a trace of retired instructions", into(options.trace));
+  add_text_option(run, "--trace-format", "text|spike", "The trace's format; default: text",
                   [&options](const std::string& text) {
                     const SettingSpec spec{.key = "--trace-format",
                                            .unit = Unit::Choice,
@@ -101,19 +101,20 @@ void add_tool_options(CLI::App& run, Options& options) {
                     options.traces_as_spike = parse_option_value(spec, text) == 1;
                   })
       ->needs(trace);
-  add_text_option(run, "--trace-region", "REGION", "Only inside this region",
+  add_text_option(run, "--trace-region", "REGION", "Trace only inside this region",
                   into(options.trace_region))
       ->needs(trace);
-  add_text_option(run, "--trace-cycles", "FIRST-LAST", "Only in these cycles",
+  add_text_option(run, "--trace-cycles", "FIRST-LAST", "Trace only in these cycles",
                   [&options](const std::string& text) {
                     options.trace_cycles = parse_cycle_range("--trace-cycles", text);
                   })
       ->needs(trace);
-  add_text_option(run, "--timeline", "FILE.json", "Write the regions for Perfetto",
+  add_text_option(run, "--timeline", "FILE.json", "Write a timeline of regions for Perfetto",
                   into(options.timeline));
   add_text_option(run, "--profile", "FILE", "Write a profile in callgrind's format",
                   into(options.profile));
-  add_text_option(run, "--flame-graph", "FILE.svg", "Draw the profile", into(options.flame_graph));
+  add_text_option(run, "--flame-graph", "FILE.svg", "Draw the profile as a flame graph",
+                  into(options.flame_graph));
   run.add_flag("--check-leaks", options.check_leaks,
                "Report where time or addresses depend on secrets");
 }
@@ -132,7 +133,7 @@ void add_run_options(CLI::App& run, Options& options) {
   add_cosimulation_options(run, options);
   add_tool_options(run, options);
   add_text_option(run, "--engine", "translate|interpret",
-                  "Default: translate where the host allows",
+                  "How to run the core's model; default: translate if the host can",
                   [&options](const std::string& text) { options.translate = parse_engine(text); });
   add_text_option(run, "--stats", "FILE.json", "Write cycles, regions and counters",
                   [&options](const std::string& text) { options.stats = text; });
@@ -145,7 +146,7 @@ void add_run_options(CLI::App& run, Options& options) {
                   [&options](const std::string& text) { options.uart_input = text; });
   run.add_option("--host-dir", options.host_dir, "The folder that firmware may read and write")
       ->type_name("DIR");
-  run.add_flag("--quiet", options.quiet, "No progress and no summary");
+  run.add_flag("--quiet", options.quiet, "Print neither progress nor the summary");
   run.footer(
       "Words such as +NAME=VALUE after FIRMWARE go to the RTL, and those after -- to the "
       "firmware.");

@@ -15,7 +15,7 @@ namespace {
 std::vector<Section> fixed_sections() {
   const SettingSpec timing{.key = "timing",
                            .unit = Unit::Choice,
-                           .help = "How cycles are counted",
+                           .help = "The core's timing model",
                            .choices = {"cv32e40p", "single-cycle"}};
   const SettingSpec isa{
       .key = "isa",
@@ -23,16 +23,18 @@ std::vector<Section> fixed_sections() {
       .help = "The instruction set",
       .choices = {std::begin(core::kExtensionNames), std::end(core::kExtensionNames)}};
   const SettingSpec clock{"clock",   Unit::Hertz,    100'000'000,
-                          1'000'000, 10'000'000'000, "The clock of every block"};
-  const SettingSpec size{"size", Unit::Bytes, 128 << 20, 4 << 10, 1 << 30, "RAM at 0x80000000"};
-  const SettingSpec quantum{"quantum", Unit::Cycles, 100'000,
-                            1,         100'000'000,  "How far the core runs ahead of the kernel"};
+                          1'000'000, 10'000'000'000, "The clock frequency of every block"};
+  const SettingSpec size{"size",  Unit::Bytes, 128 << 20,
+                         4 << 10, 1 << 30,     "The size of the RAM at 0x80000000"};
+  const SettingSpec quantum{
+      "quantum", Unit::Cycles, 100'000,
+      1,         100'000'000,  "How many cycles the core may run ahead of the SystemC kernel"};
   const SettingSpec translate_after{"translate_after",
                                     Unit::Count,
                                     40,
                                     0,
                                     1'000'000,
-                                    "Runs of some code before it is translated"};
+                                    "How often code is interpreted before it is translated"};
   return {{.name = "core", .summary = "RV32IMAC core", .specs = {isa, timing, clock}},
           {.name = "ram", .summary = "Memory without wait states", .specs = {size}},
           {.name = "simulation",
@@ -65,8 +67,9 @@ std::string suggest_key(std::string_view key, const std::vector<SettingSpec>& sp
 PlatformConfig::PlatformConfig() : sections_(fixed_sections()) {
   for (const BlockType& type : block_types()) {
     Section section{type.name, type.summary, &type, type.settings};
-    section.specs.insert(section.specs.begin(),
-                         {.key = "enabled", .unit = Unit::Flag, .help = "Whether it is there"});
+    section.specs.insert(
+        section.specs.begin(),
+        {.key = "enabled", .unit = Unit::Flag, .help = "Whether the platform has this block"});
     sections_.push_back(std::move(section));
   }
   for (Section& section : sections_) section.values = default_settings(section.specs);
