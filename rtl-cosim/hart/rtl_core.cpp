@@ -20,6 +20,7 @@ constexpr u64 kSettled = 32;
 // More failed fetches in a row than a prefetcher makes past the end of memory.
 constexpr u64 kMaxFailedFetches = 64;
 constexpr u64 kMaxDrainCycles = 1000;
+constexpr u64 kEndlessSleepCheckCycles = 1024;
 
 }  // namespace
 
@@ -330,9 +331,12 @@ void RtlCore::watch_progress() {
 void RtlCore::sleep() {
   quiet_cycles_ = 0;
   ++hart_.state().totals.sleep_cycles;
-  if (++sleeping_cycles_ < kSettled || cycles_ >= hart_.deadline()) return;
+  if (++sleeping_cycles_ < kSettled) return;
+  // Beside a module with an event in every cycle there is nothing to skip, so look only now and then.
+  if (cycles_ >= hart_.deadline() && sleeping_cycles_ % kEndlessSleepCheckCycles != 0) return;
   if (!can_be_interrupted(wake_up_enables)) return hart_.give_up(Halt::Reason::EndlessWait);
 
+  if (cycles_ >= hart_.deadline()) return;
   const u64 skipped = hart_.deadline() - cycles_;
   cycles_ += skipped;
   hart_.state().totals.sleep_cycles += skipped;

@@ -87,7 +87,7 @@ void Workspace::check_platform_example() const {
   build(project, host_options());
   // A round is 5 instructions, a load's hazard and 2 cycles for the taken branch.
   const std::string run = project / "build/own-platform";
-  CHECK_THAT(succeed({run}).out, contains("Squared 1024 words in 8193 cycles"));
+  CHECK_THAT(succeed({run}).out, contains("Squared 1024 words in 8198 cycles"));
   CHECK_THAT(succeed({run, "rtl"}).out, contains("Squared 1024 words"));
   CHECK_THAT(succeed({run, "lockstep"}).out, contains("5123 instructions and 1024 offloads"));
   const std::string cache = read_file(project / "build/CMakeCache.txt");

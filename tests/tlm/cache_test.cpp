@@ -31,7 +31,8 @@ struct Cached {
     extension.request = {CACHE_OPCODE_LINES | CACHE_CXOR << 12,
                          {kCachedBase + a, kCachedBase + b, kCachedBase + d}};
     const Lending lending(payload, extension);
-    CHECK(instructions.send(payload) == tlm::TLM_OK_RESPONSE);
+    instructions.send(payload);
+    CHECK(payload.is_response_ok());
     CHECK(extension.response.accepted);
   }
 

@@ -24,8 +24,8 @@ std::vector<u32> loop_around(std::vector<u32> body) {
   body.insert(body.end(), {0xfff28293, branch, kWfi});
   return body;
 }
-// The cycles of such a loop, with a body of that many.
-constexpr u64 cycles_around(u64 body) { return 2 + kRounds * (body + 1 + 3) - 2 + 1; }
+// The cycles of such a loop, with a body of that many. The last branch is not taken, and wfi has 6.
+constexpr u64 cycles_around(u64 body) { return 2 + kRounds * (body + 1 + 3) - 2 + 6; }
 
 struct Board {
   Board(const Manners& manners, const std::vector<u32>& program, core::CoreConfig config = {},
@@ -179,14 +179,14 @@ TEST_CASE("Coprocessors on the offload socket take the same cycles by any route"
           adders.emplace_back(sc_core::sc_gen_unique_name("adder")).socket);
       board.add("tyrca", implementation,
                 {.clock_period = ns(10.0 * static_cast<double>(slowness))});
-      // At half the clock, a round also waits a cycle for TYRCA's edge.
-      expected.push_back(cycles_around(3 + slowness * (1 + 25) + 1));
+      // At half the clock, the first round also waits a cycle for TYRCA's edge.
+      expected.push_back(cycles_around(3 + slowness * (1 + 25) + 1) + slowness - 1);
     }
   }
   sc_core::sc_start();
   for (std::size_t i = 0; i < boards.size(); ++i) {
     CAPTURE(i);
-    CHECK(boards[i].cycles() - expected[i] == (i % 2 == 0 ? 0 : 1));
+    CHECK(boards[i].cycles() == expected[i]);
     CHECK(boards[i].memory.words[kDataWord] == 0x15510);  // 500, or 0b111110100, squared.
   }
 }

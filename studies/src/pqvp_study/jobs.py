@@ -88,8 +88,8 @@ class Planner:
             choice = (name, name) if is_bundled else ("../platform.toml", str(platform))
             words += [("--platform", "--platform"), choice]
 
-        for option, filling in _fillings(point):
-            words += [(option, option), self._rtl(filling, files)]
+        for option, implementation in _implementations(point):
+            words += [(option, option), self._rtl(implementation, files)]
         words += [(word, word) for word in _plain_options(point)]
         files |= self._inputs(point)
 
@@ -103,8 +103,8 @@ class Planner:
         )
         return Plan(point, job, firmware, [theirs for _, theirs in words])
 
-    def _rtl(self, filling: str, files: dict[str, Path]) -> tuple[str, str]:
-        block, _, plugin = filling.partition("=")
+    def _rtl(self, implementation: str, files: dict[str, Path]) -> tuple[str, str]:
+        block, _, plugin = implementation.partition("=")
         if plugin:
             path = files[f"{block}.so"] = (self._folder / plugin).resolve()
             return f"{block}=../{block}.so", f"{block}={path}"
@@ -133,8 +133,8 @@ class Planner:
         return self._digests[path]
 
 
-def _fillings(point: Point) -> list[tuple[str, str]]:
-    fillings = [
+def _implementations(point: Point) -> list[tuple[str, str]]:
+    choices = [
         (f"--{key}", block.strip())
         for key in ("rtl", "lockstep")
         for block in text_of(point.get(key, "")).split(",")
@@ -142,13 +142,13 @@ def _fillings(point: Point) -> list[tuple[str, str]]:
     ]
     for key, value in point.items():
         if key.endswith(".implementation") and value != "model":
-            fillings.append((f"--{value}", key.removesuffix(".implementation")))
-    return sorted(fillings)
+            choices.append((f"--{value}", key.removesuffix(".implementation")))
+    return sorted(choices)
 
 
 def _plain_options(point: Point) -> list[str]:
     # These three options need some RTL, so they are left out of a run that has only models.
-    unused = () if _fillings(point) else ("rtl_from", "stalls", "ignore_cycles")
+    unused = () if _implementations(point) else ("rtl_from", "stalls", "ignore_cycles")
     words = []
     for key, value in sorted(point.items()):
         option = "--" + key.replace("_", "-")
