@@ -38,7 +38,7 @@ u32 Backing::compute(const Command& command, u64& cycles) {
     if (!operand.used) return;
     const auto [wait, failed_at] = memory_->transfer_range(
         access, operand.address, {copy.at(operand.address), operand.bytes}, 0);
-    if (failed_at) throw BusFault("cache", access, *failed_at);
+    if (failed_at) throw BusFault::error_response("cache", access, *failed_at);
     cycles += wait;
   };
   // The destination is read too, since a command leaves the gaps between its planes as they are.

@@ -68,14 +68,20 @@ std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> dat
     return transfer_over_link(access, address, data, cycle);
   }
   window_.memory.transfer(access, address, data);
+  return request_permission(access, address);
+}
+
+[[gnu::flatten]] u32 Model::request_permission(Access access, u32 address) {
   return tags_.touch(access, address, true);
 }
 
-// Without direct access, even a hit gets its data over the link. Only a miss is charged the link's
-// wait, once for each word of the line.
+// The model keeps no data, so even a hit must reach the memory, and does so without time if it can.
+// A miss pays the memory's wait for each word of its line.
 std::optional<u32> Model::transfer_over_link(Access access, u32 address, std::span<u8> data,
                                              u64 cycle) {
-  const std::optional<u32> word_wait = backing_.link().transfer(access, address, data, cycle);
+  MemoryTarget& memory = backing_.link();
+  const bool is_done = tags_.holds(address) && memory.debug_transfer(access, address, data);
+  const std::optional<u32> word_wait = is_done ? 0 : memory.transfer(access, address, data, cycle);
   if (!word_wait) return std::nullopt;
   const u32 wait = tags_.touch(access, address, false);
   return wait == 0 ? 0 : wait + *word_wait * (config_.line_size / 4);

@@ -25,6 +25,7 @@ class Model final : public Block, public OffloadTarget, public MemoryTarget {
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
   bool is_clocked() const override { return false; }
   DirectWindow* window() override { return &window_; }
+  u32 request_permission(Access access, u32 address) override;
   void revoke_permissions() override { tags_.revoke_permissions(); }
   u64 write_back() override { return tags_.write_back(); }
 

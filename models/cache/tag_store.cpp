@@ -41,6 +41,11 @@ inline TagStore::Slot& TagStore::hold(u32 line, Use use, std::span<const u32> ke
   return *slot;
 }
 
+bool TagStore::holds(u32 address) {
+  const u32 line = address >> line_shift_;
+  return std::ranges::count(set_of(line), line, &Slot::line) != 0;
+}
+
 u32 TagStore::bring(u32 line, Use use, std::span<const u32> kept) {
   u32 cycles = 0;
   hold(line, use, kept, cycles);

@@ -22,6 +22,7 @@ class TagStore {
   u32 bring(u32 line, Use use, std::span<const u32> kept = {});
   // Whether these lines cannot all be present at once.
   bool collide(std::span<const u32> lines) const;
+  bool holds(u32 address);
   u64 write_back();
 
   // Returns the wait of a load or store. With `permits`, its line gets a permission, so that later

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <stdexcept>
 #include <string>
 
@@ -20,16 +22,25 @@ class Mismatch : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// A block's own port has met an address outside RAM, in an instruction that can no longer trap.
+// A block's own port has failed, in work that can no longer trap.
 class BusFault : public std::runtime_error {
  public:
+  // The address is outside RAM.
   BusFault(const std::string& block, Access kind, u32 place)
-      : runtime_error("The memory port of " + block + " reaches only RAM, and cannot trap."),
-        access(kind),
-        address(place) {}
+      : BusFault(kind, place,
+                 "The memory port of " + block + " reaches only RAM, and cannot trap.") {}
+  static BusFault error_response(const std::string& block, Access kind, u32 place) {
+    return {kind, place,
+            fmt::format("The memory port of {} got an error response at {:#010x}, and cannot trap.",
+                        block, place)};
+  }
 
   Access access;
   u32 address;
+
+ private:
+  BusFault(Access kind, u32 place, const std::string& message)
+      : runtime_error(message), access(kind), address(place) {}
 };
 
 }  // namespace pqvp

@@ -17,6 +17,24 @@ Window::Window(MemoryTarget& link, AddressRange range)
   origin = reinterpret_cast<std::uintptr_t>(direct->memory.bytes.data()) - in_place.base;
   permissions = direct->permissions;
   line_shift = direct->line_shift;
+  if (kind == DirectWindow::Kind::Always || kind == DirectWindow::Kind::Permitted) {
+    usable_bytes = in_place.size;
+  }
+}
+
+RangeOutcome Window::transfer_words(Access access, u32 address, std::span<u8> data, u64 cycle,
+                                    u32 word_cycles) {
+  u64 wait = 0;
+  for (; !data.empty(); cycle += word_cycles) {
+    const std::span<u8> part = within_word(address, data);
+    const std::optional<u64> late = transfer_word(access, address, part, cycle + wait);
+    if (!late) return {wait, address};
+    if (observer != nullptr) observer->accessed(address);
+    wait += *late;
+    address += static_cast<u32>(part.size());
+    data = data.subspan(part.size());
+  }
+  return {wait};
 }
 
 }  // namespace pqvp

@@ -56,7 +56,7 @@ struct DirectWindow {
   enum class Kind : u8 {
     WhenIdle,   // From the cycle `idle_from` on. The initiator counts its loads and stores here.
     Always,     // Plain memory without wait states.
-    Permitted,  // In the lines whose permission is high enough. A transfer may raise it.
+    Permitted,  // In the lines whose permission is high enough.
     FetchOnly,  // Only to fetch instructions, which bypass a cache.
   };
   static constexpr u8 kMayRead = 1;
@@ -99,7 +99,10 @@ class MemoryTarget {
 
   // Translated code calls a target whose window is not FetchOnly, so that one must not throw.
   virtual DirectWindow* window() { return nullptr; }
-  // Sends the next access to each line through `transfer` again. It changes no timing.
+  // For a window with permissions: counts as an access to that line, which it then permits, and
+  // returns the wait. The initiator moves the data.
+  virtual u32 request_permission(Access /*access*/, u32 /*address*/) { return 0; }
+  // Makes the next access to each line ask again. It changes no timing.
   virtual void revoke_permissions() {}
   // Writes all dirty lines back, as fence.i does. Returns the cycles that takes.
   virtual u64 write_back() { return 0; }

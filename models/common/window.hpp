@@ -6,7 +6,7 @@
 
 namespace pqvp {
 
-// Hears of the transfers to a cache, which include the first access to each line since its
+// Hears of the accesses that reach a cache, which include the first access to each line since its
 // permissions were revoked.
 class AccessObserver {
  public:
@@ -23,43 +23,45 @@ struct Window {
     return reinterpret_cast<u8*>(origin + address);  // NOLINT(performance-no-int-to-ptr)
   }
 
-  // Moves any range of the window: in place where the target allows that, and elsewhere a word at a
+  // Moves any range of the window: in place if the target allows that, and otherwise a word at a
   // time. The initiator itself counts `word_cycles` for each word after the first.
-  [[gnu::always_inline]] RangeOutcome transfer(Access access, u32 address, std::span<u8> data,
-                                               u64 cycle, u32 word_cycles) {
-    u64 wait = 0;
-    while (!data.empty()) {
-      std::span<u8> part = data.first(bytes_in_place(access, address, data.size()));
-      if (!part.empty()) {
-        RamView{address, {at(address), part.size()}}.transfer(access, address, part);
-      } else {
-        part = within_word(address, data);
-        const u64 request = std::max(cycle + wait, free_from);
-        const std::optional<u32> late = target->transfer(access, address, part, request);
-        if (is_clocked) free_from = request + late.value_or(0) + 1;
-        if (!late) return {wait, address};
-        if (observer != nullptr) observer->accessed(address);
-        wait = request + *late - cycle;
-        cycle += word_cycles;
-      }
-      address += static_cast<u32>(part.size());
-      data = data.subspan(part.size());
-    }
-    return {wait};
+  RangeOutcome transfer(Access access, u32 address, std::span<u8> data, u64 cycle,
+                        u32 word_cycles) {
+    if (is_in_place(address, data.size())) return {transfer_in_place(access, address, data)};
+    return transfer_words(access, address, data, cycle, word_cycles);
   }
 
-  // How many of the first bytes of an access need no call of the target.
-  std::size_t bytes_in_place(Access access, u32 address, std::size_t size) const {
-    if (kind == DirectWindow::Kind::Always) {
-      return in_place.contains(address, static_cast<u32>(size)) ? size : 0;
-    }
-    if (kind != DirectWindow::Kind::Permitted) return 0;
+  // Its two ways, which the engines choose between by themselves.
+  bool is_in_place(u32 address, std::size_t size) const {
+    return size != 0 && u64{address - in_place.base} + size <= usable_bytes;
+  }
+  [[gnu::always_inline]] u64 transfer_in_place(Access access, u32 address,
+                                               std::span<u8> data) const {
+    RamView{address, {at(address), data.size()}}.transfer(access, address, data);
+    if (permissions == nullptr) return 0;
     const u8 needed = access == Access::Read ? DirectWindow::kMayRead : DirectWindow::kMayWrite;
-    u64 end = address;
-    while (end < address + size && permissions[end >> line_shift] >= needed) {
-      end = ((end >> line_shift) + 1) << line_shift;
+    const u32 last = (address + static_cast<u32>(data.size()) - 1) >> line_shift;
+    u64 wait = 0;
+    for (u32 line = address >> line_shift; line <= last; ++line) {
+      if (permissions[line] < needed) wait += request_permission(access, line << line_shift);
     }
-    return std::min<std::size_t>(end - address, size);
+    return wait;
+  }
+  // For an access within one word. Returns the cycles from `cycle` to the grant.
+  [[gnu::always_inline]] std::optional<u64> transfer_word(Access access, u32 address,
+                                                          std::span<u8> data, u64 cycle) {
+    const u64 request = std::max(cycle, free_from);
+    const std::optional<u32> late = target->transfer(access, address, data, request);
+    const u64 grant = request + late.value_or(0);
+    if (is_clocked) free_from = grant + 1;
+    return late ? std::optional(grant - cycle) : std::nullopt;
+  }
+
+  RangeOutcome transfer_words(Access access, u32 address, std::span<u8> data, u64 cycle,
+                              u32 word_cycles);
+  u32 request_permission(Access access, u32 address) const {
+    if (observer != nullptr) observer->accessed(address);
+    return target->request_permission(access, address);
   }
 
   AddressRange addresses;
@@ -72,6 +74,7 @@ struct Window {
   DirectWindow* direct = nullptr;
   DirectWindow::Kind kind = DirectWindow::Kind::FetchOnly;
   AddressRange in_place;
+  u32 usable_bytes = 0;       // Its size, or 0 if a load or store there may need a transfer.
   std::uintptr_t origin = 0;  // Where guest address 0 would be on the host.
   const u8* permissions = nullptr;
   u32 line_shift = 0;

@@ -10,12 +10,12 @@ foreach(move IN ITEMS
     core/decoder=core/isa/decoder
     core/engine=core/core
     core/events=core/hart/events
-    core/hart=core/hart/hart
+    core/hart=core/core
     core/hart_state=core/core
     core/isa=core/isa/isa
     core/observer=core/hart/observer
     core/profile=core/profile/profile
-    core/profiler=core/profile/profile
+    core/profiler=core/core
     core/semantics=core/isa/semantics
     core/timing=core/hart/timing
     core/trap=core/hart/trap

@@ -34,7 +34,9 @@ class CacheView final : public DataCache, private TagFilter {
   TagFilter* tag_filter() override { return permits() != nullptr ? this : nullptr; }
 
   const u8* permits() const override { return link().window()->permissions; }
-  u32 touch(Access access, u32 address) override { return transfer(access, address, {}); }
+  u32 touch(Access access, u32 address) override {
+    return link().request_permission(access, address);
+  }
   void revoke_permits() override { link().revoke_permissions(); }
 
   PlainMemory ram_;
@@ -69,7 +71,7 @@ class RamPortView final : public RamPort {
   AddressRange addresses() const override { return addresses_; }
   u32 transfer(Access access, u32 address, std::span<u8> data) override {
     const std::optional<u32> wait = link_.transfer(access, address, data, 0);
-    if (!wait) throw BusFault("a block", access, address);
+    if (!wait) throw BusFault::error_response("a block", access, address);
     return *wait;
   }
 
@@ -133,6 +135,9 @@ class CacheAdapter final : public Adapter, private MemoryTarget {
   }
   bool is_clocked() const override { return false; }
   DirectWindow* window() override { return &window_; }
+  u32 request_permission(Access access, u32 address) override {
+    return filter_->touch(access, address);
+  }
   u64 write_back() override { return cache_.write_back(); }
 
   DataCache& cache_;

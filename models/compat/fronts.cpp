@@ -18,7 +18,9 @@ MappedFront::MappedFront(const sc_core::sc_module_name& name, BlockModule& modul
 
 WorkerFront::WorkerFront(const sc_core::sc_module_name& name, Block& block, AddressRange addresses,
                          AddressRange ram, const sc_core::sc_time& clock_period)
-    : sc_module(name), module_("module", compat::block_for(block, addresses), {clock_period, ram}) {
+    : sc_module(name),
+      module_("module", compat::block_for(block, addresses),
+              {.clock_period = clock_period, .memory = ram, .uses_dmi = false}) {
   module_.memory.bind(memory);
   module_.interrupt.bind(interrupt);
 }
@@ -32,14 +34,15 @@ CacheFront::CacheFront(const sc_core::sc_module_name& name, DataCache& cache, u3
   module_.memory.bind(memory);
 }
 
-// Nobody tells it the size of the memory. That is the size of the first DMI grant if there is
-// nothing behind that one, and otherwise the rest of the address space.
+// Nobody tells it the size of the memory. That is the size of its DMI window if there is
+// nothing behind that, and otherwise the rest of the address space.
 void CacheFront::end_of_elaboration() {
   constexpr u64 kPageBytes = 4096;
   AddressRange& ram = module_.config().memory;
   u64 size = (u64{1} << 32) - std::max<u64>(ram.base, kPageBytes);
   DmiCache grants;
-  if (grants.request(*memory[0], Access::Write, 0)) {
+  grants.request_window(*memory[0], 0, size - 1);
+  if (!grants.grants().empty()) {
     const u64 last = grants.grants().begin()->second.get_end_address();
     if (last < size && !grants.request(*memory[0], Access::Write, last + 1)) size = last + 1;
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/compat/mapped_port.hpp"
 #include "models/devices/interrupt_line.hpp"
 #include "models/tlm/block_module.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "models/compat/released_links.hpp"
+#include "models/compat/mapped_port.hpp"
 
 namespace pqvp::compat {
 

@@ -211,6 +211,7 @@ const tlm::tlm_dmi* Core::direct_access(u32 address, u32 size) {
 
 void Core::revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end) {
   grants_.revoke(start, end);
+  forget_code();  // It may have come from any grant, such as that of a ROM with banks.
   choose_window();
 }
 
@@ -260,8 +261,7 @@ std::optional<u64> Core::timed_fetch(u32 address, u32& word) {
 
 // No code runs from the windows beside the main one.
 bool Core::is_block_address(u32 address) {
-  const Window* const window = hart_.windows().find(address, 1);
-  return window != nullptr && window != &hart_.windows().ram();
+  return hart_.windows().find_other(address, 1) != nullptr;
 }
 
 std::optional<u64> Core::transfer(Access access, u32 address, u32 size, u32& value) {

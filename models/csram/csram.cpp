@@ -42,7 +42,8 @@ Model::Model(const Settings& settings)
                          {reinterpret_cast<u8*>(lines_.data()), settings.at("size")}}},
       activity_(static_cast<u32>(lines_.size())) {}
 
-std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> data, u64 cycle) {
+[[gnu::flatten]] std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> data,
+                                                    u64 cycle) {
   u32 word = 0;
   if (data.size() == sizeof word) std::memcpy(&word, data.data(), sizeof word);
   if (const u32 error = error_of(access, address, data.size(), word); error != CSRAM_ERROR_NONE) {

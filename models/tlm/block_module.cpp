@@ -13,16 +13,25 @@ namespace {
 // Verilated blocks run on this thread.
 constexpr std::size_t kOwnTimeStackBytes = 8 << 20;
 
+bool is_in_thread() {
+  return sc_core::sc_get_status() == sc_core::SC_RUNNING &&
+         sc_core::sc_get_current_process_handle().proc_kind() != sc_core::SC_METHOD_PROC_;
+}
+
 }  // namespace
 
 // A process's exclusive use of the block.
 class BlockModule::Turn {
  public:
-  explicit Turn(BlockModule& module) : module_(module) {
-    ++module.waiting_;
-    while (module.owner_ != nullptr) sc_core::wait(module.free_);
-    --module.waiting_;
+  // It wants the block from cycle `requested` on.
+  Turn(BlockModule& module, u64 requested) : cycle(requested), module_(module) {
+    for (; module.owner_ != nullptr; --module.waiting_) {
+      ++module.waiting_;
+      sc_core::wait(module.free_);
+      cycle = std::max(cycle, module.clock_.cycles_in(sc_core::sc_time_stamp()));
+    }
     module.owner_ = sc_core::sc_get_current_process_b();
+    module.memory_link_.start_at(cycle);
   }
   ~Turn() {
     module_.owner_ = nullptr;
@@ -30,6 +39,8 @@ class BlockModule::Turn {
   }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
+
+  u64 cycle;  // In which it got the block.
 
  private:
   BlockModule& module_;
@@ -75,48 +86,46 @@ void BlockModule::end_of_elaboration() {
           "{}: its socket `memory` is bound; say in ModuleConfig::memory what it may reach",
           name()));
     }
-    memory_link_.connect(*memory[0], config_.memory, is_cache ? config_.memory.base : 0);
+    memory_link_.connect(*memory[0], config_.memory, is_cache ? config_.memory.base : 0,
+                         config_.uses_dmi);
   }
   block_->connect_memory(config_.direct_memory != nullptr ? *config_.direct_memory : memory_link_,
                          config_.memory);
   if (block_->memory_target() != nullptr) {
-    window_ = Window(registers_, is_cache ? config_.memory : block_->shape.addresses);
+    window_ = Window(socket_link_, is_cache ? config_.memory : block_->shape.addresses);
+    block_->memory_target()->on_window_change = [this] {
+      if (direct_link_.on_window_change) direct_link_.on_window_change();
+    };
   }
 }
 
-// Does `work`, which takes the cycle of the request and returns its cycles, and updates the delay.
-// Returns false for a request from the block's own port, which the block cannot serve meanwhile.
-template <class Work>
-bool BlockModule::serve(sc_core::sc_time& delay, Work work) {
-  if (owner_ != nullptr && owner_ == sc_core::sc_get_current_process_b()) return false;
-  const u64 requested = clock_.cycles_in(sc_core::sc_time_stamp() + delay);
-  // What a block does in its own time must not come before the request that causes it.
-  if (has_own_time_ && clock_.time_of(requested) > sc_core::sc_time_stamp()) {
-    wait(clock_.delay_until(requested));
+// The block's own port has come round to its socket, and the block cannot answer meanwhile.
+bool BlockModule::is_called_from_within() const {
+  return owner_ != nullptr && owner_ == sc_core::sc_get_current_process_b();
+}
+
+// Returns the cycle of a request. What a block does in its own time must not come before the
+// request that causes it, so such a block lets the kernel catch up.
+u64 BlockModule::arrive(const sc_core::sc_time& delay) {
+  const u64 cycle = clock_.cycles_in(sc_core::sc_time_stamp() + delay);
+  if (has_own_time_ && clock_.time_of(cycle) > sc_core::sc_time_stamp() && is_in_thread()) {
+    wait(clock_.delay_until(cycle));
   }
-  const sc_core::sc_time arrival = sc_core::sc_time_stamp();
-  const Turn turn(*this);
-  const sc_core::sc_time now = sc_core::sc_time_stamp();
-  const u64 cycle = now == arrival ? requested : std::max(requested, clock_.cycles_in(now));
-  memory_link_.start_at(cycle);
-  delay = clock_.delay_until(cycle + work(cycle));
-  schedule();
-  return true;
+  return cycle;
 }
 
 void BlockModule::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  const bool served = serve(delay, [&](u64 cycle) {
-    u64 waited = 0;
-    serve_payload(payload, window_.addresses.size, [&](u64 offset, std::span<u8> data) {
-      const auto [late, failed_at] =
-          window_.transfer(access_of(payload), window_.addresses.base + static_cast<u32>(offset),
-                           data, cycle + waited, 0);
-      waited += late;
-      return failed_at ? tlm::TLM_GENERIC_ERROR_RESPONSE : tlm::TLM_OK_RESPONSE;
-    });
-    return payload.is_response_ok() ? waited : 0;
+  if (is_called_from_within()) return payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
+  const u64 cycle = arrive(delay);
+  u64 waited = 0;
+  serve_payload(payload, window_.addresses.size, [&](u64 offset, std::span<u8> data) {
+    const auto [late, failed_at] =
+        window_.transfer(access_of(payload), window_.addresses.base + static_cast<u32>(offset),
+                         data, cycle + waited, 0);
+    waited += late;
+    return failed_at ? tlm::TLM_GENERIC_ERROR_RESPONSE : tlm::TLM_OK_RESPONSE;
   });
-  if (!served) payload.set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
+  delay = clock_.delay_until(cycle + (payload.is_response_ok() ? waited : 0));
 }
 
 unsigned BlockModule::debug_transport(tlm::tlm_generic_payload& payload) {
@@ -124,39 +133,75 @@ unsigned BlockModule::debug_transport(tlm::tlm_generic_payload& payload) {
   const u64 offset = payload.get_address();
   if (offset >= size || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return 0;
   const auto length = static_cast<u32>(std::min<u64>(payload.get_data_length(), size - offset));
-  const bool done = registers_.debug_transfer(access_of(payload), base + static_cast<u32>(offset),
-                                              {payload.get_data_ptr(), length});
+  const bool done = socket_link_.debug_transfer(access_of(payload), base + static_cast<u32>(offset),
+                                                {payload.get_data_ptr(), length});
   return done ? length : 0;
 }
 
-std::optional<u32> BlockModule::Registers::transfer(Access access, u32 address, std::span<u8> data,
-                                                    u64 cycle) {
-  Block& block = *module_.block_;
-  if (module_.has_own_time_) block.worker()->advance(cycle);
-  return block.memory_target()->transfer(access, address, data, cycle);
+std::optional<u32> BlockModule::Link::transfer(Access access, u32 address, std::span<u8> data,
+                                               u64 cycle) {
+  if (module_.has_own_time_ && module_.may_wait() && module_.block_->busy() && is_in_thread()) {
+    return module_.post(access, address, data);
+  }
+  const Turn turn(module_, cycle);
+  const std::optional<u32> wait = module_.transfer_now(access, address, data, turn.cycle);
+  module_.schedule();
+  return wait ? std::optional(static_cast<u32>(turn.cycle - cycle) + *wait) : wait;
 }
 
-bool BlockModule::Registers::debug_transfer(Access access, u32 address, std::span<u8> data) {
-  return module_.block_->memory_target()->debug_transfer(access, address, data);
+u64 BlockModule::Link::write_back() {
+  const Turn turn(module_, 0);
+  return target().write_back();
+}
+
+bool BlockModule::Link::debug_transfer(Access access, u32 address, std::span<u8> data) {
+  // A cache's RTL that is waiting for memory may hold half a line.
+  const DirectWindow* const window = module_.owner_ != nullptr ? target().window() : nullptr;
+  if (window != nullptr && window->kind == DirectWindow::Kind::FetchOnly) return false;
+  return target().debug_transfer(access, address, data);
+}
+
+std::optional<u32> BlockModule::transfer_now(Access access, u32 address, std::span<u8> data,
+                                             u64 cycle) {
+  if (has_own_time_) block_->worker()->advance(cycle);
+  return block_->memory_target()->transfer(access, address, data, cycle);
+}
+
+// The initiator may hold a bus that the block's DMA needs, so it must neither run that DMA nor wait
+// for it. If the block's own thread cannot make the access at once, a write stays queued and a read
+// gets what a debugger would.
+std::optional<u32> BlockModule::post(Access access, u32 address, std::span<u8> data) {
+  const auto posted = std::make_shared<Posted>(Posted{access, address, {data.begin(), data.end()}});
+  posted_.push_back(posted);
+  due_.notify();
+  wait(sc_core::SC_ZERO_TIME);
+  if (posted->is_done) {
+    if (access == Access::Read) std::ranges::copy(posted->data, data.begin());
+    return posted->wait;
+  }
+  if (access == Access::Write) return 0;
+  std::erase(posted_, posted);
+  return socket_link_.debug_transfer(access, address, data) ? std::optional(0U) : std::nullopt;
 }
 
 void BlockModule::offload_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   auto* const extension = payload.get_extension<OffloadExtension>();
-  const bool served =
-      extension != nullptr && block_->offload_target() != nullptr && serve(delay, [&](u64 cycle) {
-        if (has_own_time_) block_->worker()->advance(cycle);
-        extension->response = block_->offload_target()->offload(extension->request);
-        return extension->response.cycles;
-      });
-  payload.set_response_status(served ? tlm::TLM_OK_RESPONSE : tlm::TLM_COMMAND_ERROR_RESPONSE);
+  if (extension == nullptr || block_->offload_target() == nullptr || is_called_from_within()) {
+    return payload.set_response_status(tlm::TLM_COMMAND_ERROR_RESPONSE);
+  }
+  const Turn turn(*this, arrive(delay));
+  if (has_own_time_) block_->worker()->advance(turn.cycle);
+  extension->response = block_->offload_target()->offload(extension->request);
+  schedule();
+  delay = clock_.delay_until(turn.cycle + extension->response.cycles);
+  payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }
 
 bool BlockModule::grant_direct_calls(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant) {
   if (auto* const extension = payload.get_extension<DirectOffloadExtension>()) {
     extension->target = block_->offload_target();
     extension->may_call = extension->clock_period == clock_.period && !has_own_time_ &&
-                          interrupt.get_interface() == &unbound_interrupt_ &&
-                          (memory.size() == 0 || config_.memory_never_waits);
+                          interrupt.get_interface() == &unbound_interrupt_ && !may_wait();
   }
   grant.allow_read_write();
   return false;  // There is no memory to point to.
@@ -168,10 +213,17 @@ void BlockModule::revoke_direct_calls() {
 
 // The block's steps are events of the kernel, so that no core runs past one.
 void BlockModule::run_own_time() {
+  const auto now = [this] { return sc_core::sc_time_stamp().value() / clock_.period.value(); };
   for (;; wait()) {
-    const Turn turn(*this);
+    const Turn turn(*this, now());
     try {
-      block_->worker()->advance(sc_core::sc_time_stamp().value() / clock_.period.value());
+      block_->worker()->advance(now());
+      while (!posted_.empty()) {
+        const std::shared_ptr<Posted> next = posted_.front();
+        posted_.pop_front();
+        next->wait = transfer_now(next->access, next->address, next->data, now());
+        next->is_done = true;
+      }
       schedule();
     } catch (const Mismatch& mismatch) {
       if (!on_mismatch) throw;

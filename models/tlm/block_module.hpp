@@ -3,6 +3,7 @@
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
+#include <deque>
 #include <memory>
 #include <systemc>
 #include <tlm>
@@ -20,8 +21,9 @@ struct ModuleConfig {
   AddressRange memory;
   // If set, the block's port calls this, and the socket `memory` stays unbound.
   MemoryTarget* direct_memory = nullptr;
-  // Lets a core call the block directly although it has a port. Nothing behind that may wait().
+  // A promise that nothing behind the socket `memory` calls wait(). It allows faster paths.
   bool memory_never_waits = false;
+  bool uses_dmi = true;  // On that socket.
 };
 
 // Any block, in any implementation, as a module with TLM-2.0 sockets. Bind those that it uses.
@@ -39,6 +41,9 @@ class BlockModule final : public sc_core::sc_module {
   sc_core::sc_out<bool> interrupt{"interrupt"};
 
   Block& block() const { return *block_; }
+  // For Core::attach, once elaboration has ended: the memory link behind `socket`, and its range.
+  MemoryTarget& link() { return direct_link_; }
+  AddressRange addresses() const { return window_.addresses; }
   // Until elaboration ends.
   ModuleConfig& config() { return config_; }
   // The link behind the socket `memory`.
@@ -46,21 +51,39 @@ class BlockModule final : public sc_core::sc_module {
   // Makes the core ask for the block's offload link again, because that has changed.
   void revoke_direct_calls();
 
-  // If set, it gets what the block throws in its own time, after which the block stops. All else
-  // that a block throws goes to the process that has called it.
+  // If set, it gets a Mismatch from the block's own time, after which the block stops. Any other
+  // exception goes to the process that is running the block.
   std::function<void(const Mismatch&)> on_mismatch;
 
  private:
-  // The block's memory target, with the block's own time brought up to each request.
-  class Registers final : public MemoryTarget {
+  // The block's memory target, as the socket and as the core's fast path reach it.
+  class Link final : public MemoryTarget {
    public:
-    explicit Registers(BlockModule& module) : module_(module) {}
+    Link(BlockModule& module, bool is_direct) : module_(module), is_direct_(is_direct) {}
+
     std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override;
     bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
-    bool is_clocked() const override { return module_.block_->memory_target()->is_clocked(); }
+    bool is_clocked() const override { return target().is_clocked(); }
+    DirectWindow* window() override { return is_direct_ ? target().window() : nullptr; }
+    u32 request_permission(Access access, u32 address) override {
+      return target().request_permission(access, address);
+    }
+    void revoke_permissions() override { target().revoke_permissions(); }
+    u64 write_back() override;
 
    private:
+    MemoryTarget& target() const { return *module_.block_->memory_target(); }
+
     BlockModule& module_;
+    bool is_direct_;
+  };
+  // An access that the thread of the block's own time makes for an initiator.
+  struct Posted {
+    Access access;
+    u32 address;
+    std::vector<u8> data;
+    bool is_done = false;
+    std::optional<u32> wait;
   };
   class Turn;
 
@@ -72,8 +95,11 @@ class BlockModule final : public sc_core::sc_module {
   void offload_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   bool grant_direct_calls(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant);
   void revoke_dmi(sc_dt::uint64 start, sc_dt::uint64 end) { memory_link_.revoke(start, end); }
-  template <class Work>
-  bool serve(sc_core::sc_time& delay, Work work);
+  bool may_wait() const { return memory.size() != 0 && !config_.memory_never_waits; }
+  bool is_called_from_within() const;
+  u64 arrive(const sc_core::sc_time& delay);
+  std::optional<u32> transfer_now(Access access, u32 address, std::span<u8> data, u64 cycle);
+  std::optional<u32> post(Access access, u32 address, std::span<u8> data);
 
   void run_own_time();
   void schedule();
@@ -82,7 +108,8 @@ class BlockModule final : public sc_core::sc_module {
   ModuleConfig config_;
   Clock clock_;
   SocketMemory memory_link_{clock_};
-  Registers registers_{*this};
+  Link socket_link_{*this, false};
+  Link direct_link_{*this, true};
   Window window_;
   bool has_own_time_;
 
@@ -90,6 +117,7 @@ class BlockModule final : public sc_core::sc_module {
   sc_core::sc_process_b* owner_ = nullptr;
   unsigned waiting_ = 0;
   sc_core::sc_event free_;
+  std::deque<std::shared_ptr<Posted>> posted_;
   sc_core::sc_event due_;
   sc_core::sc_event interrupt_changed_;
   bool interrupt_level_ = false;

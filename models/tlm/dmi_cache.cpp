@@ -42,6 +42,15 @@ bool DmiCache::request(tlm::tlm_fw_direct_mem_if<>& target, Access access, u64 a
   return true;
 }
 
+void DmiCache::request_window(tlm::tlm_fw_direct_mem_if<>& target, u64 first, u64 last) {
+  for (u64 next = first; request(target, Access::Write, next);) {
+    const tlm::tlm_dmi* const window = find(Access::Write, first, 1);
+    if (window == nullptr || !is_plain(*window)) return;
+    if (window->get_end_address() < next || window->get_end_address() >= last) return;
+    next = window->get_end_address() + 1;
+  }
+}
+
 void DmiCache::revoke(u64 start, u64 end) {
   std::erase_if(grants_, [&](const auto& entry) {
     return entry.first <= end && start <= entry.second.get_end_address();

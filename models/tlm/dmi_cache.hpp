@@ -15,6 +15,8 @@ class DmiCache {
   const tlm::tlm_dmi* find(Access access, u64 address, u32 size) const;
   // Returns whether the target has granted anything at that address.
   bool request(tlm::tlm_fw_direct_mem_if<>& target, Access access, u64 address);
+  // Asks for the grants from `first` to `last`, as long as they make one window without latency.
+  void request_window(tlm::tlm_fw_direct_mem_if<>& target, u64 first, u64 last);
   void revoke(u64 start, u64 end);
 
   // By their first addresses.

@@ -6,11 +6,19 @@
 
 namespace pqvp {
 
-void SocketMemory::connect(tlm::tlm_fw_transport_if<>& target, AddressRange addresses, u32 origin) {
+void SocketMemory::connect(tlm::tlm_fw_transport_if<>& target, AddressRange addresses, u32 origin,
+                           bool uses_dmi) {
   target_ = &target;
   addresses_ = addresses;
   origin_ = origin;
-  request_grant(Access::Write, addresses.base - origin);
+  uses_dmi_ = uses_dmi;
+  request_window();
+}
+
+void SocketMemory::request_window() {
+  const u64 first = addresses_.base - origin_;
+  if (uses_dmi_) grants_.request_window(*target_, first, first + addresses_.size - 1);
+  update_window();
 }
 
 void SocketMemory::revoke(u64 start, u64 end) {
@@ -20,7 +28,7 @@ void SocketMemory::revoke(u64 start, u64 end) {
 }
 
 void SocketMemory::request_grant(Access access, u64 offset) {
-  if (grants_.request(*target_, access, offset)) update_window();
+  if (uses_dmi_ && grants_.request(*target_, access, offset)) update_window();
 }
 
 void SocketMemory::update_window() {
@@ -44,7 +52,7 @@ DirectWindow* SocketMemory::window() {
 std::optional<u32> SocketMemory::transfer(Access access, u32 address, std::span<u8> data,
                                           u64 cycle) {
   if (target_ == nullptr) return std::nullopt;
-  if (std::exchange(was_revoked_, false)) request_grant(Access::Write, addresses_.base - origin_);
+  if (std::exchange(was_revoked_, false)) request_window();
   const u64 offset = address - origin_;
   const auto size = static_cast<u32>(data.size());
   cycle = std::max(cycle, free_from_);

@@ -12,7 +12,8 @@ class SocketMemory final : public MemoryTarget {
 
   // Once elaboration has ended. The target sees addresses less `origin`. Until then, and so for an
   // unbound socket, every transfer fails.
-  void connect(tlm::tlm_fw_transport_if<>& target, AddressRange addresses, u32 origin);
+  void connect(tlm::tlm_fw_transport_if<>& target, AddressRange addresses, u32 origin,
+               bool uses_dmi);
   // The socket's invalidate_direct_mem_ptr.
   void revoke(u64 start, u64 end);
   // For a block that does not know the cycle: its next transfer is stamped no earlier than this.
@@ -29,6 +30,7 @@ class SocketMemory final : public MemoryTarget {
 
  private:
   std::optional<u64> transport(Access access, u64 offset, std::span<u8> data, u64 cycle);
+  void request_window();
   void request_grant(Access access, u64 offset);
   void update_window();
 
@@ -36,6 +38,7 @@ class SocketMemory final : public MemoryTarget {
   tlm::tlm_fw_transport_if<>* target_ = nullptr;
   AddressRange addresses_;
   u32 origin_ = 0;
+  bool uses_dmi_ = false;
   DmiCache grants_;
   bool was_revoked_ = false;
   DirectWindow window_{.kind = DirectWindow::Kind::Always};

@@ -62,7 +62,7 @@ u64 MemoryPort::move(bool stores, u32 address, std::span<u8> data) const {
   }
   const u64 beats = ((address + size - 1) >> shift_) - (address >> shift_) + 1;
   const auto [wait, failed_at] = ram_->transfer_range(access, address, data, 0);
-  if (failed_at) throw BusFault("vector", access, *failed_at);
+  if (failed_at) throw BusFault::error_response("vector", access, *failed_at);
   return beats + wait;
 }
 

@@ -75,7 +75,7 @@ OffloadResponse Model::offload(const OffloadRequest& request) {
   return response;
 }
 
-OffloadResponse Model::execute(const OffloadRequest& request) {
+[[gnu::always_inline]] inline OffloadResponse Model::execute(const OffloadRequest& request) {
   switch (vector_class(request.instruction)) {
     case VectorClass::None: return {};
     case VectorClass::Csr: return access_csr(request);
@@ -96,7 +96,7 @@ OffloadResponse Model::execute(const OffloadRequest& request) {
   return response;
 }
 
-const Plan& Model::plan_for(u32 instruction) {
+[[gnu::always_inline]] inline const Plan& Model::plan_for(u32 instruction) {
   KnownPlan& known = plans_[(instruction + state_.vtype) * 0x9e3779b1U >> (32 - kPlanBits)];
   if (known.instruction != instruction || known.vtype != state_.vtype) {
     known = {instruction, state_.vtype, Plan(instruction, state_.vtype)};
@@ -104,7 +104,8 @@ const Plan& Model::plan_for(u32 instruction) {
   return known.plan;
 }
 
-OffloadResponse Model::compute(const Plan& plan, const OffloadRequest& request) {
+[[gnu::always_inline]] inline OffloadResponse Model::compute(const Plan& plan,
+                                                             const OffloadRequest& request) {
   const Fields fields(request.instruction);
   const u32 result = plan.kernel({state_, state_.at(fields.vd), state_.at(fields.vs2),
                                   plan.reads_vs1 ? state_.at(fields.vs1) : nullptr,
@@ -113,7 +114,7 @@ OffloadResponse Model::compute(const Plan& plan, const OffloadRequest& request) 
   return {true, writes_scalar(request.instruction), result, cycles_of(plan)};
 }
 
-u64 Model::cycles_of(const Plan& plan) const {
+[[gnu::always_inline]] inline u64 Model::cycles_of(const Plan& plan) const {
   const auto steps_for = [this](u32 bytes) {
     return ((std::max(bytes, 1U) - 1) >> step_shift_) + 1;
   };

@@ -1,5 +1,7 @@
 #include "rtl-cosim/lockstep/memory_comparer.hpp"
 
+#include <array>
+
 namespace pqvp {
 
 MemoryComparer::MemoryComparer(Sides& sides, ModelMemory& memory, JobComparer* jobs)
@@ -25,16 +27,18 @@ DirectWindow* MemoryComparer::window() {
 std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::span<u8> data,
                                             u64 cycle) {
   memory_.prepare();
-  model_bytes_.assign(data.begin(), data.end());
+  std::array<u8, sizeof(u32)> word{};
+  const std::span model_bytes(word.data(), data.size());
+  std::ranges::copy(data, word.begin());
   const std::optional<u32> rtl = rtl_.transfer(access, address, data, cycle);
-  const std::optional<u32> model = model_.transfer(access, address, model_bytes_, cycle);
+  const std::optional<u32> model = model_.transfer(access, address, model_bytes, cycle);
   ++sides_.compared;
   compare_results();
   if (jobs_ != nullptr) {
     const u64 next_cycle = cycle + rtl.value_or(0) + 1;
     // A read that was stalled may already have seen the end of the job.
-    if (jobs_->follow_end(next_cycle) && !std::ranges::equal(data, model_bytes_)) {
-      model_.transfer(access, address, model_bytes_, cycle);
+    if (jobs_->follow_end(next_cycle) && !std::ranges::equal(data, model_bytes)) {
+      model_.transfer(access, address, model_bytes, cycle);
     }
     jobs_->compare_sidebands(next_cycle);
   }
@@ -46,7 +50,7 @@ std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::spa
     sides_.differ(fmt::format("the access to {:#010x}", address), outcome(rtl, *sides_.rtl),
                   outcome(model, *sides_.model));
   }
-  compare_bytes(sides_.name, "loaded", address, data, model_bytes_);
+  compare_bytes(sides_.name, "loaded", address, data, model_bytes);
   // A job's transfers go on across accesses, so those are checked as it runs.
   const u64 own_wait = *rtl - (jobs_ == nullptr ? memory_.check() : 0);
   if (sides_.compares_cycles && own_wait != *model) {
@@ -57,13 +61,13 @@ std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::spa
 
 bool MemoryComparer::debug_transfer(Access access, u32 address, std::span<u8> data) {
   memory_.prepare();
-  model_bytes_.assign(data.begin(), data.end());
+  std::vector<u8> model_bytes(data.begin(), data.end());
   if (!rtl_.debug_transfer(access, address, data)) return false;
   // The RTL has emptied its pipeline for this, so the model must do the same.
   if (jobs_ == nullptr) sides_.model->finish();
-  model_.debug_transfer(access, address, model_bytes_);
+  model_.debug_transfer(access, address, model_bytes);
   compare_results();
-  compare_bytes(sides_.name, "inspected", address, data, model_bytes_);
+  compare_bytes(sides_.name, "inspected", address, data, model_bytes);
   return true;
 }
 

@@ -39,7 +39,6 @@ class MemoryComparer final : public MemoryTarget {
   MemoryTarget& model_ = *sides_.model->memory_target();
   std::deque<Result> rtl_results_;
   std::deque<Result> model_results_;
-  std::vector<u8> model_bytes_;
 };
 
 }  // namespace pqvp

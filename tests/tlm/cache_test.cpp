@@ -97,15 +97,52 @@ TEST_CASE("The cache works in front of a memory with any DMI, or none") {
 TEST_CASE("A miss pays a slow memory for each word of its line, and a hit pays nothing") {
   std::deque<Cached> systems;
   for (const Implementation implementation : kImplementations) {
-    systems.emplace_back(implementation, Manners{.latency_ns = 25, .dmi = Dmi::Whole},
-                         [](Cached& it) {
-                           it.cpu.read(0);
-                           CHECK(it.cpu.now() == ns(10 * (1 + 32 + 3 * kLine / 4)));
-                           const sc_core::sc_time start = it.cpu.now();
-                           it.cpu.read(4);
-                           CHECK(it.cpu.now() - start == ns(10));
-                         });
+    for (const Manners& manners :
+         {Manners{.latency_ns = 25, .dmi = Dmi::Whole}, {25, Timing::Waits, Dmi::None, true}}) {
+      systems.emplace_back(implementation, manners, [](Cached& it) {
+        it.cpu.read(0);
+        CHECK(it.cpu.now() == ns(10 * (1 + 32 + 3 * kLine / 4)));
+        const sc_core::sc_time start = it.cpu.now();
+        it.cpu.read(4);
+        CHECK(it.cpu.now() - start == ns(10));
+      });
+    }
   }
+  run_caches(systems);
+}
+
+TEST_CASE("The cache takes turns between its socket and its link while the memory waits") {
+  std::deque<Cached> systems;
+  int rivals_ended = 0;
+  for (const Implementation implementation : kImplementations) {
+    Cached& system = systems.emplace_back(
+        implementation, Manners{20, Timing::Waits, Dmi::None, true}, [](Cached& it) {
+          for (u32 i = 0; i < 40; ++i) it.cpu.write(i * 0x100, i);
+          for (u32 i = 0; i < 40; ++i) CHECK(it.cpu.read(i * 0x100) == i);
+        });
+    sc_core::sc_spawn([&] {
+      MemoryTarget& link = system.module.link();
+      for (u32 i = 0; i < 40; ++i) {
+        const u32 address = kCachedBase + 0x4000 + i * 0x100;
+        u32 word = ~i;
+        link.transfer(Access::Write, address, bytes_of(word), 0);
+        sc_core::wait(ns(30));
+        link.debug_transfer(Access::Read, address, bytes_of(word));
+        link.transfer(Access::Read, address, bytes_of(word), 0);
+        CHECK(word == ~i);
+      }
+      ++rivals_ended;
+    });
+  }
+  run_caches(systems);
+  CHECK(rivals_ended == 3);
+}
+
+TEST_CASE("Grants of a page each become one window behind the cache") {
+  std::deque<Cached> systems;
+  systems.emplace_back(Implementation::Model, Manners{.dmi = Dmi::Pages}, [](Cached& it) {
+    CHECK(it.module.link().window()->memory.range() == it.module.addresses());
+  });
   run_caches(systems);
 }
 

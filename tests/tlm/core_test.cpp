@@ -114,6 +114,19 @@ TEST_CASE("A fetch that the memory refuses is an access fault") {
   CHECK(board.core.hart().halted()->trap == core::Trap{core::Cause::FetchFault, 0x8000, 0x8000});
 }
 
+TEST_CASE("The core forgets the code of a ROM that revokes its grant") {
+  // 1: addi a1, a1, 1; j 1b. A round takes 3 cycles.
+  Board board({.dmi = Dmi::Whole, .is_read_only = true}, {0x00158593, 0xffdff06f},
+              {.max_cycles = 6000});
+  sc_core::sc_spawn([&] {
+    sc_core::wait(ns(30'000));
+    board.memory.words[kCodeAddress / 4] = 0x00258593;  // addi a1, a1, 2
+    board.memory.socket->invalidate_direct_mem_ptr(0, ~0U);
+  });
+  sc_core::sc_start();
+  CHECK(board.core.hart().state().x[11] == 1000 + 2 * 1000);
+}
+
 TEST_CASE("With the global quantum, someone else's clock no longer stops the core") {
   const sc_core::sc_clock clock("clock", ns(10));
   tlm::tlm_global_quantum::instance().set(ns(1000));

@@ -16,13 +16,20 @@ constexpr u32 kBusError = MCKEYCUTTER_STATUS_ERROR | MCKEYCUTTER_CAUSE_BUS
 
 struct Sorter {
   Sorter(Implementation implementation, const Manners& manners,
-         const std::function<void(Sorter&)>& body)
+         const std::function<void(Sorter&)>& body, ExclusiveBus* bus = nullptr)
       : module(sc_core::sc_gen_unique_name("sorter"), make_block("mckeycutter", implementation),
                {.memory = {0, Memory::kBytes}}),
         memory(manners),
         cpu([this, body] { body(*this); }) {
-    cpu.socket.bind(module.socket);
-    module.memory.bind(memory.socket);
+    if (bus == nullptr) {
+      cpu.socket.bind(module.socket);
+      module.memory.bind(memory.socket);
+    } else {
+      cpu.socket.bind(bus->initiators);
+      bus->targets.bind(module.socket);
+      module.memory.bind(bus->initiators);
+      bus->targets.bind(memory.socket);
+    }
     module.interrupt.bind(interrupt);
     std::generate_n(memory.words.begin(), kSortedWords, std::mt19937());
   }
@@ -31,9 +38,10 @@ struct Sorter {
   u32 sort() {
     cpu.write(MCKEYCUTTER_REG_COUNT, kSortedWords);
     cpu.write(MCKEYCUTTER_REG_RUN_BITS, 6);
-    cpu.write(MCKEYCUTTER_REG_ENABLE, 1);
     started = cpu.now();
     cpu.write(MCKEYCUTTER_REG_COMMAND, MCKEYCUTTER_COMMAND_SORT);
+    for (int i = 0; i < 8; ++i) cpu.read(MCKEYCUTTER_REG_STATUS);
+    cpu.write(MCKEYCUTTER_REG_ENABLE, 1);  // In the midst of DMA.
     u32 status = MCKEYCUTTER_STATUS_BUSY;
     while (status == MCKEYCUTTER_STATUS_BUSY) status = cpu.read(MCKEYCUTTER_REG_STATUS);
     return status;
@@ -118,6 +126,18 @@ TEST_CASE("Nothing happens before the request of an initiator that runs ahead") 
     });
   }
   run_sorters(systems);
+}
+
+TEST_CASE("Registers can be polled and written over the same exclusive bus that DMA uses") {
+  std::deque<ExclusiveBus> buses;
+  std::deque<Sorter> systems;
+  for (const Implementation implementation : kImplementations) {
+    systems.emplace_back(
+        implementation, Manners{20, Timing::Waits},
+        [](Sorter& it) { CHECK(it.sort() == MCKEYCUTTER_STATUS_DONE); }, &buses.emplace_back());
+  }
+  run_sorters(systems);
+  for (const Sorter& system : systems) CHECK((system.is_sorted() && system.interrupt.read()));
 }
 
 TEST_CASE("DMA into a block's own registers is a bus error") {

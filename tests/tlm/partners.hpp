@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tlm_utils/multi_passthrough_initiator_socket.h>
+#include <tlm_utils/multi_passthrough_target_socket.h>
 #include <tlm_utils/peq_with_get.h>
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
@@ -29,6 +31,7 @@ struct Manners {
   Timing timing = Timing::Annotates;
   Dmi dmi = Dmi::None;
   bool has_debug = false;
+  bool is_read_only = false;  // For DMI.
 };
 
 class Memory final : public sc_core::sc_module {
@@ -103,13 +106,36 @@ class Memory final : public sc_core::sc_module {
     dmi.set_dmi_ptr(bytes() + start);
     dmi.set_start_address(start);
     dmi.set_end_address(start + size - 1);
-    dmi.allow_read_write();
+    manners.is_read_only ? dmi.allow_read() : dmi.allow_read_write();
     dmi.set_read_latency(ns(manners.latency_ns));
     dmi.set_write_latency(ns(manners.latency_ns));
     return true;
   }
 
   tlm_utils::peq_with_get<tlm::tlm_generic_payload> responses_{"responses"};
+};
+
+// A bus that serves one transaction at a time, and takes 10 ns to decode it.
+struct ExclusiveBus : sc_core::sc_module {
+  explicit ExclusiveBus(const sc_core::sc_module_name& name = sc_core::sc_gen_unique_name("bus"))
+      : sc_module(name) {
+    initiators.register_b_transport(this, &ExclusiveBus::transport);
+  }
+  void transport(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+    const u64 ticket = tickets++;
+    while (ticket != served) wait(freed);
+    wait(std::exchange(delay, sc_core::SC_ZERO_TIME) + ns(10));
+    targets[initiator]->b_transport(payload, delay);
+    ++served;
+    freed.notify();
+  }
+
+  // Each initiator reaches the target that was bound in the same place.
+  tlm_utils::multi_passthrough_target_socket<ExclusiveBus> initiators{"initiators"};
+  tlm_utils::multi_passthrough_initiator_socket<ExclusiveBus> targets{"targets"};
+  u64 tickets = 0;
+  u64 served = 0;
+  sc_core::sc_event freed;
 };
 
 inline void fill_payload(tlm::tlm_generic_payload& payload, tlm::tlm_command command, u64 address,

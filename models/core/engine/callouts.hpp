@@ -9,37 +9,35 @@ namespace pqvp::core {
 
 inline constexpr u32 kNeedsSlowPath = ~0U;
 
-inline bool is_open_to_callouts(const Window& window, u32 address, u32 size) {
-  switch (window.kind) {
-    case DirectWindow::Kind::FetchOnly: return false;
-    case DirectWindow::Kind::WhenIdle: return address % size == 0;
-    default: return window.in_place.contains(address, size);
-  }
-}
-
 // Does the load or store in row `Index` of the ISA table. `engine.budget_at_request` must be set.
 template <std::size_t Index>
 u32 call_memory(u32 address, u32 stored, Context& context) {
   constexpr const Row& row = kRows[Index];
   constexpr Access kAccess = row.kind == Kind::Store ? Access::Write : Access::Read;
   constexpr u32 kSize = access_size(row);
-  Window* const window = context.windows.find(address, kSize);
-  if (window == nullptr || !is_open_to_callouts(*window, address, kSize) ||
-      context.guards.of(kAccess).overlaps(address, kSize)) {
-    return kNeedsSlowPath;
-  }
+  if (context.guards.of(kAccess).overlaps(address, kSize)) return kNeedsSlowPath;
   u32 value = kAccess == Access::Write ? stored : 0;
-  const Timing& timing = context.hart.timing;
-  const auto [wait, failed_at] = window->transfer(
-      kAccess, address, {reinterpret_cast<u8*>(&value), kSize},
-      context.engine.slice_end - context.engine.budget_at_request, timing.transfer_cycles());
-  if (failed_at) {
-    context.pending.kind = PendingAnswer::Kind::BusError;
-    return kNeedsSlowPath;
+  const std::span bytes(reinterpret_cast<u8*>(&value), kSize);
+  u64 wait = 0;
+  if (const Window& ram = context.windows.ram(); ram.is_in_place(address, kSize)) {
+    wait = ram.transfer_in_place(kAccess, address, bytes);
+  } else {
+    Window* const window = context.windows.find_other(address, kSize);
+    if (window == nullptr || window->kind == DirectWindow::Kind::FetchOnly ||
+        address % kSize != 0) {
+      return kNeedsSlowPath;
+    }
+    const std::optional<u64> late = window->transfer_word(
+        kAccess, address, bytes, context.engine.slice_end - context.engine.budget_at_request);
+    if (!late) {
+      context.pending.kind = PendingAnswer::Kind::BusError;
+      return kNeedsSlowPath;
+    }
+    wait = *late;
   }
   if constexpr (kAccess == Access::Read) context.engine.result = row.compute(value, 0);
   context.hart.totals.wait_cycles += wait;
-  return static_cast<u32>(wait) + timing.misalignment_stall(address, kSize);
+  return static_cast<u32>(wait) + context.hart.timing.misalignment_stall(address, kSize);
 }
 
 // Offloads the instruction at `engine.site`. Its rs3 is in `engine.third_operand`.

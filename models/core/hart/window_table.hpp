@@ -21,7 +21,9 @@ class WindowTable {
 
   // Null unless one window holds the whole access.
   Window* find(u32 address, u32 size) {
-    if (ram_.addresses.contains(address, size)) return &ram_;
+    return ram_.addresses.contains(address, size) ? &ram_ : find_other(address, size);
+  }
+  Window* find_other(u32 address, u32 size) {
     for (Window& window : others_) {
       if (window.addresses.contains(address, size)) return &window;
     }

@@ -43,7 +43,7 @@ u32 BurstRam::access(const ManagerPins& request) {
   auto bytes = std::bit_cast<std::array<u8, kWordBytes>>(request.wdata);
   const std::optional<u32> wait = ram_->transfer(
       kind, address + first, std::span(bytes).subspan(first, std::popcount(request.be)), 0);
-  if (!wait) throw BusFault(block_, kind, address);
+  if (!wait) throw BusFault::error_response(block_, kind, address);
   memory_wait_ += *wait;
   return std::bit_cast<u32>(bytes);
 }

@@ -63,7 +63,7 @@ u32 DmaResponder::perform(const ManagerPins& request, u64 cycle) {
   auto bytes = std::bit_cast<std::array<u8, kWordBytes>>(request.we ? request.wdata : 0);
   const std::optional<u32> wait =
       ram_->transfer(access, address, std::span(bytes).subspan(first, size), cycle);
-  if (!wait && error_ == nullptr) throw BusFault(block_, access, address);
+  if (!wait && error_ == nullptr) throw BusFault::error_response(block_, access, address);
   response_ = {wait ? std::bit_cast<u32>(bytes) : 0, !wait};
   if (request.we) ++writes_;
   return wait.value_or(0);
