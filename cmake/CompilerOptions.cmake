@@ -19,9 +19,9 @@ target_compile_options(pqvp_warnings INTERFACE -Wall -Wextra -Wshadow -Wconversi
   -Wno-sign-conversion -Wno-missing-field-initializers
   $<$<BOOL:${PQVP_WARNINGS_AS_ERRORS}>:-Werror>)
 
-# pqvp_compile_by_folder(TARGET) compiles each folder of TARGET's sources as one file. Most of the
-# compiler's and clang-tidy's time goes into the libraries' templates, which a folder then shares.
-# The price: the private names of its files must differ.
+# pqvp_compile_by_folder(TARGET) compiles TARGET's sources in each folder such as models/core, with
+# its subfolders, as one file. Most of the compiler's and clang-tidy's time goes into the libraries'
+# templates, which a folder then shares. The price: the private names of its files must differ.
 function(pqvp_compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # Deferred, so that sources added later count.
@@ -36,6 +36,7 @@ function(_pqvp_group_by_folder target)
     cmake_path(IS_PREFIX PROJECT_BINARY_DIR "${folder}" generated)
     if(NOT generated)
       cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+      string(REGEX MATCH "^[^/]*(/[^/]*)?" folder "${folder}")
       string(MAKE_C_IDENTIFIER "${folder}" group)
       set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
     endif()

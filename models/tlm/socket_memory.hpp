@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <vector>
+
 #include "models/tlm/clock.hpp"
 #include "models/tlm/dmi_cache.hpp"
 

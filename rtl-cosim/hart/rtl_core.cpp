@@ -332,7 +332,8 @@ void RtlCore::sleep() {
   quiet_cycles_ = 0;
   ++hart_.state().totals.sleep_cycles;
   if (++sleeping_cycles_ < kSettled) return;
-  // Beside a module with an event in every cycle there is nothing to skip, so look only now and then.
+  // Beside a module with an event in every cycle there is nothing to skip, so look only now and
+  // then.
   if (cycles_ >= hart_.deadline() && sleeping_cycles_ % kEndlessSleepCheckCycles != 0) return;
   if (!can_be_interrupted(wake_up_enables)) return hart_.give_up(Halt::Reason::EndlessWait);
 

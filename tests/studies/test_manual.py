@@ -1,7 +1,10 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
+
+import pytest
 
 from conftest import BIN, CHECKOUT
 from manual_pages import PAGES, emptied_copy
@@ -126,3 +129,25 @@ def test_every_page_that_a_source_file_names_exists():
         if not leads_somewhere(CHECKOUT / "README.md", link)
     ]
     assert not missing, "\n".join(missing)
+
+
+@pytest.mark.full
+def test_a_block_is_its_own_folder_and_one_line(tmp_path):
+    """Follows the page on adding a block up to its first run, in a copy of the sources."""
+    for top in SOURCES.split():
+        ignored = shutil.ignore_patterns("build", "__pycache__")
+        shutil.copytree(CHECKOUT / top, tmp_path / top, ignore=ignored)
+    shutil.copy(CHECKOUT / "CMakePresets.json", tmp_path)
+
+    page = (CHECKOUT / "docs/contributing/adding-a-block.md").read_text().split("## The RTL")[0]
+    blocks = re.findall(r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", page)
+    line, commands = (text for _, name, text in blocks if not name)
+    project = (CHECKOUT / "CMakeLists.txt").read_text()
+    (tmp_path / "CMakeLists.txt").write_text(re.sub(r"set\(PQVP_BLOCKS .*\n", line, project))
+    for _, name, text in blocks:
+        if name:
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(text)
+
+    ended = subprocess.run(["bash", "-ec", commands], cwd=tmp_path, capture_output=True, text=True)
+    assert ended.returncode == 5, ended.stdout + ended.stderr  # 0xff and 0x0e differ in 5 bits.

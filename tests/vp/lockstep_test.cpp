@@ -63,7 +63,7 @@ TEST_CASE("lockstep compares every TYRCA instruction of a run") {
   CHECK(block.at("compared") == instructions);
 }
 
-TEST_CASE("McEliece in lockstep catches bugs planted in the cache") {
+TEST_CASE("McEliece in lockstep catches bugs planted in the cache", "[full]") {
   const std::string bug = GENERATE("dirty", "xor", "timing");
   const Run run =
       run_with_stats("mceliece348864-cache-paper",
