@@ -1,8 +1,8 @@
 #include "models/tlm/block_module.hpp"
 
-#include <utility>
-
 #include <fmt/format.h>
+
+#include <utility>
 
 #include "models/tlm/offload_extension.hpp"
 #include "models/tlm/payload.hpp"
@@ -97,6 +97,14 @@ void BlockModule::end_of_elaboration() {
       if (direct_link_.on_window_change) direct_link_.on_window_change();
     };
   }
+}
+
+AddressRange BlockModule::addresses() const {
+  if (window_.target != nullptr) return window_.addresses;
+  throw InputError(fmt::format("{}: {}", name(),
+                               block_->memory_target() == nullptr
+                                   ? "it has no addresses"
+                                   : "ask for its addresses in start_of_simulation(), not before"));
 }
 
 // The block's own port has come round to its socket, and the block cannot answer meanwhile.

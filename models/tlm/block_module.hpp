@@ -43,7 +43,7 @@ class BlockModule final : public sc_core::sc_module {
   Block& block() const { return *block_; }
   // For Core::attach, once elaboration has ended: the memory link behind `socket`, and its range.
   MemoryTarget& link() { return direct_link_; }
-  AddressRange addresses() const { return window_.addresses; }
+  AddressRange addresses() const;
   // Until elaboration ends.
   ModuleConfig& config() { return config_; }
   // The link behind the socket `memory`.

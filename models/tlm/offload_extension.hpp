@@ -17,11 +17,17 @@ struct CopyableExtension : tlm::tlm_extension<Self> {
   void copy_from(const tlm::tlm_extension_base& other) override {
     static_cast<Self&>(*this) = static_cast<const Self&>(other);
   }
+
+ private:
+  CopyableExtension() = default;
+  friend Self;
 };
 
 // One instruction, by b_transport. The target fills in the response, and adds the time up to the
 // result to the delay. An initiator goes by that time, not by `response.cycles`.
 struct OffloadExtension final : CopyableExtension<OffloadExtension> {
+  OffloadExtension() = default;
+
   OffloadRequest request;
   OffloadResponse response;
 };
@@ -29,6 +35,8 @@ struct OffloadExtension final : CopyableExtension<OffloadExtension> {
 // A request for the fast path, by get_direct_mem_ptr. It holds until invalidate_direct_mem_ptr. A
 // target may ignore it, and is then offered every instruction by b_transport.
 struct DirectOffloadExtension final : CopyableExtension<DirectOffloadExtension> {
+  DirectOffloadExtension() = default;
+
   sc_core::sc_time clock_period;    // The initiator's.
   OffloadTarget* target = nullptr;  // It tells which instructions to offer.
   bool may_call = false;            // Whether its `offload` may stand in for b_transport.

@@ -101,7 +101,7 @@ TEST_CASE("A miss pays a slow memory for each word of its line, and a hit pays n
          {Manners{.latency_ns = 25, .dmi = Dmi::Whole}, {25, Timing::Waits, Dmi::None, true}}) {
       systems.emplace_back(implementation, manners, [](Cached& it) {
         it.cpu.read(0);
-        CHECK(it.cpu.now() == ns(10 * (1 + 32 + 3 * kLine / 4)));
+        CHECK(it.cpu.now() == ns(10 * (1 + 32 + 3 * 16)));
         const sc_core::sc_time start = it.cpu.now();
         it.cpu.read(4);
         CHECK(it.cpu.now() - start == ns(10));

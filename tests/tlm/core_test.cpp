@@ -41,7 +41,7 @@ struct Board {
   }
 
   BlockModule& add(std::string_view block, Implementation implementation,
-                   ModuleConfig config = {}) {
+                   const ModuleConfig& config = {}) {
     BlockModule& module = modules.emplace_back(sc_core::sc_gen_unique_name("block"),
                                                make_block(block, implementation), config);
     core.offload_socket.bind(module.offload);

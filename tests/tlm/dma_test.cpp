@@ -162,6 +162,7 @@ TEST_CASE("A block, a setting or a module that makes no sense is refused by name
   CHECK_THROWS_WITH(make_model("csram", {{"bytes", 1}}), contains("'bytes'; valid: size"));
   CHECK_THROWS_WITH(make_model("csram", {{"size", 3000}}), contains("not a power of two"));
   BlockModule module("sorter", make_model("mckeycutter"));
+  CHECK_THROWS_WITH(module.addresses(), contains("start_of_simulation"));
   Memory memory({});
   module.memory.bind(memory.socket);
   Initiator cpu([] {});
