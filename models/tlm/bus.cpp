@@ -1,11 +1,10 @@
 #include "models/tlm/bus.hpp"
 
-#include <utility>
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "models/tlm/dmi_cache.hpp"
 #include "models/tlm/payload.hpp"

@@ -158,6 +158,7 @@ TEST_CASE("The cache lets go of a revoked DMI pointer") {
                              it.memory.manners.dmi = afterwards;
                              it.memory.socket->invalidate_direct_mem_ptr(0x100, 0x100);
                              it.cpu.write(0x100, 2);
+                             it.cpu.read(0x840);  // A miss, which asks for DMI again.
                              it.module.block().memory_target()->write_back();
                              CHECK(it.memory.words[0x40] == 2);
                              CHECK(revoked[0x40] != 2);
