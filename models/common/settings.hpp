@@ -8,7 +8,10 @@
 
 namespace pqvp {
 
-enum class Unit { Count, Bytes, Hertz, Cycles, Flag, Choice, Isa };
+enum class Unit { Count, Bytes, Hertz, Cycles, Flag, Choice, Isa, Address };
+
+// The value of a setting that has none.
+inline constexpr u64 kUnset = ~u64{0};
 
 // One key of a platform file. A flag is 0 or 1, a choice is an index into `choices`, and an ISA has
 // a bit for each of the `choices` that it adds to RV32IMAC.
@@ -21,6 +24,7 @@ struct SettingSpec {
   std::string help;
   std::vector<std::string> choices;
   bool power_of_two = false;
+  std::string unset_word;  // How kUnset is written, such as "never", if the setting takes it.
 };
 
 // The values of one block's keys.

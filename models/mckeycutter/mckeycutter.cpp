@@ -13,7 +13,7 @@ constexpr u32 kErrorBits = MCKEYCUTTER_STATUS_ERROR | 0xf << MCKEYCUTTER_STATUS_
 constexpr AddressRange kAddresses{MCKEYCUTTER_BASE, MCKEYCUTTER_BYTES};
 
 std::vector<AddressWindow> windows(const Settings& /*settings*/) {
-  return {{kAddresses, fmt::format("Mckeycutter, interrupt {}", MCKEYCUTTER_INTERRUPT)}};
+  return {{kAddresses, "Mckeycutter"}};
 }
 
 // The state is the registers that follow COMMAND.

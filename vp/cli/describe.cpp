@@ -24,7 +24,7 @@ void describe_platform(const PlatformConfig& config, Console& console) {
                                    config.description.empty() ? "" : ": ",
                                    printable(config.description), describe_memory_map(config)));
   for (const Section& section : config.sections()) {
-    console.write_output(fmt::format("\n{}: {}{}\n", section.name, section.summary,
+    console.write_output(fmt::format("\n{}: {}{}\n", section.name, section.type->summary,
                                      section.enabled() ? "" : " (not on this platform)"));
     for (const SettingSpec& spec : section.specs) {
       console.write_output(fmt::format("  {}.{} = {}\n      {} [{}: {}]\n", section.name, spec.key,

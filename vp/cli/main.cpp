@@ -4,6 +4,7 @@
 #include "models/common/errors.hpp"
 #include "vp/cli/commands.hpp"
 #include "vp/cli/signals.hpp"
+#include "vp/config/platform_checks.hpp"
 #include "vp/config/platform_file.hpp"
 #include "vp/files/streams.hpp"
 #include "vp/report/ending.hpp"
@@ -27,6 +28,7 @@ int dispatch(const Options& options, Console& console) {
   }
   PlatformConfig config = load_platform(options.platform);
   config.override_with(options.assignments);
+  check_platform(config);
   for (const std::string& remark : config.remarks) console.warn(remark);
   if (options.command == Options::Command::Run) return run_firmware(options, config, console);
   describe_platform(config, console);

@@ -14,6 +14,10 @@ namespace {
 
 bool is_block(const Section& section) { return section.block != nullptr || section.name == "core"; }
 
+std::filesystem::path bundled_plugin(const Section& section) {
+  return find_plugin(section.type->name, Bundle::plugins().folder());
+}
+
 void choose_named(const std::string& request, Implementation implementation,
                   const PlatformConfig& config, Choices& choices) {
   const std::size_t equals = request.find('=');
@@ -33,7 +37,7 @@ void choose_named(const std::string& request, Implementation implementation,
     throw InputError(section.name + " is under both --rtl and --lockstep; choose one");
   }
   choice = {implementation, equals == std::string::npos
-                                ? find_plugin(section.name, Bundle::plugins().folder())
+                                ? bundled_plugin(section)
                                 : std::filesystem::current_path() / request.substr(equals + 1)};
 }
 
@@ -102,8 +106,7 @@ Choices choose_implementations(const PlatformConfig& config, const Options& opti
   }
   for (const Section& section : config.sections()) {
     if (!is_block(section) || !section.enabled()) continue;
-    choices.try_emplace(section.name,
-                        Choice{for_all, find_plugin(section.name, Bundle::plugins().folder())});
+    choices.try_emplace(section.name, Choice{for_all, bundled_plugin(section)});
   }
   require_sense(choices, config, options);
   return choices;

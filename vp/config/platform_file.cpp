@@ -13,20 +13,42 @@
 namespace pqvp {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr i64 kFormat = 1;
+constexpr std::size_t kMaxBases = 16;
 constexpr u64 kMaxFileBytes = 1 << 20;
 // The parser recurses once for each part of a dotted key.
 constexpr std::ptrdiff_t kMaxDotsInLine = 1000;
 
-void apply_file(const std::filesystem::path& path, PlatformConfig& config) {
-  config.files.push_back(path);
-  apply_platform_text(read_input_file(path, "platform file", kMaxFileBytes), path, config);
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code missing;
+  return fs::equivalent(one, other, missing);
+}
+
+std::string read_platform_file(const fs::path& path) {
+  return read_input_file(path, "platform file", kMaxFileBytes);
+}
+
+// Where the paths in a file start from. That of a symbolic link is its target's.
+fs::path folder_of(const fs::path& file) {
+  std::error_code error;
+  return (fs::is_symlink(file, error) ? fs::canonical(file, error) : file).parent_path();
+}
+
+// In the order in which the file has them.
+std::vector<std::pair<std::string_view, const toml::node*>> entries_of(const toml::table& table) {
+  std::vector<std::pair<std::string_view, const toml::node*>> entries;
+  for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
+  std::ranges::stable_sort(entries, {},
+                           [](const auto& entry) { return entry.second->source().begin.line; });
+  return entries;
 }
 
 class PlatformReader {
  public:
-  PlatformReader(const std::filesystem::path& path, PlatformConfig& config)
-      : file_(printable(path.string())), config_(config) {}
+  PlatformReader(const fs::path& path, PlatformConfig& config)
+      : path_(path), file_(printable(path.string())), config_(config) {}
 
   void read(std::string bytes) {
     const toml::table document = parse(std::move(bytes));
@@ -36,13 +58,13 @@ class PlatformReader {
     if (const toml::node* format = document.get("format")) check_format(*format);
     if (const toml::node* base = document.get("base")) apply_base(*base);
     config_.description.clear();
-    for (const auto& [key, node] : document) {
+    for (const auto& [key, node] : entries_of(document)) {
       if (key == "description") {
-        config_.description = text_of(node);
-      } else if (const toml::table* table = node.as_table()) {
-        read_section(key.str(), *table);
+        config_.description = text_of(*node);
+      } else if (const toml::table* table = node->as_table()) {
+        read_section(key, *table);
       } else if (key != "format" && key != "base") {
-        refuse_stray_key(key.str(), node);
+        refuse_stray_key(key, *node);
       }
     }
   }
@@ -89,24 +111,53 @@ class PlatformReader {
   }
 
   void apply_base(const toml::node& node) {
-    const std::string base = lower_case(text_of(node));
-    const std::vector<std::string> bundled = Bundle::platforms().names();
-    if (std::ranges::find(bundled, base) == bundled.end()) {
-      refuse(node, fmt::format("base '{}' is not a bundled platform; {}", printable(base),
-                               suggest(base, bundled)));
+    const fs::path base = find_base(node);
+    refuse_loop(base, node);
+    if (config_.files.size() > kMaxBases) {
+      refuse(node,
+             fmt::format("the chain of bases is longer than {} files; merge some", kMaxBases));
     }
-    apply_file(Bundle::platforms().path_of(base), config_);
+    std::string bytes;
+    try {
+      bytes = read_platform_file(base);
+    } catch (const InputError& error) {
+      refuse(node, fmt::format("base: {}", error.what()));
+    }
+    apply_platform_text(std::move(bytes), base, config_);
+  }
+
+  fs::path find_base(const toml::node& node) const {
+    const std::string base = text_of(node);
+    const std::vector<std::string> bundled = Bundle::platforms().names();
+    if (std::ranges::find(bundled, lower_case(base)) != bundled.end()) {
+      return Bundle::platforms().path_of(base);
+    }
+    fs::path path = folder_of(path_) / base;
+    std::error_code missing;
+    if (base.find_first_of("/.") == std::string::npos && !fs::is_regular_file(path, missing)) {
+      refuse(node, fmt::format("base '{}' is not a bundled platform or a file; {}", printable(base),
+                               suggest(lower_case(base), bundled)));
+    }
+    return path;
+  }
+
+  void refuse_loop(const fs::path& base, const toml::node& node) const {
+    std::string loop;
+    for (const fs::path& file : config_.files) {
+      if (!loop.empty() || is_same_file(file, base)) loop += printable(file.string()) + " -> ";
+    }
+    if (loop.empty()) return;
+    refuse(node, fmt::format("the bases form a loop: {}{}; remove one of them", loop,
+                             printable(base.string())));
   }
 
   void read_section(std::string_view name, const toml::table& table) {
-    bool is_block = false;
-    try {
-      is_block = config_.section(name).block != nullptr;
-    } catch (const InputError& error) {
-      refuse(table, error.what());
+    if (const toml::node* type = table.get("type")) {
+      config_.declare(name, text_of(*type), place(type->source()));
     }
-    if (is_block) config_.set(name, "enabled", "true", file_);
+    config_.include(name, place(table.source()));
     for (const auto& [key, node] : table) {
+      if (key == "type") continue;
       const std::string origin =
           fmt::format("{}: {}.{}", place(node.source()), name, printable(key.str()));
       config_.set(name, key.str(), text_of(node), origin);
@@ -124,21 +175,26 @@ class PlatformReader {
                              suggest(key, {"format", "base", "description"})));
   }
 
+  fs::path path_;
   std::string file_;
   PlatformConfig& config_;
 };
 
 }  // namespace
 
-void apply_platform_text(std::string bytes, const std::filesystem::path& path,
-                         PlatformConfig& config) {
+void apply_platform_text(std::string bytes, const fs::path& path, PlatformConfig& config) {
+  config.files.push_back(path);
+  if (is_same_file(path, Bundle::platforms().path_of(path.stem().string()))) {
+    config.bundled.push_back(path.stem());
+  }
   PlatformReader(path, config).read(std::move(bytes));
 }
 
 PlatformConfig load_platform(const std::string& name) {
   PlatformConfig config;
   config.name = name;
-  apply_file(Bundle::platforms().resolve(name, "platform"), config);
+  const fs::path path = Bundle::platforms().resolve(name, "platform");
+  apply_platform_text(read_platform_file(path), path, config);
   return config;
 }
 

@@ -88,7 +88,8 @@ ParsedValue parse_quantity(const SettingSpec& spec, std::string_view text) {
       return known.unit == spec.unit && lower_case(known.spelling) == rest;
     });
     if (suffix == std::end(kSuffixes)) {
-      refuse(text, "has an unknown unit; write it like " + format_value(spec, spec.initial));
+      const u64 example = spec.initial == kUnset ? spec.max : spec.initial;
+      refuse(text, "has an unknown unit; write it like " + format_value(spec, example));
     }
     value *= suffix->factor;
     if (!suffix->meant.empty()) {
@@ -130,6 +131,7 @@ ParsedValue parse_isa(const SettingSpec& spec, std::string_view text) {
 ParsedValue parse_value(const SettingSpec& spec, std::string_view text) {
   text = trim(text);
   const std::string word = lower_case(text);
+  if (!word.empty() && word == spec.unset_word) return {kUnset};
   if (spec.unit == Unit::Flag) {
     if (word == "true" || word == "yes" || word == "on" || word == "1") return {1};
     if (word == "false" || word == "no" || word == "off" || word == "0") return {0};
@@ -143,6 +145,8 @@ ParsedValue parse_value(const SettingSpec& spec, std::string_view text) {
 }
 
 std::string format_value(const SettingSpec& spec, u64 value) {
+  if (value == kUnset) return spec.unset_word.empty() ? "none" : spec.unset_word;
+  if (spec.unit == Unit::Address) return fmt::format("{:#010x}", value);
   if (spec.unit == Unit::Flag) return value != 0 ? "true" : "false";
   if (spec.unit == Unit::Choice) return spec.choices.at(value);
   if (spec.unit == Unit::Isa) {
@@ -166,13 +170,14 @@ std::string format_range(const SettingSpec& spec) {
   if (spec.unit == Unit::Isa) {
     return fmt::format("{} with any of _{}", kBaseIsa, fmt::join(spec.choices, " _"));
   }
-  return fmt::format("{} to {}{}", format_value(spec, spec.min), format_value(spec, spec.max),
-                     spec.power_of_two ? ", a power of two" : "");
+  return fmt::format("{} to {}{}{}", format_value(spec, spec.min), format_value(spec, spec.max),
+                     spec.power_of_two ? ", a power of two" : "",
+                     spec.unset_word.empty() ? "" : ", or " + spec.unset_word);
 }
 
 std::string_view unit_name(Unit unit) {
   constexpr std::string_view kNames[] = {"count", "bytes", "hertz", "cycles",
-                                         "flag",  "name",  "ISA"};
+                                         "flag",  "name",  "ISA",   "address"};
   return kNames[static_cast<std::size_t>(unit)];
 }
 

@@ -23,6 +23,7 @@ Json settings_of(const PlatformConfig& config) {
       Json& entry = settings[section.name][spec.key] = value;
       if (spec.unit == Unit::Flag) entry = value != 0;
       if (spec.unit == Unit::Choice || spec.unit == Unit::Isa) entry = format_value(spec, value);
+      if (value == kUnset) entry = format_value(spec, value);
     }
   }
   return settings;

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/common/block_type.hpp"
+
+namespace pqvp {
+
+inline constexpr std::string_view kMemoryType = "memory";
+inline constexpr std::string_view kRamName = "ram";
+
+// What the `type` of a table in a platform file can be.
+struct InstanceType {
+  // A fixed type has exactly one table, under its own name.
+  enum class Kind { Fixed, Memory, Device, Block };
+
+  std::string name;
+  Kind kind = Kind::Fixed;
+  std::string summary;
+  std::vector<SettingSpec> specs;  // With the defaults of the first instance.
+  std::string why_only_one;        // Empty if a platform can have several.
+  u32 size = 0;                    // Of the addresses of a device or a mapped block.
+  const BlockType* block = nullptr;
+
+  // The name of the instance that every platform has a table for, enabled or not.
+  std::string_view first_name() const { return kind == Kind::Memory ? kRamName : name; }
+  // Any further instance has no interrupt by default, and a memory no address or size.
+  std::vector<SettingSpec> specs_for(std::string_view instance) const;
+};
+
+const std::vector<InstanceType>& instance_types();
+// Throws InputError for an unknown name.
+const InstanceType& instance_type_named(std::string_view name);
+
+}  // namespace pqvp
