@@ -52,6 +52,9 @@ struct BlockType {
   std::function<std::unique_ptr<leaks::BlockRules>(const leaks::Context&)> make_leak_rules;
   // For a job in its own time. The cycles of an instruction or an access must be equal.
   CycleTolerance job_tolerance;
+  // Whether the instructions that `disassemble` knows never load or store, so that they cannot get
+  // round the PMP.
+  bool leaves_memory_alone = false;
 
   // The default settings, with these changes. Throws InputError for one that it does not take.
   Settings settings_with(const Settings& changes) const;

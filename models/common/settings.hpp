@@ -13,8 +13,8 @@ enum class Unit { Count, Bytes, Hertz, Cycles, Flag, Choice, Isa, Address };
 // The value of a setting that has none.
 inline constexpr u64 kUnset = ~u64{0};
 
-// One key of a platform file. A flag is 0 or 1, a choice is an index into `choices`, and an ISA has
-// a bit for each of the `choices` that it adds to RV32IMAC.
+// One key of a platform file. A flag is 0 or 1, a choice is an index into `choices`, and an ISA is
+// how it differs from RV32IMAC, with a low bit for each of the `choices` that it adds.
 struct SettingSpec {
   std::string key;
   Unit unit = Unit::Count;

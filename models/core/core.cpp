@@ -35,7 +35,7 @@ Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
     : sc_module(name),
       config_(config),
       clock_{config.clock_period},
-      hart_(*this, config.timing, config.reset_pc, config.extensions),
+      hart_(*this, config.timing, config.reset_pc, config.extensions, config.protection),
       engine_(std::make_unique<Engine>(hart_, config.engine)),
       executor_(engine_.get()) {
   // Simulated time must not wrap round.

@@ -24,7 +24,7 @@ struct CoreConfig {
   TimingModel timing = TimingModel::Cv32e40p;
   sc_core::sc_time clock_period{10, sc_core::SC_NS};
   u32 reset_pc = 0x80000000;
-  u8 extensions = 0;
+  Extensions extensions = 0;
   EngineOptions engine;
   u64 quantum = 100'000;  // The most cycles that the core runs ahead of the kernel.
   u64 max_cycles = kNever;
@@ -34,9 +34,10 @@ struct CoreConfig {
   // Fetches by b_transport where there is no DMI, and so pays the memory's delay. Otherwise that is
   // left for memories without debug transport, and all others give their code for free.
   bool times_all_fetches = false;
+  Protection protection;
 };
 
-// The loosely-timed RV32IMAC core. It runs ahead of the kernel, but by default never past the
+// The loosely-timed RV32 core. It runs ahead of the kernel, but by default never past the
 // kernel's next event, so an interrupt lands on the same instruction whatever the quantum.
 class Core final : public sc_core::sc_module, private HartPort {
  public:

@@ -65,7 +65,8 @@ BlockType block_type() {
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .operands_read = operands_read,
-          .make_leak_rules = make_leak_rules};
+          .make_leak_rules = make_leak_rules,
+          .leaves_memory_alone = true};
 }
 
 Model::Model(const Settings& settings)

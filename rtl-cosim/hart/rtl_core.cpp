@@ -41,7 +41,7 @@ RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_
   }
   if (rtl_.has_port("time_i")) time_ = &rtl_.input<u64>("time_i");
   if (rtl_.has_port("sleep_o")) sleeps_ = &rtl_.output<u8, 1>("sleep_o");
-  if (rtl_.has_port("isa_i")) rtl_.input<u8, 5>("isa_i") = hart.extensions();
+  if (rtl_.has_port("isa_i")) rtl_.input<u8, 5>("isa_i") = hart.extensions() & core::kAllExtensions;
   if (rtl_.has_port("boot_addr_i")) {
     rtl_.input<u32>("boot_addr_i") = hart.state().pc;
   } else if (hart.state().pc != kDefaultBoot) {

@@ -7,15 +7,13 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
-#include <sstream>
 
 #include "models/common/errors.hpp"
+#include "vp/config/isa_string.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {
-
-constexpr std::string_view kBaseIsa = "rv32imac";
 
 struct Suffix {
   Unit unit;
@@ -107,25 +105,6 @@ ParsedValue parse_quantity(const SettingSpec& spec, std::string_view text) {
   return parsed;
 }
 
-ParsedValue parse_isa(const SettingSpec& spec, std::string_view text) {
-  std::istringstream parts(lower_case(text));
-  std::string part;
-  if (!std::getline(parts, part, '_') || part != kBaseIsa) {
-    refuse(text,
-           fmt::format("must start with {0}, which is always there, as in {0}_zbb_zbc", kBaseIsa));
-  }
-  ParsedValue parsed;
-  while (std::getline(parts, part, '_')) {
-    if (part == "zicsr" || part == "zifencei" || part == "zicntr") continue;
-    const auto extension = std::ranges::find(spec.choices, part);
-    if (extension == spec.choices.end()) {
-      refuse(part, "is not an extension of this core; " + suggest(part, spec.choices));
-    }
-    parsed.value |= u64{1} << (extension - spec.choices.begin());
-  }
-  return parsed;
-}
-
 }  // namespace
 
 ParsedValue parse_value(const SettingSpec& spec, std::string_view text) {
@@ -137,7 +116,7 @@ ParsedValue parse_value(const SettingSpec& spec, std::string_view text) {
     if (word == "false" || word == "no" || word == "off" || word == "0") return {0};
     refuse(text, "is neither true nor false");
   }
-  if (spec.unit == Unit::Isa) return parse_isa(spec, text);
+  if (spec.unit == Unit::Isa) return {parse_isa(text).as_setting()};
   if (spec.unit != Unit::Choice) return parse_quantity(spec, text);
   const auto choice = std::ranges::find(spec.choices, word);
   if (choice == spec.choices.end()) refuse(text, "is not known; " + suggest(text, spec.choices));
@@ -149,13 +128,7 @@ std::string format_value(const SettingSpec& spec, u64 value) {
   if (spec.unit == Unit::Address) return fmt::format("{:#010x}", value);
   if (spec.unit == Unit::Flag) return value != 0 ? "true" : "false";
   if (spec.unit == Unit::Choice) return spec.choices.at(value);
-  if (spec.unit == Unit::Isa) {
-    std::string isa(kBaseIsa);
-    for (std::size_t bit = 0; bit < spec.choices.size(); ++bit) {
-      if ((value >> bit & 1) != 0) isa += "_" + spec.choices[bit];
-    }
-    return isa;
-  }
+  if (spec.unit == Unit::Isa) return format_isa(Isa::from_setting(value));
   for (const Suffix& suffix : kSuffixes) {
     if (suffix.unit == spec.unit && spec.unit != Unit::Cycles && value % suffix.factor == 0) {
       return fmt::format("{} {}", value / suffix.factor, suffix.spelling);
@@ -168,7 +141,7 @@ std::string format_range(const SettingSpec& spec) {
   if (spec.unit == Unit::Flag) return "true or false";
   if (spec.unit == Unit::Choice) return fmt::format("{}", fmt::join(spec.choices, " or "));
   if (spec.unit == Unit::Isa) {
-    return fmt::format("{} with any of _{}", kBaseIsa, fmt::join(spec.choices, " _"));
+    return fmt::format("rv32i with any of m a c _{}", fmt::join(spec.choices, " _"));
   }
   return fmt::format("{} to {}{}{}", format_value(spec, spec.min), format_value(spec, spec.max),
                      spec.power_of_two ? ", a power of two" : "",

@@ -100,7 +100,8 @@ void ElfImage::read_sections() {
     }
     if (header.sh_type == kRiscvAttributes && header.sh_offset < bytes_.size()) {
       const auto attributes = std::string_view(bytes_).substr(header.sh_offset, header.sh_size);
-      allows_floating_point_ = attributes.find("_f2p") != std::string_view::npos;
+      const auto isa = attributes.substr(std::min(attributes.find("rv32"), attributes.size()));
+      architecture_ = isa.substr(0, isa.find('\0'));
     }
     if (header.sh_type != SHT_SYMTAB) continue;
     Elf_Data* table = elf_getdata(section, nullptr);

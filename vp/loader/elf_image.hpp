@@ -53,7 +53,8 @@ class ElfImage {
   u32 entry() const { return entry_; }
   const std::vector<Segment>& segments() const { return segments_; }
   std::string sha256() const;
-  bool allows_floating_point() const { return allows_floating_point_; }
+  // The ISA string that it was built for, or empty if it does not say.
+  const std::string& architecture() const { return architecture_; }
 
   std::optional<u32> symbol_address(std::string_view symbol) const;
   const LoadedSection* section(std::string_view section_name) const;
@@ -81,7 +82,7 @@ class ElfImage {
   std::string name_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
   u32 entry_ = 0;
-  bool allows_floating_point_ = false;
+  std::string architecture_;
   std::vector<Segment> segments_;
   std::vector<LoadedSection> sections_;
   std::vector<Symbol> symbols_;

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "models/common/errors.hpp"
+#include "vp/config/isa_string.hpp"
 #include "vp/config/memory_map.hpp"
 #include "vp/loader/fit.hpp"
 #include "vp/loader/source_lines.hpp"
+#include "vp/platform/isa_fit.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
@@ -21,11 +23,19 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
   return {.timing = static_cast<core::TimingModel>(config.value("core", "timing")),
           .clock_period = clock_period(config),
           .reset_pc = entry,
-          .extensions = static_cast<u8>(config.value("core", "isa")),
+          .extensions = Isa::from_setting(config.value("core", "isa")).extensions,
           .engine = {options.translate,
                      static_cast<u32>(config.value("simulation", "translate_after"))},
           .quantum = config.value("simulation", "quantum"),
-          .max_cycles = options.max_cycles.value_or(kNever)};
+          .max_cycles = options.max_cycles.value_or(kNever),
+          .protection = {static_cast<u8>(config.value("core", "pmp_regions")),
+                         config.value("core", "user_mode") != 0}};
+}
+
+bool leaves_memory_alone(u32 instruction) {
+  return std::ranges::any_of(block_types(), [instruction](const BlockType& type) {
+    return type.leaves_memory_alone && type.disassemble(instruction);
+  });
 }
 
 }  // namespace
@@ -44,11 +54,9 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
       ram_("ram", ram_addresses_.size),
       host_(core_, bus_, options, image, console, files) {
   require_fit(image, config);
-  if (image.allows_floating_point()) {
-    console.warn(image.name() +
-                 " was built for a core with an FPU; here its floating-point instructions "
-                 "are illegal or belong to the cache, so use -march=rv32imac");
-  }
+  for (const std::string& text : isa_warnings(config, image, blocks_.vector_unit()))
+    console.warn(text);
+  core_.hart().offload_leaves_memory_alone = leaves_memory_alone;
   core_.socket.bind(bus_.initiators);
   core_.timed_interrupts = [this] {
     const bool is_working = std::ranges::any_of(blocks_.all(), &Block::busy, &BlockInstance::block);

@@ -6,6 +6,7 @@
 #include "models/common/vector_encoding.hpp"
 #include "vp/config/memory_map.hpp"
 #include "vp/loader/source_lines.hpp"
+#include "vp/report/core_refusals.hpp"
 
 namespace pqvp {
 namespace {
@@ -24,6 +25,7 @@ std::string name_of(const Trap& trap) {
   const std::string address = fmt::format("at address {:#010x}", trap.value);
   switch (trap.cause) {
     case Cause::Unknown: break;
+    case Cause::FetchMisaligned: return "misaligned instruction " + address;
     case Cause::FetchFault: return "instruction access fault " + address;
     case Cause::IllegalInstruction: return fmt::format("illegal instruction {:#010x}", trap.value);
     case Cause::Breakpoint: return "breakpoint";
@@ -31,6 +33,7 @@ std::string name_of(const Trap& trap) {
     case Cause::LoadFault: return "load access fault " + address;
     case Cause::StoreMisaligned: return "misaligned atomic store " + address;
     case Cause::StoreFault: return "store access fault " + address;
+    case Cause::UserEnvironmentCall: return "environment call from user mode";
     case Cause::EnvironmentCall: return "environment call";
     case Cause::SoftwareInterrupt: return "software interrupt";
     case Cause::TimerInterrupt: return "timer interrupt";
@@ -104,8 +107,11 @@ class Explainer {
   }
 
   std::string likely_cause(const Trap& trap) const {
+    std::string refusal = refusal_by_core(trap, instruction_at(trap.pc), platform_.hart(),
+                                          Isa::from_setting(config_.value("core", "isa")));
+    if (!refusal.empty()) return refusal;
     if (trap.cause == Cause::IllegalInstruction) return owner_of(trap.value);
-    const bool is_data = trap.cause == Cause::LoadFault || trap.cause == Cause::StoreFault;
+    const bool is_data = is_data_fault(trap.cause);
     if (!is_data && trap.cause != Cause::FetchFault) return "";
     const u32 sp = state_.x[kSp];
     if (trap.value < kNullPage) return "This looks like a null pointer.";
@@ -131,22 +137,7 @@ class Explainer {
     return fmt::format("{} refused the access{}.", type.name, reason.empty() ? "" : ": " + reason);
   }
 
-  std::string refusal_of_csr(const core::Instruction& in) const {
-    const std::string name = core::csr_name(in.imm);
-    const bool exists = platform_.hart().csrs().read(in.imm, 0).has_value();
-    if (exists && writes_csr(in) && core::is_read_only_csr(in.imm)) {
-      return fmt::format("The CSR {} is read-only.", name);
-    }
-    return fmt::format("This core has no CSR {}.", name);
-  }
-
   std::string owner_of(u32 instruction) const {
-    const core::Instruction in = core::decode(instruction);
-    if (in.kind() == core::Kind::Csr) return refusal_of_csr(in);
-    if (const u8 extensions = in.row().extensions; extensions != 0) {
-      return fmt::format("It needs {0}; use --set core.isa=rv32imac_{0}.",
-                         core::kExtensionNames[std::countr_zero(extensions)]);
-    }
     for (const BlockType& type : block_types()) {
       if (!type.disassemble || !type.disassemble(instruction)) continue;
       if (const Block* block = platform_.blocks().find(type.name)) {

@@ -44,6 +44,7 @@ u32 call_memory(u32 address, u32 stored, Context& context) {
 inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
   const OffloadSite& site = *context.engine.site;
   if (site.is_vector && *context.vector_status != VectorStatus::Dirty) return kNeedsSlowPath;
+  if (site.reaches_memory && context.csrs->is_confined()) return kNeedsSlowPath;
   context.hart.pc = site.pc;  // So that a block's warning names this instruction.
   try {
     const OffloadResponse response =

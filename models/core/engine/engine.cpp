@@ -31,7 +31,7 @@ void Engine::run(u64 pause_at) {
     if (hart_.attend()) continue;
     drop_stale_code();
     Superblock* block = hart_.steps_singly() ? nullptr : find_or_build();
-    if (block == nullptr) {
+    if (block == nullptr || !may_execute(*block, context_)) {
       hart_.step();
     } else if (block->is_slow) {
       hart_.execute(block->steps.front().in);
@@ -79,7 +79,7 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
     if (exit.next == nullptr || exit.next->entry().pc != context_.hart.pc)
       exit.next = find_or_build();
     block = exit.next;
-    if (block == nullptr || block->is_slow || stale_ ||
+    if (block == nullptr || block->is_slow || stale_ || !may_execute(*block, context_) ||
         context_.engine.budget < block->expected.cycles) {
       break;
     }

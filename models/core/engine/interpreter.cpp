@@ -131,6 +131,12 @@ u32 jump_indirect(const Op* op, Context& context) {
   return leave(op, kTaken);
 }
 
+// Without compressed instructions, a jump to a half word traps.
+u32 jump_to_word(const Op* op, Context& context) {
+  const u32 target = context.hart.x[op->rs1] + op->imm;
+  return (target & 2) != 0 ? leave(op, kSlow) : jump_indirect<4>(op, context);
+}
+
 u32 follow_return(const Op* op, Context& context) {
   if (context.hart.x[op->rs1] != op->imm) return leave(op, kSlow);
   if (context.profiler != nullptr) profile_jump(op, context, op->imm);
@@ -144,12 +150,19 @@ constexpr auto kHandlers = []<std::size_t... Index>(std::index_sequence<Index...
   return std::array{&run < Index, IsCached && kRows[Index].kind >= Kind::Load > ...};
 }(std::make_index_sequence<kRowCount>{});
 
-// Keeps the test for guarded loads out of the usual handlers.
-u32 guarded_load(const Op* op, Context& context) {
-  if (context.guards.loads.overlaps(context.hart.x[op->rs1] + op->imm, 4)) return leave(op, kSlow);
+// Keeps the tests for guarded loads and for the PMP out of the usual handlers.
+template <Access kAccess>
+u32 checked_access(const Op* op, Context& context) {
+  const Superblock::Step& step = context.engine.interpreted->steps[op->position];
+  const u32 address = context.hart.x[op->rs1] + op->imm;
+  if (kAccess == Access::Read && context.guards.loads.overlaps(address, 4)) return leave(op, kSlow);
+  if (context.pmp != nullptr && !context.pmp->permits(kAccess, address, access_size(step.in.row()),
+                                                      Pmp::grant_index(step.before.pc))) {
+    return leave(op, kSlow);
+  }
   const auto& handlers =
       context.windows.ram().permissions != nullptr ? kHandlers<true> : kHandlers<false>;
-  return handlers[context.engine.interpreted->steps[op->position].in.index](op, context);
+  return handlers[step.in.index](op, context);
 }
 
 }  // namespace
@@ -167,10 +180,16 @@ void prepare_for_interpreter(Superblock& block, const Context& context) {
           in.rs1,
           in.rs2,
           position};
-    if (in.kind() == Kind::Load && context.guards.loads.size != 0) op.handler = guarded_load;
+    if (in.kind() == Kind::Load && (context.guards.loads.size != 0 || context.pmp != nullptr)) {
+      op.handler = checked_access<Access::Read>;
+    }
+    if (in.kind() == Kind::Store && context.pmp != nullptr)
+      op.handler = checked_access<Access::Write>;
     if (in.kind() == Kind::Auipc) op.imm += step.before.pc;
     if (in.kind() == Kind::Jal) op.imm = step.before.pc + in.length;
     if (in.kind() == Kind::Jalr) op.handler = in.length == 2 ? jump_indirect<2> : jump_indirect<4>;
+    if (in.kind() == Kind::Jalr && (context.csrs->extensions() & kNoC) != 0)
+      op.handler = jump_to_word;
     if (block.is_followed_return(position)) {
       op.handler = follow_return;
       op.imm = block.before(position + 1).pc;
@@ -203,7 +222,8 @@ Departure interpret(Superblock* block, Context& context, u32 hot_after) {
     block = exit.next;
     if (exit.kind == Exit::Kind::Before || block == nullptr || block->is_slow ||
         (exit.kind == Exit::Kind::Indirect && block->entry().pc != context.hart.pc) ||
-        context.engine.budget < block->expected.cycles || block->runs > hot_after) {
+        context.engine.budget < block->expected.cycles || block->runs > hot_after ||
+        !is_known_executable(*block, context)) {
       return {&exit, way == kSlow};
     }
   }

@@ -12,7 +12,8 @@ bool is_for_engines(const Instruction& in, Hart& hart) {
   switch (in.kind()) {
     case Kind::AluImm: return !begins_region(in) && !ends_region(in);
     case Kind::Branch:
-    case Kind::Jal: return in.imm != 0;  // The hart notices a jump to itself.
+    case Kind::Jal:  // The hart notices a jump to itself, and traps on a misaligned one.
+      return in.imm != 0 && (in.imm & misaligned_bits(hart.extensions())) == 0;
     case Kind::Alu:
     case Kind::Divide:
     case Kind::Lui:
@@ -41,7 +42,7 @@ class Builder {
 
   std::unique_ptr<Superblock> build() {
     std::optional<Instruction> in = hart_.fetch(cursor_.pc);
-    if (!in) return nullptr;
+    if (!in || !hart_.may_fetch(cursor_.pc, in->length)) return nullptr;
     if (!may_append(*in)) {
       block_->steps.push_back({*in, cursor_});
       block_->is_slow = true;
@@ -60,7 +61,8 @@ class Builder {
 
  private:
   bool may_append(const Instruction& in) const {
-    return is_for_engines(in, hart_) && !hart_.stops().contains(cursor_.pc);
+    return is_for_engines(in, hart_) && !hart_.stops().contains(cursor_.pc) &&
+           hart_.may_fetch(cursor_.pc, in.length);
   }
 
   void add_exits_for_split_accesses() {
@@ -90,7 +92,8 @@ class Builder {
     if (!writes_rd) in.rd = 0;
     in.imm = static_cast<u32>(block_->offloads.size());
     block_->offloads.push_back(
-        {target, in.encoding, cursor_.pc, writes_rd, is_vector_instruction(in.encoding)});
+        {target, in.encoding, cursor_.pc, writes_rd, is_vector_instruction(in.encoding),
+         hart_.context().pmp != nullptr && hart_.offload_reaches_memory(in.encoding)});
   }
 
   // Returns whether the superblock goes on after `in`.
@@ -132,6 +135,18 @@ class Builder {
 }  // namespace
 
 std::unique_ptr<Superblock> build_superblock(Hart& hart) { return Builder(hart).build(); }
+
+bool check_executable(Superblock& block, const Pmp& pmp) {
+  Pmp::Span known{.end = 0};
+  for (const Superblock::Step& step : block.steps) {
+    const u32 pc = step.before.pc;
+    if (pc >= known.base && u64{pc} + step.in.length <= known.end) continue;
+    if (!pmp.may_fetch(pc, step.in.length)) return false;
+    known = pmp.span_at(pc, Privilege::Machine);  // Its bounds are the same at any level.
+  }
+  block.executable_in = pmp.view().epoch;
+  return true;
+}
 
 bool is_current(const Superblock& block, Hart& hart) {
   return std::ranges::all_of(block.steps, [&hart](const Superblock::Step& step) {

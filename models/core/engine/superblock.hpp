@@ -39,6 +39,7 @@ struct OffloadSite {
   u32 pc = 0;
   bool writes_rd = false;  // The superblock's hazards were computed from this.
   bool is_vector = false;
+  bool reaches_memory = false;  // Set only if the core has a PMP.
 };
 
 // One instruction as the interpreter runs it.
@@ -81,6 +82,7 @@ struct Superblock {
   u32 runs = 0;
   u64 entries = 0;  // Counted only while profiling.
   const void* native = nullptr;
+  u64 executable_in = 0;  // The PMP's last epoch in which all steps were found executable.
 
   const Exit& entry() const { return steps.front().before; }
   Exit& before(std::size_t position) {
@@ -106,6 +108,16 @@ struct Superblock {
 
 // Builds the superblock at the hart's program counter. Null if nothing can be fetched there.
 std::unique_ptr<Superblock> build_superblock(Hart& hart);
+
+// Whether the PMP lets the hart fetch all of the superblock. The first test is all that it takes
+// until an entry or the privilege level changes.
+inline bool is_known_executable(const Superblock& block, const Context& context) {
+  return context.pmp == nullptr || block.executable_in == context.pmp->view().epoch;
+}
+bool check_executable(Superblock& block, const Pmp& pmp);
+inline bool may_execute(Superblock& block, const Context& context) {
+  return is_known_executable(block, context) || check_executable(block, *context.pmp);
+}
 
 // Whether memory still holds the instructions that the superblock was built from.
 bool is_current(const Superblock& block, Hart& hart);

@@ -61,6 +61,8 @@ struct Context {
   PendingAnswer pending;
   const VectorStatus* vector_status = nullptr;
   Profiler* profiler = nullptr;
+  Pmp* pmp = nullptr;  // Null if the core has none.
+  const CsrFile* csrs = nullptr;
 };
 
 }  // namespace pqvp::core

@@ -1,5 +1,7 @@
 #include "models/core/hart/csr_file.hpp"
 
+#include <utility>
+
 namespace pqvp::core {
 namespace {
 
@@ -8,7 +10,10 @@ enum Csr : u16 {
   kMisa = 0x301,
   kMie = 0x304,
   kMtvec = 0x305,
+  kMcounteren = 0x306,
+  kMenvcfg = 0x30a,
   kMstatush = 0x310,
+  kMenvcfgh = 0x31a,
   kMcountinhibit = 0x320,
   kMscratch = 0x340,
   kMepc = 0x341,
@@ -24,10 +29,12 @@ enum Csr : u16 {
   kMconfigptr = 0xf15,
 };
 
-constexpr u32 kMisaRv32imac = 0x40001105;
+constexpr u32 kMisaRv32 = 1U << 30;
 constexpr u32 kMstatusMie = 1U << 3;
 constexpr u32 kMstatusMpie = 1U << 7;
-constexpr u32 kMstatusMachineMode = 3U << 11;
+constexpr u32 kMstatusMppShift = 11;
+constexpr u32 kMstatusMprv = 1U << 17;
+constexpr u32 kMstatusTw = 1U << 21;
 constexpr u32 kMstatusVsShift = 9;
 constexpr u32 kMstatusSd = 1U << 31;
 constexpr u32 kSelectableEvents = 0xfff;
@@ -57,11 +64,54 @@ constexpr bool is_event_selector(u32 number) {
 
 bool is_slow_csr(u32 number) {
   return number == kMstatus || number == kMepc || number == kMtvec || number == kMcause ||
-         number == kMcountinhibit || is_counter(number) || is_event_selector(number);
+         number == kMcountinhibit || is_counter(number) || is_event_selector(number) ||
+         Pmp::is_csr(number);
 }
 
 std::optional<u32> other_half_of(u32 number) {
   return is_counter(number) ? std::optional(number ^ kHighHalf) : std::nullopt;
+}
+
+CsrFile::CsrFile(const Totals& totals, Extensions extensions, Protection protection)
+    : totals_(totals),
+      extensions_(extensions),
+      has_user_mode_(protection.user_mode),
+      pmp_(protection.pmp_regions) {}
+
+void CsrFile::set_privilege(Privilege level) {
+  privilege_ = level == Privilege::Machine ? level : lowest_privilege();
+  if (privilege_ == Privilege::User) modifies_privilege_ = false;
+  pmp_.set_privileges(privilege_, data_privilege());
+}
+
+bool CsrFile::may_access(u32 number) const {
+  if (privilege_ == Privilege::Machine) return true;
+  return counter_bank(number) == kCycle && (mcounteren_ >> index_of(number) & 1) != 0;
+}
+
+u32 CsrFile::misa() const {
+  const auto letter = [](char name, bool is_there) { return is_there ? 1U << (name - 'A') : 0; };
+  return kMisaRv32 | letter('I', true) | letter('M', (extensions_ & kNoM) == 0) |
+         letter('A', (extensions_ & kNoA) == 0) | letter('C', (extensions_ & kNoC) == 0) |
+         letter('U', has_user_mode_);
+}
+
+u32 CsrFile::mstatus() const {
+  return static_cast<u32>(previous_privilege_) << kMstatusMppShift |
+         (global_enable_ ? kMstatusMie : 0) | (previous_enable_ ? kMstatusMpie : 0) |
+         (modifies_privilege_ ? kMstatusMprv : 0) | (traps_wfi_ ? kMstatusTw : 0) |
+         vector_fields(vector_status_);
+}
+
+void CsrFile::set_mstatus(u32 value) {
+  global_enable_ = (value & kMstatusMie) != 0;
+  previous_enable_ = (value & kMstatusMpie) != 0;
+  if (has_vector()) vector_status_ = static_cast<VectorStatus>(value >> kMstatusVsShift & 3);
+  if (!has_user_mode_) return;
+  previous_privilege_ = (value >> kMstatusMppShift & 3) == 3 ? Privilege::Machine : Privilege::User;
+  modifies_privilege_ = (value & kMstatusMprv) != 0;
+  traps_wfi_ = (value & kMstatusTw) != 0;
+  set_privilege(privilege_);
 }
 
 std::optional<u32> CsrFile::read(u32 number, u64 time) const {
@@ -70,11 +120,13 @@ std::optional<u32> CsrFile::read(u32 number, u64 time) const {
     return static_cast<u32>((number & kHighHalf) != 0 ? value >> 32 : value);
   }
   if (is_event_selector(number)) return counters_[index_of(number)].events;
+  if (Pmp::is_csr(number) && pmp_.entries() != 0) return pmp_.read(number);
   switch (number) {
-    case kMstatus:
-      return kMstatusMachineMode | (global_enable_ ? kMstatusMie : 0) |
-             (previous_enable_ ? kMstatusMpie : 0) | vector_fields(vector_status_);
-    case kMisa: return kMisaRv32imac;
+    case kMstatus: return mstatus();
+    case kMisa: return misa();
+    case kMcounteren: return has_user_mode_ ? std::optional(mcounteren_) : std::nullopt;
+    case kMenvcfg:
+    case kMenvcfgh: return has_user_mode_ ? std::optional(0U) : std::nullopt;
     case kMie: return mie_;
     case kMtvec: return mtvec_;
     case kMcountinhibit: return inhibit_;
@@ -106,19 +158,17 @@ void CsrFile::write(u32 number, u32 value) {
     set_counter(index, count);
     return;
   }
+  if (Pmp::is_csr(number)) return pmp_.write(number, value);
   switch (number) {
-    case kMstatus:
-      global_enable_ = (value & kMstatusMie) != 0;
-      previous_enable_ = (value & kMstatusMpie) != 0;
-      if (has_vector()) vector_status_ = static_cast<VectorStatus>(value >> kMstatusVsShift & 3);
-      break;
+    case kMstatus: set_mstatus(value); break;
+    case kMcounteren: mcounteren_ = value; break;
     case kMie: mie_ = value & kInterruptBits; break;
     case kMtvec:
       if ((value & 3) < 2) mtvec_ = value;  // The other modes are reserved.
       break;
     case kMcountinhibit: set_inhibit(value & ~(1U << kTimeIndex)); break;
     case kMscratch: mscratch_ = value; break;
-    case kMepc: mepc_ = value & ~1U; break;
+    case kMepc: mepc_ = value & ~misaligned_bits(extensions_); break;
     case kMcause: mcause_ = value; break;
     case kMtval: mtval_ = value; break;
     default: break;
@@ -143,11 +193,15 @@ void CsrFile::enter(const Trap& trap) {
   mtval_ = trap.value;
   previous_enable_ = global_enable_;
   global_enable_ = false;
+  if (!has_user_mode_) return;
+  previous_privilege_ = privilege_;
+  set_privilege(Privilege::Machine);
 }
 
 u32 CsrFile::leave() {
   global_enable_ = previous_enable_;
   previous_enable_ = true;
+  if (has_user_mode_) set_privilege(std::exchange(previous_privilege_, Privilege::User));
   return mepc_;
 }
 

@@ -18,11 +18,14 @@ static_assert(std::endian::native == std::endian::little, "guest memory is used 
 
 }  // namespace
 
-Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc, u8 extensions)
-    : port_(port), extensions_(extensions) {
+Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc, Extensions extensions,
+           Protection protection)
+    : csrs_(state().totals, extensions, protection), port_(port) {
   state().timing = Timing(timing);
   state().pc = reset_pc;
   context_.vector_status = &csrs_.vector_status();
+  context_.csrs = &csrs_;
+  if (protection.pmp_regions != 0) context_.pmp = &csrs_.pmp();
   state().pipeline = kRedirected;
 }
 
@@ -90,15 +93,15 @@ std::optional<Instruction> Hart::fetch(u32 pc) {
     std::memcpy(&encoding, ram.at(pc), 4);
     if (is_compressed(encoding)) encoding &= 0xffff;
     Instruction& known = decoded_[(encoding * 0x9e3779b1U >> 16) % kDecodedInstructions];
-    if (known.encoding != encoding) known = decode(encoding, extensions_);
+    if (known.encoding != encoding) known = decode(encoding, extensions());
     return known;
   }
   const std::optional<u16> low = port_.fetch(pc);
   if (!low) return std::nullopt;
-  if (is_compressed(*low)) return decode(*low);
+  if (is_compressed(*low)) return decode(*low, extensions());
   const std::optional<u16> high = port_.fetch(pc + 2);
   if (!high) return std::nullopt;
-  return decode(*low | u32{*high} << 16, extensions_);
+  return decode(*low | u32{*high} << 16, extensions());
 }
 
 // Like fetch(), but falls back on a timed fetch and counts its wait.
@@ -120,11 +123,13 @@ std::optional<Instruction> Hart::fetch_anywhere(u32 pc, u32& failed_at) {
     encoding |= u32{half.value_or(static_cast<u16>(word >> failed_at % 4 * 8))} << offset * 8;
     if (is_compressed(encoding)) break;
   }
-  return decode(encoding, extensions_);
+  return decode(encoding, extensions());
 }
 
 void Hart::step() {
   const u32 pc = state().pc;
+  const auto refuse = [&](u32 half) { charge_to(pc, [&] { raise(Cause::FetchFault, half); }); };
+  if (!may_fetch(pc, 2)) return refuse(pc);
   std::optional<Instruction> in = fetch(pc);
   if (!in) {
     charge_to(pc, [&] {
@@ -133,7 +138,7 @@ void Hart::step() {
       if (!in) raise(Cause::FetchFault, failed_at);
     });
   }
-  if (in) execute(*in);
+  if (in) may_fetch(pc, in->length) ? execute(*in) : refuse(pc + 2);
 }
 
 void Hart::perform_observed(const Instruction& in) {
@@ -176,14 +181,10 @@ void Hart::perform(const Instruction& in) {
     case Kind::Csr: return execute_csr(in);
     case Kind::Fence: return retire(in, 0);
     case Kind::FenceI: return retire(in, 0, fence_code());
-    case Kind::Ecall: return raise(Cause::EnvironmentCall, 0);
     case Kind::Ebreak: return execute_ebreak(in);
+    case Kind::Ecall:
     case Kind::Mret:
-      account(in, false);
-      state().pc = csrs_.leave();
-      reservation_.reset();
-      return trap_watch_.returned(state());
-    case Kind::Wfi: fall_asleep(); return retire(in, 0);
+    case Kind::Wfi: return execute_privileged(in);
     case Kind::LoadReserved:
     case Kind::StoreConditional:
     case Kind::Amo: return execute_atomic(in);
@@ -209,6 +210,7 @@ void Hart::retire(const Instruction& in, u32 result, u64 stall) {
 }
 
 void Hart::jump(const Instruction& in, u32 target) {
+  if ((target & misaligned_bits(extensions())) != 0) return raise(Cause::FetchMisaligned, target);
   account(in, in.kind() == Kind::Branch);
   if (in.rd != 0) state().x[in.rd] = state().pc + in.length;
   if (target == state().pc && (in.rd == 0 || in.rd != in.rs1)) {
@@ -218,7 +220,8 @@ void Hart::jump(const Instruction& in, u32 target) {
   state().pc = target;
 }
 
-bool Hart::halt_unless_handled(const Trap& trap, u32 handler) {
+bool Hart::halt_unless_handled(Trap trap, u32 handler) {
+  trap.privilege = is_data_fault(trap.cause) ? csrs_.data_privilege() : csrs_.privilege();
   u32 word = 0;
   std::optional<Halt> stuck =
       port_.fetch(handler) || port_.timed_fetch(handler, word)
@@ -281,6 +284,7 @@ u32 Hart::failed_part(u32 address, u32 size) {
 void Hart::execute_load(const Instruction& in) {
   const u32 address = state().x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
+  if (!permits(Access::Read, address, size)) return raise(Cause::LoadFault, address);
   u32 value = 0;
   const std::optional<u64> wait = transfer(Access::Read, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::LoadFault, failed_part(address, size));
@@ -291,6 +295,7 @@ void Hart::execute_load(const Instruction& in) {
 void Hart::execute_store(const Instruction& in) {
   const u32 address = state().x[in.rs1] + in.imm;
   const u32 size = access_size(in.row());
+  if (!permits(Access::Write, address, size)) return raise(Cause::StoreFault, address);
   u32 value = state().x[in.rs2];
   const std::optional<u64> wait = transfer(Access::Write, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::StoreFault, failed_part(address, size));
@@ -305,13 +310,18 @@ void Hart::execute_atomic(const Instruction& in) {
   if (address % 4 != 0) {
     return raise(only_reads ? Cause::LoadMisaligned : Cause::StoreMisaligned, address);
   }
+  const bool is_reserved = in.kind() != Kind::StoreConditional || reservation_ == address;
+  if (is_reserved && !permits(only_reads ? Access::Read : Access::Write, address, 4)) {
+    return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
+  }
 
   u32 result = 0;
   u32 stored = state().x[in.rs2];
   u64 stall = 0;
   u64 delay = request_delay(in);
   if (in.kind() == Kind::StoreConditional) {
-    if (std::exchange(reservation_, std::nullopt) != address) return retire(in, 1);
+    reservation_.reset();
+    if (!is_reserved) return retire(in, 1);
   } else {
     const std::optional<u64> wait = transfer(Access::Read, address, 4, result, delay);
     if (!wait) return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
@@ -341,7 +351,7 @@ void Hart::execute_csr(const Instruction& in) {
     state().totals.add(delay.events);
   }
   const std::optional<u32> old = csrs_.read(in.imm, port_.time());
-  if (!old || (writes && is_read_only_csr(in.imm))) {
+  if (!old || !csrs_.may_access(in.imm) || (writes && is_read_only_csr(in.imm))) {
     return raise(Cause::IllegalInstruction, in.encoding);
   }
   if (!writes) return retire(in, *old);
@@ -351,6 +361,23 @@ void Hart::execute_csr(const Instruction& in) {
   retire(in, *old);
   csrs_.write(in.imm, in.row().compute(*old, operand));
   if (other_half) csrs_.write(*other_half, kept);
+}
+
+void Hart::execute_privileged(const Instruction& in) {
+  const bool is_user = csrs_.privilege() == Privilege::User;
+  if (in.kind() == Kind::Ecall) {
+    raise(is_user ? Cause::UserEnvironmentCall : Cause::EnvironmentCall, 0);
+  } else if (in.kind() == Kind::Wfi && csrs_.may_wait()) {
+    fall_asleep();
+    retire(in, 0);
+  } else if (is_user) {
+    raise(Cause::IllegalInstruction, in.encoding);
+  } else {
+    account(in, false);
+    state().pc = csrs_.leave();
+    reservation_.reset();
+    trap_watch_.returned(state());
+  }
 }
 
 u64 Hart::fence_code() {
@@ -390,7 +417,14 @@ OffloadResponse Hart::offload(const OffloadRequest& request) {
   return response;
 }
 
+bool Hart::offload_reaches_memory(u32 instruction) const {
+  const VectorClass kind = csrs_.has_vector() ? vector_class(instruction) : VectorClass::None;
+  if (kind != VectorClass::None) return kind >= VectorClass::Load;
+  return !offload_leaves_memory_alone || !offload_leaves_memory_alone(instruction);
+}
+
 bool Hart::may_offer(u32 instruction) {
+  if (csrs_.is_confined() && offload_reaches_memory(instruction)) return false;
   if (!csrs_.has_vector()) return vector_class(instruction) != VectorClass::Csr;
   return csrs_.vector_status() != VectorStatus::Off || !is_vector_instruction(instruction);
 }

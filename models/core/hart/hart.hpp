@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <set>
@@ -60,11 +61,12 @@ class Executor {
   virtual void run(u64 pause_at) = 0;
 };
 
-// An RV32IMAC hart in machine mode, one instruction at a time. This is the slow path: the
+// An RV32 hart, one instruction at a time. This is the slow path: the
 // engines come here for whatever is rare, and for the last instructions before a deadline.
 class Hart {
  public:
-  Hart(HartPort& port, TimingModel timing, u32 reset_pc, u8 extensions = 0);
+  Hart(HartPort& port, TimingModel timing, u32 reset_pc, Extensions extensions = 0,
+       Protection protection = {});
   Hart(const Hart&) = delete;
   Hart& operator=(const Hart&) = delete;
 
@@ -82,8 +84,14 @@ class Hart {
   bool steps_singly() const { return !single_steppers_.empty(); }
   // Instructions at these addresses take the slow path, once the engine drops its superblocks.
   std::set<u32>& stops() { return stops_; }
-  u8 extensions() const { return extensions_; }
+  Extensions extensions() const { return csrs_.extensions(); }
   std::optional<u32>& reservation() { return reservation_; }
+
+  // Whether a coprocessor may load or store for this instruction. The PMP cannot check that, so
+  // such an instruction is illegal while the CSRs say that the hart is confined.
+  bool offload_reaches_memory(u32 instruction) const;
+  // Tells which instructions, other than the vector unit's, are known not to.
+  std::function<bool(u32 instruction)> offload_leaves_memory_alone;
 
   // The cycle at which something may change outside. No instruction starts at or after it.
   u64 deadline() const { return deadline_; }
@@ -104,6 +112,10 @@ class Hart {
   bool attend() { return (idle_ != Idle::No || csrs_.interrupt_due()) && attend_now(); }
   // Empty if the instruction cannot be fetched, or only by a timed fetch.
   std::optional<Instruction> fetch(u32 pc);
+  // Whether the PMP lets the hart fetch an instruction there.
+  bool may_fetch(u32 pc, u32 length) const {
+    return context_.pmp == nullptr || context_.pmp->may_fetch(pc, length);
+  }
   void step();
   // Executes `in`, which is the instruction at the program counter.
   void execute(const Instruction& in) {
@@ -128,7 +140,7 @@ class Hart {
   std::optional<u32> call_host(u32 pc);
   void raise(Cause cause, u32 value);
   // Halts if the handler of `trap` cannot work, and returns whether it did.
-  bool halt_unless_handled(const Trap& trap, u32 handler);
+  bool halt_unless_handled(Trap trap, u32 handler);
   void fall_asleep() { idle_ = Idle::Asleep; }
   void give_up(Halt::Reason reason);
 
@@ -152,17 +164,21 @@ class Hart {
   u32 request_delay(const Instruction& in) const {
     return state().timing.request_delay(in, state().pc, state().pipeline);
   }
+  bool permits(Access access, u32 address, u32 size) const {
+    return context_.pmp == nullptr || context_.pmp->permits(access, address, size);
+  }
   u32 failed_part(u32 address, u32 size);
   void execute_load(const Instruction& in);
   void execute_store(const Instruction& in);
   void execute_atomic(const Instruction& in);
   void execute_csr(const Instruction& in);
   void execute_ebreak(const Instruction& in);
+  void execute_privileged(const Instruction& in);
   bool may_offer(u32 instruction);
   void execute_offload(const Instruction& in);
 
   Context context_;
-  CsrFile csrs_{state().totals};
+  CsrFile csrs_;
   HartPort& port_;
   HostServices no_host_;
   HostServices* host_ = &no_host_;
@@ -182,7 +198,6 @@ class Hart {
   Idle idle_ = Idle::No;
   Instruction spinning_on_;
   u8 written_ = 0;  // The register that the last instruction wrote.
-  u8 extensions_;
   bool code_fenced_ = false;
 };
 

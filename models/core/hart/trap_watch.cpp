@@ -21,7 +21,7 @@ std::optional<Halt> TrapWatch::entered(const Trap& trap, const HartState& state)
   const bool nested = open_.has_value();
   // Restarting an ecall is how a blocking system call waits.
   const bool retried =
-      retired_at_return_ == state.totals.events[kRetired] && trap.cause != Cause::EnvironmentCall;
+      retired_at_return_ == state.totals.events[kRetired] && !is_environment_call(trap.cause);
   const bool circles = same_place && !is_interrupt(trap.cause) &&
                        (nested ? registers == registers_ : retried && trap == latest_);
   repeats_ = circles ? repeats_ + 1 : 0;

@@ -42,16 +42,17 @@ constexpr bool is_fused_multiply_add(u32 word) { return (word & 0x73) == 0x43; }
 
 }  // namespace
 
-Instruction decode(u32 encoding, u8 extensions) {
+Instruction decode(u32 encoding, Extensions extensions) {
   Instruction in;
   in.length = is_compressed(encoding) ? 2 : 4;
   in.encoding = is_compressed(encoding) ? encoding & 0xffff : encoding;
+  if (is_compressed(encoding) && (extensions & kNoC) != 0) return in;
   const u32 word =
       is_compressed(encoding) ? expand_compressed(static_cast<u16>(encoding)) : encoding;
 
   in.index = kFirstCandidate[bits(word, 6, 0) | bits(word, 14, 12) << 7];
   const auto matches = [&](const Row& row) {
-    return (word & row.mask) == row.match &&
+    return (word & row.mask) == row.match && (row.omitted_by & extensions) == 0 &&
            (row.extensions == 0 || (row.extensions & extensions) != 0);
   };
   while (!matches(in.row())) ++in.index;

@@ -27,8 +27,8 @@ constexpr bool is_compressed(u32 encoding) { return (encoding & 3) != 3; }
 u32 expand_compressed(u16 encoding);
 
 // If the instruction is compressed, the upper half of `encoding` is ignored. One that needs
-// an extension outside `extensions` counts as unknown, and so is offloaded.
-Instruction decode(u32 encoding, u8 extensions = kAllExtensions);
+// an extension outside `extensions` counts as unknown, and so is offloaded unless it is compressed.
+Instruction decode(u32 encoding, Extensions extensions = kAllExtensions);
 
 // Assembly text, without aliases. Instructions of any known block are named too.
 std::string disassemble(const Instruction& instruction, u32 pc);

@@ -10,6 +10,10 @@
 
 namespace pqvp::core {
 
+// An instruction set, as how it differs from RV32IMAC, which is therefore 0. The low byte has what
+// it adds, and the high byte what it omits.
+using Extensions = u16;
+
 inline constexpr u8 kZba = CORE_ISA_ZBA;
 inline constexpr u8 kZbb = CORE_ISA_ZBB;
 inline constexpr u8 kZbc = CORE_ISA_ZBC;
@@ -18,6 +22,18 @@ inline constexpr u8 kZbkb = CORE_ISA_ZBKB;
 inline constexpr u8 kAllExtensions = kZba | kZbb | kZbc | kZbs | kZbkb;
 // In the order of their bits.
 inline constexpr std::string_view kExtensionNames[] = {"zba", "zbb", "zbc", "zbs", "zbkb"};
+
+inline constexpr unsigned kOmissionShift = 8;
+inline constexpr Extensions kNoMultiply = CORE_OMIT_MULTIPLY << kOmissionShift;
+inline constexpr Extensions kNoDivide = CORE_OMIT_DIVIDE << kOmissionShift;
+inline constexpr Extensions kNoAmo = CORE_OMIT_AMO << kOmissionShift;
+inline constexpr Extensions kNoLrsc = CORE_OMIT_LRSC << kOmissionShift;
+inline constexpr Extensions kNoM = kNoMultiply | kNoDivide;
+inline constexpr Extensions kNoA = kNoAmo | kNoLrsc;
+inline constexpr Extensions kNoC = CORE_OMIT_COMPRESSED << kOmissionShift;
+
+// The bits that must be clear in the address of an instruction.
+constexpr u32 misaligned_bits(Extensions extensions) { return (extensions & kNoC) != 0 ? 3 : 1; }
 
 // Which fields an instruction has, and how it is written.
 enum class Format : u8 {
@@ -74,7 +90,8 @@ struct Row {
   u32 (*compute)(u32 a, u32 b) = nullptr;
   // On the CV32E40P, without hazards, for a branch not taken and for the quickest divisor.
   u8 cycles = 1;
-  u8 extensions = 0;  // Any one of these enables it; 0 if it is always enabled.
+  u8 extensions = 0;  // Any one of these enables it; 0 if RV32IMAC has it.
+  Extensions omitted_by = 0;
 };
 
 namespace detail {
@@ -131,25 +148,25 @@ inline constexpr Row kRows[] = {
     {"csrrwi",    0x00005073, 0x0000707f, Format::CsrImm,  Kind::Csr, second},
     {"csrrsi",    0x00006073, 0x0000707f, Format::CsrImm,  Kind::Csr, bit_or},
     {"csrrci",    0x00007073, 0x0000707f, Format::CsrImm,  Kind::Csr, bit_clear},
-    {"mul",       0x02000033, 0xfe00707f, Format::R,       Kind::Alu, mul},
-    {"mulh",      0x02001033, 0xfe00707f, Format::R,       Kind::Alu, mulh, 5},
-    {"mulhsu",    0x02002033, 0xfe00707f, Format::R,       Kind::Alu, mulhsu, 5},
-    {"mulhu",     0x02003033, 0xfe00707f, Format::R,       Kind::Alu, mulhu, 5},
-    {"div",       0x02004033, 0xfe00707f, Format::R,       Kind::Divide, div, 3},
-    {"divu",      0x02005033, 0xfe00707f, Format::R,       Kind::Divide, divu, 3},
-    {"rem",       0x02006033, 0xfe00707f, Format::R,       Kind::Divide, rem, 3},
-    {"remu",      0x02007033, 0xfe00707f, Format::R,       Kind::Divide, remu, 3},
-    {"lr.w",      0x1000202f, 0xf9f0707f, Format::Reserve, Kind::LoadReserved},
-    {"sc.w",      0x1800202f, 0xf800707f, Format::Atomic,  Kind::StoreConditional},
-    {"amoswap.w", 0x0800202f, 0xf800707f, Format::Atomic,  Kind::Amo, second, 2},
-    {"amoadd.w",  0x0000202f, 0xf800707f, Format::Atomic,  Kind::Amo, add, 2},
-    {"amoxor.w",  0x2000202f, 0xf800707f, Format::Atomic,  Kind::Amo, bit_xor, 2},
-    {"amoand.w",  0x6000202f, 0xf800707f, Format::Atomic,  Kind::Amo, bit_and, 2},
-    {"amoor.w",   0x4000202f, 0xf800707f, Format::Atomic,  Kind::Amo, bit_or, 2},
-    {"amomin.w",  0x8000202f, 0xf800707f, Format::Atomic,  Kind::Amo, min, 2},
-    {"amomax.w",  0xa000202f, 0xf800707f, Format::Atomic,  Kind::Amo, max, 2},
-    {"amominu.w", 0xc000202f, 0xf800707f, Format::Atomic,  Kind::Amo, minu, 2},
-    {"amomaxu.w", 0xe000202f, 0xf800707f, Format::Atomic,  Kind::Amo, maxu, 2},
+    {"mul",       0x02000033, 0xfe00707f, Format::R,       Kind::Alu, mul, 1, 0, kNoMultiply},
+    {"mulh",      0x02001033, 0xfe00707f, Format::R,       Kind::Alu, mulh, 5, 0, kNoMultiply},
+    {"mulhsu",    0x02002033, 0xfe00707f, Format::R,       Kind::Alu, mulhsu, 5, 0, kNoMultiply},
+    {"mulhu",     0x02003033, 0xfe00707f, Format::R,       Kind::Alu, mulhu, 5, 0, kNoMultiply},
+    {"div",       0x02004033, 0xfe00707f, Format::R,       Kind::Divide, div, 3, 0, kNoDivide},
+    {"divu",      0x02005033, 0xfe00707f, Format::R,       Kind::Divide, divu, 3, 0, kNoDivide},
+    {"rem",       0x02006033, 0xfe00707f, Format::R,       Kind::Divide, rem, 3, 0, kNoDivide},
+    {"remu",      0x02007033, 0xfe00707f, Format::R,       Kind::Divide, remu, 3, 0, kNoDivide},
+    {"lr.w",      0x1000202f, 0xf9f0707f, Format::Reserve, Kind::LoadReserved, nullptr, 1, 0, kNoLrsc},
+    {"sc.w",      0x1800202f, 0xf800707f, Format::Atomic,  Kind::StoreConditional, nullptr, 1, 0, kNoLrsc},
+    {"amoswap.w", 0x0800202f, 0xf800707f, Format::Atomic,  Kind::Amo, second, 2, 0, kNoAmo},
+    {"amoadd.w",  0x0000202f, 0xf800707f, Format::Atomic,  Kind::Amo, add, 2, 0, kNoAmo},
+    {"amoxor.w",  0x2000202f, 0xf800707f, Format::Atomic,  Kind::Amo, bit_xor, 2, 0, kNoAmo},
+    {"amoand.w",  0x6000202f, 0xf800707f, Format::Atomic,  Kind::Amo, bit_and, 2, 0, kNoAmo},
+    {"amoor.w",   0x4000202f, 0xf800707f, Format::Atomic,  Kind::Amo, bit_or, 2, 0, kNoAmo},
+    {"amomin.w",  0x8000202f, 0xf800707f, Format::Atomic,  Kind::Amo, min, 2, 0, kNoAmo},
+    {"amomax.w",  0xa000202f, 0xf800707f, Format::Atomic,  Kind::Amo, max, 2, 0, kNoAmo},
+    {"amominu.w", 0xc000202f, 0xf800707f, Format::Atomic,  Kind::Amo, minu, 2, 0, kNoAmo},
+    {"amomaxu.w", 0xe000202f, 0xf800707f, Format::Atomic,  Kind::Amo, maxu, 2, 0, kNoAmo},
     {"sh1add",    0x20002033, 0xfe00707f, Format::R,       Kind::Alu, shift_add<1>, 1, kZba},
     {"sh2add",    0x20004033, 0xfe00707f, Format::R,       Kind::Alu, shift_add<2>, 1, kZba},
     {"sh3add",    0x20006033, 0xfe00707f, Format::R,       Kind::Alu, shift_add<3>, 1, kZba},

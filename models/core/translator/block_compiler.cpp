@@ -8,6 +8,7 @@
 #include "models/core/profile/profiler.hpp"
 #include "models/core/translator/arithmetic.hpp"
 #include "models/core/translator/memory_access.hpp"
+#include "models/core/translator/protection.hpp"
 
 namespace pqvp::core {
 namespace {
@@ -36,6 +37,8 @@ class BlockCompiler {
       : block_(block),
         keeps_history_(context.hart.history.covers_translated_code),
         profiles_(context.profiler != nullptr),
+        pmp_(context.pmp),
+        jumps_to_words_((context.csrs->extensions() & kNoC) != 0),
         arena_(arena),
         as_(assembly_.as),
         registers_(block, as_),
@@ -44,6 +47,10 @@ class BlockCompiler {
         careful_entries_(block.steps.size()) {}
 
   std::optional<CompiledBlock> compile() {
+    if (pmp_ != nullptr) {
+      emit_epoch_test(block_, *pmp_, defer([this] { emit_departure(block_.before(0), false); }),
+                      as_);
+    }
     registers_.emit_entry();
     head_ = as_.newLabel();
     if (block_.loops_at(block_.steps.back().taken)) as_.align(asmjit::AlignMode::kCode, 32);
@@ -227,13 +234,32 @@ class BlockCompiler {
     if (groups_[position]) {
       careful_entries_[position] = as_.newLabel();
       accesses_.emit_test(*groups_[position], in.rs1, careful_entries_[position]);
+      if (pmp_ != nullptr) {
+        emit_grant_test(block_.steps[position], *groups_[position], *pmp_,
+                        careful_entries_[position], registers_, as_);
+      }
     }
     accesses_.emit_transfer(in);
+  }
+
+  // Leaves an access that the PMP refuses to the slow path.
+  void emit_pmp_check(const Superblock::Step& step) {
+    const Label permitted = as_.newLabel();
+    const Label renew = defer([this, &step, permitted] {
+      emit_renewal_arguments(step, registers_, as_);
+      emit_call(renew_grant);
+      as_.test(x86::eax, x86::eax);
+      as_.jz(label_for(step.before, true));
+      as_.jmp(permitted);
+    });
+    emit_grant_test(step, single_access(step.in), *pmp_, renew, registers_, as_);
+    as_.bind(permitted);
   }
 
   void emit_careful_access(std::size_t position) {
     const Instruction& in = block_.steps[position].in;
     if (careful_entries_[position].isValid()) as_.bind(careful_entries_[position]);
+    if (pmp_ != nullptr) emit_pmp_check(block_.steps[position]);
     const Label done = as_.newLabel();
     const Label by_callout = defer([this, &in, position, done] {
       const i64 cycles_to_come = block_.cycles_after_request(position);
@@ -262,6 +288,10 @@ class BlockCompiler {
     as_.and_(x86::eax, -2);
     as_.cmp(x86::eax, static_cast<i32>(step.before.pc));
     as_.je(slow);
+    if (jumps_to_words_) {
+      as_.test(x86::al, 2);
+      as_.jnz(slow);
+    }
     registers_.write_constant(in.rd, step.before.pc + in.length);
     emit_profiled_jump(step);
     emit_exit(step.taken, false);
@@ -352,6 +382,8 @@ class BlockCompiler {
   Superblock& block_;
   bool keeps_history_;
   bool profiles_;
+  const Pmp* pmp_;
+  bool jumps_to_words_;
   CodeArena& arena_;
   Assembly assembly_;
   x86::Assembler& as_;

@@ -12,7 +12,8 @@ namespace {
 
 constexpr u32 kFirstCsr = 65;
 constexpr u32 kCsrs = 4096;
-constexpr u32 kFirstVector = kFirstCsr + kCsrs + 1;
+constexpr u32 kPrivilege = kFirstCsr + kCsrs;
+constexpr u32 kFirstVector = kPrivilege + 1;
 constexpr u32 kVectors = 32;
 
 std::string bytes_of(std::span<const u32> words) {
@@ -46,6 +47,10 @@ std::string Registers::describe() const {
     const std::string name = core::csr_name(csr);
     xml += register_element(name, kFirstCsr + csr, 32, type_of(name));
   }
+  if (read(kPrivilege)) {
+    xml += R"(</feature><feature name="org.gnu.gdb.riscv.virtual">)" +
+           register_element("priv", kPrivilege, 32, "int");
+  }
   if (vector_unit_ != nullptr) {
     const std::size_t words = vector_words();
     xml += fmt::format(
@@ -73,6 +78,9 @@ std::optional<std::string> Registers::read(u32 number) const {
   std::optional<u32> value;
   if (number <= kPc) value = number == kPc ? hart_.state().pc : hart_.state().x[number];
   if (number - kFirstCsr < kCsrs) value = read_csr(number - kFirstCsr);
+  if (number == kPrivilege && hart_.csrs().protection().user_mode) {
+    value = static_cast<u32>(hart_.csrs().privilege());
+  }
   return value ? std::optional(bytes_of({&*value, 1})) : std::nullopt;
 }
 
@@ -101,9 +109,14 @@ bool Registers::write(u32 number, std::string_view bytes) {
 
   u32 value = 0;
   std::memcpy(&value, bytes.data(), sizeof value);
+  if (number == kPrivilege) {
+    if (value != 0 && value != 3) return false;
+    hart_.csrs().set_privilege(static_cast<core::Privilege>(value));
+    return true;
+  }
   if (number >= kFirstCsr) return write_csr(number - kFirstCsr, value);
   if (number == kPc) {
-    hart_.state().pc = value & ~1U;
+    hart_.state().pc = value & ~core::misaligned_bits(hart_.extensions());
   } else if (number != 0) {
     hart_.state().x[number] = value;
   }

@@ -18,8 +18,8 @@ std::string hex_bytes(u32 value, u32 size) {
 }  // namespace
 
 std::string format_for_spike(const Retirement& done) {
-  std::string line = fmt::format("core   0: 3 {:#010x} ({})", done.pc,
-                                 hex_bytes(done.in.encoding, done.in.length));
+  std::string line = fmt::format("core   0: {} {:#010x} ({})", static_cast<int>(done.privilege),
+                                 done.pc, hex_bytes(done.in.encoding, done.in.length));
   if (done.in.rd != 0) line += fmt::format(" x{:<2} {:#010x}", done.in.rd, done.rd_value);
   if (!done.vectors.empty()) {
     const vector::Type type(done.vtype);

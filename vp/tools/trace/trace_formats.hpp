@@ -29,6 +29,7 @@ struct Retirement {
 
   u64 cycle = 0;  // The cycle in which it began.
   u32 pc = 0;
+  core::Privilege privilege = core::Privilege::Machine;
   core::Instruction in;
   u32 rd_value = 0;
   std::vector<Transfer> transfers;

@@ -57,6 +57,7 @@ class Tracer final : public Tool, private core::Observer {
     was_due_ = is_due();
     if (!was_due_) return false;
     done_.cycle = now();
+    done_.privilege = hart_.csrs().privilege();
     done_.transfers.clear();
     done_.csrs.clear();
     done_.vectors.clear();
