@@ -1,5 +1,5 @@
 pqvp_add_tests(test-vp-units UNIT NO_FULL
-  SOURCES parsers_test.cpp
+  SOURCES hex_test.cpp parsers_test.cpp
   LIBRARIES pqvp_vp)
 
 pqvp_add_tests(test-vp
@@ -11,6 +11,7 @@ pqvp_add_tests(test-vp
     endings_test.cpp
     files_test.cpp
     host_test.cpp
+    loader_test.cpp
     machine_mode_test.cpp
     mckeycutter_test.cpp
     random_program.cpp

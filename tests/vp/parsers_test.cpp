@@ -118,11 +118,13 @@ TEST_CASE("a damaged platform file is read or refused, and nothing else") {
 
 TEST_CASE("a damaged ELF file is read or refused, and nothing else") {
   const std::string whole = test::read_file(test::GuestProgram::assembly("nop").elf());
+  const test::ScratchDir folder;
   test::Dice dice(4);
   int refused = 0;
   for (int i = 0; i < 3000; ++i) {
     try {
-      const ElfImage image(damaged(whole, dice, i % 2 == 0 ? 128 : whole.size()), "f.elf");
+      test::write_file(folder / "f.elf", damaged(whole, dice, i % 2 == 0 ? 128 : whole.size()));
+      const Firmware image({ImageFile{folder / "f.elf"}});
       for (const Segment& segment : image.segments()) REQUIRE(segment.bytes.size() <= segment.size);
       REQUIRE_FALSE(describe_location(image, 0x80000004).empty());
     } catch (const InputError& error) {

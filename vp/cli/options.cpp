@@ -128,7 +128,12 @@ void add_platform_options(CLI::App& command, Options& options) {
 }
 
 void add_run_options(CLI::App& run, Options& options) {
-  run.add_option("FIRMWARE", options.firmware, "An ELF file, or the name of a bundled image");
+  run.add_option("FIRMWARE", options.firmware,
+                 "An ELF or Intel HEX file, FILE@ADDRESS for a raw binary, or a bundled image");
+  add_text_option(run, "--load", "FILE[@ADDRESS]",
+                  "Load a further image, with its symbols; repeatable",
+                  [&options](const std::string& text) { options.loads.push_back(text); })
+      ->trigger_on_parse();
   add_platform_options(run, options);
   add_cosimulation_options(run, options);
   add_tool_options(run, options);

@@ -14,6 +14,7 @@ struct Options {
   Command command = Command::Run;
   std::string help;  // The text that --help or --version asks for.
   std::string firmware;
+  std::vector<std::string> loads;      // Each is FILE or FILE@ADDRESS.
   std::vector<std::string> arguments;  // For the firmware.
   std::string platform = "pqc";
   std::vector<std::string> assignments;

@@ -88,17 +88,28 @@ void fail_if_incomplete(Ending& ending, const Platform& platform, Console& conso
   if (ending.status == 0 && platform.blocks().missed_rtl_region()) ending.status = kStatusBadInput;
 }
 
+// The main image comes first.
+std::vector<ImageFile> image_files(const Options& options, RunFiles& files) {
+  ImageFile main = ImageFile::named(options.firmware);
+  if (!main.address) main.path = Bundle::images().resolve(options.firmware, "image");
+  files.add_input("the firmware", main.path);
+  std::vector<ImageFile> all = {main};
+  for (const std::string& load : options.loads) {
+    files.add_input("--load", all.emplace_back(ImageFile::named(load)).path);
+  }
+  return all;
+}
+
 }  // namespace
 
 int run_firmware(const Options& options, const PlatformConfig& config, Console& console) {
-  const fs::path path = Bundle::images().resolve(options.firmware, "image");
-  const ElfImage image(read_input_file(path, "firmware", ElfImage::kMaxFileBytes), path.string());
   RunFiles files;
-  files.add_input("the firmware", path);
+  const Firmware image(image_files(options, files));
   for (const fs::path& file : config.files) files.add_input("the platform file", file);
   if (options.uart_input) files.add_input("--uart-input", *options.uart_input);
   OutputFile* const stats = options.stats ? &files.add_output("--stats", *options.stats) : nullptr;
   Platform platform("platform", config, options, image, console, files);
+  for (const std::string& remark : image.remarks()) console.warn(remark);
 
   RunMonitor monitor(platform, console, files, !options.quiet && isatty(STDERR_FILENO) != 0);
   const auto tools = make_tools({options, config, image, platform, console, files});

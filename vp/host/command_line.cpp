@@ -19,7 +19,7 @@ std::string join_command_line(const std::vector<std::string>& arguments) {
 // An image does not record picolibc's version, and may be stripped. Every version passes a 1 KiB
 // buffer and contains the string kProgramName. Older ones have already stored a pointer to that
 // string as argv[0], near the buffer, so we look for one there.
-bool expects_program_name(const ElfImage& image, GuestMemory& memory, AddressRange buffer) {
+bool expects_program_name(const Firmware& image, GuestMemory& memory, AddressRange buffer) {
   constexpr u32 kBufferBytes = 1024;
   constexpr u32 kReach = 512;
   const auto holds_name = [](const Segment& segment) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "vp/host/guest_memory.hpp"
-#include "vp/loader/elf_image.hpp"
+#include "vp/loader/firmware.hpp"
 
 namespace pqvp {
 
@@ -17,6 +17,6 @@ std::string join_command_line(const std::vector<std::string>& arguments);
 
 // Whether the firmware that now asks for its command line in `buffer` takes the first word for its
 // own name, as the start-up code of picolibc 1.8.3 and later does.
-bool expects_program_name(const ElfImage& image, GuestMemory& memory, AddressRange buffer);
+bool expects_program_name(const Firmware& image, GuestMemory& memory, AddressRange buffer);
 
 }  // namespace pqvp

@@ -6,9 +6,13 @@ namespace pqvp {
 
 bool GuestMemory::transfer(tlm::tlm_command command, u32 address, void* data, u32 size) {
   if (size == 0) return true;
-  tlm::tlm_generic_payload payload;
-  prepare_payload(payload, command, address, data, size);
-  const u32 done = socket->transport_dbg(payload);
+  // Each target takes only its own part, where the bytes run on into the next memory.
+  u32 done = 0;
+  for (u32 part = 1; part != 0 && done < size && address + done >= address; done += part) {
+    tlm::tlm_generic_payload payload;
+    prepare_payload(payload, command, address + done, static_cast<u8*>(data) + done, size - done);
+    part = socket->transport_dbg(payload);
+  }
   if (command == tlm::TLM_WRITE_COMMAND && on_write) on_write(address, done);
   return done == size;
 }

@@ -8,7 +8,7 @@
 
 namespace pqvp {
 
-Host::Host(core::Core& core, Bus& bus, const Options& options, const ElfImage& image,
+Host::Host(core::Core& core, Bus& bus, const Options& options, const Firmware& image,
            Console& console, RunFiles& files)
     : core_(core),
       console_(console),
@@ -25,7 +25,7 @@ Host::Host(core::Core& core, Bus& bus, const Options& options, const ElfImage& i
   add_htif(options, image);
 }
 
-void Host::add_htif(const Options& options, const ElfImage& image) {
+void Host::add_htif(const Options& options, const Firmware& image) {
   std::optional<u32> tohost = image.symbol_address("tohost");
   std::optional<u32> fromhost = image.symbol_address("fromhost");
   // A stripped program still has the section, which by custom holds just these two, in this order.

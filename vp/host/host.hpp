@@ -15,7 +15,7 @@ namespace pqvp {
 class Host final : private core::HostServices {
  public:
   // It attaches itself to the core and the bus.
-  Host(core::Core& core, Bus& bus, const Options& options, const ElfImage& image, Console& console,
+  Host(core::Core& core, Bus& bus, const Options& options, const Firmware& image, Console& console,
        RunFiles& files);
 
   GuestMemory& memory() { return memory_; }
@@ -29,7 +29,7 @@ class Host final : private core::HostServices {
   std::function<void()> on_end_region;
 
  private:
-  void add_htif(const Options& options, const ElfImage& image);
+  void add_htif(const Options& options, const Firmware& image);
   void give_up(const std::string& why);
 
   std::optional<u32> host_call(u32 operation, u32 argument) override;

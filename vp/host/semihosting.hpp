@@ -4,7 +4,7 @@
 #include <string>
 
 #include "vp/host/host_files.hpp"
-#include "vp/loader/elf_image.hpp"
+#include "vp/loader/firmware.hpp"
 
 namespace pqvp {
 
@@ -12,7 +12,7 @@ namespace pqvp {
 class Semihosting {
  public:
   struct Context {
-    const ElfImage& image;
+    const Firmware& image;
     GuestMemory& memory;
     Console& console;
     HostFiles& files;

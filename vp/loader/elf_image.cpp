@@ -7,8 +7,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "models/common/errors.hpp"
-#include "vp/text/sha256.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
@@ -39,20 +37,15 @@ std::string readable_name(std::string_view symbol) {
   return printable(demangled ? demangled.get() : symbol);
 }
 
+bool ElfImage::recognises(std::string_view bytes) { return bytes.starts_with(ELFMAG); }
+
 ElfImage::ElfImage(std::string bytes, std::string_view name)
-    : bytes_(std::move(bytes)), name_(printable(name)), elf_(nullptr, elf_end) {
-  if (!bytes_.starts_with(ELFMAG)) {
-    refuse(bytes_.empty() ? "the file is empty" : "not an ELF file; give the linker's output");
-  }
+    : Image(std::move(bytes), name), elf_(nullptr, elf_end) {
   elf_version(EV_CURRENT);
   elf_.reset(elf_memory(bytes_.data(), bytes_.size()));
   check_header();
   read_sections();
   read_segments();
-}
-
-void ElfImage::refuse(std::string_view why) const {
-  throw InputError(fmt::format("{}: {}", name_, why));
 }
 
 void ElfImage::check_header() {
@@ -138,7 +131,8 @@ void ElfImage::read_segments() {
                         header.p_filesz);
     }
     if (size == skipped) continue;
-    Segment segment{index, static_cast<u32>(header.p_paddr + skipped), size - skipped};
+    Segment segment{fmt::format("segment {}", index), static_cast<u32>(header.p_paddr + skipped),
+                    size - skipped};
     if (header.p_filesz != 0) {
       segment.bytes =
           std::string_view(bytes_).substr(header.p_offset + skipped, header.p_filesz - skipped);
@@ -147,8 +141,6 @@ void ElfImage::read_segments() {
   }
   if (segments_.empty()) refuse("it has no segment to load; check the linker script");
 }
-
-std::string ElfImage::sha256() const { return sha256_in_hex(bytes_); }
 
 std::optional<u32> ElfImage::symbol_address(std::string_view symbol) const {
   const auto found = std::ranges::find(symbols_, symbol, &Symbol::name);
@@ -168,25 +160,23 @@ std::set<u32> ElfImage::function_starts() const {
   return starts;
 }
 
-std::optional<std::string> ElfImage::function_at(u32 address) const {
-  const std::optional<Function> function = symbol_at(address);
-  return function ? std::optional(function->name) : std::nullopt;
-}
-
-std::optional<Function> ElfImage::symbol_at(u32 address) const {
+const LoadedSection* ElfImage::code_section_at(u32 address) const {
   const auto section = std::ranges::find_if(sections_, [address](const LoadedSection& candidate) {
     return candidate.holds_code && address - candidate.address < candidate.size;
   });
-  if (section == sections_.end()) return std::nullopt;
+  return section == sections_.end() ? nullptr : &*section;
+}
+
+const ElfImage::Symbol* ElfImage::symbol_at(u32 address) const {
+  const LoadedSection* const section = code_section_at(address);
+  if (section == nullptr) return nullptr;
   const Symbol* label = nullptr;
   for (const Symbol& symbol : symbols_) {
     if (symbol.section != section->index || symbol.address > address) continue;
-    if (address - symbol.address < symbol.size)
-      return Function{readable_name(symbol.name), symbol.address};
+    if (address - symbol.address < symbol.size) return &symbol;
     if (symbol.size == 0 && (label == nullptr || symbol.address > label->address)) label = &symbol;
   }
-  if (label == nullptr) return std::nullopt;
-  return Function{readable_name(label->name), label->address};
+  return label;
 }
 
 }  // namespace pqvp

@@ -7,18 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "models/common/types.hpp"
+#include "vp/loader/image.hpp"
 
 struct Elf;
 
 namespace pqvp {
-
-struct Segment {
-  std::size_t index = 0;  // Its place among the program headers.
-  u32 address = 0;        // The physical address.
-  u64 size = 0;           // The size in memory. What lies past `bytes` is zero.
-  std::string_view bytes;
-};
 
 struct LoadedSection {
   std::size_t index;
@@ -40,32 +33,8 @@ struct Function {
 std::string readable_name(std::string_view symbol);
 
 // An RV32 executable, checked and held in memory.
-class ElfImage {
+class ElfImage final : public Image {
  public:
-  static constexpr u64 kMaxFileBytes = u64{256} << 20;
-
-  // Throws InputError if `bytes` is not one; `name` is for messages.
-  ElfImage(std::string bytes, std::string_view name);
-  ElfImage(const ElfImage&) = delete;
-  ElfImage& operator=(const ElfImage&) = delete;
-
-  const std::string& name() const { return name_; }
-  u32 entry() const { return entry_; }
-  const std::vector<Segment>& segments() const { return segments_; }
-  std::string sha256() const;
-  // The ISA string that it was built for, or empty if it does not say.
-  const std::string& architecture() const { return architecture_; }
-
-  std::optional<u32> symbol_address(std::string_view symbol) const;
-  const LoadedSection* section(std::string_view section_name) const;
-  // The function, or failing that the label, that an address lies in.
-  std::optional<Function> symbol_at(u32 address) const;
-  std::optional<std::string> function_at(u32 address) const;
-  // The addresses of the symbols that have a size, as a compiler's functions do.
-  std::set<u32> function_starts() const;
-  Elf* handle() const { return elf_.get(); }
-
- private:
   struct Symbol {
     std::string_view name;
     u32 address;
@@ -73,17 +42,31 @@ class ElfImage {
     std::size_t section;
   };
 
-  [[noreturn]] void refuse(std::string_view why) const;
+  // Whether the bytes begin as an ELF file does.
+  static bool recognises(std::string_view bytes);
+
+  // Throws InputError if `bytes` is not one; `name` is for messages.
+  ElfImage(std::string bytes, std::string_view name);
+
+  // The ISA string that it was built for, or empty if it does not say.
+  const std::string& architecture() const { return architecture_; }
+
+  std::optional<u32> symbol_address(std::string_view symbol) const;
+  const LoadedSection* section(std::string_view section_name) const;
+  const LoadedSection* code_section_at(u32 address) const;
+  // The function, or failing that the label, that an address lies in.
+  const Symbol* symbol_at(u32 address) const;
+  // The addresses of the symbols that have a size, as a compiler's functions do.
+  std::set<u32> function_starts() const;
+  Elf* handle() const { return elf_.get(); }
+
+ private:
   void check_header();
   void read_sections();
   void read_segments();
 
-  std::string bytes_;
-  std::string name_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
-  u32 entry_ = 0;
   std::string architecture_;
-  std::vector<Segment> segments_;
   std::vector<LoadedSection> sections_;
   std::vector<Symbol> symbols_;
 };

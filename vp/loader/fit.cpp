@@ -16,36 +16,64 @@ std::string advise_on(u32 address, const PlatformConfig& config) {
                ? fmt::format("it does not fit in the memory of {}", block->name)
                : config.explain_absence(block->name);
   }
-  return address < kRamBase ? "link it at 0x80000000" : "link it lower, or raise ram.size";
+  // The memory that the address lies in or past.
+  std::optional<MemoryConfig> below;
+  for (const MemoryConfig& memory : memories_of(config)) {
+    if (memory.range.base > address || (below && below->range.base > memory.range.base)) continue;
+    below = memory;
+  }
+  return below ? fmt::format("link it lower, or raise {}.size", below->name)
+               : fmt::format("link it at {:#010x}", ram_of(config).base);
+}
+
+[[noreturn]] void refuse_place(const Image& image, const std::string& what,
+                               const std::string& advice, const PlatformConfig& config) {
+  throw InputError(fmt::format("{}: {} is outside {}; {}. The memory map is\n{}", image.name(),
+                               what, memories_of(config).size() == 1 ? "RAM" : "the memories",
+                               advice, describe_memory_map(config)));
+}
+
+// `map` is in the order of its addresses. A segment may run on into a memory that adjoins.
+bool fits(const Segment& segment, const std::vector<AddressWindow>& map) {
+  u64 next = segment.address;
+  for (const AddressWindow& window : map) {
+    if (!window.range.contains(static_cast<u32>(next), 1)) continue;
+    // A NOLOAD section gives names to a device's registers, and has nothing to load there.
+    if (!window.is_memory) return next == segment.address && segment.bytes.empty();
+    next = u64{window.range.base} + window.range.size;
+    if (next >= segment.address + segment.size) return true;
+  }
+  return false;
+}
+
+void require_entry(const Image& image, const PlatformConfig& config) {
+  const u32 entry = image.entry();
+  const auto holds_it = [entry](const MemoryConfig& memory) {
+    return memory.range.contains(entry, 2);
+  };
+  if (std::ranges::none_of(memories_of(config), holds_it)) {
+    refuse_place(
+        image, fmt::format("the entry point {:#010x}", entry),
+        block_at(entry) != nullptr ? "code cannot run from a block" : advise_on(entry, config),
+        config);
+  }
+  if (entry % 2 != 0) throw InputError(image.name() + ": the entry point is an odd address");
 }
 
 }  // namespace
 
-void require_fit(const ElfImage& image, const PlatformConfig& config) {
-  const auto refusal = [&](const std::string& what, const std::string& advice) {
-    return InputError(fmt::format("{}: {} is outside RAM; {}. The memory map is\n{}", image.name(),
-                                  what, advice, describe_memory_map(config)));
-  };
-  for (const Segment& segment : image.segments()) {
-    const auto holds_it = [&segment](const AddressWindow& window) {
-      // A NOLOAD section gives names to a device's registers, and has nothing to load there.
-      if (!window.is_memory && segment.bytes.empty())
-        return window.range.contains(segment.address, 1);
-      return window.is_memory &&
-             window.range.contains(segment.address, static_cast<u32>(segment.size));
-    };
-    if (std::ranges::any_of(memory_map(config), holds_it)) continue;
-    throw refusal(fmt::format("segment {} ({:#010x}-{:#010x})", segment.index, segment.address,
-                              segment.address + segment.size - 1),
-                  advise_on(segment.address, config));
+void require_fit(const Firmware& firmware, const PlatformConfig& config) {
+  const std::vector<AddressWindow> map = memory_map(config);
+  for (const auto& image : firmware.images()) {
+    for (const Segment& segment : image->segments()) {
+      if (fits(segment, map)) continue;
+      refuse_place(*image,
+                   fmt::format("{} ({:#010x}-{:#010x})", segment.label, segment.address,
+                               segment.address + segment.size - 1),
+                   advise_on(segment.address, config), config);
+    }
   }
-  if (!ram_of(config).contains(image.entry(), 2)) {
-    throw refusal(fmt::format("the entry point {:#010x}", image.entry()),
-                  block_at(image.entry()) != nullptr ? "code runs only from RAM"
-                                                     : advise_on(image.entry(), config));
-  }
-  if (image.entry() % 2 != 0)
-    throw InputError(image.name() + ": the entry point is an odd address");
+  if (config.value("core", "reset") == kUnset) require_entry(firmware.main(), config);
 }
 
 }  // namespace pqvp

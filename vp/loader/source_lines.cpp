@@ -27,6 +27,7 @@ std::optional<Dwarf_Addr> start_of_range(Dwarf_Die& unit, u32 address) {
 // When the linker shortens an assembly file's code, its unit may keep the old length and so claim
 // the start of the next file too. The unit that starts last is the true owner.
 std::optional<Dwarf_Die> unit_at(Dwarf* dwarf, u32 address) {
+  if (dwarf == nullptr) return std::nullopt;
   std::optional<Dwarf_Die> owner;
   std::optional<Dwarf_Addr> latest;
   Dwarf_Die unit;
@@ -88,18 +89,27 @@ std::string place_of_call(Dwarf_Die& unit, Dwarf_Die& call) {
 
 }  // namespace
 
-SourceLines::SourceLines(const ElfImage& image)
-    : image_(image), dwarf_(dwarf_begin_elf(image.handle(), DWARF_C_READ, nullptr), dwarf_end) {}
+Dwarf* SourceLines::dwarf_at(u32 address) const {
+  const ElfImage* const elf = image_.code_at(address);
+  if (elf == nullptr) return nullptr;
+  const auto [entry, is_new] = opened_.try_emplace(elf);
+  if (is_new) entry->second.reset(dwarf_begin_elf(elf->handle(), DWARF_C_READ, nullptr), dwarf_end);
+  return entry->second.get();
+}
 
 SourceLine SourceLines::at(u32 address) const {
-  std::optional<Dwarf_Die> unit = dwarf_ ? unit_at(dwarf_.get(), address) : std::nullopt;
+  std::optional<Dwarf_Die> unit = unit_at(dwarf_at(address), address);
   return unit ? line_of(*unit, address) : SourceLine();
 }
 
 std::string SourceLines::describe(u32 address) const {
   const std::optional<std::string> function = image_.function_at(address);
-  if (!function) return "code that has no symbol";
-  std::optional<Dwarf_Die> unit = dwarf_ ? unit_at(dwarf_.get(), address) : std::nullopt;
+  if (!function) {
+    const Image* const owner = image_.images().size() > 1 ? image_.image_at(address) : nullptr;
+    return owner == nullptr ? "code that has no symbol"
+                            : fmt::format("code of {} that has no symbol", owner->name());
+  }
+  std::optional<Dwarf_Die> unit = unit_at(dwarf_at(address), address);
   if (!unit) return *function + " (build with -g for source lines)";
 
   std::vector<std::string> frames = {*function};

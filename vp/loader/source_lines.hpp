@@ -1,9 +1,10 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
-#include "vp/loader/elf_image.hpp"
+#include "vp/loader/firmware.hpp"
 
 struct Dwarf;
 
@@ -14,10 +15,10 @@ struct SourceLine {
   u32 number = 0;
 };
 
-// The image's DWARF information, kept open for repeated look-ups.
+// The images' DWARF information, kept open for repeated look-ups.
 class SourceLines {
  public:
-  explicit SourceLines(const ElfImage& image);
+  explicit SourceLines(const Firmware& image) : image_(image) {}
 
   // In inlined code, this is the line of the innermost function.
   SourceLine at(u32 address) const;
@@ -25,11 +26,14 @@ class SourceLines {
   std::string describe(u32 address) const;
 
  private:
-  const ElfImage& image_;
-  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  // Null if the code at that address has none.
+  Dwarf* dwarf_at(u32 address) const;
+
+  const Firmware& image_;
+  mutable std::map<const ElfImage*, std::shared_ptr<Dwarf>> opened_;
 };
 
-inline std::string describe_location(const ElfImage& image, u32 address) {
+inline std::string describe_location(const Firmware& image, u32 address) {
   return SourceLines(image).describe(address);
 }
 

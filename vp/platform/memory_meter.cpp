@@ -11,7 +11,7 @@ void MemoryUse::raise_to(const MemoryUse& other) {
   heap_bytes = std::max(heap_bytes, other.heap_bytes);
 }
 
-MemoryMeter::MemoryMeter(const Window& cache, const ElfImage& image)
+MemoryMeter::MemoryMeter(const Window& cache, const Firmware& image)
     : cache_(cache),
       ram_base_(cache.addresses.base),
       line_bytes_(1U << cache.line_shift),

@@ -4,7 +4,7 @@
 
 #include "models/common/window.hpp"
 #include "models/common/zeroed_array.hpp"
-#include "vp/loader/elf_image.hpp"
+#include "vp/loader/firmware.hpp"
 
 namespace pqvp {
 
@@ -23,7 +23,7 @@ struct MemoryUse {
 class MemoryMeter final : public AccessObserver {
  public:
   // `cache` is the hart's main window, whose target may change in mid-run.
-  MemoryMeter(const Window& cache, const ElfImage& image);
+  MemoryMeter(const Window& cache, const Firmware& image);
 
   void accessed(u32 address) override;
   void begin();

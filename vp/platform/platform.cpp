@@ -41,7 +41,7 @@ bool leaves_memory_alone(u32 instruction) {
 }  // namespace
 
 Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& config,
-                   const Options& options, const ElfImage& image, Console& console, RunFiles& files)
+                   const Options& options, const Firmware& image, Console& console, RunFiles& files)
     : sc_module(name),
       image_(image),
       console_(console),
@@ -54,8 +54,10 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
       ram_("ram", ram_addresses_.size),
       host_(core_, bus_, options, image, console, files) {
   require_fit(image, config);
-  for (const std::string& text : isa_warnings(config, image, blocks_.vector_unit()))
-    console.warn(text);
+  for (const ElfImage* elf : image.elf_images()) {
+    for (const std::string& text : isa_warnings(config, *elf, blocks_.vector_unit()))
+      console.warn(text);
+  }
   core_.hart().offload_leaves_memory_alone = leaves_memory_alone;
   core_.socket.bind(bus_.initiators);
   core_.timed_interrupts = [this] {

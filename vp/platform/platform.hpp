@@ -17,7 +17,7 @@ class Platform final : public sc_core::sc_module {
  public:
   // Throws InputError.
   Platform(const sc_core::sc_module_name& name, const PlatformConfig& config,
-           const Options& options, const ElfImage& image, Console& console, RunFiles& files);
+           const Options& options, const Firmware& image, Console& console, RunFiles& files);
 
   core::Core& core() { return core_; }
   const core::Hart& hart() const { return core_.hart(); }
@@ -48,7 +48,7 @@ class Platform final : public sc_core::sc_module {
   void follow_regions();
   Snapshot snapshot() const;
 
-  const ElfImage& image_;
+  const Firmware& image_;
   Console& console_;
   std::string uart_input_;
   AddressRange ram_addresses_;

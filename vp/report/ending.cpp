@@ -47,7 +47,7 @@ int status_of(u32 code) { return code != 0 && code % 256 == 0 ? 1 : static_cast<
 
 class Explainer {
  public:
-  Explainer(Platform& platform, const PlatformConfig& config, const ElfImage& image)
+  Explainer(Platform& platform, const PlatformConfig& config, const Firmware& image)
       : platform_(platform), config_(config), image_(image), state_(platform.hart().state()) {}
 
   Ending explain(const Halt& halt) const {
@@ -181,13 +181,13 @@ class Explainer {
 
   Platform& platform_;
   const PlatformConfig& config_;
-  const ElfImage& image_;
+  const Firmware& image_;
   const core::HartState& state_;
 };
 
 }  // namespace
 
-Ending explain_ending(Platform& platform, const PlatformConfig& config, const ElfImage& image) {
+Ending explain_ending(Platform& platform, const PlatformConfig& config, const Firmware& image) {
   const std::optional<u32> code = platform.host().exit_code();
   const Halt& halt = *platform.hart().halted();
   if (!code || halt.reason == Halt::Reason::Mismatch)

@@ -41,6 +41,6 @@ struct Ending {
 };
 
 // Works out why the platform has halted, and what to tell the user.
-Ending explain_ending(Platform& platform, const PlatformConfig& config, const ElfImage& image);
+Ending explain_ending(Platform& platform, const PlatformConfig& config, const Firmware& image);
 
 }  // namespace pqvp

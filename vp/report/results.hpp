@@ -10,7 +10,7 @@ namespace pqvp {
 struct Results {
   const Options& options;
   const PlatformConfig& config;
-  const ElfImage& image;
+  const Firmware& image;
   const Platform& platform;
   const Ending& ending;
   double host_seconds;

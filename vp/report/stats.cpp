@@ -84,31 +84,42 @@ Json leaks_of(const LeakReport& report) {
           {"truncated", report.is_truncated}};
 }
 
+Json loaded_images(const Results& results) {
+  Json images = Json::array();
+  for (std::size_t i = 0; i < results.options.loads.size(); ++i) {
+    images.push_back(
+        {{"name", results.options.loads[i]}, {"sha256", results.image.images()[i + 1]->sha256()}});
+  }
+  return images;
+}
+
 }  // namespace
 
 std::string format_stats(const Results& results) {
   const core::Totals& totals = results.platform.hart().state().totals;
   const std::vector<BlockReport> blocks = results.platform.blocks().reports();
   const Options& options = results.options;
-  Json stats = {{"format", kFormat},
-                {"stop", results.ending.stop},
-                {"exit_code", results.ending.status},
-                {"message", results.ending.message},
-                {"cycles", totals.cycles},
-                {"instructions", totals.events[core::kRetired]},
-                {"host_seconds", results.host_seconds},
-                {"regions", regions_of(results.platform, blocks)},
-                {"blocks", blocks_of(blocks)},
-                {"version", PQVP_VERSION},
-                {"firmware", {{"name", options.firmware}, {"sha256", results.image.sha256()}}},
-                {"arguments", options.arguments},
-                {"engine", options.translate ? "translate" : "interpret"},
-                {"max_cycles", or_null(options.max_cycles)},
-                {"rtl_from", or_null(options.rtl_from)},
-                {"stall_seed", or_null(options.stall_seed)},
-                {"command", options.command_line},
-                {"platform", results.config.name},
-                {"settings", settings_of(results.config)}};
+  Json stats = {
+      {"format", kFormat},
+      {"stop", results.ending.stop},
+      {"exit_code", results.ending.status},
+      {"message", results.ending.message},
+      {"cycles", totals.cycles},
+      {"instructions", totals.events[core::kRetired]},
+      {"host_seconds", results.host_seconds},
+      {"regions", regions_of(results.platform, blocks)},
+      {"blocks", blocks_of(blocks)},
+      {"version", PQVP_VERSION},
+      {"firmware", {{"name", options.firmware}, {"sha256", results.image.main().sha256()}}},
+      {"loaded", loaded_images(results)},
+      {"arguments", options.arguments},
+      {"engine", options.translate ? "translate" : "interpret"},
+      {"max_cycles", or_null(options.max_cycles)},
+      {"rtl_from", or_null(options.rtl_from)},
+      {"stall_seed", or_null(options.stall_seed)},
+      {"command", options.command_line},
+      {"platform", results.config.name},
+      {"settings", settings_of(results.config)}};
   if (!results.platform.blocks().counts_instructions()) stats.erase("instructions");
   if (const MemoryMeter* meter = results.platform.memory_meter()) {
     stats["memory"] = memory_of(meter->whole_run(), *meter);

@@ -11,7 +11,7 @@ namespace pqvp {
 struct ToolContext {
   const Options& options;
   const PlatformConfig& config;
-  const ElfImage& image;
+  const Firmware& image;
   Platform& platform;
   Console& console;
   RunFiles& files;

@@ -28,7 +28,7 @@ class Findings final : public Reporter {
   std::optional<std::size_t> place_of(std::string_view what, u32 pc);
 
   const core::Hart& hart_;
-  const ElfImage& image_;
+  const Firmware& image_;
   Console& console_;
   SourceLines lines_;
   std::vector<Leak> places_;

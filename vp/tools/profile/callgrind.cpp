@@ -26,7 +26,7 @@ class Names {
 
 class Writer {
  public:
-  Writer(const core::Profile& profile, const ElfImage& image)
+  Writer(const core::Profile& profile, const Firmware& image)
       : profile_(profile), image_(image), lines_(image) {}
 
   std::string write() {
@@ -66,7 +66,7 @@ class Writer {
   }
 
   const core::Profile& profile_;
-  const ElfImage& image_;
+  const Firmware& image_;
   SourceLines lines_;
   Names files_;
   Names functions_;
@@ -77,7 +77,7 @@ class Writer {
 
 }  // namespace
 
-std::string format_callgrind(const core::Profile& profile, const ElfImage& image) {
+std::string format_callgrind(const core::Profile& profile, const Firmware& image) {
   return Writer(profile, image).write();
 }
 

@@ -41,7 +41,7 @@ struct Box {
 
 }  // namespace
 
-std::string format_flame_graph(const core::Profile& profile, const ElfImage& image) {
+std::string format_flame_graph(const core::Profile& profile, const Firmware& image) {
   const std::vector<core::Profile::Path>& paths = profile.paths();
   const auto whole = static_cast<double>(std::max<u64>(paths.front().calls.cost.cycles, 1));
   std::vector<Box> boxes(paths.size(), {.width = kWidth});

@@ -7,7 +7,7 @@
 
 namespace pqvp {
 
-std::string format_top_table(const core::Profile& profile, const ElfImage& image) {
+std::string format_top_table(const core::Profile& profile, const Firmware& image) {
   constexpr std::size_t kRows = 10;
   std::map<Function, core::Profile::Calls> totals;
   for (const auto& [pc, cost] : profile.by_address()) {

@@ -6,7 +6,7 @@
 
 #include "models/core/hart/trap.hpp"
 #include "models/core/isa/decoder.hpp"
-#include "vp/loader/elf_image.hpp"
+#include "vp/loader/firmware.hpp"
 
 namespace pqvp {
 
@@ -45,13 +45,13 @@ std::string format_for_spike(const Retirement& done);
 // Formats the lines of --trace-format text.
 class TextFormat {
  public:
-  explicit TextFormat(const ElfImage& image) : image_(image) {}
+  explicit TextFormat(const Firmware& image) : image_(image) {}
 
   std::string format(const Retirement& done);
   static std::string format(const core::Trap& trap, u64 cycle);
 
  private:
-  const ElfImage& image_;
+  const Firmware& image_;
   // Caches the fixed part of each line, by address and encoding.
   std::unordered_map<u64, std::string> descriptions_;
 };
