@@ -55,9 +55,10 @@ struct RamView {
 struct DirectWindow {
   enum class Kind : u8 {
     WhenIdle,   // From the cycle `idle_from` on. The initiator counts its loads and stores here.
-    Always,     // Plain memory without wait states.
+    Always,     // Plain memory.
     Permitted,  // In the lines whose permission is high enough.
     FetchOnly,  // Only to fetch instructions, which bypass a cache.
+    ReadOnly,   // Plain memory that refuses stores.
   };
   static constexpr u8 kMayRead = 1;
   static constexpr u8 kMayWrite = 2;
@@ -114,14 +115,17 @@ class MemoryTarget {
   std::function<void(u32 address, std::span<const u8> bytes)> on_result;
 };
 
-// The link to memory without wait states.
+// The link to memory that never waits. Only a debug access can write it if it is read-only.
 class PlainMemory : public MemoryTarget {
  public:
-  explicit PlainMemory(RamView memory = {})
-      : window_{.memory = memory, .kind = DirectWindow::Kind::Always} {}
+  explicit PlainMemory(RamView memory = {}, bool is_writable = true)
+      : window_{.memory = memory,
+                .kind = is_writable ? DirectWindow::Kind::Always : DirectWindow::Kind::ReadOnly} {}
 
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data,
                               u64 /*cycle*/) override {
+    if (access == Access::Write && window_.kind == DirectWindow::Kind::ReadOnly)
+      return std::nullopt;
     return debug_transfer(access, address, data) ? std::optional(0U) : std::nullopt;
   }
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override {

@@ -23,6 +23,10 @@ struct Window {
     return reinterpret_cast<u8*>(origin + address);  // NOLINT(performance-no-int-to-ptr)
   }
 
+  bool is_plain_memory() const {
+    return kind == DirectWindow::Kind::Always || kind == DirectWindow::Kind::ReadOnly;
+  }
+
   // Moves any range of the window: in place if the target allows that, and otherwise a word at a
   // time. The initiator itself counts `word_cycles` for each word after the first.
   RangeOutcome transfer(Access access, u32 address, std::span<u8> data, u64 cycle,

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "models/core/hart/window_table.hpp"
+#include "models/core/hart/hart.hpp"
 
 namespace pqvp::core {
 
-// RAM for a coprocessor that works only while the hart waits for it, through the hart's own main
-// window. That must cover all of the coprocessor's addresses by its first transfer.
+// Memory for a coprocessor that works only while the hart waits for it, through the hart's own
+// windows. An address in none of its memories is a bus error.
 class BlockPort final : public MemoryTarget {
  public:
-  explicit BlockPort(WindowTable& windows) : ram_(windows.ram()) {}
+  explicit BlockPort(Hart& hart) : hart_(hart) {}
 
   AccessListener on_access;
 
@@ -17,16 +17,32 @@ class BlockPort final : public MemoryTarget {
     return failed_at ? std::nullopt : std::optional(static_cast<u32>(wait));
   }
   RangeOutcome transfer_range(Access access, u32 address, std::span<u8> data, u64 cycle) override {
-    if (on_access) on_access(access, address, static_cast<u32>(data.size()));
-    return ram_.transfer(access, address, data, cycle, 1);
+    const auto size = static_cast<u32>(data.size());
+    Window* const window = hart_.windows().find_memory(address, size);
+    if (window == nullptr) {
+      // Words in two memories that touch are served one by one.
+      if (within_word(address, data).size() == size) return {.failed_at = address};
+      return MemoryTarget::transfer_range(access, address, data, cycle);
+    }
+    if (on_access) on_access(access, address, size);
+    RangeOutcome outcome = window->transfer(access, address, data, cycle, 1);
+    if (FrontEnd* const front_end = hart_.front_end(); front_end != nullptr && !outcome.failed_at) {
+      const Demand demand = front_end->memories().data_demand(
+          address, static_cast<u32>(outcome.wait), (address % 4 + size + 3) / 4);
+      front_end->memories().add_coprocessor_demand(demand);
+      outcome.wait = demand.wait;
+    }
+    return outcome;
   }
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
-    return ram_.target->debug_transfer(access, address, data);
+    const Window* const window =
+        hart_.windows().find_memory(address, static_cast<u32>(data.size()));
+    return window != nullptr && window->target->debug_transfer(access, address, data);
   }
   bool is_clocked() const override { return false; }
 
  private:
-  Window& ram_;
+  Hart& hart_;
 };
 
 }  // namespace pqvp::core

@@ -29,15 +29,33 @@ AddressRange words_covering(AddressRange a, AddressRange b) {
   return {base, static_cast<u32>(std::min<u64>(end - base + 3, ~0U)) & ~3U};
 }
 
+// The part of memory that the main window may cover.
+RamView within_margins(u64 start, u64 last, u8* bytes) {
+  const u64 begin = std::max<u64>((start + 3) & ~u64{3}, kWindowMargin);
+  const u64 end = (std::min<u64>(last, ~0U - kWindowMargin) + 1) & ~u64{3};
+  if (end <= begin) return {};
+  return {static_cast<u32>(begin), {bytes + (begin - start), end - begin}};
+}
+
 }  // namespace
 
 Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
     : sc_module(name),
       config_(config),
       clock_{config.clock_period},
-      hart_(*this, config.timing, config.reset_pc, config.extensions, config.protection),
-      engine_(std::make_unique<Engine>(hart_, config.engine)),
-      executor_(engine_.get()) {
+      memories_(config.memories, config.instruction_cache),
+      hart_(*this, config.timing, config.reset_pc, config.extensions, config.protection) {
+  if (memories_.costs_time()) {
+    if (config.timing != TimingModel::Cv32e40p) {
+      throw InputError(
+          "core.timing = single-cycle has no fetch stage that could wait for a memory; use "
+          "cv32e40p, or give every memory 0 wait_states and 2 ports");
+    }
+    hart_.attach(memories_);
+    memories_.catch_up = [this](u64 cycle) { catch_up(cycle); };
+  }
+  engine_ = std::make_unique<Engine>(hart_, config.engine);
+  executor_ = engine_.get();
   // Simulated time must not wrap round.
   config_.max_cycles = std::min(config_.max_cycles, clock_.cycles_in(sc_core::sc_max_time() / 2));
   socket.register_invalidate_direct_mem_ptr(this, &Core::revoke_direct_access);
@@ -74,14 +92,19 @@ void Core::attach(MemoryTarget& target, AddressRange addresses, AccessObserver* 
   Window window(target, addresses);
   window.observer = observer;
   Window& ram = hart_.windows().ram();
-  const bool has_cache = ram.target != nullptr && ram.target != &granted_ram_;
+  const bool has_cache = ram.target != nullptr && ram.target != &plain_ram_;
   const bool is_cache = window.direct != nullptr && window.direct->refills != nullptr;
   if (is_cache && (!has_cache || ram.addresses.base == addresses.base)) {
     ram = window;
   } else if (is_cache) {
     throw std::invalid_argument("the core calls only one cache directly; put the other on the bus");
   } else {
-    hart_.windows().add(window);
+    if (window.kind == DirectWindow::Kind::Always && !has_cache && !has_attached_ram_) {
+      const auto [base, size] = window.in_place;
+      set_main_window(within_margins(base, u64{base} + size - 1, window.at(base)));
+      has_attached_ram_ = true;
+    }
+    if (ram.addresses != addresses) hart_.windows().add(window);
   }
   target.on_window_change = [this, &target, addresses, observer] {
     Window* const old = hart_.windows().find(addresses.base, addresses.size);
@@ -200,6 +223,16 @@ void Core::synchronize() {
       std::min({next_event_, config_.max_cycles, pause == pauses_.end() ? kNever : *pause}));
 }
 
+// Lets the kernel do what is due by a cycle within the current instruction.
+void Core::catch_up(u64 cycle) {
+  if (cycle < next_event_) return;
+  while (sc_core::sc_pending_activity() &&
+         sc_core::sc_time_stamp() + sc_core::sc_time_to_pending_activity() <= time_of(cycle)) {
+    wait(sc_core::sc_time_to_pending_activity());
+  }
+  notice_events();
+}
+
 // Asks for a grant if it holds none.
 const tlm::tlm_dmi* Core::direct_access(u32 address, u32 size) {
   if (!grants_.find(Access::Read, address, size) &&
@@ -216,26 +249,26 @@ void Core::revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end) {
 }
 
 void Core::choose_window() {
-  Window& ram = hart_.windows().ram();
-  if (ram.target != nullptr && ram.target != &granted_ram_) return;
+  const Window& ram = hart_.windows().ram();
+  if (has_attached_ram_ || (ram.target != nullptr && ram.target != &plain_ram_)) return;
   RamView best;
   for (const auto& [start, grant] : grants_.grants()) {
-    const u64 begin = std::max<u64>((start + 3) & ~u64{3}, kWindowMargin);
-    const u64 end = (std::min<u64>(grant.get_end_address(), ~0U - kWindowMargin) + 1) & ~u64{3};
-    if (!is_plain(grant) || end <= begin + best.bytes.size()) continue;
-    best = {static_cast<u32>(begin), {pointer_to(begin, grant), end - begin}};
+    const RamView usable = within_margins(start, grant.get_end_address(), pointer_to(start, grant));
+    if (is_plain(grant) && usable.bytes.size() > best.bytes.size()) best = usable;
   }
-  if (best.range() == ram.in_place && best.bytes.data() == ram.at(best.base)) return;
-  granted_ram_ = PlainMemory(best);
-  ram = Window(granted_ram_, best.range());
+  if (best.range() != ram.in_place || best.bytes.data() != ram.at(best.base)) set_main_window(best);
+}
+
+void Core::set_main_window(RamView memory) {
+  plain_ram_ = PlainMemory(memory);
+  hart_.windows().ram() = Window(plain_ram_, memory.range());
   forget_code();
 }
 
 std::optional<u16> Core::fetch(u32 address) {
   u16 half = 0;
-  const Window& ram = hart_.windows().ram();
-  if (ram.in_place.contains(address, sizeof half)) {
-    std::memcpy(&half, ram.at(address), sizeof half);
+  if (const u8* code = hart_.windows().code_at(address, sizeof half)) {
+    std::memcpy(&half, code, sizeof half);
     return half;
   }
   if (is_block_address(address)) return std::nullopt;
@@ -259,7 +292,7 @@ std::optional<u64> Core::timed_fetch(u32 address, u32& word) {
   return clock_.cycles_in(grant->get_read_latency());
 }
 
-// No code runs from the windows beside the main one.
+// No code runs from a block.
 bool Core::is_block_address(u32 address) {
   return hart_.windows().find_other(address, 1) != nullptr;
 }

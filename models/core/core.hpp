@@ -35,6 +35,10 @@ struct CoreConfig {
   // left for memories without debug transport, and all others give their code for free.
   bool times_all_fetches = false;
   Protection protection;
+  // Wait states and ports, on top of any delay that the socket's targets add. Any that cost time
+  // need TimingModel::Cv32e40p.
+  std::vector<MemoryTiming> memories;
+  InstructionCacheConfig instruction_cache;
 };
 
 // The loosely-timed RV32 core. It runs ahead of the kernel, but by default never past the
@@ -68,7 +72,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   void attach_vector(OffloadTarget& unit);
   // Loads and stores at `addresses` go straight to `target`, in place of any other at that base.
   // Its block must not have its own time. A cache becomes the main window, and tells `observer` of
-  // its transfers; without one, the main window is the largest DMI grant without latency.
+  // its transfers. Without one, the main window is the first writable PlainMemory, or else the
+  // largest DMI grant without latency.
   void attach(MemoryTarget& target, AddressRange addresses, AccessObserver* observer = nullptr);
   // Reports stores to this range to the host services.
   void watch_stores(AddressRange range);
@@ -97,6 +102,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   void attach(DataCache& cache, const RamView& ram, AccessObserver* observer = nullptr);
   void keep_trail(bool keeps);
 
+  MemorySystem& memories() { return memories_; }
+  const MemorySystem& memories() const { return memories_; }
   Hart& hart() { return hart_; }
   const Hart& hart() const { return hart_; }
   sc_core::sc_time time_of(u64 cycle) const { return clock_.time_of(cycle); }
@@ -108,10 +115,12 @@ class Core final : public sc_core::sc_module, private HartPort {
   void end_of_elaboration() override;
   void run();
   void synchronize();
+  void catch_up(u64 cycle);
 
   const tlm::tlm_dmi* direct_access(u32 address, u32 size);
   void revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end);
   void choose_window();
+  void set_main_window(RamView memory);
   bool is_block_address(u32 address);
 
   std::optional<u16> fetch(u32 address) override;
@@ -128,12 +137,14 @@ class Core final : public sc_core::sc_module, private HartPort {
 
   CoreConfig config_;
   Clock clock_;
+  MemorySystem memories_;
   Hart hart_;
   std::unique_ptr<Engine> engine_;
-  Executor* executor_;
+  Executor* executor_ = nullptr;
   OffloadRouter coprocessors_{offload_socket, clock_};
   DmiCache grants_;
-  PlainMemory granted_ram_;
+  PlainMemory plain_ram_;  // The main window's target, unless that is a cache.
+  bool has_attached_ram_ = false;
   std::shared_ptr<MemoryTarget> released_cache_;
   tlm::tlm_generic_payload payload_;
   std::set<u64> pauses_;

@@ -12,8 +12,8 @@ constexpr std::size_t kPageBytes = 4096;
 
 }  // namespace
 
-Ram::Ram(const sc_core::sc_module_name& name, u64 size)
-    : sc_module(name), size_(size), allocation_(size + kPageBytes) {
+Ram::Ram(const sc_core::sc_module_name& name, u64 size, bool is_writable)
+    : sc_module(name), size_(size), is_writable_(is_writable), allocation_(size + kPageBytes) {
   bytes_ = allocation_.data() + -reinterpret_cast<std::uintptr_t>(allocation_.data()) % kPageBytes;
   socket.register_b_transport(this, &Ram::transport);
   socket.register_transport_dbg(this, &Ram::debug_transport);
@@ -21,6 +21,9 @@ Ram::Ram(const sc_core::sc_module_name& name, u64 size)
 }
 
 void Ram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
+  if (payload.is_write() && !is_writable_) {
+    return payload.set_response_status(tlm::TLM_COMMAND_ERROR_RESPONSE);
+  }
   serve_from({bytes_, size_}, payload);
   payload.set_dmi_allowed(payload.is_response_ok());
 }
@@ -38,7 +41,7 @@ bool Ram::grant_direct_access(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dm
   grant.set_dmi_ptr(bytes_);
   grant.set_start_address(0);
   grant.set_end_address(size_ - 1);
-  grant.allow_read_write();
+  is_writable_ ? grant.allow_read_write() : grant.allow_read();
   return true;
 }
 

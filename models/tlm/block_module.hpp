@@ -19,7 +19,7 @@ struct ModuleConfig {
   sc_core::sc_time clock_period{10, sc_core::SC_NS};
   // The addresses that the block's own port may reach. A cache stands in front of them.
   AddressRange memory;
-  // If set, the block's port calls this, and the socket `memory` stays unbound.
+  // If set, the block's port calls this in place of the link behind the socket `memory`.
   MemoryTarget* direct_memory = nullptr;
   // A promise that nothing behind the socket `memory` calls wait(). It allows faster paths.
   bool memory_never_waits = false;

@@ -12,7 +12,7 @@ class VectorRules final : public BlockRules {
  public:
   explicit VectorRules(const Context& context)
       : unit_(context.block),
-        ram_(context.shadow.ram()),
+        shadow_(context.shadow),
         findings_(context.findings),
         view_(static_cast<u32>(context.settings.at("vlen") / 8)) {}
 
@@ -141,8 +141,8 @@ class VectorRules final : public BlockRules {
       const u32 address =
           offload.a.word +
           (transfer.is_indexed() ? view_.element(fields.vs2, transfer.width, i).word : i * stride);
-      // A fault-only-first load stops at the end of RAM.
-      if (!ram_.contains(address, u64{transfer.fields} * size)) break;
+      // A fault-only-first load stops at the end of a memory.
+      if (shadow_.find(address, transfer.fields * size) == nullptr) break;
       for (u32 field = 0; field < transfer.fields; ++field) {
         u8* const group = view_.secrets.at(fields.vd + field * plan.field_registers);
         move(address + field * size, {group + (i << plan.data_width), size});
@@ -151,15 +151,17 @@ class VectorRules final : public BlockRules {
   }
 
   void move(u32 address, std::span<u8> in_register) const {
-    if (!ram_.contains(address, in_register.size())) return;
-    const std::span in_memory(ram_.at(address), in_register.size());
+    u8* const secrets = shadow_.find(address, static_cast<u32>(in_register.size()));
+    if (secrets == nullptr) return;
+    const std::span in_memory(secrets, in_register.size());
     const bool stores = flow_->plan().transfer.stores;
-    ram_.transfer(stores ? Access::Write : Access::Read, address, in_register);
+    RamView{address, in_memory}.transfer(stores ? Access::Write : Access::Read, address,
+                                         in_register);
     if (addresses_are_secret_) std::ranges::fill(stores ? in_memory : in_register, 0xff);
   }
 
   const Block& unit_;
-  RamView ram_;
+  const leaks::ShadowMemory& shadow_;
   Reporter& findings_;
   VectorView view_;
   std::unordered_map<u64, VectorFlow> flows_;

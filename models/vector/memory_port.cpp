@@ -3,6 +3,11 @@
 #include "models/common/errors.hpp"
 
 namespace pqvp::vector {
+namespace {
+
+constexpr std::size_t kMaxSegmentBytes = 8 * sizeof(u32);
+
+}  // namespace
 
 u64 MemoryPort::transfer(const Plan& plan, const Fields& fields, u32 base, u32 stride,
                          State& state) const {
@@ -37,8 +42,7 @@ u64 MemoryPort::by_element(const Plan& plan, const Fields& fields, u32 base, u32
       offset = 0;
       std::memcpy(&offset, state.at(fields.vs2) + (i << transfer.width), 1U << transfer.width);
     }
-    if (transfer.mode == Transfer::Mode::FirstFault && i != 0 &&
-        !addresses_.contains(base + offset, stride)) {
+    if (transfer.mode == Transfer::Mode::FirstFault && i != 0 && !reaches(base + offset, stride)) {
       state.vl = i;
       break;
     }
@@ -49,6 +53,13 @@ u64 MemoryPort::by_element(const Plan& plan, const Fields& fields, u32 base, u32
     }
   }
   return cycles;
+}
+
+// Its addresses may span several memories, with gaps between them.
+bool MemoryPort::reaches(u32 address, u32 size) const {
+  std::array<u8, kMaxSegmentBytes> unused{};
+  return addresses_.contains(address, size) &&
+         ram_->debug_transfer(Access::Read, address, std::span(unused).first(size));
 }
 
 u64 MemoryPort::move(bool stores, u32 address, std::span<u8> data) const {

@@ -14,6 +14,7 @@ module core
   input  word_t       boot_addr_i,
   input  logic [4:0]  isa_i,
   input  logic        vector_i,
+  input  logic        slow_memory_i,
   input  logic [63:0] time_i,
 
   output logic        instr_req_o,
@@ -140,11 +141,12 @@ module core
   word_t csr_result, exception_vector, interrupt_vector, mepc;
 
   logic [4:0] isa_q;
-  logic       vector_q;
+  logic       vector_q, slow_memory_q;
 
   always_ff @(posedge clk_i) begin
-    isa_q    <= isa_i;
-    vector_q <= vector_i;
+    isa_q         <= isa_i;
+    vector_q      <= vector_i;
+    slow_memory_q <= slow_memory_i;
   end
 
   ////////////
@@ -396,6 +398,7 @@ module core
     .clk_i,
     .rst_ni,
     .boot_addr_i,
+    .slow_memory_i     (slow_memory_q),
     .redirect_o        (redirect),
     .target_o          (target),
     .if_step_o         (if_step),

@@ -1,7 +1,8 @@
 // Cuts fetched words into instructions, and holds the one in ID.
 //
 // It takes at most one word a step. That is why a 32-bit target on a half word costs a cycle more,
-// however early its words arrived.
+// however early its words arrived. As on the CV32E40P, a step needs a word in the queue even for a
+// compressed instruction that is left over from the last one.
 module core_aligner
   import cvxif_pkg::word_t;
   import core_pkg::*;
@@ -38,8 +39,7 @@ module core_aligner
   assign compressed = is_compressed(lower[1:0]);
   assign needs_word = !(spare_valid_q && compressed);
   assign word_pop_o = step_i && needs_word && word_valid_i;
-  assign complete   = !needs_word ||
-                      word_valid_i && (spare_valid_q || !pc_q[1] || compressed || word_error_i);
+  assign complete   = word_valid_i && (spare_valid_q || !pc_q[1] || compressed || word_error_i);
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin

@@ -4,7 +4,8 @@
 // never hide a bubble. A redirect's target reaches EX three cycles later. Jumps and interrupts
 // redirect from ID, branches from EX, and exceptions, fences and mret from WB, which gives each its
 // cost. A jump redirects as soon as it knows its target, so if the instruction before it then keeps
-// it in ID, the target follows it without a bubble.
+// it in ID, the target follows it without a bubble. With slow_memory_i, a wait for the data port
+// counts as that too, as it does on the CV32E40P.
 module core_controller
   import cvxif_pkg::word_t;
   import core_pkg::*;
@@ -12,6 +13,7 @@ module core_controller
   input  logic     clk_i,
   input  logic     rst_ni,
   input  word_t    boot_addr_i,
+  input  logic     slow_memory_i,
 
   output logic     redirect_o,
   output word_t    target_o,
@@ -61,19 +63,21 @@ module core_controller
   /////////////
 
   logic is_jalr, has_result, overwrites, load_use, base_in_ex, base_loading, base_pending, hazard;
-  logic relinks, relinked_q;
+  logic relinks, relinked_q, reloads;
   reg_t older_load, older_load_q;
 
   assign is_jalr    = id_i.unit == UnitJalr && id_i.rs1 != RegZero;
   assign has_result = id_i.unit inside {UnitAlu, UnitJal, UnitJalr, UnitBit, UnitMultiplier,
                                         UnitDivider} || id_i.op inside {OpCsrRead, OpCsrWrite};
 
-  // Two stalls exist only to match the CV32E40P's timing. An instruction waits for a load in EX
-  // that has the same rd, even x0. And a jalr that links into its own base register stays in an
-  // empty ID, where it waits for its own link.
+  // Three stalls exist only to match the CV32E40P's timing. An instruction waits for a load in EX
+  // that has the same rd, even x0. And a jalr or a load that overwrites its own base register stays
+  // in an empty ID, where it waits for its own result.
   assign overwrites = has_result && id_i.rd == ex_i.rd;
   assign relinks    = ex_i.unit == UnitJalr && ex_i.rd == ex_i.rs1 && ex_i.rd != RegZero &&
                       !id_valid_i;
+  assign reloads    = ex_i.unit == UnitMemory && ex_i.op == OpLoad && ex_i.rd == ex_i.rs1 &&
+                      ex_i.rd != RegZero && !id_valid_i;
 
   assign load_use = ex_i.unit == UnitMemory && ex_i.op != OpStore &&
                     (overwrites || ex_i.rd != RegZero &&
@@ -81,9 +85,11 @@ module core_controller
 
   // While EX waits for its port, the load ahead of it is remembered. Otherwise the wait would hide
   // the bubble that a jalr pays for using the loaded register.
-  logic ex_waits;
+  logic ex_holds, ex_waits;
 
-  assign ex_waits   = ex_i.unit inside {UnitMemory, UnitOffload} && !ex_free_o && !ex_iterates_i;
+  assign ex_holds   = ex_iterates_i ||
+                      slow_memory_i && ex_i.unit == UnitMemory && !wb_busy_i && !ex_free_o;
+  assign ex_waits   = ex_i.unit inside {UnitMemory, UnitOffload} && !ex_free_o && !ex_holds;
   assign older_load = wb_unit_i == UnitMemory && wb_rd_i != RegZero ? wb_rd_i : older_load_q;
 
   assign base_in_ex   = is_jalr && id_i.rs1 == ex_i.rd && !ex_forwards_i;
@@ -134,7 +140,8 @@ module core_controller
                       !hazard && !asleep && !halt_req_i;
   assign id_free    = id_issue_o || ex_free_o && (!id_valid_i || take_interrupt);
   assign id_clear_o = id_free || squash || take_interrupt;
-  assign if_step_o  = id_free && !redirect_o && (!redirected_q || covered_q) && !relinks;
+  assign if_step_o  = id_free && !redirect_o && (!redirected_q || covered_q) && !relinks &&
+                      !reloads;
 
   always_comb begin
     id_bubble_o = BubbleOther;
@@ -178,7 +185,7 @@ module core_controller
       started_q    <= started_q || ex_i.unit != UnitNone;
       redirected_q <= (redirected_q || redirect_o) && !id_free && !squash;
       covered_q    <= !id_clear_o &&
-                      (covered_q || may_jump && (ex_iterates_i || ex_free_o && load_use));
+                      (covered_q || may_jump && (ex_holds || ex_free_o && load_use));
       relinked_q   <= ex_free_o ? relinks && !squash : relinked_q;
       older_load_q <= ex_waits ? older_load : RegZero;
       trapped_q    <= wb_trap_i || trapped_q && !id_issue_o;

@@ -17,6 +17,7 @@ struct BusTransfer {
   u32 data = 0;  // Each byte is in its own lane.
   bool failed = false;
   u64 wait_cycles = 0;
+  u64 own_wait = 0;  // The part of it that is not for wait states or a port.
 };
 
 // The subordinate on one of a core's OBI ports, `instr` or `data`. It grants ahead of the request,
@@ -33,17 +34,16 @@ class BusResponder {
   void reset();
   // Call this before the RTL settles.
   void drive();
-  // Call this once it has settled. `perform` answers a new request. Returns whether an input
-  // changed.
+  // Call this once it has settled. `perform` answers a new request, or returns false to be asked
+  // again in the next cycle. Returns whether an input changed.
   template <class Perform>
   bool serve(Perform&& perform) {
     if (req_ == 0 || started_) return false;
     const obi::ManagerPins request = sample();
     checker_.check_byte_enables(request);
     transfer_ = {request.addr & ~3U, request.be, request.we, request.wdata};
-    started_ = true;
-    perform(transfer_);
-    if (transfer_.wait_cycles == 0 || gnt_ == 0) return false;
+    started_ = perform(transfer_);
+    if ((started_ && transfer_.wait_cycles == 0) || gnt_ == 0) return false;
     gnt_ = 0;
     return true;
   }

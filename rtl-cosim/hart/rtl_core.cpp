@@ -30,6 +30,7 @@ RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_
       cycles_(hart.state().totals.cycles),
       in_lockstep_(in_lockstep),
       compares_cycles_(options.compares_cycles),
+      memories_(hart.front_end() != nullptr ? &hart.front_end()->memories() : nullptr),
       byte_registers_(byte_registers),
       rtl_("core", plugin, options.plusargs),
       instructions_(rtl_, "instr", {options.stall_seed, 1}),
@@ -42,6 +43,7 @@ RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_
   if (rtl_.has_port("time_i")) time_ = &rtl_.input<u64>("time_i");
   if (rtl_.has_port("sleep_o")) sleeps_ = &rtl_.output<u8, 1>("sleep_o");
   if (rtl_.has_port("isa_i")) rtl_.input<u8, 5>("isa_i") = hart.extensions() & core::kAllExtensions;
+  if (rtl_.has_port("slow_memory_i")) rtl_.input<u8, 1>("slow_memory_i") = memories_ != nullptr;
   if (rtl_.has_port("boot_addr_i")) {
     rtl_.input<u32>("boot_addr_i") = hart.state().pc;
   } else if (hart.state().pc != kDefaultBoot) {
@@ -60,6 +62,10 @@ void RtlCore::require_rvfi(std::string_view feature) const {
 
 bool RtlCore::measures(std::string_view counter) const {
   if (counter == "sleep_cycles") return sleeps_ != nullptr;
+  // RVFI does not show why an instruction was late, so the model's rules could only guess.
+  if (memories_ != nullptr && (counter.ends_with("_hazards") || counter.ends_with("_cycles"))) {
+    return counter == "stall_cycles" && sees_instructions();
+  }
   return counter == "wait_cycles" || sees_instructions();
 }
 
@@ -128,12 +134,12 @@ void RtlCore::cycle() {
   if (rvfi_ && rvfi_->valid != 0) retire();
   if (offloads_ && offloads_->serve()) rtl_.settle();
   if (serve_fence()) rtl_.settle();
-  if (data_.serve([this](BusTransfer& request) { transfer(request); })) rtl_.settle();
+  if (data_.serve([this](BusTransfer& request) { return transfer(request); })) rtl_.settle();
   if (halt_ && hart_.halted() && halt_->request == 0) {
     halt_->request = 1;
     rtl_.settle();
   }
-  instructions_.serve([this](BusTransfer& request) { fetch(request); });
+  instructions_.serve([this](BusTransfer& request) { return fetch(request); });
 
   if (sleeps_ != nullptr && *sleeps_ != 0 && !(instructions_.is_at_rest() && data_.is_at_rest())) {
     throw Mismatch("core: sleep_o is high while an OBI port has a request or awaits a response");
@@ -171,38 +177,59 @@ bool RtlCore::is_served() const {
   return data_.is_waiting() || fence_wait_ || (offloads_ && offloads_->is_working());
 }
 
-void RtlCore::fetch(BusTransfer& transfer) {
-  const Window& window = hart_.windows().ram();
-  if (window.in_place.contains(transfer.address, 4)) {
-    std::memcpy(&transfer.data, window.at(transfer.address), 4);
-  } else {
-    const std::optional<u16> low = hart_.port().fetch(transfer.address);
-    const std::optional<u16> high = hart_.port().fetch(transfer.address + 2);
-    transfer.data = low.value_or(0) | u32{high.value_or(0)} << 16;
-    const std::optional<u64> wait =
-        low && high ? 0 : hart_.port().timed_fetch(transfer.address, transfer.data);
-    transfer.failed = !wait;
-    transfer.wait_cycles = wait.value_or(0);
-    if (transfer.failed) transfer.data = 0;
+// A request that finds the port taken asks again, since one that comes before it may yet arrive.
+bool RtlCore::is_turned_away(core::Requester requester, const core::Demand& demand) {
+  if (!memories_->turns_away(requester, demand, static_cast<i64>(cycles_))) return false;
+  quiet_cycles_ = 0;
+  return true;
+}
+
+void RtlCore::read_code(BusTransfer& transfer) {
+  if (const u8* code = hart_.windows().code_at(transfer.address, 4)) {
+    std::memcpy(&transfer.data, code, 4);
+    return;
   }
+  const std::optional<u16> low = hart_.port().fetch(transfer.address);
+  const std::optional<u16> high = hart_.port().fetch(transfer.address + 2);
+  transfer.data = low.value_or(0) | u32{high.value_or(0)} << 16;
+  const std::optional<u64> wait =
+      low && high ? 0 : hart_.port().timed_fetch(transfer.address, transfer.data);
+  transfer.failed = !wait;
+  transfer.wait_cycles += transfer.own_wait = wait.value_or(0);
+  if (transfer.failed) transfer.data = 0;
+}
+
+bool RtlCore::fetch(BusTransfer& transfer) {
+  if (memories_ != nullptr) {
+    const core::Demand demand = memories_->fetch_demand(transfer.address);
+    if (is_turned_away(core::Requester::Fetch, demand)) return false;
+    transfer.wait_cycles =
+        memories_->serve_fetch(transfer.address, demand, static_cast<i64>(cycles_));
+  }
+  read_code(transfer);
   if (comparer_) comparer_->saw_fetch(transfer);
-  if (rvfi_) return;
+  if (rvfi_) return true;
 
   // Without RVFI, fetches are the only sign of progress, and of a trap with no handler.
   quiet_cycles_ = 0;
   if (failed_fetches_ == 0) first_failed_fetch_ = transfer.address;
   failed_fetches_ = transfer.failed ? failed_fetches_ + 1 : 0;
   if (!transfer.failed) hart_.state().pc = transfer.address;
-  if (failed_fetches_ < kMaxFailedFetches) return;
+  if (failed_fetches_ < kMaxFailedFetches) return true;
   hart_.halt({.reason = Halt::Reason::NoHandler,
               .trap = core::Trap{Cause::Unknown, hart_.state().pc},
               .handler = first_failed_fetch_});
+  return true;
 }
 
-void RtlCore::transfer(BusTransfer& transfer) {
+bool RtlCore::transfer(BusTransfer& transfer) {
   const auto offset = static_cast<u32>(std::countr_zero(transfer.byte_enables));
   const auto size = static_cast<u32>(std::bit_width(transfer.byte_enables)) - offset;
   const u32 address = transfer.address + offset;
+  if (memories_ != nullptr &&
+      is_turned_away(core::Requester::Data, memories_->data_demand(address, 0))) {
+    return false;
+  }
   u32 value = transfer.writes ? transfer.data >> (8 * offset) : 0;
   // Some cores enable the whole word for every load, and pick the byte out themselves.
   has_narrowed_a_load_ |= !transfer.writes && size < 4;
@@ -211,17 +238,23 @@ void RtlCore::transfer(BusTransfer& transfer) {
           ? read_each_byte(address, value)
           : hart_.transfer(transfer.writes ? Access::Write : Access::Read, address, size, value);
   transfer.failed = !wait;
-  transfer.wait_cycles = wait.value_or(0);
+  transfer.wait_cycles = transfer.own_wait = wait.value_or(0);
+  if (memories_ != nullptr && wait) {
+    const core::Demand demand = memories_->data_demand(address, static_cast<u32>(*wait));
+    transfer.wait_cycles =
+        memories_->serve(core::Requester::Data, demand, static_cast<i64>(cycles_));
+  }
   // The other lanes hold noise, as on a real bus.
   const u32 lanes = bits(~0U, 8 * size - 1, 0) << (8 * offset);
   if (!transfer.writes) transfer.data = value << (8 * offset) | (0xa5c3e1f7 & ~lanes);
   if (comparer_) comparer_->saw_transfer(transfer);
 
   if (wait && transfer.writes) hart_.after_store(address, size);
-  if (wait || data_.reports_errors()) return;
+  if (wait || data_.reports_errors()) return true;
   const Cause cause = transfer.writes ? Cause::StoreFault : Cause::LoadFault;
   hart_.halt(
       {.reason = Halt::Reason::NoErrorPort, .trap = core::Trap{cause, hart_.state().pc, address}});
+  return true;
 }
 
 std::optional<u64> RtlCore::read_each_byte(u32 address, u32& value) {
@@ -247,9 +280,15 @@ OffloadResponse RtlCore::offload(const OffloadRequest& request) {
     if (in->encoding == request.instruction) break;
     pc += in->length;
   }
-  const OffloadResponse response = hart_.offload(request);
+  OffloadResponse response = hart_.offload(request);
   state.pc = next_to_retire;
-  if (comparer_) comparer_->saw_offload(request, response);
+  const core::Demand demand =
+      memories_ != nullptr ? memories_->take_coprocessor_demand() : core::Demand();
+  if (comparer_) comparer_->saw_offload(request, response, demand);
+  if (memories_ != nullptr) {
+    response.cycles +=
+        memories_->serve(core::Requester::Coprocessor, demand, static_cast<i64>(cycles_));
+  }
   return response;
 }
 
@@ -307,6 +346,7 @@ void RtlCore::try_to_leave() {
   if (comparer_) comparer_->check_nothing_is_left();
   finish();
   load_state(words, hart_);
+  if (memories_ != nullptr) hart_.front_end()->restart(cycles_);
   if (mirror_.last_was_wfi()) hart_.fall_asleep();
   comparer_.reset();
   leaving_ = false;

@@ -39,8 +39,10 @@ class RtlCore final : public core::Executor {
   void cycle();
   void drive_inputs();
   void retire();
-  void fetch(BusTransfer& transfer);
-  void transfer(BusTransfer& transfer);
+  bool fetch(BusTransfer& transfer);
+  void read_code(BusTransfer& transfer);
+  bool transfer(BusTransfer& transfer);
+  bool is_turned_away(core::Requester requester, const core::Demand& demand);
   std::optional<u64> read_each_byte(u32 address, u32& value);
   OffloadResponse offload(const OffloadRequest& request);
   bool serve_fence();
@@ -57,6 +59,7 @@ class RtlCore final : public core::Executor {
   u64& cycles_;
   bool in_lockstep_;
   bool compares_cycles_;
+  core::MemorySystem* memories_;  // Null unless one is slow or shared.
   AddressRange byte_registers_;
   RtlInstance rtl_;
   BusResponder instructions_;

@@ -44,11 +44,15 @@ RetirementComparer::RetirementComparer(core::Hart& leader, bool core_offloads, b
   model_.attach(*this);
   if (core_has_vector) model_.csrs().vector_status() = core::VectorStatus::Off;
   load_state(save_state(leader), model_);
+  if (leader.front_end() == nullptr) return;
+  model_.attach(memories_.emplace(leader.front_end()->memories()));
+  memories_->catch_up = nullptr;
+  std::ranges::fill(memories_->ports(), core::MemorySystem::Port());
 }
 
 void RetirementComparer::saw_fetch(const BusTransfer& fetch) {
   // The model does not know how much of a slow fetch the RTL's prefetcher hides.
-  has_waited_for_code_ |= fetch.wait_cycles != 0;
+  has_waited_for_code_ |= fetch.own_wait != 0;
   Fetched& entry = fetched_[fetch.address / 4 % fetched_.size()];
   if (entry.address != fetch.address) entry = {fetch.address, {fetch.data, fetch.data}};
   if (entry.versions[0] != fetch.data) entry.versions = {fetch.data, entry.versions[0]};
@@ -212,15 +216,16 @@ std::optional<u64> RetirementComparer::replay(Access access, u32 address, u32 si
   const u32 moved = low_bytes(rtl.data >> (address % 4 * 8), size);
   if (writes) compare("the value stored", moved, low_bytes(value, size));
   value = moved;
-  return rtl.failed ? std::nullopt : std::optional(rtl.wait_cycles);
+  return rtl.failed ? std::nullopt : std::optional(rtl.own_wait);
 }
 
 OffloadResponse RetirementComparer::offload(const OffloadRequest& request) {
   if (!core_offloads_) return {};
   if (offloads_.empty())
     report_difference("core", "the instruction offloaded", "none", hex(request.instruction));
-  const auto [offered, response] = offloads_.front();
+  const auto [offered, response, demand] = offloads_.front();
   offloads_.pop_front();
+  if (memories_) memories_->add_coprocessor_demand(demand);
   compare("the instruction offloaded", offered.instruction, request.instruction);
   const u8 read = operands_read_by(request.instruction);
   for (unsigned i = 0; i < request.operands.size(); ++i) {
@@ -238,8 +243,8 @@ void RetirementComparer::check_nothing_is_left() const {
                       describe_access(rtl.writes, rtl.address, rtl.byte_enables), "makes none");
   }
   if (!offloads_.empty()) {
-    report_difference("core", "the instruction offloaded", hex(offloads_.front().first.instruction),
-                      "none");
+    report_difference("core", "the instruction offloaded",
+                      hex(offloads_.front().request.instruction), "none");
   }
 }
 
@@ -247,7 +252,13 @@ void RetirementComparer::check_cycles() const {
   if (has_waited_for_code_) return;
   const u64 rtl = asleep_since_.value_or(leader_.state().totals.cycles) - first_cycle_;
   const u64 model = model_.state().totals.cycles;
-  if (CycleTolerance{1, kSlackCycles * (1 + disruptions_)}.allows(rtl, model)) return;
+  u64 slack = kSlackCycles * (1 + disruptions_);
+  if (memories_) {
+    // The model's copy sees no DMA. And around a trap, the two fetch different words in vain.
+    slack = slack * memories_->slowest_fetch() - memories_->cycles_lost_to_dma() +
+            leader_.front_end()->memories().cycles_lost_to_dma();
+  }
+  if (CycleTolerance{1, slack}.allows(rtl, model)) return;
   report_difference("core", "the run's cycle count (by over 1%; --ignore-cycles allows that)", rtl,
                     model);
 }

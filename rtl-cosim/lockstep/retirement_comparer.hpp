@@ -20,8 +20,9 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
   // What the RTL has done on its ports, ahead of retiring it.
   void saw_fetch(const BusTransfer& fetch);
   void saw_transfer(const BusTransfer& transfer) { transfers_.push_back(transfer); }
-  void saw_offload(const OffloadRequest& request, const OffloadResponse& response) {
-    offloads_.emplace_back(request, response);
+  void saw_offload(const OffloadRequest& request, const OffloadResponse& response,
+                   const core::Demand& demand) {
+    offloads_.push_back({request, response, demand});
   }
   void saw_host_call(u32 result) { host_result_ = result; }
   void saw_code_fence(u64 cycles) { model_.state().totals.cycles += cycles; }
@@ -36,6 +37,11 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
   struct Fetched {
     u32 address = 1;
     std::array<u32, 2> versions{};  // Code may be rewritten between a fetch and its retirement.
+  };
+  struct Offloaded {
+    OffloadRequest request;
+    OffloadResponse response;
+    core::Demand demand;
   };
   struct Moved {
     u32 address = 0;
@@ -66,11 +72,13 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
 
   core::Hart& leader_;
   bool core_offloads_;
+  // The model works out its waits for slow and shared memories by itself, on this copy of them.
+  std::optional<core::MemorySystem> memories_;
   core::Hart model_;
   u64 first_cycle_;
   std::array<Fetched, 64> fetched_;
   std::deque<BusTransfer> transfers_;
-  std::deque<std::pair<OffloadRequest, OffloadResponse>> offloads_;
+  std::deque<Offloaded> offloads_;
   std::optional<u32> host_result_;
 
   // Of the instruction in hand.

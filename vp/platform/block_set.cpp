@@ -13,6 +13,7 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
                    RunFiles& files)
     : options_(options),
       core_(core),
+      counted_memories_(counted_memories(config)),
       wave_window_{&core.hart().state().totals.cycles, options.wave_cycles.first,
                    options.wave_cycles.second, !options.wave_region} {
   if (options.rtl_from) rtl_region_.emplace(*options.rtl_from);
@@ -38,11 +39,12 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
       continue;
     }
     const Section& section = config.section(name);
+    const Settings settings = settings_with_wait_states(config, section);
     std::unique_ptr<Block> block =
-        make_block(*section.block, section.values, choice.implementation, choice.plugin, cosim);
+        make_block(*section.block, settings, choice.implementation, choice.plugin, cosim);
     BlockSwitch* block_switch = nullptr;
     if (is_rtl && rtl_region_) {
-      block = std::make_unique<BlockSwitch>(name, section.block->make_model(section.values),
+      block = std::make_unique<BlockSwitch>(name, section.block->make_model(settings),
                                             std::move(block));
       block_switch = static_cast<BlockSwitch*>(block.get());
     }
@@ -154,6 +156,11 @@ std::vector<BlockReport> BlockSet::reports() const {
   for (const BlockInstance& instance : blocks_) {
     reports.push_back({instance.name, instance.implementation, instance.block->compared(),
                        instance.block->counters()});
+  }
+  for (const auto& [name, index] : counted_memories_) {
+    const core::MemorySystem& memories = core_.memories();
+    reports.push_back(
+        {.name = name, .counters = index ? memories.counters(*index) : memories.cache_counters()});
   }
   return reports;
 }

@@ -13,6 +13,7 @@
 #include "vp/config/implementations.hpp"
 #include "vp/files/run_files.hpp"
 #include "vp/host/console.hpp"
+#include "vp/platform/memories.hpp"
 #include "vp/platform/regions.hpp"
 
 namespace pqvp {
@@ -82,6 +83,7 @@ class BlockSet {
 
   const Options& options_;
   core::Core& core_;
+  std::vector<CountedMemory> counted_memories_;
   WaveWindow wave_window_;
   std::deque<Waves> waves_;
   std::optional<RegionWatch> rtl_region_;

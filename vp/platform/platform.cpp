@@ -29,7 +29,9 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
           .quantum = config.value("simulation", "quantum"),
           .max_cycles = options.max_cycles.value_or(kNever),
           .protection = {static_cast<u8>(config.value("core", "pmp_regions")),
-                         config.value("core", "user_mode") != 0}};
+                         config.value("core", "user_mode") != 0},
+          .memories = memory_timing(config),
+          .instruction_cache = instruction_cache_of(config)};
 }
 
 bool leaves_memory_alone(u32 instruction) {
@@ -51,7 +53,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
       ram_addresses_(ram_of(config)),
       core_("core", core_config(config, options, image.entry())),
       blocks_(config, options, core_, files),
-      ram_("ram", ram_addresses_.size),
+      memories_(config, bus_, core_),
       host_(core_, bus_, options, image, console, files) {
   require_fit(image, config);
   for (const ElfImage* elf : image.elf_images()) {
@@ -68,7 +70,6 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   core_.on_halt = sc_core::sc_pause;
   host_.on_begin_region = std::bind_front(&Platform::begin_region, this);
   host_.on_end_region = std::bind_front(&Platform::end_region, this);
-  if (blocks_.cache() == nullptr) bus_.map(ram_addresses_.base, ram_addresses_.size, ram_.socket);
   for (const BlockInstance& instance : blocks_.all()) add_module(instance, clock_period(config));
 }
 
@@ -77,8 +78,9 @@ void Platform::add_module(const BlockInstance& instance, const sc_core::sc_time&
   Block& block = *instance.block;
   BlockModule& module = modules_.emplace_back(
       instance.name.c_str(), instance.block,
-      ModuleConfig{
-          .clock_period = clock_period, .memory = ram_addresses_, .memory_never_waits = true});
+      ModuleConfig{.clock_period = clock_period,
+                   .memory = block.shape.is_cache ? ram_addresses_ : memories_.span(),
+                   .memory_never_waits = true});
   if (block.offload_target() != nullptr) core_.offload_socket.bind(module.offload);
   if (block.memory_target() != nullptr) {
     const auto [base, size] = block.shape.is_cache ? ram_addresses_ : block.shape.addresses;
@@ -91,13 +93,14 @@ void Platform::add_module(const BlockInstance& instance, const sc_core::sc_time&
   }
 
   if (block.shape.is_cache) {
-    module.memory.bind(ram_.socket);
+    module.memory.bind(memories_.main().socket);
   } else if (block.worker() == nullptr) {
     module.config().direct_memory = &coprocessor_port_;
   } else {
     module.memory.bind(bus_.initiators);
+    module.config().direct_memory = &memories_.dma_port(module.memory_link());
     module.memory_link().on_access = [this, &block](Access access, u32 address, u32 size) {
-      if (meter_) meter_->accessed(address);
+      if (meter_ && ram_addresses_.contains(address, size)) meter_->accessed(address);
       for (const auto& listener : on_dma) listener(block, access, address, size);
     };
   }
@@ -127,6 +130,7 @@ void Platform::attach_fast_paths() {
 
 void Platform::start_of_simulation() {
   attach_fast_paths();
+  memories_.attach_to_core();
   for (const Segment& segment : image_.segments()) memory().write(segment.address, segment.bytes);
   devices_.uart.receive(uart_input_);
   devices_.uart.end_input();

@@ -5,10 +5,10 @@
 #include <systemc>
 
 #include "models/core/block_port.hpp"
-#include "models/devices/ram.hpp"
 #include "models/tlm/block_module.hpp"
 #include "vp/platform/block_set.hpp"
 #include "vp/platform/devices.hpp"
+#include "vp/platform/memories.hpp"
 
 namespace pqvp {
 
@@ -53,10 +53,10 @@ class Platform final : public sc_core::sc_module {
   std::string uart_input_;
   AddressRange ram_addresses_;
   core::Core core_;
-  core::BlockPort coprocessor_port_{core_.hart().windows()};
+  core::BlockPort coprocessor_port_{core_.hart()};
   BlockSet blocks_;
   Bus bus_{"bus"};
-  Ram ram_;
+  Memories memories_;
   Host host_;
   Devices devices_{bus_, core_, console_, host_};
   std::deque<BlockModule> modules_;

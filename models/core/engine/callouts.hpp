@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/engine/superblock.hpp"
+#include "models/core/engine/retimer.hpp"
 
 // Helpers that an engine calls without leaving its superblock, for coprocessor instructions and for
 // loads and stores that miss the inline fast path. Each returns its stall cycles, or
@@ -9,6 +9,16 @@ namespace pqvp::core {
 
 inline constexpr u32 kNeedsSlowPath = ~0U;
 
+template <bool IsSigned>
+u32 call_divider(u32 /*dividend*/, u32 divisor, Context& context) {
+  const u32 stall = context.hart.timing.divide_stall(IsSigned, divisor);
+  if (context.retimer != nullptr) [[unlikely]] {
+    context.retimer->reach_callout();
+    context.retimer->note_outcome({}, stall);
+  }
+  return stall;
+}
+
 // Does the load or store in row `Index` of the ISA table. `engine.budget_at_request` must be set.
 template <std::size_t Index>
 u32 call_memory(u32 address, u32 stored, Context& context) {
@@ -16,6 +26,8 @@ u32 call_memory(u32 address, u32 stored, Context& context) {
   constexpr Access kAccess = row.kind == Kind::Store ? Access::Write : Access::Read;
   constexpr u32 kSize = access_size(row);
   if (context.guards.of(kAccess).overlaps(address, kSize)) return kNeedsSlowPath;
+  Retimer* const retimer = context.retimer;
+  const u64 retimed_request = retimer != nullptr ? retimer->reach_callout() : 0;
   u32 value = kAccess == Access::Write ? stored : 0;
   const std::span bytes(reinterpret_cast<u8*>(&value), kSize);
   u64 wait = 0;
@@ -27,8 +39,10 @@ u32 call_memory(u32 address, u32 stored, Context& context) {
         address % kSize != 0) {
       return kNeedsSlowPath;
     }
-    const std::optional<u64> late = window->transfer_word(
-        kAccess, address, bytes, context.engine.slice_end - context.engine.budget_at_request);
+    const u64 request = retimer != nullptr
+                            ? retimed_request
+                            : context.engine.slice_end - context.engine.budget_at_request;
+    const std::optional<u64> late = window->transfer_word(kAccess, address, bytes, request);
     if (!late) {
       context.pending.kind = PendingAnswer::Kind::BusError;
       return kNeedsSlowPath;
@@ -36,8 +50,15 @@ u32 call_memory(u32 address, u32 stored, Context& context) {
     wait = *late;
   }
   if constexpr (kAccess == Access::Read) context.engine.result = row.compute(value, 0);
-  context.hart.totals.wait_cycles += wait;
-  return static_cast<u32>(wait) + context.hart.timing.misalignment_stall(address, kSize);
+  const u32 second_word = context.hart.timing.misalignment_stall(address, kSize);
+  if (retimer != nullptr) [[unlikely]] {
+    retimer->note_outcome(
+        retimer->memories().data_demand(address, static_cast<u32>(wait), 1 + second_word),
+        second_word);
+  } else {
+    context.hart.totals.wait_cycles += wait;
+  }
+  return static_cast<u32>(wait) + second_word;
 }
 
 // Offloads the instruction at `engine.site`. Its rs3 is in `engine.third_operand`.
@@ -52,7 +73,13 @@ inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
     const u64 stall = std::max<u64>(response.cycles, 1) - 1;
     if (response.accepted && response.writes_rd == site.writes_rd && stall < kNeedsSlowPath) {
       context.engine.result = response.result;
-      context.hart.totals.wait_cycles += stall;
+      if (Retimer* const retimer = context.retimer) [[unlikely]] {
+        retimer->reach_callout();
+        retimer->note_outcome(retimer->memories().take_coprocessor_demand(),
+                              static_cast<u32>(stall));
+      } else {
+        context.hart.totals.wait_cycles += stall;
+      }
       return static_cast<u32>(stall);
     }
     context.pending.response = response;

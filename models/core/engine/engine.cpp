@@ -22,6 +22,8 @@ Engine::Engine(Hart& hart, const EngineOptions& options)
     translator_ = std::make_unique<Translator>(context_);
     hot_after_ = options.hot_after;
   }
+  if (hart.front_end() != nullptr)
+    context_.retimer = &retimer_.emplace(context_, *hart.front_end());
 }
 
 Engine::~Engine() = default;
@@ -30,7 +32,7 @@ void Engine::run(u64 pause_at) {
   while (hart_.runs_on(pause_at)) {
     if (hart_.attend()) continue;
     drop_stale_code();
-    Superblock* block = hart_.steps_singly() ? nullptr : find_or_build();
+    Superblock* block = must_step_singly() ? nullptr : find_or_build();
     if (block == nullptr || !may_execute(*block, context_)) {
       hart_.step();
     } else if (block->is_slow) {
@@ -43,8 +45,17 @@ void Engine::run(u64 pause_at) {
   }
 }
 
+// A retimer knows what a stretch of code costs, but not which instruction a profile should blame.
+// And a superblock's worst case leaves DMA out.
+bool Engine::must_step_singly() {
+  if (hart_.steps_singly()) return true;
+  return retimer_ &&
+         (context_.profiler != nullptr ||
+          retimer_->memories().is_held_by_dma(static_cast<i64>(context_.hart.totals.cycles)));
+}
+
 Superblock* Engine::find_or_build() {
-  const u64 key = u64{std::bit_cast<u32>(context_.hart.pipeline)} << 32 | context_.hart.pc;
+  const u64 key = u64{std::bit_cast<u32>(entry_pipeline(context_))} << 32 | context_.hart.pc;
   if (const auto found = blocks_.find(key); found != blocks_.end()) return found->second.get();
 
   std::unique_ptr<Superblock> block = build_superblock(hart_);
@@ -67,6 +78,7 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
   context_.engine.slice_events = {};
   context_.engine.origin = context_.windows.ram().origin;
   if (context_.profiler != nullptr) context_.profiler->begin_slice();
+  if (retimer_) retimer_->begin_slice();
 
   Departure departure;
   for (;;) {
@@ -85,8 +97,13 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
     }
     if (block->native != nullptr) translator_->link(exit, *block);
   }
-  context_.hart.totals.cycles += slice - context_.engine.budget;
-  context_.hart.totals.add(context_.engine.slice_events);
+  if (retimer_) {
+    retimer_->end_slice();
+    stale_ |= retimer_->is_full();
+  } else {
+    context_.hart.totals.cycles += slice - context_.engine.budget;
+    context_.hart.totals.add(context_.engine.slice_events);
+  }
   if (!departure.needs_slow_path) return;
   hart_.step();
   context_.pending = {};  // The step leaves it unused if the instruction has been rewritten.
@@ -126,6 +143,7 @@ void Engine::drop_code() {
   context_.hart.history.detach();
   blocks_.clear();
   if (translator_) translator_->clear();
+  if (retimer_) retimer_->clear();
   step_count_ = 0;
   stale_ = false;
 }

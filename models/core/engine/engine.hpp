@@ -3,7 +3,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "models/core/engine/superblock.hpp"
+#include "models/core/engine/retimer.hpp"
 #include "models/core/engine_options.hpp"
 
 namespace pqvp::core {
@@ -26,6 +26,7 @@ class Engine final : public Executor {
   void drop_code();
 
  private:
+  bool must_step_singly();
   Superblock* find_or_build();
   void run_slice(Superblock* block, u64 pause_at);
   Departure enter(Superblock& block);
@@ -35,6 +36,7 @@ class Engine final : public Executor {
   Hart& hart_;
   Context& context_;
   std::unique_ptr<Translator> translator_;
+  std::optional<Retimer> retimer_;
   u32 hot_after_;
   // Keyed by the address and the pipeline's state.
   std::unordered_map<u64, std::unique_ptr<Superblock>> blocks_;

@@ -17,6 +17,12 @@ constexpr u32 leave(const Op* op, Way way) { return op->position * kWayCount + w
 // Each handler tail-calls the next, so the host predicts each one's indirect jump separately.
 inline u32 next(const Op* op, Context& context) { return op[1].handler(op + 1, context); }
 
+inline void set_checkpoint(const Op* op, Context& context) {
+  if (context.retimer != nullptr) [[unlikely]] {
+    context.engine.checkpoint = &context.engine.interpreted->steps[op->position].before;
+  }
+}
+
 inline void pay_stall(const Op* op, Context& context, u32 stall) {
   if (context.profiler != nullptr) [[unlikely]] {
     Profiler::note_stall(stall, context.engine.interpreted->steps[op->position].before.pc, context);
@@ -58,6 +64,7 @@ template <std::size_t Index>
 [[gnu::noinline]] u32 access_by_callout(const Op* op, Context& context, u32 address) {
   context.engine.budget_at_request =
       context.engine.budget + context.engine.interpreted->cycles_after_request(op->position);
+  set_checkpoint(op, context);
   const u32 stall = call_memory<Index>(address, context.hart.x[op->rs2], context);
   if (stall == kNeedsSlowPath) return leave(op, kSlow);
   if (kRows[Index].kind == Kind::Load) context.hart.x[op->rd] = context.engine.result;
@@ -88,8 +95,8 @@ u32 run(const Op* op, Context& context) {
   } else if constexpr (row.kind == Kind::Divide) {
     const u32 divisor = x[op->rs2];
     x[op->rd] = row.compute(x[op->rs1], divisor);
-    return next_after_stall(op, context,
-                            context.hart.timing.divide_stall(is_signed_divide(row), divisor));
+    set_checkpoint(op, context);
+    return next_after_stall(op, context, call_divider<is_signed_divide(row)>(0, divisor, context));
   } else if constexpr (row.kind == Kind::Load || row.kind == Kind::Store) {
     const u32 address = x[op->rs1] + op->imm;
     if (!is_plain_ram<IsCached>(context, address, row.kind == Kind::Store) ||
@@ -103,6 +110,7 @@ u32 run(const Op* op, Context& context) {
     const Superblock& block = *context.engine.interpreted;
     context.engine.site = &block.offloads[op->imm];
     context.engine.third_operand = x[block.steps[op->position].in.rs3];
+    set_checkpoint(op, context);
     const u32 stall = call_coprocessor(x[op->rs1], x[op->rs2], context);
     if (stall == kNeedsSlowPath) return leave(op, kSlow);
     x[op->rd] = context.engine.result;
@@ -214,6 +222,10 @@ Departure interpret(Superblock* block, Context& context, u32 hot_after) {
     context.engine.budget += i64{block->expected.cycles} - exit.spent.cycles;
     context.engine.slice_events += exit.spent.events;
     context.hart.history.note(exit);
+    if (context.retimer != nullptr) [[unlikely]] {
+      context.engine.checkpoint = &exit;
+      context.engine.budget = Retimer::leave(0, 0, context);
+    }
     if (context.profiler != nullptr) [[unlikely]] {
       ++block->entries;
       ++exit.count;

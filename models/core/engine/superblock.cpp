@@ -6,6 +6,8 @@ namespace pqvp::core {
 namespace {
 
 constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
+// So much before a deadline the hart goes a step at a time. Only worst cases get that high.
+constexpr u32 kMaxCycles = 8000;
 
 bool is_for_engines(const Instruction& in, Hart& hart) {
   const Context& context = hart.context();
@@ -37,7 +39,7 @@ class Builder {
   explicit Builder(Hart& hart) : hart_(hart) {
     cursor_.block = block_.get();
     cursor_.pc = hart.state().pc;
-    cursor_.pipeline = hart.state().pipeline;
+    cursor_.pipeline = entry_pipeline(hart.context());
   }
 
   std::unique_ptr<Superblock> build() {
@@ -48,7 +50,7 @@ class Builder {
       block_->is_slow = true;
       return std::move(block_);
     }
-    while (append(*in) && block_->steps.size() < kMaxSteps) {
+    while (append(*in) && block_->steps.size() < kMaxSteps && cursor_.spent.cycles < kMaxCycles) {
       in = hart_.fetch(cursor_.pc);
       if (!in || !may_append(*in)) break;
     }
@@ -66,7 +68,7 @@ class Builder {
   }
 
   void add_exits_for_split_accesses() {
-    if (hart_.state().timing.transfer_cycles() == 0) return;
+    if (hart_.state().timing.transfer_cycles() == 0 || hart_.front_end() != nullptr) return;
     std::vector<Superblock::Step>& steps = block_->steps;
     for (std::size_t next = 1; next <= steps.size(); ++next) {
       Superblock::Step& step = steps[next - 1];
@@ -80,7 +82,14 @@ class Builder {
 
   Exit after(const Instruction& in, bool branch_taken, u32 next_pc, Exit::Kind kind) const {
     Exit exit = cursor_;
-    hart_.state().timing.charge(in, exit.pc, branch_taken, exit.pipeline, exit.spent);
+    if (const FrontEnd* front_end = hart_.front_end()) {
+      const std::vector<Superblock::Step>& steps = block_->steps;
+      const bool may_be_target = steps.size() == 1 || is_jump(steps[steps.size() - 2].in);
+      exit.spent.cycles += front_end->worst_case(in, may_be_target);
+      ++exit.spent.events[kRetired];
+    } else {
+      hart_.state().timing.charge(in, exit.pc, branch_taken, exit.pipeline, exit.spent);
+    }
     exit.pc = next_pc;
     exit.kind = kind;
     return exit;

@@ -21,6 +21,7 @@ struct Exit {
   u32 pc = 0;
   Pipeline pipeline;
   Kind kind = Kind::Before;
+  u32 stretches = 0;  // The retimer's number for it.
   const Superblock* block = nullptr;
   Superblock* next = nullptr;  // The successor last seen.
   u64 count = 0;               // Counted only while profiling.
@@ -55,7 +56,8 @@ struct Op {
 
 // A path through the code with one entry and many exits. It runs on past forward branches, into
 // calls and out of them again, and ends at a backward branch. Its hazards are known from the state
-// of the pipeline at entry, so its cycles are added up once, when it is built.
+// of the pipeline at entry, so its cycles are added up once, when it is built. Under a Retimer they
+// are only the worst case, and the pipeline's state is left to that.
 struct Superblock {
   static constexpr u32 kNoSite = ~0U;
 
@@ -105,6 +107,11 @@ struct Superblock {
   // Whether this exit loops to the start at exactly the expected cost, and so needs no correction.
   bool is_plain_loop(const Exit& exit) const { return loops_at(exit) && exit.spent == expected; }
 };
+
+// The state of the pipeline for which the hart's next superblock is built.
+inline Pipeline entry_pipeline(const Context& context) {
+  return context.retimer != nullptr ? kRedirected : context.hart.pipeline;
+}
 
 // Builds the superblock at the hart's program counter. Null if nothing can be fetched there.
 std::unique_ptr<Superblock> build_superblock(Hart& hart);

@@ -6,10 +6,13 @@
 #include "models/core/hart/csr_file.hpp"
 #include "models/core/hart/hart_state.hpp"
 #include "models/core/hart/window_table.hpp"
+#include "models/core/memories/front_end.hpp"
 
 namespace pqvp::core {
 
 class Profiler;
+class Retimer;
+struct Exit;
 struct OffloadSite;
 struct Superblock;
 
@@ -33,11 +36,12 @@ struct EngineScratch {
 
   std::uintptr_t origin = 0;  // A copy of the main window's origin.
   const void* jump_cache = nullptr;
-  const Superblock* interpreted = nullptr;
+  Superblock* interpreted = nullptr;
 
   // A callout's extra arguments, and its result.
   i64 budget_at_request = 0;
   const OffloadSite* site = nullptr;
+  Exit* checkpoint = nullptr;  // Where the superblock stands, if there is a retimer.
   u32 third_operand = 0;
   u32 result = 0;
 };
@@ -63,6 +67,9 @@ struct Context {
   Profiler* profiler = nullptr;
   Pmp* pmp = nullptr;  // Null if the core has none.
   const CsrFile* csrs = nullptr;
+  // Both are null unless a memory is slow or shared.
+  FrontEnd* front_end = nullptr;
+  Retimer* retimer = nullptr;
 };
 
 }  // namespace pqvp::core

@@ -29,6 +29,13 @@ Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc, Extensions extensio
   state().pipeline = kRedirected;
 }
 
+void Hart::attach(MemorySystem& memories) {
+  context_.front_end = &front_end_.emplace(memories, [this](u32 pc) {
+    const std::optional<u16> half = port_.fetch(pc);
+    return half && is_compressed(*half);
+  });
+}
+
 void Hart::halt(Halt why) {
   // A mismatch overrides an earlier halt, since RTL can fail while it retires the last instruction.
   if (!halt_ || why.reason == Halt::Reason::Mismatch) halt_ = std::move(why);
@@ -81,6 +88,7 @@ void Hart::sleep() {
 void Hart::spin() {
   if ((csrs_.interrupt_enables() & port_.possible_interrupts()) == 0)
     return give_up(Halt::Reason::EndlessLoop);
+  if (front_end_) return;  // Its rounds need not all cost the same, so each one is run.
   const bool is_branch = spinning_on_.kind() == Kind::Branch;
   Tally round;
   state().timing.charge(spinning_on_, state().pc, is_branch, state().pipeline, round);
@@ -88,9 +96,9 @@ void Hart::spin() {
 }
 
 std::optional<Instruction> Hart::fetch(u32 pc) {
-  if (const Window& ram = context_.windows.ram(); ram.in_place.contains(pc, 4)) {
+  if (const u8* code = context_.windows.code_at(pc, 4)) {
     u32 encoding = 0;
-    std::memcpy(&encoding, ram.at(pc), 4);
+    std::memcpy(&encoding, code, 4);
     if (is_compressed(encoding)) encoding &= 0xffff;
     Instruction& known = decoded_[(encoding * 0x9e3779b1U >> 16) % kDecodedInstructions];
     if (known.encoding != encoding) known = decode(encoding, extensions());
@@ -157,6 +165,7 @@ void Hart::perform_observed(const Instruction& in) {
 }
 
 void Hart::perform(const Instruction& in) {
+  if (front_end_) front_end_->begin(in, state().pc, state().pipeline, state().totals);
   const Row& row = in.row();
   const u32 a = state().x[in.rs1];
   const u32 b = state().x[in.rs2];
@@ -270,6 +279,17 @@ std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& val
   return wait;
 }
 
+// A transfer for the hart's own instruction, which also waits for the memory and its port.
+std::optional<u64> Hart::move_data(Access access, u32 address, u32 size, u32& value, u64 delay) {
+  const std::optional<u64> own_wait = transfer(access, address, size, value, delay);
+  if (!own_wait || !front_end_) return own_wait;
+  const Demand demand = front_end_->memories().data_demand(address, static_cast<u32>(*own_wait),
+                                                           crosses_word(address, size) ? 2 : 1);
+  const u64 wait = front_end_->move_data(demand, state().totals.cycles + delay);
+  state().totals.wait_cycles += wait - *own_wait;
+  return wait;
+}
+
 void Hart::after_store(u32 address, u32 size) {
   if (context_.guards.watched.overlaps(address, size)) host_->watched_store(address, size);
 }
@@ -286,7 +306,7 @@ void Hart::execute_load(const Instruction& in) {
   const u32 size = access_size(in.row());
   if (!permits(Access::Read, address, size)) return raise(Cause::LoadFault, address);
   u32 value = 0;
-  const std::optional<u64> wait = transfer(Access::Read, address, size, value, request_delay(in));
+  const std::optional<u64> wait = move_data(Access::Read, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::LoadFault, failed_part(address, size));
   retire(in, in.row().compute(value, 0), *wait + state().timing.misalignment_stall(address, size));
   state().timing.note_misalignment(address, size, state().pipeline);
@@ -297,7 +317,7 @@ void Hart::execute_store(const Instruction& in) {
   const u32 size = access_size(in.row());
   if (!permits(Access::Write, address, size)) return raise(Cause::StoreFault, address);
   u32 value = state().x[in.rs2];
-  const std::optional<u64> wait = transfer(Access::Write, address, size, value, request_delay(in));
+  const std::optional<u64> wait = move_data(Access::Write, address, size, value, request_delay(in));
   if (!wait) return raise(Cause::StoreFault, failed_part(address, size));
   retire(in, 0, *wait + state().timing.misalignment_stall(address, size));
   state().timing.note_misalignment(address, size, state().pipeline);
@@ -323,7 +343,7 @@ void Hart::execute_atomic(const Instruction& in) {
     reservation_.reset();
     if (!is_reserved) return retire(in, 1);
   } else {
-    const std::optional<u64> wait = transfer(Access::Read, address, 4, result, delay);
+    const std::optional<u64> wait = move_data(Access::Read, address, 4, result, delay);
     if (!wait) return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
     stall = *wait;
     if (only_reads) {
@@ -333,7 +353,7 @@ void Hart::execute_atomic(const Instruction& in) {
     stored = in.row().compute(result, stored);
     delay += stall + state().timing.transfer_cycles();
   }
-  const std::optional<u64> wait = transfer(Access::Write, address, 4, stored, delay);
+  const std::optional<u64> wait = move_data(Access::Write, address, 4, stored, delay);
   if (!wait) return raise(Cause::StoreFault, address);
   retire(in, result, stall + *wait);
   after_store(address, 4);
@@ -385,6 +405,7 @@ u64 Hart::fence_code() {
   const u64 wait = ram != nullptr ? ram->write_back() : 0;
   state().totals.wait_cycles += wait;
   code_fenced_ = true;
+  if (front_end_) front_end_->memories().cache().invalidate();
   return wait;
 }
 
@@ -445,7 +466,11 @@ void Hart::execute_offload(const Instruction& in) {
   }
   Instruction done = in;
   if (!response.writes_rd) done.rd = 0;
-  retire(done, response.result, response.cycles - 1);
+  const u64 stall = response.cycles - 1;
+  const u64 wait =
+      front_end_ ? front_end_->offload(front_end_->memories().take_coprocessor_demand(), stall) : 0;
+  state().totals.wait_cycles += wait;
+  retire(done, response.result, stall + wait);
 }
 
 }  // namespace pqvp::core

@@ -77,6 +77,9 @@ class Hart {
   CsrFile& csrs() { return csrs_; }
   const CsrFile& csrs() const { return csrs_; }
   void attach(HostServices& host) { host_ = &host; }
+  // Makes the hart wait for slow and shared memories. Call it before anything runs.
+  void attach(MemorySystem& memories);
+  FrontEnd* front_end() const { return context_.front_end; }
   // Observers are called in reverse order of attachment.
   void attach(Observer& observer) { observers_.insert(observers_.begin(), &observer); }
   // While any observer wants it, every instruction takes the slow path.
@@ -167,6 +170,7 @@ class Hart {
   bool permits(Access access, u32 address, u32 size) const {
     return context_.pmp == nullptr || context_.pmp->permits(access, address, size);
   }
+  std::optional<u64> move_data(Access access, u32 address, u32 size, u32& value, u64 delay);
   u32 failed_part(u32 address, u32 size);
   void execute_load(const Instruction& in);
   void execute_store(const Instruction& in);
@@ -187,6 +191,7 @@ class Hart {
   std::set<u32> stops_;
   // Recently decoded instructions, by a hash of their encoding.
   std::vector<Instruction> decoded_ = std::vector<Instruction>(kDecodedInstructions);
+  std::optional<FrontEnd> front_end_;
   TrapWatch trap_watch_;
   std::optional<Halt> halt_;
   std::optional<u32> reservation_;

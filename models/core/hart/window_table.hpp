@@ -9,7 +9,7 @@ namespace pqvp::core {
 // The memory links that the hart calls directly. Any other address goes to the bus.
 class WindowTable {
  public:
-  // The main window, from which code is fetched and which the engines test first. They add base and
+  // The main window, which the engines test first. They add base and
   // offset as host addresses, so no guest address may reach it by wrapping past 2^32.
   Window& ram() { return ram_; }
   const Window& ram() const { return ram_; }
@@ -28,6 +28,18 @@ class WindowTable {
       if (window.addresses.contains(address, size)) return &window;
     }
     return nullptr;
+  }
+
+  // The same for the windows of memories, from which code can run, unlike those of blocks.
+  Window* find_memory(u32 address, u32 size) {
+    Window* const window = find(address, size);
+    return window == &ram_ || (window != nullptr && window->is_plain_memory()) ? window : nullptr;
+  }
+  // Null unless a memory has these bytes in place.
+  const u8* code_at(u32 address, u32 size) {
+    const Window* const window = find_memory(address, size);
+    return window != nullptr && window->in_place.contains(address, size) ? window->at(address)
+                                                                         : nullptr;
   }
 
   // Whether an engine may do loads and stores. Otherwise RTL serves them, which needs the hart's

@@ -14,12 +14,13 @@ Cost& Cost::operator+=(const Cost& more) {
   instructions += more.instructions;
   sleep_cycles += more.sleep_cycles;
   misses += more.misses;
+  fetch_misses += more.fetch_misses;
   return *this;
 }
 
 Cost Cost::operator-(const Cost& less) const {
   return {cycles - less.cycles, instructions - less.instructions, sleep_cycles - less.sleep_cycles,
-          misses - less.misses};
+          misses - less.misses, fetch_misses - less.fetch_misses};
 }
 
 Profile::Site::Site(const Instruction& in, u32 address)

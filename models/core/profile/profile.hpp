@@ -13,7 +13,8 @@ struct Cost {
   u64 cycles = 0;
   u64 instructions = 0;
   u64 sleep_cycles = 0;
-  u64 misses = 0;  // Refills of the cache, other than for DMA.
+  u64 misses = 0;        // Refills of the cache, other than for DMA.
+  u64 fetch_misses = 0;  // Of the instruction cache.
 
   u64 stall_cycles() const { return cycles - instructions - sleep_cycles; }
   Cost& operator+=(const Cost& more);

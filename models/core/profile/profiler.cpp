@@ -12,7 +12,8 @@ void charge(Cost& cost, const Exit& from, const Exit& to, u64 times) {
 
 Cost Profiler::now() const {
   const Totals& totals = context_.hart.totals;
-  return {totals.cycles, totals.events[kRetired], totals.sleep_cycles, misses_};
+  return {totals.cycles, totals.events[kRetired], totals.sleep_cycles, misses_,
+          context_.front_end != nullptr ? context_.front_end->memories().cache_misses() : 0};
 }
 
 // Skips the misses since the hart last ran, which DMA caused. The cache may also have switched to

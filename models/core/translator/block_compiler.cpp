@@ -15,11 +15,6 @@ namespace {
 
 using asmjit::Label;
 
-template <bool IsSigned>
-u32 divide_stall(u32 /*dividend*/, u32 divisor, Context& context) {
-  return context.hart.timing.divide_stall(IsSigned, divisor);
-}
-
 auto memory_callout_for(const Instruction& in) {
   constexpr std::size_t kFirst = row_of("lb");
   static constexpr auto kFunctions = []<std::size_t... Index>(std::index_sequence<Index...>) {
@@ -39,6 +34,7 @@ class BlockCompiler {
         profiles_(context.profiler != nullptr),
         pmp_(context.pmp),
         jumps_to_words_((context.csrs->extensions() & kNoC) != 0),
+        retimes_(context.retimer != nullptr),
         arena_(arena),
         as_(assembly_.as),
         registers_(block, as_),
@@ -94,8 +90,30 @@ class BlockCompiler {
       registers_.emit_exit();
       emit_departure(block_.before(0), false);
     }));
-    emit_add_events(block_.expected.events);
+    if (!retimes_) emit_add_events(block_.expected.events);
     emit_count(block_.entries);
+  }
+
+  // It changes rax.
+  void emit_checkpoint(const Exit& exit) {
+    if (!retimes_) return;
+    as_.mov(x86::rax, asmjit::imm(&exit));
+    as_.mov(context_field(offsetof(Context, engine.checkpoint), 8), x86::rax);
+  }
+
+  // Corrects what was paid on entry to what the way to this exit has cost.
+  void emit_settlement(const Exit& exit) {
+    if (!retimes_) {
+      const i64 refund = i64{block_.expected.cycles} - exit.spent.cycles;
+      if (refund != 0) as_.add(kBudgetRegister, refund);
+      return emit_add_events(exit.spent.events - block_.expected.events);
+    }
+    const x86::Mem target = context_field(offsetof(Context, hart.pc), 4);
+    if (exit.kind == Exit::Kind::Indirect) as_.mov(target, x86::eax);
+    emit_checkpoint(exit);
+    emit_call(Retimer::leave);
+    as_.mov(kBudgetRegister, x86::rax);
+    if (exit.kind == Exit::Kind::Indirect) as_.mov(x86::eax, target);
   }
 
   void emit_count(const u64& count) {
@@ -168,7 +186,8 @@ class BlockCompiler {
   void emit_divide(std::size_t position) {
     const Instruction& in = block_.steps[position].in;
     registers_.copy_to(x86::ecx, in.rs2);
-    emit_call(is_signed_divide(in.row()) ? divide_stall<true> : divide_stall<false>);
+    emit_checkpoint(block_.before(position));
+    emit_call(is_signed_divide(in.row()) ? call_divider<true> : call_divider<false>);
     emit_stall(position);
     emit_computation(in);
     emit_deadline_test(position);
@@ -176,6 +195,7 @@ class BlockCompiler {
 
   void emit_offload(std::size_t position) {
     const Instruction& in = block_.steps[position].in;
+    emit_checkpoint(block_.before(position));
     as_.mov(x86::rax, asmjit::imm(&block_.offloads[in.imm]));
     as_.mov(context_field(offsetof(Context, engine.site), 8), x86::rax);
     if (!block_.offloads[in.imm].is_vector) {
@@ -263,7 +283,8 @@ class BlockCompiler {
     const Label done = as_.newLabel();
     const Label by_callout = defer([this, &in, position, done] {
       const i64 cycles_to_come = block_.cycles_after_request(position);
-      accesses_.emit_other_windows(in, cycles_to_come, done);
+      if (!retimes_) accesses_.emit_other_windows(in, cycles_to_come, done);
+      emit_checkpoint(block_.before(position));
       accesses_.emit_arguments(in, cycles_to_come);
       emit_call(memory_callout_for(in));
       emit_outcome(position);
@@ -298,19 +319,21 @@ class BlockCompiler {
   }
 
   Label label_for(const Exit& exit, bool needs_slow_path = false) {
-    if (block_.is_plain_loop(exit) && !keeps_history_) return head_;
+    const bool loops = block_.is_plain_loop(exit) && !keeps_history_;
+    if (loops && !retimes_) return head_;
     Label& label = exit_labels_[{&exit, needs_slow_path}];
-    if (!label.isValid()) {
-      label = defer([this, &exit, needs_slow_path] { emit_exit(exit, needs_slow_path); });
-    }
+    if (label.isValid()) return label;
+    label = defer([this, &exit, loops, needs_slow_path] {
+      if (!loops) return emit_exit(exit, needs_slow_path);
+      emit_settlement(exit);
+      as_.jmp(head_);
+    });
     return label;
   }
 
   // An indirect exit has its target in eax.
   void emit_exit(const Exit& exit, bool needs_slow_path) {
-    const i64 refund = i64{block_.expected.cycles} - exit.spent.cycles;
-    if (refund != 0) as_.add(kBudgetRegister, refund);
-    emit_add_events(exit.spent.events - block_.expected.events);
+    emit_settlement(exit);
     registers_.emit_exit();
     emit_count(exit.count);
     if (keeps_history_) emit_history_entry(exit);
@@ -384,6 +407,7 @@ class BlockCompiler {
   bool profiles_;
   const Pmp* pmp_;
   bool jumps_to_words_;
+  bool retimes_;
   CodeArena& arena_;
   Assembly assembly_;
   x86::Assembler& as_;

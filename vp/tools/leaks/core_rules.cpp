@@ -88,7 +88,8 @@ void CoreRules::check_device_store(u32 address, Value data) {
     if (rules->check_store(address, data)) stored_to_ = rules.get();
   }
   const bool is_output = address == kUartBase || address == kFinisherBase;
-  if (stored_to_ == nullptr && !is_output) findings_.require_public(data.secret, "device register");
+  if (stored_to_ != nullptr || is_output || shadow_.find(address, 1) != nullptr) return;
+  findings_.require_public(data.secret, "device register");
 }
 
 void CoreRules::check_offload() {

@@ -10,7 +10,7 @@ class LeakChecker final : public Tool {
  public:
   explicit LeakChecker(const ToolContext& context)
       : context_(context),
-        shadow_(memory_map(context.config), kRamBase),
+        shadow_(memory_map(context.config), ram_of(context.config).base),
         findings_(context),
         core_(context, shadow_, findings_) {
     core::Hart& hart = context.platform.core().hart();

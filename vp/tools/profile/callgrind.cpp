@@ -6,11 +6,6 @@
 namespace pqvp {
 namespace {
 
-std::string format_cost(const core::Cost& cost) {
-  return fmt::format("{} {} {} {}", cost.cycles, cost.instructions, cost.stall_cycles(),
-                     cost.misses);
-}
-
 // Each name gets a number, so that none can be mistaken for the format's own syntax.
 class Names {
  public:
@@ -32,8 +27,9 @@ class Writer {
   std::string write() {
     text_ = fmt::format(
         "# callgrind format\nversion: 1\ncreator: pqvp\ncmd: {}\npositions: instr line\n"
-        "events: Cycles Instructions Stalls Misses\nsummary: {}\n",
-        image_.name(), format_cost(profile_.paths().front().calls.cost));
+        "events: Cycles Instructions Stalls Misses{}\nsummary: {}\n",
+        image_.name(), has_fetch_misses(profile_) ? " FetchMisses" : "",
+        format_cost(profile_.paths().front().calls.cost));
     const std::map<u32, core::Cost> costs(profile_.by_address().begin(),
                                           profile_.by_address().end());
     for (const auto& [pc, cost] : costs) write_instruction(pc, cost);
@@ -41,6 +37,12 @@ class Writer {
   }
 
  private:
+  std::string format_cost(const core::Cost& cost) const {
+    return fmt::format("{} {} {} {}{}", cost.cycles, cost.instructions, cost.stall_cycles(),
+                       cost.misses,
+                       has_fetch_misses(profile_) ? fmt::format(" {}", cost.fetch_misses) : "");
+  }
+
   void write_instruction(u32 pc, const core::Cost& cost) {
     const Function function = function_or_unknown(image_, pc);
     if (function != function_) {

@@ -23,14 +23,19 @@ std::string format_top_table(const core::Profile& profile, const Firmware& image
 
   const auto whole =
       static_cast<double>(std::max<u64>(profile.paths().front().calls.cost.cycles, 1));
-  std::string text = fmt::format("{:>15} {:>6} {:>14} {:>11} {:>12}  Function\n", "Own cycles",
-                                 "Share", "Stalls", "Misses", "Calls");
+  const auto fetch_column = [&profile](const std::string& cell) {
+    return has_fetch_misses(profile) ? fmt::format(" {:>12}", cell) : "";
+  };
+  std::string text =
+      fmt::format("{:>15} {:>6} {:>14} {:>11}{} {:>12}  Function\n", "Own cycles", "Share",
+                  "Stalls", "Misses", fetch_column("Fetch misses"), "Calls");
   for (const auto& [function, calls] : rows) {
     const core::Cost& cost = calls.cost;
-    text += fmt::format("{:>15} {:>5.1f}% {:>14} {:>11} {:>12}  {}\n", with_commas(cost.cycles),
+    text += fmt::format("{:>15} {:>5.1f}% {:>14} {:>11}{} {:>12}  {}\n", with_commas(cost.cycles),
                         100 * static_cast<double>(cost.cycles) / whole,
                         with_commas(cost.stall_cycles()), with_commas(cost.misses),
-                        with_commas(calls.count), function.name);
+                        fetch_column(with_commas(cost.fetch_misses)), with_commas(calls.count),
+                        function.name);
   }
   return text;
 }
