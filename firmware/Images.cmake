@@ -228,3 +228,8 @@ pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
   ${tyrca_keccak} ${vector}
   best/frodo/shake/rows.S              ONLY FRODO_SHAKE
   best/frodo/shake/whole_products.c    frodo_add_a_times_s frodo_add_s_times_a ONLY FRODO_SHAKE)
+
+# ---- The images that are also linked for the platform mcu ----
+
+set(PQVP_MCU_IMAGES ${PQVP_IMAGES})
+list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX "^hqc-[0-9]+-(software|tyrca)$")

@@ -20,3 +20,8 @@ foreach(platform IN LISTS platforms)
   cmake_path(GET platform FILENAME name)
   configure_file("${platform}" "${PQVP_PLATFORM_DIR}/${name}" COPYONLY)
 endforeach()
+
+# `pqvp sdk` finds the SDK in a build folder where an installation has it.
+file(MAKE_DIRECTORY "${PQVP_IMAGE_DIR}")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/firmware/sdk" "${PQVP_IMAGE_DIR}/sdk" SYMBOLIC)
+file(CREATE_LINK "${PQVP_GENERATED_DIR}" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)

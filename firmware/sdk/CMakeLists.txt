@@ -27,6 +27,8 @@ add_library(pqvp_sdk OBJECT
 target_link_libraries(pqvp_sdk PUBLIC pqvp_sdk_headers)
 target_compile_options(pqvp_sdk PRIVATE -O2)
 
+include(Platform.cmake)
+
 # GCC 12 falls back on its 64-bit libraries unless it links with the very name of a multilib. This
 # picks the richest one that a core with the target's -march can run.
 function(_pqvp_choose_libraries target)
@@ -45,18 +47,31 @@ function(_pqvp_choose_libraries target)
   endforeach()
 endfunction()
 
-# pqvp_add_firmware(NAME SOURCES ... [STACK_SIZE BYTES] [RAM_SIZE BYTES] [CSRAM_SIZE BYTES])
+# pqvp_add_firmware(NAME SOURCES ... [PLATFORM NAME|FILE]
+#                   [STACK_SIZE BYTES] [RAM_SIZE BYTES] [CSRAM_SIZE BYTES])
 #
 # Adds the executable target NAME, which makes NAME.elf. Sizes may end in K or M.
 function(pqvp_add_firmware name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STACK_SIZE;RAM_SIZE;CSRAM_SIZE" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PLATFORM;STACK_SIZE;RAM_SIZE;CSRAM_SIZE" "SOURCES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "expected pqvp_add_firmware(${name} SOURCES files ...)")
   endif()
-  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/link.ld")
   add_executable(${name} ${arg_SOURCES})
+  set(sdk pqvp_sdk)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/link.ld")
+  if("PLATFORM" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "${name}: PLATFORM needs the name of a bundled platform, or a file")
+  elseif(DEFINED arg_PLATFORM)
+    if(DEFINED arg_CSRAM_SIZE)
+      message(FATAL_ERROR "${name}: leave out CSRAM_SIZE, since the PLATFORM states that size")
+    endif()
+    _pqvp_sdk_for("${arg_PLATFORM}" sdk)
+    get_target_property(script ${sdk} PQVP_LINKER_SCRIPT)
+    get_target_property(options ${sdk} PQVP_OPTIONS)
+    target_compile_options(${name} PRIVATE ${options})
+  endif()
   set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS "${script}")
-  target_link_libraries(${name} PRIVATE pqvp_sdk)
+  target_link_libraries(${name} PRIVATE ${sdk})
   # Deferred, so that options added later count.
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _pqvp_choose_libraries [[${name}]])")
   foreach(size IN ITEMS STACK_SIZE RAM_SIZE CSRAM_SIZE)

@@ -37,7 +37,11 @@ static struct mckeycutter_result job_result(void) {
 
 // The interrupt is level-triggered, so a job that has already ended raises it now.
 static void enable_interrupt(void) {
+#if MCKEYCUTTER_INTERRUPT == 0
+  pqvp_plic_enable(PQVP_ABSENT(interrupt_for_mckeycutter), TOP_PRIORITY);
+#else
   pqvp_plic_enable(MCKEYCUTTER_INTERRUPT, TOP_PRIORITY);
+#endif
   *device_register(MCKEYCUTTER_REG_ENABLE) = 1;
 }
 
@@ -106,7 +110,9 @@ static void nap(void) {
 
 struct mckeycutter_result mckeycutter_sleep(void) {
   if (job_handler != NULL) return (struct mckeycutter_result){.cause = MCKEYCUTTER_CAUSE_BUSY};
-  while (acknowledge()) nap();
+  while (acknowledge()) {
+    if (MCKEYCUTTER_INTERRUPT != 0) nap();  // Otherwise nothing would wake the core.
+  }
   return job_result();
 }
 

@@ -7,7 +7,13 @@
 
 #include "command_line.h"
 
-enum { LINE_BYTES = 4096, BAD_COMMAND_LINE = 2 };
+// The line and its words take three times this much, which a small RAM cannot spare.
+#if defined(PQVP_PLATFORM) && PQVP_RAM_SIZE < 0x100000
+enum { LINE_BYTES = PQVP_RAM_SIZE < 0x8000 ? 128 : PQVP_RAM_SIZE / 256 };
+#else
+enum { LINE_BYTES = 4096 };
+#endif
+enum { BAD_COMMAND_LINE = 2 };
 
 int main(int argc, char** argv);
 void __libc_init_array(void);  // NOLINT(bugprone-reserved-identifier): picolibc's name.

@@ -3,11 +3,16 @@
 
 #include <pqvp/encodings/core.h>
 
+#ifndef PQVP_PLATFORM
+#define PQVP_MAILBOX_BASE CORE_MAILBOX_BASE
+#endif
+
 #define BREAKPOINT 3
 #define HOST_CALL_MARK 0x01f0  // The upper half of the `slli x0, x0, 31` before the ebreak.
 
   // Falls through, with the call done and mepc past it, if the trap is a host call. Uses t0.
   .macro forward_host_call otherwise
+#ifdef PQVP_MAILBOX_BASE
   csrr t0, mcause
   addi t0, t0, -BREAKPOINT
   bnez t0, \otherwise
@@ -15,13 +20,16 @@
   lhu t0, -2(t0)
   addi t0, t0, -HOST_CALL_MARK
   bnez t0, \otherwise
-  li t0, CORE_MAILBOX_BASE
+  li t0, PQVP_MAILBOX_BASE
   sw a1, CORE_MAILBOX_ARGUMENT(t0)
   sw a0, CORE_MAILBOX_OPERATION(t0)
   lw a0, CORE_MAILBOX_RESULT(t0)
   csrr t0, mepc
   addi t0, t0, 4
   csrw mepc, t0
+#else
+  j \otherwise
+#endif
   .endm
 
   // The CV32E40P ignores the low eight bits of the address in mtvec. Ibex also forces vectored mode,

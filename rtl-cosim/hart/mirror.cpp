@@ -43,6 +43,9 @@ void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
   }
   state.totals.add(tally.events);
   state.history.note(retired.pc);
+  if (core::StackMark::may_lower(done)) {
+    state.stack.note(state.x[core::StackMark::origin_of(in)], retired.rd_value);
+  }
   if (retired.rd != 0) state.x[retired.rd] = retired.rd_value;
   state.pc = retired.next_pc;
   self_jumps_ = retired.next_pc == retired.pc ? self_jumps_ + 1 : 0;

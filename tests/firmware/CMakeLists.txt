@@ -43,7 +43,7 @@ pqvp_add_tests(firmware_unit_tests UNIT
   LIBRARIES firmware_test_support host_command_line frodo_common hqc_common mceliece_common
   DEPENDS host-schemes)
 
-set(programs firmware host-schemes)
+set(programs firmware firmware-mcu host-schemes)
 foreach(target IN ITEMS pqvp rtl-cache rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
   if(TARGET ${target})
     list(APPEND programs ${target})
@@ -52,7 +52,7 @@ endforeach()
 pqvp_add_tests(firmware_system_tests
   SOURCES application_test.cpp backend_test.cpp cache_test.cpp constant_time_test.cpp csram_sdk_test.cpp
     csram_test.cpp cycles_test.cpp image.cpp image_test.cpp leak_test.cpp mckeycutter_sdk_test.cpp
-    mckeycutter_test.cpp
+    mckeycutter_test.cpp mcu_test.cpp
     sdk_test.cpp tyrca_test.cpp vector_test.cpp
   LIBRARIES firmware_test_support
   DEPENDS ${programs})

@@ -1,4 +1,4 @@
-// Follows docs/guide/tutorial.md. A block whose fence names a file is written to that file, and a
+// Follows guides of the manual. A block whose fence names a file is written to that file, and a
 // console block is run.
 #include <netinet/in.h>
 #include <unistd.h>
@@ -93,8 +93,8 @@ class Reader : public Workspace {
     }
   }
 
-  void follow_tutorial(bool checks_figures) const {
-    const std::string text = read_file(PQVP_SOURCE_DIR "/docs/guide/tutorial.md");
+  void follow(const std::string& guide, bool checks_figures) const {
+    const std::string text = read_file(PQVP_SOURCE_DIR "/docs/guide/" + guide);
     const std::string page =
         std::regex_replace(text, std::regex("3333"), std::to_string(free_port()));
     for (const Block& block : fenced_blocks(page)) {
@@ -110,17 +110,28 @@ class Reader : public Workspace {
     }
   }
 
-  fs::path folder = scratch / "square";
+  fs::path folder = scratch / "my project";
 };
 
 TEST_CASE_METHOD(Reader, "The tutorial's commands print what it quotes") {
-  follow_tutorial(false);
+  follow("tutorial.md", false);
   CHECK(fs::exists(folder / "flame.svg"));
   CHECK(fs::exists(folder / "build/square-tyrca.elf"));
 }
 
 TEST_CASE_METHOD(Reader, "The tutorial's cycle counts are right") {
-  if (!skips_for_compiler()) follow_tutorial(true);
+  if (!skips_for_compiler()) follow("tutorial.md", true);
+}
+
+TEST_CASE_METHOD(Reader, "The guide to building for a chip works, with CMake and with make") {
+  follow("own-chip.md", false);
+
+  // Both ways notice that a base has changed, and otherwise build nothing.
+  take({"make --question"});
+  take({"sed -i 's/0x40001000/0x40005000/' chip.toml"});
+  take({"cmake --build build && pqvp run build/app-small.elf --platform small.toml",
+        {"UART at 0x40005000"}});
+  take({"make && pqvp run app.hex --platform chip.toml", {"UART at 0x40005000"}});
 }
 
 }  // namespace

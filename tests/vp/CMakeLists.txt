@@ -14,6 +14,7 @@ pqvp_add_tests(test-vp
     loader_test.cpp
     machine_mode_test.cpp
     mckeycutter_test.cpp
+    ram_use_test.cpp
     random_program.cpp
     random_program_test.cpp
     rtl_core_isa_test.cpp

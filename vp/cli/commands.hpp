@@ -11,5 +11,7 @@ namespace pqvp {
 int run_firmware(const Options& options, const PlatformConfig& config, Console& console);
 void list_bundled(Console& console);
 void describe_platform(const PlatformConfig& config, Console& console);
+// Writes link.ld, board.h and pqvp.mk.
+void write_sdk(const PlatformConfig& config, const std::filesystem::path& folder);
 
 }  // namespace pqvp

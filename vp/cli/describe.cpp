@@ -12,6 +12,11 @@ namespace pqvp {
 void list_bundled(Console& console) {
   console.write_output("Images\n");
   for (const std::string& name : Bundle::images().names()) console.write_output("  " + name + "\n");
+  for (const std::string& platform : Bundle::platforms().names()) {
+    const std::vector<std::string> names = Bundle::images_for(platform).names();
+    if (!names.empty()) console.write_output(fmt::format("\nImages for {}\n", platform));
+    for (const std::string& name : names) console.write_output("  " + name + "\n");
+  }
   console.write_output("\nPlatforms\n");
   for (const std::string& name : Bundle::platforms().names()) {
     const PlatformConfig config = load_platform(Bundle::platforms().path_of(name));

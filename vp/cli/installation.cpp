@@ -40,10 +40,14 @@ fs::path Bundle::path_of(std::string_view name) const {
   return folder_ / (lower_case(name) + extension_);
 }
 
+bool Bundle::is_file_name(const std::string& name) {
+  std::error_code error;
+  return name.find_first_of("/.") != std::string::npos || fs::is_regular_file(name, error);
+}
+
 fs::path Bundle::resolve(const std::string& name, std::string_view what) const {
   std::error_code error;
-  const bool looks_like_file = name.find_first_of("/.") != std::string::npos;
-  if (looks_like_file || fs::is_regular_file(name, error)) return name;
+  if (is_file_name(name)) return name;
   if (fs::exists(path_of(name), error)) return path_of(name);
   throw InputError(fmt::format("there is no file or bundled {} named '{}'; {}", what,
                                printable(name),

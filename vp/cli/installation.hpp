@@ -11,12 +11,16 @@ namespace pqvp {
 class Bundle {
  public:
   static Bundle images() { return {"firmware", ".elf"}; }
+  // The builds of images that are linked for one bundled platform.
+  static Bundle images_for(const std::string& platform) { return {"firmware/" + platform, ".elf"}; }
   static Bundle platforms() { return {"platforms", ".toml"}; }
   static Bundle plugins() { return {"plugins", ".so"}; }
 
   const std::filesystem::path& folder() const { return folder_; }
   std::vector<std::string> names() const;
   std::filesystem::path path_of(std::string_view name) const;
+  // Whether `name` stands for a file of the user's.
+  static bool is_file_name(const std::string& name);
   // Resolves `name` as a file, or else as one of this bundle. If it is neither, throws InputError,
   // whose message uses `what` for the kind of file.
   std::filesystem::path resolve(const std::string& name, std::string_view what) const;

@@ -3,6 +3,7 @@
 
 #include "models/common/errors.hpp"
 #include "vp/cli/commands.hpp"
+#include "vp/cli/images.hpp"
 #include "vp/cli/signals.hpp"
 #include "vp/config/platform_checks.hpp"
 #include "vp/config/platform_file.hpp"
@@ -22,7 +23,7 @@ int dispatch(const Options& options, Console& console) {
     console.write_output(options.help);
     return status_of_listing(console);
   }
-  if (options.command == Options::Command::List) {
+  if (options.command == Options::Command::List && options.firmware.empty()) {
     list_bundled(console);
     return status_of_listing(console);
   }
@@ -31,7 +32,15 @@ int dispatch(const Options& options, Console& console) {
   check_platform(config);
   for (const std::string& remark : config.remarks) console.warn(remark);
   if (options.command == Options::Command::Run) return run_firmware(options, config, console);
-  describe_platform(config, console);
+  if (options.command == Options::Command::Sdk) {
+    write_sdk(config, options.sdk_folder);
+    return 0;
+  }
+  if (options.command == Options::Command::List) {
+    console.write_output(resolve_image(options.firmware, config).string() + "\n");
+  } else {
+    describe_platform(config, console);
+  }
   return status_of_listing(console);
 }
 

@@ -189,10 +189,18 @@ Options parse_options(std::vector<std::string> words) {
   app.set_version_flag("--version", "pqvp " PQVP_VERSION);
   app.allow_extras()->require_subcommand(0, 1);
   CLI::App* run = app.add_subcommand("run", "Run firmware");
-  const CLI::App* list = app.add_subcommand("list", "List the bundled images and platforms");
+  CLI::App* list = app.add_subcommand("list", "List the bundled images and platforms");
   CLI::App* describe = app.add_subcommand("describe", "Show a platform's memory map and settings");
+  CLI::App* sdk = app.add_subcommand("sdk", "Write link.ld, board.h and pqvp.mk for a platform");
   add_run_options(*run, options);
+  list->add_option("IMAGE", options.firmware,
+                   "Print only the file that `run` takes for this image");
+  add_platform_options(*list, options);
   add_platform_options(*describe, options);
+  add_platform_options(*sdk, options);
+  add_text_option(*sdk, "--out", "DIR", "The folder for the three files",
+                  [&options](const std::string& text) { options.sdk_folder = text; })
+      ->required();
 
   const std::string first = words.empty() ? "" : words.front();
   try {
@@ -207,9 +215,9 @@ Options parse_options(std::vector<std::string> words) {
   }
 
   if (app.get_subcommands().empty()) {
-    if (first.empty()) throw InputError("give a command: run, list or describe; see --help");
+    if (first.empty()) throw InputError("give a command: run, list, describe or sdk; see --help");
     throw InputError(fmt::format("unknown command '{}'; {}", printable(first),
-                                 suggest(first, {"run", "list", "describe", "--help"})));
+                                 suggest(first, {"run", "list", "describe", "sdk", "--help"})));
   }
   const CLI::App& command = *app.get_subcommands().front();
   for (const std::string& extra : app.remaining(true)) {
@@ -218,6 +226,7 @@ Options parse_options(std::vector<std::string> words) {
   }
   if (&command == list) options.command = Options::Command::List;
   if (&command == describe) options.command = Options::Command::Describe;
+  if (&command == sdk) options.command = Options::Command::Sdk;
   if (&command == run && options.firmware.empty()) {
     throw InputError("run needs an ELF file or a bundled image; `pqvp list` shows those");
   }

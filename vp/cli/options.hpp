@@ -9,7 +9,7 @@
 namespace pqvp {
 
 struct Options {
-  enum class Command { Run, List, Describe, Help };
+  enum class Command { Run, List, Describe, Sdk, Help };
 
   Command command = Command::Run;
   std::string help;  // The text that --help or --version asks for.
@@ -18,6 +18,7 @@ struct Options {
   std::vector<std::string> arguments;  // For the firmware.
   std::string platform = "pqc";
   std::vector<std::string> assignments;
+  std::string sdk_folder;
   std::vector<std::string> rtl;  // Each is BLOCK, BLOCK=PLUGIN or "all".
   std::vector<std::string> lockstep;
   std::vector<std::string> plusargs;  // For the RTL, each with its +.

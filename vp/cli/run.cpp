@@ -5,7 +5,7 @@
 
 #include "models/common/errors.hpp"
 #include "vp/cli/commands.hpp"
-#include "vp/cli/installation.hpp"
+#include "vp/cli/images.hpp"
 #include "vp/cli/signals.hpp"
 #include "vp/files/run_files.hpp"
 #include "vp/report/results.hpp"
@@ -89,9 +89,10 @@ void fail_if_incomplete(Ending& ending, const Platform& platform, Console& conso
 }
 
 // The main image comes first.
-std::vector<ImageFile> image_files(const Options& options, RunFiles& files) {
+std::vector<ImageFile> image_files(const Options& options, const PlatformConfig& config,
+                                   RunFiles& files) {
   ImageFile main = ImageFile::named(options.firmware);
-  if (!main.address) main.path = Bundle::images().resolve(options.firmware, "image");
+  if (!main.address) main.path = resolve_image(options.firmware, config);
   files.add_input("the firmware", main.path);
   std::vector<ImageFile> all = {main};
   for (const std::string& load : options.loads) {
@@ -104,7 +105,7 @@ std::vector<ImageFile> image_files(const Options& options, RunFiles& files) {
 
 int run_firmware(const Options& options, const PlatformConfig& config, Console& console) {
   RunFiles files;
-  const Firmware image(image_files(options, files));
+  const Firmware image(image_files(options, config, files));
   for (const fs::path& file : config.files) files.add_input("the platform file", file);
   if (options.uart_input) files.add_input("--uart-input", *options.uart_input);
   OutputFile* const stats = options.stats ? &files.add_output("--stats", *options.stats) : nullptr;
@@ -135,7 +136,9 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   platform.blocks().close_waves(console);
   publish_all_but(stats, files, ending, console);
   fail_if_incomplete(ending, platform, console);
-  const Results results{options, config, image, platform, ending, host_seconds};
+  const RamUse ram = platform.measure_ram();
+  if (ram.warning) console.warn(*ram.warning);
+  const Results results{options, config, image, platform, ending, ram, host_seconds};
   if (!ending.message.empty()) console.report("pqvp: " + ending.message + "\n");
   if (ending.stop == "mismatch") {
     console.write_error("  For waves around it, run\n    " + format_rerun(results) + "\n");

@@ -86,10 +86,10 @@ void ElfImage::read_sections() {
     GElf_Shdr header;
     if (gelf_getshdr(section, &header) == nullptr) continue;
     if ((header.sh_flags & SHF_ALLOC) != 0 && header.sh_size != 0) {
-      sections_.push_back({elf_ndxscn(section), string_at(names, header.sh_name),
-                           static_cast<u32>(header.sh_addr), static_cast<u32>(header.sh_size),
-                           static_cast<u32>(header.sh_offset),
-                           (header.sh_flags & SHF_EXECINSTR) != 0});
+      sections_.push_back(
+          {elf_ndxscn(section), string_at(names, header.sh_name), static_cast<u32>(header.sh_addr),
+           static_cast<u32>(header.sh_size), static_cast<u32>(header.sh_offset),
+           (header.sh_flags & SHF_EXECINSTR) != 0, (header.sh_flags & SHF_WRITE) != 0});
     }
     if (header.sh_type == kRiscvAttributes && header.sh_offset < bytes_.size()) {
       const auto attributes = std::string_view(bytes_).substr(header.sh_offset, header.sh_size);

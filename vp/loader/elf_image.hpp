@@ -20,6 +20,7 @@ struct LoadedSection {
   u32 size;
   u32 file_offset;
   bool holds_code;
+  bool is_writable;
 };
 
 struct Function {
@@ -52,6 +53,7 @@ class ElfImage final : public Image {
   const std::string& architecture() const { return architecture_; }
 
   std::optional<u32> symbol_address(std::string_view symbol) const;
+  const std::vector<LoadedSection>& sections() const { return sections_; }
   const LoadedSection* section(std::string_view section_name) const;
   const LoadedSection* code_section_at(u32 address) const;
   // The function, or failing that the label, that an address lies in.

@@ -54,7 +54,8 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
       core_("core", core_config(config, options, image.entry())),
       blocks_(config, options, core_, files),
       memories_(config, bus_, core_),
-      host_(core_, bus_, options, image, console, files) {
+      host_(core_, bus_, options, image, console, files),
+      ram_meter_(image, config, host_.memory(), core_.hart().state().stack) {
   require_fit(image, config);
   for (const ElfImage* elf : image.elf_images()) {
     for (const std::string& text : isa_warnings(config, *elf, blocks_.vector_unit()))

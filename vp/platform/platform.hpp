@@ -9,6 +9,7 @@
 #include "vp/platform/block_set.hpp"
 #include "vp/platform/devices.hpp"
 #include "vp/platform/memories.hpp"
+#include "vp/platform/ram_meter.hpp"
 
 namespace pqvp {
 
@@ -27,6 +28,7 @@ class Platform final : public sc_core::sc_module {
   const Regions& regions() const { return regions_; }
   // Null without a cache.
   const MemoryMeter* memory_meter() const { return meter_ ? &*meter_ : nullptr; }
+  RamUse measure_ram() { return ram_meter_.finish(memory_meter(), blocks_.counts_instructions()); }
   BlockSet& blocks() { return blocks_; }
   const BlockSet& blocks() const { return blocks_; }
 
@@ -58,6 +60,7 @@ class Platform final : public sc_core::sc_module {
   Bus bus_{"bus"};
   Memories memories_;
   Host host_;
+  RamMeter ram_meter_;
   Devices devices_{bus_, core_, console_, host_};
   std::deque<BlockModule> modules_;
   std::deque<sc_core::sc_signal<bool>> interrupts_;

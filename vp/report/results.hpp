@@ -13,6 +13,7 @@ struct Results {
   const Firmware& image;
   const Platform& platform;
   const Ending& ending;
+  const RamUse& ram;
   double host_seconds;
 };
 

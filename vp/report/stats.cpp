@@ -35,6 +35,17 @@ Json memory_of(const MemoryUse& use, const MemoryMeter& meter) {
           {"heap_bytes", meter.knows_heap() ? Json(use.heap_bytes) : Json()}};
 }
 
+Json memory_of_run(const Results& results) {
+  const MemoryMeter* meter = results.platform.memory_meter();
+  Json memory = meter != nullptr ? memory_of(meter->whole_run(), *meter) : Json::object();
+  const RamUse& ram = results.ram;
+  if (ram.stack_bytes) memory["stack_bytes"] = *ram.stack_bytes;
+  if (ram.heap_bytes) memory["heap_bytes"] = *ram.heap_bytes;
+  if (ram.static_bytes) memory["static_bytes"] = *ram.static_bytes;
+  if (ram.ram_bytes) memory["ram_bytes"] = *ram.ram_bytes;
+  return memory;
+}
+
 Json regions_of(const Platform& platform, const std::vector<BlockReport>& blocks) {
   Json::object_t by_path;
   for (const Region& region : platform.regions().all()) {
@@ -121,9 +132,7 @@ std::string format_stats(const Results& results) {
       {"platform", results.config.name},
       {"settings", settings_of(results.config)}};
   if (!results.platform.blocks().counts_instructions()) stats.erase("instructions");
-  if (const MemoryMeter* meter = results.platform.memory_meter()) {
-    stats["memory"] = memory_of(meter->whole_run(), *meter);
-  }
+  stats["memory"] = memory_of_run(results);
   if (results.ending.leaks) stats["leaks"] = leaks_of(*results.ending.leaks);
   return stats.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

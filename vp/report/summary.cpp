@@ -8,6 +8,14 @@ namespace {
 
 constexpr std::size_t kMaxRegionLines = 12;
 
+std::string summarise_ram(const RamUse& ram) {
+  if (!ram.ram_bytes) return "";
+  return fmt::format("  RAM: {} bytes = {} static + {} stack + {} heap\n",
+                     with_commas(*ram.ram_bytes), with_commas(ram.static_bytes.value_or(0)),
+                     with_commas(ram.stack_bytes.value_or(0)),
+                     with_commas(ram.heap_bytes.value_or(0)));
+}
+
 }  // namespace
 
 std::string format_summary(const Results& results) {
@@ -33,7 +41,7 @@ std::string format_summary(const Results& results) {
     if (block.implementation != Implementation::Lockstep) continue;
     text += fmt::format("  {} in lockstep: {} compared\n", block.name, with_commas(block.compared));
   }
-  return text;
+  return text + summarise_ram(results.ram);
 }
 
 }  // namespace pqvp

@@ -151,6 +151,21 @@ u32 follow_return(const Op* op, Context& context) {
   return next(op, context);
 }
 
+// For an instruction that may lower sp. Most are an addi, which needs no look-up.
+template <bool IsAddi>
+u32 lower_stack(const Op* op, Context& context) {
+  auto& x = context.hart.x;
+  const u32 origin = x[StackMark::origin_of(*op)];
+  if constexpr (IsAddi) {
+    x[op->rd] = x[op->rs1] + op->imm;
+  } else {
+    const Row& row = context.engine.interpreted->steps[op->position].in.row();
+    x[op->rd] = row.compute(x[op->rs1], row.kind == Kind::Alu ? x[op->rs2] : op->imm);
+  }
+  context.hart.stack.note(origin, x[op->rd]);
+  return next(op, context);
+}
+
 u32 close(const Op* op, Context& /*context*/) { return leave(op, kBefore); }
 
 template <bool IsCached>
@@ -193,6 +208,9 @@ void prepare_for_interpreter(Superblock& block, const Context& context) {
     }
     if (in.kind() == Kind::Store && context.pmp != nullptr)
       op.handler = checked_access<Access::Write>;
+    if (StackMark::may_lower(in)) {
+      op.handler = in.index == row_of("addi") ? lower_stack<true> : lower_stack<false>;
+    }
     if (in.kind() == Kind::Auipc) op.imm += step.before.pc;
     if (in.kind() == Kind::Jal) op.imm = step.before.pc + in.length;
     if (in.kind() == Kind::Jalr) op.handler = in.length == 2 ? jump_indirect<2> : jump_indirect<4>;

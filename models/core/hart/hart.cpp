@@ -213,6 +213,7 @@ void Hart::account(const Instruction& in, bool branch_taken, u64 times) {
 void Hart::retire(const Instruction& in, u32 result, u64 stall) {
   account(in, false);
   state().totals.cycles += stall;
+  if (StackMark::may_lower(in)) state().stack.note(state().x[StackMark::origin_of(in)], result);
   if (in.rd != 0) state().x[in.rd] = result;
   written_ = in.rd;
   state().pc += in.length;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "models/core/hart/history.hpp"
+#include "models/core/hart/stack_mark.hpp"
 #include "models/core/hart/timing.hpp"
 
 namespace pqvp::core {
@@ -14,6 +15,7 @@ inline constexpr u8 kDiscardRegister = 32;
 struct HartState {
   std::array<u32, 33> x{};
   u32 pc = 0;
+  StackMark stack;
   Pipeline pipeline;
   Timing timing;
   Totals totals;

@@ -9,6 +9,7 @@
 #include "models/core/translator/arithmetic.hpp"
 #include "models/core/translator/memory_access.hpp"
 #include "models/core/translator/protection.hpp"
+#include "models/core/translator/stack_check.hpp"
 
 namespace pqvp::core {
 namespace {
@@ -161,6 +162,7 @@ class BlockCompiler {
       case Kind::Store:
         return copy == Copy::Quick ? emit_quick_access(position) : emit_careful_access(position);
       default:
+        if (StackMark::may_lower(in)) return emit_lower_stack(in);
         if (!emit_arithmetic(in, registers_, as_)) emit_computation(in);
     }
   }
@@ -181,6 +183,13 @@ class BlockCompiler {
     }
     emit_call(in.row().compute);
     registers_.write(in.rd, x86::eax);
+  }
+
+  void emit_lower_stack(const Instruction& in) {
+    const Label done = as_.newLabel();
+    emit_stack_step(in, registers_, as_,
+                    defer([this, done] { emit_stack_mark(registers_, as_, done); }));
+    as_.bind(done);
   }
 
   void emit_divide(std::size_t position) {

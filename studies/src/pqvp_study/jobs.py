@@ -74,11 +74,11 @@ class Planner:
         files = {"bin/pqvp": simulator.program}
         files |= {f"platforms/{path.name}": path for path in simulator.platforms.values()}
 
-        name = text_of(point["firmware"])
-        firmware, is_bundled = simulator.resolve("firmware", name, self._folder)
+        image = text_of(point["firmware"])
+        firmware, is_image = simulator.resolve("firmware", image, self._folder)
         files["firmware.elf"] = firmware
         # Each word is a pair: as the job gets it, and as the user would type it.
-        words = [("../firmware.elf", name if is_bundled else str(firmware))]
+        words = [("../firmware.elf", image if is_image else str(firmware))]
 
         if "platform" in point:
             name = text_of(point["platform"])
@@ -87,6 +87,8 @@ class Planner:
                 files["platform.toml"] = platform
             choice = (name, name) if is_bundled else ("../platform.toml", str(platform))
             words += [("--platform", "--platform"), choice]
+            if is_image:
+                firmware = files["firmware.elf"] = simulator.build_for(image, choice[1])
 
         for option, implementation in _implementations(point):
             words += [(option, option), self._rtl(implementation, files)]

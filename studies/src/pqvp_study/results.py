@@ -88,7 +88,7 @@ class Run:
     status: str
     message: str
     seconds: float = 0
-    stack_bytes: int | None = None
+    ram_bytes: int | None = None
     cycles: dict[str, int] = field(default_factory=dict)  # By region, and for WHOLE_RUN.
 
     @property
@@ -148,7 +148,7 @@ class Results:
         run = Run(point, entry["key"], entry["command"], entry["code_bytes"], status, message)
         if record is not None:
             run.seconds = record.seconds
-            run.stack_bytes = record.stats.get("memory", {}).get("stack_bytes")
+            run.ram_bytes = record.stats.get("memory", {}).get("ram_bytes")
             for path, figures in figures_of(record).items():
                 run.cycles[sys.intern(path)] = figures["cycles"]
         return run

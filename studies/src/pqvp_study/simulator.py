@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -20,6 +21,7 @@ class Simulator:
         self.platforms = self._bundled("platforms")
         self.images = self._bundled("firmware")
         self.plugins = self._bundled("plugins")
+        self._builds: dict[tuple[str, str], Path] = {}
         if own_plugins := os.environ.get("PQVP_PLUGIN_PATH"):
             for block in self.plugins:
                 if (plugin := Path(own_plugins, f"{block}.so")).is_file():
@@ -40,6 +42,16 @@ class Simulator:
             return bench, False
         advice = suggest(name, bundled, "`pqvp list` names the bundled ones")
         raise StudyError(f"{name!r} is neither a file nor among the bundled {kind}; {advice}")
+
+    def build_for(self, image: str, platform: str) -> Path:
+        """The file that pqvp runs for a bundled image on a platform, given by name or full path."""
+        if (image, platform) not in self._builds:
+            command = [str(self.program), "list", image, "--platform", platform]
+            ended = subprocess.run(command, cwd=self._root, capture_output=True, check=False)
+            # If pqvp refuses the two, the check before the runs reports that with the run's label.
+            found = os.fsdecode(ended.stdout).removesuffix("\n") or self.images[image.lower()]
+            self._builds[image, platform] = Path(found)
+        return self._builds[image, platform]
 
     def checkout(self) -> Path | None:
         """The one in which it was built, if any."""

@@ -14,8 +14,21 @@
 #include <pqvp/encodings/csram.h>
 #include <stdint.h>
 
+// A platform may have moved the block.
+#ifdef PQVP_PLATFORM
+enum { CSRAM_INSTRUCTION_OFFSET = CSRAM_INSTRUCTION_BASE - CSRAM_MEMORY_BASE };
+#undef CSRAM_MEMORY_BASE
+#undef CSRAM_INSTRUCTION_BASE
+#ifdef PQVP_CSRAM_BASE
+#define CSRAM_MEMORY_BASE PQVP_CSRAM_BASE
+#else
+#define CSRAM_MEMORY_BASE PQVP_ABSENT(csram)
+#endif
+#define CSRAM_INSTRUCTION_BASE ((uint32_t)CSRAM_MEMORY_BASE + CSRAM_INSTRUCTION_OFFSET)
+#endif
+
 // These put a static variable in the C-SRAM, at the start of a line. The linker fills it from line
-// 0 up. The loader writes the first kind. Nothing writes the second, which is zero after reset.
+// 0 up. The first kind gets its initial value. Nothing writes the second, which starts as zero.
 #define PQVP_CSRAM_DATA __attribute__((section(".data.pqvp.csram"), aligned(CSRAM_LINE_BYTES)))
 #define PQVP_CSRAM_UNINITIALIZED \
   __attribute__((section(".bss.pqvp.csram"), aligned(CSRAM_LINE_BYTES)))

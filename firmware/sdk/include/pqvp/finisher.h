@@ -2,5 +2,6 @@
 
 #include <stdint.h>
 
-// Ends the run at once through the test finisher, with no atexit handlers and no host call.
+// Ends the run at once through the test finisher, with no atexit handlers and no host call. On a
+// platform without a finisher, it makes a host call after all.
 _Noreturn void pqvp_finish(uint8_t status);

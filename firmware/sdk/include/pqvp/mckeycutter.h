@@ -8,9 +8,23 @@
 //
 // A job's buffers belong to the block until the job ends. All but the public keys are word-aligned.
 
+#include <pqvp/board.h>
 #include <pqvp/encodings/mckeycutter.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+// A platform may have moved the block.
+#ifdef PQVP_PLATFORM
+#undef MCKEYCUTTER_BASE
+#undef MCKEYCUTTER_INTERRUPT
+#ifdef PQVP_MCKEYCUTTER_BASE
+#define MCKEYCUTTER_BASE PQVP_MCKEYCUTTER_BASE
+#define MCKEYCUTTER_INTERRUPT PQVP_MCKEYCUTTER_INTERRUPT
+#else
+#define MCKEYCUTTER_BASE PQVP_ABSENT(mckeycutter)
+#define MCKEYCUTTER_INTERRUPT 0
+#endif
+#endif
 
 // A cause is this or one of MCKEYCUTTER_CAUSE_*.
 enum { MCKEYCUTTER_OK = 0 };

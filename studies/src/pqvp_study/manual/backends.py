@@ -12,7 +12,7 @@ from pqvp_study.results import WHOLE_RUN, Run
 
 _AREA = Path(__file__).parent.parent / "bundled/area.json"
 _HEADLINE_SCHEMES = ("mceliece348864", "hqc-128", "efrodokem-640-shake")
-_GAIN_HEADS = ("Over `reference`", "Over `software`", "Code", "Stack")
+_GAIN_HEADS = ("Over `reference`", "Over `software`", "Code", "RAM")
 
 
 def _gains(measured: Measured) -> dict[str, list[Cell]]:
@@ -22,7 +22,7 @@ def _gains(measured: Measured) -> dict[str, list[Cell]]:
             *(ratio_text(ratios[name][id(run)]) for name in ("reference", "software")),
             *(
                 "" if size is None else round(size / 1024)
-                for size in (run.code_bytes, run.stack_bytes)
+                for size in (run.code_bytes, run.ram_bytes)
             ),
         ]
         for run in measured.results.runs
@@ -57,7 +57,7 @@ def headlines(measured: Measured) -> Iterator[Table]:
         kibibytes = (f"{size} KiB" if size else "" for size in sizes)
         rows.append([f"`{scheme}`", cycles, over_reference, over_software, *kibibytes])
     baselines = ["Over the papers' reference", "Over our best software"]
-    head = ["Scheme", "Cycles", *baselines, "Code", "Peak stack"]
+    head = ["Scheme", "Cycles", *baselines, "Code", "RAM"]
     yield Table("headlines", "With every block", head, rows)
 
 

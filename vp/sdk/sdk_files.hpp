@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "vp/config/platform_config.hpp"
+
+// The text of the files that adapt the SDK to a platform.
+namespace pqvp {
+
+std::string format_linker_script(const PlatformConfig& config);
+std::string format_board_header(const PlatformConfig& config);
+// Throws InputError for a path that make cannot take.
+std::string format_makefile(const PlatformConfig& config);
+
+}  // namespace pqvp
