@@ -19,6 +19,8 @@ pqvp_add_rtl_plugin(rtl-core LINT
     core_offload.sv
     core_counters.sv
     core_csrs.sv
+    core_pmp.sv
+    core_permissions.sv
     core_host_call.sv
     core_frontend.sv
     core_ex_stage.sv
@@ -31,4 +33,5 @@ pqvp_add_rtl_plugin(rtl-core LINT
     u_csrs.mstatus_q u_csrs.mie_q u_csrs.mtvec_q u_csrs.mscratch_q
     u_csrs.mepc_q u_csrs.mcause_q u_csrs.mtval_q
     u_csrs.u_counters.mcountinhibit_q u_csrs.u_counters.counters_q u_csrs.u_counters.mhpmevents_q
-    u_load_store_unit.reservation_q)
+    u_load_store_unit.reservation_q
+    u_csrs.privilege_q u_csrs.mcounteren_q u_pmp.pmpcfg_q u_pmp.pmpaddr_q)

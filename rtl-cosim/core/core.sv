@@ -1,4 +1,4 @@
-// A four-stage RV32IMAC core. docs/reference/blocks/core.md gives its behaviour and timing, and
+// A four-stage RV32 core. docs/reference/blocks/core.md gives its behaviour and timing, and
 // docs/reference/blocks/core-rtl.md its ports.
 //
 // This file connects the stages, the units that work in more than one stage, and the controller.
@@ -6,6 +6,7 @@
 // only in a cycle in which WB finishes without one, so nothing is ever undone.
 module core
   import cvxif_pkg::*;
+  import core_encoding_pkg::OmitCompressed;
   import core_pkg::*;
 (
   input  logic        clk_i,
@@ -13,6 +14,9 @@ module core
 
   input  word_t       boot_addr_i,
   input  logic [4:0]  isa_i,
+  input  logic [4:0]  omit_i,
+  input  logic [4:0]  pmp_regions_i,
+  input  logic        user_mode_i,
   input  logic        vector_i,
   input  logic        slow_memory_i,
   input  logic [63:0] time_i,
@@ -55,6 +59,7 @@ module core
   output word_t       x_issue_instr_o,
   output hartid_t     x_issue_hartid_o,
   output id_t         x_issue_id_o,
+  output logic [1:0]  x_issue_mode_o,
   input  logic        x_issue_accept_i,
   input  logic        x_issue_writeback_i,
   input  read_flags_t x_issue_register_read_i,
@@ -86,6 +91,7 @@ module core
   output word_t       rvfi_insn,
   output logic        rvfi_trap,
   output logic        rvfi_intr,
+  output logic [1:0]  rvfi_mode,
   output word_t       rvfi_pc_rdata,
   output word_t       rvfi_pc_wdata,
   output reg_t        rvfi_rd_addr,
@@ -105,7 +111,7 @@ module core
 );
 
   // Each group of signals has one driver: the controller, the front end, EX, WB, the load/store
-  // unit, the offload unit and the CSRs, in this order.
+  // unit, the offload unit, the CSRs and the protection, in this order.
   logic    redirect, if_step, id_clear, id_issue, id_handler, ex_free, running;
   word_t   target, interrupt_pc;
   bubble_e id_bubble;
@@ -136,15 +142,22 @@ module core
 
   logic offload_done, offload_accepted, offload_busy, offload_rejected;
 
-  logic  vector_off, wake;
+  logic  vector_off, wake, user, data_user, wfi_traps;
   irq_e  irq;
-  word_t csr_result, exception_vector, interrupt_vector, mepc;
+  word_t csr_result, exception_vector, interrupt_vector, mepc, mcounteren, csr_write_data;
 
-  logic [4:0] isa_q;
-  logic       vector_q, slow_memory_q;
+  logic     fetch_lower_denied, fetch_upper_denied, data_denied;
+  word_t    pmp_read_data, permitted_immediate;
+  decoded_t permitted;
+
+  logic [4:0] isa_q, omit_q, pmp_regions_q;
+  logic       user_mode_q, vector_q, slow_memory_q;
 
   always_ff @(posedge clk_i) begin
     isa_q         <= isa_i;
+    omit_q        <= omit_i;
+    pmp_regions_q <= pmp_regions_i;
+    user_mode_q   <= user_mode_i;
     vector_q      <= vector_i;
     slow_memory_q <= slow_memory_i;
   end
@@ -157,7 +170,10 @@ module core
     .clk_i,
     .rst_ni,
     .isa_i           (isa_q),
+    .omit_i          (omit_q),
     .vector_i        (vector_q),
+    .pmp_i           (pmp_regions_q != '0),
+    .user_mode_i     (user_mode_q),
     .redirect_i      (redirect),
     .target_i        (target),
     .if_step_i       (if_step),
@@ -185,12 +201,12 @@ module core
     .rst_ni,
     .isa_i              (isa_q),
     .id_issue_i         (id_issue),
-    .id_i               (id),
+    .id_i               (permitted),
     .id_bubble_i        (id_bubble),
     .id_pc_i            (id_pc),
     .id_next_pc_i       (id_next_pc),
     .id_instr_i         (id_instr),
-    .id_immediate_i     (id_immediate),
+    .id_immediate_i     (permitted_immediate),
     .id_jump_base_o     (id_jump_base),
     .decoded_o          (ex),
     .bubble_o           (ex_bubble),
@@ -229,6 +245,7 @@ module core
   core_wb_stage u_wb_stage (
     .clk_i,
     .rst_ni,
+    .word_aligned_i       ((omit_q & OmitCompressed) != '0),
     .ex_execute_i         (ex_execute),
     .ex_done_i            (ex_done),
     .ex_unit_i            (ex.unit),
@@ -295,6 +312,7 @@ module core
     .base_i            (ex_rs1),
     .offset_i          (ex_immediate),
     .source_i          (ex_rs2),
+    .denied_i          (data_denied),
     .ex_first_done_o   (memory_first_done),
     .ex_done_o         (memory_done),
     .wb_busy_o         (memory_busy),
@@ -339,6 +357,7 @@ module core
 
   assign x_issue_instr_o       = ex_instr;
   assign x_issue_hartid_o      = '0;
+  assign x_issue_mode_o        = data_user ? ModeUser : ModeMachine;
   assign x_register_valid_o    = x_issue_valid_o;
   assign x_register_hartid_o   = '0;
   assign x_register_id_o       = x_issue_id_o;
@@ -359,6 +378,8 @@ module core
   core_csrs u_csrs (
     .clk_i,
     .rst_ni,
+    .omit_i            (omit_q),
+    .user_mode_i       (user_mode_q),
     .access_i          (ex_slow_access || ex_execute && ex.unit == UnitFastCsr),
     .writes_i          (ex.op == OpCsrWrite),
     .csr_i             (ex_instr[31:20]),
@@ -366,6 +387,12 @@ module core
     .rs1_i             (ex_rs1),
     .immediate_i       (ex_immediate),
     .result_o          (csr_result),
+    .pmp_read_data_i   (pmp_read_data),
+    .write_data_o      (csr_write_data),
+    .user_o            (user),
+    .data_user_o       (data_user),
+    .wfi_traps_o       (wfi_traps),
+    .mcounteren_o      (mcounteren),
     .counter_read_i    (ex_slow_access),
     .counter_write_i   (wb_unit == UnitSlowCsr),
     .running_i         (running),
@@ -384,10 +411,57 @@ module core
     .exception_value_i (wb_trap_value),
     .interrupt_i       (interrupt),
     .interrupt_pc_i    (interrupt_pc),
+    .ex_execute_i      (ex_execute),
     .mret_i            (wb_unit == UnitMret),
     .exception_vector_o(exception_vector),
     .interrupt_vector_o(interrupt_vector),
     .mepc_o            (mepc)
+  );
+
+  ////////////////
+  // Protection //
+  ////////////////
+
+  // The privilege level changes only as an interrupt's handler issues, so ID must look ahead.
+  logic id_user;
+
+  assign id_user = user && !id_handler;
+
+  core_pmp u_pmp (
+    .clk_i,
+    .rst_ni,
+    .regions_i           (pmp_regions_q),
+    .csr_access_i        (ex_slow_access),
+    .csr_writes_i        (ex.op == OpCsrWrite),
+    .csr_i               (ex_instr[31:20]),
+    .csr_write_data_i    (csr_write_data),
+    .csr_read_data_o     (pmp_read_data),
+    .fetch_user_i        (id_user),
+    .fetch_pc_i          (id_pc),
+    .fetch_compressed_i  (is_compressed(id_instr[1:0])),
+    .fetch_lower_denied_o(fetch_lower_denied),
+    .fetch_upper_denied_o(fetch_upper_denied),
+    .data_check_i        (ex.unit == UnitMemory),
+    .data_user_i         (data_user),
+    .data_writes_i       (ex.op != OpLoad && ex.op != OpLr),
+    .data_address_i      (ex_rs1 + ex_immediate),
+    .data_size_i         (ex.funct3[1:0]),
+    .data_denied_o       (data_denied)
+  );
+
+  core_permissions u_permissions (
+    .enabled_i     (user_mode_q || pmp_regions_q != '0),
+    .user_i        (id_user),
+    .wfi_traps_i   (wfi_traps),
+    .mcounteren_i  (mcounteren),
+    .lower_denied_i(fetch_lower_denied),
+    .upper_denied_i(fetch_upper_denied),
+    .pc_i          (id_pc),
+    .csr_i         (id_instr[31:20]),
+    .decoded_i     (id),
+    .immediate_i   (id_immediate),
+    .decoded_o     (permitted),
+    .immediate_o   (permitted_immediate)
   );
 
   //////////////////////
@@ -444,6 +518,7 @@ module core
     .id_handler_i    (id_handler),
     .id_interrupt_i  (interrupt),
     .ex_execute_i    (ex_execute),
+    .ex_user_i       (user),
     .ex_rs1_i        (ex.rs1),
     .ex_rs2_i        (ex.rs2),
     .ex_rs1_data_i   (ex_rs1),
@@ -466,6 +541,7 @@ module core
     .rvfi_insn,
     .rvfi_trap,
     .rvfi_intr,
+    .rvfi_mode,
     .rvfi_pc_rdata,
     .rvfi_pc_wdata,
     .rvfi_rd_addr,

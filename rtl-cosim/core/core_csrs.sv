@@ -1,13 +1,16 @@
-// The CSR instructions, the trap CSRs, the counters and the choice of interrupt.
+// The CSR instructions, the trap CSRs, the privilege level, the counters and the choice of interrupt.
 //
 // Each CSR is a whole word so that it can be saved and restored. Reads mask the bits that it does
 // not store, and synthesis drops them.
 module core_csrs
   import cvxif_pkg::word_t;
+  import core_encoding_pkg::*;
   import core_pkg::*;
 (
   input  logic        clk_i,
   input  logic        rst_ni,
+  input  logic [4:0]  omit_i,
+  input  logic        user_mode_i,
 
   input  logic        access_i,
   input  logic        writes_i,
@@ -16,6 +19,13 @@ module core_csrs
   input  word_t       rs1_i,
   input  word_t       immediate_i,
   output word_t       result_o,
+  input  word_t       pmp_read_data_i,
+  output word_t       write_data_o,
+
+  output logic        user_o,
+  output logic        data_user_o,  // Loads and stores are checked as user mode's.
+  output logic        wfi_traps_o,
+  output word_t       mcounteren_o,
 
   input  logic        counter_read_i,  // The access is a slow one, so it may be to a counter.
   input  logic        counter_write_i,  // The instruction that made such an access is in WB.
@@ -38,6 +48,7 @@ module core_csrs
   input  word_t       exception_value_i,
   input  irq_e        interrupt_i,
   input  word_t       interrupt_pc_i,
+  input  logic        ex_execute_i,
   input  logic        mret_i,
 
   output word_t       exception_vector_o,
@@ -45,23 +56,59 @@ module core_csrs
   output word_t       mepc_o
 );
 
-  localparam word_t Misa = 32'h40001105;  // RV32IMAC
+  localparam word_t MisaRv32i = 32'h40000100;
+  localparam word_t MisaA = 32'h00000001;
+  localparam word_t MisaC = 32'h00000004;
+  localparam word_t MisaM = 32'h00001000;
+  localparam word_t MisaU = 32'h00100000;
   localparam word_t MstatusMie = 32'h00000008;
   localparam word_t MstatusMpie = 32'h00000080;
   localparam word_t MstatusVs = 32'h00000600;
   localparam word_t MstatusMpp = 32'h00001800;
+  localparam word_t MstatusMprv = 32'h00020000;
+  localparam word_t MstatusTw = 32'h00200000;
   localparam word_t MstatusSd = 32'h80000000;
+  localparam word_t User = word_t'(ModeUser);
+  localparam word_t Machine = word_t'(ModeMachine);
   localparam word_t IrqMask = 32'd1 << IrqSoftware | 32'd1 << IrqTimer | 32'd1 << IrqExternal;
 
   word_t mstatus_q, mie_q, mie_d, mtvec_q, mscratch_q, mepc_q, mcause_q, mtval_q;
-  word_t mip;
+  word_t privilege_q, mcounteren_q, mip;
   logic  enabled;
 
   assign mip = word_t'(irq_software_i) << IrqSoftware | word_t'(irq_timer_i) << IrqTimer |
                word_t'(irq_external_i) << IrqExternal;
 
   assign enabled = (mstatus_q & MstatusMie) != '0;
-  assign mepc_o  = mepc_q & ~32'd1;
+  assign mepc_o  = mepc_q & ((omit_i & OmitCompressed) != '0 ? ~32'd3 : ~32'd1);
+
+  function automatic word_t misa();
+    return MisaRv32i | ((omit_i & (OmitAmo | OmitLrsc)) == '0 ? MisaA : '0) |
+           ((omit_i & OmitCompressed) == '0 ? MisaC : '0) |
+           ((omit_i & (OmitMultiply | OmitDivide)) == '0 ? MisaM : '0) | (user_mode_i ? MisaU : '0);
+  endfunction
+
+  // The levels that the core lacks count as user mode, if it has that.
+  function automatic logic returns_to_user();
+    return user_mode_i && (mstatus_q & MstatusMpp) != MstatusMpp;
+  endfunction
+
+  // The fields MPRV and TW, at their places in mstatus.
+  function automatic word_t user_fields();
+    return user_mode_i ? mstatus_q & (MstatusMprv | MstatusTw) : '0;
+  endfunction
+
+  always_comb begin
+    user_o      = 1'b0;
+    data_user_o = 1'b0;
+    if (user_mode_i) begin
+      user_o      = (privilege_q & Machine) != Machine;
+      data_user_o = user_o || (mstatus_q & MstatusMprv) != '0 && returns_to_user();
+    end
+  end
+
+  assign wfi_traps_o  = (mstatus_q & MstatusTw) != '0;
+  assign mcounteren_o = mcounteren_q;
 
   // The field VS, at its place in mstatus. With both bits set it means Dirty.
   word_t vs;
@@ -78,17 +125,20 @@ module core_csrs
     mie_d      = mie_q;
     if (access_i) begin
       case (csr_i)
-        CsrMstatus:  read_data = mstatus_q & (MstatusMie | MstatusMpie) | MstatusMpp |
-                                 vs | (vs == MstatusVs ? MstatusSd : '0);
-        CsrMisa:     read_data = Misa;
-        CsrMie:      read_data = mie_q & IrqMask;
-        CsrMtvec:    read_data = mtvec_q & ~32'd2;
-        CsrMscratch: read_data = mscratch_q;
-        CsrMepc:     read_data = mepc_o;
-        CsrMcause:   read_data = mcause_q;
-        CsrMtval:    read_data = mtval_q;
-        CsrMip:      read_data = mip;
-        default:     read_data = is_counter_csr(csr_i) ? counter_data : '0;
+        CsrMstatus:    read_data = mstatus_q & (MstatusMie | MstatusMpie) | user_fields() |
+                                   (returns_to_user() ? '0 : MstatusMpp) |
+                                   vs | (vs == MstatusVs ? MstatusSd : '0);
+        CsrMisa:       read_data = misa();
+        CsrMie:        read_data = mie_q & IrqMask;
+        CsrMtvec:      read_data = mtvec_q & ~32'd2;
+        CsrMcounteren: read_data = user_mode_i ? mcounteren_q : '0;
+        CsrMscratch:   read_data = mscratch_q;
+        CsrMepc:       read_data = mepc_o;
+        CsrMcause:     read_data = mcause_q;
+        CsrMtval:      read_data = mtval_q;
+        CsrMip:        read_data = mip;
+        default:       read_data = is_counter_csr(csr_i) ? counter_data :
+                                   is_pmp_csr(csr_i)     ? pmp_read_data_i : '0;
       endcase
       operand    = funct3_i[2] ? immediate_i : rs1_i;
       write_data = !funct3_i[1] ? operand :
@@ -96,6 +146,8 @@ module core_csrs
       if (csr_i == CsrMie) mie_d = write_data & IrqMask;
     end
   end
+
+  assign write_data_o = write_data;
 
   logic  writes_counter_q;
   csr_t  csr_q;
@@ -124,40 +176,65 @@ module core_csrs
     .write_data_i(write_data_q)
   );
 
+  function automatic word_t mstatus_in_handler();
+    return vs | user_fields() | (enabled ? MstatusMpie : '0) | (user_o ? '0 : MstatusMpp);
+  endfunction
+
+  function automatic word_t mstatus_after_mret();
+    return vs | user_fields() & ~(returns_to_user() ? MstatusMprv : '0) | MstatusMpie |
+           ((mstatus_q & MstatusMpie) != '0 ? MstatusMie : '0);
+  endfunction
+
+  // An interrupt's handler has issued but not executed, so the instruction before it may yet trap.
+  // mstatus then already holds what that exception must save.
+  logic entering_q;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) entering_q <= 1'b0;
+    else if (interrupt_i != IrqNone) entering_q <= 1'b1;
+    else if (entering_q) entering_q <= !ex_execute_i && exception_i == CauseNone;
+  end
+
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      mstatus_q  <= '0;
-      mie_q      <= '0;
-      mtvec_q    <= '0;
-      mscratch_q <= '0;
-      mepc_q     <= '0;
-      mcause_q   <= '0;
-      mtval_q    <= '0;
+      privilege_q  <= Machine;
+      mstatus_q    <= '0;
+      mie_q        <= '0;
+      mtvec_q      <= '0;
+      mcounteren_q <= '0;
+      mscratch_q   <= '0;
+      mepc_q       <= '0;
+      mcause_q     <= '0;
+      mtval_q      <= '0;
     end else if (exception_i != CauseNone) begin
-      mstatus_q <= vs | (enabled ? MstatusMpie : '0);
-      mepc_q    <= exception_pc_i;
-      mcause_q  <= word_t'(exception_i);
-      mtval_q   <= exception_value_i;
+      if (!entering_q) mstatus_q <= mstatus_in_handler();
+      privilege_q <= Machine;
+      mepc_q      <= exception_pc_i;
+      mcause_q    <= word_t'(mcause_of(exception_i));
+      mtval_q     <= exception_value_i;
     end else if (interrupt_i != IrqNone) begin
       // The handler may issue in the cycle in which the instruction before it is accepted.
-      mstatus_q <= (vector_accepted_i ? MstatusVs : vs) | MstatusMpie;
-      mepc_q    <= interrupt_pc_i;
-      mcause_q  <= {1'b1, 31'(interrupt_i)};
-      mtval_q   <= '0;
+      mstatus_q   <= mstatus_in_handler() | (vector_accepted_i ? MstatusVs : '0);
+      privilege_q <= Machine;
+      mepc_q      <= interrupt_pc_i;
+      mcause_q    <= {1'b1, 31'(interrupt_i)};
+      mtval_q     <= '0;
     end else if (mret_i) begin
-      mstatus_q <= vs | MstatusMpie | ((mstatus_q & MstatusMpie) != '0 ? MstatusMie : '0);
+      mstatus_q   <= mstatus_after_mret();
+      privilege_q <= returns_to_user() ? User : Machine;
     end else if (vector_accepted_i) begin
       mstatus_q <= mstatus_q | MstatusVs;
     end else if (access_i && writes_i) begin
       mie_q <= mie_d;
       case (csr_i)
-        CsrMstatus:  mstatus_q <= write_data;
-        CsrMtvec:    if (!write_data[1]) mtvec_q <= write_data;
-        CsrMscratch: mscratch_q <= write_data;
-        CsrMepc:     mepc_q <= write_data;
-        CsrMcause:   mcause_q <= write_data;
-        CsrMtval:    mtval_q <= write_data;
-        default:     ;
+        CsrMstatus:    mstatus_q <= write_data;
+        CsrMtvec:      if (!write_data[1]) mtvec_q <= write_data;
+        CsrMcounteren: mcounteren_q <= write_data;
+        CsrMscratch:   mscratch_q <= write_data;
+        CsrMepc:       mepc_q <= write_data;
+        CsrMcause:     mcause_q <= write_data;
+        CsrMtval:      mtval_q <= write_data;
+        default:       ;
       endcase
     end
   end
@@ -167,9 +244,9 @@ module core_csrs
 
   assign pending = mip & mie_d;
   assign wake_o  = pending != '0;
-  assign irq_o   = !enabled || !wake_o      ? IrqNone :
-                   pending[5'(IrqExternal)] ? IrqExternal :
-                   pending[5'(IrqSoftware)] ? IrqSoftware : IrqTimer;
+  assign irq_o   = !wake_o || !enabled && !user_o ? IrqNone :
+                   pending[5'(IrqExternal)]       ? IrqExternal :
+                   pending[5'(IrqSoftware)]       ? IrqSoftware : IrqTimer;
 
   assign exception_vector_o = {mtvec_q[31:2], 2'b00};
   assign interrupt_vector_o = exception_vector_o + (mtvec_q[0] ? word_t'(irq_o) << 2 : '0);

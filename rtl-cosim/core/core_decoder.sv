@@ -5,7 +5,10 @@ module core_decoder
   import core_pkg::*;
 (
   input  logic [4:0]    isa_i,
+  input  logic [4:0]    omit_i,
   input  logic          vector_i,
+  input  logic          pmp_i,
+  input  logic          user_mode_i,
   input  word_t         pc_i,
   input  word_t         instr_i,  // A compressed instruction has been expanded to 32 bits.
   input  logic          compressed_i,
@@ -29,6 +32,10 @@ module core_decoder
 
   function automatic op_e if_enabled(logic [4:0] extensions, op_e candidate);
     return (isa_i & extensions) != '0 ? candidate : OpNone;
+  endfunction
+
+  function automatic logic omits(logic [4:0] part);
+    return (omit_i & part) != '0;
   endfunction
 
   // The selector is funct7 and funct3.
@@ -109,6 +116,8 @@ module core_decoder
   function automatic unit_e csr_unit(csr_t csr, logic writes);
     if (vector_i && is_vector_csr(csr)) return UnitOffload;
     if (writes && csr[11:10] == 2'b11) return UnitTrap;
+    if (pmp_i && is_pmp_csr(csr)) return UnitSlowCsr;
+    if (user_mode_i && csr inside {CsrMcounteren, CsrMenvcfg, CsrMenvcfgh}) return UnitFastCsr;
     if (is_counter_csr(csr) || csr inside {CsrMstatus, CsrMtvec, CsrMepc, CsrMcause}) begin
       return UnitSlowCsr;
     end
@@ -160,6 +169,7 @@ module core_decoder
           op = funct3[0] ? OpSra : OpSub;
         end else if (funct7 == 7'h01) begin
           unit = funct3[2] ? UnitDivider : UnitMultiplier;
+          if (omits(funct3[2] ? OmitDivide : OmitMultiply)) unit = UnitOffload;
         end else begin
           op   = register_bit_op({funct7, funct3}, rs2);
           unit = op != OpNone ? UnitBit : UnitOffload;
@@ -190,7 +200,9 @@ module core_decoder
         rs2         = instr_i[24:20];
         op          = atomic_op(instr_i[31:27], rs2);
         immediate_o = '0;
-        if (funct3 == 3'b010 && op != OpNone) unit = UnitMemory;
+        if (funct3 == 3'b010 && op != OpNone && !omits(op == OpAmo ? OmitAmo : OmitLrsc)) begin
+          unit = UnitMemory;
+        end
       end
 
       OpcodeBranch: begin

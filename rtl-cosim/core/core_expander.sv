@@ -4,6 +4,7 @@ module core_expander
   import cvxif_pkg::word_t;
   import core_pkg::*;
 (
+  input  logic  enabled_i,  // Otherwise all compressed instructions are illegal.
   input  word_t instr_i,
   output word_t instr_o
 );
@@ -47,7 +48,7 @@ module core_expander
     instr_o = Illegal;
     if (!is_compressed(c[1:0])) begin
       instr_o = instr_i;
-    end else begin
+    end else if (enabled_i) begin
       case ({c[1:0], c[15:13]})
         5'b00_000: begin  // c.addi4spn
           if (c[12:5] != '0) begin

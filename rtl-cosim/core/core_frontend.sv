@@ -1,12 +1,16 @@
 // The stages IF and ID: fetches instructions, decodes the one in ID and finds where it leads.
 module core_frontend
   import cvxif_pkg::word_t;
+  import core_encoding_pkg::OmitCompressed;
   import core_pkg::*;
 (
   input  logic       clk_i,
   input  logic       rst_ni,
   input  logic [4:0] isa_i,
+  input  logic [4:0] omit_i,
   input  logic       vector_i,
+  input  logic       pmp_i,
+  input  logic       user_mode_i,
 
   input  logic       redirect_i,
   input  word_t      target_i,
@@ -73,13 +77,17 @@ module core_frontend
   );
 
   core_expander u_expander (
-    .instr_i(id_instr_o),
-    .instr_o(expanded)
+    .enabled_i((omit_i & OmitCompressed) == '0),
+    .instr_i  (id_instr_o),
+    .instr_o  (expanded)
   );
 
   core_decoder u_decoder (
     .isa_i,
+    .omit_i,
     .vector_i,
+    .pmp_i,
+    .user_mode_i,
     .pc_i        (id_pc_o),
     .instr_i     (expanded),
     .compressed_i(is_compressed(id_instr_o[1:0])),

@@ -16,11 +16,12 @@ module core_load_store_unit
   input  word_t      base_i,
   input  word_t      offset_i,
   input  word_t      source_i,
+  input  logic       denied_i,  // The PMP does not permit the access.
   output logic       ex_first_done_o,  // The first of two transfers is granted.
   output logic       ex_done_o,
 
   output logic       wb_busy_o,
-  output cause_e     wb_cause_o,
+  output cause_e     wb_cause_o,  // It holds only while WB has an access.
   output word_t      wb_address_o,
   output word_t      wb_part_address_o,  // The address of the part that WB's transfer moves.
   output word_t      wb_result_o,
@@ -73,13 +74,14 @@ module core_load_store_unit
 
   word_t      address, stored_data;
   logic [7:0] lanes;
-  logic       misaligned, refused, two_transfers;
+  logic       misaligned, unreserved, refused, two_transfers;
 
   always_comb begin
     address         = '0;
     stored_data     = '0;
     lanes           = '0;
     misaligned      = 1'b0;
+    unreserved      = 1'b0;
     refused         = 1'b0;
     two_transfers   = 1'b0;
     data_req_o      = 1'b0;
@@ -92,7 +94,8 @@ module core_load_store_unit
       stored_data   = source_i;
       lanes         = 8'(byte_mask(funct3_i[1:0])) << address[1:0];
       misaligned    = op_i != OpLoad && op_i != OpStore && address[1:0] != 2'b00;
-      refused       = misaligned || op_i == OpSc && reservation_q != {address[31:1], 1'b1};
+      unreserved    = op_i == OpSc && reservation_q != {address[31:1], 1'b1};
+      refused       = misaligned || unreserved || denied_i;
       two_transfers = op_i == OpAmo || lanes[4];
       data_req_o    = !refused;
       data_addr_o   = {address[31:2], 2'b00};
@@ -115,18 +118,14 @@ module core_load_store_unit
   assign ex_first_done_o = granted && two_transfers && !second_q;
   assign ex_done_o       = refused || granted && !ex_first_done_o;
 
-  logic misaligned_q;
-
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       second_q      <= 1'b0;
       waiting_q     <= 1'b0;
-      misaligned_q  <= 1'b0;
       reservation_q <= '0;
     end else begin
-      second_q     <= ex_first_done_o || second_q && !granted && !trap_i;
-      waiting_q    <= granted || wb_busy_o;
-      misaligned_q <= misaligned;
+      second_q  <= ex_first_done_o || second_q && !granted && !trap_i;
+      waiting_q <= granted || wb_busy_o;
       if (drop_reservation_i || ex_done_o && op_i == OpSc) reservation_q <= '0;
       else if (granted && op_i == OpLr) reservation_q <= {address[31:1], 1'b1};
     end
@@ -138,7 +137,7 @@ module core_load_store_unit
 
   op_e        op_q;
   logic [2:0] funct3_q;
-  logic       two_transfers_q, upper_word_q;
+  logic       two_transfers_q, upper_word_q, misaligned_q, denied_q;
 
   always_ff @(posedge clk_i) begin
     if (execute_i) begin
@@ -146,6 +145,8 @@ module core_load_store_unit
       funct3_q         <= funct3_i;
       two_transfers_q  <= two_transfers;
       upper_word_q     <= second_q && op_i != OpAmo;
+      misaligned_q     <= misaligned;
+      denied_q         <= denied_i && !unreserved;
       wb_address_o     <= address;
       wb_stored_o      <= data_req_o && data_we_o;
       wb_stored_data_o <= stored_data;
@@ -164,7 +165,7 @@ module core_load_store_unit
     wb_cause_o = CauseNone;
     if (misaligned_q) begin
       wb_cause_o = wb_is_store_o ? CauseStoreMisaligned : CauseLoadMisaligned;
-    end else if (data_rvalid_i && data_err_i) begin
+    end else if (denied_q || data_rvalid_i && data_err_i) begin
       wb_cause_o = wb_is_store_o ? CauseStoreFault : CauseLoadFault;
     end
   end

@@ -45,12 +45,19 @@ package core_pkg;
   parameter csr_t CsrMisa = 12'h301;
   parameter csr_t CsrMie = 12'h304;
   parameter csr_t CsrMtvec = 12'h305;
+  parameter csr_t CsrMcounteren = 12'h306;
+  parameter csr_t CsrMenvcfg = 12'h30a;
   parameter csr_t CsrMstatush = 12'h310;
+  parameter csr_t CsrMenvcfgh = 12'h31a;
   parameter csr_t CsrMscratch = 12'h340;
   parameter csr_t CsrMepc = 12'h341;
   parameter csr_t CsrMcause = 12'h342;
   parameter csr_t CsrMtval = 12'h343;
   parameter csr_t CsrMip = 12'h344;
+  parameter csr_t CsrPmpcfg0 = 12'h3a0;
+  parameter csr_t CsrPmpcfg3 = 12'h3a3;
+  parameter csr_t CsrPmpaddr0 = 12'h3b0;
+  parameter csr_t CsrPmpaddr15 = 12'h3bf;
   parameter csr_t CsrVl = 12'hc20;
   parameter csr_t CsrVtype = 12'hc21;
   parameter csr_t CsrVlenb = 12'hc22;
@@ -77,8 +84,16 @@ package core_pkg;
     endcase
   endfunction
 
+  function automatic logic is_pmp_csr(csr_t csr);
+    return csr inside {[CsrPmpcfg0 : CsrPmpcfg3], [CsrPmpaddr0 : CsrPmpaddr15]};
+  endfunction
+
+  parameter logic [1:0] ModeUser = 2'd0;
+  parameter logic [1:0] ModeMachine = 2'd3;
+
+  // The values are those of mcause, except that a misaligned fetch leaves its 0 to CauseNone.
   typedef enum logic [3:0] {
-    CauseNone            = 4'd0,  // With compressed instructions, no fetch is misaligned.
+    CauseNone            = 4'd0,
     CauseFetchFault      = 4'd1,
     CauseIllegal         = 4'd2,
     CauseBreakpoint      = 4'd3,
@@ -86,8 +101,14 @@ package core_pkg;
     CauseLoadFault       = 4'd5,
     CauseStoreMisaligned = 4'd6,
     CauseStoreFault      = 4'd7,
-    CauseEcall           = 4'd11
+    CauseUserEcall       = 4'd8,
+    CauseEcall           = 4'd11,
+    CauseFetchMisaligned = 4'd14
   } cause_e;
+
+  function automatic logic [3:0] mcause_of(cause_e cause);
+    return cause == CauseFetchMisaligned ? 4'd0 : cause;
+  endfunction
 
   typedef enum logic [3:0] {
     IrqNone     = 4'd0,

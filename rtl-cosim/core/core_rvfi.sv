@@ -12,6 +12,7 @@ module core_rvfi
   input  irq_e        id_interrupt_i,
 
   input  logic        ex_execute_i,
+  input  logic        ex_user_i,
   input  reg_t        ex_rs1_i,
   input  reg_t        ex_rs2_i,
   input  word_t       ex_rs1_data_i,
@@ -36,6 +37,7 @@ module core_rvfi
   output word_t       rvfi_insn,
   output logic        rvfi_trap,
   output logic        rvfi_intr,
+  output logic [1:0]  rvfi_mode,
   output word_t       rvfi_pc_rdata,
   output word_t       rvfi_pc_wdata,
   output reg_t        rvfi_rd_addr,
@@ -64,6 +66,7 @@ module core_rvfi
     end
     if (ex_execute_i) begin
       rvfi_intr      <= ex_handler_q;
+      rvfi_mode      <= ex_user_i ? ModeUser : ModeMachine;
       rvfi_ext_irq   <= 5'(ex_interrupt_q);
       rvfi_rs1_addr  <= ex_rs1_i;
       rvfi_rs2_addr  <= ex_rs2_i;
@@ -89,7 +92,7 @@ module core_rvfi
   assign rvfi_mem_wdata = wb_stored_data_i;
   assign rvfi_mem_rmask = wb_loaded_i ? wb_mask_i : '0;
   assign rvfi_mem_wmask = wb_stored_i ? wb_mask_i : '0;
-  assign rvfi_ext_cause = 5'(wb_cause_i);
+  assign rvfi_ext_cause = 5'(mcause_of(wb_cause_i));
   assign rvfi_ext_tval  = wb_trap_value_i;
 
 endmodule

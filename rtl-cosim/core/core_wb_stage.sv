@@ -5,6 +5,7 @@ module core_wb_stage
 (
   input  logic    clk_i,
   input  logic    rst_ni,
+  input  logic    word_aligned_i,  // There are no compressed instructions.
 
   input  logic    ex_execute_i,
   input  logic    ex_done_i,
@@ -66,6 +67,11 @@ module core_wb_stage
   logic    taken_q;
   word_t   following_pc_q;
 
+  function automatic logic jumps_to_half_word();
+    return ex_taken_i ? ex_branch_target_i[1] :
+                        ex_unit_i inside {UnitJal, UnitJalr} && ex_next_pc_i[1];
+  endfunction
+
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       unit_o       <= UnitNone;
@@ -79,6 +85,12 @@ module core_wb_stage
       cause_q      <= ex_done_i ? ex_cause_i : CauseNone;
       pending_rd_o <= ex_done_i ? ex_rd_i : RegZero;
       whole_q      <= ex_done_i;
+      if (word_aligned_i) begin
+        if (ex_done_i && jumps_to_half_word()) begin
+          unit_o  <= UnitTrap;
+          cause_q <= CauseFetchMisaligned;
+        end
+      end
     end
   end
 
@@ -132,10 +144,11 @@ module core_wb_stage
   assign flush_o   = trap_o || unit_o inside {UnitFence, UnitFenceI, UnitMret};
   assign next_pc_o = trap_o ? exception_vector_i : unit_o == UnitMret ? mepc_i : following_pc_q;
 
-  assign trap_value_o = !trap_o                    ? '0 :
-                        unit_o == UnitMemory       ? memory_part_address_i :
-                        cause_o == CauseIllegal    ? instr_o :
-                        cause_o == CauseFetchFault ? alu_result_i : '0;
+  assign trap_value_o = !trap_o                         ? '0 :
+                        unit_o == UnitMemory            ? memory_part_address_i :
+                        cause_o == CauseIllegal         ? instr_o :
+                        cause_o == CauseFetchMisaligned ? following_pc_q :
+                        cause_o == CauseFetchFault      ? alu_result_i : '0;
 
   ////////////////
   // Retirement //

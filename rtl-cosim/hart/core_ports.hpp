@@ -67,6 +67,12 @@ struct RvfiCauses {
   const u8& interrupt = rtl.output<u8, 5>("rvfi_ext_irq");
 };
 
+struct RvfiMode {
+  static constexpr std::string_view kFirst = "rvfi_mode";
+  RtlInstance& rtl;
+  const u8& privilege = rtl.output<u8, 2>(kFirst);
+};
+
 struct Rvfi {
   static constexpr std::string_view kFirst = "rvfi_valid";
   RtlInstance& rtl;
@@ -81,6 +87,7 @@ struct Rvfi {
   const u32& rd_value = rtl.output<u32>("rvfi_rd_wdata");
   std::optional<RvfiOperands> operands = find_ports<RvfiOperands>(rtl);
   std::optional<RvfiCauses> causes = find_ports<RvfiCauses>(rtl);
+  std::optional<RvfiMode> mode = find_ports<RvfiMode>(rtl);
 };
 
 }  // namespace pqvp::hart

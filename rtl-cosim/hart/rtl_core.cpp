@@ -6,6 +6,7 @@
 
 #include "models/common/errors.hpp"
 #include "rtl-cosim/hart/saved_state.hpp"
+#include "rtl-cosim/hart/straps.hpp"
 
 namespace pqvp::hart {
 namespace {
@@ -42,7 +43,8 @@ RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_
   }
   if (rtl_.has_port("time_i")) time_ = &rtl_.input<u64>("time_i");
   if (rtl_.has_port("sleep_o")) sleeps_ = &rtl_.output<u8, 1>("sleep_o");
-  if (rtl_.has_port("isa_i")) rtl_.input<u8, 5>("isa_i") = hart.extensions() & core::kAllExtensions;
+  drive_straps(rtl_, hart.csrs());
+  offload_mode_ = find_offload_mode(rtl_, hart.csrs().protection());
   if (rtl_.has_port("slow_memory_i")) rtl_.input<u8, 1>("slow_memory_i") = memories_ != nullptr;
   if (rtl_.has_port("boot_addr_i")) {
     rtl_.input<u32>("boot_addr_i") = hart.state().pc;
@@ -69,15 +71,17 @@ bool RtlCore::measures(std::string_view counter) const {
   return counter == "wait_cycles" || sees_instructions();
 }
 
-bool RtlCore::has_state() const { return rtl_.state_words() == kStateWords; }
+bool RtlCore::has_state() const {
+  return rtl_.state_words() == kFullStateWords || rtl_.state_words() == state_words_of(hart_);
+}
 
 void RtlCore::require_switching() const {
   for (const std::string_view port : {Rvfi::kFirst, HaltPorts::kFirst, {"boot_addr_i"}}) {
     if (!rtl_.has_port(port)) rtl_.refuse(fmt::format("--rtl-from needs the port {}", port));
   }
   if (has_state()) return;
-  rtl_.refuse(fmt::format("--rtl-from needs {} words of STATE, and it has {}", kStateWords,
-                          rtl_.state_words()));
+  rtl_.refuse(fmt::format("--rtl-from needs {} words of STATE, and it has {}",
+                          state_words_of(hart_), rtl_.state_words()));
 }
 
 void RtlCore::take_over() {
@@ -90,7 +94,7 @@ void RtlCore::take_over() {
   data_.reset();
   if (offloads_) offloads_->reset();
   rtl_.release_reset();
-  if (has_state()) rtl_.load_state(save_state(hart_));
+  if (has_state()) rtl_.load_state(save_state(hart_, rtl_.state_words()));
   if (in_lockstep_) comparer_.emplace(hart_, offloads_.has_value(), has_vector);
   mirror_.restart();
   has_left_ = false;
@@ -159,6 +163,10 @@ void RtlCore::retire() {
   if (comparer_) {
     comparer_->check(*rvfi_, in);
     ++compared_;
+  }
+  // The report of a fault says which PMP entry or privilege level caused it.
+  if (rvfi_->traps != 0 && hart_.csrs().protection().any() && has_state()) {
+    load_protection(rtl_.save_state(), hart_.csrs());
   }
   mirror_.retire(*rvfi_, in);
 
@@ -270,6 +278,9 @@ std::optional<u64> RtlCore::read_each_byte(u32 address, u32& value) {
 }
 
 OffloadResponse RtlCore::offload(const OffloadRequest& request) {
+  const bool is_confined =
+      offload_mode_ != nullptr && *offload_mode_ != static_cast<u8>(core::Privilege::Machine);
+  if (is_confined && hart_.offload_reaches_memory(request.instruction)) return {};
   // Find this instruction's address for reports: it is a few ahead of the last one retired.
   core::HartState& state = hart_.state();
   const u32 next_to_retire = state.pc;

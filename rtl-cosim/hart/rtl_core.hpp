@@ -72,6 +72,7 @@ class RtlCore final : public core::Executor {
   std::optional<HaltPorts> halt_ = find_ports<HaltPorts>(rtl_);
   u64* time_ = nullptr;
   const u8* sleeps_ = nullptr;
+  const u8* offload_mode_ = nullptr;
   Stalls fence_stalls_;
 
   Mirror mirror_{hart_};

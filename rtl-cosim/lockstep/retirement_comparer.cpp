@@ -39,9 +39,11 @@ bool depends_on_timing(u32 csr) {
 RetirementComparer::RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector)
     : leader_(leader),
       core_offloads_(core_offloads),
-      model_(*this, core::TimingModel::Cv32e40p, leader.state().pc, leader.extensions()),
+      model_(*this, core::TimingModel::Cv32e40p, leader.state().pc, leader.extensions(),
+             leader.csrs().protection()),
       first_cycle_(leader.state().totals.cycles) {
   model_.attach(*this);
+  model_.offload_leaves_memory_alone = leader.offload_leaves_memory_alone;
   if (core_has_vector) model_.csrs().vector_status() = core::VectorStatus::Off;
   load_state(save_state(leader), model_);
   if (leader.front_end() == nullptr) return;
@@ -77,12 +79,16 @@ void RetirementComparer::check(const Rvfi& retired, const core::Instruction& in)
   follow_interrupt(retired);
   if (model_.halted()) return;  // It has met a handler that cannot work, which ends the run.
   compare("the program counter", retired.pc, state.pc);
+  if (retired.mode && model_.csrs().protection().user_mode) {
+    compare("rvfi_mode", retired.mode->privilege, static_cast<u32>(model_.csrs().privilege()));
+  }
 
   moved_ = {};
   destination_ = in.kind() == Kind::Ebreak ? kA0 : in.rd;
   const u64 retired_before = state.totals.events[core::kRetired];
   // The instruction itself may be what is missing. In a memory without DMI, the model fetches it.
-  if (retired.traps != 0 && !model_.fetch(state.pc)) {
+  const std::optional<core::Instruction> own = retired.traps != 0 ? model_.fetch(state.pc) : in;
+  if (!own || !model_.may_fetch(state.pc, own->length)) {
     model_.step();
   } else {
     check_encoding(state.pc, in);

@@ -20,10 +20,12 @@ function(pqvp_substitute label file correct wrong)
 endfunction()
 
 # Builds planted/BLOCK-NAME.so from BLOCK's RTL, or from SOURCES if that is set, with `correct`
-# replaced by `wrong` in `file`. Further arguments go to Verilator.
+# replaced by `wrong` in `file`. A STATE that is set is kept. Further arguments go to Verilator.
 function(pqvp_plant_bug block name file correct wrong)
   foreach(property IN ITEMS TOP STATE OPTIONS)
-    get_target_property(${property} rtl-${block} PQVP_RTL_${property})
+    if(NOT ${property})
+      get_target_property(${property} rtl-${block} PQVP_RTL_${property})
+    endif()
   endforeach()
   if(NOT SOURCES)
     get_target_property(SOURCES rtl-${block} PQVP_RTL_SOURCES)
@@ -113,6 +115,12 @@ block()
   pqvp_substitute(foreign-mtvec core/core_csrs.sv "(mtvec_q[0] ?" "(1'b1 ?")
   # Like the CV32E40PX, it need not offer an operand that the instruction does not read.
   pqvp_substitute(foreign-operand core/core.sv "= ex_rs3;" "= ~ex_rs3;")
+  # Like our core of release 0.1.0, it lacks these two ports and the last four registers of STATE.
+  pqvp_substitute(foreign-mode core/core.sv "output logic [1:0]  x_issue_mode_o," "")
+  pqvp_substitute(foreign-omit-port core/core.sv "input  logic [4:0]  omit_i," "")
+  pqvp_substitute(foreign-omit core/core.sv "= omit_i;" "= '0;")
+  get_target_property(STATE rtl-core PQVP_RTL_STATE)
+  list(FILTER STATE EXCLUDE REGEX "privilege|mcounteren|u_pmp")
   pqvp_plant_bug(core foreign core/core.sv "x_register_rs_valid_o = '1;"
     "x_register_rs_valid_o = 3'b011; int n; initial if ($value$plusargs(\"n=%d\", n)) $display(n);")
 endblock()

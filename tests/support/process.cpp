@@ -49,7 +49,7 @@ Outcome run_pqvp(std::vector<std::string> arguments, const ProcessOptions& optio
   return run_program(arguments, options);
 }
 
-namespace {
+namespace {}  // namespace
 
 Outcome run_qemu_cpu(const std::string& cpu, const std::string& elf,
                      const std::vector<std::string>& arguments, const ProcessOptions& options) {
@@ -61,8 +61,6 @@ Outcome run_qemu_cpu(const std::string& cpu, const std::string& elf,
                       "-semihosting-config", semihosting, "-kernel", elf},
                      options);
 }
-
-}  // namespace
 
 Outcome run_qemu(const std::string& elf, const std::vector<std::string>& arguments,
                  const ProcessOptions& options) {

@@ -30,6 +30,11 @@ Outcome run_pqvp(std::vector<std::string> arguments, const ProcessOptions& optio
 Outcome run_qemu(const std::string& elf, const std::vector<std::string>& arguments = {},
                  const ProcessOptions& options = {});
 
+// The same, with `cpu` as QEMU's option -cpu.
+Outcome run_qemu_cpu(const std::string& cpu, const std::string& elf,
+                     const std::vector<std::string>& arguments = {},
+                     const ProcessOptions& options = {});
+
 // The same, on a hart with vectors of `vlen` bits and elements of up to 32.
 Outcome run_qemu_with_vectors(const std::string& elf, int vlen);
 

@@ -52,6 +52,23 @@ TEST_CASE("the SDK takes interrupts on a core that forces vectored mtvec") {
   CHECK_THAT(probe("unhandled").err, contains("fault: timer interrupt"));
 }
 
+TEST_CASE("a core without the newer ports and state is refused only where it needs them") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li a0, 5; la t0, 1f; slti x0, t0, 1; addi a0, a0, 2; slti x0, x0, 2
+    .data; 1: .asciz "part")");
+  const auto run = [&program](std::vector<std::string> options) {
+    options.insert(options.end(), {"--lockstep", kForeignCore});
+    return program.run(options);
+  };
+  CHECK(run({"--rtl-from", "part"}).status == 7);
+  CHECK(run({"--set", "core.user_mode=true"}).status == 7);
+  CHECK_THAT(run({"--set", "core.isa=rv32ima"}).err, contains("needs the port omit_i"));
+  CHECK_THAT(run({"--set", "core.user_mode=true", "--set", "core.pmp_regions=1"}).err,
+             contains("needs the port x_issue_mode_o"));
+  CHECK_THAT(run({"--set", "core.pmp_regions=1", "--rtl-from", "part"}).err,
+             contains("needs 158 words of STATE, and it has 136"));
+}
+
 TEST_CASE("plusargs go to the RTL") {
   const GuestProgram program = GuestProgram::assembly("");
   CHECK_THAT(program.run({"--rtl", kForeignCore, "+n=271828"}).err, contains("271828"));

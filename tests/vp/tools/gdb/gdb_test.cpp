@@ -75,6 +75,18 @@ TEST_CASE("gdb's watchpoints see reads and writes in hot code") {
   CHECK(session.run.results() == program.run().results());
 }
 
+TEST_CASE("gdb reads and writes the PMP and the privilege level") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li t0, -1; csrw pmpaddr0, t0; csrwi pmpcfg0, 0x1f; la t0, task; csrw mepc, t0; mret
+  task:
+    csrr a0, pmpaddr1)");
+  const Session session = debug(program.elf(),
+                                {"break *task", "continue", "print $priv", "print/x $pmpcfg0",
+                                 "set $pmpaddr1 = 9", "set $priv = 3", "continue"},
+                                {"--set", "core.user_mode=true", "--set", "core.pmp_regions=2"});
+  check_transcript(session, {"$1 = 0", "$2 = 0x1f", "exited with code 011"});
+}
+
 TEST_CASE("gdb breaks at any address, also in code that is translated already") {
   const GuestProgram program = GuestProgram::assembly(R"(
     li s1, 2
