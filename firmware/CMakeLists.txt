@@ -28,7 +28,6 @@ link_libraries(pqvp_sdk_headers)
 if(PQVP_PLATFORM)
   pqvp_platform_options("${PQVP_PLATFORM}" options)
   add_compile_options(${options})
-  set(for_platform PLATFORM "${PQVP_PLATFORM}")
   set(PQVP_IMAGES ${PQVP_MCU_IMAGES})
   add_subdirectory(crypto EXCLUDE_FROM_ALL)
 else()
@@ -107,6 +106,11 @@ function(add_program name image main)
   add_portable_archives(${scheme} "${left_out}" archives)
   list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE object_files)
   list(TRANSFORM archives REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archive_files)
+
+  if(PQVP_PLATFORM)
+    get_target_property(parameters ${scheme} PQVP_PARAMETERS)
+    set(for_platform PLATFORM "${PQVP_PLATFORM}" RAM_SIZE ${PQVP_RAM_SIZE_OF_${parameters}})
+  endif()
 
   # The recorded cycle counts depend on where the back end's code lies: a paper's comes after the
   # main program, and any other comes first.

@@ -233,3 +233,7 @@ pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
 
 set(PQVP_MCU_IMAGES ${PQVP_IMAGES})
 list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX "^hqc-[0-9]+-(software|tyrca)$")
+# They use no more than this, so that they also run on a platform that shrinks mcu's RAM.
+set(PQVP_RAM_SIZE_OF_hqc_level1 48K)
+set(PQVP_RAM_SIZE_OF_hqc_level3 96K)
+set(PQVP_RAM_SIZE_OF_hqc_level5 128K)

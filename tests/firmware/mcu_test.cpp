@@ -18,7 +18,8 @@ TEST_CASE("HQC's images for mcu give the known answers within its RAM") {
 
 TEST_CASE("an image's name stands for its build for mcu on any platform that is based on mcu") {
   const ScratchDir folder;
-  write_file(folder / "near.toml", "base = \"mcu\"\n[flash]\nwait_states = 1\n");
+  write_file(folder / "near.toml",
+             "base = \"mcu\"\n[flash]\nwait_states = 1\n[ram]\nsize = \"48 KiB\"\n");
   write_file(folder / "far.toml", "base = \"near.toml\"\n");
   const std::string build = PQVP_IMAGE_DIR "/mcu/hqc-128-tyrca.elf";
   const Run run = run_with_stats("HQC-128-tyrca", {"--platform", folder / "far.toml"});

@@ -13,19 +13,19 @@ constexpr char kChecksStartUp[] = R"(
   #include <stdlib.h>
   static volatile char data[3] = {1, 2, 3};
   static volatile int zero;
-  static volatile int own __attribute__((section("own"), aligned(128))) = 4;
+  static volatile int own __attribute__((section("mine"), aligned(128))) = 4;
   static _Thread_local volatile char local __attribute__((aligned(32))) = 5;
   static _Thread_local volatile int local_zero __attribute__((aligned(64)));
   static volatile char fast_data PQVP_DATA_IN(fast) = 6;
   static volatile char fast_zero[5] PQVP_ZEROED_IN(fast);
-  static const volatile char constant PQVP_CONST_IN(flash) = 7;
+  static const char constant PQVP_CONST_IN(flash) = 7;
   static volatile int boots PQVP_UNINITIALIZED_IN(fast);
   PQVP_CODE_IN(ram) int in_ram(int x) { return x + 1; }
   PQVP_CODE_IN(fast) int in_fast(int x) { return in_ram(x) + 1; }
   #define TOP(address) (unsigned)((uintptr_t)(address) >> 28)
   int main(void) {
     printf("%d %d %d %d %d %d %d %d %d, ", data[2], zero, own, local, local_zero, fast_data,
-           fast_zero[4], constant, in_fast(data[0]));
+           fast_zero[4], *(const volatile char*)&constant, in_fast(data[0]));
     printf("%x%x%x%x%x\n", TOP(main), TOP(in_ram), TOP(in_fast), TOP(fast_zero), TOP(&constant));
     data[2] = zero = own = local = local_zero = fast_data = fast_zero[4] = 9;
     if (boots++ != 0) return 0;
@@ -57,9 +57,10 @@ constexpr char kUsesEveryDriver[] = R"(
   })";
 
 constexpr char kMakefile[] = R"(
-sdk/pqvp.mk: ; "$(PQVP)" sdk-- platform chip.toml-- out sdk include sdk /
-                             pqvp.mk main.o : main.c $(PQVP_BOARD);
-$(PQVP_CC) $(PQVP_CFLAGS) - O2 - c $ < -o $ @app.elf : main.o $(PQVP_OBJECTS); $(PQVP_CC) $^ $(PQVP_LDFLAGS) -o $@
+sdk/pqvp.mk: ; '$(PQVP)' sdk --platform chip.toml --out sdk
+include sdk/pqvp.mk
+main.o: main.c $(PQVP_BOARD) ; $(PQVP_CC) $(PQVP_CFLAGS) -O2 -c $< -o $@
+app.elf: main.o $(PQVP_OBJECTS) ; $(PQVP_CC) $^ $(PQVP_LDFLAGS) -o $@
 )";
 
 // A folder whose name has what make and the shell would read as syntax.

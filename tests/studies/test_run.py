@@ -1,3 +1,5 @@
+import hashlib
+import json
 import os
 import re
 import shlex
@@ -202,3 +204,18 @@ def test_it_installs_with_pip(desk):
     command = [site / "bin/pqvp-study", "run", "study.toml"]
     subprocess.run(command, cwd=desk.folder, env=environment, check=True)
     assert (desk.folder / "study-results/report.html").exists()
+
+
+def test_a_study_runs_and_fingerprints_the_build_that_is_linked_for_its_platform(desk):
+    (desk.folder / "chip.toml").write_text('base = "mcu"\n')
+    desk.run('firmware = "hqc-128-software"\nplatform = ["bare", "mcu", "chip.toml"]')
+    builds = [
+        BIN.parent / f"firmware/{place}hqc-128-software.elf" for place in ("", "mcu/", "mcu/")
+    ]
+    runs = json.loads((desk.folder / "out/study.json").read_text())["runs"]
+    assert [run["firmware_sha256"] for run in runs] == [
+        hashlib.sha256(build.read_bytes()).hexdigest() for build in builds
+    ]
+    assert all(int(row["memory.ram_bytes"]) > 0 for row in desk.rows("(whole run)"))
+    refused = desk.run('firmware = "hqc-128-best"\nplatform = "mcu"', status=125)
+    assert "has no build for the platform mcu" in refused.stderr

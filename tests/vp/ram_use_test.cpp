@@ -78,12 +78,19 @@ TEST_CASE("RAM is the variables, the stack and the heap, even where they are nev
 
   const nlohmann::json cached = program.run().stats.at("memory");
   CHECK(cached.at("static_bytes") == memory.at("static_bytes"));
-  CHECK(is_just_above(cached.at("heap_bytes"), 100000 - 64));
   for (const nlohmann::json& parts : {memory, cached}) {
     CHECK(parts.at("ram_bytes") == parts.at("static_bytes").get<int>() +
                                        parts.at("stack_bytes").get<int>() +
                                        parts.at("heap_bytes").get<int>());
   }
+}
+
+TEST_CASE("memory from malloc counts on every platform, though it is unused and freed") {
+  const Run run = GuestProgram::c(R"(
+    #include <stdlib.h>
+    int main(void) { void* volatile block = malloc(70000); free(block); return 0; })")
+                      .run({"--platform", GENERATE("bare", "pqc")});
+  CHECK(is_just_above(run.stats.at("memory").at("heap_bytes"), 70000));
 }
 
 TEST_CASE("a heap counts without sbrk too") {

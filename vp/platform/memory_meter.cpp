@@ -43,11 +43,6 @@ void MemoryMeter::accessed(u32 address) {
   open_.back().use.raise_to(reach);
 }
 
-u64 MemoryMeter::heap_bytes_below(u32 address) const {
-  const u32 end = address & ~(line_bytes_ - 1);
-  return heap_.contains(end - line_bytes_, line_bytes_) ? end - heap_.base : 0;
-}
-
 void MemoryMeter::begin() {
   open_.push_back({++epoch_, {}});
   cache_.target->revoke_permissions();

@@ -33,8 +33,6 @@ class MemoryMeter final : public AccessObserver {
 
   bool knows_stack() const { return stack_.size != 0; }
   bool knows_heap() const { return heap_.size != 0; }
-  // How far the heap reaches if it holds the whole lines below `address`.
-  u64 heap_bytes_below(u32 address) const;
 
  private:
   struct Span {

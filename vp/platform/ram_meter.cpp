@@ -10,7 +10,7 @@ namespace pqvp {
 namespace {
 
 // The search for what an allocator of the firmware's own has written ends after this many zeros.
-constexpr u32 kLongestGapInHeap = 128 << 10;
+constexpr u32 kLongestGapInHeap = 256 << 10;
 constexpr u32 kSearchStep = 4096;
 
 std::optional<u32> either_symbol(const auto& image, std::string_view one, std::string_view other) {
@@ -164,7 +164,7 @@ RamUse RamMeter::finish(const MemoryMeter* lines, bool sees_sp) {
     use.stack_bytes = *top_ - mark_.lowest;
   }
   if (has_lines && lines->knows_heap()) {
-    use.heap_bytes = std::max(lines->whole_run().heap_bytes, lines->heap_bytes_below(break_));
+    use.heap_bytes = lines->whole_run().heap_bytes;
   } else if (heap_.base != 0) {
     use.heap_bytes = (sees_sp ? end_of_heap_contents() : break_) - heap_.base;
   }

@@ -54,7 +54,7 @@ def headlines(measured: Measured) -> Iterator[Table]:
         run = measured.run(f"{scheme}-best")
         over_reference, over_software, *sizes = gains[run.firmware]
         cycles = f"{sum(map(run.net, OPERATIONS)) / 1e6:.1f} M"
-        kibibytes = (f"{size} KiB" if size else "" for size in sizes)
+        kibibytes = (f"{size:,} KiB" if size else "" for size in sizes)
         rows.append([f"`{scheme}`", cycles, over_reference, over_software, *kibibytes])
     baselines = ["Over the papers' reference", "Over our best software"]
     head = ["Scheme", "Cycles", *baselines, "Code", "RAM"]
