@@ -45,7 +45,8 @@ Model::Model(const Settings& settings)
       window_{.kind = DirectWindow::Kind::Permitted,
               .line_shift = static_cast<u32>(std::countr_zero(config_.line_size)),
               .refills = &activity_.refills(),
-              .permissions = tags_.permissions()} {
+              .permissions = tags_.permissions(),
+              .asks_for_each_word = config_.hit_cycles != 0} {
   shape = {.state = {{{"width"}, {"polynomial"}, {"tag", 1, config_.lines()}}}, .is_cache = true};
 }
 
@@ -80,11 +81,11 @@ std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> dat
 std::optional<u32> Model::transfer_over_link(Access access, u32 address, std::span<u8> data,
                                              u64 cycle) {
   MemoryTarget& memory = backing_.link();
-  const bool is_done = tags_.holds(address) && memory.debug_transfer(access, address, data);
+  const bool hits = tags_.holds(address);
+  const bool is_done = hits && memory.debug_transfer(access, address, data);
   const std::optional<u32> word_wait = is_done ? 0 : memory.transfer(access, address, data, cycle);
   if (!word_wait) return std::nullopt;
-  const u32 wait = tags_.touch(access, address, false);
-  return wait == 0 ? 0 : wait + *word_wait * (config_.line_size / 4);
+  return tags_.touch(access, address, false) + (hits ? 0 : *word_wait * (config_.line_size / 4));
 }
 
 bool Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
@@ -100,7 +101,8 @@ bool Model::writes_rd(u32 instruction) const {
 OffloadResponse Model::offload(const OffloadRequest& request) {
   const std::optional<Operation> operation = operation_of(request.instruction);
   if (!operation) return {};
-  const OffloadResponse response = execute(*operation, request);
+  OffloadResponse response = execute(*operation, request);
+  if (response.accepted) response.cycles += config_.offload_cycles;
   activity_.record(request, response);
   return response;
 }
@@ -113,7 +115,7 @@ OffloadResponse Model::execute(Operation operation, const OffloadRequest& reques
   const Command command(operation, request, format_, config_);
   if (std::optional<std::string> defect = command.defect(backing_.addresses()))
     return reject(std::move(*defect));
-  Cost cost = schedule(command, config_.row_lines(), tags_);
+  Cost cost = schedule(command, config_.row_lines(), tags_, config_.step_cycles);
   if (cost.slow) activity_.record_slow_instruction(*this);
   const u32 result = backing_.compute(command, cost.cycles);
   return {

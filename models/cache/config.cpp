@@ -3,8 +3,27 @@
 #include <fmt/format.h>
 
 #include "models/common/errors.hpp"
+#include "models/common/latency.hpp"
 
 namespace pqvp::cache {
+namespace {
+
+SettingSpec hit_cycles_spec() {
+  return {"hit_cycles",
+          Unit::Cycles,
+          0,
+          0,
+          1000,
+          "Extra cycles for a load or store that hits; the RTL has 0"};
+}
+
+SettingSpec step_cycles_spec() {
+  return {"step_cycles", Unit::Cycles,
+          kStepCycles,   1,
+          1000,          "The time of a step on the bit lines; the RTL has 2"};
+}
+
+}  // namespace
 
 std::vector<SettingSpec> setting_specs() {
   const auto power_of_two = [](SettingSpec spec) {
@@ -24,6 +43,9 @@ std::vector<SettingSpec> setting_specs() {
       power_of_two({"associativity", Unit::Count, 1, 1, 16, "Lines in a set; the RTL has 1"}),
       {"replacement", Unit::Choice, 0, 0, 2, "The eviction policy", {"lru", "fifo", "random"}},
       {"seed", Unit::Count, 1, 0, 0xffffffff, "The seed for random replacement"},
+      hit_cycles_spec(),
+      step_cycles_spec(),
+      offload_cycles_spec(),
   };
 }
 
@@ -37,7 +59,10 @@ Config::Config(const Settings& settings)
       overlap_write_back(settings.at("overlap_write_back") != 0),
       associativity(static_cast<u32>(settings.at("associativity"))),
       replacement(static_cast<Replacement>(settings.at("replacement"))),
-      seed(static_cast<u32>(settings.at("seed"))) {}
+      seed(static_cast<u32>(settings.at("seed"))),
+      hit_cycles(latency_in(settings, hit_cycles_spec())),
+      step_cycles(latency_in(settings, step_cycles_spec())),
+      offload_cycles(latency_in(settings, offload_cycles_spec())) {}
 
 void require_whole_lines(AddressRange ram, const Config& config) {
   if ((ram.base | ram.size) % config.line_size == 0) return;

@@ -8,6 +8,9 @@ namespace pqvp::cache {
 
 enum class Replacement : u8 { Lru, Fifo, Random };
 
+// By default a step takes one cycle to sense the bit lines, and one to write or move a line.
+inline constexpr u32 kStepCycles = 2;
+
 std::vector<SettingSpec> setting_specs();
 
 struct Config {
@@ -26,6 +29,9 @@ struct Config {
   u32 associativity;
   Replacement replacement;
   u32 seed;
+  u32 hit_cycles;
+  u32 step_cycles;
+  u32 offload_cycles;
 };
 
 // Throws InputError unless the memory behind the cache consists of whole lines.

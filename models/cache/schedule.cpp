@@ -7,17 +7,16 @@
 namespace pqvp::cache {
 namespace {
 
-// A step takes one cycle to sense the bit lines, and one to write or move a line.
-constexpr u32 kStepCycles = 2;
 constexpr u32 kNone = ~0U;
 
 // Counts the cycles of one command. Each operand is given by the number of its first line.
 class Scheduler {
  public:
-  Scheduler(const Command& command, u32 row_lines, TagStore& tags)
+  Scheduler(const Command& command, u32 row_lines, TagStore& tags, u32 step_cycles)
       : command_(command),
         tags_(tags),
         row_lines_(row_lines),
+        step_cycles_(step_cycles),
         width_(command.format.width),
         a_(command.reads_a() ? line_of(command.a) : kNone),
         b_(command.reads_b() ? line_of(command.b) : kNone),
@@ -85,7 +84,7 @@ class Scheduler {
     visit_side(d_, command_.operation == Operation::FromPlanes, Use::Overwrite);
   }
 
-  void visit(u32 line, Use use) { cost_.cycles += tags_.bring(line, use) + kStepCycles; }
+  void visit(u32 line, Use use) { cost_.cycles += tags_.bring(line, use) + step_cycles_; }
 
   void step(u32 first_read, u32 second_read, u32 written) {
     std::array<u32, 3> storage{};
@@ -108,13 +107,14 @@ class Scheduler {
       }
       for (u32& line : lines) ++line;
     }
-    if (in_place) cost_.cycles += kStepCycles;
+    if (in_place) cost_.cycles += step_cycles_;
     cost_.slow |= !in_place;
   }
 
   const Command& command_;
   TagStore& tags_;
   u32 row_lines_;
+  u32 step_cycles_;
   u32 width_;
   u32 a_;
   u32 b_;
@@ -127,8 +127,8 @@ class Scheduler {
 
 }  // namespace
 
-Cost schedule(const Command& command, u32 row_lines, TagStore& tags) {
-  return Scheduler(command, row_lines, tags).run();
+Cost schedule(const Command& command, u32 row_lines, TagStore& tags, u32 step_cycles) {
+  return Scheduler(command, row_lines, tags, step_cycles).run();
 }
 
 }  // namespace pqvp::cache

@@ -11,6 +11,6 @@ struct Cost {
 };
 
 // Walks a command's bit-line steps, as docs/reference/blocks/cache.md lists them, through the tags.
-Cost schedule(const Command& command, u32 row_lines, TagStore& tags);
+Cost schedule(const Command& command, u32 row_lines, TagStore& tags, u32 step_cycles = kStepCycles);
 
 }  // namespace pqvp::cache

@@ -56,8 +56,9 @@ u32 TagStore::touch(Access access, u32 address, bool permits) {
   u32 cycles = 0;
   Slot& slot =
       hold(address >> line_shift_, access == Access::Read ? Use::Read : Use::Modify, {}, cycles);
+  if (cycles == 0) cycles = config_.hit_cycles;
   activity_.record_wait(cycles);
-  if (!permits) return cycles;
+  if (!permits || config_.hit_cycles != 0) return cycles;
   permissions_[slot.line] = slot.dirty ? DirectWindow::kMayWrite : DirectWindow::kMayRead;
   if (!slot.listed) permitted_.push_back(&slot);
   slot.listed = true;

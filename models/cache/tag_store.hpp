@@ -26,7 +26,7 @@ class TagStore {
   u64 write_back();
 
   // Returns the wait of a load or store. With `permits`, its line gets a permission, so that later
-  // hits that change nothing can take the fast path.
+  // hits that change and cost nothing can take the fast path.
   u32 touch(Access access, u32 address, bool permits);
   const u8* permissions() const { return permissions_.data(); }
   void revoke_permissions();

@@ -22,6 +22,14 @@ Window::Window(MemoryTarget& link, AddressRange range)
   }
 }
 
+u64 Window::request_each_word(Access access, u32 address, std::span<u8> data) const {
+  u64 wait = 0;
+  for_each_word(address, data, [&](u32 word, std::span<u8> /*part*/) {
+    wait += request_permission(access, word);
+  });
+  return wait;
+}
+
 RangeOutcome Window::transfer_words(Access access, u32 address, std::span<u8> data, u64 cycle,
                                     u32 word_cycles) {
   u64 wait = 0;

@@ -73,6 +73,7 @@ struct DirectWindow {
   u32 line_shift = 0;
   const u64* refills = nullptr;     // The running count of lines that it has read.
   const u8* permissions = nullptr;  // A byte for each line of the address space, if Permitted.
+  bool asks_for_each_word = false;  // Not just once for each line, since even hits take time.
 };
 
 // How a transfer of several words has ended.

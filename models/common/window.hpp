@@ -47,7 +47,10 @@ struct Window {
     const u32 last = (address + static_cast<u32>(data.size()) - 1) >> line_shift;
     u64 wait = 0;
     for (u32 line = address >> line_shift; line <= last; ++line) {
-      if (permissions[line] < needed) wait += request_permission(access, line << line_shift);
+      if (permissions[line] >= needed) continue;
+      if (direct->asks_for_each_word) [[unlikely]]
+        return request_each_word(access, address, data);
+      wait += request_permission(access, line << line_shift);
     }
     return wait;
   }
@@ -63,6 +66,7 @@ struct Window {
 
   RangeOutcome transfer_words(Access access, u32 address, std::span<u8> data, u64 cycle,
                               u32 word_cycles);
+  u64 request_each_word(Access access, u32 address, std::span<u8> data) const;
   u32 request_permission(Access access, u32 address) const {
     if (observer != nullptr) observer->accessed(address);
     return target->request_permission(access, address);

@@ -3,11 +3,21 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "models/common/latency.hpp"
+
 namespace pqvp::csram {
 namespace {
 
 constexpr AddressRange kAddresses{
     CSRAM_MEMORY_BASE, CSRAM_INSTRUCTION_BASE + CSRAM_INSTRUCTION_BYTES - CSRAM_MEMORY_BASE};
+
+SettingSpec stages_spec() {
+  return {.key = "stages",
+          .initial = Schedule::kDefaultStages,
+          .min = Schedule::kMinStages,
+          .max = Schedule::kMaxStages,
+          .help = "Pipeline stages, of which all but four execute; the RTL has 6"};
+}
 
 std::vector<AddressWindow> windows(const Settings& settings) {
   return {{{CSRAM_MEMORY_BASE, static_cast<u32>(settings.at("size"))}, "C-SRAM", true},
@@ -26,7 +36,7 @@ BlockType block_type() {
                          .power_of_two = true};
   return {.name = "csram",
           .summary = "Memory of 128-bit lines with a vector ALU",
-          .settings = {size},
+          .settings = {size, stages_spec()},
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .addresses = kAddresses,
           .windows = windows,
@@ -40,6 +50,7 @@ Model::Model(const Settings& settings)
       lines_(settings.at("size") / sizeof(Line)),
       window_{.memory = {CSRAM_MEMORY_BASE,
                          {reinterpret_cast<u8*>(lines_.data()), settings.at("size")}}},
+      schedule_(latency_in(settings, stages_spec())),
       activity_(static_cast<u32>(lines_.size())) {}
 
 [[gnu::flatten]] std::optional<u32> Model::transfer(Access access, u32 address, std::span<u8> data,
@@ -94,7 +105,7 @@ bool Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
 }
 
 void Model::drain() {
-  schedule_ = {};
+  schedule_.clear();
   window_.idle_from = 0;
 }
 

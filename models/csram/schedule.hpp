@@ -10,6 +10,17 @@ namespace pqvp::csram {
 // Tracks when instructions in flight use the array's ports, to tell when a request is granted.
 class Schedule {
  public:
+  // Decode, two reads and the write-back surround the execute stages.
+  static constexpr u32 kMinStages = 5;
+  static constexpr u32 kDefaultStages = 6;
+  static constexpr u32 kMaxStages = 32;
+
+  Schedule() = default;
+  explicit Schedule(u32 stages) : stages_(stages) {}
+
+  // Forgets the instructions in flight.
+  void clear() { issued_ = decode_free_from_ = read_port_free_from_ = idle_from_ = 0; }
+
   // These take the cycle of the request, and return that of the grant.
   u64 grant_instruction(const Instruction& in, u32 reads, u64 cycle);
   u64 grant_access(Access access, u32 line, u64 cycle) const;
@@ -26,7 +37,10 @@ class Schedule {
 
   static bool delays(const Flight& flight, Access access, u32 line, u64 cycle);
 
-  std::array<Flight, 8> flights_;  // A ring that is longer than the pipeline.
+  u32 stages_ = kDefaultStages;
+  // A ring, of which it uses a power of two that is longer than the pipeline.
+  std::array<Flight, std::bit_ceil(kMaxStages + 2)> flights_;
+  u64 ring_size_ = std::bit_ceil(stages_ + 2);
   u64 issued_ = 0;
   u64 decode_free_from_ = 0;
   u64 read_port_free_from_ = 0;

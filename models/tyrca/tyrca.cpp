@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "models/common/keccak.hpp"
+#include "models/common/latency.hpp"
 
 namespace pqvp::tyrca {
 namespace {
@@ -61,7 +62,8 @@ BlockType block_type() {
                         .initial = 1,
                         .min = 1,
                         .max = kKeccakRounds,
-                        .help = "Keccak rounds in one cycle; the RTL has 1"}},
+                        .help = "Keccak rounds in one cycle; the RTL has 1"},
+                       offload_cycles_spec()},
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .operands_read = operands_read,
@@ -70,7 +72,8 @@ BlockType block_type() {
 }
 
 Model::Model(const Settings& settings)
-    : Block({.state = {{{"t"}, {"u"}, {"a_high"}, {"b_high"}, {"keccak", 50}}}}) {
+    : Block({.state = {{{"t"}, {"u"}, {"a_high"}, {"b_high"}, {"keccak", 50}}}}),
+      offload_cycles_(latency_in(settings, offload_cycles_spec())) {
   const u64 rounds_per_cycle = settings.at("keccak_rounds_per_cycle");
   permute_cycles_ = (kKeccakRounds + rounds_per_cycle - 1) / rounds_per_cycle + 1;
 }
@@ -83,7 +86,8 @@ bool Model::writes_rd(u32 instruction) const {
 }
 
 OffloadResponse Model::offload(const OffloadRequest& request) {
-  const OffloadResponse response = execute(request);
+  OffloadResponse response = execute(request);
+  if (response.accepted) response.cycles += offload_cycles_;
   activity_.record(request, response);
   return response;
 }

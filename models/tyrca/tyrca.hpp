@@ -30,6 +30,7 @@ class Model final : public Block, public OffloadTarget {
   OffloadResponse ring(u32 operation, u32 a, u32 b);
   OffloadResponse keccak(u32 operation, u32 index, u32 word);
 
+  u32 offload_cycles_;
   u64 permute_cycles_;
   u32 t_ = 0;
   u32 u_ = 0;

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "models/common/latency.hpp"
+
 namespace pqvp::vector {
 namespace {
 
@@ -55,7 +57,8 @@ BlockType block_type() {
           .settings = {power_of_two("vlen", 128, 32, 4096, "Bits in a register; the RTL has 128"),
                        power_of_two("lanes", 4, 1, 128, "Lanes of 32 bits; the RTL has 4"),
                        power_of_two("port_width", 32, 32, 512,
-                                    "Bits that the memory port moves in a cycle; the RTL has 32")},
+                                    "Bits that the memory port moves in a cycle; the RTL has 32"),
+                       offload_cycles_spec()},
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .operands_read = operands_read,
@@ -66,11 +69,13 @@ Model::Model(const Settings& settings)
     : Block({.state = state_layout(settings)}),
       state_{static_cast<u32>(settings.at("vlen") / 8)},
       step_shift_(std::countr_zero(4 * settings.at("lanes"))),
+      offload_cycles_(latency_in(settings, offload_cycles_spec())),
       memory_(static_cast<u32>(settings.at("port_width") / 8)),
       plans_(1 << kPlanBits) {}
 
 OffloadResponse Model::offload(const OffloadRequest& request) {
-  const OffloadResponse response = execute(request);
+  OffloadResponse response = execute(request);
+  if (response.accepted) response.cycles += offload_cycles_;
   activity_.record(request, response);
   return response;
 }

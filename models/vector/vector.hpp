@@ -46,6 +46,7 @@ class Model final : public Block, private OffloadTarget {
 
   State state_;
   int step_shift_;
+  u32 offload_cycles_;
   MemoryPort memory_;
   std::vector<KnownPlan> plans_;
   Activity activity_;

@@ -15,7 +15,9 @@ namespace pqvp::cache {
 namespace {
 
 void check_limits(const RtlRequest& request, const Config& config) {
-  request.require_default("associativity");
+  for (const char* key : {"associativity", "hit_cycles", "step_cycles", "offload_cycles"}) {
+    request.require_default(key);
+  }
   request.require_at_most("line_size", kMaxLineBytes);
   request.require_at_most("lines_per_partition", kMaxRows);
   request.require_at_most("partitions", kMaxLanes / config.banks,

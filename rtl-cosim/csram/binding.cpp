@@ -104,6 +104,7 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
 }  // namespace
 
 std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
+  request.require_default("stages");
   const auto size = static_cast<u32>(request.settings.at("size"));
   return std::make_unique<RtlCsram>(request.load(), size, request.options);
 }

@@ -11,6 +11,7 @@ pqvp_add_tests(test-vp
     endings_test.cpp
     files_test.cpp
     host_test.cpp
+    latency_test.cpp
     loader_test.cpp
     machine_mode_test.cpp
     mckeycutter_test.cpp
