@@ -141,6 +141,19 @@ void Core::guard(AddressRange loads, AddressRange stores) {
   forget_code();
 }
 
+void Core::doze(u64 cycles) {
+  synchronize();
+  Totals& totals = hart_.state().totals;
+  if (hart_.halted() || hart_.csrs().interrupt_due() || hart_.deadline() <= totals.cycles) return;
+  cycles = std::min(cycles, hart_.deadline() - totals.cycles);
+  Profiler* const profiler = hart_.context().profiler;
+  if (profiler != nullptr) profiler->begin_step();
+  totals.cycles += cycles;
+  totals.sleep_cycles += cycles;
+  if (profiler != nullptr) profiler->end_step(hart_.state().pc);
+  executor_->skipped(cycles);
+}
+
 void Core::start_profile(Profile profile) {
   engine_->drop_code();
   profiler_ = std::make_unique<Profiler>(hart_.context(), std::move(profile));
@@ -218,7 +231,8 @@ void Core::synchronize() {
                                             ? hart_.state().totals.cycles + config_.quantum
                                             : clock_.cycles_in(sc_core::sc_time_stamp() + left));
   }
-  const auto pause = pauses_.upper_bound(hart_.state().totals.cycles);
+  const auto pause =
+      pauses_.erase(pauses_.begin(), pauses_.upper_bound(hart_.state().totals.cycles));
   hart_.set_deadline(
       std::min({next_event_, config_.max_cycles, pause == pauses_.end() ? kNever : *pause}));
 }

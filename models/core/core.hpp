@@ -60,6 +60,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   std::function<u64(const sc_core::sc_time& ahead)> read_time;
   // The bits of mip that the kernel's pending events can raise.
   std::function<u32()> timed_interrupts = [] { return ~0U; };
+  // Those that something outside the kernel can raise. It must keep a call of pause_at pending.
+  std::function<u32()> outside_interrupts = [] { return 0U; };
   // Called at least once a quantum.
   std::function<void()> on_quantum;
   // Called once, when the hart has halted.
@@ -84,6 +86,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   void forget_code();
   // Has on_quantum called at the first instruction boundary at or past that cycle.
   void pause_at(u64 cycle) { pauses_.insert(cycle); }
+  // For on_quantum: lets up to `cycles` pass as if the hart slept, but none past the next event.
+  void doze(u64 cycles);
   // From now on, and until the profile is taken.
   void start_profile(Profile profile);
   const Profile& take_profile();
@@ -133,7 +137,9 @@ class Core final : public sc_core::sc_module, private HartPort {
     return coprocessors_.direct_coprocessor(instruction);
   }
   u64 time() override;
-  u32 possible_interrupts() override { return next_event_ != kNever ? timed_interrupts() : 0; }
+  u32 possible_interrupts() override {
+    return (next_event_ != kNever ? timed_interrupts() : 0) | outside_interrupts();
+  }
 
   CoreConfig config_;
   Clock clock_;

@@ -56,6 +56,10 @@ bool Uart::is_divisor(u32 offset) const {
   return offset < divisor_.size() && (line_control_ & kLcrDivisorLatch) != 0;
 }
 
+bool Uart::awaits_input() const {
+  return (interrupt_enable_ & kIerReceived) != 0 && line_.empty() && !is_looping();
+}
+
 bool Uart::is_looping() const { return (modem_control_ & kMcrLoopback) != 0; }
 
 std::size_t Uart::bytes_to_read() const {
@@ -105,8 +109,10 @@ u32 Uart::peek(u32 offset) const {
 }
 
 void Uart::after_read(u32 offset) {
+  if (bytes_to_read() == 0) ++empty_reads_;
   if (offset == kData && !is_divisor(offset) && bytes_to_read() != 0) {
     (looped_back_.empty() ? line_ : looped_back_).pop_front();
+    ++bytes_moved_;
   }
   if (offset == kIirFcr && interrupt_identity() == kIirTransmitterEmpty) {
     transmitter_interrupt_ = false;
@@ -138,6 +144,7 @@ void Uart::write(u32 offset, u32 value) {
 }
 
 void Uart::send(u8 byte) {
+  ++bytes_moved_;
   transmitter_interrupt_ = true;
   if (!is_looping()) return transmit_(static_cast<char>(byte));
   if (looped_back_.size() < (fifo_enabled_ ? kFifoBytes : 1)) return looped_back_.push_back(byte);

@@ -24,6 +24,17 @@ class Uart final : public RegisterDevice {
   void receive(std::string_view bytes);
   // Marks the end of the input. Once all of it is read, the ring indicator follows OUT1.
   void end_input();
+  // Replaces the function that takes each transmitted byte.
+  void transmit_to(std::function<void(char)> transmit) { transmit_ = std::move(transmit); }
+
+  // The bytes that wait on the line.
+  std::size_t unread() const { return line_.size(); }
+  // Whether a byte that came now would raise the interrupt.
+  bool awaits_input() const;
+  // Running counts of the bytes that firmware has sent or taken, and of its reads of any register
+  // while there was no byte to take.
+  u64 bytes_moved() const { return bytes_moved_; }
+  u64 empty_reads() const { return empty_reads_; }
 
  private:
   u32 peek(u32 offset) const override;
@@ -42,6 +53,8 @@ class Uart final : public RegisterDevice {
   std::deque<u8> line_;
   std::deque<u8> looped_back_;  // These are read first.
   bool has_input_ended_ = false;
+  u64 bytes_moved_ = 0;
+  u64 empty_reads_ = 0;
   std::array<u8, 2> divisor_{12, 0};
   u8 interrupt_enable_ = 0;
   u8 line_control_ = 0;

@@ -389,13 +389,22 @@ void RtlCore::sleep() {
   if (!can_be_interrupted(wake_up_enables)) return hart_.give_up(Halt::Reason::EndlessWait);
 
   if (cycles_ >= hart_.deadline()) return;
-  const u64 skipped = hart_.deadline() - cycles_;
-  cycles_ += skipped;
-  hart_.state().totals.sleep_cycles += skipped;
+  const u64 slept = hart_.deadline() - cycles_;
+  cycles_ += slept;
+  hart_.state().totals.sleep_cycles += slept;
   sleeping_cycles_ = 0;
+  count_in_rtl(slept);
+}
+
+void RtlCore::skipped(u64 cycles) {
+  if (comparer_) comparer_->saw_skip(cycles);
+  count_in_rtl(cycles);
+}
+
+void RtlCore::count_in_rtl(u64 cycles) {
   if (!has_state()) return;
   std::vector<u32> words = rtl_.save_state();
-  pass_cycles(words, skipped);
+  pass_cycles(words, cycles);
   rtl_.load_state(words);
 }
 

@@ -29,6 +29,7 @@ class RtlCore final : public core::Executor {
   // Starts the RTL from the hart's state. Without STATE, that must be the state after reset.
   void take_over();
   void run(u64 pause_at) override;
+  void skipped(u64 cycles) override;
   // If set, the RTL stops at the next chance, copies its state to the hart and calls `on_left`.
   void set_leaving(bool leaving);
   std::function<void()> on_left;
@@ -51,6 +52,7 @@ class RtlCore final : public core::Executor {
   void try_to_leave();
   void watch_progress();
   void sleep();
+  void count_in_rtl(u64 cycles);
   bool can_be_interrupted(u32 (*enables)(std::span<const u32>));
   bool is_served() const;
   bool has_state() const;

@@ -26,6 +26,7 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
   }
   void saw_host_call(u32 result) { host_result_ = result; }
   void saw_code_fence(u64 cycles) { model_.state().totals.cycles += cycles; }
+  void saw_skip(u64 cycles) { model_.state().totals.cycles += asleep_since_ ? 0 : cycles; }
   void saw_interrupt_lines(u32 mip);
 
   void check(const Rvfi& retired, const core::Instruction& in);

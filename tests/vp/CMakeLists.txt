@@ -23,6 +23,7 @@ pqvp_add_tests(test-vp
     rtl_core_traps_test.cpp
     stats_test.cpp
     switch_test.cpp
+    uart_line_test.cpp
     vector_test.cpp
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
 

@@ -147,6 +147,10 @@ void add_run_options(CLI::App& run, Options& options) {
         options.max_cycles =
             parse_option_value({"--max-cycles", Unit::Cycles, 1'000'000, 1, ~u64{0}}, text);
       });
+  add_text_option(run, "--uart", "[NAME=]LINE",
+                  "Join a UART to stdio, pty, tcp:PORT, connect:PORT or file:PATH; repeatable",
+                  [&options](const std::string& text) { options.uarts.push_back(text); })
+      ->trigger_on_parse();
   add_text_option(run, "--uart-input", "FILE", "Bytes for the UART to receive",
                   [&options](const std::string& text) { options.uart_input = text; });
   run.add_option("--host-dir", options.host_dir, "The folder that firmware may read and write")

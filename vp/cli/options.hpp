@@ -39,6 +39,7 @@ struct Options {
   bool check_leaks = false;
   bool translate = true;
   std::optional<std::string> stats;
+  std::vector<std::string> uarts;  // Each is LINE or NAME=LINE.
   std::optional<std::string> uart_input;
   std::string host_dir = ".";
   std::optional<u64> max_cycles;

@@ -8,6 +8,7 @@
 #include "vp/cli/images.hpp"
 #include "vp/cli/signals.hpp"
 #include "vp/files/run_files.hpp"
+#include "vp/host/line/uart_host.hpp"
 #include "vp/report/results.hpp"
 #include "vp/text/text.hpp"
 #include "vp/tools/tool.hpp"
@@ -111,10 +112,12 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   OutputFile* const stats = options.stats ? &files.add_output("--stats", *options.stats) : nullptr;
   Platform platform("platform", config, options, image, console, files);
   for (const std::string& remark : image.remarks()) console.warn(remark);
+  UartHost uarts(options, platform, console, files);
 
   RunMonitor monitor(platform, console, files, !options.quiet && isatty(STDERR_FILENO) != 0);
   const auto tools = make_tools({options, config, image, platform, console, files});
   platform.core().on_quantum = [&] {
+    uarts.poll();
     monitor.poll();
     for (const auto& tool : tools) tool->poll();
   };
@@ -133,6 +136,7 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
     }
   }
   for (const auto& tool : tools) tool->finish(ending);
+  uarts.finish(ending);
   platform.blocks().close_waves(console);
   publish_all_but(stats, files, ending, console);
   fail_if_incomplete(ending, platform, console);

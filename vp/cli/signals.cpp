@@ -6,6 +6,7 @@
 #include <csignal>
 #include <initializer_list>
 
+#include "vp/host/line/raw_terminal.hpp"
 #include "vp/report/ending.hpp"
 
 namespace pqvp {
@@ -18,7 +19,9 @@ void note_signal(int /*signal*/) {
   static std::chrono::steady_clock::time_point first;
   const auto now = std::chrono::steady_clock::now();
   if (!signalled.exchange(true)) first = now;
-  if (now - first >= std::chrono::seconds(1)) _exit(kStatusInterrupted);
+  if (now - first < std::chrono::seconds(1)) return;
+  RawTerminal::restore_all();
+  _exit(kStatusInterrupted);
 }
 
 }  // namespace

@@ -32,6 +32,8 @@ class OutputFile {
   bool is_written_in_place() const { return target_.empty(); }
 
   void append(std::string_view text);
+  // Writes what has been appended, which otherwise goes in batches.
+  void flush();
   // The path of the draft, which is empty after a failure.
   std::filesystem::path draft();
 
@@ -46,7 +48,6 @@ class OutputFile {
 
  private:
   int open_in_place() const;
-  void flush();
   void remove_draft();
   [[noreturn]] void refuse(std::string_view cause) const;
 

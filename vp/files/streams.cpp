@@ -26,6 +26,21 @@ bool names_stream(const std::filesystem::path& path) {
   return folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd";
 }
 
+short ready_events(int descriptor, short wanted) {
+  pollfd stream{descriptor, wanted, 0};
+  poll(&stream, 1, 0);
+  return stream.revents;
+}
+
+std::optional<std::string> read_available(int descriptor) {
+  if (ready_events(descriptor, POLLIN) == 0) return "";
+  std::array<char, 1 << 16> bytes;
+  const ssize_t count = read(descriptor, bytes.data(), bytes.size());
+  if (count > 0) return std::string(bytes.data(), count);
+  if (count < 0 && (errno == EAGAIN || errno == EINTR)) return "";
+  return std::nullopt;
+}
+
 bool wait_until_ready(int descriptor, short event) {
   pollfd stream{descriptor, event, 0};
   return errno == EAGAIN && poll(&stream, 1, -1) > 0;

@@ -24,6 +24,7 @@ void Console::write_output(std::string_view bytes) {
 }
 
 void Console::flush() {
+  if (on_flush) on_flush();
   if (pending_.empty()) return;
   if (isatty(STDOUT_FILENO) != 0) {
     clear_progress();
@@ -55,6 +56,10 @@ void Console::report(std::string_view lines) {
 }
 
 std::size_t Console::read_input(std::span<char> buffer) {
+  if (!has_input_) {
+    warn("--uart stdio has standard input, so host calls find it empty");
+    return 0;
+  }
   flush();
   clear_progress();
   // A read takes a whole line, however the host delivers it, so that cycle counts repeat.
@@ -74,7 +79,8 @@ void Console::warn(const std::string& message) {
 }
 
 void Console::show_progress(std::string_view line) {
-  if (mid_line_) return;  // The progress would erase the firmware's unfinished line.
+  // The progress would erase the firmware's unfinished line, or disturb a dialogue with it.
+  if (mid_line_ || !has_input_) return;
   write_all(STDERR_FILENO, std::string(kEraseLine) + std::string(line));
   progress_shown_ = true;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace pqvp {
 
@@ -20,7 +22,12 @@ class Console {
   void write_error(std::string_view bytes);
   // Returns how many bytes it read: 0 at the end of the input or after a signal.
   std::size_t read_input(std::span<char> buffer);
+  // From now on `read_input` finds none. Returns false if someone has taken it already.
+  bool give_up_input() { return std::exchange(has_input_, false); }
+
+  // Comes before each wait for the user, and so also lets other buffered output go.
   void flush();
+  std::function<void()> on_flush;
 
   // A message of our own, which on a terminal starts a new line.
   void report(std::string_view lines);
@@ -39,6 +46,7 @@ class Console {
   std::string pending_;
   std::set<std::string> warnings_;
   std::optional<std::string> output_failure_;
+  bool has_input_ = true;
   bool progress_shown_ = false;
   bool mid_line_ = false;
 };

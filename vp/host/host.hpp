@@ -20,9 +20,11 @@ class Host final : private core::HostServices {
 
   GuestMemory& memory() { return memory_; }
   void exit(u32 code);
+  // Ends the run with a fault.
+  void give_up(const std::string& why);
   // Set if the firmware has asked to exit.
   std::optional<u32> exit_code() const { return exit_code_; }
-  // Set if a host call has found that the firmware will never end.
+  // Set if the host has found that the firmware will never end.
   const std::optional<std::string>& fault() const { return fault_; }
 
   std::function<void(const std::string& name)> on_begin_region;
@@ -30,7 +32,6 @@ class Host final : private core::HostServices {
 
  private:
   void add_htif(const Options& options, const Firmware& image);
-  void give_up(const std::string& why);
 
   std::optional<u32> host_call(u32 operation, u32 argument) override;
   void begin_region(u32 name_address) override;

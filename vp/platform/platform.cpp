@@ -13,8 +13,6 @@
 namespace pqvp {
 namespace {
 
-constexpr u64 kMaxUartInputBytes = 16 << 20;
-
 sc_core::sc_time clock_period(const PlatformConfig& config) {
   return {1 / static_cast<double>(config.value("core", "clock")), sc_core::SC_SEC};
 }
@@ -47,9 +45,6 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
     : sc_module(name),
       image_(image),
       console_(console),
-      uart_input_(options.uart_input
-                      ? read_input_file(*options.uart_input, "UART input", kMaxUartInputBytes)
-                      : ""),
       ram_addresses_(ram_of(config)),
       core_("core", core_config(config, options, image.entry())),
       blocks_(config, options, core_, files),
@@ -133,8 +128,6 @@ void Platform::start_of_simulation() {
   attach_fast_paths();
   memories_.attach_to_core();
   for (const Segment& segment : image_.segments()) memory().write(segment.address, segment.bytes);
-  devices_.uart.receive(uart_input_);
-  devices_.uart.end_input();
   blocks_.start();
   for (const auto& call : on_start) call();
 }

@@ -23,7 +23,9 @@ class Platform final : public sc_core::sc_module {
   core::Core& core() { return core_; }
   const core::Hart& hart() const { return core_.hart(); }
   core::BlockPort& coprocessor_port() { return coprocessor_port_; }
+  Host& host() { return host_; }
   const Host& host() const { return host_; }
+  std::vector<Uart*> uarts() { return {&devices_.uart}; }
   GuestMemory& memory() { return host_.memory(); }
   const Regions& regions() const { return regions_; }
   // Null without a cache.
@@ -52,7 +54,6 @@ class Platform final : public sc_core::sc_module {
 
   const Firmware& image_;
   Console& console_;
-  std::string uart_input_;
   AddressRange ram_addresses_;
   core::Core core_;
   core::BlockPort coprocessor_port_{core_.hart()};

@@ -59,6 +59,8 @@ class Executor {
   // Runs until the hart halts or meets its deadline, or until soon after cycle `pause_at`. Where it
   // pauses has no effect on what the hart does.
   virtual void run(u64 pause_at) = 0;
+  // These cycles have been added to the hart's totals without running it.
+  virtual void skipped(u64 /*cycles*/) {}
 };
 
 // An RV32 hart, one instruction at a time. This is the slow path: the

@@ -1,17 +1,12 @@
 #include "vp/tools/gdb/connection.hpp"
 
-#include <fmt/format.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include <array>
-#include <cstring>
+#include <cerrno>
 #include <utility>
 
-#include "models/common/errors.hpp"
 #include "vp/cli/signals.hpp"
 
 namespace pqvp::gdb {
@@ -19,7 +14,6 @@ namespace {
 
 // gdb waits for each answer, so a client that queues more packets is not gdb, and is dropped.
 constexpr std::size_t kMaxQueuedPackets = 4096;
-constexpr int kEnabled = 1;
 
 // Returns false if a signal has asked for a stop, or if the socket is not ready and `waits` is off.
 bool is_ready(int socket, short events, bool waits) {
@@ -33,37 +27,8 @@ bool is_ready(int socket, short events, bool waits) {
 
 }  // namespace
 
-Connection::Connection(u16 port) : listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  sockaddr_in address{
-      .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  auto* const generic = reinterpret_cast<sockaddr*>(&address);
-  socklen_t size = sizeof address;
-  if (listener_ < 0 ||
-      setsockopt(listener_, SOL_SOCKET, SO_REUSEADDR, &kEnabled, sizeof kEnabled) != 0 ||
-      bind(listener_, generic, size) != 0 || listen(listener_, 1) != 0 ||
-      getsockname(listener_, generic, &size) != 0) {
-    const std::string cause = std::strerror(errno);
-    close();
-    throw InputError(fmt::format(
-        "--gdb: cannot listen on 127.0.0.1:{}: {}; --gdb 0 picks a free port", port, cause));
-  }
-  port_ = ntohs(address.sin_port);
-}
-
-Connection::~Connection() { close(); }
-
 void Connection::accept() {
-  if (is_ready(listener_, POLLIN, true)) {
-    client_ = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
-  }
-  if (is_open()) setsockopt(client_, IPPROTO_TCP, TCP_NODELAY, &kEnabled, sizeof kEnabled);
-  ::close(std::exchange(listener_, -1));
-}
-
-void Connection::close() {
-  for (int* descriptor : {&listener_, &client_}) {
-    if (*descriptor >= 0) ::close(std::exchange(*descriptor, -1));
-  }
+  if (is_ready(listener_.descriptor(), POLLIN, true)) client_ = listener_.accept();
 }
 
 std::optional<std::string> Connection::receive() {
@@ -86,9 +51,9 @@ bool Connection::take_interrupt() {
 }
 
 void Connection::read(bool waits) {
-  if (!is_ready(client_, POLLIN, waits)) return waits ? close() : void();
+  if (!is_ready(client_.get(), POLLIN, waits)) return waits ? close() : void();
   std::array<char, 4096> bytes;
-  const ssize_t count = recv(client_, bytes.data(), bytes.size(), 0);
+  const ssize_t count = recv(client_.get(), bytes.data(), bytes.size(), 0);
   if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
   if (count <= 0 || packets_.size() > kMaxQueuedPackets) return close();
   for (const char byte : std::string_view(bytes.data(), count)) {
@@ -104,8 +69,8 @@ void Connection::read(bool waits) {
 
 void Connection::write(std::string_view bytes) {
   while (is_open() && !bytes.empty()) {
-    const ssize_t count = is_ready(client_, POLLOUT, true)
-                              ? ::send(client_, bytes.data(), bytes.size(), MSG_NOSIGNAL)
+    const ssize_t count = is_ready(client_.get(), POLLOUT, true)
+                              ? ::send(client_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL)
                               : 0;
     if (count > 0) {
       bytes.remove_prefix(count);

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "vp/host/loopback.hpp"
 #include "vp/tools/gdb/packets.hpp"
 
 namespace pqvp::gdb {
@@ -10,16 +11,13 @@ namespace pqvp::gdb {
 class Connection {
  public:
   // Starts to listen. Throws InputError.
-  explicit Connection(u16 port);
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
-  ~Connection();
+  explicit Connection(u16 port) : listener_(port, "--gdb ") {}
 
-  u16 port() const { return port_; }
+  const std::string& address() const { return listener_.address(); }
   // Waits for the client, and then listens no more.
   void accept();
-  bool is_open() const { return client_ >= 0; }
-  void close();
+  bool is_open() const { return client_.is_open(); }
+  void close() { client_ = {}; }
 
   // Waits for a packet. Empty once the connection is closed.
   std::optional<std::string> receive();
@@ -32,9 +30,8 @@ class Connection {
   void read(bool waits);
   void write(std::string_view bytes);
 
-  int listener_ = -1;
-  int client_ = -1;
-  u16 port_ = 0;
+  LoopbackListener listener_;
+  Descriptor client_;
   PacketReader reader_;
   std::deque<std::string> packets_;
   std::string last_sent_;

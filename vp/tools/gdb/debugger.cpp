@@ -53,7 +53,7 @@ class Debugger final : public Tool, private core::Observer {
 
   void start() override {
     context_.console.report(
-        fmt::format("pqvp: waiting for gdb: target remote 127.0.0.1:{}\n", connection_.port()));
+        fmt::format("pqvp: waiting for gdb: target remote {}\n", connection_.address()));
     connection_.accept();
     stop_soon(std::string(kTrapped));
   }
@@ -63,6 +63,9 @@ class Debugger final : public Tool, private core::Observer {
     stop_for_watchpoint(points_.changed());
     if (Clock::now() < next_poll_) return;
     next_poll_ = Clock::now() + kPollInterval;
+    // A hart that sleeps until input comes has not reached the instruction at which it would stop.
+    if (due_stop_ == kInterrupted && !core_.hart().halted())
+      return serve(std::exchange(due_stop_, ""));
     // A dropped connection also stops the hart, and is cleaned up there.
     if (connection_.take_interrupt() || !connection_.is_open())
       stop_soon(std::string(kInterrupted));
