@@ -59,6 +59,9 @@ class Block : public compat::ReleasedBlock {
   // Completes what is in flight and leaves all data in memory. It is the last chance to throw a
   // Mismatch.
   virtual void finish() {}
+  // Abandons any job, as a reset does. It follows finish() unless the block is busy, and the caller
+  // then loads the state that the block had at first. The counters run on.
+  virtual void reset() {}
 
   // Why it rejected the last instruction or access that it did reject, if it can tell.
   virtual std::string rejection_reason() const { return ""; }

@@ -21,6 +21,8 @@ struct StateLayout {
   std::vector<StateField> fields;
   // Whether instructions leave their results in the state. Lockstep then compares it after each.
   bool holds_results = false;
+  // Whether it is the contents of a memory, which a reset leaves as they are.
+  bool is_memory = false;
 
   std::size_t words() const;
   // Such as "vl", or "word 2 of v5".

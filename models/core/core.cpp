@@ -192,6 +192,7 @@ void Core::run() {
     if (cycles >= config_.max_cycles) hart_.halt({.reason = Halt::Reason::CycleLimit});
     try {
       executor_->run(cycles + config_.quantum);
+      if (hart_.awaits_reset()) reset();
     } catch (const Mismatch& mismatch) {
       hart_.halt({.reason = Halt::Reason::Mismatch, .detail = mismatch.what()});
     } catch (const BusFault& fault) {
@@ -204,6 +205,15 @@ void Core::run() {
   }
   synchronize();
   on_halt();
+}
+
+void Core::reset() {
+  synchronize();
+  if (!hart_.awaits_reset()) return;  // A block has stopped the run meanwhile.
+  hart_.reset(config_.reset_pc);
+  forget_code();
+  if (profiler_) profiler_->was_reset();
+  if (on_reset) on_reset();
 }
 
 // Lets the kernel catch up, then looks at the interrupt lines and at what will happen next.

@@ -66,6 +66,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   std::function<void()> on_quantum;
   // Called once, when the hart has halted.
   std::function<void()> on_halt = sc_core::sc_stop;
+  // Called when the hart has been reset, and the kernel has caught up with it.
+  std::function<void()> on_reset;
 
   void attach(HostServices& host) { hart_.attach(host); }
   // A coprocessor without a socket. It is offered instructions before those on the socket.
@@ -93,6 +95,10 @@ class Core final : public sc_core::sc_module, private HartPort {
   const Profile& take_profile();
   // Halts the hart after the current instruction.
   void request_halt() { hart_.halt({}); }
+  // Resets the hart after the current instruction.
+  void request_reset() {
+    if (!hart_.halted()) hart_.halt({.reason = Halt::Reason::Reset});
+  }
 
   // For a host service that has scheduled an event: the core looks again before it goes on.
   void notice_events() { hart_.set_deadline(0); }
@@ -120,6 +126,7 @@ class Core final : public sc_core::sc_module, private HartPort {
   void run();
   void synchronize();
   void catch_up(u64 cycle);
+  void reset();
 
   const tlm::tlm_dmi* direct_access(u32 address, u32 size);
   void revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end);

@@ -44,8 +44,9 @@ BlockType block_type() {
 }
 
 Model::Model(const Settings& settings)
-    : Block({.state = {{{"line", sizeof(Line) / sizeof(u32),
-                         static_cast<u32>(settings.at("size") / sizeof(Line))}}},
+    : Block({.state = {.fields = {{"line", sizeof(Line) / sizeof(u32),
+                                   static_cast<u32>(settings.at("size") / sizeof(Line))}},
+                       .is_memory = true},
              .addresses = kAddresses}),
       lines_(settings.at("size") / sizeof(Line)),
       window_{.memory = {CSRAM_MEMORY_BASE,

@@ -108,13 +108,13 @@ class CsramRules final : public BlockRules {
   explicit CsramRules(const Context& context)
       : context_(context),
         bytes_(context.settings.at("size")),
-        copy_{CSRAM_MEMORY_BASE, bytes_},
-        shadow_(context.shadow.find(CSRAM_MEMORY_BASE, 1)) {}
+        copy_{context.block.shape.addresses.base, bytes_},
+        shadow_(context.shadow.find(copy_.base, 1)) {}
 
   bool check_store(u32 address, Value data) override {
-    if (!kInstructions.contains(address, 1)) return copy_.contains(address, 1);
+    if (!kInstructions.contains(as_decoded(address), 1)) return copy_.contains(address, 1);
     constexpr u32 kLineNumbers[] = {0, 0xffff, kAllSecret, kAllSecret};
-    const u32 reads = csram::operation_of(csram::Instruction(address, 0).opcode).reads;
+    const u32 reads = csram::operation_of(csram::Instruction(as_decoded(address), 0).opcode).reads;
     context_.findings.require_public(data.secret & kLineNumbers[reads], "C-SRAM line number");
     return true;
   }
@@ -124,7 +124,7 @@ class CsramRules final : public BlockRules {
       std::memcpy(copy_.at(address), &data.word, size);
       return;
     }
-    const csram::Instruction in(address, data.word);
+    const csram::Instruction in(as_decoded(address), data.word);
     const csram::Operation& operation = csram::operation_of(in.opcode);
     const Operand a = operation.reads >= 1 ? operand(in.a) : Operand{};
     const Operand b = operation.reads >= 2 ? operand(in.b) : Operand{};
@@ -139,6 +139,9 @@ class CsramRules final : public BlockRules {
   }
 
  private:
+  // The address as the block sees it, wherever the platform has put the block.
+  u32 as_decoded(u32 address) const { return address - copy_.base + CSRAM_MEMORY_BASE; }
+
   Operand operand(u32 line) const {
     Operand result;
     std::memcpy(result.words.data(), &bytes_[line * sizeof(Line)], sizeof(Line));

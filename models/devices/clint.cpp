@@ -1,7 +1,11 @@
 #include "models/devices/clint.hpp"
 
+#include <numeric>
+
 namespace pqvp {
 namespace {
+
+__extension__ using Wide = unsigned __int128;
 
 constexpr u32 kMsip = 0x0000;
 constexpr u32 kMtimecmp = 0x4000;
@@ -15,7 +19,12 @@ u64 with_half(u64 value, u32 offset, u32 half) {
 
 }  // namespace
 
-Clint::Clint(const sc_core::sc_module_name& name) : RegisterDevice(name, kSize, 4, 4) {
+Clint::Clint(const sc_core::sc_module_name& name, u64 hertz)
+    : RegisterDevice(name, kSize, 4, 4), ticks_(hertz) {
+  const u64 common = std::gcd(ticks_, period_);
+  ticks_ /= common;
+  period_ /= common;
+
   sc_core::sc_spawn_options options;
   options.spawn_method();
   options.set_sensitivity(&expiry_);
@@ -24,7 +33,17 @@ Clint::Clint(const sc_core::sc_module_name& name) : RegisterDevice(name, kSize, 
 }
 
 u64 Clint::mtime(const sc_core::sc_time& ahead) const {
-  return mtime_at_reset_ + (sc_core::sc_time_stamp() + ahead).value() / tick_.value();
+  return mtime_at_reset_ + ticks_at(sc_core::sc_time_stamp() + ahead);
+}
+
+u64 Clint::ticks_at(const sc_core::sc_time& time) const {
+  return static_cast<u64>(Wide{time.value()} * ticks_ / period_);
+}
+
+void Clint::reset() {
+  mtime_at_reset_ -= mtime();
+  mtimecmp_ = ~u64{0};
+  write(kMsip, 0);
 }
 
 u32 Clint::peek(u32 offset) const {
@@ -48,10 +67,11 @@ void Clint::update_timer() {
   if (mtime() >= mtimecmp_) return;
 
   // Firmware disables the timer with a huge mtimecmp, which would overflow SystemC's time.
-  const u64 now = sc_core::sc_time_stamp().value();
-  const u64 ticks = mtimecmp_ - mtime();
-  if (ticks > sc_core::sc_max_time().value() / 4 / tick_.value()) return;
-  expiry_.notify(sc_core::sc_time::from_value(ticks * tick_.value() - now % tick_.value()));
+  const sc_core::sc_time now = sc_core::sc_time_stamp();
+  const Wide tick = Wide{ticks_at(now)} + (mtimecmp_ - mtime());
+  const Wide delay = (tick * period_ + ticks_ - 1) / ticks_ - now.value();
+  if (delay > sc_core::sc_max_time().value() / 4) return;
+  expiry_.notify(sc_core::sc_time::from_value(static_cast<u64>(delay)));
 }
 
 }  // namespace pqvp

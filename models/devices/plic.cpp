@@ -30,6 +30,13 @@ void Plic::connect(u32 source, const sc_core::sc_signal_in_if<bool>& line) {
   sc_core::sc_spawn(follow, sc_core::sc_gen_unique_name("gateway"), &options);
 }
 
+void Plic::reset() {
+  priority_ = {};
+  level_ = pending_ = enabled_ = claimed_ = {};
+  threshold_ = 0;
+  update();
+}
+
 u32 Plic::peek(u32 offset) const {
   if (offset / 4 < kSources) return priority_[offset / 4];
   if (offset - kPending < kBitmapBytes) return word_of(pending_, offset - kPending);

@@ -20,6 +20,8 @@ class Plic final : public RegisterDevice {
 
   // Call this before the simulation starts.
   void connect(u32 source, const sc_core::sc_signal_in_if<bool>& line);
+  // Its sources must be reset at the same time.
+  void reset() override;
 
  private:
   using Sources = std::bitset<kSources>;

@@ -15,6 +15,9 @@ class RegisterDevice : public sc_core::sc_module {
  public:
   tlm_utils::simple_target_socket<RegisterDevice> socket{"socket"};
 
+  // Returns the registers to their values at power-on, and lowers any interrupt line.
+  virtual void reset() {}
+
  protected:
   // Bus accesses must be aligned, and from `narrowest` to 4 bytes wide.
   RegisterDevice(const sc_core::sc_module_name& name, u32 size, u32 register_bytes, u32 narrowest);

@@ -52,6 +52,16 @@ void Uart::end_input() {
   update();
 }
 
+void Uart::reset() {
+  looped_back_.clear();
+  divisor_ = {12, 0};
+  interrupt_enable_ = line_control_ = modem_control_ = scratch_ = 0;
+  modem_status_ = modem_inputs();
+  trigger_level_ = 1;
+  fifo_enabled_ = has_overrun_ = transmitter_interrupt_ = false;
+  update();
+}
+
 bool Uart::is_divisor(u32 offset) const {
   return offset < divisor_.size() && (line_control_ & kLcrDivisorLatch) != 0;
 }

@@ -24,6 +24,8 @@ class Uart final : public RegisterDevice {
   void receive(std::string_view bytes);
   // Marks the end of the input. Once all of it is read, the ring indicator follows OUT1.
   void end_input();
+  // Input that waits on the line is not lost.
+  void reset() override;
   // Replaces the function that takes each transmitted byte.
   void transmit_to(std::function<void(char)> transmit) { transmit_ = std::move(transmit); }
 

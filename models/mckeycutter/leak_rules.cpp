@@ -14,13 +14,13 @@ class MckeycutterRules final : public BlockRules {
   explicit MckeycutterRules(const Context& context) : context_(context) {}
 
   bool check_store(u32 address, Value data) override {
-    if (!AddressRange{MCKEYCUTTER_BASE, MCKEYCUTTER_BYTES}.contains(address, 1)) return false;
+    if (!registers_.contains(address, 1)) return false;
     context_.findings.require_public(data.secret, "Mckeycutter register");
     return true;
   }
 
   void follow_store(u32 address, u32 /*size*/, Value data) override {
-    if (address != MCKEYCUTTER_BASE + MCKEYCUTTER_REG_COMMAND) return;
+    if (address != registers_.base + MCKEYCUTTER_REG_COMMAND) return;
     // Starting a job clears the error bit, so if it is set the command was refused.
     if ((read(MCKEYCUTTER_REG_STATUS) & MCKEYCUTTER_STATUS_ERROR) != 0) return;
     sorts_ = data.word == MCKEYCUTTER_COMMAND_SORT;
@@ -35,7 +35,7 @@ class MckeycutterRules final : public BlockRules {
 
   u32 read(u32 offset) const {
     u32 value = 0;
-    context_.read(MCKEYCUTTER_BASE + offset, {reinterpret_cast<u8*>(&value), sizeof value});
+    context_.read(registers_.base + offset, {reinterpret_cast<u8*>(&value), sizeof value});
     return value;
   }
 
@@ -50,6 +50,7 @@ class MckeycutterRules final : public BlockRules {
   }
 
   Context context_;
+  AddressRange registers_ = context_.block.shape.addresses;
   bool sorts_ = false;
   u32 source_ = 0;
   u32 destination_ = 0;

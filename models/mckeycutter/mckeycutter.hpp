@@ -24,6 +24,7 @@ class Model final : public Block, private MemoryTarget, private Worker {
   bool busy() const override { return job_ != nullptr; }
   std::vector<u32> save_state() const override;
   void load_state(std::span<const u32> state) override;
+  void reset() override { job_.reset(); }
   Counters counters() const override { return activity_.counters(); }
   std::string rejection_reason() const override { return std::string(kRefusedAccess); }
 

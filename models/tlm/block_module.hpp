@@ -50,6 +50,8 @@ class BlockModule final : public sc_core::sc_module {
   SocketMemory& memory_link() { return memory_link_; }
   // Makes the core ask for the block's offload link again, because that has changed.
   void revoke_direct_calls();
+  // Follows the block's interrupt and its next step. Call it after changing the block directly.
+  void schedule();
 
   // If set, it gets a Mismatch from the block's own time, after which the block stops. Any other
   // exception goes to the process that is running the block.
@@ -102,7 +104,6 @@ class BlockModule final : public sc_core::sc_module {
   std::optional<u32> post(Access access, u32 address, std::span<u8> data);
 
   void run_own_time();
-  void schedule();
 
   std::shared_ptr<Block> block_;
   ModuleConfig config_;

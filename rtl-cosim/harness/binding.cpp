@@ -31,7 +31,7 @@ void require_between(const RtlRequest& request, std::string_view key, u64 low, u
   throw InputError(fmt::format(
       "{0}.{1} = {2} exists only in the model{4}{5}; use --set {0}.{1}={3}, or run {0} without "
       "--rtl and --lockstep",
-      request.type.name, key, spell(spec, value), spell(spec, nearest),
+      request.name(), key, spell(spec, value), spell(spec, nearest),
       why.empty() ? "" : ", because ", why));
 }
 
@@ -51,7 +51,7 @@ void RtlRequest::require_at_least(std::string_view key, u64 limit, std::string_v
 }
 
 std::unique_ptr<RtlInstance> RtlRequest::load() const {
-  return std::make_unique<RtlInstance>(type.name, plugin, options.plusargs);
+  return std::make_unique<RtlInstance>(type.name, plugin, options.plusargs, options.instance);
 }
 
 void RtlRequest::require_plain_state(const RtlInstance& rtl) const {

@@ -18,6 +18,10 @@ struct RtlRequest {
   const CosimOptions& options;
   bool for_lockstep = false;
 
+  const std::string& name() const {
+    return options.instance.empty() ? type.name : options.instance;
+  }
+
   void require_default(std::string_view key) const;
   void require_at_most(std::string_view key, u64 limit, std::string_view why = "") const;
   void require_at_least(std::string_view key, u64 limit, std::string_view why = "") const;

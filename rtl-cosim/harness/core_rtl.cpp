@@ -9,8 +9,9 @@ CoreRtl::CoreRtl(const sc_core::sc_module_name& name, core::Core& core,
                  const CosimOptions& options)
     : sc_module(name), core_(core) {
   if (implementation == Implementation::Model) return;
-  rtl_ = std::make_unique<hart::RtlCore>(
-      core.hart(), plugin, implementation == Implementation::Lockstep, options, AddressRange());
+  rtl_ = std::make_unique<hart::RtlCore>(core.hart(), plugin,
+                                         implementation == Implementation::Lockstep, options,
+                                         std::vector<AddressRange>());
 }
 
 CoreRtl::~CoreRtl() = default;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "models/common/errors.hpp"
+#include "models/common/moved_block.hpp"
 #include "rtl-cosim/harness/binding.hpp"
 #include "rtl-cosim/lockstep/lockstep.hpp"
 
@@ -26,19 +27,25 @@ std::unique_ptr<Block> make_block(const BlockType& type, const Settings& setting
                                   Implementation implementation,
                                   const std::filesystem::path& plugin,
                                   const CosimOptions& options) {
-  if (implementation == Implementation::Model) return type.make_model(settings);
+  const auto place = [&settings](std::unique_ptr<Block> block) {
+    const auto address = settings.find("address");
+    if (address == settings.end()) return block;
+    return move_block(std::move(block), static_cast<u32>(address->second));
+  };
+  if (implementation == Implementation::Model) return place(type.make_model(settings));
 
   RtlBinding* bind = find_rtl_binding(type.name);
   if (bind == nullptr) {
     throw InputError(fmt::format("{} has no RTL; run it without --rtl and --lockstep", type.name));
   }
   const bool lockstep = implementation == Implementation::Lockstep;
-  std::unique_ptr<Block> rtl = bind({type, settings, plugin, options, lockstep});
+  const RtlRequest request{type, settings, plugin, options, lockstep};
+  std::unique_ptr<Block> rtl = bind(request);
   std::unique_ptr<Block> model = type.make_model(settings);
   rtl->shape = model->shape;
-  if (!lockstep) return rtl;
-  return make_lockstep(type.name, std::move(rtl), std::move(model), options.compares_cycles,
-                       type.job_tolerance);
+  if (!lockstep) return place(std::move(rtl));
+  return make_lockstep(request.name(), place(std::move(rtl)), place(std::move(model)),
+                       options.compares_cycles, type.job_tolerance);
 }
 
 }  // namespace pqvp

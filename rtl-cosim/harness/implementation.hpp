@@ -17,6 +17,7 @@ std::filesystem::path find_plugin(std::string_view name,
 
 // Builds one of a block's three implementations. `plugin` is the Verilated block, which Model
 // ignores. Throws InputError if the plug-in is missing or does not fit, or the RTL lacks a setting.
+// A mapped block answers at the setting `address`, if that is given.
 std::unique_ptr<Block> make_block(const BlockType& type, const Settings& settings,
                                   Implementation implementation,
                                   const std::filesystem::path& plugin,

@@ -35,6 +35,7 @@ struct CosimOptions {
   const WaveWindow* wave_window = nullptr;
   WaveFile* wave_file = nullptr;
   std::vector<std::string> plusargs;
+  std::string instance;  // What messages call the block, if not by its type's name.
 };
 
 }  // namespace pqvp

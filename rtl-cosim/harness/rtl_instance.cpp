@@ -34,15 +34,16 @@ std::string describe(Direction direction, unsigned width) {
 }  // namespace
 
 RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
-                         const std::vector<std::string>& plusargs)
-    : block_(std::move(block)),
+                         const std::vector<std::string>& plusargs, const std::string& instance)
+    : type_(std::move(block)),
+      block_(instance.empty() ? type_ : instance),
       plugin_(std::move(plugin)),
       api_(open(plusargs)),
       instance_(nullptr, api_->destroy) {
   const char* error = "";
   instance_.reset(api_->create(&error));
   if (!instance_) refuse(error);
-  if (instance_->block != block_) refuse(fmt::format("it was built for {}", instance_->block));
+  if (instance_->block != type_) refuse(fmt::format("it was built for {}", instance_->block));
 
   clock_ = &input<u8, 1>("clk_i");
   reset_n_ = &input<u8, 1>("rst_ni");
@@ -89,8 +90,8 @@ const plugin::Api* RtlInstance::open(const std::vector<std::string>& plusargs) c
   if (!std::filesystem::exists(plugin_, ignored)) {
     throw InputError(fmt::format(
         "{0}: the RTL plug-in {1} does not exist; check the path, or build the bundled one with "
-        "`cmake --build build --target rtl-{0}`",
-        block_, plugin_.string()));
+        "`cmake --build build --target rtl-{2}`",
+        block_, plugin_.string(), type_));
   }
   // A bare file name would make dlopen search the system's folders. The library is never closed,
   // because Verilator's thread-local objects outlive an instance.
@@ -113,9 +114,9 @@ const plugin::Api* RtlInstance::open(const std::vector<std::string>& plusargs) c
 
 void RtlInstance::refuse(std::string_view reason) const {
   throw InputError(fmt::format(
-      "{0}: cannot use the RTL plug-in {1}: {2}; build one for {0} with pqvp_add_rtl_plugin, as "
+      "{0}: cannot use the RTL plug-in {1}: {2}; build one for {3} with pqvp_add_rtl_plugin, as "
       "docs/guide/own-rtl.md describes",
-      block_, plugin_.string(), reason));
+      block_, plugin_.string(), reason, type_));
 }
 
 bool RtlInstance::has_port(std::string_view name) const {

@@ -31,9 +31,9 @@ class ClockListener {
 class RtlInstance {
  public:
   // Throws InputError if the file is not a plug-in for `block`. Leaves the RTL in reset, with all
-  // inputs low.
+  // inputs low. Messages call it `instance` if that is given.
   RtlInstance(std::string block, std::filesystem::path plugin,
-              const std::vector<std::string>& plusargs = {});
+              const std::vector<std::string>& plusargs = {}, const std::string& instance = "");
   ~RtlInstance();
 
   const std::string& block() const { return block_; }
@@ -55,6 +55,10 @@ class RtlInstance {
   // Lets rst_ni fall, and gives one clock edge.
   void assert_reset();
   void release_reset() { *reset_n_ = 1; }
+  void pulse_reset() {
+    assert_reset();
+    release_reset();
+  }
   // These throw Mismatch if the RTL stops, as it does on a failed assertion.
   void settle() { evaluate(0); }
   void clock_edge() {
@@ -88,6 +92,7 @@ class RtlInstance {
   std::optional<std::string> close_waves();
   void evaluate(u8 clock);
 
+  std::string type_;
   std::string block_;
   std::filesystem::path plugin_;
   const plugin::Api* api_;

@@ -6,6 +6,7 @@ void Mirror::restart() {
   next_pc_ = hart_.state().pc;
   last_was_wfi_ = false;
   self_jumps_ = 0;
+  has_ended_ = false;
 }
 
 void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {

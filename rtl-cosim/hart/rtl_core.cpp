@@ -26,13 +26,13 @@ constexpr u64 kEndlessSleepCheckCycles = 1024;
 }  // namespace
 
 RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_lockstep,
-                 const CosimOptions& options, AddressRange byte_registers)
+                 const CosimOptions& options, std::vector<AddressRange> byte_registers)
     : hart_(hart),
       cycles_(hart.state().totals.cycles),
       in_lockstep_(in_lockstep),
       compares_cycles_(options.compares_cycles),
       memories_(hart.front_end() != nullptr ? &hart.front_end()->memories() : nullptr),
-      byte_registers_(byte_registers),
+      byte_registers_(std::move(byte_registers)),
       rtl_("core", plugin, options.plusargs),
       instructions_(rtl_, "instr", {options.stall_seed, 1}),
       data_(rtl_, "data", {options.stall_seed, 2}),
@@ -112,7 +112,8 @@ void RtlCore::run(u64 pause_at) {
     if (leaving_) try_to_leave();
     if (!has_left_) watch_progress();
   }
-  if (hart_.halted() && hart_.halted()->reason == Halt::Reason::Requested && !has_left_) drain();
+  const bool is_ending = hart_.halted() && hart_.halted()->reason == Halt::Reason::Requested;
+  if ((is_ending || hart_.awaits_reset()) && !has_left_) drain();
 }
 
 void RtlCore::drive_inputs() {
@@ -241,8 +242,9 @@ bool RtlCore::transfer(BusTransfer& transfer) {
   u32 value = transfer.writes ? transfer.data >> (8 * offset) : 0;
   // Some cores enable the whole word for every load, and pick the byte out themselves.
   has_narrowed_a_load_ |= !transfer.writes && size < 4;
+  const auto holds_it = [&](AddressRange range) { return range.contains(address, size); };
   const std::optional<u64> wait =
-      !has_narrowed_a_load_ && !transfer.writes && byte_registers_.contains(address, size)
+      !has_narrowed_a_load_ && !transfer.writes && std::ranges::any_of(byte_registers_, holds_it)
           ? read_each_byte(address, value)
           : hart_.transfer(transfer.writes ? Access::Write : Access::Read, address, size, value);
   transfer.failed = !wait;

@@ -16,7 +16,7 @@ class RtlCore final : public core::Executor {
  public:
   // Throws InputError if the plug-in does not fit. In `byte_registers`, each byte is a register.
   RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_lockstep,
-          const CosimOptions& options, AddressRange byte_registers);
+          const CosimOptions& options, std::vector<AddressRange> byte_registers);
 
   // Throws InputError, naming what is missing, unless state can move in and out in mid-run.
   void require_switching() const;
@@ -62,7 +62,7 @@ class RtlCore final : public core::Executor {
   bool in_lockstep_;
   bool compares_cycles_;
   core::MemorySystem* memories_;  // Null unless one is slow or shared.
-  AddressRange byte_registers_;
+  std::vector<AddressRange> byte_registers_;
   RtlInstance rtl_;
   BusResponder instructions_;
   BusResponder data_;

@@ -28,6 +28,7 @@ class BlockSwitch final : public Block, private Worker {
   Counters counters() const override;
   u64 compared() const override { return rtl_->compared(); }
   void finish() override { active_->finish(); }
+  void reset() override { active_->reset(); }
   std::string rejection_reason() const override { return active_->rejection_reason(); }
 
  private:

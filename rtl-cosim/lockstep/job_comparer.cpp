@@ -39,6 +39,12 @@ bool JobComparer::follow_end(u64 cycle) {
   return true;
 }
 
+void JobComparer::abandon_job() {
+  job_start_.reset();
+  dma_.forget_backlog(Access::Read);
+  dma_.forget_backlog(Access::Write);
+}
+
 void JobComparer::compare_sidebands(u64 cycle) {
   if (rtl_.busy() != model_.busy()) sides_.differ("busy", rtl_.busy(), model_.busy());
   if (rtl_.interrupt() != model_.interrupt()) {

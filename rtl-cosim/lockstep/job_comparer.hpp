@@ -22,6 +22,8 @@ class JobComparer final : public Worker {
   bool follow_end(u64 cycle);
   // Both sides have seen the same accesses, up to one that was granted before `cycle`.
   void compare_sidebands(u64 cycle);
+  // Both sides have been reset.
+  void abandon_job();
 
  private:
   void step_model();

@@ -50,6 +50,12 @@ class Lockstep final : public Block {
     memory_.finish();
   }
 
+  void reset() override {
+    rtl_.reset();
+    model_.reset();
+    if (jobs_) jobs_->abandon_job();
+  }
+
  private:
   template <class Comparer>
   static Comparer* pointer_to(std::optional<Comparer>& comparer) {

@@ -70,6 +70,12 @@ class RtlMckeycutter final : public Block,
     dma_.check_drained();
   }
 
+  void reset() override {
+    job_.reset();
+    dma_.reset();
+    transactor_.reset();
+  }
+
  private:
   void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
     dma_.connect(memory, addresses);

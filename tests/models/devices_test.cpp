@@ -33,6 +33,22 @@ TEST_CASE("the CLINT's timer fires on the tick that reaches mtimecmp") {
   });
 }
 
+TEST_CASE("the CLINT keeps time exactly at a frequency that divides no second") {
+  test::Bench bench("bench");
+  Clint clint("clint", 32'768);
+  bench.socket.bind(clint.socket);
+  bench.run([&] {
+    bench.write(0x4000, 1000 * 32'768);
+    bench.write(0x4004, 0);
+    sc_core::wait(clint.timer_interrupt.posedge_event());
+    CHECK(sc_core::sc_time_stamp() == sc_core::sc_time(1000, sc_core::SC_SEC));
+
+    bench.write(0x4000, 1000 * 32'768 + 1);  // A tick takes 30,517,578.125 ps.
+    sc_core::wait(clint.timer_interrupt.posedge_event());
+    CHECK(sc_core::sc_time_stamp().value() == 1'000'000'030'517'579);
+  });
+}
+
 TEST_CASE("the PLIC hands out sources by priority, once until each is completed") {
   constexpr u32 kClaim = 0x200004;
   test::Bench bench("bench");

@@ -1,5 +1,5 @@
 pqvp_add_tests(test-vp-units UNIT NO_FULL
-  SOURCES hex_test.cpp isa_string_test.cpp parsers_test.cpp
+  SOURCES hex_test.cpp instances_test.cpp isa_string_test.cpp parsers_test.cpp
   LIBRARIES pqvp_vp)
 
 pqvp_add_tests(test-vp
@@ -30,6 +30,10 @@ pqvp_add_tests(test-vp
 pqvp_add_tests(test-vp-protection
   SOURCES protected_program.cpp protected_program_test.cpp protection_test.cpp
   DEPENDS pqvp rtl-core)
+
+pqvp_add_tests(test-vp-chip NO_FULL
+  SOURCES chip_test.cpp reset_test.cpp
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
 
 pqvp_add_tests(test-vp-lockstep
   SOURCES foreign_rtl_test.cpp lockstep_test.cpp

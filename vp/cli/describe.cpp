@@ -31,6 +31,9 @@ void describe_platform(const PlatformConfig& config, Console& console) {
   for (const Section& section : config.sections()) {
     console.write_output(fmt::format("\n{}: {}{}\n", section.name, section.type->summary,
                                      section.enabled() ? "" : " (not on this platform)"));
+    if (section.name != section.type->first_name()) {
+      console.write_output(fmt::format("  {}.type = {}\n", section.name, section.type->name));
+    }
     for (const SettingSpec& spec : section.specs) {
       console.write_output(fmt::format("  {}.{} = {}\n      {} [{}: {}]\n", section.name, spec.key,
                                        format_value(spec, section.values.at(spec.key)), spec.help,

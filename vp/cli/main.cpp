@@ -5,6 +5,7 @@
 #include "vp/cli/commands.hpp"
 #include "vp/cli/images.hpp"
 #include "vp/cli/signals.hpp"
+#include "vp/config/merged_file.hpp"
 #include "vp/config/platform_checks.hpp"
 #include "vp/config/platform_file.hpp"
 #include "vp/files/streams.hpp"
@@ -29,6 +30,10 @@ int dispatch(const Options& options, Console& console) {
   }
   PlatformConfig config = load_platform(options.platform);
   config.override_with(options.assignments);
+  if (options.describes_as_toml) {  // Unchecked, since a later --set may complete it.
+    console.write_output(merged_platform_file(config));
+    return status_of_listing(console);
+  }
   check_platform(config);
   for (const std::string& remark : config.remarks) console.warn(remark);
   if (options.command == Options::Command::Run) return run_firmware(options, config, console);

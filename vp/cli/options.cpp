@@ -205,6 +205,8 @@ Options parse_options(std::vector<std::string> words) {
   add_text_option(*sdk, "--out", "DIR", "The folder for the three files",
                   [&options](const std::string& text) { options.sdk_folder = text; })
       ->required();
+  describe->add_flag("--toml", options.describes_as_toml,
+                     "Print it as one platform file, with your own bases and --set merged in");
 
   const std::string first = words.empty() ? "" : words.front();
   try {

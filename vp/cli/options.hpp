@@ -19,6 +19,7 @@ struct Options {
   std::string platform = "pqc";
   std::vector<std::string> assignments;
   std::string sdk_folder;
+  bool describes_as_toml = false;
   std::vector<std::string> rtl;  // Each is BLOCK, BLOCK=PLUGIN or "all".
   std::vector<std::string> lockstep;
   std::vector<std::string> plusargs;  // For the RTL, each with its +.

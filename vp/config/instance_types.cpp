@@ -9,6 +9,7 @@
 #include "models/devices/clint.hpp"
 #include "models/devices/finisher.hpp"
 #include "models/devices/plic.hpp"
+#include "models/devices/trng.hpp"
 #include "models/devices/uart.hpp"
 #include "vp/host/mailbox.hpp"
 #include "vp/text/text.hpp"
@@ -98,7 +99,7 @@ InstanceType simulation_type() {
 // The addresses are those of QEMU's virt board, or ones that it leaves free.
 std::vector<InstanceType> device_types() {
   const SettingSpec present = enabled_spec(true);
-  const SettingSpec frequency{"frequency", Unit::Hertz,       10'000'000,
+  const SettingSpec frequency{"frequency", Unit::Hertz,       Clint::kDefaultHertz,
                               1,           kHighestFrequency, "How fast mtime counts"};
   const SettingSpec seed{.key = "seed",
                          .initial = 1,
@@ -149,7 +150,7 @@ std::vector<InstanceType> device_types() {
            "TRNG",
            {enabled_spec(false), address_spec(0x00103000), seed, cycles_per_word, fail_after},
            "",
-           0x100}};
+           Trng::kSize}};
 }
 
 InstanceType type_of_block(const BlockType& block) {

@@ -11,7 +11,8 @@ namespace {
 
 u32 setting_of(const Section& section, std::string_view key) {
   const auto found = section.values.find(key);
-  return found == section.values.end() ? 0 : static_cast<u32>(found->second);
+  return found == section.values.end() || found->second == kUnset ? 0
+                                                                  : static_cast<u32>(found->second);
 }
 
 AddressWindow window_of(const MemoryConfig& memory) {
@@ -49,6 +50,33 @@ AddressRange addresses_of(const Section& section) {
   const bool is_memory = section.type->kind == InstanceType::Kind::Memory;
   return {setting_of(section, "address"),
           is_memory ? setting_of(section, "size") : section.type->size};
+}
+
+std::vector<AddressRange> addresses_of_all(const PlatformConfig& config, std::string_view type) {
+  std::vector<AddressRange> ranges;
+  for (const Section* section : config.instances_of(type)) ranges.push_back(addresses_of(*section));
+  return ranges;
+}
+
+const Section* instance_at(const PlatformConfig& config, u32 address) {
+  const Section* absent = nullptr;
+  for (const Section& section : config.sections()) {
+    if (!addresses_of(section).contains(address, 1)) continue;
+    if (section.enabled()) return &section;
+    absent = &section;
+  }
+  return absent;
+}
+
+u32 reset_address(const PlatformConfig& config, u32 entry) {
+  const u64 reset = config.value("core", "reset");
+  return reset == kUnset ? entry : static_cast<u32>(reset);
+}
+
+bool can_run_from(const PlatformConfig& config, u32 address) {
+  return std::ranges::any_of(memories_of(config), [address](const MemoryConfig& memory) {
+    return memory.range.contains(address, 2);
+  });
 }
 
 std::vector<MemoryConfig> memories_of(const PlatformConfig& config) {
@@ -92,13 +120,6 @@ std::string describe_memory_map(const PlatformConfig& config) {
                         range.base + range.size - 1, what);
   }
   return text;
-}
-
-const BlockType* block_at(u32 address) {
-  const auto found = std::ranges::find_if(block_types(), [address](const BlockType& type) {
-    return type.addresses.contains(address, 1);
-  });
-  return found == block_types().end() ? nullptr : &*found;
 }
 
 }  // namespace pqvp

@@ -6,14 +6,6 @@
 
 namespace pqvp {
 
-// The addresses are those of QEMU's virt board.
-inline constexpr u32 kFinisherBase = 0x00100000;
-inline constexpr u32 kClintBase = 0x02000000;
-inline constexpr u32 kPlicBase = 0x0c000000;
-inline constexpr u32 kUartBase = 0x10000000;
-inline constexpr u32 kRamBase = 0x80000000;
-inline constexpr u32 kUartInterrupt = 10;
-
 struct MemoryConfig {
   std::string name;
   AddressRange range;
@@ -38,12 +30,17 @@ inline AddressRange ram_of(const PlatformConfig& config) { return memories_of(co
 std::vector<DeviceConfig> devices_of(const PlatformConfig& config);
 // All the addresses that go to an instance, or would if it were enabled. Empty if it has none.
 AddressRange addresses_of(const Section& section);
+// Those of each enabled instance of a type.
+std::vector<AddressRange> addresses_of_all(const PlatformConfig& config, std::string_view type);
+// The instance that an address goes to, or else one that would get it if it were enabled, or null.
+const Section* instance_at(const PlatformConfig& config, u32 address);
+// Where the core starts, for firmware with that entry point.
+u32 reset_address(const PlatformConfig& config, u32 entry);
+bool can_run_from(const PlatformConfig& config, u32 address);
 
 // In the order of their addresses.
 std::vector<AddressWindow> memory_map(const PlatformConfig& config);
 // One indented line for each window.
 std::string describe_memory_map(const PlatformConfig& config);
-// The block that an address belongs to, on the platforms that have it.
-const BlockType* block_at(u32 address);
 
 }  // namespace pqvp

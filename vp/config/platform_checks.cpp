@@ -112,10 +112,7 @@ void check_reset(const PlatformConfig& config) {
   if (reset % 2 != 0) {
     refuse_settings({&core}, {"reset"}, "the reset address is odd; no instruction can start there");
   }
-  const auto holds_it = [reset](const MemoryConfig& memory) {
-    return memory.range.contains(reset, 2);
-  };
-  if (std::ranges::any_of(memories_of(config), holds_it)) return;
+  if (can_run_from(config, reset)) return;
   refuse_settings({&core}, {"reset"},
                   fmt::format("the reset address {:#010x} is in no memory that code can run from; "
                               "move it, or add a memory there. The memory map is\n{}",

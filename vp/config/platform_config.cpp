@@ -53,7 +53,8 @@ void require_usable_name(std::string_view name, const std::vector<Section>& sect
         fmt::format("'{}' cannot be a name; use a letter, then up to {} letters, digits or _",
                     printable(name.substr(0, 2 * kLongestName)), kLongestName - 1));
   }
-  if (lower == "all" || lower == "base" || lower == "description" || lower == "format") {
+  if (lower == "all" || lower == "none" || lower == "base" || lower == "description" ||
+      lower == "format") {
     throw InputError(fmt::format("the name '{}' is reserved; choose another", name));
   }
   for (const Section& section : sections) {

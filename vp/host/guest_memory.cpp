@@ -42,6 +42,15 @@ bool GuestMemory::write(u32 address, std::string_view bytes) {
                   static_cast<u32>(bytes.size()));
 }
 
+bool GuestMemory::clear(AddressRange range) {
+  const std::string zeros(std::min(range.size, kPieceBytes), '\0');
+  for (u64 done = 0; done < range.size; done += kPieceBytes) {
+    const std::string_view piece = std::string_view(zeros).substr(0, range.size - done);
+    if (!write(static_cast<u32>(range.base + done), piece)) return false;
+  }
+  return true;
+}
+
 std::optional<std::string> GuestMemory::read_string(u32 address, u32 limit) {
   std::string text;
   while (text.size() < limit) {

@@ -29,6 +29,7 @@ class GuestMemory final : public sc_core::sc_module {
   // These fail unless all the bytes are there.
   std::optional<std::string> read(u32 address, u32 size);
   bool write(u32 address, std::string_view bytes);
+  bool clear(AddressRange range);
   // Up to the terminating zero, or up to `limit` bytes if that comes first.
   std::optional<std::string> read_string(u32 address, u32 limit);
 

@@ -21,7 +21,6 @@ Host::Host(core::Core& core, Bus& bus, const Options& options, const Firmware& i
            [this](u32 code) { exit(code); }, [this](const std::string& why) { give_up(why); }}) {
   core.attach(static_cast<HostServices&>(*this));
   memory_.socket.bind(bus.initiators);
-  bus.map(CORE_MAILBOX_BASE, Mailbox::kSize, mailbox_.socket);
   add_htif(options, image);
 }
 
@@ -34,8 +33,9 @@ void Host::add_htif(const Options& options, const Firmware& image) {
     if (section->size >= 16) fromhost = section->address + (section->size > 64 ? 64 : 8);
   }
   if (!tohost) return;
-  htif_.emplace("htif", Htif::Context{*tohost, fromhost, core_, memory_, console_, files_,
-                                      options.arguments, [this](u32 code) { exit(code); }});
+  htif_.emplace("host-interface",
+                Htif::Context{*tohost, fromhost, core_, memory_, console_, files_,
+                              options.arguments, [this](u32 code) { exit(code); }});
 }
 
 void Host::exit(u32 code) {

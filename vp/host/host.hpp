@@ -6,7 +6,6 @@
 #include "models/tlm/bus.hpp"
 #include "vp/cli/options.hpp"
 #include "vp/host/htif.hpp"
-#include "vp/host/mailbox.hpp"
 #include "vp/host/semihosting.hpp"
 
 namespace pqvp {
@@ -19,6 +18,7 @@ class Host final : private core::HostServices {
        RunFiles& files);
 
   GuestMemory& memory() { return memory_; }
+  Semihosting& semihosting() { return semihosting_; }
   void exit(u32 code);
   // Ends the run with a fault.
   void give_up(const std::string& why);
@@ -41,10 +41,9 @@ class Host final : private core::HostServices {
 
   core::Core& core_;
   Console& console_;
-  GuestMemory memory_{"host_port"};
+  GuestMemory memory_{"host-port"};
   HostFiles files_;
   Semihosting semihosting_;
-  Mailbox mailbox_{"mailbox", semihosting_};
   std::optional<Htif> htif_;
   std::optional<u32> exit_code_;
   std::optional<std::string> fault_;

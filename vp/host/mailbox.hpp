@@ -15,6 +15,8 @@ class Mailbox final : public RegisterDevice {
   Mailbox(const sc_core::sc_module_name& name, Semihosting& semihosting)
       : RegisterDevice(name, kSize, 4, 4), semihosting_(semihosting) {}
 
+  void reset() override { argument_ = result_ = 0; }
+
  private:
   u32 peek(u32 offset) const override { return offset == CORE_MAILBOX_RESULT ? result_ : 0; }
 

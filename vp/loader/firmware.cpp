@@ -85,6 +85,17 @@ void Firmware::check_bss_of(const ElfImage& elf) {
   }
 }
 
+std::vector<AddressRange> Firmware::zeroed_ranges() const {
+  std::vector<AddressRange> ranges;
+  for (const ElfImage* elf : elves_) {
+    for (const std::string_view name : {".sbss", ".bss"}) {
+      const LoadedSection* const found = elf->section(name);
+      if (found != nullptr) ranges.push_back({found->address, found->size});
+    }
+  }
+  return ranges;
+}
+
 std::optional<u32> Firmware::symbol_address(std::string_view symbol) const {
   for (const ElfImage* elf : elf_images_) {
     if (const std::optional<u32> address = elf->symbol_address(symbol)) return address;

@@ -20,6 +20,8 @@ class Firmware {
   const std::string& name() const { return main().name(); }
   u32 entry() const { return main().entry(); }
   const std::vector<Segment>& segments() const { return segments_; }
+  // The .bss and .sbss of each ELF file. Other sections without bytes, such as .noinit, are not.
+  std::vector<AddressRange> zeroed_ranges() const;
   // What deserves a warning.
   const std::vector<std::string>& remarks() const { return remarks_; }
 

@@ -11,10 +11,10 @@ namespace pqvp {
 namespace {
 
 std::string advise_on(u32 address, const PlatformConfig& config) {
-  if (const BlockType* block = block_at(address)) {
-    return config.section(block->name).enabled()
-               ? fmt::format("it does not fit in the memory of {}", block->name)
-               : config.explain_absence(block->name);
+  const Section* const there = instance_at(config, address);
+  if (there != nullptr && !there->enabled()) return config.explain_absence(there->name);
+  if (there != nullptr && there->block != nullptr) {
+    return fmt::format("it does not fit in the memory of {}", there->name);
   }
   // The memory that the address lies in or past.
   std::optional<MemoryConfig> below;
@@ -48,14 +48,11 @@ bool fits(const Segment& segment, const std::vector<AddressWindow>& map) {
 
 void require_entry(const Image& image, const PlatformConfig& config) {
   const u32 entry = image.entry();
-  const auto holds_it = [entry](const MemoryConfig& memory) {
-    return memory.range.contains(entry, 2);
-  };
-  if (std::ranges::none_of(memories_of(config), holds_it)) {
-    refuse_place(
-        image, fmt::format("the entry point {:#010x}", entry),
-        block_at(entry) != nullptr ? "code cannot run from a block" : advise_on(entry, config),
-        config);
+  if (!can_run_from(config, entry)) {
+    const Section* const there = instance_at(config, entry);
+    const bool is_block = there != nullptr && there->block != nullptr;
+    refuse_place(image, fmt::format("the entry point {:#010x}", entry),
+                 is_block ? "code cannot run from a block" : advise_on(entry, config), config);
   }
   if (entry % 2 != 0) throw InputError(image.name() + ": the entry point is an odd address");
 }

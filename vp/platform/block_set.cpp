@@ -2,12 +2,30 @@
 
 #include <fmt/format.h>
 
-#include "models/devices/uart.hpp"
+#include "models/common/errors.hpp"
 #include "rtl-cosim/hart/rtl_core.hpp"
 #include "vp/config/memory_map.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
+namespace {
+
+// A model that refuses its settings knows them only by the name of its type.
+std::unique_ptr<Block> make_model_of(const Section& section, const Settings& settings) {
+  try {
+    return make_block(*section.block, settings, Implementation::Model, {});
+  } catch (const InputError& error) {
+    std::string message = error.what();
+    const std::string prefix = section.block->name + ".";
+    for (auto at = message.find(prefix); at != std::string::npos;
+         at = message.find(prefix, at + section.name.size() + 1)) {
+      message.replace(at, prefix.size(), section.name + ".");
+    }
+    throw InputError(message);
+  }
+}
+
+}  // namespace
 
 BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::Core& core,
                    RunFiles& files)
@@ -29,7 +47,7 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
       if (!is_rtl) continue;
       rtl_core_ = std::make_unique<hart::RtlCore>(core.hart(), choice.plugin,
                                                   choice.implementation == Implementation::Lockstep,
-                                                  cosim, AddressRange{kUartBase, Uart::kSize});
+                                                  cosim, addresses_of_all(config, "uart"));
       if (rtl_region_) rtl_core_->require_switching();
       if (wave_region_) rtl_core_->require_rvfi("--waves-region");
       rtl_core_->on_left = [this] {
@@ -39,17 +57,25 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
       continue;
     }
     const Section& section = config.section(name);
-    const Settings settings = settings_with_wait_states(config, section);
-    std::unique_ptr<Block> block =
-        make_block(*section.block, settings, choice.implementation, choice.plugin, cosim);
-    BlockSwitch* block_switch = nullptr;
-    if (is_rtl && rtl_region_) {
-      block = std::make_unique<BlockSwitch>(name, section.block->make_model(settings),
-                                            std::move(block));
-      block_switch = static_cast<BlockSwitch*>(block.get());
-    }
-    blocks_.push_back({name, section.block, choice.implementation, std::move(block), block_switch});
+    add_block(section, settings_with_wait_states(config, section), choice, cosim);
   }
+}
+
+void BlockSet::add_block(const Section& section, const Settings& settings, const Choice& choice, const CosimOptions& cosim) {
+  BlockInstance instance{section.name, section.block, choice.implementation};
+  std::unique_ptr<Block> block = make_model_of(section, settings);
+  if (choice.implementation != Implementation::Model) {
+    std::unique_ptr<Block> model = std::exchange(
+        block,
+        make_block(*section.block, settings, choice.implementation, choice.plugin, cosim));
+    if (rtl_region_) {
+      block = std::make_unique<BlockSwitch>(section.name, std::move(model), std::move(block));
+      instance.block_switch = static_cast<BlockSwitch*>(block.get());
+    }
+  }
+  if (!block->shape.state.is_memory) instance.reset_state = block->save_state();
+  instance.block = std::move(block);
+  blocks_.push_back(std::move(instance));
 }
 
 BlockSet::~BlockSet() = default;
@@ -59,7 +85,8 @@ CosimOptions BlockSet::prepare_rtl(const std::string& block, const Choices& choi
   files.add_input("the plug-in", choices.at(block).plugin);
   CosimOptions cosim{.stall_seed = options_.stall_seed,
                      .compares_cycles = !options_.stall_seed && !options_.ignore_cycles,
-                     .plusargs = options_.plusargs};
+                     .plusargs = options_.plusargs,
+                     .instance = block};
   if (!options_.waves) return cosim;
 
   // With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst. A path that is not a
@@ -125,6 +152,19 @@ void BlockSet::use_rtl(bool wanted) {
 void BlockSet::finish() {
   for (const BlockInstance& instance : blocks_) instance.block->finish();
   if (core_is_in_rtl_) rtl_core_->finish();
+}
+
+void BlockSet::reset() {
+  for (const BlockInstance& instance : blocks_) {
+    Block& block = *instance.block;
+    if (!block.busy()) block.finish();
+    block.reset();
+    if (instance.reset_state) block.load_state(*instance.reset_state);
+  }
+  if (!core_is_in_rtl_) return;
+  rtl_core_->finish();
+  if (rtl_region_) rtl_core_->set_leaving(false);
+  rtl_core_->on_left();
 }
 
 Block* BlockSet::find(std::string_view name) const {

@@ -27,7 +27,8 @@ struct BlockInstance {
   const BlockType* type = nullptr;
   Implementation implementation = Implementation::Model;
   std::shared_ptr<Block> block;
-  BlockSwitch* block_switch = nullptr;  // The same object as `block`, under --rtl-from.
+  BlockSwitch* block_switch = nullptr;          // The same object as `block`, under --rtl-from.
+  std::optional<std::vector<u32>> reset_state;  // Empty if a reset keeps its state.
 };
 
 // What one block, the core included, has counted.
@@ -59,11 +60,13 @@ class BlockSet {
 
   bool missed_rtl_region() const { return rtl_region_ && !rtl_region_->has_begun(); }
 
-  // These three may throw Mismatch.
+  // These four may throw Mismatch.
   void start();
   // Returns whether the blocks have switched between model and RTL.
   bool follow(const Regions& regions);
   void finish();
+  // Resets the blocks, and takes the core out of RTL until start() is called again.
+  void reset();
 
   // Leaves each wave file ready to be published, however the run has ended.
   void close_waves(Console& console);
@@ -78,6 +81,7 @@ class BlockSet {
     bool has_begun = false;
   };
 
+  void add_block(const Section& section, const Settings& settings, const Choice& choice, const CosimOptions& cosim);
   CosimOptions prepare_rtl(const std::string& block, const Choices& choices, RunFiles& files);
   void use_rtl(bool wanted);
 

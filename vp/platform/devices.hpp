@@ -1,9 +1,10 @@
 #pragma once
 
+#include <memory>
+
 #include "models/core/core.hpp"
-#include "models/devices/clint.hpp"
-#include "models/devices/finisher.hpp"
 #include "models/devices/plic.hpp"
+#include "models/devices/trng.hpp"
 #include "models/devices/uart.hpp"
 #include "models/tlm/bus.hpp"
 #include "vp/config/memory_map.hpp"
@@ -11,26 +12,30 @@
 
 namespace pqvp {
 
-// The devices that every platform has, on its bus and wired to its core.
-struct Devices {
-  Devices(Bus& bus, core::Core& core, Console& console, Host& host)
-      : uart("uart", [&console](char letter) { console.write_output({&letter, 1}); }),
-        finisher("finisher", [&host](u32 code) { host.exit(code); }) {
-    bus.map(kUartBase, Uart::kSize, uart.socket);
-    bus.map(kClintBase, Clint::kSize, clint.socket);
-    bus.map(kPlicBase, Plic::kSize, plic.socket);
-    bus.map(kFinisherBase, Finisher::kSize, finisher.socket);
-    plic.connect(kUartInterrupt, uart.interrupt);
-    core.software_interrupt.bind(clint.software_interrupt);
-    core.timer_interrupt.bind(clint.timer_interrupt);
-    core.external_interrupt.bind(plic.interrupt);
-    core.read_time = [this](const sc_core::sc_time& ahead) { return clint.mtime(ahead); };
-  }
+// The platform's devices, on its bus and wired to its core. Each module has its instance's name.
+class Devices {
+ public:
+  Devices(const PlatformConfig& config, Bus& bus, core::Core& core, Console& console, Host& host);
 
-  Clint clint{"clint"};
-  Plic plic{"plic"};
-  Uart uart;
-  Finisher finisher;
+  // The first is the console.
+  const std::vector<Uart*>& uarts() const { return uarts_; }
+  const std::vector<Trng*>& trngs() const { return trngs_; }
+  // Wires the line to that instance's source at the PLIC, if it has one.
+  void connect_interrupt(std::string_view instance, const sc_core::sc_signal_in_if<bool>& line);
+  void reset();
+
+ private:
+  template <class Device, class... Arguments>
+  Device& add(const Section& section, Arguments&&... arguments);
+  void add_clint(const Section& section, core::Core& core);
+  void add_uart(const Section& section, Console& console);
+
+  Bus& bus_;
+  std::vector<DeviceConfig> configs_;
+  std::vector<std::unique_ptr<RegisterDevice>> all_;
+  Plic* plic_ = nullptr;
+  std::vector<Uart*> uarts_;
+  std::vector<Trng*> trngs_;
 };
 
 }  // namespace pqvp

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "models/common/errors.hpp"
 #include "vp/config/isa_string.hpp"
 #include "vp/config/memory_map.hpp"
 #include "vp/loader/fit.hpp"
@@ -46,11 +45,12 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
       image_(image),
       console_(console),
       ram_addresses_(ram_of(config)),
-      core_("core", core_config(config, options, image.entry())),
+      core_("core", core_config(config, options, reset_address(config, image.entry()))),
       blocks_(config, options, core_, files),
       memories_(config, bus_, core_),
       host_(core_, bus_, options, image, console, files),
-      ram_meter_(image, config, host_.memory(), core_.hart().state().stack) {
+      ram_meter_(image, config, host_.memory(), core_.hart().state().stack),
+      devices_(config, bus_, core_, console, host_) {
   require_fit(image, config);
   for (const ElfImage* elf : image.elf_images()) {
     for (const std::string& text : isa_warnings(config, *elf, blocks_.vector_unit()))
@@ -64,6 +64,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
            (is_working ? core::interrupt_bit(core::Cause::ExternalInterrupt) : 0);
   };
   core_.on_halt = sc_core::sc_pause;
+  core_.on_reset = std::bind_front(&Platform::reset, this);
   host_.on_begin_region = std::bind_front(&Platform::begin_region, this);
   host_.on_end_region = std::bind_front(&Platform::end_region, this);
   for (const BlockInstance& instance : blocks_.all()) add_module(instance, clock_period(config));
@@ -83,9 +84,9 @@ void Platform::add_module(const BlockInstance& instance, const sc_core::sc_time&
     bus_.map(base, size, module.socket);
   }
   if (instance.type->interrupt_source != 0) {
-    sc_core::sc_signal<bool>& line = interrupts_.emplace_back((instance.name + "_irq").c_str());
+    sc_core::sc_signal<bool>& line = interrupts_.emplace_back((instance.name + "-irq").c_str());
     module.interrupt.bind(line);
-    devices_.plic.connect(instance.type->interrupt_source, line);
+    devices_.connect_interrupt(instance.name, line);
   }
 
   if (block.shape.is_cache) {
@@ -127,15 +128,39 @@ void Platform::attach_fast_paths() {
 void Platform::start_of_simulation() {
   attach_fast_paths();
   memories_.attach_to_core();
-  for (const Segment& segment : image_.segments()) memory().write(segment.address, segment.bytes);
+  load_firmware();
   blocks_.start();
   for (const auto& call : on_start) call();
+}
+
+void Platform::load_firmware() {
+  for (const Segment& segment : image_.segments()) memory().write(segment.address, segment.bytes);
+}
+
+// The core has reset itself by now.
+void Platform::reset() {
+  blocks_.reset();
+  for (BlockModule& module : modules_) module.schedule();
+  devices_.reset();
+  while (regions_.end(snapshot())) follow_regions();
+  for (const auto& call : on_reset) call();
+  for (const AddressRange range : image_.zeroed_ranges()) memory().clear(range);
+  load_firmware();
+  blocks_.start();
+}
+
+std::vector<BlockReport> Platform::reports() const {
+  std::vector<BlockReport> reports = blocks_.reports();
+  for (const Trng* trng : devices_.trngs()) {
+    reports.push_back({.name = trng->basename(), .counters = trng->counters()});
+  }
+  return reports;
 }
 
 Snapshot Platform::snapshot() const {
   const core::Totals& totals = hart().state().totals;
   Snapshot now{totals.cycles, totals.events[core::kRetired]};
-  for (const BlockReport& report : blocks_.reports()) {
+  for (const BlockReport& report : reports()) {
     for (const Counter& counter : report.counters) now.counters.push_back(counter.value);
   }
   return now;

@@ -25,7 +25,7 @@ class Platform final : public sc_core::sc_module {
   core::BlockPort& coprocessor_port() { return coprocessor_port_; }
   Host& host() { return host_; }
   const Host& host() const { return host_; }
-  std::vector<Uart*> uarts() { return {&devices_.uart}; }
+  const std::vector<Uart*>& uarts() const { return devices_.uarts(); }
   GuestMemory& memory() { return host_.memory(); }
   const Regions& regions() const { return regions_; }
   // Null without a cache.
@@ -33,10 +33,14 @@ class Platform final : public sc_core::sc_module {
   RamUse measure_ram() { return ram_meter_.finish(memory_meter(), blocks_.counts_instructions()); }
   BlockSet& blocks() { return blocks_; }
   const BlockSet& blocks() const { return blocks_; }
+  // All that has counters.
+  std::vector<BlockReport> reports() const;
 
   // Called once the firmware is loaded, and after each begin and end of a region.
   std::vector<std::function<void()>> on_start;
   std::vector<std::function<void()>> on_regions;
+  // Called after each reset, before the firmware is loaded again.
+  std::vector<std::function<void()>> on_reset;
   // Called after each DMA read and write by a block.
   std::vector<std::function<void(const Block&, Access, u32 address, u32 size)>> on_dma;
 
@@ -46,6 +50,8 @@ class Platform final : public sc_core::sc_module {
   void add_module(const BlockInstance& instance, const sc_core::sc_time& clock_period);
   void start_of_simulation() override;
   void attach_fast_paths();
+  void load_firmware();
+  void reset();
 
   void begin_region(const std::string& name);
   void end_region();
@@ -58,11 +64,11 @@ class Platform final : public sc_core::sc_module {
   core::Core core_;
   core::BlockPort coprocessor_port_{core_.hart()};
   BlockSet blocks_;
-  Bus bus_{"bus"};
+  Bus bus_{"system-bus"};  // No instance can have a name with a hyphen.
   Memories memories_;
   Host host_;
   RamMeter ram_meter_;
-  Devices devices_{bus_, core_, console_, host_};
+  Devices devices_;
   std::deque<BlockModule> modules_;
   std::deque<sc_core::sc_signal<bool>> interrupts_;
   std::optional<MemoryMeter> meter_;

@@ -7,6 +7,7 @@
 #include "vp/config/memory_map.hpp"
 #include "vp/loader/source_lines.hpp"
 #include "vp/report/core_refusals.hpp"
+#include "vp/report/vacancy.hpp"
 
 namespace pqvp {
 namespace {
@@ -113,39 +114,45 @@ class Explainer {
     if (trap.cause == Cause::IllegalInstruction) return owner_of(trap.value);
     const bool is_data = is_data_fault(trap.cause);
     if (!is_data && trap.cause != Cause::FetchFault) return "";
+    const Section* const target = instance_at(config_, trap.value);
+    if (target != nullptr && target->enabled()) return refusal_by(*target, trap);
     const u32 sp = state_.x[kSp];
     if (trap.value < kNullPage) return "This looks like a null pointer.";
-    if (const BlockType* block = block_at(trap.value)) return refusal_by(*block, is_data);
     if (is_data && (trap.value - sp + kReachOfOffset < 2 * kReachOfOffset ||
-                    (sp != 0 && !platform_.memory().load<u8>(sp - 1)))) {
+                    (target == nullptr && sp != 0 && !platform_.memory().load<u8>(sp - 1)))) {
       return fmt::format("This looks like a stack overflow: sp is {:#010x}.", sp);
     }
-    if (platform_.memory().load<u8>(trap.value)) {
-      return "The access has a size or alignment that this device does not take, or runs past it.";
-    }
-    return "Nothing is mapped there; `pqvp describe` shows the memory map.";
+    return explain_vacancy(config_, trap.value);
   }
 
-  std::string refusal_by(const BlockType& type, bool is_data) const {
-    const Block* block = platform_.blocks().find(type.name);
-    if (block == nullptr) {
-      return fmt::format("It is an address of {}, but {}.", type.name,
-                         config_.explain_absence(type.name));
+  std::string refusal_by(const Section& target, const Trap& trap) const {
+    if (target.type->kind == InstanceType::Kind::Memory) {
+      if (trap.cause == Cause::StoreFault && target.values.at("writable") == 0) {
+        return fmt::format("The memory {0} is read-only: {0}.writable is false.", target.name);
+      }
+      return fmt::format("The access runs past the end of {}.", target.name);
     }
-    if (!is_data) return fmt::format("Code cannot run from {}.", type.name);
+    if (trap.cause == Cause::FetchFault)
+      return fmt::format("Code cannot run from {}.", target.name);
+    const Block* const block = platform_.blocks().find(target.name);
+    if (block == nullptr) {
+      return "The access has a size or alignment that this device does not take, or runs past it.";
+    }
     const std::string reason = block->rejection_reason();
-    return fmt::format("{} refused the access{}.", type.name, reason.empty() ? "" : ": " + reason);
+    return fmt::format("{} refused the access{}.", target.name,
+                       reason.empty() ? "" : ": " + reason);
   }
 
   std::string owner_of(u32 instruction) const {
     for (const BlockType& type : block_types()) {
       if (!type.disassemble || !type.disassemble(instruction)) continue;
-      if (const Block* block = platform_.blocks().find(type.name)) {
+      if (const auto owners = config_.instances_of(type.name); !owners.empty()) {
         if (is_vector_instruction(instruction) && platform_.hart().rejected() != instruction) {
           return "The vector unit is off; set mstatus.VS first, as pqvp_vector_enable() does.";
         }
-        const std::string reason = block->rejection_reason();
-        return fmt::format("{} rejected its operands{}.", type.name,
+        const std::string& owner = owners.front()->name;
+        const std::string reason = platform_.blocks().find(owner)->rejection_reason();
+        return fmt::format("{} rejected its operands{}.", owner,
                            reason.empty() ? "" : ": " + reason);
       }
       return fmt::format("It is an instruction of {}, but {}.", type.name,

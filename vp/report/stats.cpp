@@ -18,6 +18,7 @@ Json or_null(const std::optional<Value>& value) {
 Json settings_of(const PlatformConfig& config) {
   Json settings;
   for (const Section& section : config.sections()) {
+    settings[section.name]["type"] = section.type->name;
     for (const SettingSpec& spec : section.specs) {
       const u64 value = section.values.at(spec.key);
       Json& entry = settings[section.name][spec.key] = value;
@@ -108,7 +109,7 @@ Json loaded_images(const Results& results) {
 
 std::string format_stats(const Results& results) {
   const core::Totals& totals = results.platform.hart().state().totals;
-  const std::vector<BlockReport> blocks = results.platform.blocks().reports();
+  const std::vector<BlockReport> blocks = results.platform.reports();
   const Options& options = results.options;
   Json stats = {
       {"format", kFormat},

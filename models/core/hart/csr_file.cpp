@@ -230,6 +230,15 @@ void CsrFile::set_counter(u32 index, u64 value) {
   counters_[index].since = selected_events(index);
 }
 
+void CsrFile::reset() {
+  pmp_.reset();
+  set_privilege(Privilege::Machine);
+  set_mstatus(0);
+  mie_ = mtvec_ = mscratch_ = mepc_ = mcause_ = mtval_ = mcounteren_ = inhibit_ = 0;
+  for (u32 index = 3; index < counters_.size(); ++index) counters_[index].events = 0;
+  for (u32 index = 0; index < counters_.size(); ++index) set_counter(index, 0);
+}
+
 void CsrFile::set_inhibit(u32 mask) {
   for (u32 index = 0; index < counters_.size(); ++index) set_counter(index, counter(index));
   inhibit_ = mask;

@@ -57,6 +57,8 @@ class CsrFile {
   // Empty if there is no such CSR. `time` is the platform's mtime.
   std::optional<u32> read(u32 number, u64 time) const;
   void write(u32 number, u32 value);
+  // Returns to the values of power-on, with the counters at zero.
+  void reset();
 
   void set_interrupt_lines(u32 mip) { mip_ = mip; }
   u32 interrupt_lines() const { return mip_; }

@@ -38,7 +38,17 @@ void Hart::attach(MemorySystem& memories) {
 
 void Hart::halt(Halt why) {
   // A mismatch overrides an earlier halt, since RTL can fail while it retires the last instruction.
-  if (!halt_ || why.reason == Halt::Reason::Mismatch) halt_ = std::move(why);
+  if (!halt_ || awaits_reset() || why.reason == Halt::Reason::Mismatch) halt_ = std::move(why);
+}
+
+void Hart::reset(u32 pc) {
+  state().x = {};
+  state().pc = pc;
+  state().pipeline = kRedirected;
+  csrs_.reset();
+  trap_watch_ = {};
+  reservation_.reset();
+  halt_.reset();
 }
 
 void Hart::step_singly_for(const Observer& observer, bool wanted) {

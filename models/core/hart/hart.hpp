@@ -112,6 +112,9 @@ class Hart {
 
   const std::optional<Halt>& halted() const { return halt_; }
   void halt(Halt why);
+  bool awaits_reset() const { return halt_ && halt_->reason == Halt::Reason::Reset; }
+  // Starts again at `pc` with the registers and CSRs of power-on. The totals run on.
+  void reset(u32 pc);
 
   // Takes an interrupt or goes on idling, if either is due, and returns whether it did.
   bool attend() { return (idle_ != Idle::No || csrs_.interrupt_due()) && attend_now(); }

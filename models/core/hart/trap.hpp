@@ -63,6 +63,7 @@ struct Halt {
     EndlessWait,
     EndlessLoop,
     Mismatch,
+    Reset,  // The one reason that is not for good: the core starts again.
   };
 
   Reason reason = Reason::Requested;

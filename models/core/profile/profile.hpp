@@ -67,6 +67,7 @@ class Profile {
   // `now` is the run's total cost so far, including the jump or trap.
   void jumped(Site& site, u32 target, const Cost& now);
   void left_handler(const Cost& now);
+  void end_all_calls(const Cost& now) { unwind_to(1, now); }
   void finish(const Cost& now);
 
   // These are complete after finish(). The first path is the whole run, and parents come first.

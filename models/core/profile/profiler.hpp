@@ -19,6 +19,7 @@ class Profiler {
   void end_step(u32 pc);
   void jumped(const Instruction& in, u32 pc);
   void trapped(u32 pc);
+  void was_reset() { profile_.end_all_calls(now()); }
 
   void prepare(Superblock& block);
   void begin_slice() { skip_misses(); }

@@ -22,6 +22,8 @@ class Coprocessor final : public Block, private OffloadTarget {
   void load_state(std::span<const u32> state) override { rtl_->load_state(state); }
   Counters counters() const override { return activity_.counters(); }
   void finish() override { transactor_.finish(); }
+  // The plug-in may have no STATE to load.
+  void reset() override { rtl_->pulse_reset(); }
 
  private:
   static constexpr u32 kStallStream = 16;

@@ -23,6 +23,11 @@ class Checker {
   void check_byte_enables(const ManagerPins& manager) const;
   // Call this at the end of the run, when nothing may still be outstanding.
   void check_drained() const;
+  // A reset ends all transfers.
+  void reset() {
+    waiting_ = {};
+    outstanding_ = 0;
+  }
 
  private:
   enum class Side { Manager, Subordinate };

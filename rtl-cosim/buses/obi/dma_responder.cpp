@@ -49,6 +49,12 @@ bool DmaResponder::check_cycle() {
   return true;
 }
 
+void DmaResponder::reset() {
+  port_.reset();
+  wait_.reset();
+  responses_.clear();
+}
+
 u32 DmaResponder::perform(const ManagerPins& request, u64 cycle) {
   port_.check_byte_enables();
   const auto first = static_cast<u32>(std::countr_zero(request.be));

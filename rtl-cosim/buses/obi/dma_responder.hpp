@@ -32,6 +32,8 @@ class DmaResponder {
   // Call this before each clock edge. Returns whether a request was granted.
   bool check_cycle();
   void check_drained() const { port_.check_drained(); }
+  // Call this before the RTL is reset.
+  void reset();
 
   bool is_waiting() const { return wait_.has_value(); }
   u64 writes() const { return writes_; }

@@ -29,6 +29,10 @@ class SubordinatePort {
     return subordinate;
   }
   void check_drained() const { checker_.check_drained(); }
+  void reset() {
+    drive({});
+    checker_.reset();
+  }
 
  private:
   Checker checker_;
@@ -63,6 +67,10 @@ class ManagerPort {
   }
   void check_byte_enables() const { checker_.check_byte_enables(sample()); }
   void check_drained() const { checker_.check_drained(); }
+  void reset() {
+    drive({});
+    checker_.reset();
+  }
 
  private:
   Checker checker_;

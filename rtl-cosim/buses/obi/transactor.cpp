@@ -85,6 +85,12 @@ void Transactor::finish() {
   port_.check_drained();
 }
 
+void Transactor::reset() {
+  port_.reset();
+  rtl_->pulse_reset();
+  drain();
+}
+
 // While stalled, drives a wrong address and data, to expose RTL that samples them without req.
 void Transactor::stall_request(const ManagerPins& request) {
   while (stalls_()) {

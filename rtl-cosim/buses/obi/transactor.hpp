@@ -34,6 +34,8 @@ class Transactor {
   // Clocks the RTL until it is idle, without advancing the platform's time.
   void drain();
   void finish();
+  // Resets the RTL, whatever it is doing.
+  void reset();
 
   // Runs the cycles before `cycle`, or until the RTL is idle. It is for RTL with long jobs of its
   // own, so the caller must watch for hangs.

@@ -8,14 +8,14 @@ namespace pqvp::gdb {
 namespace {
 
 constexpr std::string_view kHelp =
-    "monitor cycles            Cycles and instructions since reset\n"
+    "monitor cycles            Cycles and instructions since the run began\n"
     "monitor counters [BLOCK]  The counters of the stats file\n"
     "monitor regions           The open region, and the calls that have ended\n";
 
 std::string counters_of(std::string_view wanted, const Platform& platform) {
   std::string text;
   std::vector<std::string> names;
-  for (const BlockReport& block : platform.blocks().reports()) {
+  for (const BlockReport& block : platform.reports()) {
     names.push_back(block.name);
     if (!wanted.empty() && wanted != block.name) continue;
     for (const Counter& counter : block.counters) {

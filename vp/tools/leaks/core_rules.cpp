@@ -21,16 +21,31 @@ CoreRules::CoreRules(const ToolContext& context, const ShadowMemory& shadow, Fin
     : state_(context.platform.hart().state()),
       shadow_(shadow),
       findings_(findings),
-      console_(context.console) {
+      console_(context.console),
+      outputs_(addresses_of_all(context.config, "uart")) {
+  std::ranges::move(addresses_of_all(context.config, "finisher"), std::back_inserter(outputs_));
   for (const BlockInstance& instance : context.platform.blocks().all()) {
-    if (!instance.type->make_leak_rules) continue;
-    BlockRules& rules = *block_rules_.emplace_back(instance.type->make_leak_rules(
-        {*instance.block, context.config.section(instance.name).values, shadow, findings}));
-    context.platform.on_dma.emplace_back(
-        [&rules, &instance](const Block& block, Access access, u32 address, u32 size) {
-          if (&block == instance.block.get()) rules.follow_dma(access, address, size);
-        });
+    if (instance.type->make_leak_rules) add_rules(instance, context);
   }
+  context.platform.on_reset.emplace_back([this] {
+    registers_ = {};
+    trap_csrs_ = {};
+  });
+}
+
+void CoreRules::add_rules(const BlockInstance& instance, const ToolContext& context) {
+  const Context rules_context{*instance.block, context.config.section(instance.name).values,
+                              shadow_, findings_};
+  std::unique_ptr<BlockRules>& rules =
+      block_rules_.emplace_back(instance.type->make_leak_rules(rules_context));
+  context.platform.on_dma.emplace_back(
+      [&rules, &instance](const Block& block, Access access, u32 address, u32 size) {
+        if (&block == instance.block.get()) rules->follow_dma(access, address, size);
+      });
+  if (!instance.reset_state) return;
+  context.platform.on_reset.emplace_back([&rules, &instance, rules_context] {
+    rules = instance.type->make_leak_rules(rules_context);
+  });
 }
 
 void CoreRules::host_wrote(u32 address, u32 size) {
@@ -87,7 +102,8 @@ void CoreRules::check_device_store(u32 address, Value data) {
   for (const auto& rules : block_rules_) {
     if (rules->check_store(address, data)) stored_to_ = rules.get();
   }
-  const bool is_output = address == kUartBase || address == kFinisherBase;
+  const bool is_output =
+      std::ranges::find(outputs_, address, &AddressRange::base) != outputs_.end();
   if (stored_to_ != nullptr || is_output || shadow_.find(address, 1) != nullptr) return;
   findings_.require_public(data.secret, "device register");
 }

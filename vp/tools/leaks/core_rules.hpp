@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "models/core/hart/observer.hpp"
 #include "vp/tools/leaks/findings.hpp"
 
@@ -22,6 +24,7 @@ class CoreRules final : public core::Observer {
   void trapped(const core::Trap& trap) override;
 
  private:
+  void add_rules(const BlockInstance& instance, const ToolContext& context);
   Value read(u8 reg) const { return {state_.x[reg], registers_[reg]}; }
   Value address() const { return {a_.word + in_.imm, of_sum(a_, {in_.imm})}; }
   u32 computed(Value a, Value b) const;
@@ -39,7 +42,8 @@ class CoreRules final : public core::Observer {
   const ShadowMemory& shadow_;
   Findings& findings_;
   Console& console_;
-  std::vector<std::unique_ptr<BlockRules>> block_rules_;
+  std::vector<AddressRange> outputs_;  // The devices whose first register is meant to show data.
+  std::deque<std::unique_ptr<BlockRules>> block_rules_;
 
   std::array<u32, 32> registers_{};
   std::array<u32, 4> trap_csrs_{};  // mscratch, mepc, mcause and mtval, which only hold data.

@@ -16,7 +16,7 @@ class ProfileWriter final : public Tool {
     const auto starts_function = [starts = context.image.function_starts()](u32 address) {
       return starts.contains(address);
     };
-    context.platform.core().start_profile({context.image.entry(), starts_function});
+    context.platform.core().start_profile({context.platform.hart().state().pc, starts_function});
   }
 
   void finish(Ending& /*ending*/) override {

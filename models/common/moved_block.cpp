@@ -1,0 +1,93 @@
+#include "models/common/moved_block.hpp"
+
+#include <utility>
+
+namespace pqvp {
+namespace {
+
+class MovedBlock final : public Block, private MemoryTarget {
+ public:
+  MovedBlock(std::unique_ptr<Block> block, u32 base)
+      : Block(block->shape), block_(std::move(block)), distance_(base - shape.addresses.base) {
+    shape.addresses.base = base;
+    block_->on_warning = [this](const std::string& message) { warn(message); };
+    target_.on_window_change = [this] {
+      if (on_window_change) on_window_change();
+    };
+  }
+
+  OffloadTarget* offload_target() override { return block_->offload_target(); }
+  MemoryTarget* memory_target() override { return this; }
+  void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
+    block_->connect_memory(memory, addresses);
+    // Any listener is set by now. Without one, the block saves the work of reporting.
+    if (!on_result) return;
+    target_.on_result = [this](u32 address, std::span<const u8> bytes) {
+      on_result(address + distance_, bytes);
+    };
+  }
+  Worker* worker() override { return block_->worker(); }
+  bool interrupt() const override { return block_->interrupt(); }
+  bool busy() const override { return block_->busy(); }
+  std::vector<u32> save_state() const override { return block_->save_state(); }
+  void load_state(std::span<const u32> state) override {
+    block_->load_state(state);
+    follow_idle_time();
+  }
+  Counters counters() const override {
+    if (direct_ != nullptr) {
+      direct_->loads = window_.loads;
+      direct_->stores = window_.stores;
+    }
+    return block_->counters();
+  }
+  u64 compared() const override { return block_->compared(); }
+  void finish() override {
+    block_->finish();
+    follow_idle_time();
+  }
+  void reset() override {
+    block_->reset();
+    follow_idle_time();
+  }
+  std::string rejection_reason() const override { return block_->rejection_reason(); }
+
+ private:
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override {
+    const std::optional<u32> wait = target_.transfer(access, address - distance_, data, cycle);
+    follow_idle_time();
+    return wait;
+  }
+  bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
+    return target_.debug_transfer(access, address - distance_, data);
+  }
+  bool is_clocked() const override { return target_.is_clocked(); }
+
+  // The initiator gets a copy of the block's window at the new addresses, so it stays as fast.
+  DirectWindow* window() override {
+    direct_ = target_.window();
+    if (direct_ == nullptr) return nullptr;
+    window_.memory = {direct_->memory.base + distance_, direct_->memory.bytes};
+    window_.kind = direct_->kind;
+    follow_idle_time();
+    return &window_;
+  }
+  void follow_idle_time() {
+    if (direct_ != nullptr) window_.idle_from = direct_->idle_from;
+  }
+
+  std::unique_ptr<Block> block_;
+  MemoryTarget& target_ = *block_->memory_target();
+  u32 distance_;
+  DirectWindow* direct_ = nullptr;
+  DirectWindow window_;
+};
+
+}  // namespace
+
+std::unique_ptr<Block> move_block(std::unique_ptr<Block> block, u32 base) {
+  if (block->shape.addresses.base == base) return block;
+  return std::make_unique<MovedBlock>(std::move(block), base);
+}
+
+}  // namespace pqvp
