@@ -23,7 +23,7 @@ target_compile_options(pqvp_sdk_headers INTERFACE "-isystem${PQVP_PICOLIBC_INCLU
 
 add_library(pqvp_sdk OBJECT
   cache.S clint.c command_line.c finisher.c mckeycutter.c plic.c runtime.c start.S streams.c
-  trap.c trap_entry.S uart.c)
+  trap.c trap_entry.S trng.c uart.c)
 target_link_libraries(pqvp_sdk PUBLIC pqvp_sdk_headers)
 target_compile_options(pqvp_sdk PRIVATE -O2)
 

@@ -7,7 +7,7 @@ namespace {
 
 // Uses every kind of storage, spoils it all, resets the platform, and looks again.
 constexpr char kChecksStartUp[] = R"(
-  #include <pqvp/board.h>
+  #include <pqvp/finisher.h>
   #include <pqvp/memory.h>
   #include <stdio.h>
   #include <stdlib.h>
@@ -30,8 +30,7 @@ constexpr char kChecksStartUp[] = R"(
     data[2] = zero = own = local = local_zero = fast_data = fast_zero[4] = 9;
     if (boots++ != 0) return 0;
     void* volatile block = malloc(5000);
-    *pqvp_register32(PQVP_FINISHER_BASE) = 0x7777;
-    for (;;) continue;
+    pqvp_reset();
   })";
 
 constexpr char kUsesEveryDriver[] = R"(
@@ -93,6 +92,23 @@ class ChipProject {
 };
 
 }  // namespace
+
+// The bytes are those of Python's hashlib.shake_256(struct.pack("<Q", 1) + b"trng").
+TEST_CASE_METHOD(ChipProject, "The TRNG's driver fills a buffer, and clears it on a failure") {
+  describe("base = \"mcu\"\n[trng]\naddress = 0x40002000\nfail_after = 3\n");
+  build(R"(
+    #include <pqvp/trng.h>
+    #include <stdio.h>
+    int main(void) {
+      uint8_t bytes[7] = {[6] = 0xee};
+      for (int round = 0; round < 2; ++round) {
+        printf("%d ", pqvp_trng_read(bytes, 6));
+        for (int i = 0; i < 7; ++i) printf("%02x", bytes[i]);
+        printf("\n");
+      }
+    })");
+  CHECK(run().out == "0 4605cdef013dee\n-1 000000000000ee\n");
+}
 
 TEST_CASE_METHOD(ChipProject, "An image of the flash alone starts up, and again after a reset") {
   const std::string reset = GENERATE("\"entry\"", "0x20000080", "0x201ffff0");

@@ -206,6 +206,18 @@ def test_it_installs_with_pip(desk):
     assert (desk.folder / "study-results/report.html").exists()
 
 
+def test_a_change_to_the_base_of_a_platform_file_repeats_the_run(desk):
+    (desk.folder / "chips").mkdir()
+    (desk.folder / "chip.toml").write_text('base = "chips/base.toml"\n[ram]\nsize = "64 KiB"\n')
+    cycles = []
+    for wait_states in (0, 2):
+        base = f'base = "mcu"\n[flash]\nwait_states = {wait_states}\n'
+        (desk.folder / "chips/base.toml").write_text(base)
+        desk.run('firmware = "hqc-128-tyrca"\nplatform = "chip.toml"')
+        cycles += [int(row["cycles"]) for row in desk.rows("(whole run)")]
+    assert cycles[0] < cycles[1]
+
+
 def test_a_study_runs_and_fingerprints_the_build_that_is_linked_for_its_platform(desk):
     (desk.folder / "chip.toml").write_text('base = "mcu"\n')
     desk.run('firmware = "hqc-128-software"\nplatform = ["bare", "mcu", "chip.toml"]')

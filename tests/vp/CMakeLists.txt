@@ -35,6 +35,10 @@ pqvp_add_tests(test-vp-chip NO_FULL
   SOURCES chip_test.cpp reset_test.cpp
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
 
+pqvp_add_tests(test-vp-memories
+  SOURCES contention_test.cpp memories_test.cpp random_program.cpp wait_states_test.cpp
+  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
+
 pqvp_add_tests(test-vp-lockstep
   SOURCES foreign_rtl_test.cpp lockstep_test.cpp
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector rtl-planted firmware)

@@ -6,22 +6,14 @@
 namespace pqvp::test {
 namespace {
 
-Options bare_with(const Options& assignments, const Options& more = {}) {
-  Options options = {"--platform", "bare"};
-  for (const std::string& assignment : assignments) {
-    options.insert(options.end(), {"--set", assignment});
-  }
-  options.insert(options.end(), more.begin(), more.end());
-  return options;
-}
-
 // Leaves in a0 the sum of 100 additions that the C-SRAM at `base` does. The loop gets translated.
 std::string csram_sum(u32 base, u32 step) {
   return fmt::format(R"(
     li s0, {0:#x}; li s2, {0:#x} + 0x4000000 + (0x78 << 18); li t2, 100; li t0, {1}; sw t0, 16(s0)
   1: li t0, 1; sw t0, 0(s2); lw a0, 0(s0); sw a0, 32(s0); nop; nop; nop; nop; lw t1, 32(s0)
     addi t2, t2, -1; bnez t2, 1b
-  )", base, step);
+  )",
+                     base, step);
 }
 
 // Starts the Mckeycutter at `base` on 64 words in descending order at `data`.
@@ -31,7 +23,8 @@ std::string start_sorting(u32 base, u32 data) {
   1: sw t1, 0(t0); addi t0, t0, 4; addi t1, t1, -1; bnez t1, 1b
     sw s1, 0x10(s0); sw s1, 0x14(s0); li t0, 64; sw t0, 0x1c(s0); li t0, 6; sw t0, 0x24(s0)
     li t0, 1; sw t0, 8(s0); li t0, 4; sw t0, 0(s0)
-  )", base, data);
+  )",
+                     base, data);
 }
 
 // Sleeps until that source interrupts, and leaves the claimed source in a0.
@@ -39,7 +32,8 @@ std::string await_source(u32 source, u32 plic = 0x0c000000) {
   return fmt::format(R"(
     li t0, 1; li t1, {0:#x}; sw t0, 4 * {1}(t1); li t1, {0:#x} + 0x2000; li t0, 1 << {1}
     sw t0, 0(t1); li t0, 0x800; csrw mie, t0; wfi; li t1, {0:#x} + 0x200004; lw a0, 0(t1)
-  )", plic, source);
+  )",
+                     plic, source);
 }
 
 // Prints 160 bytes of the TRNG at `base`, and exits with its status if that shows a failure.
@@ -52,7 +46,8 @@ GuestProgram printing_entropy(u32 base) {
     addi s2, s2, -1; bnez s2, 1b
     li a0, 0
   2:
-  )", base));
+  )",
+                                            base));
 }
 
 }  // namespace
@@ -82,8 +77,8 @@ TEST_CASE("a second UART has its own registers and interrupt, and the first is t
     li s0, 0x10000000; li s1, 0x10001000; li t0, '1'; sb t0, 0(s0); li t0, 2; sb t0, 1(s1)
   )" + await_source(11) + "lb t0, 1(s0); add a0, a0, t0");
   // The simulator's own modules leave every name to the user.
-  const Run run =
-      program.run(bare_with({"bus.type=uart", "bus.address=0x10001000", "bus.interrupt=11"}, {"--quiet"}));
+  const Run run = program.run(
+      bare_with({"bus.type=uart", "bus.address=0x10001000", "bus.interrupt=11"}, {"--quiet"}));
   CHECK(run.status == 11);
   CHECK(run.out + run.err == "1");
 }
@@ -107,9 +102,9 @@ TEST_CASE("firmware runs with no device but the finisher") {
 }
 
 TEST_CASE("core.reset takes the place of the entry point") {
-  const GuestProgram program =
-      GuestProgram::assembly("li a0, 1; finish a0; .org 0x100; li a0, 2");
-  CHECK(run_in_each_implementation("core", program, bare_with({"core.reset=0x80000100"})).status == 2);
+  const GuestProgram program = GuestProgram::assembly("li a0, 1; finish a0; .org 0x100; li a0, 2");
+  CHECK(run_in_each_implementation("core", program, bare_with({"core.reset=0x80000100"})).status ==
+        2);
 }
 
 TEST_CASE("a C-SRAM that is moved computes, waits and counts as it did") {
@@ -123,7 +118,8 @@ TEST_CASE("a C-SRAM that is moved computes, waits and counts as it did") {
 
 TEST_CASE("two C-SRAMs are separate in models, RTL, lockstep, switching and waves") {
   const GuestProgram program = GuestProgram::assembly(
-      csram_sum(0x40000000, 1) + "mv s5, a0; la t0, name; slti x0, t0, 1" + csram_sum(0x50000010, 2) +
+      csram_sum(0x40000000, 1) + "mv s5, a0; la t0, name; slti x0, t0, 1" +
+      csram_sum(0x50000010, 2) +
       "slti x0, x0, 2; lw a0, 0(s0); sub a0, a0, s5; .data; name: .asciz \"part\"");
   const Options two = {"csram.enabled=true", "extra.type=csram", "extra.address=0x50000010",
                        "extra.size=1KiB"};
@@ -137,8 +133,8 @@ TEST_CASE("two C-SRAMs are separate in models, RTL, lockstep, switching and wave
   CHECK(switched.stats.at("blocks").at("csram").at("implementation") == "model");
 
   const ScratchDir folder;
-  const Run both =
-      program.run(bare_with(two, {"--rtl", "csram", "--rtl", "extra", "--waves", folder / "w.fst"}));
+  const Run both = program.run(
+      bare_with(two, {"--rtl", "csram", "--rtl", "extra", "--waves", folder / "w.fst"}));
   CHECK(both.results() == model.results());
   CHECK(read_file(folder / "w.csram.fst") != read_file(folder / "w.extra.fst"));
 }
@@ -149,21 +145,23 @@ TEST_CASE("the leak checker follows a secret through a moved C-SRAM, and out of 
     li s2, 0x54000000 + (0x78 << 18); li t0, 1; sw t0, 0(s2); lw t1, 0(s0)
     li t0, 0x40001000; sb t1, 0(t0)
   )";
-  const Options options = bare_with(
-      {"csram.enabled=true", "csram.address=0x50000000", "uart.address=0x40001000"}, {"--check-leaks"});
+  const Options options =
+      bare_with({"csram.enabled=true", "csram.address=0x50000000", "uart.address=0x40001000"},
+                {"--check-leaks"});
   CHECK(GuestProgram::assembly(prologue).run(options).status == 0);
   CHECK(GuestProgram::assembly(prologue + "beqz t1, 1f; 1:").run(options).status == 121);
 }
 
 TEST_CASE("two Mckeycutters work at once, each with its own interrupt") {
-  const GuestProgram program = GuestProgram::assembly(
-      start_sorting(0x48000000, 0x80020000) + start_sorting(0x50000400, 0x80030000) +
-      await_source(13) + R"(
+  const GuestProgram program =
+      GuestProgram::assembly(start_sorting(0x48000000, 0x80020000) +
+                             start_sorting(0x50000400, 0x80030000) + await_source(13) + R"(
         lw t0, 0(s1); add a0, a0, t0; li s1, 0x80020000; lw t0, 4(s1); add a0, a0, t0
       )");
   const Options two = {"mckeycutter.enabled=true", "sorter.type=mckeycutter",
                        "sorter.address=0x50000400", "sorter.interrupt=13"};
-  for (const Options& more : {Options{}, Options{"--rtl", "sorter"}, Options{"--lockstep", "all"}}) {
+  for (const Options& more :
+       {Options{}, Options{"--rtl", "sorter"}, Options{"--lockstep", "all"}}) {
     const Run run = program.run(bare_with(two, more));
     INFO(run.err);
     CHECK(run.status == 13 + 1 + 2);
@@ -175,7 +173,8 @@ TEST_CASE("a block's refusals name its instance") {
   const GuestProgram program = GuestProgram::assembly(".insn r 0x0b, 0, 0, a0, x0, x0");
   CHECK(program.run(bare_with({"hqc.type=tyrca"}, {"--lockstep", "hqc"})).status == 0);
   CHECK_THAT(
-      program.run(bare_with({"hqc.type=tyrca", "hqc.keccak_rounds_per_cycle=2"}, {"--rtl", "hqc"})).err,
+      program.run(bare_with({"hqc.type=tyrca", "hqc.keccak_rounds_per_cycle=2"}, {"--rtl", "hqc"}))
+          .err,
       contains("--set hqc.keccak_rounds_per_cycle=1"));
   CHECK_THAT(program.run(bare_with({"sorter.type=mckeycutter", "sorter.stages=7"})).err,
              contains("--set sorter.stages=80"));
@@ -204,8 +203,8 @@ TEST_CASE("the TRNG takes its time, and fails when it is set to") {
     CHECK(run.status == 2);
     CHECK(run.out == slow.out.substr(0, 4 * words));
   }
-  const Run hasty = GuestProgram::assembly("li t0, 0x103000; lw a0, 4(t0)")
-                        .run(bare_with({"trng.enabled=true"}));
+  const Run hasty =
+      GuestProgram::assembly("li t0, 0x103000; lw a0, 4(t0)").run(bare_with({"trng.enabled=true"}));
   CHECK(hasty.status == 0);
   CHECK(hasty.counters("trng").at("empty_reads") == 1);
 }

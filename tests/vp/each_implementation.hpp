@@ -7,6 +7,16 @@ namespace pqvp::test {
 
 using Options = std::vector<std::string>;
 
+// The platform bare with some settings, followed by further options.
+inline Options bare_with(const Options& assignments, const Options& more = {}) {
+  Options options = {"--platform", "bare"};
+  for (const std::string& assignment : assignments) {
+    options.insert(options.end(), {"--set", assignment});
+  }
+  options.insert(options.end(), more.begin(), more.end());
+  return options;
+}
+
 // Checks that both engines and all implementations of `block` give the same run, and returns it.
 inline Run run_in_each_implementation(const std::string& block, const GuestProgram& program,
                                       const Options& common = {}) {

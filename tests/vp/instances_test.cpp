@@ -13,6 +13,8 @@
 namespace pqvp {
 namespace {
 
+using test::contains;
+
 PlatformConfig chip(const std::string& text, const std::vector<std::string>& assignments = {}) {
   PlatformConfig config;
   apply_platform_text(text, "chip.toml", config);
@@ -161,11 +163,11 @@ TEST_CASE("a chain has at most 16 bases") {
 }
 
 TEST_CASE("a merged file gives the same settings") {
-  const PlatformConfig config =
-      chip(memory_table("flash", 0, 100) + "[zuart]\ntype = 'uart'\n[auart]\ntype = 'uart'\n" +
-               "address = 0x1000\n[uart]\nenabled = false\n[plic]\nenabled = false\n" +
-               "[trng]\nseed = 0x7fffffffffffffff\nfail_after = 'never'\n[clint]\nfrequency = 32768",
-           {"core.isa=rv32imc_zbb", "core.timing=single-cycle", "core.reset=2", "ram.size=1.5MiB"});
+  const PlatformConfig config = chip(
+      memory_table("flash", 0, 100) + "[zuart]\ntype = 'uart'\n[auart]\ntype = 'uart'\n" +
+          "address = 0x1000\n[uart]\nenabled = false\n[plic]\nenabled = false\n" +
+          "[trng]\nseed = 0x7fffffffffffffff\nfail_after = 'never'\n[clint]\nfrequency = 32768",
+      {"core.isa=rv32imc_zbb", "core.timing=single-cycle", "core.reset=2", "ram.size=1.5MiB"});
   const PlatformConfig again = chip(merged_platform_file(config));
   REQUIRE(again.sections().size() == config.sections().size());
   for (std::size_t i = 0; i < config.sections().size(); ++i) {

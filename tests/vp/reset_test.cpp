@@ -8,7 +8,8 @@
 namespace pqvp::test {
 namespace {
 
-// Runs `first` and resets; after that it runs `second`. A word outside the image tells which is due.
+// Runs `first` and resets; after that it runs `second`. A word outside the image tells which is
+// due.
 GuestProgram booting_twice(const std::string& first, const std::string& second,
                            const std::string& march = "rv32ima") {
   return GuestProgram::assembly(R"(
@@ -20,7 +21,8 @@ GuestProgram booting_twice(const std::string& first, const std::string& second,
   name: .asciz "boot"
     .text
   second:
-  )" + second, march);
+  )" + second,
+                                march);
 }
 
 // Code that adds 1 to a0 for each of these CSRs that is not zero.
@@ -40,7 +42,8 @@ TEST_CASE("a reset loads .data and .bss again and keeps other memory, as on QEMU
     .data; .balign 4; number: .word 3
     .bss; .balign 4; zeroed: .word 0
     .text
-  )", "lw a0, number; lw t0, zeroed; add a0, a0, t0");
+  )",
+                                             "lw a0, number; lw t0, zeroed; add a0, a0, t0");
   CHECK(run_qemu(program.elf()).status == 3);
   CHECK(run_in_each_implementation("core", program).status == 3);
   CHECK(run_in_each_implementation("cache", program).status == 3);
@@ -53,7 +56,8 @@ TEST_CASE("a reset keeps .noinit, and code that was overwritten runs as it was l
     li s0, 100; 1: call hot; addi s0, s0, -1; bnez s0, 1b
     .section .noinit, "aw", @nobits; .balign 4; kept: .word 0
     .text
-  )", R"(
+  )",
+                                             R"(
     call hot; lw t0, kept; add a0, a0, t0; finish a0
   hot: li a0, 1; ret
   other: li a0, 2
@@ -62,13 +66,15 @@ TEST_CASE("a reset keeps .noinit, and code that was overwritten runs as it was l
 }
 
 TEST_CASE("a reset clears registers and CSRs, while the run's totals go on") {
-  const GuestProgram program = booting_twice(R"(
+  const GuestProgram program = booting_twice(
+      R"(
     li t0, 1000; 1: addi t0, t0, -1; bnez t0, 1b
     li a0, 0x80; .irp csr, mie, mtvec, mscratch, mepc, mtval, mhpmevent3, mstatus
     csrw \csr, a0
     .endr
     csrwi mcause, 2; csrwi mcountinhibit, 4; lr.w t0, (sp)
-  )", count_set_csrs("mie, mtvec, mscratch, mepc, mcause, mtval, mhpmevent3, mcountinhibit") + R"(
+  )",
+      count_set_csrs("mie, mtvec, mscratch, mepc, mcause, mtval, mhpmevent3, mcountinhibit") + R"(
     csrr t0, mstatus; andi t0, t0, 0x88; add a0, a0, t0
     sc.w t0, x0, (sp); seqz t0, t0; add a0, a0, t0
     .irp csr, mcycle, minstret, time
@@ -81,13 +87,17 @@ TEST_CASE("a reset clears registers and CSRs, while the run's totals go on") {
 }
 
 TEST_CASE("a reset unlocks the PMP, and leaves user mode") {
-  const GuestProgram program = booting_twice(R"(
+  const GuestProgram program = booting_twice(
+      R"(
     li t0, -1; csrw pmpaddr0, t0; li t0, 0x9f; csrw pmpcfg0, t0
     la t0, 1f; csrw mepc, t0; csrw mstatus, zero; mret
   1:
-  )", count_set_csrs("pmpcfg0, pmpaddr0") + "csrwi pmpaddr0, 7; csrr t0, pmpaddr0; add a0, a0, t0");
+  )",
+      count_set_csrs("pmpcfg0, pmpaddr0") + "csrwi pmpaddr0, 7; csrr t0, pmpaddr0; add a0, a0, t0");
   for (const char* const engine : {"translate", "interpret"}) {
-    CHECK(program.run({"--engine", engine, "--set", "core.pmp_regions=4", "--set", "core.user_mode=true"})
+    CHECK(program
+              .run({"--engine", engine, "--set", "core.pmp_regions=4", "--set",
+                    "core.user_mode=true"})
               .status == 7);
   }
 }
@@ -99,7 +109,8 @@ TEST_CASE("a reset returns the devices to power-on, with their interrupts low") 
     li t0, 2; sb t0, 1(s0); sb t0, 7(s0); li t0, 1; sw t0, 0(s1); sw x0, 0(s2); sw x0, 4(s2)
     sw t0, 40(s3); li t0, 1 << 10; sw t0, 0(s4)
     li t1, 0x888; 1: csrr t0, mip; bne t0, t1, 1b
-  )", addresses + count_set_csrs("mip") + R"(
+  )",
+                                             addresses + count_set_csrs("mip") + R"(
     lbu t0, 1(s0); or a0, a0, t0; lbu t0, 7(s0); or a0, a0, t0; lw t0, 0(s1); or a0, a0, t0
     lw t0, 0(s2); not t0, t0; or a0, a0, t0; lw t0, 40(s3); or a0, a0, t0
     lw t0, 0(s4); or a0, a0, t0; li t0, 0xc001000; lw t0, 0(t0); or a0, a0, t0; snez a0, a0
@@ -112,13 +123,15 @@ TEST_CASE("a reset clears the coprocessors, and keeps the C-SRAM's lines") {
     li t0, 5; .insn r 0x0b, 2, 0, x0, x0, t0     # tyrca.keccak.write
     li t1, 0x40000000; sw t0, 16(t1); li t1, 0x44000000 + (0x78 << 18); li t0, 1; sw t0, 0(t1)
     li t0, 0x200; csrs mstatus, t0; vsetivli x0, 4, e32, m1, ta, ma; vmv.v.i v1, 7
-  )", R"(
+  )",
+                                             R"(
     .insn r 0x0b, 2, 2, a0, x0, x0               # tyrca.keccak.read
     csrr t0, mstatus; andi t0, t0, 0x600; snez t0, t0; add a0, a0, t0
     li t0, 0x200; csrs mstatus, t0; csrr t0, vl; add a0, a0, t0
     vsetivli x0, 4, e32, m1, ta, ma; vmv.x.s t0, v1; add a0, a0, t0
     li t1, 0x40000000; lw t0, 0(t1); add a0, a0, t0
-  )", "rv32ima_zve32x");
+  )",
+                                             "rv32ima_zve32x");
   for (const char* const block : {"tyrca", "vector", "csram"}) {
     CHECK(run_in_each_implementation(block, program).status == 5);
   }
@@ -161,8 +174,7 @@ TEST_CASE("a reset ends open regions, and with them the RTL of --rtl-from") {
 }
 
 TEST_CASE("after a reset, secrets are left only in memory") {
-  const std::string hide =
-      "li t0, 4; slt x0, sp, t0; lw s1, 0(sp); .insn r 0x0b, 2, 0, x0, x0, s1";
+  const std::string hide = "li t0, 4; slt x0, sp, t0; lw s1, 0(sp); .insn r 0x0b, 2, 0, x0, x0, s1";
   const std::string use = ".insn r 0x0b, 2, 2, t0, x0, x0; beq t0, s1, 1f; 1:";
   CHECK(booting_twice(hide + ";" + use, "").run({"--check-leaks"}).status == 121);
   CHECK(booting_twice(hide, use).run({"--check-leaks"}).status == 0);

@@ -87,7 +87,7 @@ void Firmware::check_bss_of(const ElfImage& elf) {
 
 std::vector<AddressRange> Firmware::zeroed_ranges() const {
   std::vector<AddressRange> ranges;
-  for (const ElfImage* elf : elves_) {
+  for (const ElfImage* elf : elf_images()) {
     for (const std::string_view name : {".sbss", ".bss"}) {
       const LoadedSection* const found = elf->section(name);
       if (found != nullptr) ranges.push_back({found->address, found->size});

@@ -61,13 +61,13 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
   }
 }
 
-void BlockSet::add_block(const Section& section, const Settings& settings, const Choice& choice, const CosimOptions& cosim) {
+void BlockSet::add_block(const Section& section, const Settings& settings, const Choice& choice,
+                         const CosimOptions& cosim) {
   BlockInstance instance{section.name, section.block, choice.implementation};
   std::unique_ptr<Block> block = make_model_of(section, settings);
   if (choice.implementation != Implementation::Model) {
     std::unique_ptr<Block> model = std::exchange(
-        block,
-        make_block(*section.block, settings, choice.implementation, choice.plugin, cosim));
+        block, make_block(*section.block, settings, choice.implementation, choice.plugin, cosim));
     if (rtl_region_) {
       block = std::make_unique<BlockSwitch>(section.name, std::move(model), std::move(block));
       instance.block_switch = static_cast<BlockSwitch*>(block.get());

@@ -81,7 +81,8 @@ class BlockSet {
     bool has_begun = false;
   };
 
-  void add_block(const Section& section, const Settings& settings, const Choice& choice, const CosimOptions& cosim);
+  void add_block(const Section& section, const Settings& settings, const Choice& choice,
+                 const CosimOptions& cosim);
   CosimOptions prepare_rtl(const std::string& block, const Choices& choices, RunFiles& files);
   void use_rtl(bool wanted);
 

@@ -49,6 +49,9 @@ void Hart::reset(u32 pc) {
   trap_watch_ = {};
   reservation_.reset();
   halt_.reset();
+  if (!front_end_) return;
+  front_end_->memories().cache().invalidate();
+  front_end_->restart(state().totals.cycles);
 }
 
 void Hart::step_singly_for(const Observer& observer, bool wanted) {

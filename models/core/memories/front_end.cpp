@@ -17,12 +17,10 @@ void FrontEnd::State::rebase(i64 distance, std::vector<MemorySystem::Port>& port
   const i64 horizon = prefetcher.horizon(std::min(issued, jumped));
   prefetcher.change_cycles([=](i64 cycle) { return std::max(cycle, horizon) + distance; });
   for (MemorySystem::Port& port : ports) {
-    if (port.free_from <= horizon) {
-      port = {};
-      continue;
+    if (port.free_from <= horizon) port = {};
+    for (i64* cycle : {&port.free_from, &port.dma_from, &port.dma_until}) {
+      *cycle = *cycle <= horizon ? MemorySystem::kLongAgo : *cycle + distance;
     }
-    port.free_from += distance;
-    port.dma_from = port.dma_from <= horizon ? MemorySystem::kLongAgo : port.dma_from + distance;
   }
   issued += distance;
   started += distance;

@@ -81,7 +81,8 @@ Demand MemorySystem::data_demand(u32 address, u32 own_wait, u32 words) const {
 // The model works out a fetch only after the fact. One from before a run of DMA did not meet it.
 i64 MemorySystem::free_from(u32 memory, i64 cycle) const {
   const Port& port = ports_[memory];
-  return cycle < port.dma_from ? cycle : std::max(cycle, port.free_from);
+  const bool precedes_dma = cycle < port.dma_from && port.free_from == port.dma_until;
+  return precedes_dma ? cycle : std::max(cycle, port.free_from);
 }
 
 i64 MemorySystem::start_of(const Demand& demand, i64 cycle, i64 limit) {
@@ -95,8 +96,12 @@ i64 MemorySystem::start_of(const Demand& demand, i64 cycle, i64 limit) {
   return start;
 }
 
-void MemorySystem::count_wait(u32 memory, Requester requester, u64 cycles) {
-  counts_[wait_count(memory, requester, ports_[memory].holder)] += cycles;
+void MemorySystem::count_wait(u32 memory, Requester requester, i64 from, i64 until) {
+  const Port& port = ports_[memory];
+  const i64 for_dma =
+      std::clamp(port.dma_until, from, until) - std::clamp(port.dma_from, from, until);
+  counts_[wait_count(memory, requester, Requester::Dma)] += for_dma;
+  counts_[wait_count(memory, requester, port.holder)] += until - from - for_dma;
 }
 
 u64 MemorySystem::serve(Requester requester, const Demand& demand, i64 cycle) {
@@ -104,11 +109,13 @@ u64 MemorySystem::serve(Requester requester, const Demand& demand, i64 cycle) {
   Port& port = ports_[demand.memory];
   const bool is_dma = requester == Requester::Dma;
   const i64 start = is_dma ? std::max(cycle, port.free_from) : start_of(demand, cycle);
-  count_wait(demand.memory, requester, start - cycle);
-  if (start >= port.free_from) {
-    const bool goes_on = port.holder == Requester::Dma && port.free_from == start;
-    const i64 dma_from = goes_on ? port.dma_from : start;
-    port = {start + demand.port_cycles, is_dma ? dma_from : kLongAgo, requester};
+  count_wait(demand.memory, requester, cycle, start);
+  port.free_from = std::max(port.free_from, start + demand.port_cycles);
+  if (is_dma) {
+    if (start != port.dma_until) port.dma_from = start;
+    port.dma_until = port.free_from;
+  } else {
+    port.holder = requester;
   }
   return start - cycle + demand.wait;
 }
@@ -125,14 +132,12 @@ u64 MemorySystem::serve_fetch(u32 address, const Demand& demand, i64 cycle) {
 
 bool MemorySystem::turns_away(Requester requester, const Demand& demand, i64 cycle) {
   if (start_of(demand, cycle, cycle) == cycle) return false;
-  count_wait(demand.memory, requester, 1);
+  count_wait(demand.memory, requester, cycle, cycle + 1);
   return true;
 }
 
 bool MemorySystem::is_held_by_dma(i64 cycle) const {
-  return std::ranges::any_of(ports_, [cycle](const Port& port) {
-    return port.holder == Requester::Dma && port.free_from > cycle;
-  });
+  return std::ranges::any_of(ports_, [cycle](const Port& port) { return port.dma_until > cycle; });
 }
 
 void MemorySystem::add_coprocessor_demand(const Demand& demand) {

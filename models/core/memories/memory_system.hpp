@@ -38,7 +38,9 @@ class MemorySystem {
 
   struct Port {
     i64 free_from = kLongAgo;
-    i64 dma_from = kLongAgo;  // Where the holder's run of transfers began, if that is DMA.
+    // The last run of DMA transfers without a gap, and the last of the others to have had the port.
+    i64 dma_from = kLongAgo;
+    i64 dma_until = kLongAgo;
     Requester holder = Requester::Fetch;
 
     auto operator<=>(const Port&) const = default;
@@ -98,7 +100,7 @@ class MemorySystem {
   }
   bool is_cached(u32 memory) const { return cache_.exists() && memories_[memory].wait_states != 0; }
   i64 free_from(u32 memory, i64 cycle) const;
-  void count_wait(u32 memory, Requester requester, u64 cycles);
+  void count_wait(u32 memory, Requester requester, i64 from, i64 until);
 
   std::vector<MemoryTiming> memories_;  // The last one stands for all other addresses.
   InstructionCache cache_;

@@ -47,16 +47,20 @@ class Planner:
         self._simulator = simulator
         self._folder = folder
         self._digests: dict[Path, str] = {}
-        self._sources: dict[str, Path] = {}
+        self._sources: dict[str, Path | bytes] = {}
+        self._platforms: dict[Path, str] = {}
+        self._platform_files: list[Path] = []
 
     @property
     def inputs(self) -> list[Path]:
         """Every file of the plans so far."""
-        return list(self._digests)
+        return [*self._digests, *self._platform_files]
 
     def packed(self, digest: str) -> bytes:
         """A file's content, compressed."""
         source = self._sources[digest]
+        if isinstance(source, bytes):
+            return zlib.compress(source)
         found, packer, pieces = hashlib.sha256(), zlib.compressobj(1), []
         try:
             with source.open("rb") as file:
@@ -80,11 +84,12 @@ class Planner:
         # Each word is a pair: as the job gets it, and as the user would type it.
         words = [("../firmware.elf", image if is_image else str(firmware))]
 
+        made: dict[str, str] = {}
         if "platform" in point:
             name = text_of(point["platform"])
             platform, is_bundled = simulator.resolve("platforms", name, self._folder)
             if not is_bundled:
-                files["platform.toml"] = platform
+                made["platform.toml"] = self._digest_of_platform(platform)
             choice = (name, name) if is_bundled else ("../platform.toml", str(platform))
             words += [("--platform", "--platform"), choice]
             if is_image:
@@ -98,7 +103,7 @@ class Planner:
         args = point.get("args", ())
         assert isinstance(args, tuple)
         job = Job(
-            files={place: self._digest(path) for place, path in files.items()},
+            files={place: self._digest(path) for place, path in files.items()} | made,
             options=[ours for ours, _ in words],
             args=args,
             timeout=float(text_of(point.get("timeout", DEFAULT_TIMEOUT_SECONDS))),
@@ -122,6 +127,15 @@ class Planner:
         if len(inputs) != len(names):
             raise StudyError(f"two of the inputs have the same file name: {text_of(names)}")
         return inputs
+
+    def _digest_of_platform(self, path: Path) -> str:
+        """A worker gets the file with its bases merged in, so a change to any of them counts."""
+        if path not in self._platforms:
+            text, files = self._simulator.merged_platform(path)
+            digest = self._platforms[path] = hashlib.sha256(text).hexdigest()
+            self._sources[digest] = text
+            self._platform_files += [path, *files]
+        return self._platforms[path]
 
     def _digest(self, path: Path) -> str:
         if path not in self._digests:

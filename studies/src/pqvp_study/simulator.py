@@ -11,6 +11,7 @@ from pqvp_study.errors import StudyError, suggest
 
 _SUFFIXES = {"firmware": ".elf", "platforms": ".toml", "plugins": ".so"}
 _WARNING = re.compile(r"^pqvp: warning: (.*(?:\n  .*)*)\n?", re.MULTILINE)
+_SOURCE = re.compile(rb"^# From (.*)\n", re.MULTILINE)
 
 
 class Simulator:
@@ -52,6 +53,13 @@ class Simulator:
             found = os.fsdecode(ended.stdout).removesuffix("\n") or self.images[image.lower()]
             self._builds[image, platform] = Path(found)
         return self._builds[image, platform]
+
+    def merged_platform(self, platform: Path) -> tuple[bytes, list[Path]]:
+        """A platform file that needs none of the user's other files, and the files that made it."""
+        command = [str(self.program), "describe", "--toml", "--platform", str(platform)]
+        # If pqvp refuses the file, the check before the runs reports that with the run's label.
+        text = subprocess.run(command, capture_output=True, check=False).stdout
+        return _SOURCE.sub(b"", text), [Path(os.fsdecode(name)) for name in _SOURCE.findall(text)]
 
     def checkout(self) -> Path | None:
         """The one in which it was built, if any."""

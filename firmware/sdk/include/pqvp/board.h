@@ -20,6 +20,7 @@
 
 enum {
   PQVP_FINISHER_BASE = 0x00100000,
+  PQVP_TRNG_BASE = 0x00103000,  // Only with trng.enabled; virt has none.
   PQVP_CLINT_BASE = 0x02000000,
   PQVP_PLIC_BASE = 0x0c000000,
   PQVP_UART_BASE = 0x10000000,

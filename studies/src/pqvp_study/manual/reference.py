@@ -13,6 +13,7 @@ from pqvp_study.manual.parts import Table
 _SETTING = re.compile(r"  (\w+)\.(\w+) = (.*)\n +(.*) \[\w+: (.*)\]")
 _WINDOW = re.compile(r"^  (0x\w+)-(0x\w+)  (.*)", re.MULTILINE)
 _OPTION = re.compile(r"^ {2,10}(-.*(?:\n {11,}.*)*)", re.MULTILINE)
+_DEVICES = ("finisher", "mailbox", "clint", "plic", "uart", "trng")  # They share a table.
 
 
 def tables(pqvp: Path) -> Iterator[Table]:
@@ -76,6 +77,6 @@ def _settings(description: str) -> Iterator[Table]:
     for section, key, default, meaning, values in _SETTING.findall(description):
         if key != "enabled":  # The page on platforms explains it once for all blocks.
             row = [f"`{section}.{key}`", default, values, meaning]
-            sections.setdefault(section, []).append(row)
+            sections.setdefault("devices" if section in _DEVICES else section, []).append(row)
     for section, rows in sections.items():
         yield _table(f"settings-{section}", ["Setting", "Default", "Range", "Meaning"], rows)
