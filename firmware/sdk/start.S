@@ -7,6 +7,13 @@ _start:
   tail reset
   .size _start, . - _start
 
+#ifdef PQVP_PLATFORM
+  // The linker script checks the copy of the variables by the place of .tdata, which an empty
+  // section would not have.
+  .section .tdata.pqvp, "awT"
+  .byte 0
+#endif
+
   .text
   .type reset, @function
 reset:

@@ -126,6 +126,15 @@ TEST_CASE_METHOD(ChipProject, "An image of the flash alone starts up, and again 
         line + line);
 }
 
+TEST_CASE_METHOD(ChipProject, "A section of the program's own starts with its values") {
+  describe(GENERATE("base = \"mcu\"", "base = \"bare\""));
+  build(R"(
+    static volatile int own __attribute__((section("mine"), aligned(256))) = 4;
+    extern volatile int __start_mine[];
+    int main(void) { return own + __start_mine[0]; })");
+  CHECK(run().status == 8);
+}
+
 TEST_CASE_METHOD(ChipProject, "The drivers follow devices and blocks that have moved") {
   describe(R"(
     base = "bare"
@@ -180,6 +189,11 @@ TEST_CASE_METHOD(ChipProject, "What does not fit the platform fails the link") {
     return outcome.err;
   };
   CHECK_THAT(error_of("const char big[2 << 20] = {1}"), contains("region `flash' overflowed"));
+  CHECK_THAT(error_of("const char most[1900 << 10] = {1}; char big[200 << 10] = {1};"
+                      "__attribute__((constructor)) void use(void) { big[0] = most[big[1]]; }"),
+             contains("do not fit in flash"));
+  CHECK_THAT(error_of(R"(char big[4] __attribute__((section("mine"), aligned(65536))) = {1})"),
+             contains("aligned to more than 256 bytes"));
   CHECK_THAT(error_of("char big[300000]"), contains("region `ram' overflowed"));
   CHECK_THAT(error_of("char big[255000]"), contains("the stack") && contains("do not fit in ram"));
   CHECK_THAT(error_of("char big[4] PQVP_DATA_IN(flash)"), contains("in a read-only one"));

@@ -84,12 +84,12 @@ TEST_CASE("a NOLOAD section may lie over a device, but not over nothing") {
 
 TEST_CASE("a name that is near to none gets the valid ones, and no guess") {
   const ScratchDir folder;
-  write_file(folder / "p.toml", "[uart]\n");
+  write_file(folder / "p.toml", "[ethernet]\n");
   const auto guess = contains("did you mean");
   CHECK_THAT(refusal({"describe", "--platform", folder / "p.toml"}),
              !guess && contains("valid: core, ram"));
-  CHECK_THAT(refusal({"describe", "--set", "ram.address=1"}), !guess && contains("valid: size"));
-  CHECK_THAT(refusal({"describe", "--platform", "mcu"}), !guess && contains("bare"));
+  CHECK_THAT(refusal({"describe", "--set", "ram.colour=1"}), !guess && contains("valid: enabled"));
+  CHECK_THAT(refusal({"describe", "--platform", "nucleo"}), !guess && contains("bare"));
   CHECK_THAT(refusal({"run", "kyber768"}), !guess);
   CHECK_THAT(refusal({"run", "--verbose"}), !guess && contains("--help"));
   CHECK_THAT(refusal({"simulate"}), !guess && contains("run, list"));

@@ -7,7 +7,7 @@ namespace pqvp::test {
 namespace {
 
 // Leaves in a0 the sum of 100 additions that the C-SRAM at `base` does. The loop gets translated.
-std::string csram_sum(u32 base, u32 step) {
+std::string csram_sum(std::uint32_t base, std::uint32_t step) {
   return fmt::format(R"(
     li s0, {0:#x}; li s2, {0:#x} + 0x4000000 + (0x78 << 18); li t2, 100; li t0, {1}; sw t0, 16(s0)
   1: li t0, 1; sw t0, 0(s2); lw a0, 0(s0); sw a0, 32(s0); nop; nop; nop; nop; lw t1, 32(s0)
@@ -17,7 +17,7 @@ std::string csram_sum(u32 base, u32 step) {
 }
 
 // Starts the Mckeycutter at `base` on 64 words in descending order at `data`.
-std::string start_sorting(u32 base, u32 data) {
+std::string start_sorting(std::uint32_t base, std::uint32_t data) {
   return fmt::format(R"(
     li s0, {:#x}; li s1, {:#x}; mv t0, s1; li t1, 64
   1: sw t1, 0(t0); addi t0, t0, 4; addi t1, t1, -1; bnez t1, 1b
@@ -28,7 +28,7 @@ std::string start_sorting(u32 base, u32 data) {
 }
 
 // Sleeps until that source interrupts, and leaves the claimed source in a0.
-std::string await_source(u32 source, u32 plic = 0x0c000000) {
+std::string await_source(std::uint32_t source, std::uint32_t plic = 0x0c000000) {
   return fmt::format(R"(
     li t0, 1; li t1, {0:#x}; sw t0, 4 * {1}(t1); li t1, {0:#x} + 0x2000; li t0, 1 << {1}
     sw t0, 0(t1); li t0, 0x800; csrw mie, t0; wfi; li t1, {0:#x} + 0x200004; lw a0, 0(t1)
@@ -37,7 +37,7 @@ std::string await_source(u32 source, u32 plic = 0x0c000000) {
 }
 
 // Prints 160 bytes of the TRNG at `base`, and exits with its status if that shows a failure.
-GuestProgram printing_entropy(u32 base) {
+GuestProgram printing_entropy(std::uint32_t base) {
   return GuestProgram::assembly(fmt::format(R"(
     li s0, {:#x}; li s1, 0x10000000; li s2, 40
   1: lw a0, 0(s0); beqz a0, 1b

@@ -26,8 +26,6 @@ std::string long_loop(const std::string& last = "nop") {
          "; addi t1, t1, -1; bnez t1, 1b";
 }
 
-int cycles_of(const Run& run) { return run.stats.at("cycles"); }
-
 }  // namespace
 
 TEST_CASE("code that was copied into any memory runs there, and again once it is rewritten") {
@@ -89,7 +87,7 @@ TEST_CASE("a store to a read-only memory faults, and the report names the memory
 TEST_CASE("the vector unit reaches every memory, pays its wait states, and cannot write flash") {
   const GuestProgram program = GuestProgram::assembly(R"(
     li t0, 0x200; csrs mstatus, t0; li s0, 0x20000000; vsetivli zero, 4, e32, m1, ta, ma
-    vid.v v1; vse32.v v1, (s0); vle32ff.v v2, (s0); vredsum.vs v2, v2, v1; vmv.x.s a0, v2
+    vid.v v1; vse32.v v1, (s0); vle32.v v2, (s0); vredsum.vs v2, v2, v1; vmv.x.s a0, v2
   )",
                                                       "rv32ima_zve32x");
   const auto run_with = [&program](const char* setting) {

@@ -8,8 +8,7 @@
 namespace pqvp::test {
 namespace {
 
-// Runs `first` and resets; after that it runs `second`. A word outside the image tells which is
-// due.
+// Runs `first` and resets; after that it runs `second`. A word past the image tells which is due.
 GuestProgram booting_twice(const std::string& first, const std::string& second,
                            const std::string& march = "rv32ima") {
   return GuestProgram::assembly(R"(
@@ -94,12 +93,8 @@ TEST_CASE("a reset unlocks the PMP, and leaves user mode") {
   1:
   )",
       count_set_csrs("pmpcfg0, pmpaddr0") + "csrwi pmpaddr0, 7; csrr t0, pmpaddr0; add a0, a0, t0");
-  for (const char* const engine : {"translate", "interpret"}) {
-    CHECK(program
-              .run({"--engine", engine, "--set", "core.pmp_regions=4", "--set",
-                    "core.user_mode=true"})
-              .status == 7);
-  }
+  const Options settings = bare_with({"core.pmp_regions=4", "core.user_mode=true"});
+  CHECK(run_in_each_implementation("core", program, settings).status == 7);
 }
 
 TEST_CASE("a reset returns the devices to power-on, with their interrupts low") {

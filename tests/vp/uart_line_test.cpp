@@ -250,7 +250,7 @@ TEST_CASE("a file on standard input gives the run that --uart-input gives") {
   CHECK(run.results() == program.run({"--uart-input", folder / "input"}).results());
 }
 
-TEST_CASE("--uart-input comes before a line's input, and a file takes the output") {
+TEST_CASE("the bytes of --uart-input come before a line's input, and a file takes the output") {
   const ScratchDir folder;
   write_file(folder / "input", "HA");
   const auto program = shell();

@@ -156,11 +156,11 @@ class PlatformReader {
       config_.declare(name, text_of(*type), place(type->source()));
     }
     config_.include(name, place(table.source()));
-    for (const auto& [key, node] : table) {
+    for (const auto& [key, node] : entries_of(table)) {
       if (key == "type") continue;
       const std::string origin =
-          fmt::format("{}: {}.{}", place(node.source()), name, printable(key.str()));
-      config_.set(name, key.str(), text_of(node), origin);
+          fmt::format("{}: {}.{}", place(node->source()), name, printable(key));
+      config_.set(name, key, text_of(*node), origin);
     }
   }
 

@@ -144,6 +144,7 @@ void Platform::reset() {
   devices_.reset();
   while (regions_.end(snapshot())) follow_regions();
   for (const auto& call : on_reset) call();
+  ram_meter_.note_break();
   for (const AddressRange range : image_.zeroed_ranges()) memory().clear(range);
   load_firmware();
   blocks_.start();

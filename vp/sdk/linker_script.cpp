@@ -68,14 +68,18 @@ SECTIONS
     __fini_array_end = .;
   }} > "{code}" :text
 
-  .data : ALIGN(4) {{
+  /* Start-up copies .data, any sections that this script does not name, and .tdata as one piece.
+     The linker aligns each in the copy too, so the copy lies a multiple of 256 bytes away. */
+  pqvp_code_end = .;
+  .data : AT({data_source}) ALIGN(4) {{
+    . = ALIGN(4);
     *(.data .data.*)
     __global_pointer$ = . + 0x800;
     *(.sdata .sdata.*)
-  }} > "{ram}" AT> "{code}" :data
+  }} > "{ram}" :data
 
   /* There is one thread, so it uses the thread-local template (errno, for one) in place. */
-  .tdata : ALIGN_WITH_INPUT {{ *(.tdata .tdata.*) }} > "{ram}" AT> "{code}" :data :tls
+  .tdata : {{ KEEP(*(.tdata.pqvp)) *(.tdata .tdata.*) }} > "{ram}" :data :tls
   pqvp_data_end = .;
   .tbss : ALIGN(4) {{ *(.tbss .tbss.* .tcommon) }} > "{ram}" :data :tls
   pqvp_tls_start = SIZEOF(.tdata) > 0 ? ADDR(.tdata) : ADDR(.tbss);
@@ -91,6 +95,10 @@ SECTIONS
   __data_start = ADDR(.data);
   __data_source = LOADADDR(.data);
   __data_size = pqvp_data_end - __data_start;
+  ASSERT(SIZEOF(.tdata) == 0 || LOADADDR(.tdata) - __data_source == ADDR(.tdata) - __data_start,
+    "Only variables in .data and .bss can be aligned to more than 256 bytes")
+  ASSERT(__data_source + __data_size - ORIGIN("{code}") <= LENGTH("{code}"),
+    "The program and the initial values of its variables do not fit in {code}")
   __tls_base = pqvp_tls_start;
   __bss_start = ADDR(.bss);
   __bss_size = SIZEOF(.bss);
@@ -104,6 +112,8 @@ SECTIONS
   /DISCARD/ : {{ *(.eh_frame .eh_frame_hdr) }}
 }}
 )";
+
+constexpr char kCopyOfData[] = "pqvp_code_end + ((ADDR(.data) - pqvp_code_end) & 255)";
 
 // A memory, or the memory of a block.
 struct LinkRegion {
@@ -165,7 +175,8 @@ std::string inputs_for(const LinkRegion& region, std::initializer_list<std::stri
 void add_region(ScriptParts& parts, const LinkRegion& region, const LinkRegion& code) {
   const std::string& name = region.name();
   parts.regions += declare_region(name, region.range);
-  parts.segments += fmt::format("  in_{} PT_LOAD;\n", name);
+  // Code may share a writable memory with data, but the linker warns of a segment that says so.
+  parts.segments += fmt::format("  in_{} PT_LOAD{};\n", name, region.writable ? " FLAGS(6)" : "");
   if (!region.writable) {
     parts.sections += fmt::format("\n  .pqvp.{0} : {{ *({1}) }} > \"{0}\" :in_{0}\n", name,
                                   inputs_for(region, {"text", "rodata"}));
@@ -213,6 +224,7 @@ std::string format_linker_script(const PlatformConfig& config) {
                      arg("sections", parts.sections), arg("copies", parts.copies),
                      arg("zeros", parts.zeros), arg("reset", reset), arg("entry", entry),
                      arg("code", code.name()), arg("ram", ram.name()),
+                     arg("data_source", &ram == &code ? "ADDR(.data)" : kCopyOfData),
                      // The top of the stack must be an address, which 2^32 is not.
                      arg("ram_size", std::min(ram.range.size, ~ram.range.base)),
                      arg("stack_size", std::clamp(ram.range.size / 32, 512U, 4U << 20)));
