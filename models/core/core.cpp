@@ -218,7 +218,8 @@ void Core::reset() {
 
 // Lets the kernel catch up, then looks at the interrupt lines and at what will happen next.
 void Core::synchronize() {
-  if (local_time() > sc_core::sc_time_stamp()) wait(local_time() - sc_core::sc_time_stamp());
+  const sc_time local = local_time();
+  if (const sc_time& now = sc_core::sc_time_stamp(); local > now) wait(local - now);
   for (int i = 0; i < kMaxSettlingDeltas && sc_core::sc_pending_activity_at_current_time(); ++i) {
     wait(sc_core::SC_ZERO_TIME);
   }
@@ -241,8 +242,10 @@ void Core::synchronize() {
                                             ? hart_.state().totals.cycles + config_.quantum
                                             : clock_.cycles_in(sc_core::sc_time_stamp() + left));
   }
-  const auto pause =
-      pauses_.erase(pauses_.begin(), pauses_.upper_bound(hart_.state().totals.cycles));
+  auto pause = pauses_.begin();
+  while (pause != pauses_.end() && *pause <= hart_.state().totals.cycles) {
+    pause = pauses_.erase(pause);
+  }
   hart_.set_deadline(
       std::min({next_event_, config_.max_cycles, pause == pauses_.end() ? kNever : *pause}));
 }

@@ -38,9 +38,8 @@ class Schedule {
   static bool delays(const Flight& flight, Access access, u32 line, u64 cycle);
 
   u32 stages_ = kDefaultStages;
-  // A ring, of which it uses a power of two that is longer than the pipeline.
+  // A ring that is longer than the pipeline, so a search always ends at one that has been written.
   std::array<Flight, std::bit_ceil(kMaxStages + 2)> flights_;
-  u64 ring_size_ = std::bit_ceil(stages_ + 2);
   u64 issued_ = 0;
   u64 decode_free_from_ = 0;
   u64 read_port_free_from_ = 0;

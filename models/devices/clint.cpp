@@ -37,6 +37,7 @@ u64 Clint::mtime(const sc_core::sc_time& ahead) const {
 }
 
 u64 Clint::ticks_at(const sc_core::sc_time& time) const {
+  if (ticks_ == 1) return time.value() / period_;  // An RTL core asks in every cycle.
   return static_cast<u64>(Wide{time.value()} * ticks_ / period_);
 }
 

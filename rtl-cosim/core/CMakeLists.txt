@@ -28,6 +28,8 @@ pqvp_add_rtl_plugin(rtl-core LINT
     core_controller.sv
     core_rvfi.sv
     core.sv
+  # These optimisations make this design slower, by doing work that its branches would skip.
+  OPTIONS -fno-dfg -fno-case -fno-table
   STATE
     u_ex_stage.u_register_file.gprs_q
     u_csrs.mstatus_q u_csrs.mie_q u_csrs.mtvec_q u_csrs.mscratch_q

@@ -157,7 +157,7 @@ void RtlCore::cycle() {
 }
 
 void RtlCore::retire() {
-  const core::Instruction in = core::decode(rvfi_->instruction, hart_.extensions());
+  const core::Instruction in = hart_.decoded(rvfi_->instruction);
   hart_.state().pc = rvfi_->pc;
   quiet_cycles_ = 0;
   may_halt_ = true;

@@ -22,8 +22,9 @@ std::string advise_on(u32 address, const PlatformConfig& config) {
     if (memory.range.base > address || (below && below->range.base > memory.range.base)) continue;
     below = memory;
   }
-  return below ? fmt::format("link it lower, or raise {}.size", below->name)
-               : fmt::format("link it at {:#010x}", ram_of(config).base);
+  return "give the --platform that it was built for, " +
+         (below ? fmt::format("link it lower, or raise {}.size", below->name)
+                : fmt::format("or link it at {:#010x}", ram_of(config).base));
 }
 
 [[noreturn]] void refuse_place(const Image& image, const std::string& what,

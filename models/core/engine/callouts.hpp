@@ -20,14 +20,16 @@ u32 call_divider(u32 /*dividend*/, u32 divisor, Context& context) {
 }
 
 // Does the load or store in row `Index` of the ISA table. `engine.budget_at_request` must be set.
-template <std::size_t Index>
-u32 call_memory(u32 address, u32 stored, Context& context) {
+template <std::size_t Index, bool Retimes = false>
+[[gnu::noinline]] u32 call_memory(u32 address, u32 stored, Context& context) {
+  if (!Retimes && context.retimer != nullptr) [[unlikely]] {
+    return call_memory<Index, true>(address, stored, context);
+  }
   constexpr const Row& row = kRows[Index];
   constexpr Access kAccess = row.kind == Kind::Store ? Access::Write : Access::Read;
   constexpr u32 kSize = access_size(row);
   if (context.guards.of(kAccess).overlaps(address, kSize)) return kNeedsSlowPath;
-  Retimer* const retimer = context.retimer;
-  const u64 retimed_request = retimer != nullptr ? retimer->reach_callout() : 0;
+  const u64 retimed_request = Retimes ? context.retimer->reach_callout() : 0;
   u32 value = kAccess == Access::Write ? stored : 0;
   const std::span bytes(reinterpret_cast<u8*>(&value), kSize);
   u64 wait = 0;
@@ -39,9 +41,8 @@ u32 call_memory(u32 address, u32 stored, Context& context) {
         address % kSize != 0) {
       return kNeedsSlowPath;
     }
-    const u64 request = retimer != nullptr
-                            ? retimed_request
-                            : context.engine.slice_end - context.engine.budget_at_request;
+    const u64 request =
+        Retimes ? retimed_request : context.engine.slice_end - context.engine.budget_at_request;
     const std::optional<u64> late = window->transfer_word(kAccess, address, bytes, request);
     if (!late) {
       context.pending.kind = PendingAnswer::Kind::BusError;
@@ -51,9 +52,9 @@ u32 call_memory(u32 address, u32 stored, Context& context) {
   }
   if constexpr (kAccess == Access::Read) context.engine.result = row.compute(value, 0);
   const u32 second_word = context.hart.timing.misalignment_stall(address, kSize);
-  if (retimer != nullptr) [[unlikely]] {
-    retimer->note_outcome(
-        retimer->memories().data_demand(address, static_cast<u32>(wait), 1 + second_word),
+  if constexpr (Retimes) {
+    context.retimer->note_outcome(
+        context.retimer->memories().data_demand(address, static_cast<u32>(wait), 1 + second_word),
         second_word);
   } else {
     context.hart.totals.wait_cycles += wait;
@@ -73,10 +74,8 @@ inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
     const u64 stall = std::max<u64>(response.cycles, 1) - 1;
     if (response.accepted && response.writes_rd == site.writes_rd && stall < kNeedsSlowPath) {
       context.engine.result = response.result;
-      if (Retimer* const retimer = context.retimer) [[unlikely]] {
-        retimer->reach_callout();
-        retimer->note_outcome(retimer->memories().take_coprocessor_demand(),
-                              static_cast<u32>(stall));
+      if (context.retimer != nullptr) [[unlikely]] {
+        context.retimer->note_offload(static_cast<u32>(stall));
       } else {
         context.hart.totals.wait_cycles += stall;
       }

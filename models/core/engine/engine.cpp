@@ -47,7 +47,7 @@ void Engine::run(u64 pause_at) {
 
 // A retimer knows what a stretch of code costs, but not which instruction a profile should blame.
 // And a superblock's worst case leaves DMA out.
-bool Engine::must_step_singly() {
+inline bool Engine::must_step_singly() {
   if (hart_.steps_singly()) return true;
   return retimer_ &&
          (context_.profiler != nullptr ||
@@ -127,7 +127,7 @@ void Engine::step_to_deadline() {
   }
 }
 
-void Engine::drop_stale_code() {
+inline void Engine::drop_stale_code() {
   if (hart_.take_code_fence() && !stale_) {
     stale_ = !std::ranges::all_of(
         blocks_, [this](const auto& entry) { return is_current(*entry.second, hart_); });

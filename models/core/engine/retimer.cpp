@@ -41,6 +41,11 @@ u64 Retimer::reach_callout() {
   return now_ + snapshots_[start_.snapshot]->front_end.started;
 }
 
+[[gnu::noinline]] void Retimer::note_offload(u32 stall) {
+  reach_callout();
+  note_outcome(memories_.take_coprocessor_demand(), stall);
+}
+
 [[gnu::always_inline]] inline void Retimer::pass(Exit& exit, bool ends_in_callout) {
   start_.ends_in_callout = ends_in_callout;
   std::vector<Stretch*>& known = by_exit_[exit.stretches];

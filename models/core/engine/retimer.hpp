@@ -28,6 +28,8 @@ class Retimer {
   u64 reach_callout();
   // How that callout went. The stall is on top of the demand's wait.
   void note_outcome(const Demand& demand, u32 stall) { start_.outcome = {demand, stall, true}; }
+  // Both of these, for an offload that has just been done.
+  void note_offload(u32 stall);
 
   MemorySystem& memories() { return memories_; }
   bool is_full() const { return std::max(stretches_.size(), snapshots_.size()) > kMaxStretches; }

@@ -69,6 +69,16 @@ void Hart::charge_to(u32 pc, Work work) {
   if (context_.profiler != nullptr) context_.profiler->end_step(pc);
 }
 
+// Inlined, so that a single instruction multiplies nothing.
+[[gnu::always_inline]] inline void Hart::account(const Instruction& in, bool branch_taken,
+                                                 u64 times) {
+  Tally tally;
+  state().history.note(state().pc);
+  state().timing.charge(in, state().pc, branch_taken, state().pipeline, tally);
+  state().totals.cycles += tally.cycles * times;
+  state().totals.add(tally.events, times);
+}
+
 bool Hart::attend_now() {
   const bool sleeps = idle_ == Idle::Asleep && !csrs_.wake_up_pending();
   const u32 wfi = state().pc - 4;
@@ -112,10 +122,7 @@ std::optional<Instruction> Hart::fetch(u32 pc) {
   if (const u8* code = context_.windows.code_at(pc, 4)) {
     u32 encoding = 0;
     std::memcpy(&encoding, code, 4);
-    if (is_compressed(encoding)) encoding &= 0xffff;
-    Instruction& known = decoded_[(encoding * 0x9e3779b1U >> 16) % kDecodedInstructions];
-    if (known.encoding != encoding) known = decode(encoding, extensions());
-    return known;
+    return decoded(encoding);
   }
   const std::optional<u16> low = port_.fetch(pc);
   if (!low) return std::nullopt;
@@ -215,15 +222,7 @@ void Hart::perform(const Instruction& in) {
   }
 }
 
-void Hart::account(const Instruction& in, bool branch_taken, u64 times) {
-  Tally tally;
-  state().history.note(state().pc);
-  state().timing.charge(in, state().pc, branch_taken, state().pipeline, tally);
-  state().totals.cycles += tally.cycles * times;
-  state().totals.add(tally.events, times);
-}
-
-void Hart::retire(const Instruction& in, u32 result, u64 stall) {
+[[gnu::flatten]] void Hart::retire(const Instruction& in, u32 result, u64 stall) {
   account(in, false);
   state().totals.cycles += stall;
   if (StackMark::may_lower(in)) state().stack.note(state().x[StackMark::origin_of(in)], result);
@@ -294,7 +293,8 @@ std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& val
 }
 
 // A transfer for the hart's own instruction, which also waits for the memory and its port.
-std::optional<u64> Hart::move_data(Access access, u32 address, u32 size, u32& value, u64 delay) {
+inline std::optional<u64> Hart::move_data(Access access, u32 address, u32 size, u32& value,
+                                          u64 delay) {
   const std::optional<u64> own_wait = transfer(access, address, size, value, delay);
   if (!own_wait || !front_end_) return own_wait;
   const Demand demand = front_end_->memories().data_demand(address, static_cast<u32>(*own_wait),

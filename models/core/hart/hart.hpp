@@ -120,6 +120,13 @@ class Hart {
   bool attend() { return (idle_ != Idle::No || csrs_.interrupt_due()) && attend_now(); }
   // Empty if the instruction cannot be fetched, or only by a timed fetch.
   std::optional<Instruction> fetch(u32 pc);
+  // Like decode(), but it remembers recent answers.
+  const Instruction& decoded(u32 encoding) {
+    if (is_compressed(encoding)) encoding &= 0xffff;
+    Instruction& known = decoded_[(encoding * 0x9e3779b1U >> 16) % kDecodedInstructions];
+    if (known.encoding != encoding) known = decode(encoding, extensions());
+    return known;
+  }
   // Whether the PMP lets the hart fetch an instruction there.
   bool may_fetch(u32 pc, u32 length) const {
     return context_.pmp == nullptr || context_.pmp->may_fetch(pc, length);
