@@ -17,6 +17,22 @@ class BlockPort final : public MemoryTarget {
     return failed_at ? std::nullopt : std::optional(static_cast<u32>(wait));
   }
   RangeOutcome transfer_range(Access access, u32 address, std::span<u8> data, u64 cycle) override {
+    if (on_access || hart_.front_end() != nullptr ||
+        !ram_.is_in_place(address, static_cast<u32>(data.size()))) [[unlikely]] {
+      return transfer_anywhere(access, address, data, cycle);
+    }
+    return {.wait = ram_.transfer_in_place(access, address, data)};
+  }
+  bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
+    const Window* const window =
+        hart_.windows().find_memory(address, static_cast<u32>(data.size()));
+    return window != nullptr && window->target->debug_transfer(access, address, data);
+  }
+  bool is_clocked() const override { return false; }
+
+ private:
+  [[gnu::noinline]] RangeOutcome transfer_anywhere(Access access, u32 address, std::span<u8> data,
+                                                   u64 cycle) {
     const auto size = static_cast<u32>(data.size());
     Window* const window = hart_.windows().find_memory(address, size);
     if (window == nullptr) {
@@ -34,15 +50,9 @@ class BlockPort final : public MemoryTarget {
     }
     return outcome;
   }
-  bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
-    const Window* const window =
-        hart_.windows().find_memory(address, static_cast<u32>(data.size()));
-    return window != nullptr && window->target->debug_transfer(access, address, data);
-  }
-  bool is_clocked() const override { return false; }
 
- private:
   Hart& hart_;
+  Window& ram_ = hart_.windows().ram();
 };
 
 }  // namespace pqvp::core

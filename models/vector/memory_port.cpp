@@ -9,6 +9,17 @@ constexpr std::size_t kMaxSegmentBytes = 8 * sizeof(u32);
 
 }  // namespace
 
+[[gnu::always_inline]] inline u64 MemoryPort::move(bool stores, u32 address,
+                                                   std::span<u8> data) const {
+  const Access access = stores ? Access::Write : Access::Read;
+  const auto size = static_cast<u32>(data.size());
+  if (!addresses_.contains(address, size)) fail_outside(access, address, data);
+  const u64 beats = ((address + size - 1) >> shift_) - (address >> shift_) + 1;
+  const auto [wait, failed_at] = ram_->transfer_range(access, address, data, 0);
+  if (failed_at) throw BusFault::error_response("vector", access, *failed_at);
+  return beats + wait;
+}
+
 u64 MemoryPort::transfer(const Plan& plan, const Fields& fields, u32 base, u32 stride,
                          State& state) const {
   const Transfer& transfer = plan.transfer;
@@ -26,8 +37,8 @@ u64 MemoryPort::transfer(const Plan& plan, const Fields& fields, u32 base, u32 s
   return move(transfer.stores, base + first, {state.at(fields.vd) + first, end - first});
 }
 
-u64 MemoryPort::by_element(const Plan& plan, const Fields& fields, u32 base, u32 stride,
-                           State& state) const {
+[[gnu::noinline]] u64 MemoryPort::by_element(const Plan& plan, const Fields& fields, u32 base,
+                                             u32 stride, State& state) const {
   const Transfer& transfer = plan.transfer;
   const u32 size = 1U << plan.data_width;
   if (transfer.mode != Transfer::Mode::Strided) stride = transfer.fields * size;
@@ -62,19 +73,13 @@ bool MemoryPort::reaches(u32 address, u32 size) const {
          ram_->debug_transfer(Access::Read, address, std::span(unused).first(size));
 }
 
-u64 MemoryPort::move(bool stores, u32 address, std::span<u8> data) const {
-  const Access access = stores ? Access::Write : Access::Read;
-  const auto size = static_cast<u32>(data.size());
-  if (!addresses_.contains(address, size)) {
-    const u32 inside =
-        addresses_.contains(address, 1) ? addresses_.base + addresses_.size - address : 0;
-    if (inside != 0) ram_->transfer_range(access, address, data.first(inside), 0);
-    throw BusFault("vector", access, address + inside);
-  }
-  const u64 beats = ((address + size - 1) >> shift_) - (address >> shift_) + 1;
-  const auto [wait, failed_at] = ram_->transfer_range(access, address, data, 0);
-  if (failed_at) throw BusFault::error_response("vector", access, *failed_at);
-  return beats + wait;
+// The part that lies inside is moved first.
+[[gnu::noinline]] void MemoryPort::fail_outside(Access access, u32 address,
+                                                std::span<u8> data) const {
+  const u32 inside =
+      addresses_.contains(address, 1) ? addresses_.base + addresses_.size - address : 0;
+  if (inside != 0) ram_->transfer_range(access, address, data.first(inside), 0);
+  throw BusFault("vector", access, address + inside);
 }
 
 }  // namespace pqvp::vector

@@ -19,6 +19,7 @@ class MemoryPort {
 
  private:
   u64 by_element(const Plan& plan, const Fields& fields, u32 base, u32 stride, State& state) const;
+  [[noreturn]] void fail_outside(Access access, u32 address, std::span<u8> data) const;
   bool reaches(u32 address, u32 size) const;
   u64 move(bool stores, u32 address, std::span<u8> data) const;
 

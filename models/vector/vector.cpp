@@ -73,7 +73,7 @@ Model::Model(const Settings& settings)
       memory_(static_cast<u32>(settings.at("port_width") / 8)),
       plans_(1 << kPlanBits) {}
 
-OffloadResponse Model::offload(const OffloadRequest& request) {
+[[gnu::flatten]] OffloadResponse Model::offload(const OffloadRequest& request) {
   OffloadResponse response = execute(request);
   if (response.accepted) response.cycles += offload_cycles_;
   activity_.record(request, response);
