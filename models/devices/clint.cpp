@@ -68,7 +68,7 @@ void Clint::update_timer() {
   if (mtime() >= mtimecmp_) return;
 
   // Firmware disables the timer with a huge mtimecmp, which would overflow SystemC's time.
-  const sc_core::sc_time now = sc_core::sc_time_stamp();
+  const sc_core::sc_time& now = sc_core::sc_time_stamp();
   const Wide tick = Wide{ticks_at(now)} + (mtimecmp_ - mtime());
   const Wide delay = (tick * period_ + ticks_ - 1) / ticks_ - now.value();
   if (delay > sc_core::sc_max_time().value() / 4) return;

@@ -85,11 +85,17 @@ TEST_CASE("Intel HEX reads the same however it was saved") {
   const std::string data = ":02001000ABCD76";
   const std::string end = ":00000001FF";
   std::string wide = "\xff\xfe";
-  for (const char letter : data + "\r\n" + end) wide += {letter, '\0'};
-  for (const std::string& text :
-       {data + "\n" + end, data + "\r\n" + end + "\r\n\x1a", data + "\r" + end + "\x1a\x1a",
-        "\n \n" + data + " \t\n\n" + end + "\n\n", lower_case(data + "\n" + end),
-        "\xef\xbb\xbf" + data + "\n" + end, data + "\n:0000000000\n" + end, wide}) {
+  const std::string dos = data + "\r\n" + end;
+  for (const char letter : dos) wide += {letter, '\0'};
+  const std::vector<std::string> texts = {data + "\n" + end,
+                                          dos + "\r\n\x1a",
+                                          data + "\r" + end + "\x1a\x1a",
+                                          "\n \n" + data + " \t\n\n" + end + "\n\n",
+                                          lower_case(data + "\n" + end),
+                                          "\xef\xbb\xbf" + data + "\n" + end,
+                                          data + "\n:0000000000\n" + end,
+                                          wide};
+  for (const std::string& text : texts) {
     CAPTURE(printable(text));
     CHECK(HexImage::recognises(text));
     CHECK(contents_of(text) == Contents{{0x10, "abcd"}});
@@ -133,7 +139,8 @@ TEST_CASE("a mistake in Intel HEX is refused with its line and cause") {
       {record(5, 0, "00000010") + record(3, 0, "00000012"), "3: an earlier record starts"},
       {kEndRecord + first, "3: the file goes on after its end record"}};
   for (const auto& [lines, message] : cases) {
-    CHECK_THROWS_WITH(HexImage(first + lines + kEndRecord, "f.hex"), contains("f.hex:" + message));
+    CHECK_THROWS_WITH(HexImage(fmt::format("{}{}{}", first, lines, kEndRecord), "f.hex"),
+                      contains("f.hex:" + message));
   }
   CHECK_THROWS_WITH(HexImage(first + first, "f.hex"), contains("f.hex:2: the end record"));
   CHECK_THROWS_WITH(HexImage(kEndRecord, "f.hex"), contains("f.hex:1: the file ends before"));
