@@ -227,7 +227,11 @@ void prepare_for_interpreter(Superblock& block, const Context& context) {
                        .position = static_cast<u8>(block.steps.size())});
 }
 
-Departure interpret(Superblock* block, Context& context, u32 hot_after) {
+namespace {
+
+// A plain run has no retimer, profiler or PMP, so it need not look for them at each exit.
+template <bool IsPlain>
+Departure interpret_from(Superblock* block, Context& context, u32 hot_after) {
   for (;;) {
     ++block->runs;
     context.engine.interpreted = block;
@@ -240,11 +244,11 @@ Departure interpret(Superblock* block, Context& context, u32 hot_after) {
     context.engine.budget += i64{block->expected.cycles} - exit.spent.cycles;
     context.engine.slice_events += exit.spent.events;
     context.hart.history.note(exit);
-    if (context.retimer != nullptr) [[unlikely]] {
+    if (!IsPlain && context.retimer != nullptr) {
       context.engine.checkpoint = &exit;
       context.engine.budget = Retimer::leave(0, 0, context);
     }
-    if (context.profiler != nullptr) [[unlikely]] {
+    if (!IsPlain && context.profiler != nullptr) {
       ++block->entries;
       ++exit.count;
     }
@@ -253,10 +257,19 @@ Departure interpret(Superblock* block, Context& context, u32 hot_after) {
     if (exit.kind == Exit::Kind::Before || block == nullptr || block->is_slow ||
         (exit.kind == Exit::Kind::Indirect && block->entry().pc != context.hart.pc) ||
         context.engine.budget < block->expected.cycles || block->runs > hot_after ||
-        !is_known_executable(*block, context)) {
+        (!IsPlain && !is_known_executable(*block, context))) {
       return {&exit, way == kSlow};
     }
   }
+}
+
+}  // namespace
+
+Departure interpret(Superblock* block, Context& context, u32 hot_after) {
+  if (context.retimer == nullptr && context.profiler == nullptr && context.pmp == nullptr) {
+    return interpret_from<true>(block, context, hot_after);
+  }
+  return interpret_from<false>(block, context, hot_after);
 }
 
 }  // namespace pqvp::core
