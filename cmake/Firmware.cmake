@@ -1,9 +1,9 @@
 # Cross-builds firmware/, which is a project of its own because it needs another compiler.
 #
-#   firmware         every image, but not the builds for mcu
-#   image-NAME       one image
-#   firmware-mcu     every build for mcu
-#   image-NAME-mcu   one of those
+#   firmware              every image, but not the builds for a platform
+#   image-NAME            one image
+#   firmware-PLATFORM     every build for mcu, or for picorv32
+#   image-NAME-PLATFORM   one of those
 include("${PROJECT_SOURCE_DIR}/firmware/Images.cmake")
 
 set(PQVP_FIRMWARE_BUILD_DIR "${PROJECT_BINARY_DIR}/firmware-build")
@@ -46,20 +46,27 @@ foreach(image IN LISTS PQVP_IMAGES)
   pqvp_add_firmware_target(image-${image} "${PQVP_FIRMWARE_BUILD_DIR}" ${image})
 endforeach()
 
-# The builds for mcu have a build folder of their own, since configuring it runs `pqvp sdk`.
-set(mcu_build_dir "${PROJECT_BINARY_DIR}/firmware-build-mcu")
-file(MAKE_DIRECTORY "${PQVP_IMAGE_DIR}/mcu")
-add_custom_command(OUTPUT "${mcu_build_dir}/configured"
-  COMMAND ${configure_firmware} -B "${mcu_build_dir}" "-DPQVP_IMAGE_DIR=${PQVP_IMAGE_DIR}/mcu"
-    -DPQVP_PLATFORM=mcu "-DPQVP_PROGRAM=$<TARGET_FILE:pqvp>" --log-level=WARNING
-  COMMAND "${CMAKE_COMMAND}" -E touch "${mcu_build_dir}/configured"
-  COMMENT "Configuring the firmware for mcu"
-  VERBATIM)
-add_custom_target(configure-firmware-mcu DEPENDS "${mcu_build_dir}/configured")
-add_dependencies(configure-firmware-mcu pqvp)
-pqvp_add_firmware_target(firmware-mcu "${mcu_build_dir}" all ${by_default})
-add_dependencies(firmware-mcu configure-firmware-mcu)
-foreach(image IN LISTS PQVP_MCU_IMAGES)
-  pqvp_add_firmware_target(image-${image}-mcu "${mcu_build_dir}" ${image})
-  add_dependencies(image-${image}-mcu configure-firmware-mcu)
-endforeach()
+# The builds for a platform have a build folder of their own, since configuring it runs `pqvp sdk`.
+function(pqvp_add_platform_images platform)
+  set(build_dir "${PROJECT_BINARY_DIR}/firmware-build-${platform}")
+  file(MAKE_DIRECTORY "${PQVP_IMAGE_DIR}/${platform}")
+  list(JOIN ARGN "$<SEMICOLON>" images)
+  add_custom_command(OUTPUT "${build_dir}/configured"
+    COMMAND ${configure_firmware} -B "${build_dir}" "-DPQVP_IMAGE_DIR=${PQVP_IMAGE_DIR}/${platform}"
+      -DPQVP_PLATFORM=${platform} "-DPQVP_PLATFORM_IMAGES=${images}"
+      "-DPQVP_PROGRAM=$<TARGET_FILE:pqvp>" --log-level=WARNING
+    COMMAND "${CMAKE_COMMAND}" -E touch "${build_dir}/configured"
+    COMMENT "Configuring the firmware for ${platform}"
+    VERBATIM)
+  add_custom_target(configure-firmware-${platform} DEPENDS "${build_dir}/configured")
+  add_dependencies(configure-firmware-${platform} pqvp)
+  pqvp_add_firmware_target(firmware-${platform} "${build_dir}" all ${by_default})
+  add_dependencies(firmware-${platform} configure-firmware-${platform})
+  foreach(image IN LISTS ARGN)
+    pqvp_add_firmware_target(image-${image}-${platform} "${build_dir}" ${image})
+    add_dependencies(image-${image}-${platform} configure-firmware-${platform})
+  endforeach()
+endfunction()
+
+pqvp_add_platform_images(mcu ${PQVP_MCU_IMAGES})
+pqvp_add_platform_images(picorv32 ${PQVP_PICORV32_IMAGES})

@@ -6,7 +6,7 @@ install(DIRECTORY "${PQVP_PLATFORM_DIR}" DESTINATION "${PQVP_INSTALL_DIR}")
 foreach(image IN LISTS PQVP_IMAGES)
   install(FILES "${PQVP_IMAGE_DIR}/${image}.elf" DESTINATION "${PQVP_INSTALL_DIR}/firmware" OPTIONAL)
 endforeach()
-install(DIRECTORY "${PQVP_IMAGE_DIR}/bench" "${PQVP_IMAGE_DIR}/mcu"
+install(DIRECTORY "${PQVP_IMAGE_DIR}/bench" "${PQVP_IMAGE_DIR}/mcu" "${PQVP_IMAGE_DIR}/picorv32"
   DESTINATION "${PQVP_INSTALL_DIR}/firmware" OPTIONAL)
 get_property(blocks GLOBAL PROPERTY PQVP_RTL_BLOCKS)
 foreach(block IN LISTS blocks)
@@ -41,9 +41,6 @@ foreach(folder IN LISTS blocks ITEMS buses/cvxif)
   install(DIRECTORY rtl-cosim/${folder}/ DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim/${folder}"
     REGEX "\\.[ch]pp$" EXCLUDE)
 endforeach()
-
-install(DIRECTORY rtl-cosim/buses/cvxif/ "${PQVP_GENERATED_DIR}/" DESTINATION "${PQVP_INSTALL_DIR}/rtl"
-  FILES_MATCHING PATTERN "*.sv" REGEX "/generated/(models|pqvp)$" EXCLUDE)
 
 # One package serves 64-bit hosts and 32-bit firmware, and all that earlier releases served.
 write_basic_package_version_file(pqvpConfigVersion.cmake

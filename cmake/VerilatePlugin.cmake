@@ -1,5 +1,5 @@
-# The build step behind pqvp_add_rtl_plugin: runs Verilator and fills TEMPLATE in as OUTPUT, the
-# plug-in's one source file.
+# The build step behind pqvp_add_rtl_plugin, and behind pqvp's own builds of sources. It runs
+# Verilator and fills TEMPLATE in as OUTPUT, the plug-in's one source file.
 cmake_minimum_required(VERSION 3.25)
 
 cmake_path(GET OUTPUT PARENT_PATH folder)
@@ -26,7 +26,7 @@ execute_process(
   OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
 
 # Verilator lists what it has read, which includes files that SOURCES does not name.
-file(STRINGS "${folder}/Vrtl__verFiles.dat" inputs REGEX "^S ")
+file(STRINGS "${folder}/Vrtl__verFiles.dat" inputs REGEX "^S " ENCODING UTF-8)
 string(REPLACE " " "\\ " rule "${OUTPUT}:")
 foreach(input IN LISTS inputs)
   string(REGEX REPLACE "^.*\"([^\"]*)\"$" "\\1" input "${input}")
@@ -64,6 +64,13 @@ foreach(declaration IN LISTS declarations)
     set(direction Input)
   endif()
   string(APPEND ports "      {\"${name}\", Direction::${direction}, ${width}, &top->${name}},\n")
+endforeach()
+
+set(parameters "")
+foreach(argument IN LISTS SOURCES)
+  if(argument MATCHES "^-G(.*)")
+    string(APPEND parameters "${CMAKE_MATCH_1}\n")
+  endif()
 endforeach()
 
 configure_file("${TEMPLATE}" "${OUTPUT}" @ONLY)

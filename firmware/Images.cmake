@@ -229,10 +229,12 @@ pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
   best/frodo/shake/rows.S              ONLY FRODO_SHAKE
   best/frodo/shake/whole_products.c    frodo_add_a_times_s frodo_add_s_times_a ONLY FRODO_SHAKE)
 
-# ---- The images that are also linked for the platform mcu ----
+# ---- The images that are also linked for a platform ----
 
 set(PQVP_MCU_IMAGES ${PQVP_IMAGES})
 list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX "^hqc-[0-9]+-(software|tyrca)$")
+# Those for picorv32, whose core can run none of the others, since it has no CSRs.
+set(PQVP_PICORV32_IMAGES hqc-128-software)
 # They use no more than this, so that they also run on a platform that shrinks mcu's RAM.
 set(PQVP_RAM_SIZE_OF_hqc_level1 48K)
 set(PQVP_RAM_SIZE_OF_hqc_level3 96K)

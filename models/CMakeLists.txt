@@ -1,4 +1,4 @@
-set(patterns common/*.cpp compat/*.cpp core/*.cpp devices/*.cpp tlm/*.cpp)
+set(patterns common/*.cpp compat/*.cpp core/*.cpp devices/*.cpp plugin/*.cpp tlm/*.cpp)
 foreach(block IN LISTS PQVP_BLOCKS)
   list(APPEND patterns ${block}/*.cpp)
   string(APPEND type_declarations "namespace ${block} { BlockType block_type(); }\n")

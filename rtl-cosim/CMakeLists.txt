@@ -32,6 +32,8 @@ foreach(block IN LISTS rtl_blocks)
 endforeach()
 configure_file(harness/bindings.cpp.in bindings.cpp @ONLY)
 
+include(FileLists.cmake)
+
 # For scripts/synth, which reads the same sources as Verilator.
 foreach(block IN ITEMS core ${rtl_blocks})
   file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/synth/${block}.sources"

@@ -25,8 +25,10 @@ reset:
   .option pop
   la sp, __stack
   la tp, pqvp_tls_start
+#ifndef PQVP_CORE_LACKS_CSRS
   la t0, pqvp_unhandled_trap_entry
   csrw mtvec, t0
+#endif
 
 #ifdef PQVP_PLATFORM
   // The linker script lists what to copy from the program's memory, and what to clear.
@@ -48,7 +50,9 @@ reset:
   bltu t0, t1, 2b
 4:
   bltu a0, a1, 1b
+#ifndef PQVP_CORE_LACKS_CSRS
   fence.i  // Some of it may be code.
+#endif
 
   la a0, pqvp_zeros_start
   la a1, pqvp_zeros_end

@@ -2,6 +2,9 @@
 #include <pqvp/trap.h>
 #include <stddef.h>
 
+// On a core without CSRs, a program that uses these functions does not link.
+#ifndef PQVP_CORE_LACKS_CSRS
+
 static pqvp_trap_handler installed_handler;
 
 // In trap_entry.S.
@@ -45,3 +48,5 @@ void pqvp_sleep_until(const volatile bool* flag) {
     PQVP_CSR_SET(mstatus, PQVP_MSTATUS_MIE);
   }
 }
+
+#endif

@@ -50,6 +50,8 @@
 .Lafter_vectors\@:
   .endm
 
+#ifndef PQVP_CORE_LACKS_CSRS
+
 // The entry when no handler is installed. It uses no stack, since a bad one may have caused the
 // trap. Any trap but a host call is repeated with mtvec at 0, so that pqvp reports its cause.
   entry pqvp_unhandled_trap_entry
@@ -73,3 +75,23 @@
   lw t0, -4(sp)
   j pqvp_call_trap_handler
   .size pqvp_handled_trap_entry, . - pqvp_handled_trap_entry
+
+#else
+
+// Without traps, this takes the place of picolibc's function with the ebreak.
+  .section .text.sys_semihost, "ax"
+  .globl sys_semihost
+  .type sys_semihost, @function
+sys_semihost:
+#ifdef PQVP_MAILBOX_BASE
+  li t0, PQVP_MAILBOX_BASE
+#else
+  la t0, pqvp_the_platform_has_no_mailbox
+#endif
+  sw a1, CORE_MAILBOX_ARGUMENT(t0)
+  sw a0, CORE_MAILBOX_OPERATION(t0)
+  lw a0, CORE_MAILBOX_RESULT(t0)
+  ret
+  .size sys_semihost, . - sys_semihost
+
+#endif

@@ -35,7 +35,8 @@ BlockType block_type() {
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .operands_read = operands_read,
-          .make_leak_rules = make_leak_rules};
+          .make_leak_rules = make_leak_rules,
+          .opcodes = {{CACHE_OPCODE_LINES}, {CACHE_OPCODE_ARRAYS}}};
 }
 
 Model::Model(const Settings& settings)

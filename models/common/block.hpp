@@ -28,6 +28,10 @@ struct BlockShape {
   bool is_cache = false;   // Then its memory target has the addresses of the memory behind it.
 };
 
+// How a block's state can be reached. RTL that lists no STATE may still show it through its ports,
+// which is slow.
+enum class StateAccess : u8 { None, ThroughPorts, Direct };
+
 // A block's model, its RTL, or both in lockstep. The platform cannot tell which.
 class Block : public compat::ReleasedBlock {
  public:
@@ -45,14 +49,19 @@ class Block : public compat::ReleasedBlock {
   // None of the rest takes simulated time.
   virtual bool interrupt() const { return false; }
   virtual bool busy() const { return false; }
+  // Whether it is RTL that is always busy, because it has no port to say otherwise.
+  virtual bool runs_freely() const { return false; }
 
   // The architectural state, laid out as `shape.state` says. These work only while the block is not
   // busy, and a run that is to go on from the state needs finish() first.
   virtual std::vector<u32> save_state() const = 0;
   virtual void load_state(std::span<const u32> state) = 0;
+  // With None, the saved state is empty.
+  virtual StateAccess state_access() const { return StateAccess::Direct; }
   NamedState named_state() const { return {&shape.state, save_state()}; }
 
-  // Totals since reset, with the same names in the same order for every implementation.
+  // Totals since reset, with the same names for every implementation. Only a user's model may have
+  // more than its RTL.
   virtual Counters counters() const = 0;
   // How many transactions lockstep has compared.
   virtual u64 compared() const { return 0; }

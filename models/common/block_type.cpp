@@ -10,6 +10,15 @@
 namespace pqvp {
 namespace {
 
+std::vector<std::shared_ptr<const BlockType>> users_coprocessors;
+
+const BlockType* users_owner_of(u32 instruction) {
+  for (const auto& type : users_coprocessors) {
+    if (type->has_opcode_of(instruction)) return type.get();
+  }
+  return nullptr;
+}
+
 template <class Item>
 const Item& require_named(const std::vector<Item>& items, std::string Item::* key,
                           std::string_view name, std::string_view what) {
@@ -51,12 +60,32 @@ std::unique_ptr<Block> make_model(std::string_view name, const Settings& changes
   return type.make_model(type.settings_with(changes));
 }
 
+bool BlockType::has_opcode_of(u32 instruction) const {
+  return std::ranges::any_of(opcodes, [=](Opcode opcode) { return opcode.covers(instruction); });
+}
+
+void register_coprocessor(std::shared_ptr<const BlockType> type) {
+  users_coprocessors.push_back(std::move(type));
+}
+
+const BlockType* owner_of(u32 instruction) {
+  if (const BlockType* const type = users_owner_of(instruction)) return type;
+  for (const BlockType& type : block_types()) {
+    if (type.disassemble && type.disassemble(instruction)) return &type;
+  }
+  return nullptr;
+}
+
 u8 operands_read_by(u32 instruction) {
+  constexpr u8 kAll = kRs1 | kRs2 | kRs3;
+  if (const BlockType* const type = users_owner_of(instruction)) {
+    return type->operands_read ? type->operands_read(instruction).value_or(kAll) : kAll;
+  }
   for (const BlockType& type : block_types()) {
     if (!type.operands_read) continue;
     if (const std::optional<u8> operands = type.operands_read(instruction)) return *operands;
   }
-  return kRs1 | kRs2 | kRs3;
+  return kAll;
 }
 
 }  // namespace pqvp

@@ -34,6 +34,15 @@ struct CycleTolerance {
   }
 };
 
+// The instructions whose bits under `mask` are `match`.
+struct Opcode {
+  bool covers(u32 instruction) const { return (instruction & mask) == match; }
+  bool overlaps(const Opcode& other) const { return ((match ^ other.match) & mask & other.mask) == 0; }
+
+  u32 match = 0;
+  u32 mask = 0x7f;
+};
+
 // What is known about a block without building it. Any function but `make_model` may be empty.
 struct BlockType {
   std::string name;
@@ -55,6 +64,13 @@ struct BlockType {
   // Whether the instructions that `disassemble` knows never load or store, so that they cannot get
   // round the PMP.
   bool leaves_memory_alone = false;
+  std::vector<Opcode> opcodes;  // No two blocks of a platform may share one.
+  // The bits of a register that depend on timing, which lockstep takes from a user's RTL.
+  std::function<u32(u32 offset)> unchecked_bits;
+  // Whether a platform file declares it. Then it may lack `make_model`.
+  bool is_users = false;
+
+  bool has_opcode_of(u32 instruction) const;
 
   // The default settings, with these changes. Throws InputError for one that it does not take.
   Settings settings_with(const Settings& changes) const;
@@ -67,7 +83,11 @@ const BlockType* find_block_type(std::string_view name);
 const BlockType& block_type_named(std::string_view name);
 std::unique_ptr<Block> make_model(std::string_view name, const Settings& changes = {});
 
-// All three if no block knows the instruction, since someone's own RTL may.
+// Makes a user's coprocessor known to the two functions below, for the rest of the process.
+void register_coprocessor(std::shared_ptr<const BlockType> type);
+// The type that an instruction belongs to, on this platform or not. Null if there is none.
+const BlockType* owner_of(u32 instruction);
+// All three if no block says, since someone's own RTL may read them.
 u8 operands_read_by(u32 instruction);
 
 }  // namespace pqvp

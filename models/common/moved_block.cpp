@@ -2,36 +2,32 @@
 
 #include <utility>
 
+#include "models/common/block_wrapper.hpp"
+
 namespace pqvp {
 namespace {
 
-class MovedBlock final : public Block, private MemoryTarget {
+class MovedBlock final : public BlockWrapper, private MemoryTarget {
  public:
   MovedBlock(std::unique_ptr<Block> block, u32 base)
-      : Block(block->shape), block_(std::move(block)), distance_(base - shape.addresses.base) {
+      : BlockWrapper(std::move(block)), distance_(base - shape.addresses.base) {
     shape.addresses.base = base;
-    block_->on_warning = [this](const std::string& message) { warn(message); };
     target_.on_window_change = [this] {
       if (on_window_change) on_window_change();
     };
   }
 
-  OffloadTarget* offload_target() override { return block_->offload_target(); }
   MemoryTarget* memory_target() override { return this; }
   void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
-    block_->connect_memory(memory, addresses);
+    inner_->connect_memory(memory, addresses);
     // Any listener is set by now. Without one, the block saves the work of reporting.
     if (!on_result) return;
     target_.on_result = [this](u32 address, std::span<const u8> bytes) {
       on_result(address + distance_, bytes);
     };
   }
-  Worker* worker() override { return block_->worker(); }
-  bool interrupt() const override { return block_->interrupt(); }
-  bool busy() const override { return block_->busy(); }
-  std::vector<u32> save_state() const override { return block_->save_state(); }
   void load_state(std::span<const u32> state) override {
-    block_->load_state(state);
+    inner_->load_state(state);
     follow_idle_time();
   }
   Counters counters() const override {
@@ -39,18 +35,16 @@ class MovedBlock final : public Block, private MemoryTarget {
       direct_->loads = window_.loads;
       direct_->stores = window_.stores;
     }
-    return block_->counters();
+    return inner_->counters();
   }
-  u64 compared() const override { return block_->compared(); }
   void finish() override {
-    block_->finish();
+    inner_->finish();
     follow_idle_time();
   }
   void reset() override {
-    block_->reset();
+    inner_->reset();
     follow_idle_time();
   }
-  std::string rejection_reason() const override { return block_->rejection_reason(); }
 
  private:
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override {
@@ -76,8 +70,7 @@ class MovedBlock final : public Block, private MemoryTarget {
     if (direct_ != nullptr) window_.idle_from = direct_->idle_from;
   }
 
-  std::unique_ptr<Block> block_;
-  MemoryTarget& target_ = *block_->memory_target();
+  MemoryTarget& target_ = *inner_->memory_target();
   u32 distance_;
   DirectWindow* direct_ = nullptr;
   DirectWindow window_;

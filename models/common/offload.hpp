@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <vector>
 
 #include "models/common/types.hpp"
 
@@ -9,7 +11,7 @@ namespace pqvp {
 struct OffloadRequest {
   u32 instruction = 0;
   // rs1, rs2 and rs3. CV-X-IF takes rs3 from bits 31:27 under the fused multiply-add opcodes, and
-  // from the rd field under all others.
+  // from the rd field under all others, unless core.rs3_field says otherwise.
   std::array<u32, 3> operands{};
 };
 
@@ -47,6 +49,13 @@ class OffloadTarget {
 
   // The vector unit gets all vector instructions and no others, and gives mstatus its field VS.
   virtual bool is_vector_unit() const { return false; }
+
+  // For a model in lockstep with a user's RTL, which has just run this instruction. Where the
+  // specification leaves a choice and the RTL's is legal, the model makes the same.
+  virtual OffloadResponse offload_like(const OffloadRequest& request, const OffloadResponse& /*rtl*/,
+                                       const std::function<std::vector<u32>()>& /*rtl_state*/) {
+    return offload(request);
+  }
 };
 
 }  // namespace pqvp

@@ -191,20 +191,57 @@ void Core::run() {
     synchronize();
     if (cycles >= config_.max_cycles) hart_.halt({.reason = Halt::Reason::CycleLimit});
     try {
-      executor_->run(cycles + config_.quantum);
+      const u64 pause_at = cycles + config_.quantum;
+      is_followed() ? run_followed(pause_at) : executor_->run(pause_at);
       if (hart_.awaits_reset()) reset();
     } catch (const Mismatch& mismatch) {
-      hart_.halt({.reason = Halt::Reason::Mismatch, .detail = mismatch.what()});
+      halt_for(mismatch);
     } catch (const BusFault& fault) {
-      const Cause cause = fault.access == Access::Read ? Cause::LoadFault : Cause::StoreFault;
-      hart_.halt({.reason = Halt::Reason::BusFault,
-                  .trap = Trap{cause, hart_.state().pc, fault.address},
-                  .detail = fault.what()});
+      halt_for(fault);
     }
     if (on_quantum) on_quantum();
   }
   synchronize();
   on_halt();
+}
+
+void Core::halt_for(const Mismatch& mismatch) {
+  hart_.halt({.reason = Halt::Reason::Mismatch, .detail = mismatch.what()});
+}
+
+void Core::halt_for(const BusFault& fault) {
+  const Cause cause = fault.access == Access::Read ? Cause::LoadFault : Cause::StoreFault;
+  hart_.halt({.reason = Halt::Reason::BusFault,
+              .trap = Trap{cause, hart_.state().pc, fault.address},
+              .detail = fault.what()});
+}
+
+bool Core::is_followed() const { return std::ranges::any_of(followers_, &CycleFollower::is_following); }
+
+// Returns whether the kernel has something new to do.
+bool Core::advance_followers(u64 cycle) {
+  bool has_news = false;
+  for (CycleFollower* follower : followers_) {
+    has_news |= follower->is_following() && follower->follow(cycle);
+  }
+  return has_news;
+}
+
+// The same as an event in every cycle, at a fraction of the kernel's cost.
+void Core::run_followed(u64 pause_at) {
+  const u64& cycles = hart_.state().totals.cycles;
+  const u64 deadline = hart_.deadline();
+  while (hart_.runs_on(pause_at)) {
+    const u64 next = cycles + 1;
+    hart_.set_deadline(next);
+    if (executor_ != engine_.get()) {
+      executor_->run(next);
+    } else if (!hart_.attend()) {
+      hart_.step();
+    }
+    if (advance_followers(cycles) || hart_.deadline() != next) return;
+    hart_.set_deadline(deadline);
+  }
 }
 
 void Core::reset() {
@@ -218,6 +255,7 @@ void Core::reset() {
 
 // Lets the kernel catch up, then looks at the interrupt lines and at what will happen next.
 void Core::synchronize() {
+  advance_followers(hart_.state().totals.cycles);
   const sc_time local = local_time();
   if (const sc_time& now = sc_core::sc_time_stamp(); local > now) wait(local - now);
   for (int i = 0; i < kMaxSettlingDeltas && sc_core::sc_pending_activity_at_current_time(); ++i) {
@@ -252,6 +290,7 @@ void Core::synchronize() {
 
 // Lets the kernel do what is due by a cycle within the current instruction.
 void Core::catch_up(u64 cycle) {
+  if (advance_followers(cycle)) notice_events();
   if (cycle < next_event_) return;
   while (sc_core::sc_pending_activity() &&
          sc_core::sc_time_stamp() + sc_core::sc_time_to_pending_activity() <= time_of(cycle)) {

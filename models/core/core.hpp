@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/common/block.hpp"
+#include "models/common/errors.hpp"
 #include "models/core/engine_options.hpp"
 #include "models/core/hart/hart.hpp"
 #include "models/core/offload_router.hpp"
@@ -79,6 +80,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   // its transfers. Without one, the main window is the first writable PlainMemory, or else the
   // largest DMI grant without latency.
   void attach(MemoryTarget& target, AddressRange addresses, AccessObserver* observer = nullptr);
+  // While it is following, the core runs an instruction at a time, and advances it after each.
+  void attach(CycleFollower& follower) { followers_.push_back(&follower); }
   // Reports stores to this range to the host services.
   void watch_stores(AddressRange range);
   // Sends the core's loads and stores that touch these ranges to the slow path, and if either
@@ -95,6 +98,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   const Profile& take_profile();
   // Halts the hart after the current instruction.
   void request_halt() { hart_.halt({}); }
+  void halt_for(const Mismatch& mismatch);
+  void halt_for(const BusFault& fault);
   // Resets the hart after the current instruction.
   void request_reset() {
     if (!hart_.halted()) hart_.halt({.reason = Halt::Reason::Reset});
@@ -124,6 +129,9 @@ class Core final : public sc_core::sc_module, private HartPort {
   void before_end_of_elaboration() override;
   void end_of_elaboration() override;
   void run();
+  bool is_followed() const;
+  bool advance_followers(u64 cycle);
+  void run_followed(u64 pause_at);
   void synchronize();
   void catch_up(u64 cycle);
   void reset();
@@ -145,7 +153,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   }
   u64 time() override;
   u32 possible_interrupts() override {
-    return (next_event_ != kNever ? timed_interrupts() : 0) | outside_interrupts();
+    return (next_event_ != kNever ? timed_interrupts() : 0) | outside_interrupts() |
+           (is_followed() ? interrupt_bit(Cause::ExternalInterrupt) : 0);
   }
 
   CoreConfig config_;
@@ -155,6 +164,7 @@ class Core final : public sc_core::sc_module, private HartPort {
   std::unique_ptr<Engine> engine_;
   Executor* executor_ = nullptr;
   OffloadRouter coprocessors_{offload_socket, clock_};
+  std::vector<CycleFollower*> followers_;
   DmiCache grants_;
   PlainMemory plain_ram_;  // The main window's target, unless that is a cache.
   bool has_attached_ram_ = false;

@@ -219,12 +219,29 @@ void BlockModule::revoke_direct_calls() {
   if (offload.size() != 0) offload->invalidate_direct_mem_ptr(0, ~u64{0});
 }
 
+// Returns false if the block has stopped.
+template <class Work>
+bool BlockModule::work_unless_stopped(Work work) {
+  try {
+    work();
+    return true;
+  } catch (const Mismatch& mismatch) {
+    if (!on_mismatch) throw;
+    on_mismatch(mismatch);
+  } catch (const BusFault& fault) {
+    if (!on_bus_fault) throw;
+    on_bus_fault(fault);
+  }
+  is_following_ = false;
+  return false;
+}
+
 // The block's steps are events of the kernel, so that no core runs past one.
 void BlockModule::run_own_time() {
   const auto now = [this] { return sc_core::sc_time_stamp().value() / clock_.period.value(); };
   for (;; wait()) {
     const Turn turn(*this, now());
-    try {
+    work_unless_stopped([&] {
       block_->worker()->advance(now());
       while (!posted_.empty()) {
         const std::shared_ptr<Posted> next = posted_.front();
@@ -233,11 +250,17 @@ void BlockModule::run_own_time() {
         next->is_done = true;
       }
       schedule();
-    } catch (const Mismatch& mismatch) {
-      if (!on_mismatch) throw;
-      on_mismatch(mismatch);
-    }
+    });
   }
+}
+
+bool BlockModule::follow(u64 cycle) {
+  if (owner_ != nullptr) return false;
+  Worker& worker = *block_->worker();
+  if (!work_unless_stopped([&] { worker.advance(cycle); })) return true;
+  if (block_->interrupt() == interrupt_level_ && worker.needs_every_cycle()) return false;
+  schedule();
+  return true;
 }
 
 void BlockModule::schedule() {
@@ -246,6 +269,8 @@ void BlockModule::schedule() {
   }
   if (!has_own_time_) return;
   due_.cancel();
+  is_following_ = config_.follows_core && block_->worker()->needs_every_cycle();
+  if (is_following_) return;
   const u64 cycle = block_->worker()->next_event();
   if (cycle != kNever) due_.notify(clock_.delay_until(cycle));
 }

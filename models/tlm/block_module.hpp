@@ -24,10 +24,12 @@ struct ModuleConfig {
   // A promise that nothing behind the socket `memory` calls wait(). It allows faster paths.
   bool memory_never_waits = false;
   bool uses_dmi = true;  // On that socket.
+  // A promise that the module is attached to a core as a follower. Needs `memory_never_waits`.
+  bool follows_core = false;
 };
 
 // Any block, in any implementation, as a module with TLM-2.0 sockets. Bind those that it uses.
-class BlockModule final : public sc_core::sc_module {
+class BlockModule final : public sc_core::sc_module, public CycleFollower {
  public:
   BlockModule(const sc_core::sc_module_name& name, std::shared_ptr<Block> block,
               const ModuleConfig& config = {});
@@ -53,9 +55,13 @@ class BlockModule final : public sc_core::sc_module {
   // Follows the block's interrupt and its next step. Call it after changing the block directly.
   void schedule();
 
-  // If set, it gets a Mismatch from the block's own time, after which the block stops. Any other
-  // exception goes to the process that is running the block.
+  bool is_following() const override { return is_following_; }
+  bool follow(u64 cycle) override;
+
+  // If set, these get a Mismatch or a BusFault from the block's own time, after which the block
+  // stops. Any other exception goes to the process that is running the block.
   std::function<void(const Mismatch&)> on_mismatch;
+  std::function<void(const BusFault&)> on_bus_fault;
 
  private:
   // The block's memory target, as the socket and as the core's fast path reach it.
@@ -104,6 +110,8 @@ class BlockModule final : public sc_core::sc_module {
   std::optional<u32> post(Access access, u32 address, std::span<u8> data);
 
   void run_own_time();
+  template <class Work>
+  bool work_unless_stopped(Work work);
 
   std::shared_ptr<Block> block_;
   ModuleConfig config_;
@@ -113,6 +121,7 @@ class BlockModule final : public sc_core::sc_module {
   Link direct_link_{*this, true};
   Window window_;
   bool has_own_time_;
+  bool is_following_ = false;
 
   // The process that is inside the block. It may wait there, for the memory behind the block.
   sc_core::sc_process_b* owner_ = nullptr;

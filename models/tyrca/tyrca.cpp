@@ -68,7 +68,8 @@ BlockType block_type() {
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .operands_read = operands_read,
           .make_leak_rules = make_leak_rules,
-          .leaves_memory_alone = true};
+          .leaves_memory_alone = true,
+          .opcodes = {{TYRCA_OPCODE}}};
 }
 
 Model::Model(const Settings& settings)

@@ -150,4 +150,30 @@ Plan::Plan(u32 instruction, u32 vtype) : computation(find_computation(instructio
   }
 }
 
+Destination destination_of(u32 instruction, u32 vtype) {
+  using enum Shape;
+  using Body = Destination::Body;
+  const Plan plan(instruction, vtype);
+  if (!plan.defect.empty()) return {};
+  const Fields fields(instruction);
+  const auto bits_of = [](int width) { return 1U << (width - kMaskWidth); };
+  if (plan.computation == nullptr) {
+    const Transfer& transfer = plan.transfer;
+    if (transfer.stores || transfer.mode == Transfer::Mode::Whole) return {};
+    const Body body = transfer.mode == Transfer::Mode::Mask ? Body::MaskBytes : Body::Length;
+    return {fields.vd, plan.field_registers, transfer.fields, bits_of(plan.data_width), body,
+            fields.is_masked};
+  }
+  const Shape shape = plan.computation->shape;
+  if (is_any_of(shape, {Reduce, WideReduce, FromScalar})) {
+    return {fields.vd, 1, 1, bits_of(plan.widest), Body::One};
+  }
+  if (shape == MaskLogic) return {fields.vd, 1, 1, 1};
+  const std::optional<Group> group = operands_of(shape, fields, Type(vtype)).vd;
+  if (!group || shape == MoveRegisters) return {};
+  return {fields.vd, group->registers(), 1, bits_of(group->width),
+          shape == Compress ? Body::Selected : Body::Length,
+          fields.is_masked && !is_any_of(shape, {CarryIn, CarryOut, Move})};
+}
+
 }  // namespace pqvp::vector

@@ -26,4 +26,20 @@ struct Plan {
   u32 field_registers = 1;
 };
 
+// The elements that an instruction writes.
+struct Destination {
+  // Where its tail starts: at vl, after one element, after the bytes of a mask of vl bits, or after
+  // as many elements as vs1 selects.
+  enum class Body : u8 { Length, One, MaskBytes, Selected };
+
+  u32 first = 0;
+  u32 registers = 0;  // In each field. None if it writes no elements, or only whole registers.
+  u32 fields = 1;
+  u32 element_bits = 8;
+  Body body = Body::Length;
+  bool has_inactive = false;  // Whether v0 leaves some of the body out.
+};
+
+Destination destination_of(u32 instruction, u32 vtype);
+
 }  // namespace pqvp::vector

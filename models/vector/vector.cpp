@@ -49,6 +49,13 @@ std::optional<u8> operands_read(u32 instruction) {
   return std::nullopt;
 }
 
+// OP-V, and the vector widths of LOAD-FP and STORE-FP.
+std::vector<Opcode> opcodes() {
+  std::vector<Opcode> all = {{0x57}};
+  for (const u32 width : {0, 5, 6, 7}) all.push_back({0x07 | width << 12, 0x705f});
+  return all;
+}
+
 }  // namespace
 
 BlockType block_type() {
@@ -62,7 +69,8 @@ BlockType block_type() {
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .operands_read = operands_read,
-          .make_leak_rules = make_leak_rules};
+          .make_leak_rules = make_leak_rules,
+          .opcodes = opcodes()};
 }
 
 Model::Model(const Settings& settings)
@@ -141,15 +149,19 @@ Model::Model(const Settings& settings)
   }
 }
 
+u32 Model::wanted_length(const OffloadRequest& request) const {
+  const Fields fields(request.instruction);
+  if (bits(request.instruction, 31, 30) == 3) return fields.vs1;  // vsetivli
+  if (fields.vs1 != 0) return request.operands[0];
+  return fields.vd == 0 ? state_.vl : ~0U;
+}
+
 OffloadResponse Model::configure(const OffloadRequest& request) {
   const u32 word = request.instruction;
-  const Fields fields(word);
+  const u32 wanted = wanted_length(request);
   u32 vtype = bits(word, 30, 20);
-  u32 wanted = request.operands[0];
-  if (fields.vs1 == 0) wanted = fields.vd == 0 ? state_.vl : ~0U;
   if (bits(word, 31, 30) == 3) {  // vsetivli
     vtype = bits(word, 29, 20);
-    wanted = fields.vs1;
   } else if (bits(word, 31, 31) == 1) {  // vsetvl
     if (bits(word, 29, 25) != 0) return reject("it is not an instruction of Zve32x");
     vtype = request.operands[1];

@@ -30,12 +30,15 @@ class Model final : public Block, private OffloadTarget {
   };
 
   OffloadResponse offload(const OffloadRequest& request) override;
+  OffloadResponse offload_like(const OffloadRequest& request, const OffloadResponse& rtl,
+                               const std::function<std::vector<u32>()>& rtl_state) override;
   bool writes_rd(u32 instruction) const override { return writes_scalar(instruction); }
   bool ignores_time() const override { return true; }
   bool is_vector_unit() const override { return true; }
 
   OffloadResponse execute(const OffloadRequest& request);
   OffloadResponse access_csr(const OffloadRequest& request);
+  u32 wanted_length(const OffloadRequest& request) const;
   OffloadResponse configure(const OffloadRequest& request);
   OffloadResponse compute(const Plan& plan, const OffloadRequest& request);
   OffloadResponse reject(std::string_view reason);
@@ -51,6 +54,7 @@ class Model final : public Block, private OffloadTarget {
   std::vector<KnownPlan> plans_;
   Activity activity_;
   std::string_view rejection_reason_;
+  bool has_met_rtl_ = false;
 };
 
 }  // namespace pqvp::vector

@@ -14,14 +14,19 @@
 namespace pqvp::cache {
 namespace {
 
-void check_limits(const RtlRequest& request, const Config& config) {
-  for (const char* key : {"associativity", "hit_cycles", "step_cycles", "offload_cycles"}) {
-    request.require_default(key);
-  }
+// Those of the arrays that STATE lists.
+void check_geometry(const RtlRequest& request, const Config& config) {
+  request.require_default("associativity");
   request.require_at_most("line_size", kMaxLineBytes);
   request.require_at_most("lines_per_partition", kMaxRows);
   request.require_at_most("partitions", kMaxLanes / config.banks,
                           fmt::format("the RTL has up to {} lines in a row", kMaxLanes));
+}
+
+void check_timing(const RtlRequest& request, const Config& config) {
+  for (const char* key : {"hit_cycles", "step_cycles", "offload_cycles"}) {
+    if (!request.options.is_users_rtl) request.require_default(key);
+  }
   for (const char* key : {"refill_cycles", "write_back_cycles"}) {
     request.require_at_least(
         key, shortest_transfer(config.line_size),
@@ -47,8 +52,8 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
         harness_(*rtl_, config),
         transactor_(*rtl_, {options.stall_seed, kOffloads}),
         ram_(config.line_size),
-        backdoor_(*rtl_, config, ram_),
         access_stalls_(options.stall_seed, kAccesses) {
+    if (rtl_->has_state()) backdoor_.emplace(*rtl_, config, ram_);
     if (options.stall_seed) {
       harness_.refill.stall = Stalls(options.stall_seed, kRefills);
       harness_.evict.stall = Stalls(options.stall_seed, kEvictions);
@@ -62,7 +67,7 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
       watchdog_.saw_progress();
     };
     harness_.on_slow_instruction = [this] { activity_.record_slow_instruction(*this); };
-    run_until("is not ready", [this] { return harness_.ready(); });
+    await_ready();
     // Waves start only now, because clearing the tags takes none of the platform's time.
     rtl_->record_waves(options);
   }
@@ -80,16 +85,29 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
       if (on_window_change) on_window_change();
     };
   }
-  std::vector<u32> save_state() const override { return backdoor_.save_state(); }
+  StateAccess state_access() const override {
+    return backdoor_ ? StateAccess::Direct : StateAccess::None;
+  }
+  std::vector<u32> save_state() const override {
+    return backdoor_ ? backdoor_->save_state() : std::vector<u32>();
+  }
   void load_state(std::span<const u32> state) override {
-    backdoor_.load_state(state);
+    if (!backdoor_) return;
+    backdoor_->load_state(state);
     element_bits_ = state.front();
   }
   Counters counters() const override { return activity_.counters(); }
   void finish() override {
+    if (!backdoor_) write_back_lines();
     transactor_.finish();
     harness_.check_drained();
-    backdoor_.publish();
+    if (backdoor_) backdoor_->publish();
+  }
+  void reset() override {
+    if (backdoor_) return;
+    rtl_->pulse_reset();
+    element_bits_ = 1;
+    await_ready();
   }
 
  private:
@@ -107,13 +125,17 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
   bool is_clocked() const override { return false; }
   DirectWindow* window() override { return &window_; }
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
-    return backdoor_.transfer(access, address, data);
+    if (backdoor_) return backdoor_->transfer(access, address, data);
+    if (!ram_.addresses().contains(address, static_cast<u32>(data.size()))) return false;
+    // Without STATE, only an ordinary access can find a line that the cache holds.
+    if (is_empty_) return ram_.link().debug_transfer(access, address, data);
+    return !transfer_range(access, address, data, 0).failed_at;
   }
 
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data,
                               u64 /*cycle*/) override {
     const u32 first = address % obi::kWordBytes;
-    const obi::ManagerPins request = obi::request_for(access, address, data);
+    const obi::ManagerPins request = obi::pins_for({access, address, data});
     expect_visits(1);
     u64 wait = stall_request(request);
     harness_.core.drive(request);
@@ -134,20 +156,33 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
   }
 
   u64 write_back() override {
+    const u64 cycles = write_back_lines();
+    activity_.record_wait(cycles);
+    return cycles + memory_wait();
+  }
+
+  void await_ready() {
+    watchdog_ = rtl_->watchdog(config_.lines());
+    run_until("is not ready", [this] { return harness_.ready(); });
+    is_empty_ = true;
+  }
+
+  u64 write_back_lines() {
     expect_visits(config_.lines());
     harness_.request_write_back(true);
     const u64 cycles = run_until("has not finished writing back",
                                  [this] { return harness_.last_cycle().write_back_done; });
     harness_.request_write_back(false);
-    activity_.record_wait(cycles);
-    return cycles + memory_wait();
+    return cycles;
   }
 
   u64 memory_wait() { return harness_.refill.take_wait() + harness_.evict.take_wait(); }
 
   // Each visit to a line takes two cycles, and may evict one line and refill another.
   void expect_visits(u64 visits) {
-    watchdog_ = {2 * visits + config_.refill_cycles + config_.write_back_cycles, 2 * visits};
+    is_empty_ = false;
+    watchdog_ =
+        rtl_->watchdog(2 * visits + config_.refill_cycles + config_.write_back_cycles, 2 * visits);
   }
 
   // While stalled, drives a wrong address and data to expose early sampling. Returns the cycles.
@@ -166,8 +201,7 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
     for (u64 cycles = 1;; ++cycles) {
       transactor_.idle_cycle();
       if (done()) return cycles;
-      if (!watchdog_.expires()) continue;
-      throw Mismatch(fmt::format("cache: the RTL hangs: it {} after {} cycles", complaint, cycles));
+      if (watchdog_.expires()) rtl_->hang(fmt::format("it {}", complaint), cycles);
     }
   }
 
@@ -176,9 +210,10 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
   Harness harness_;
   cvxif::Transactor transactor_;  // Ends the reset, so it comes after the harness.
   Backing ram_;
-  Backdoor backdoor_;
+  std::optional<Backdoor> backdoor_;
+  bool is_empty_ = true;
   Stalls access_stalls_;
-  Watchdog watchdog_;
+  Watchdog watchdog_ = rtl_->watchdog();
   u32 element_bits_ = 1;
   Activity activity_;
   DirectWindow window_{.kind = DirectWindow::Kind::FetchOnly,
@@ -190,8 +225,10 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
 
 std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
   const Config config(request.settings);
-  check_limits(request, config);
-  return std::make_unique<RtlCache>(request.load(), config, request.options);
+  std::unique_ptr<RtlInstance> rtl = request.load();
+  if (rtl->has_state()) check_geometry(request, config);
+  check_timing(request, config);
+  return std::make_unique<RtlCache>(std::move(rtl), config, request.options);
 }
 
 }  // namespace pqvp::cache

@@ -5,8 +5,6 @@
 namespace pqvp::cache {
 namespace {
 
-u8 address_bits(u32 count) { return static_cast<u8>(std::countr_zero(count)); }
-
 obi::BurstRam line_port(RtlInstance& rtl, const std::string& name, u32 line_size, u32 cycles) {
   return {rtl, name, line_size / obi::kWordBytes, cycles - shortest_transfer(line_size)};
 }
@@ -23,10 +21,10 @@ Harness::Harness(RtlInstance& rtl, const Config& config)
       write_back_done_(rtl.output<u8, 1>("write_back_done_o")),
       ready_(rtl.output<u8, 1>("ready_o")),
       slow_(rtl.output<u8, 1>("slow_o")) {
-  rtl.input<u8, 3>("offset_bits_i") = address_bits(config.line_size);
-  rtl.input<u8, 3>("lane_bits_i") = address_bits(config.row_lines());
-  rtl.input<u8, 4>("row_bits_i") = address_bits(config.lines_per_partition);
-  rtl.input<u8, 1>("overlap_i") = config.overlap_write_back;
+  rtl.strap("offset_bits_i", std::countr_zero(config.line_size));
+  rtl.strap("lane_bits_i", std::countr_zero(config.row_lines()));
+  rtl.strap("row_bits_i", std::countr_zero(config.lines_per_partition));
+  rtl.strap("overlap_i", config.overlap_write_back ? 1 : 0);
   rtl.listen(*this);
 }
 

@@ -15,6 +15,7 @@ module core
   input  word_t       boot_addr_i,
   input  logic [4:0]  isa_i,
   input  logic [4:0]  omit_i,
+  input  logic        rs3_r4_i,
   input  logic [4:0]  pmp_regions_i,
   input  logic        user_mode_i,
   input  logic        vector_i,
@@ -151,11 +152,12 @@ module core
   decoded_t permitted;
 
   logic [4:0] isa_q, omit_q, pmp_regions_q;
-  logic       user_mode_q, vector_q, slow_memory_q;
+  logic       rs3_r4_q, user_mode_q, vector_q, slow_memory_q;
 
   always_ff @(posedge clk_i) begin
     isa_q         <= isa_i;
     omit_q        <= omit_i;
+    rs3_r4_q      <= rs3_r4_i;
     pmp_regions_q <= pmp_regions_i;
     user_mode_q   <= user_mode_i;
     vector_q      <= vector_i;
@@ -171,6 +173,7 @@ module core
     .rst_ni,
     .isa_i           (isa_q),
     .omit_i          (omit_q),
+    .rs3_r4_i        (rs3_r4_q),
     .vector_i        (vector_q),
     .pmp_i           (pmp_regions_q != '0),
     .user_mode_i     (user_mode_q),

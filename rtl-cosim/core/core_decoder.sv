@@ -6,6 +6,7 @@ module core_decoder
 (
   input  logic [4:0]    isa_i,
   input  logic [4:0]    omit_i,
+  input  logic          rs3_r4_i,  // An offload's rs3 is always in bits 31:27.
   input  logic          vector_i,
   input  logic          pmp_i,
   input  logic          user_mode_i,
@@ -267,7 +268,9 @@ module core_decoder
         rs2 = instr_i[24:20];
         rd  = instr_i[11:7];
         rs3 = rd;
-        if (opcode inside {OpcodeMadd, OpcodeMsub, OpcodeNmsub, OpcodeNmadd}) rs3 = instr_i[31:27];
+        if (rs3_r4_i || opcode inside {OpcodeMadd, OpcodeMsub, OpcodeNmsub, OpcodeNmadd}) begin
+          rs3 = instr_i[31:27];
+        end
         if (vector_i && is_vector(opcode, funct3)) op = OpVector;
       end
     end

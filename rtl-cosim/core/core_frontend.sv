@@ -8,6 +8,7 @@ module core_frontend
   input  logic       rst_ni,
   input  logic [4:0] isa_i,
   input  logic [4:0] omit_i,
+  input  logic       rs3_r4_i,
   input  logic       vector_i,
   input  logic       pmp_i,
   input  logic       user_mode_i,
@@ -85,6 +86,7 @@ module core_frontend
   core_decoder u_decoder (
     .isa_i,
     .omit_i,
+    .rs3_r4_i,
     .vector_i,
     .pmp_i,
     .user_mode_i,

@@ -14,9 +14,11 @@
 namespace pqvp::csram {
 namespace {
 
-// The first `size` bytes of the RTL's array, for backdoor access between clock edges.
+// The first `size` bytes of the RTL's array, for backdoor access between clock edges. Empty if it
+// lists no STATE.
 std::span<u8> backdoor_of(const RtlInstance& rtl, u32 size) {
   const auto registers = rtl.state_registers();
+  if (registers.empty()) return {};
   if (registers.size() != 1 || registers[0].words < size / sizeof(u32)) {
     rtl.refuse(fmt::format("its STATE is not one array of at least {} bytes", size));
   }
@@ -27,14 +29,18 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
  public:
   RtlCsram(std::unique_ptr<RtlInstance> rtl, u32 size, const CosimOptions& options)
       : transactor_(std::move(rtl), "core", options),
-        cause_(transactor_.rtl().output<u8, 3>("cause_o")),
-        write_back_(transactor_.rtl().output<u8, 1>("write_back_o")),
-        write_back_index_(transactor_.rtl().output<u16>("write_back_index_o")),
+        size_(size),
         memory_(backdoor_of(transactor_.rtl(), size)),
+        cause_(transactor_.rtl().output<u8, 3>("cause_o")),
         activity_(size / CSRAM_LINE_BYTES) {
-    transactor_.rtl().input<u8, 5>("index_bits_i") =
-        static_cast<u8>(std::countr_zero(size / CSRAM_LINE_BYTES));
-    transactor_.rtl().listen(*this);
+    RtlInstance& pins = transactor_.rtl();
+    pins.output<u8, 1>("core_err_o");
+    pins.strap("index_bits_i", std::countr_zero(size / CSRAM_LINE_BYTES));
+    if (pins.has_state()) {
+      write_back_ = &pins.output<u8, 1>("write_back_o");
+      write_back_index_ = &pins.output<u16>("write_back_index_o");
+      pins.listen(*this);
+    }
     transactor_.start();
   }
 
@@ -43,20 +49,23 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
   std::string rejection_reason() const override { return activity_.error_message(); }
   void finish() override { transactor_.finish(); }
 
+  StateAccess state_access() const override {
+    return memory_.empty() ? StateAccess::ThroughPorts : StateAccess::Direct;
+  }
   std::vector<u32> save_state() const override {
-    transactor_.drain();
-    std::vector<u32> state(memory_.size() / sizeof(u32));
-    std::memcpy(state.data(), memory_.data(), memory_.size());
+    std::vector<u32> state(size_ / sizeof(u32));
+    move(Access::Read, CSRAM_MEMORY_BASE, {reinterpret_cast<u8*>(state.data()), size_});
     return state;
   }
 
   void load_state(std::span<const u32> state) override {
-    if (state.size_bytes() != memory_.size()) {
+    if (state.size_bytes() != size_) {
       throw InputError(fmt::format("csram: the RTL has {} words of state, not {}",
-                                   memory_.size() / sizeof(u32), state.size()));
+                                   size_ / sizeof(u32), state.size()));
     }
-    transactor_.drain();
-    std::memcpy(memory_.data(), state.data(), memory_.size());
+    std::vector<u8> bytes(size_);
+    std::memcpy(bytes.data(), state.data(), size_);
+    move(Access::Write, CSRAM_MEMORY_BASE, bytes);
   }
 
  private:
@@ -65,22 +74,29 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
     if (wait) {
       activity_.record(access, address, *wait);
     } else {
-      activity_.record_error(cause_, address, obi::request_for(access, address, data).wdata);
+      activity_.record_error(cause_, address, WordRequest(access, address, data).data);
     }
     return wait;
   }
 
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
     const u32 offset = address - CSRAM_MEMORY_BASE;
-    if (offset + u64{data.size()} > memory_.size()) return false;
-    transactor_.drain();
-    RamView{CSRAM_MEMORY_BASE, memory_}.transfer(access, address, data);
+    if (offset + u64{data.size()} > size_) return false;
+    move(access, address, data);
     return true;
+  }
+
+  void move(Access access, u32 address, std::span<u8> data) const {
+    transactor_.drain();
+    if (!memory_.empty()) return RamView{CSRAM_MEMORY_BASE, memory_}.transfer(access, address, data);
+    if (transactor_.transfer_untimed(access, address, data)) return;
+    throw Mismatch(fmt::format("{}: the RTL gives a bus error in its memory, from {:#010x} on",
+                               transactor_.rtl().block(), address));
   }
 
   void before_edge() override {
     written_.reset();
-    if (write_back_ != 0 && on_result) written_ = u32{write_back_index_} * CSRAM_LINE_BYTES;
+    if (*write_back_ != 0 && on_result) written_ = u32{*write_back_index_} * CSRAM_LINE_BYTES;
   }
 
   void after_edge() override {
@@ -93,10 +109,11 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
   }
 
   mutable obi::Transactor transactor_;  // Draining does not change what firmware would see.
-  const u8& cause_;
-  const u8& write_back_;
-  const u16& write_back_index_;
+  u32 size_;
   std::span<u8> memory_;
+  const u8& cause_;
+  const u8* write_back_ = nullptr;
+  const u16* write_back_index_ = nullptr;
   std::optional<u32> written_;  // The offset of a line to report after this edge.
   Activity activity_;
 };
@@ -104,7 +121,7 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
 }  // namespace
 
 std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
-  request.require_default("stages");
+  if (!request.options.is_users_rtl) request.require_default("stages");
   const auto size = static_cast<u32>(request.settings.at("size"));
   return std::make_unique<RtlCsram>(request.load(), size, request.options);
 }

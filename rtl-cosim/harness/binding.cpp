@@ -24,8 +24,7 @@ std::string spell(const SettingSpec& spec, u64 value) {
 void require_between(const RtlRequest& request, std::string_view key, u64 low, u64 high,
                      std::string_view why) {
   const SettingSpec& spec = spec_of(request.type, key);
-  const auto found = request.settings.find(key);
-  const u64 value = found == request.settings.end() ? spec.initial : found->second;
+  const u64 value = request.value_of(key);
   const u64 nearest = std::clamp(value, low, high);
   if (value == nearest) return;
   throw InputError(fmt::format(
@@ -37,9 +36,19 @@ void require_between(const RtlRequest& request, std::string_view key, u64 low, u
 
 }  // namespace
 
+u64 RtlRequest::value_of(std::string_view key) const {
+  const auto found = settings.find(key);
+  return found == settings.end() ? spec_of(type, key).initial : found->second;
+}
+
 void RtlRequest::require_default(std::string_view key) const {
   const u64 initial = spec_of(type, key).initial;
   require_between(*this, key, initial, initial, "");
+}
+
+void RtlRequest::require_defaults_if_ours() const {
+  if (options.is_users_rtl) return;
+  for (const SettingSpec& spec : type.settings) require_default(spec.key);
 }
 
 void RtlRequest::require_at_most(std::string_view key, u64 limit, std::string_view why) const {
@@ -51,14 +60,14 @@ void RtlRequest::require_at_least(std::string_view key, u64 limit, std::string_v
 }
 
 std::unique_ptr<RtlInstance> RtlRequest::load() const {
-  return std::make_unique<RtlInstance>(type.name, plugin, options.plusargs, options.instance);
+  return std::make_unique<RtlInstance>(type.is_users ? "" : type.name, plugin, options);
 }
 
 void RtlRequest::require_plain_state(const RtlInstance& rtl) const {
-  if (!for_lockstep) return;
-  const std::size_t words = type.make_model(settings)->shape.state.words();
+  if (!rtl.has_state() || !type.make_model) return;
+  const std::size_t words = type.make_model(settings)->save_state().size();
   if (rtl.state_words() != words) {
-    rtl.refuse(fmt::format("lockstep compares {} words of state, and its STATE has {}", words,
+    rtl.refuse(fmt::format("the model has {} words of state, and its STATE has {}", words,
                            rtl.state_words()));
   }
 }

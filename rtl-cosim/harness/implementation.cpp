@@ -6,6 +6,7 @@
 
 #include "models/common/errors.hpp"
 #include "models/common/moved_block.hpp"
+#include "models/plugin/frame.hpp"
 #include "rtl-cosim/harness/binding.hpp"
 #include "rtl-cosim/lockstep/lockstep.hpp"
 
@@ -32,20 +33,24 @@ std::unique_ptr<Block> make_block(const BlockType& type, const Settings& setting
     if (address == settings.end()) return block;
     return move_block(std::move(block), static_cast<u32>(address->second));
   };
-  if (implementation == Implementation::Model) return place(type.make_model(settings));
+  const auto frame = [&](std::unique_ptr<Block> block) {
+    return type.is_users ? frame_users_block(std::move(block), type, settings) : std::move(block);
+  };
+  if (implementation == Implementation::Model) return frame(place(type.make_model(settings)));
 
-  RtlBinding* bind = find_rtl_binding(type.name);
+  RtlBinding* bind = type.is_users ? bind_users_rtl : find_rtl_binding(type.name);
   if (bind == nullptr) {
     throw InputError(fmt::format("{} has no RTL; run it without --rtl and --lockstep", type.name));
   }
   const bool lockstep = implementation == Implementation::Lockstep;
   const RtlRequest request{type, settings, plugin, options, lockstep};
   std::unique_ptr<Block> rtl = bind(request);
-  std::unique_ptr<Block> model = type.make_model(settings);
-  rtl->shape = model->shape;
-  if (!lockstep) return place(std::move(rtl));
-  return make_lockstep(request.name(), place(std::move(rtl)), place(std::move(model)),
-                       options.compares_cycles, type.job_tolerance);
+  std::unique_ptr<Block> model = type.make_model ? type.make_model(settings) : nullptr;
+  rtl->shape = model ? model->shape : BlockShape{.addresses = type.addresses};
+  if (!lockstep) return frame(place(std::move(rtl)));
+  return frame(make_lockstep(request.name(), place(std::move(rtl)), place(std::move(model)),
+                             {options.compares_cycles, type.job_tolerance,
+                              options.is_users_rtl || type.is_users, type.unchecked_bits}));
 }
 
 }  // namespace pqvp

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,24 @@ struct WaveFile {
   std::function<std::optional<std::string>()> close;
 };
 
+// How someone's core differs from the model. docs/reference/blocks/core-rtl.md explains each.
+struct CoreQuirks {
+  enum class MtvecMode : u8 { Any, Direct, Vectored };
+  // The dialects of RVFI.
+  static constexpr u8 kAlignedAddresses = 1;
+  static constexpr u8 kLooseReadMask = 2;
+  static constexpr u8 kNoTrapPc = 4;
+
+  bool has_csrs = true;
+  u32 boot_offset = 0;
+  u32 mtvec_alignment = 4;
+  MtvecMode mtvec_mode = MtvecMode::Any;
+  std::map<u32, u32> csr_bits_from_rtl;  // By the CSR's number.
+  u8 rvfi_dialects = 0;
+
+  bool speaks(u8 dialect) const { return (rvfi_dialects & dialect) != 0; }
+};
+
 // How one block's RTL is run.
 struct CosimOptions {
   std::optional<u32> stall_seed;  // Seeds random stalls on all its ports.
@@ -36,6 +55,17 @@ struct CosimOptions {
   WaveFile* wave_file = nullptr;
   std::vector<std::string> plusargs;
   std::string instance;  // What messages call the block, if not by its type's name.
+  // The protocols set no time limit. This one is far above a short instruction's cycles, yet quick
+  // to simulate.
+  u64 watchdog_cycles = 100'000;
+  // RTL that does not come with pqvp is taken to have the settings that its model is given.
+  bool is_users_rtl = false;
+  std::vector<std::string> parameters;       // Each NAME=VALUE that it must have been built with.
+  std::map<std::string, std::string> ports;  // From pqvp's name for a port to the RTL's.
+  // What the signals of a user's block start with.
+  std::optional<std::string> prefix;
+  std::string dma_prefix;
+  CoreQuirks core;
 };
 
 }  // namespace pqvp

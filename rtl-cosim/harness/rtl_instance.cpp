@@ -27,26 +27,28 @@ std::size_t storage_bytes(unsigned width) {
   return width <= 64 ? std::bit_ceil((width + 7) / 8) : (width + 31) / 32 * 4;
 }
 
-std::string describe(Direction direction, unsigned width) {
-  return fmt::format("{} of width {}", direction == Direction::Input ? "input" : "output", width);
-}
-
 }  // namespace
 
 RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
-                         const std::vector<std::string>& plusargs, const std::string& instance)
+                         const CosimOptions& options)
     : type_(std::move(block)),
-      block_(instance.empty() ? type_ : instance),
+      block_(options.instance.empty() ? type_ : options.instance),
       plugin_(std::move(plugin)),
-      api_(open(plusargs)),
-      instance_(nullptr, api_->destroy) {
-  const char* error = "";
-  instance_.reset(api_->create(&error));
-  if (!instance_) refuse(error);
-  if (instance_->block != type_) refuse(fmt::format("it was built for {}", instance_->block));
-
-  clock_ = &input<u8, 1>("clk_i");
-  reset_n_ = &input<u8, 1>("rst_ni");
+      api_(open(options)),
+      instance_(create(), api_->destroy),
+      ports_(ports_of(*instance_), options.ports, [this](std::string_view why) { refuse(why); }),
+      stall_seed_(options.stall_seed),
+      timeout_(options.watchdog_cycles) {
+  if (!type_.empty() && instance_->block != type_) {
+    refuse(fmt::format("it was built for {}", instance_->block));
+  }
+  const std::string prefix = options.prefix.value_or("");
+  clock_ = find_wire({"clk_i", "pclk_i", "aclk_i"}, prefix);
+  if (clock_ == nullptr) clock_ = &input<u8, 1>("clk_i");
+  reset_ = find_wire({"rst_ni", "rst_n_i", "reset_n_i", "presetn_i", "aresetn_i"}, prefix);
+  resets_when_high_ = reset_ == nullptr;
+  if (reset_ == nullptr) reset_ = find_wire({"rst_i"}, prefix);
+  if (reset_ == nullptr) reset_ = &input<u8, 1>("rst_ni");
   for (const plugin::Port& pin : ports_of(*instance_)) {
     if (pin.direction == Direction::Input) std::memset(pin.value, 0, storage_bytes(pin.width));
   }
@@ -62,11 +64,29 @@ RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
 
 RtlInstance::~RtlInstance() { close_waves(); }
 
-// Start high, because a register with a gated clock resets only on the falling edge of rst_ni.
+plugin::Instance* RtlInstance::create() const {
+  const char* error = "";
+  plugin::Instance* const instance = api_->create(&error);
+  if (instance == nullptr) refuse(error);
+  return instance;
+}
+
+// The first of these inputs that the RTL has, with or without the prefix. Null if it has none.
+u8* RtlInstance::find_wire(std::initializer_list<std::string_view> names,
+                           const std::string& prefix) {
+  for (const std::string& start : {std::string(), prefix}) {
+    for (const std::string_view name : names) {
+      if (const Signal wire = group(start).optional(name); wire.exists()) return &wire.as<u8>();
+    }
+  }
+  return nullptr;
+}
+
+// Start released, because a register with a gated clock resets only on an edge of the reset.
 void RtlInstance::assert_reset() {
-  *reset_n_ = 1;
+  drive_reset(false);
   settle();
-  *reset_n_ = 0;
+  drive_reset(true);
   settle();
   clock_edge();
 }
@@ -81,17 +101,18 @@ void RtlInstance::record_waves(const CosimOptions& options) {
 std::optional<std::string> RtlInstance::close_waves() {
   const std::unique_ptr<WaveRecorder> waves = std::move(waves_);
   if (!waves) return std::nullopt;
-  if (*reset_n_ != 0 && *clock_ == 0) waves->cut_short();
+  if (!is_in_reset_ && *clock_ == 0) waves->cut_short();
   return waves->close();
 }
 
-const plugin::Api* RtlInstance::open(const std::vector<std::string>& plusargs) const {
+const plugin::Api* RtlInstance::open(const CosimOptions& options) const {
+  const std::vector<std::string>& plusargs = options.plusargs;
   std::error_code ignored;
   if (!std::filesystem::exists(plugin_, ignored)) {
-    throw InputError(fmt::format(
-        "{0}: the RTL plug-in {1} does not exist; check the path, or build the bundled one with "
-        "`cmake --build build --target rtl-{2}`",
-        block_, plugin_.string(), type_));
+    const std::string or_build = fmt::format(
+        ", or build the bundled one with `cmake --build build --target rtl-{}`", type_);
+    throw InputError(fmt::format("{}: the RTL plug-in {} does not exist; check the path{}", block_,
+                                 plugin_.string(), type_.empty() ? "" : or_build));
   }
   // A bare file name would make dlopen search the system's folders. The library is never closed,
   // because Verilator's thread-local objects outlive an instance.
@@ -109,38 +130,40 @@ const plugin::Api* RtlInstance::open(const std::vector<std::string>& plusargs) c
   std::vector<const char*> words(plusargs.size());
   std::ranges::transform(plusargs, words.begin(), [](const auto& word) { return word.c_str(); });
   if (pass != nullptr) pass(words.data(), static_cast<std::uint32_t>(words.size()));
+  require_parameters(library, options.parameters);
   return api;
 }
 
+void RtlInstance::require_parameters(void* library, const std::vector<std::string>& wanted) const {
+  auto* list = reinterpret_cast<plugin::ParametersHook*>(dlsym(library, plugin::kParametersHook));
+  const std::string built = fmt::format("\n{}\n", list == nullptr ? "" : list());
+  for (const std::string& parameter : wanted) {
+    if (built.find(fmt::format("\n{}\n", parameter)) != std::string::npos) continue;
+    refuse(fmt::format("it was not built with -G{}, which the platform asks for", parameter));
+  }
+}
+
 void RtlInstance::refuse(std::string_view reason) const {
-  throw InputError(fmt::format(
-      "{0}: cannot use the RTL plug-in {1}: {2}; build one for {3} with pqvp_add_rtl_plugin, as "
-      "docs/guide/own-rtl.md describes",
-      block_, plugin_.string(), reason, type_));
+  throw InputError(fmt::format("{}: cannot use the RTL plug-in {}: {}; see docs/{}.md", block_,
+                               plugin_.string(), reason,
+                               type_.empty() ? "reference/own-blocks" : "guide/own-rtl"));
 }
 
-bool RtlInstance::has_port(std::string_view name) const {
-  const auto ports = ports_of(*instance_);
-  return std::ranges::find(ports, name, &plugin::Port::name) != ports.end();
+void RtlInstance::strap(std::string_view name, u32 value) {
+  if (!has_port(name)) return;
+  ports_.require(name, Direction::Input, {std::max(1U, static_cast<unsigned>(std::bit_width(value))), 32})
+      .set(value);
 }
 
-void* RtlInstance::find_port(std::string_view name, Direction direction, unsigned width) const {
-  const auto ports = ports_of(*instance_);
-  const auto found = std::ranges::find(ports, name, &plugin::Port::name);
-  if (found == ports.end()) {
-    refuse(fmt::format("it lacks the port {}, an {}", name, describe(direction, width)));
-  }
-  if (found->direction != direction || found->width != width) {
-    refuse(fmt::format("its port {} is an {} and must be an {}", name,
-                       describe(found->direction, found->width), describe(direction, width)));
-  }
-  return found->value;
+void RtlInstance::hang(std::string_view what, u64 cycles) const {
+  throw Mismatch(fmt::format("{0}: the RTL hangs: {1} after {2} cycles (the limit is {0}.watchdog)",
+                             block_, what, cycles));
 }
 
 void RtlInstance::evaluate(u8 clock) {
   *clock_ = clock;
   const char* failure = api_->evaluate(instance_.get());
-  if (waves_ && clock != 0 && *reset_n_ != 0) waves_->after_edge();
+  if (waves_ && clock != 0 && !is_in_reset_) waves_->after_edge();
   if (failure != nullptr) throw Mismatch(fmt::format("{}: the RTL stopped: {}", block_, failure));
 }
 

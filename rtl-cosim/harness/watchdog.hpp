@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "models/common/types.hpp"
 
 namespace pqvp {
@@ -7,15 +9,10 @@ namespace pqvp {
 // Tells a hung block from a slow one, for one call on one of its links.
 class Watchdog {
  public:
-  // The protocols set no time limit, so we choose one that is far above a short instruction's
-  // cycles, yet quick to simulate.
-  static constexpr u64 kTimeoutCycles = 100'000;
-
-  Watchdog() = default;
-  // The block may show no progress for `quiet_cycles`, and may make at most `steps` steps. Further
-  // steps are taken for a livelock, and do not reset the watchdog.
-  Watchdog(u64 quiet_cycles, u64 steps)
-      : limit_(kTimeoutCycles + quiet_cycles), steps_left_(steps) {}
+  // The block may show no progress for `timeout` and `more` cycles, and may make at most `steps`
+  // steps. Further steps are taken for a livelock, and do not reset the watchdog.
+  explicit Watchdog(u64 timeout, u64 more = 0, u64 steps = 0)
+      : limit_(timeout + std::min(more, kNever - timeout)), steps_left_(steps) {}
 
   void saw_progress() {
     if (steps_left_ == 0) return;
@@ -26,8 +23,8 @@ class Watchdog {
   bool expires() { return ++quiet_ >= limit_; }
 
  private:
-  u64 limit_ = kTimeoutCycles;
-  u64 steps_left_ = 0;
+  u64 limit_;
+  u64 steps_left_;
   u64 quiet_ = 0;
 };
 

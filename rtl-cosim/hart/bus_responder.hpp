@@ -41,7 +41,7 @@ class BusResponder {
     if (req_ == 0 || started_) return false;
     const obi::ManagerPins request = sample();
     checker_.check_byte_enables(request);
-    transfer_ = {request.addr & ~3U, request.be, request.we, request.wdata};
+    transfer_ = {request.addr & ~3U, static_cast<u8>(request.be), request.we, request.wdata};
     started_ = perform(transfer_);
     if ((started_ && transfer_.wait_cycles == 0) || gnt_ == 0) return false;
     gnt_ = 0;

@@ -6,32 +6,42 @@ void Mirror::restart() {
   next_pc_ = hart_.state().pc;
   last_was_wfi_ = false;
   self_jumps_ = 0;
+  open_trap_.reset();
   has_ended_ = false;
+}
+
+void Mirror::trap(const Rvfi& retired, const core::Instruction& in) {
+  core::HartState& state = hart_.state();
+  core::Trap trap{core::Cause::Unknown, retired.pc};
+  if (retired.causes) trap = {core::Cause{retired.causes->cause}, retired.pc, retired.causes->value};
+  if (!quirks_.has_csrs) {
+    return hart_.halt({.reason = core::Halt::Reason::NoHandler, .trap = trap});
+  }
+  if (quirks_.speaks(CoreQuirks::kNoTrapPc)) {
+    open_trap_ = trap;
+  } else if (hart_.halt_unless_handled(trap, retired.next_pc)) {
+    return;
+  }
+  if (in.kind() == core::Kind::Csr) {
+    core::Tally delay;
+    state.timing.charge_delay(in, retired.pc, state.pipeline, delay);
+    state.totals.add(delay.events);
+  }
+  state.pipeline = core::kRedirected;
+  state.pc = retired.next_pc;
 }
 
 void Mirror::retire(const Rvfi& retired, const core::Instruction& in) {
   if (has_ended_) return;
   core::HartState& state = hart_.state();
+  if (open_trap_ && hart_.halt_unless_handled(*std::exchange(open_trap_, {}), retired.pc)) return;
   const u32 interrupted_pc = std::exchange(next_pc_, retired.next_pc);
   last_was_wfi_ = retired.traps == 0 && in.kind() == core::Kind::Wfi;
   if (retired.causes && retired.causes->interrupt != 0) {
     const core::Cause cause{core::kInterruptFlag | retired.causes->interrupt};
     if (hart_.halt_unless_handled({cause, interrupted_pc}, retired.pc)) return;
   }
-  if (retired.traps != 0) {
-    core::Trap trap{core::Cause::Unknown, retired.pc};
-    if (retired.causes)
-      trap = {core::Cause{retired.causes->cause}, retired.pc, retired.causes->value};
-    if (hart_.halt_unless_handled(trap, retired.next_pc)) return;
-    if (in.kind() == core::Kind::Csr) {
-      core::Tally delay;
-      state.timing.charge_delay(in, retired.pc, state.pipeline, delay);
-      state.totals.add(delay.events);
-    }
-    state.pipeline = core::kRedirected;
-    state.pc = retired.next_pc;
-    return;
-  }
+  if (retired.traps != 0) return trap(retired, in);
 
   if (ends_region(in)) hart_.host().end_region();
   core::Instruction done = in;

@@ -9,7 +9,7 @@ namespace pqvp::hart {
 // counters, host calls and fault reports then work as they do for the model.
 class Mirror {
  public:
-  explicit Mirror(core::Hart& hart) : hart_(hart) {}
+  Mirror(core::Hart& hart, const CoreQuirks& quirks) : hart_(hart), quirks_(quirks) {}
 
   // The RTL starts at the hart's program counter.
   void restart();
@@ -19,7 +19,11 @@ class Mirror {
   bool last_was_wfi() const { return last_was_wfi_; }
 
  private:
+  void trap(const Rvfi& retired, const core::Instruction& in);
+
   core::Hart& hart_;
+  const CoreQuirks& quirks_;
+  std::optional<core::Trap> open_trap_;  // One whose handler only the next retirement will show.
   u32 next_pc_ = 0;
   bool last_was_wfi_ = false;
   u64 self_jumps_ = 0;

@@ -15,13 +15,19 @@ using core::Cause;
 using core::Halt;
 
 constexpr u32 kDefaultBoot = 0x80000000;
-constexpr u64 kWatchdogCycles = 100'000;
+constexpr u32 kBootAlignment = 256;  // Of a core that starts at an offset from its boot address.
 // Enough cycles or instructions for a pending interrupt to take effect.
 constexpr u64 kSettled = 32;
 // More failed fetches in a row than a prefetcher makes past the end of memory.
 constexpr u64 kMaxFailedFetches = 64;
 constexpr u64 kMaxDrainCycles = 1000;
 constexpr u64 kEndlessSleepCheckCycles = 1024;
+
+constexpr u32 jump_by(u32 distance) {
+  constexpr u32 kJal = 0x6f;
+  return kJal | bits(distance, 20, 20) << 31 | bits(distance, 10, 1) << 21 |
+         bits(distance, 11, 11) << 20 | bits(distance, 19, 12) << 12;
+}
 
 }  // namespace
 
@@ -30,10 +36,10 @@ RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_
     : hart_(hart),
       cycles_(hart.state().totals.cycles),
       in_lockstep_(in_lockstep),
-      compares_cycles_(options.compares_cycles),
       memories_(hart.front_end() != nullptr ? &hart.front_end()->memories() : nullptr),
       byte_registers_(std::move(byte_registers)),
-      rtl_("core", plugin, options.plusargs),
+      options_(options),
+      rtl_("core", plugin, options),
       instructions_(rtl_, "instr", {options.stall_seed, 1}),
       data_(rtl_, "data", {options.stall_seed, 2}),
       fence_stalls_(options.stall_seed, 3) {
@@ -41,19 +47,20 @@ RtlCore::RtlCore(core::Hart& hart, const std::filesystem::path& plugin, bool in_
     offloads_.emplace(rtl_, Stalls(options.stall_seed, 4),
                       [this](const OffloadRequest& request) { return offload(request); });
   }
+  if (rtl_.has_port("vector_i")) vector_ = &rtl_.input<u8, 1>("vector_i");
   if (rtl_.has_port("time_i")) time_ = &rtl_.input<u64>("time_i");
   if (rtl_.has_port("sleep_o")) sleeps_ = &rtl_.output<u8, 1>("sleep_o");
   drive_straps(rtl_, hart.csrs());
   offload_mode_ = find_offload_mode(rtl_, hart.csrs().protection());
   if (rtl_.has_port("slow_memory_i")) rtl_.input<u8, 1>("slow_memory_i") = memories_ != nullptr;
-  if (rtl_.has_port("boot_addr_i")) {
-    rtl_.input<u32>("boot_addr_i") = hart.state().pc;
-  } else if (hart.state().pc != kDefaultBoot) {
+  if (!rtl_.has_port("boot_addr_i") && hart.state().pc != kDefaultBoot) {
     rtl_.refuse(fmt::format("the entry point is {:#010x}, and it lacks the port boot_addr_i",
                             hart.state().pc));
   }
   if (in_lockstep) require_rvfi("--lockstep core");
   if (host_calls_) require_rvfi(HostCallPorts::kFirst);
+  drive_boot_address();
+  rtl_.require_all_renames_used();
   rtl_.record_waves(options);
 }
 
@@ -84,10 +91,21 @@ void RtlCore::require_switching() const {
                           state_words_of(hart_), rtl_.state_words()));
 }
 
+// A core with a boot offset cannot start just anywhere, so it first fetches a jump, as from a ROM.
+void RtlCore::drive_boot_address() {
+  const u32 entry = hart_.state().pc;
+  const u32 offset = options_.core.boot_offset;
+  const u32 address = offset != 0 ? entry & ~(kBootAlignment - 1) : entry;
+  if (rtl_.has_port("boot_addr_i")) rtl_.input<u32>("boot_addr_i") = address;
+  boot_jump_.reset();
+  if (address + offset != entry) boot_jump_ = {address + offset, jump_by(entry - address - offset)};
+  skips_retirement_ = boot_jump_.has_value();
+}
+
 void RtlCore::take_over() {
-  if (rtl_.has_port("boot_addr_i")) rtl_.input<u32>("boot_addr_i") = hart_.state().pc;
-  const bool has_vector = hart_.csrs().has_vector() && rtl_.has_port("vector_i");
-  if (has_vector) rtl_.input<u8, 1>("vector_i") = 1;
+  drive_boot_address();
+  const bool has_vector = hart_.csrs().has_vector() && vector_ != nullptr;
+  if (has_vector) *vector_ = 1;
   if (halt_) halt_->request = 0;
   rtl_.assert_reset();
   instructions_.reset();
@@ -95,7 +113,7 @@ void RtlCore::take_over() {
   if (offloads_) offloads_->reset();
   rtl_.release_reset();
   if (has_state()) rtl_.load_state(save_state(hart_, rtl_.state_words()));
-  if (in_lockstep_) comparer_.emplace(hart_, offloads_.has_value(), has_vector);
+  if (in_lockstep_) comparer_.emplace(hart_, offloads_.has_value(), has_vector, options_.core, options_.is_users_rtl && !has_state());
   mirror_.restart();
   has_left_ = false;
   quiet_cycles_ = 0;
@@ -157,6 +175,7 @@ void RtlCore::cycle() {
 }
 
 void RtlCore::retire() {
+  if (std::exchange(skips_retirement_, false)) return;
   const core::Instruction in = hart_.decoded(rvfi_->instruction);
   hart_.state().pc = rvfi_->pc;
   quiet_cycles_ = 0;
@@ -214,6 +233,10 @@ bool RtlCore::fetch(BusTransfer& transfer) {
     if (is_turned_away(core::Requester::Fetch, demand)) return false;
     transfer.wait_cycles =
         memories_->serve_fetch(transfer.address, demand, static_cast<i64>(cycles_));
+  }
+  if (boot_jump_ && boot_jump_->first == transfer.address) {
+    transfer.data = std::exchange(boot_jump_, std::nullopt)->second;
+    return true;
   }
   read_code(transfer);
   if (comparer_) comparer_->saw_fetch(transfer);
@@ -371,13 +394,13 @@ void RtlCore::watch_progress() {
   if (sleeps_ != nullptr && *sleeps_ != 0) return sleep();
   sleeping_cycles_ = 0;
   quiet_cycles_ = is_served() ? 0 : quiet_cycles_ + 1;
-  if (quiet_cycles_ < kWatchdogCycles) return;
+  if (quiet_cycles_ < options_.watchdog_cycles) return;
   quiet_cycles_ = 0;
   // A core with no sleep output may be in wfi, so this is no hang if an interrupt can still come.
   if (sleeps_ == nullptr && can_be_interrupted(wake_up_enables)) return;
   throw Mismatch(fmt::format(
-      "core: the RTL hangs: it has {} nothing for {} cycles{}", rvfi_ ? "retired" : "fetched",
-      kWatchdogCycles,
+      "core: the RTL hangs: it has {} nothing for {} cycles (the limit is core.watchdog){}", rvfi_ ? "retired" : "fetched",
+      options_.watchdog_cycles,
       offloads_ && offloads_->awaits_commit() ? "; its offer on CV-X-IF lacks a commit" : ""));
 }
 
@@ -411,7 +434,7 @@ void RtlCore::count_in_rtl(u64 cycles) {
 }
 
 void RtlCore::finish() {
-  if (comparer_ && compares_cycles_) comparer_->check_cycles();
+  if (comparer_ && options_.compares_cycles) comparer_->check_cycles();
 }
 
 }  // namespace pqvp::hart

@@ -37,6 +37,7 @@ class RtlCore final : public core::Executor {
   void finish();
 
  private:
+  void drive_boot_address();
   void cycle();
   void drive_inputs();
   void retire();
@@ -60,9 +61,9 @@ class RtlCore final : public core::Executor {
   core::Hart& hart_;
   u64& cycles_;
   bool in_lockstep_;
-  bool compares_cycles_;
   core::MemorySystem* memories_;  // Null unless one is slow or shared.
   std::vector<AddressRange> byte_registers_;
+  CosimOptions options_;
   RtlInstance rtl_;
   BusResponder instructions_;
   BusResponder data_;
@@ -72,16 +73,19 @@ class RtlCore final : public core::Executor {
   std::optional<FencePorts> fence_ = find_ports<FencePorts>(rtl_);
   std::optional<HostCallPorts> host_calls_ = find_ports<HostCallPorts>(rtl_);
   std::optional<HaltPorts> halt_ = find_ports<HaltPorts>(rtl_);
+  u8* vector_ = nullptr;
   u64* time_ = nullptr;
   const u8* sleeps_ = nullptr;
   const u8* offload_mode_ = nullptr;
   Stalls fence_stalls_;
 
-  Mirror mirror_{hart_};
+  Mirror mirror_{hart_, options_.core};
   std::optional<RetirementComparer> comparer_;
   u64 compared_ = 0;
   std::optional<u64> fence_wait_;
   bool has_narrowed_a_load_ = false;
+  std::optional<std::pair<u32, u32>> boot_jump_;  // Its address and encoding, until it is fetched.
+  bool skips_retirement_ = false;
   bool leaving_ = false;
   bool may_halt_ = true;
   bool has_left_ = false;

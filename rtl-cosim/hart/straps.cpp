@@ -20,6 +20,8 @@ void drive_straps(RtlInstance& rtl, const core::CsrFile& csrs) {
   drive_strap<5>(rtl, "isa_i", csrs.extensions() & core::kAllExtensions, "core.isa");
   drive_strap<5>(rtl, "omit_i", csrs.extensions() >> core::kOmissionShift,
                  "a core.isa without all of M, A and C");
+  drive_strap<1>(rtl, "rs3_r4_i", (csrs.extensions() & core::kRs3AsInR4) != 0 ? 1 : 0,
+                 "core.rs3_field = r4");
   drive_strap<5>(rtl, "pmp_regions_i", csrs.protection().pmp_regions, "core.pmp_regions");
   drive_strap<1>(rtl, "user_mode_i", csrs.protection().user_mode ? 1 : 0, "core.user_mode");
 }

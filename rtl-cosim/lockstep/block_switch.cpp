@@ -7,8 +7,9 @@ namespace pqvp {
 BlockSwitch::BlockSwitch(const std::string& name, std::unique_ptr<Block> model,
                          std::unique_ptr<Block> rtl)
     : Block(model->shape), model_(std::move(model)), rtl_(std::move(rtl)) {
-  if (rtl_->save_state().size() != reset_state_.size()) {
-    throw InputError(name + ": --rtl-from needs the RTL's state; build its plug-in with STATE");
+  if (rtl_->state_access() == StateAccess::None && !reset_state_.empty()) {
+    throw InputError(fmt::format(
+        "{0}: --rtl-from needs the RTL's state; list it in {0}.state, or build its plug-in with STATE", name));
   }
   model_->on_warning = rtl_->on_warning = [this](const std::string& message) { warn(message); };
 }
@@ -26,8 +27,9 @@ void BlockSwitch::use_rtl(bool wanted) {
 }
 
 Counters BlockSwitch::counters() const {
-  Counters sums = model_->counters();
-  const Counters more = rtl_->counters();
+  // A counter that only the model has would leave out part of the run.
+  Counters sums = rtl_->counters();
+  const Counters more = model_->counters();
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i].value += more.at(i).value;
   return sums;
 }
@@ -38,9 +40,9 @@ void BlockSwitch::connect_memory(MemoryTarget& memory, AddressRange addresses) {
 }
 
 void BlockSwitch::advance(u64 cycle) {
-  active_->worker()->advance(cycle);
+  if (active_->worker() != nullptr) active_->worker()->advance(cycle);
   use_rtl(wants_rtl_);
-  active_->worker()->advance(cycle);
+  if (active_->worker() != nullptr) active_->worker()->advance(cycle);
 }
 
 }  // namespace pqvp

@@ -20,9 +20,10 @@ class BlockSwitch final : public Block, private Worker {
   OffloadTarget* offload_target() override { return active_->offload_target(); }
   MemoryTarget* memory_target() override { return active_->memory_target(); }
   void connect_memory(MemoryTarget& memory, AddressRange addresses) override;
-  Worker* worker() override { return model_->worker() != nullptr ? this : nullptr; }
+  Worker* worker() override { return rtl_->worker() != nullptr ? this : nullptr; }
   bool interrupt() const override { return active_->interrupt(); }
   bool busy() const override { return active_->busy(); }
+  bool runs_freely() const override { return active_->runs_freely(); }
   std::vector<u32> save_state() const override { return active_->save_state(); }
   void load_state(std::span<const u32> state) override { active_->load_state(state); }
   Counters counters() const override;
@@ -32,7 +33,13 @@ class BlockSwitch final : public Block, private Worker {
   std::string rejection_reason() const override { return active_->rejection_reason(); }
 
  private:
-  u64 next_event() const override { return active_->worker()->next_event(); }
+  // A user's coprocessor has its own time only as RTL.
+  u64 next_event() const override {
+    return active_->worker() != nullptr ? active_->worker()->next_event() : kNever;
+  }
+  bool needs_every_cycle() const override {
+    return active_->worker() != nullptr && active_->worker()->needs_every_cycle();
+  }
   void advance(u64 cycle) override;
 
   bool wants_rtl_ = false;

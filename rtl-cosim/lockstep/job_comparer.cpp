@@ -17,6 +17,19 @@ void JobComparer::advance(u64 cycle) {
   rtl_.worker()->advance(cycle);
 }
 
+// A read that was stalled may already have seen the end of the job.
+void JobComparer::prepare_model(Access access, u32 address, std::span<const u8> rtl_data,
+                                u64 cycle) {
+  if (access == Access::Read && !rtl_.busy() && !sides_.model_would_load(address, rtl_data)) {
+    follow_end(cycle);
+  }
+}
+
+void JobComparer::follow_access(u64 cycle) {
+  follow_end(cycle);
+  compare_sidebands(cycle);
+}
+
 void JobComparer::step_model() {
   if (!model_.busy()) dma_.check_no_backlog(Access::Write);
   model_time_ = model_.worker()->next_event();
@@ -31,7 +44,7 @@ bool JobComparer::follow_end(u64 cycle) {
   const u64 rtl = cycle - *job_start_;
   const u64 model = model_time_ - *job_start_;
   job_start_.reset();
-  if (sides_.compares_cycles && !tolerance_.allows(rtl, model)) {
+  if (sides_.rules.compares_cycles && !tolerance_.allows(rtl, model)) {
     sides_.differ(fmt::format("the job's cycle count (by over {}%; --ignore-cycles allows that)",
                               tolerance_.percent),
                   rtl, model);

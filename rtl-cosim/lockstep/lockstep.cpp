@@ -1,7 +1,10 @@
 #include "rtl-cosim/lockstep/lockstep.hpp"
 
+#include <array>
 #include <optional>
 
+#include "rtl-cosim/lockstep/event_comparer.hpp"
+#include "rtl-cosim/lockstep/job_comparer.hpp"
 #include "rtl-cosim/lockstep/memory_comparer.hpp"
 #include "rtl-cosim/lockstep/mirrored_memory.hpp"
 #include "rtl-cosim/lockstep/offload_comparer.hpp"
@@ -12,40 +15,50 @@ namespace {
 // Puts a comparer on each link that the block has.
 class Lockstep final : public Block {
  public:
-  Lockstep(Sides sides, CycleTolerance job_tolerance)
-      : Block(sides.model->shape), sides_(std::move(sides)) {
+  explicit Lockstep(Sides sides) : Block(sides.model->shape), sides_(std::move(sides)) {
     rtl_.on_warning = [this](const std::string& message) { warn(message); };
-    if (rtl_.worker() != nullptr) jobs_.emplace(sides_, replayed_, job_tolerance);
+    if (rtl_.worker() != nullptr && sides_.rules.allows_choices) {
+      jobs_ = std::make_unique<EventComparer>(sides_, unordered_);
+    } else if (rtl_.worker() != nullptr) {
+      jobs_ = std::make_unique<JobComparer>(sides_, replayed_);
+    }
     if (rtl_.offload_target() != nullptr) offloads_.emplace(sides_, memory_);
-    if (rtl_.memory_target() != nullptr) accesses_.emplace(sides_, memory_, pointer_to(jobs_));
+    if (rtl_.memory_target() != nullptr) accesses_.emplace(sides_, memory_, jobs_.get());
   }
 
   OffloadTarget* offload_target() override { return pointer_to(offloads_); }
   MemoryTarget* memory_target() override { return pointer_to(accesses_); }
-  Worker* worker() override { return pointer_to(jobs_); }
+  Worker* worker() override { return jobs_.get(); }
   void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
     memory_.connect(memory, addresses);
   }
 
   bool interrupt() const override { return rtl_.interrupt(); }
   bool busy() const override { return rtl_.busy(); }
-  std::vector<u32> save_state() const override { return rtl_.save_state(); }
+  bool runs_freely() const override { return rtl_.runs_freely(); }
+  StateAccess state_access() const override { return rtl_.state_access(); }
+  // A reset needs the model's, if that is all there is.
+  std::vector<u32> save_state() const override { return (has_state() ? rtl_ : model_).save_state(); }
   void load_state(std::span<const u32> state) override {
-    rtl_.load_state(state);
+    rtl_.load_state(has_state() ? state : std::span<const u32>());
     model_.load_state(state);
     memory_.forget();
     memory_.prepare();
   }
 
-  Counters counters() const override { return rtl_.counters(); }
+  Counters counters() const override {
+    const Counters of_rtl = rtl_.counters();
+    return of_rtl.empty() ? model_.counters() : of_rtl;
+  }
   u64 compared() const override { return sides_.compared; }
   std::string rejection_reason() const override { return model_.rejection_reason(); }
 
   void finish() override {
+    if (sides_.has_hidden_lines()) memory_target()->write_back();
     rtl_.finish();
     model_.finish();
     if (accesses_) accesses_->check_nothing_is_left();
-    if (!busy()) sides_.compare_state();
+    if (!busy() && has_state()) sides_.compare_state();
     compare_counters();
     memory_.finish();
   }
@@ -54,6 +67,7 @@ class Lockstep final : public Block {
     rtl_.reset();
     model_.reset();
     if (jobs_) jobs_->abandon_job();
+    sides_.compared_before_reset = sides_.compared;
   }
 
  private:
@@ -62,12 +76,18 @@ class Lockstep final : public Block {
     return comparer ? &*comparer : nullptr;
   }
 
+  bool has_state() const { return rtl_.state_access() != StateAccess::None; }
+  ModelMemory& choose_memory() {
+    if (shape.is_cache) return mirrored_;
+    return sides_.rules.allows_choices ? static_cast<ModelMemory&>(unordered_) : replayed_;
+  }
+
   void compare_counters() const {
     const Counters rtl = rtl_.counters();
     const Counters model = model_.counters();
     for (std::size_t i = 0; i < rtl.size(); ++i) {
       // The cycles of jobs have been compared one by one, and need not be equal.
-      if ((!sides_.compares_cycles || jobs_) && rtl[i].name.ends_with("cycles")) continue;
+      if ((!sides_.rules.compares_cycles || jobs_) && rtl[i].name.ends_with("cycles")) continue;
       if (rtl[i].value != model.at(i).value) {
         sides_.differ(fmt::format("the counter {}", rtl[i].name), rtl[i].value, model[i].value);
       }
@@ -79,8 +99,9 @@ class Lockstep final : public Block {
   Block& model_ = *sides_.model;
   ReplayedMemory replayed_{sides_};
   MirroredMemory mirrored_{sides_};
-  ModelMemory& memory_ = shape.is_cache ? static_cast<ModelMemory&>(mirrored_) : replayed_;
-  std::optional<JobComparer> jobs_;
+  UnorderedMemory unordered_{sides_};
+  ModelMemory& memory_ = choose_memory();
+  std::unique_ptr<TimeComparer> jobs_;
   std::optional<OffloadComparer> offloads_;
   std::optional<MemoryComparer> accesses_;
 };
@@ -98,11 +119,27 @@ void Sides::compare_state() const {
   compare_words(name, layout.holds_results ? word : word + " of the final state", *ours, *theirs);
 }
 
+void Sides::take_unchecked_bits(u32 address, std::span<const u8> of_rtl,
+                                std::span<u8> of_model) const {
+  if (!rules.unchecked_bits) return;
+  const u32 mask = rules.unchecked_bits((address - model->shape.addresses.base) & ~3U);
+  for (u32 i = 0; i < of_rtl.size(); ++i) {
+    of_model[i] ^= static_cast<u8>((of_model[i] ^ of_rtl[i]) & mask >> 8 * (address % 4 + i));
+  }
+}
+
+bool Sides::model_would_load(u32 address, std::span<const u8> bytes) const {
+  std::array<u8, sizeof(u32)> word{};
+  const std::span of_model(word.data(), bytes.size());
+  model->memory_target()->debug_transfer(Access::Read, address, of_model);
+  take_unchecked_bits(address, bytes, of_model);
+  return std::ranges::equal(bytes, of_model);
+}
+
 std::unique_ptr<Block> make_lockstep(std::string name, std::unique_ptr<Block> rtl,
-                                     std::unique_ptr<Block> model, bool compares_cycles,
-                                     CycleTolerance job_tolerance) {
+                                     std::unique_ptr<Block> model, LockstepRules rules) {
   return std::make_unique<Lockstep>(
-      Sides{std::move(name), std::move(rtl), std::move(model), compares_cycles}, job_tolerance);
+      Sides{std::move(name), std::move(rtl), std::move(model), std::move(rules)});
 }
 
 }  // namespace pqvp

@@ -4,15 +4,17 @@
 
 namespace pqvp {
 
-MemoryComparer::MemoryComparer(Sides& sides, ModelMemory& memory, JobComparer* jobs)
+MemoryComparer::MemoryComparer(Sides& sides, ModelMemory& memory, TimeComparer* jobs)
     : sides_(sides), memory_(memory), jobs_(jobs) {
   const auto collect_in = [](std::deque<Result>& results) {
     return [&results](u32 address, std::span<const u8> bytes) {
       results.push_back({address, {bytes.begin(), bytes.end()}});
     };
   };
-  rtl_.on_result = collect_in(rtl_results_);
-  model_.on_result = collect_in(model_results_);
+  if (sides.rtl->state_access() == StateAccess::Direct) {
+    rtl_.on_result = collect_in(rtl_results_);
+    model_.on_result = collect_in(model_results_);
+  }
   rtl_.on_window_change = [this] {
     if (on_window_change) on_window_change();
   };
@@ -31,35 +33,40 @@ std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::spa
   const std::span model_bytes(word.data(), data.size());
   std::ranges::copy(data, word.begin());
   const std::optional<u32> rtl = rtl_.transfer(access, address, data, cycle);
+  const u64 next_cycle = cycle + rtl.value_or(0) + 1;
+  if (jobs_ != nullptr && rtl) jobs_->prepare_model(access, address, data, next_cycle);
   const std::optional<u32> model = model_.transfer(access, address, model_bytes, cycle);
   ++sides_.compared;
   compare_results();
-  if (jobs_ != nullptr) {
-    const u64 next_cycle = cycle + rtl.value_or(0) + 1;
-    // A read that was stalled may already have seen the end of the job.
-    if (jobs_->follow_end(next_cycle) && !std::ranges::equal(data, model_bytes)) {
-      model_.transfer(access, address, model_bytes, cycle);
-    }
-    jobs_->compare_sidebands(next_cycle);
-  }
+  if (jobs_ != nullptr) jobs_->follow_access(next_cycle);
   if (!rtl || !model) {
     const auto outcome = [](const std::optional<u32>& wait, const Block& side) {
-      return wait ? "succeeds" : fmt::format("fails ({})", side.rejection_reason());
+      const std::string reason = side.rejection_reason();
+      return wait ? "succeeds" : reason.empty() ? "fails" : fmt::format("fails ({})", reason);
     };
+    // RTL need not give a reason.
+    if (!rtl && !model && sides_.rtl->rejection_reason().empty()) return rtl;
     if (outcome(rtl, *sides_.rtl) == outcome(model, *sides_.model)) return rtl;
     sides_.differ(fmt::format("the access to {:#010x}", address), outcome(rtl, *sides_.rtl),
                   outcome(model, *sides_.model));
   }
-  compare_bytes(sides_.name, "loaded", address, data, model_bytes);
+  sides_.take_unchecked_bits(address, data, model_bytes);
+  if (!std::ranges::equal(data, model_bytes)) {
+    compare_bytes(sides_.name, "loaded", address, data, model_bytes,
+                  jobs_ != nullptr ? jobs_->advice() : "");
+  }
   // A job's transfers go on across accesses, so those are checked as it runs.
   const u64 own_wait = *rtl - (jobs_ == nullptr ? memory_.check() : 0);
-  if (sides_.compares_cycles && own_wait != *model) {
+  if (sides_.rules.compares_cycles && own_wait != *model) {
     sides_.differ(fmt::format("wait of the access to {:#010x}", address), own_wait, *model);
   }
   return rtl;
 }
 
 bool MemoryComparer::debug_transfer(Access access, u32 address, std::span<u8> data) {
+  if (sides_.has_hidden_lines() && sides_.compared != sides_.compared_before_reset) {
+    return !transfer_range(access, address, data, 0).failed_at;
+  }
   memory_.prepare();
   std::vector<u8> model_bytes(data.begin(), data.end());
   if (!rtl_.debug_transfer(access, address, data)) return false;
@@ -77,7 +84,7 @@ u64 MemoryComparer::write_back() {
   const u64 model = model_.write_back();
   ++sides_.compared;
   const u64 own_cycles = rtl - memory_.check_written_back();
-  if (sides_.compares_cycles && own_cycles != model) {
+  if (sides_.rules.compares_cycles && own_cycles != model) {
     sides_.differ("cycle count of writing back", own_cycles, model);
   }
   return rtl;

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "rtl-cosim/lockstep/job_comparer.hpp"
+#include "rtl-cosim/lockstep/sides.hpp"
 
 namespace pqvp {
 
@@ -11,7 +11,7 @@ namespace pqvp {
 class MemoryComparer final : public MemoryTarget {
  public:
   // `jobs` is null unless the block has its own time.
-  MemoryComparer(Sides& sides, ModelMemory& memory, JobComparer* jobs);
+  MemoryComparer(Sides& sides, ModelMemory& memory, TimeComparer* jobs);
   MemoryComparer(const MemoryComparer&) = delete;
   MemoryComparer& operator=(const MemoryComparer&) = delete;
 
@@ -34,7 +34,7 @@ class MemoryComparer final : public MemoryTarget {
 
   Sides& sides_;
   ModelMemory& memory_;
-  JobComparer* jobs_;
+  TimeComparer* jobs_;
   MemoryTarget& rtl_ = *sides_.rtl->memory_target();
   MemoryTarget& model_ = *sides_.model->memory_target();
   std::deque<Result> rtl_results_;

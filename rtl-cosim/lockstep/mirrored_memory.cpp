@@ -71,6 +71,12 @@ bool MirroredMemory::debug_transfer(Access access, u32 address, std::span<u8> da
   return memory_->debug_transfer(access, address, data);
 }
 
+u64 MirroredMemory::check() {
+  // A line may have changed again since it was written back, which only the cache's copy shows.
+  if (!written_lines_.empty() && sides_.has_hidden_lines()) written_lines_.clear();
+  return check_against(*sides_.rtl->memory_target());
+}
+
 u64 MirroredMemory::check_against(MemoryTarget& actual) {
   for (const u32 line : written_lines_) compare("written-back", actual, line, line_bytes_);
   written_lines_.clear();
@@ -82,7 +88,7 @@ void MirroredMemory::finish() {
   // Reading a page notes it, which changes nothing here, since it is in the set already.
   for (const u32 page : touched_pages_) {
     const u32 offset = page * kPageBytes;
-    compare("cached", *sides_.rtl->memory_target(), base + offset,
+    compare("cached", sides_.has_hidden_lines() ? *memory_ : *sides_.rtl->memory_target(), base + offset,
             std::min(kPageBytes, size - offset));
   }
   touched_pages_.clear();

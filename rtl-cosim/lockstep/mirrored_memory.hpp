@@ -18,7 +18,7 @@ class MirroredMemory final : public ModelMemory, private MemoryTarget {
 
   void connect(MemoryTarget& memory, AddressRange addresses) override;
   void prepare() override;
-  u64 check() override { return check_against(*sides_.rtl->memory_target()); }
+  u64 check() override;
   // These lines stay in the cache, whose copy would hide a wrong one in memory.
   u64 check_written_back() override { return check_against(*memory_); }
   void forget() override { is_stale_ = true; }

@@ -5,7 +5,11 @@ namespace pqvp {
 OffloadResponse OffloadComparer::offload(const OffloadRequest& request) {
   memory_.prepare();
   const OffloadResponse rtl = sides_.rtl->offload_target()->offload(request);
-  const OffloadResponse model = sides_.model->offload_target()->offload(request);
+  OffloadTarget& target = *sides_.model->offload_target();
+  const OffloadResponse model =
+      sides_.rules.allows_choices
+          ? target.offload_like(request, rtl, [this] { return sides_.rtl->save_state(); })
+          : target.offload(request);
   ++sides_.compared;
   if (rtl.accepted != model.accepted) {
     const auto answer = [](bool accepted) { return accepted ? "accepts" : "rejects"; };
@@ -17,8 +21,10 @@ OffloadResponse OffloadComparer::offload(const OffloadRequest& request) {
   }
   compare_words(sides_.name, "result", rtl.result, model.result);
   const u64 own_cycles = rtl.cycles - memory_.check();
-  if (sides_.model->shape.state.holds_results) sides_.compare_state();
-  if (sides_.compares_cycles && own_cycles != model.cycles) {
+  if (sides_.model->shape.state.holds_results && sides_.rtl->state_access() == StateAccess::Direct) {
+    sides_.compare_state();
+  }
+  if (sides_.rules.compares_cycles && own_cycles != model.cycles) {
     sides_.differ("cycle count", own_cycles, model.cycles);
   }
   return rtl;

@@ -32,24 +32,6 @@ class ReplayedMemory final : public ModelMemory {
     std::array<u8, 4> bytes;
   };
 
-  class Port final : public MemoryTarget {
-   public:
-    using Handler = std::optional<u32> (ReplayedMemory::*)(Access, u32, std::span<u8>, u64);
-    Port(ReplayedMemory& owner, Handler handler) : owner_(owner), handler_(handler) {}
-
-    std::optional<u32> transfer(Access access, u32 address, std::span<u8> data,
-                                u64 cycle) override {
-      return (owner_.*handler_)(access, address, data, cycle);
-    }
-    bool debug_transfer(Access /*access*/, u32 /*address*/, std::span<u8> /*data*/) override {
-      return false;
-    }
-
-   private:
-    ReplayedMemory& owner_;
-    Handler handler_;
-  };
-
   static std::size_t index_of(Access access) { return access == Access::Read ? 0 : 1; }
   std::optional<u32> perform(Access access, u32 address, std::span<u8> data, u64 cycle);
   std::optional<u32> replay(Access access, u32 address, std::span<u8> data, u64 cycle);
@@ -57,8 +39,8 @@ class ReplayedMemory final : public ModelMemory {
 
   Sides& sides_;
   MemoryTarget* memory_ = nullptr;
-  Port rtl_port_{*this, &ReplayedMemory::perform};
-  Port model_port_{*this, &ReplayedMemory::replay};
+  SidePort<ReplayedMemory> rtl_port_{*this, &ReplayedMemory::perform};
+  SidePort<ReplayedMemory> model_port_{*this, &ReplayedMemory::replay};
   // Reads and writes have a log each, since how the two interleave may depend on timing.
   std::array<std::deque<Transfer>, 2> logs_;
 };

@@ -15,6 +15,7 @@ using core::Kind;
 constexpr u32 kMcause = 0x342;
 constexpr u32 kMtval = 0x343;
 constexpr u32 kMie = 0x304;
+constexpr u32 kMtvec = 0x305;
 constexpr u32 kMip = 0x344;
 constexpr u8 kA0 = 10;
 // Retirements for which an enabled interrupt may stay pending.
@@ -36,9 +37,12 @@ bool depends_on_timing(u32 csr) {
 
 }  // namespace
 
-RetirementComparer::RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector)
+RetirementComparer::RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector,
+ const CoreQuirks& quirks, bool starts_unknown)
     : leader_(leader),
       core_offloads_(core_offloads),
+      quirks_(quirks),
+      unknown_registers_(starts_unknown ? ~1U : 0),
       model_(*this, core::TimingModel::Cv32e40p, leader.state().pc, leader.extensions(),
              leader.csrs().protection()),
       first_cycle_(leader.state().totals.cycles) {
@@ -76,8 +80,12 @@ void RetirementComparer::check(const Rvfi& retired, const core::Instruction& in)
     state.totals.cycles += leader_.state().totals.cycles - *std::exchange(asleep_since_, {});
     ++disruptions_;
   }
-  follow_interrupt(retired);
-  if (model_.halted()) return;  // It has met a handler that cannot work, which ends the run.
+  // The model has met a handler that cannot work. The RTL shows at most its first instruction.
+  if (model_.halted() && ++retired_since_halt_ > 1) {
+    report_difference("core", "the handler of the last trap", "runs one", "has none that works");
+  }
+  if (!model_.halted()) follow_interrupt(retired);
+  if (model_.halted()) return;
   compare("the program counter", retired.pc, state.pc);
   if (retired.mode && model_.csrs().protection().user_mode) {
     compare("rvfi_mode", retired.mode->privilege, static_cast<u32>(model_.csrs().privilege()));
@@ -93,7 +101,7 @@ void RetirementComparer::check(const Rvfi& retired, const core::Instruction& in)
   } else {
     check_encoding(state.pc, in);
     if (retired.operands && retired.traps == 0) check_operands(*retired.operands);
-    model_.execute(in);
+    execute(retired, in);
   }
 
   trapped_ = state.totals.events[core::kRetired] == retired_before;
@@ -110,7 +118,31 @@ void RetirementComparer::check(const Rvfi& retired, const core::Instruction& in)
     if (retired.operands) check_reported_access(*retired.operands);
     if (in.kind() == Kind::Wfi) asleep_since_ = leader_.state().totals.cycles;
   }
+  // In that dialect, the next instruction's address is checked when that retires.
+  if (quirks_.speaks(CoreQuirks::kNoTrapPc) && (trapped_ || in.kind() == Kind::Mret)) return;
   compare("the next program counter", retired.next_pc, state.pc);
+}
+
+u32 RetirementComparer::bits_from_rtl(u32 csr) const {
+  if (depends_on_timing(csr)) return ~0U;
+  const auto found = quirks_.csr_bits_from_rtl.find(csr);
+  return found == quirks_.csr_bits_from_rtl.end() ? 0 : found->second;
+}
+
+void RetirementComparer::execute(const Rvfi& retired, const core::Instruction& in) {
+  if (in.kind() != Kind::Csr) return model_.execute(in);
+  core::CsrFile& csrs = model_.csrs();
+  if (retired.traps == 0 && quirks_.csr_bits_from_rtl.contains(in.imm) && !csrs.read(in.imm, 0)) {
+    // Only the RTL has this CSR, so the model just clears rd.
+    constexpr u32 kAddImmediate = 0x13;
+    return model_.execute(core::decode(kAddImmediate | u32{in.rd} << 7));
+  }
+  model_.execute(in);
+  if (in.imm != kMtvec) return;
+  using Mode = CoreQuirks::MtvecMode;
+  const u32 written = *csrs.read(kMtvec, 0);
+  const u32 mode = quirks_.mtvec_mode == Mode::Any ? written & 3 : quirks_.mtvec_mode == Mode::Vectored ? 1 : 0;
+  csrs.write(kMtvec, (written & ~(quirks_.mtvec_alignment - 1)) | mode);
 }
 
 void RetirementComparer::follow_interrupt(const Rvfi& retired) {
@@ -150,7 +182,11 @@ void RetirementComparer::check_encoding(u32 pc, const core::Instruction& in) con
   }
 }
 
-void RetirementComparer::check_operands(const RvfiOperands& operands) const {
+void RetirementComparer::check_operands(const RvfiOperands& operands) {
+  for (const auto& [reg, value] : {std::pair(operands.rs1, operands.rs1_value), {operands.rs2, operands.rs2_value}}) {
+    if (bits(unknown_registers_, reg, reg) != 0) model_.state().x[reg] = value;
+    unknown_registers_ &= ~(1U << reg);
+  }
   compare("the value of rs1", operands.rs1_value, model_.state().x[operands.rs1]);
   compare("the value of rs2", operands.rs2_value, model_.state().x[operands.rs2]);
 }
@@ -169,7 +205,8 @@ void RetirementComparer::check_result(const Rvfi& retired, const core::Instructi
   }
   if (destination_ == 0) return;
   u32& value = model_.state().x[destination_];
-  if (in.kind() == Kind::Csr && depends_on_timing(in.imm)) value = retired.rd_value;
+  unknown_registers_ &= ~(1U << destination_);
+  if (in.kind() == Kind::Csr) value ^= (value ^ retired.rd_value) & bits_from_rtl(in.imm);
   if (retired.rd_value == value) return;
   compare(fmt::format("the value written to {}", kRegisterNames[destination_]), retired.rd_value,
           value);
@@ -177,12 +214,16 @@ void RetirementComparer::check_result(const Rvfi& retired, const core::Instructi
 
 void RetirementComparer::check_reported_access(const RvfiOperands& operands) const {
   const auto& [read, written] = moved_;
-  compare("rvfi_mem_rmask", operands.read_mask, (1U << read.size) - 1);
-  compare("rvfi_mem_wmask", operands.write_mask, (1U << written.size) - 1);
+  const u32 address = read.size != 0 ? read.address : written.address;
+  const u32 lane = quirks_.speaks(CoreQuirks::kAlignedAddresses) ? address % 4 : 0;
+  const u32 needed = ((1U << read.size) - 1) << lane;
+  const u32 ignored = quirks_.speaks(CoreQuirks::kLooseReadMask) ? ~needed : 0;
+  compare("rvfi_mem_rmask", operands.read_mask & ~ignored, needed);
+  compare("rvfi_mem_wmask", operands.write_mask, ((1U << written.size) - 1) << lane);
   if (read.size + written.size == 0) return;
-  compare("rvfi_mem_addr", operands.address, read.size != 0 ? read.address : written.address);
-  compare("rvfi_mem_rdata", low_bytes(operands.read_data, read.size), read.value);
-  compare("rvfi_mem_wdata", low_bytes(operands.write_data, written.size), written.value);
+  compare("rvfi_mem_addr", operands.address, address - lane);
+  compare("rvfi_mem_rdata", low_bytes(operands.read_data >> 8 * lane, read.size), read.value);
+  compare("rvfi_mem_wdata", low_bytes(operands.write_data >> 8 * lane, written.size), written.value);
 }
 
 std::optional<u64> RetirementComparer::transfer(Access access, u32 address, u32 size, u32& value) {

@@ -14,8 +14,9 @@ namespace pqvp::hart {
 class RetirementComparer final : private core::HartPort, private core::HostServices {
  public:
   // Starts in the state of `leader`, the platform's hart. On a core without CV-X-IF, every unknown
-  // instruction is illegal.
-  RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector);
+  // instruction is illegal. With `starts_unknown`, a register holds what the RTL first reads from it.
+  RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector,
+                     const CoreQuirks& quirks, bool starts_unknown);
 
   // What the RTL has done on its ports, ahead of retiring it.
   void saw_fetch(const BusTransfer& fetch);
@@ -52,7 +53,9 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
 
   void follow_interrupt(const Rvfi& retired);
   void check_encoding(u32 pc, const core::Instruction& in) const;
-  void check_operands(const RvfiOperands& operands) const;
+  void check_operands(const RvfiOperands& operands);
+  void execute(const Rvfi& retired, const core::Instruction& in);
+  u32 bits_from_rtl(u32 csr) const;
   void check_trap(const Rvfi& retired) const;
   void check_result(const Rvfi& retired, const core::Instruction& in);
   void check_reported_access(const RvfiOperands& operands) const;
@@ -73,6 +76,8 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
 
   core::Hart& leader_;
   bool core_offloads_;
+  const CoreQuirks& quirks_;
+  u32 unknown_registers_;  // A bit for each.
   // The model works out its waits for slow and shared memories by itself, on this copy of them.
   std::optional<core::MemorySystem> memories_;
   core::Hart model_;
@@ -93,6 +98,7 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
   std::optional<u64> asleep_since_;
   u32 lines_ = 0;
   std::array<u32, 4> lines_lately_{};  // Those that were high, for each of the last retirements.
+  unsigned retired_since_halt_ = 0;
   unsigned overdue_ = 0;
   u64 disruptions_ = 0;
 };

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 #include <pqvp/encodings/mckeycutter.h>
 
-#include <algorithm>
+#include <array>
+#include <utility>
 
 #include "models/common/errors.hpp"
 #include "models/mckeycutter/activity.hpp"
@@ -35,15 +36,16 @@ class RtlMckeycutter final : public Block,
   RtlMckeycutter(std::unique_ptr<RtlInstance> rtl, u32 array_size, const CosimOptions& options)
       : transactor_(std::move(rtl), "core", options),
         rtl_(transactor_.rtl()),
-        dma_(rtl_, "dma", options.stall_seed),
+        dma_(rtl_, "dma"),
         ram_base_(rtl_.input<u32>("ram_base_i")),
         ram_size_(rtl_.input<u32>("ram_size_i")),
         busy_(rtl_.output<u8, 1>("busy_o")),
         interrupt_(rtl_.output<u8, 1>("irq_o")),
-        attempt_(rtl_.output<u8, 1>("attempt_o")),
-        row_taken_(rtl_.output<u8, 1>("row_taken_o")),
+        attempt_(rtl_.optional_output<u8, 1>("attempt_o")),
+        row_taken_(rtl_.optional_output<u8, 1>("row_taken_o")),
         longest_silence_(longest_silence(array_size)) {
-    if (rtl_.state_words() != kStateWords) {
+    rtl_.output<u8, 1>("core_err_o");
+    if (rtl_.has_state() && rtl_.state_words() != kStateWords) {
       rtl_.refuse(fmt::format("its STATE has {} words, not {}", rtl_.state_words(), kStateWords));
     }
     transactor_.before_cycle = [this] { dma_.drive(transactor_.now()); };
@@ -57,6 +59,9 @@ class RtlMckeycutter final : public Block,
   bool busy() const override { return busy_ != 0; }
   Counters counters() const override { return activity_.counters(); }
   std::string rejection_reason() const override { return std::string(refusal_); }
+  StateAccess state_access() const override {
+    return rtl_.has_state() ? StateAccess::Direct : StateAccess::None;
+  }
   std::vector<u32> save_state() const override { return rtl_.save_state(); }
 
   void load_state(std::span<const u32> state) override {
@@ -72,6 +77,8 @@ class RtlMckeycutter final : public Block,
 
   void reset() override {
     job_.reset();
+    ended_job_.reset();
+    registers_ = {};
     dma_.reset();
     transactor_.reset();
   }
@@ -84,13 +91,20 @@ class RtlMckeycutter final : public Block,
   }
 
   u64 next_event() const override { return busy() ? transactor_.now() + 1 : kNever; }
-  void advance(u64 cycle) override { transactor_.run_until(cycle); }
+  void advance(u64 cycle) override {
+    transactor_.run_until(cycle);
+    count_ended_job();
+  }
 
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override {
-    transactor_.run_until(cycle);
-    last_written_ = obi::request_for(access, address, data).wdata;
+    advance(cycle);
+    last_written_ = WordRequest(access, address, data).data;
+    if (access == Access::Write && address == MCKEYCUTTER_BASE + MCKEYCUTTER_REG_COMMAND) {
+      read_registers();
+    }
     const std::optional<u32> wait = transactor_.transfer(access, address, data, cycle);
     if (!wait) refusal_ = kRefusedAccess;
+    count_ended_job();
     return wait;
   }
 
@@ -98,6 +112,7 @@ class RtlMckeycutter final : public Block,
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
     u32 offset = address - MCKEYCUTTER_BASE;
     if (access == Access::Write || offset + u64{data.size()} > MCKEYCUTTER_BYTES) return false;
+    read_registers();
     for (u8& byte : data) {
       byte = static_cast<u8>(peek(offset & ~3U) >> 8 * (offset % 4));
       ++offset;
@@ -105,9 +120,17 @@ class RtlMckeycutter final : public Block,
     return true;
   }
 
+  // Without STATE, they are read through the port, which is free only between jobs.
+  void read_registers() {
+    if (rtl_.has_state() || busy()) return;
+    transactor_.transfer_untimed(Access::Read, MCKEYCUTTER_BASE + MCKEYCUTTER_REG_STATUS,
+                                 {reinterpret_cast<u8*>(registers_.data()), sizeof registers_});
+  }
+
   u32 peek(u32 offset) const {
     const u32 index = (offset - MCKEYCUTTER_REG_STATUS) / 4;
-    return index < kStateWords ? rtl_.save_state()[index] : 0;
+    if (index >= kStateWords) return 0;
+    return rtl_.has_state() ? rtl_.save_state()[index] : registers_[index];
   }
 
   void before_edge() override {
@@ -129,24 +152,30 @@ class RtlMckeycutter final : public Block,
     earlier_writes_ = dma_.writes();
     const bool batch = (job_->command & ~MCKEYCUTTER_COMMAND_MEASURE) == MCKEYCUTTER_COMMAND_BATCH;
     attempts_left_ = batch ? peek(MCKEYCUTTER_REG_SEEDS) : kMostAttempts;
+    // Without attempt_o, failed attempts show on no pin.
+    const u64 silent_attempts = rtl_.has_port("attempt_o") ? 1 : std::max(attempts_left_, 1U);
     const u64 bytes =
         (batch ? job_->words : 1) * kMostBytesPerKey + u64{attempts_left_} * MCKEYCUTTER_SEED_BYTES;
-    watchdog_ = Watchdog(longest_silence_, bytes);
+    watchdog_ = rtl_.watchdog(longest_silence_ * silent_attempts, bytes);
   }
 
   void end_job() {
     dma_.check_drained();
-    job_->keys = peek(MCKEYCUTTER_REG_KEYS);
-    job_->attempts = peek(MCKEYCUTTER_REG_ATTEMPTS);
     job_->dma_writes = dma_.writes() - earlier_writes_;
-    activity_.record(*job_);
-    job_.reset();
+    ended_job_ = std::exchange(job_, std::nullopt);
+    if (rtl_.has_state()) count_ended_job();
   }
 
-  [[noreturn]] void hang(std::string_view what) const {
-    throw Mismatch(
-        fmt::format("{}: the RTL hangs: {} after {} cycles", rtl_.block(), what, job_->cycles));
+  void count_ended_job() {
+    if (!ended_job_) return;
+    JobRecord job = *std::exchange(ended_job_, std::nullopt);
+    read_registers();
+    job.keys = peek(MCKEYCUTTER_REG_KEYS);
+    job.attempts = peek(MCKEYCUTTER_REG_ATTEMPTS);
+    activity_.record(job);
   }
+
+  [[noreturn]] void hang(std::string_view what) const { rtl_.hang(what, job_->cycles); }
 
   obi::Transactor transactor_;
   RtlInstance& rtl_;
@@ -162,21 +191,19 @@ class RtlMckeycutter final : public Block,
   u32 last_written_ = 0;  // When busy_o rises, this is the command.
   std::string_view refusal_;
   std::optional<JobRecord> job_;
+  std::optional<JobRecord> ended_job_;
+  std::array<u32, kStateWords> registers_{};
   u64 earlier_writes_ = 0;
   u32 attempts_left_ = 0;
-  Watchdog watchdog_;
+  Watchdog watchdog_ = rtl_.watchdog();
   Activity activity_;
 };
 
-// The setting `key` must be the parameter that the plug-in shows on the pin KEY_o.
+// The setting `key` must be the parameter that the plug-in shows on the pin KEY_o, if it has that.
 u32 require_parameter(const RtlRequest& request, RtlInstance& rtl, const std::string& key,
                       std::string_view parameter) {
-  const u32 built = rtl.output<u16, 9>(key + "_o");
-  const auto given = request.settings.find(key);
-  const u64 wanted =
-      given != request.settings.end()
-          ? given->second
-          : std::ranges::find(request.type.settings, key, &SettingSpec::key)->initial;
+  const auto wanted = static_cast<u32>(request.value_of(key));
+  const u32 built = rtl.has_port(key + "_o") ? rtl.output<u16, 9>(key + "_o") : wanted;
   if (wanted == built) return built;
   rtl.refuse(
       fmt::format("{0}.{1} is {2}, but it was built for {3}; use --set {0}.{1}={3}, or give "

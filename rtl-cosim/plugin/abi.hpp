@@ -15,6 +15,9 @@ inline constexpr char kEntryPoint[] = "pqvp_rtl_plugin";
 // It may export a second one, of type PlusargsHook.
 inline constexpr char kPlusargsHook[] = "pqvp_rtl_plusargs";
 
+// And a third, of type ParametersHook.
+inline constexpr char kParametersHook[] = "pqvp_rtl_parameters";
+
 // Waves count in ticks of 100 ps, so that a viewer's nanoseconds are cycles.
 inline constexpr std::uint64_t kTicksPerCycle = 10;
 
@@ -59,5 +62,7 @@ struct Api {
 using EntryPoint = const Api*();
 // Sets the words that $value$plusargs finds in the instances created from now on.
 using PlusargsHook = void(const char* const* words, std::uint32_t count);
+// Returns a line NAME=VALUE for each parameter that Verilator was given.
+using ParametersHook = const char*();
 
 }  // namespace pqvp::plugin

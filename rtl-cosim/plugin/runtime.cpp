@@ -9,6 +9,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
+#include <deque>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -33,6 +34,23 @@ std::string placed(const char* reason, const char* file, int line) {
 void note_stop(const char* file, int line, const char* reason) {
   if (stop_reason.empty()) stop_reason = placed(reason, file, line);
 }
+
+// Verilator keeps a register of up to 16 bits in less than a word, so pqvp is shown this copy.
+struct NarrowRegister {
+  void push() {
+    if (word != pulled) std::memcpy(place, &word, bytes);
+  }
+  void pull() {
+    word = 0;
+    std::memcpy(&word, place, bytes);
+    pulled = word;
+  }
+
+  void* place;
+  std::size_t bytes;
+  std::uint32_t word = 0;
+  std::uint32_t pulled = 0;
+};
 
 class Simulation : public Instance {
  public:
@@ -70,7 +88,9 @@ class Simulation : public Instance {
     if (!failure_.empty()) return failure_.c_str();
     Verilated::threadContextp(&context_);
     try {
+      for (NarrowRegister& narrow : narrow_) narrow.push();
       design_.evaluate();
+      for (NarrowRegister& narrow : narrow_) narrow.pull();
     } catch (const std::exception& error) {
       stop_reason = error.what();
     }
@@ -110,12 +130,17 @@ class Simulation : public Instance {
     }
   }
 
-  StateRegister find_register(const std::string& path) const {
+  StateRegister find_register(const std::string& path) {
     const std::size_t dot = path.rfind('.');
     const std::string scope_name = std::string(kRootScope) + "." + path.substr(0, dot);
     const VerilatedScope* scope = context_.scopeFind(scope_name.c_str());
     const VerilatedVar* found = scope ? scope->varFind(path.substr(dot + 1).c_str()) : nullptr;
     if (!found) throw std::runtime_error("its STATE names " + path + ", which the RTL lacks");
+    if (found->udims() == 0 && found->totalSize() < 4) {
+      NarrowRegister& narrow = narrow_.emplace_back(NarrowRegister{found->datap(), found->totalSize()});
+      narrow.pull();
+      return {&narrow.word, 1};
+    }
     if (found->totalSize() % 4 != 0) {
       throw std::runtime_error("its STATE names " + path + ", which is not whole 32-bit words");
     }
@@ -138,6 +163,7 @@ class Simulation : public Instance {
   VerilatedContext context_;
   Design design_;
   std::vector<StateRegister> registers_;
+  std::deque<NarrowRegister> narrow_;
   std::string failure_;
   std::optional<VerilatedFstC> waves_;
   std::string wave_failure_;

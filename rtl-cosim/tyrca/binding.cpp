@@ -6,7 +6,7 @@
 namespace pqvp::tyrca {
 
 std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
-  for (const SettingSpec& spec : request.type.settings) request.require_default(spec.key);
+  request.require_defaults_if_ours();
   std::unique_ptr<RtlInstance> rtl = request.load();
   request.require_plain_state(*rtl);
   return std::make_unique<cvxif::Coprocessor<Activity>>(std::move(rtl), request.options);

@@ -6,25 +6,25 @@
 #include "models/vector/activity.hpp"
 #include "rtl-cosim/buses/cvxif/transactor.hpp"
 #include "rtl-cosim/buses/obi/dma_responder.hpp"
+#include "rtl-cosim/vector/state_transfer.hpp"
 
 namespace pqvp::vector {
 namespace {
 
 constexpr u32 kStallStream = 16;
-constexpr std::size_t kStateWords = 32 * 4 + 4;
-// Every beat moves at least one byte of a group of eight registers.
-constexpr u32 kMostBeats = 8 * 16;
 
 class RtlVector final : public Block, private OffloadTarget, private ClockListener {
  public:
   RtlVector(std::unique_ptr<RtlInstance> rtl, const RtlRequest& request)
       : rtl_(std::move(rtl)),
         disassemble_(request.type.disassemble),
-        unsupported_(rtl_->output<u8, 1>("unsupported_o")),
-        memory_(*rtl_, "data", request.options.stall_seed, obi::DmaResponder::Blame::Firmware),
-        transactor_(*rtl_, {request.options.stall_seed, kStallStream}) {
-    if (rtl_->state_words() != kStateWords) {
-      rtl_->refuse(fmt::format("its STATE has {} words, not {}", rtl_->state_words(), kStateWords));
+        unsupported_(rtl_->optional_output<u8, 1>("unsupported_o")),
+        memory_(*rtl_, "data", DmaResponder::Blame::Firmware),
+        transactor_(*rtl_, rtl_->stalls(kStallStream)),
+        register_bytes_(static_cast<u32>(request.value_of("vlen") / 8)) {
+    request.require_plain_state(*rtl_);
+    if (!rtl_->has_state()) {
+      through_ports_.emplace(register_bytes_, std::bind_front(&RtlVector::run_aside, this));
     }
     rtl_->listen(*this);
     rtl_->record_waves(request.options);
@@ -32,10 +32,19 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
 
   OffloadTarget* offload_target() override { return this; }
   void connect_memory(MemoryTarget& memory, AddressRange addresses) override {
+    ram_ = &memory;
+    addresses_ = addresses;
     memory_.connect(memory, addresses);
   }
-  std::vector<u32> save_state() const override { return rtl_->save_state(); }
-  void load_state(std::span<const u32> state) override { rtl_->load_state(state); }
+  StateAccess state_access() const override {
+    return through_ports_ ? StateAccess::ThroughPorts : StateAccess::Direct;
+  }
+  std::vector<u32> save_state() const override {
+    return through_ports_ ? through_ports_->save() : rtl_->save_state();
+  }
+  void load_state(std::span<const u32> state) override {
+    through_ports_ ? through_ports_->load(state) : rtl_->load_state(state);
+  }
   Counters counters() const override { return activity_.counters(); }
 
   void finish() override {
@@ -45,13 +54,28 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
 
  private:
   OffloadResponse offload(const OffloadRequest& request) override {
-    watchdog_ = {};
-    beats_ = 0;
-    const OffloadResponse response = transactor_.offload(request, watchdog_);
+    const OffloadResponse response = run(request);
     if (unsupported_ != 0) report_left_out(request.instruction);
-    memory_.check_drained();
     activity_.record(request, response);
     return response;
+  }
+
+  OffloadResponse run(const OffloadRequest& request) {
+    watchdog_ = rtl_->watchdog();
+    beats_ = 0;
+    const OffloadResponse response = transactor_.offload(request, watchdog_);
+    memory_.check_drained();
+    return response;
+  }
+
+  u32 run_aside(const OffloadRequest& request, std::span<u8> bytes) {
+    PlainMemory aside({0, bytes});
+    memory_.connect(aside, aside.window()->memory.range());
+    const OffloadResponse response = run(request);
+    if (ram_ != nullptr) memory_.connect(*ram_, addresses_);
+    if (response.accepted) return response.result;
+    throw Mismatch(fmt::format("{}: the RTL rejects {}, with which pqvp reaches its state",
+                               rtl_->block(), disassemble_(request.instruction).value_or("")));
   }
 
   bool is_vector_unit() const override { return true; }
@@ -59,9 +83,10 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
   void before_edge() override {
     if (memory_.check_cycle()) ++beats_;
     // Waiting for RAM resets the watchdog, but only for as many beats as an instruction can have.
-    if (memory_.is_waiting() && beats_ < kMostBeats) watchdog_ = {};
+    // Each moves at least one byte of a group of eight registers.
+    if (memory_.is_waiting() && beats_ < 8 * register_bytes_) watchdog_ = rtl_->watchdog();
   }
-  void after_edge() override { memory_.drive(); }
+  void after_edge() override { memory_.drive(0); }
 
   [[noreturn]] void report_left_out(u32 instruction) const {
     const std::string text =
@@ -78,7 +103,11 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
   const u8& unsupported_;
   obi::DmaResponder memory_;  // Before the transactor, which ends the reset.
   cvxif::Transactor transactor_;
-  Watchdog watchdog_;
+  u32 register_bytes_;
+  std::optional<StateTransfer> through_ports_;
+  MemoryTarget* ram_ = nullptr;
+  AddressRange addresses_;
+  Watchdog watchdog_ = rtl_->watchdog();
   u32 beats_ = 0;
   Activity activity_;
 };
@@ -86,7 +115,7 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
 }  // namespace
 
 std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
-  for (const SettingSpec& spec : request.type.settings) request.require_default(spec.key);
+  request.require_defaults_if_ours();
   return std::make_unique<RtlVector>(request.load(), request);
 }
 

@@ -13,5 +13,10 @@ void list_bundled(Console& console);
 void describe_platform(const PlatformConfig& config, Console& console);
 // Writes link.ld, board.h and pqvp.mk.
 void write_sdk(const PlatformConfig& config, const std::filesystem::path& folder);
+// Builds the plug-ins that a run would need, and prints the setting that names each.
+void build_plugins(const Options& options, const PlatformConfig& config,
+                   const std::map<std::string, std::filesystem::path>& models, Console& console);
+// Writes the folder `name`. `kind` is "coprocessor" or a bus.
+void write_new_block(const std::string& name, const std::string& kind, Console& console);
 
 }  // namespace pqvp

@@ -3,6 +3,7 @@
 #include "vp/cli/commands.hpp"
 #include "vp/cli/installation.hpp"
 #include "vp/config/memory_map.hpp"
+#include "vp/config/merged_file.hpp"
 #include "vp/config/platform_file.hpp"
 #include "vp/config/values.hpp"
 #include "vp/text/text.hpp"
@@ -29,7 +30,7 @@ void describe_platform(const PlatformConfig& config, Console& console) {
                                    config.description.empty() ? "" : ": ",
                                    printable(config.description), describe_memory_map(config)));
   for (const Section& section : config.sections()) {
-    console.write_output(fmt::format("\n{}: {}{}\n", section.name, section.type->summary,
+    console.write_output(fmt::format("\n{}: {}{}\n", section.name, section.block != nullptr ? section.block->summary : section.type->summary,
                                      section.enabled() ? "" : " (not on this platform)"));
     if (section.name != section.type->first_name()) {
       console.write_output(fmt::format("  {}.type = {}\n", section.name, section.type->name));
@@ -38,6 +39,9 @@ void describe_platform(const PlatformConfig& config, Console& console) {
       console.write_output(fmt::format("  {}.{} = {}\n      {} [{}: {}]\n", section.name, spec.key,
                                        format_value(spec, section.values.at(spec.key)), spec.help,
                                        unit_name(spec.unit), format_range(spec)));
+    }
+    for (const auto& [key, words] : section.texts) {
+      console.write_output(fmt::format("  {}.{} = {}\n", section.name, printable(key), printable(format_words(words))));
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "models/common/errors.hpp"
 #include "vp/text/text.hpp"
@@ -14,14 +15,23 @@ namespace fs = std::filesystem;
 namespace {
 
 // The program is in bin/ of a build tree or of an installation.
-fs::path bundles_root() {
-  const fs::path top = fs::canonical("/proc/self/exe").parent_path().parent_path();
-  const fs::path installed = top / PQVP_INSTALL_DIR;
-  std::error_code missing;
-  return fs::is_directory(installed, missing) ? installed : top;
+const fs::path& bundles_root() {
+  static const fs::path kRoot = [] {
+    const fs::path top = fs::canonical("/proc/self/exe").parent_path().parent_path();
+    const fs::path installed = top / PQVP_INSTALL_DIR;
+    std::error_code missing;
+    return fs::is_directory(installed, missing) ? installed : top;
+  }();
+  return kRoot;
 }
 
 }  // namespace
+
+fs::path source_folder() {
+  std::string checkout;
+  std::getline(std::ifstream(bundles_root() / "source-folder.txt"), checkout);
+  return checkout.empty() ? bundles_root() : fs::path(checkout);
+}
 
 Bundle::Bundle(std::string_view folder, std::string_view extension)
     : folder_(bundles_root() / folder), extension_(extension) {}

@@ -15,6 +15,9 @@ class Bundle {
   static Bundle images_for(const std::string& platform) { return {"firmware/" + platform, ".elf"}; }
   static Bundle platforms() { return {"platforms", ".toml"}; }
   static Bundle plugins() { return {"plugins", ".so"}; }
+  static Bundle headers() { return {"include", ".h"}; }
+  // The shared SystemVerilog, and the file lists of the blocks and of other people's cores.
+  static Bundle rtl(std::string_view extension) { return {"rtl", extension}; }
 
   const std::filesystem::path& folder() const { return folder_; }
   std::vector<std::string> names() const;
@@ -31,5 +34,8 @@ class Bundle {
   std::filesystem::path folder_;
   std::string extension_;
 };
+
+// Holds cmake/, examples/ and the sources of the plug-in runtime, as a checkout does.
+std::filesystem::path source_folder();
 
 }  // namespace pqvp

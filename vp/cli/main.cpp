@@ -8,6 +8,7 @@
 #include "vp/config/merged_file.hpp"
 #include "vp/config/platform_checks.hpp"
 #include "vp/config/platform_file.hpp"
+#include "vp/config/users_blocks.hpp"
 #include "vp/files/streams.hpp"
 #include "vp/report/ending.hpp"
 
@@ -28,6 +29,10 @@ int dispatch(const Options& options, Console& console) {
     list_bundled(console);
     return status_of_listing(console);
   }
+  if (options.command == Options::Command::NewBlock) {
+    write_new_block(options.block_name, options.block_kind, console);
+    return status_of_listing(console);
+  }
   PlatformConfig config = load_platform(options.platform);
   config.override_with(options.assignments);
   if (options.describes_as_toml) {  // Unchecked, since a later --set may complete it.
@@ -35,6 +40,9 @@ int dispatch(const Options& options, Console& console) {
     return status_of_listing(console);
   }
   check_platform(config);
+  // The other two commands run none of the user's code.
+  const bool needs_models = options.command != Options::Command::Sdk && options.command != Options::Command::List;
+  const auto models = needs_models ? load_users_blocks(config, options.quiet) : std::map<std::string, std::filesystem::path>();
   for (const std::string& remark : config.remarks) console.warn(remark);
   if (options.command == Options::Command::Run) return run_firmware(options, config, console);
   if (options.command == Options::Command::Sdk) {
@@ -43,6 +51,8 @@ int dispatch(const Options& options, Console& console) {
   }
   if (options.command == Options::Command::List) {
     console.write_output(resolve_image(options.firmware, config).string() + "\n");
+  } else if (options.command == Options::Command::Build) {
+    build_plugins(options, config, models, console);
   } else {
     describe_platform(config, console);
   }

@@ -55,12 +55,16 @@ CLI::Option* add_text_option(CLI::App& command, const char* name, const char* ty
   return command.add_option_function<std::string>(name, take_value, help)->type_name(type);
 }
 
-void add_cosimulation_options(CLI::App& run, Options& options) {
+void add_implementation_options(CLI::App& run, Options& options) {
   for (CLI::Option* option :
        {run.add_option("--rtl", options.rtl, "Use the Verilated RTL of these blocks"),
         run.add_option("--lockstep", options.lockstep, "Run RTL and model, and compare them")}) {
-    option->type_name("BLOCK[=PLUGIN],...|all")->delimiter(',')->allow_extra_args(false);
+    option->type_name("BLOCK[=RTL],...|all")->delimiter(',')->allow_extra_args(false);
   }
+}
+
+void add_cosimulation_options(CLI::App& run, Options& options) {
+  add_implementation_options(run, options);
   add_text_option(run, "--rtl-from", "REGION", "Use the RTL only inside this region",
                   [&options](const std::string& text) { options.rtl_from = text; });
   add_text_option(run, "--stalls", "SEED", "Stall the RTL's ports at random",
@@ -196,7 +200,20 @@ Options parse_options(std::vector<std::string> words) {
   CLI::App* list = app.add_subcommand("list", "List the bundled images and platforms");
   CLI::App* describe = app.add_subcommand("describe", "Show a platform's memory map and settings");
   CLI::App* sdk = app.add_subcommand("sdk", "Write link.ld, board.h and pqvp.mk for a platform");
+  CLI::App* build = app.add_subcommand("build", "Build a platform's RTL and models ahead of a run");
+  CLI::App* new_block = app.add_subcommand("new-block", "Write a folder with a block to start from");
   add_run_options(*run, options);
+  add_platform_options(*build, options);
+  add_implementation_options(*build, options);
+  build->add_flag("--quiet", options.quiet, "Do not say what is being built");
+  new_block->add_option("NAME", options.block_name, "The name of the block and of its folder")->required();
+  add_text_option(*new_block, "--kind", "coprocessor|obi|apb|axi4-lite", "How the core reaches it",
+                  [&options](const std::string& text) {
+                    const SettingSpec spec{.key = "--kind", .unit = Unit::Choice,
+                                           .choices = {"coprocessor", "obi", "apb", "axi4-lite"}};
+                    options.block_kind = spec.choices[parse_option_value(spec, text)];
+                  })
+      ->required();
   list->add_option("IMAGE", options.firmware,
                    "Print only the file that `run` takes for this image");
   add_platform_options(*list, options);
@@ -221,9 +238,9 @@ Options parse_options(std::vector<std::string> words) {
   }
 
   if (app.get_subcommands().empty()) {
-    if (first.empty()) throw InputError("give a command: run, list, describe or sdk; see --help");
+    if (first.empty()) throw InputError("give a command: run, list, describe, sdk, build or new-block; see --help");
     throw InputError(fmt::format("unknown command '{}'; {}", printable(first),
-                                 suggest(first, {"run", "list", "describe", "sdk", "--help"})));
+                                 suggest(first, {"run", "list", "describe", "sdk", "build", "new-block", "--help"})));
   }
   const CLI::App& command = *app.get_subcommands().front();
   for (const std::string& extra : app.remaining(true)) {
@@ -233,6 +250,8 @@ Options parse_options(std::vector<std::string> words) {
   if (&command == list) options.command = Options::Command::List;
   if (&command == describe) options.command = Options::Command::Describe;
   if (&command == sdk) options.command = Options::Command::Sdk;
+  if (&command == build) options.command = Options::Command::Build;
+  if (&command == new_block) options.command = Options::Command::NewBlock;
   if (&command == run && options.firmware.empty()) {
     throw InputError("run needs an ELF file or a bundled image; `pqvp list` shows those");
   }

@@ -9,7 +9,7 @@
 namespace pqvp {
 
 struct Options {
-  enum class Command { Run, List, Describe, Sdk, Help };
+  enum class Command { Run, List, Describe, Sdk, Build, NewBlock, Help };
 
   Command command = Command::Run;
   std::string help;  // The text that --help or --version asks for.
@@ -19,6 +19,8 @@ struct Options {
   std::string platform = "pqc";
   std::vector<std::string> assignments;
   std::string sdk_folder;
+  std::string block_name;  // For new-block.
+  std::string block_kind;
   bool describes_as_toml = false;
   std::vector<std::string> rtl;  // Each is BLOCK, BLOCK=PLUGIN or "all".
   std::vector<std::string> lockstep;

@@ -6,16 +6,40 @@
 
 #include "models/common/errors.hpp"
 #include "models/core/hart/timing.hpp"
+#include "vp/build/plugins.hpp"
 #include "vp/cli/installation.hpp"
+#include "vp/config/rtl_options.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {
 
-bool is_block(const Section& section) { return section.block != nullptr || section.name == "core"; }
+bool is_users(const Section& section) { return section.type->kind == InstanceType::Kind::UsersBlock; }
+bool has_model(const Section& section) { return !is_users(section) || !section.words("model").empty(); }
 
-std::filesystem::path bundled_plugin(const Section& section) {
-  return find_plugin(section.type->name, Bundle::plugins().folder());
+// Returns what the block lacks for that choice, if anything.
+std::string_view lack_of(const Section& section, const Choice& choice) {
+  if (choice.implementation != Implementation::Rtl && !has_model(section)) return "model";
+  if (choice.implementation != Implementation::Model && is_users(section) && choice.rtl.empty()) return "rtl";
+  return "";
+}
+
+void require_means(const Section& section, const Choice& choice) {
+  const std::string_view key = lack_of(section, choice);
+  if (key.empty()) return;
+  throw InputError(fmt::format("{0} has no {1}; set {0}.{2}", section.name, key == "rtl" ? "RTL" : key, key));
+}
+
+// "all" leaves out the blocks that lack the means.
+Choice choose_unnamed(const Section& section, Implementation for_all) {
+  Choice choice{for_all, section.words("rtl")};
+  if (for_all != Implementation::Model && lack_of(section, choice).empty()) return choice;
+  const u64 stated = section.values.at("implementation");
+  choice.implementation = stated != kUnset       ? static_cast<Implementation>(stated)
+                          : has_model(section) ? Implementation::Model
+                                               : Implementation::Rtl;
+  section.blame("implementation", [&] { require_means(section, choice); });
+  return choice;
 }
 
 void choose_named(const std::string& request, Implementation implementation,
@@ -24,7 +48,7 @@ void choose_named(const std::string& request, Implementation implementation,
   const std::string_view name = trim(std::string_view(request).substr(0, equals));
   std::vector<std::string> names;
   for (const Section& section : config.sections()) {
-    if (is_block(section)) names.push_back(section.name);
+    if (section.can_have_rtl()) names.push_back(section.name);
   }
   if (std::ranges::find(names, name) == names.end()) {
     throw InputError(
@@ -36,9 +60,11 @@ void choose_named(const std::string& request, Implementation implementation,
   if (choice.implementation != Implementation::Model && choice.implementation != implementation) {
     throw InputError(section.name + " is under both --rtl and --lockstep; choose one");
   }
-  choice = {implementation, equals == std::string::npos
-                                ? bundled_plugin(section)
-                                : std::filesystem::current_path() / request.substr(equals + 1)};
+  choice = {implementation, section.words("rtl")};
+  if (equals != std::string::npos) {
+    choice.rtl = {rtl_path(request.substr(equals + 1), std::filesystem::current_path())};
+  }
+  require_means(section, choice);
 }
 
 void require_sense(const Choices& choices, const PlatformConfig& config, const Options& options) {
@@ -57,7 +83,8 @@ void require_sense(const Choices& choices, const PlatformConfig& config, const O
       {"--check-leaks", options.check_leaks}};
   for (const auto& [name, given] : model_only) {
     if (given && choices.at("core").implementation != Implementation::Model) {
-      throw InputError(fmt::format("{} needs the core's model; name the other blocks alone", name));
+      throw InputError(fmt::format("{} needs the core's model; name the other blocks alone{}", name,
+                                   config.section("core").origins.contains("implementation") ? ", with --set core.implementation=model" : ""));
     }
   }
   const bool has_rtl = std::ranges::any_of(choices, [](const auto& entry) {
@@ -105,11 +132,27 @@ Choices choose_implementations(const PlatformConfig& config, const Options& opti
     }
   }
   for (const Section& section : config.sections()) {
-    if (!is_block(section) || !section.enabled()) continue;
-    choices.try_emplace(section.name, Choice{for_all, bundled_plugin(section)});
+    if (!section.can_have_rtl() || !section.enabled() || choices.contains(section.name)) continue;
+    choices[section.name] = choose_unnamed(section, for_all);
   }
   require_sense(choices, config, options);
   return choices;
+}
+
+std::filesystem::path plugin_for(const Section& section, const Choice& choice, bool is_quiet) {
+  if (choice.rtl.empty()) return find_plugin(section.type->name, Bundle::plugins().folder());
+  return rtl_plugin({.instance = section.name,
+                     .block = is_users(section) ? section.name : section.type->name,
+                     .files = {choice.rtl.begin(), choice.rtl.end()},
+                     .top = section.word("top"),
+                     .state = section.words("state"),
+                     .parameters = rtl_options_of(section).parameters},
+                    is_quiet);
+}
+
+bool is_users_plugin(const Section& section, const std::filesystem::path& plugin) {
+  std::error_code missing;
+  return !equivalent(plugin, Bundle::plugins().path_of(section.type->name), missing);
 }
 
 }  // namespace pqvp

@@ -12,7 +12,7 @@ namespace pqvp {
 
 struct Choice {
   Implementation implementation = Implementation::Model;
-  std::filesystem::path plugin;
+  std::vector<std::string> rtl;  // The user's files. Without any, it is the bundled plug-in.
 };
 using Choices = std::map<std::string, Choice>;
 
@@ -21,5 +21,10 @@ std::string_view name_of(Implementation implementation);
 // What --rtl and --lockstep ask for each of the platform's blocks, the core included. Throws
 // InputError.
 Choices choose_implementations(const PlatformConfig& config, const Options& options);
+
+// The plug-in for a choice other than the model, built if need be. Throws InputError.
+std::filesystem::path plugin_for(const Section& section, const Choice& choice, bool is_quiet);
+// Whether that is not the bundled one.
+bool is_users_plugin(const Section& section, const std::filesystem::path& plugin);
 
 }  // namespace pqvp

@@ -11,6 +11,7 @@
 #include "models/devices/plic.hpp"
 #include "models/devices/trng.hpp"
 #include "models/devices/uart.hpp"
+#include "rtl-cosim/harness/options.hpp"
 #include "vp/host/mailbox.hpp"
 #include "vp/text/text.hpp"
 
@@ -37,6 +38,35 @@ SettingSpec interrupt_spec(u32 initial) {
           .help = "Its source at the PLIC; 0 leaves it unconnected"};
 }
 
+// Adds the keys of everything that can run as RTL.
+InstanceType with_rtl(InstanceType type) {
+  using Text = TextSpec::Kind;
+  type.specs.insert(
+      type.specs.end(),
+      {{.key = "implementation",
+        .unit = Unit::Choice,
+        .initial = kUnset,
+        .help = "What runs without --rtl and --lockstep; auto is the model if there is one",
+        .choices = {"model", "rtl", "lockstep"},
+        .unset_word = "auto"},
+       {.key = "ignore_cycles", .unit = Unit::Flag, .help = "As --ignore-cycles, for it alone"},
+       {.key = "watchdog",
+        .unit = Unit::Cycles,
+        .initial = CosimOptions().watchdog_cycles,
+        .min = 1,
+        .max = 1'000'000'000'000,
+        .help = "How long its RTL may give no answer before it counts as hung",
+        .unset_word = "never"}});
+  type.texts.insert(
+      type.texts.end(),
+      {{"rtl", Text::Paths, "Its RTL: sources and .f files, or a built plug-in"},
+       {"top", Text::Word, "The top module of those sources"},
+       {"parameters", Text::Table, "Values for that module's parameters"},
+       {"state", Text::Words, "The registers below it that hold the state, for --rtl-from"},
+       {"ports", Text::Table, "The RTL's name for each port that pqvp calls otherwise"}});
+  return type;
+}
+
 InstanceType core_type() {
   const SettingSpec isa{
       .key = "isa",
@@ -59,10 +89,55 @@ InstanceType core_type() {
       .key = "pmp_regions", .max = 16, .help = "Regions of physical memory protection"};
   const SettingSpec user_mode{
       .key = "user_mode", .unit = Unit::Flag, .help = "Whether the core has user mode"};
-  return {.name = "core",
-          .summary = "RV32IMAC core",
-          .specs = {isa, timing, clock, reset, pmp_regions, user_mode},
-          .why_only_one = "pqvp simulates one hart"};
+  const SettingSpec rs3_field{.key = "rs3_field",
+                              .unit = Unit::Choice,
+                              .help = "Where an offload names rs3; r4 is always bits 31:27",
+                              .choices = {"rd", "r4"}};
+  InstanceType type{.name = "core",
+                    .summary = "RV32IMAC core",
+                    .specs = {isa, timing, clock, reset, pmp_regions, user_mode, rs3_field},
+                    .why_only_one = "pqvp simulates one hart"};
+  type.specs.insert(
+      type.specs.end(),
+      {{"csrs", Unit::Flag, 1, 0, 1, "If false, the SDK uses no CSR, trap or fence.i"},
+       {"misaligned", Unit::Flag, 1, 0, 1, "If false, images that are built for it align every access"},
+       {"boot_offset", Unit::Count, 0, 0, 252, "How far past its boot address the RTL starts"},
+       {"mtvec_alignment", Unit::Count, 4, 4, 1 << 16, "The RTL rounds mtvec down to a multiple of this", {}, true},
+       {"mtvec_mode", Unit::Choice, 0, 0, 0, "The mode that the RTL forces on mtvec", {"any", "direct", "vectored"}}});
+  type.texts = {
+      {"csrs_from_rtl", TextSpec::Kind::Table, "For a CSR, a mask of the bits that lockstep takes from the RTL, or all"},
+      {"rvfi_dialect", TextSpec::Kind::Words, "How the RTL's RVFI differs from ours"}};
+  return with_rtl(type);
+}
+
+std::vector<InstanceType> users_types() {
+  using Text = TextSpec::Kind;
+  const SettingSpec dma{.key = "dma",
+                        .unit = Unit::Choice,
+                        .help = "The bus of its own memory port",
+                        .choices = {"none", "obi", "axi4-lite", "axi4"}};
+  const SettingSpec bus{.key = "bus",
+                        .unit = Unit::Choice,
+                        .help = "The bus of its registers",
+                        .choices = {"obi", "apb", "axi4-lite"}};
+  SettingSpec address = address_spec(0);
+  address.initial = kUnset;
+  const SettingSpec size{"size", Unit::Bytes, 4 << 10, 4, 1 << 30, "The size of its addresses"};
+  const TextSpec model{"model", Text::Paths, "Its model: C++ sources, or a built plug-in"};
+  const TextSpec prefix{"prefix", Text::Word, "What the names of its bus signals start with"};
+  const TextSpec dma_prefix{"dma_prefix", Text::Word, "The same for its memory port"};
+  return {with_rtl({.name = std::string(kCoprocessorType),
+                    .kind = Kind::UsersBlock,
+                    .summary = "Coprocessor",
+                    .specs = {enabled_spec(true), dma},
+                    .texts = {{"opcodes", Text::Words, "The major opcodes of its instructions"},
+                              {"funct3", Text::Words, "Their values of funct3, if it shares an opcode"},
+                              model, prefix, dma_prefix}}),
+          with_rtl({.name = std::string(kPeripheralType),
+                    .kind = Kind::UsersBlock,
+                    .summary = "Peripheral",
+                    .specs = {enabled_spec(true), bus, dma, address, size, interrupt_spec(0)},
+                    .texts = {model, prefix, dma_prefix}})};
 }
 
 InstanceType memory_type() {
@@ -164,7 +239,7 @@ InstanceType type_of_block(const BlockType& block) {
   if (block.interrupt_source != 0) type.specs.push_back(interrupt_spec(block.interrupt_source));
   type.specs.insert(type.specs.end(), block.settings.begin(), block.settings.end());
   if (block.disassemble) type.why_only_one = "they would be two users of one opcode";
-  return type;
+  return with_rtl(type);
 }
 
 }  // namespace
@@ -188,6 +263,7 @@ const std::vector<InstanceType>& instance_types() {
                                        simulation_type()};
     std::ranges::move(device_types(), std::back_inserter(types));
     std::ranges::transform(block_types(), std::back_inserter(types), type_of_block);
+    std::ranges::move(users_types(), std::back_inserter(types));
     return types;
   }();
   return kTypes;

@@ -10,11 +10,24 @@ namespace pqvp {
 
 inline constexpr std::string_view kMemoryType = "memory";
 inline constexpr std::string_view kRamName = "ram";
+inline constexpr std::string_view kCoprocessorType = "coprocessor";
+inline constexpr std::string_view kPeripheralType = "peripheral";
+
+// A key whose value is not a number.
+struct TextSpec {
+  // A path is stored whole, and each entry of a table under "KEY.ENTRY".
+  enum class Kind { Word, Words, Paths, Table };
+
+  std::string key;
+  Kind kind = Kind::Word;
+  std::string help;
+};
 
 // What the `type` of a table in a platform file can be.
 struct InstanceType {
-  // A fixed type has exactly one table, under its own name.
-  enum class Kind { Fixed, Memory, Device, Block };
+  // A fixed type has exactly one table, under its own name. A user's block has none until a
+  // platform declares one.
+  enum class Kind { Fixed, Memory, Device, Block, UsersBlock };
 
   std::string name;
   Kind kind = Kind::Fixed;
@@ -23,6 +36,7 @@ struct InstanceType {
   std::string why_only_one;        // Empty if a platform can have several.
   u32 size = 0;                    // Of the addresses of a device or a mapped block.
   const BlockType* block = nullptr;
+  std::vector<TextSpec> texts;
 
   // The name of the instance that every platform has a table for, enabled or not.
   std::string_view first_name() const { return kind == Kind::Memory ? kRamName : name; }

@@ -47,9 +47,9 @@ std::vector<AddressWindow> windows_of(const DeviceConfig& device, const Section&
 }  // namespace
 
 AddressRange addresses_of(const Section& section) {
-  const bool is_memory = section.type->kind == InstanceType::Kind::Memory;
+  const bool states_size = section.type->kind == InstanceType::Kind::Memory || section.type->name == kPeripheralType;
   return {setting_of(section, "address"),
-          is_memory ? setting_of(section, "size") : section.type->size};
+          states_size ? setting_of(section, "size") : section.type->size};
 }
 
 std::vector<AddressRange> addresses_of_all(const PlatformConfig& config, std::string_view type) {
@@ -96,7 +96,8 @@ std::vector<DeviceConfig> devices_of(const PlatformConfig& config) {
   const bool has_plic = !config.instances_of("plic").empty();
   std::vector<DeviceConfig> devices;
   for (const Section& section : config.sections()) {
-    if (section.type->size == 0 || !section.enabled()) continue;
+    const bool is_mapped = section.type->size != 0 || section.type->name == kPeripheralType;
+    if (!is_mapped || !section.enabled()) continue;
     devices.push_back({section.name, section.type->name, addresses_of(section),
                        has_plic ? setting_of(section, "interrupt") : 0});
   }

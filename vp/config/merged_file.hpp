@@ -10,4 +10,7 @@ namespace pqvp {
 // with a comment "# From PATH" for each of the user's files that went into it.
 std::string merged_platform_file(const PlatformConfig& config);
 
+// The value of a TextSpec, as TOML.
+std::string format_words(std::vector<std::string> words);
+
 }  // namespace pqvp

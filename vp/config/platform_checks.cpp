@@ -6,6 +6,8 @@
 
 #include "models/common/errors.hpp"
 #include "vp/config/memory_map.hpp"
+#include "vp/config/rtl_options.hpp"
+#include "vp/config/users_blocks.hpp"
 
 namespace pqvp {
 namespace {
@@ -54,6 +56,37 @@ void check_memories(const PlatformConfig& config) {
   }
 }
 
+void check_users_block(const Section& block) {
+  const auto require = [&](bool is_set, std::string_view what, std::string_view key) {
+    if (is_set) return;
+    refuse_settings({&block}, {}, fmt::format("{0} has no {1}; set {0}.{2}", block.name, what, key));
+  };
+  const bool has_model = !block.words("model").empty();
+  // With a model, any other key may be one of its settings.
+  if (!has_model && !block.model_settings.empty()) {
+    const std::string& key = block.model_settings.begin()->first;
+    block.refuse_key(key, block.origins.at(key).place);
+  }
+  require(has_model || !block.words("rtl").empty(), "RTL and no model", "rtl");
+  if (block.type->name == kPeripheralType) {
+    require(block.values.at("address") != kUnset, "address", "address");
+  } else {
+    require(!opcodes_of(block).empty(), "opcodes", "opcodes, as in opcodes = [0x2b]");
+  }
+}
+
+void check_opcodes(const Section& first, const Section& second) {
+  for (const Opcode& one : opcodes_of(first)) {
+    for (const Opcode& other : opcodes_of(second)) {
+      if (!one.overlaps(other)) continue;
+      refuse_settings({&first, &second}, {"opcodes", "funct3"},
+                      fmt::format("{} and {} both use the opcode {:#04x}; give one of them another, "
+                                  "share it out with funct3, or leave one out",
+                                  first.name, second.name, bits(one.match | other.match, 6, 0)));
+    }
+  }
+}
+
 void check_pair(const Section& first, const Section& second) {
   if (first.type == second.type && !first.type->why_only_one.empty()) {
     refuse_settings(
@@ -62,6 +95,7 @@ void check_pair(const Section& first, const Section& second) {
                     "{0}.enabled = false",
                     first.name, second.name, first.type->name, first.type->why_only_one));
   }
+  check_opcodes(first, second);
   const AddressRange range = addresses_of(second);
   if (range.size != 0 && addresses_of(first).overlaps(range.base, range.size)) {
     refuse_settings({&first, &second}, {"address", "size"},
@@ -132,6 +166,8 @@ void check_platform(const PlatformConfig& config) {
   std::vector<const Section*> enabled;
   for (const Section& section : config.sections()) {
     if (!section.enabled()) continue;
+    if (section.type->kind == InstanceType::Kind::UsersBlock) check_users_block(section);
+    if (section.can_have_rtl()) rtl_options_of(section);
     check_end(section);
     for (const Section* earlier : enabled) check_pair(*earlier, section);
     check_alignment(section);

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "models/common/errors.hpp"
+#include "vp/cli/installation.hpp"
 #include "vp/config/values.hpp"
 #include "vp/text/text.hpp"
 
@@ -24,14 +26,17 @@ std::vector<std::string> names_of(const std::vector<Item>& items, std::string It
 
 // Prefers a setting whose help has `key` as the last word of a clause, such as "ways", to one with
 // a similar name.
-std::string suggest_key(std::string_view key, const std::vector<SettingSpec>& specs) {
+std::string suggest_key(std::string_view key, const Section& section) {
+  const std::vector<SettingSpec>& specs = section.specs;
   for (const SettingSpec& spec : specs) {
     if (spec.help.ends_with(fmt::format(" {}", key)) ||
         spec.help.find(fmt::format(" {};", key)) != std::string::npos) {
       return fmt::format("did you mean '{}'?", spec.key);
     }
   }
-  return suggest(key, names_of(specs, &SettingSpec::key));
+  std::vector<std::string> keys = names_of(specs, &SettingSpec::key);
+  std::ranges::move(names_of(section.type->texts, &TextSpec::key), std::back_inserter(keys));
+  return suggest(key, keys, "`pqvp describe` lists the keys");
 }
 
 // Calls `action`, and puts `origin` before the message of any InputError.
@@ -77,6 +82,11 @@ struct Assignment {
   std::string_view text;
 };
 
+std::string_view unquoted(std::string_view text) {
+  const bool is_quoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
 Assignment split_assignment(std::string_view assignment) {
   const std::string origin = "--set " + printable(assignment);
   const std::size_t equals = assignment.find('=');
@@ -84,18 +94,68 @@ Assignment split_assignment(std::string_view assignment) {
   if (equals == std::string_view::npos || dot > equals) {
     throw InputError(origin + ": expected BLOCK.KEY=VALUE; `pqvp describe` lists the keys");
   }
-  std::string_view text = trim(assignment.substr(equals + 1));
-  if (text.size() >= 2 && text.front() == '"' && text.back() == '"') {
-    text = text.substr(1, text.size() - 2);
-  }
+  const std::string_view text = unquoted(trim(assignment.substr(equals + 1)));
   return {origin, trim(assignment.substr(0, dot)),
           trim(assignment.substr(dot + 1, equals - dot - 1)), text};
 }
 
+const TextSpec* text_spec_of(const Section& section, std::string_view key) {
+  const std::vector<TextSpec>& specs = section.type->texts;
+  const auto spec = std::ranges::find(specs, key.substr(0, key.find('.')), &TextSpec::key);
+  const bool is_entry = key.find('.') != std::string_view::npos;
+  return spec == specs.end() || (is_entry && spec->kind != TextSpec::Kind::Table) ? nullptr : &*spec;
+}
+
+// On the command line, a list is a,b or ["a", "b"].
+std::vector<std::string> words_in(std::string_view text) {
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  std::vector<std::string> words;
+  for (const std::string& word : split(text, ",")) words.emplace_back(unquoted(trim(word)));
+  return words;
+}
+
 }  // namespace
+
+const std::vector<std::string>& Section::words(std::string_view key) const {
+  static const std::vector<std::string> kNone;
+  const auto found = texts.find(key);
+  return found == texts.end() ? kNone : found->second;
+}
+
+std::optional<std::string> Section::word(std::string_view key) const {
+  return words(key).empty() ? std::nullopt : std::optional(words(key).front());
+}
+
+std::map<std::string, std::string> Section::table(std::string_view key) const {
+  const std::string start = std::string(key) + ".";
+  std::map<std::string, std::string> entries;
+  for (const auto& [whole_key, value] : texts) {
+    if (whole_key.starts_with(start)) entries[whole_key.substr(start.size())] = value.front();
+  }
+  return entries;
+}
+
+void Section::blame(std::string_view key, const std::function<void()>& check) const {
+  const auto origin = origins.find(key);
+  from_origin(origin == origins.end() ? name : origin->second.place, check);
+}
+
+void Section::refuse_key(std::string_view key, std::string_view origin) const {
+  throw InputError(fmt::format("{}: {} has no key '{}'; {}", origin, name, printable(key),
+                               suggest_key(key, *this)));
+}
+
+std::string rtl_path(const std::string& word, const std::filesystem::path& folder) {
+  std::error_code missing;
+  const bool is_bundled = word.find_first_of("/.") == std::string::npos &&
+                          !exists(folder / word, missing) &&
+                          exists(Bundle::rtl(".f").path_of(word), missing);
+  return is_bundled ? Bundle::rtl(".f").path_of(word) : absolute(folder / word);
+}
 
 PlatformConfig::PlatformConfig() {
   for (const InstanceType& type : instance_types()) {
+    if (type.kind == InstanceType::Kind::UsersBlock) continue;
     sections_.push_back(instance_of(type, type.first_name()));
   }
 }
@@ -137,7 +197,7 @@ void PlatformConfig::add(std::string_view section_name, const InstanceType& type
     throw InputError(fmt::format("{} cannot be a second {}: {}; use the table [{}]", section_name,
                                  type.name, type.why_only_one, type.name));
   }
-  if (sections_.size() == instance_types().size() + kMaxAddedInstances) {
+  if (++added_ > kMaxAddedInstances) {
     throw InputError(fmt::format("{} is one too many: a platform can add at most {} instances",
                                  section_name, kMaxAddedInstances));
   }
@@ -146,9 +206,9 @@ void PlatformConfig::add(std::string_view section_name, const InstanceType& type
 
 void PlatformConfig::include(std::string_view section_name, std::string_view origin) {
   // A table with the name of its type needs no `type`, even where the first instance has another.
-  if (section_name == kMemoryType &&
-      std::ranges::find(sections_, section_name, &Section::name) == sections_.end()) {
-    return declare(section_name, kMemoryType, origin);
+  if (std::ranges::count(instance_types(), section_name, &InstanceType::name) != 0 &&
+      std::ranges::count(sections_, section_name, &Section::name) == 0) {
+    return declare(section_name, section_name, origin);
   }
   from_origin(origin, [&] { section(section_name); });
   if (section(section_name).values.contains("enabled"))
@@ -157,18 +217,69 @@ void PlatformConfig::include(std::string_view section_name, std::string_view ori
 
 void PlatformConfig::set(std::string_view section_name, std::string_view key, std::string_view text,
                          std::string_view origin) {
+  from_origin(origin, [&] { section(section_name); });
+  Section& target = change(section_name);
+  if (const TextSpec* const spec = text_spec_of(target, key)) {
+    const bool is_list = spec->kind == TextSpec::Kind::Words || spec->kind == TextSpec::Kind::Paths;
+    return set_words(section_name, key, is_list ? words_in(text) : std::vector{std::string(text)}, "", origin);
+  }
+  const auto spec = std::ranges::find(target.specs, key, &SettingSpec::key);
+  if (spec == target.specs.end() && target.type->kind == InstanceType::Kind::UsersBlock &&
+      target.block == nullptr) {
+    target.model_settings[std::string(key)] = text;
+    target.origins[std::string(key)] = {++settings_made_, std::string(origin)};
+    return;
+  }
+  if (spec == target.specs.end()) target.refuse_key(key, origin);
   from_origin(origin, [&] {
-    Section& target = sections_[&section(section_name) - sections_.data()];
-    const auto spec = std::ranges::find(target.specs, key, &SettingSpec::key);
-    if (spec == target.specs.end()) {
-      throw InputError(fmt::format("{} has no key '{}'; {}", target.name, printable(key),
-                                   suggest_key(key, target.specs)));
-    }
     const ParsedValue parsed = parse_value(*spec, text);
     target.values[spec->key] = parsed.value;
     target.origins[spec->key] = {++settings_made_, std::string(origin)};
     if (!parsed.remark.empty()) remarks.push_back(fmt::format("{}: {}", origin, parsed.remark));
   });
+}
+
+void PlatformConfig::set_words(std::string_view section_name, std::string_view key,
+                               std::vector<std::string> words, const std::filesystem::path& folder,
+                               std::string_view origin) {
+  using Kind = TextSpec::Kind;
+  Section& target = change(section_name);
+  const TextSpec* const spec = text_spec_of(target, key);
+  const bool is_list = spec != nullptr && (spec->kind == Kind::Words || spec->kind == Kind::Paths);
+  from_origin(origin, [&] {
+    if (!is_list && words.size() != 1) throw InputError("expected a single number, string, true or false");
+    if (spec != nullptr && spec->kind == Kind::Table && key == spec->key) {
+      throw InputError(fmt::format("expected a table, such as {0}.NAME = \"VALUE\"", key));
+    }
+    const auto is_unusable = [](const std::string& word) { return word.find_first_of(std::string_view("\0\n", 2)) != word.npos; };
+    if (is_list && std::ranges::count(words, "") != 0) throw InputError("the list has an empty word");
+    if (spec != nullptr && std::ranges::any_of(words, is_unusable)) {
+      throw InputError("it cannot hold a line break or a null character");
+    }
+  });
+  if (spec == nullptr) return set(section_name, key, words.front(), origin);
+  for (std::string& word : words) {
+    if (spec->kind == Kind::Paths) word = key == "rtl" ? rtl_path(word, folder) : absolute(folder / word).string();
+  }
+  target.texts[std::string(key)] = std::move(words);
+  target.origins[std::string(key)] = {++settings_made_, std::string(origin)};
+}
+
+void PlatformConfig::define(std::string_view section_name, std::shared_ptr<const BlockType> type) {
+  Section& target = change(section_name);
+  for (const SettingSpec& spec : type->settings) {
+    if (target.values.contains(spec.key) || text_spec_of(target, spec.key) != nullptr || spec.key == "type") {
+      throw InputError(fmt::format("{}: its model has a setting '{}', but that key is taken; rename it",
+                                   target.name, printable(spec.key)));
+    }
+    target.specs.push_back(spec);
+    target.values[spec.key] = spec.initial;
+  }
+  target.block = type.get();
+  target.users_block = std::move(type);
+  for (const auto& [key, text] : std::exchange(target.model_settings, {})) {
+    set(section_name, key, text, std::string(target.origins.at(key).place));
+  }
 }
 
 void PlatformConfig::override_with(const std::vector<std::string>& assignments) {
@@ -182,7 +293,7 @@ void PlatformConfig::override_with(const std::vector<std::string>& assignments) 
   }
   // Refuse a setting of an absent block, which the run would otherwise silently ignore.
   for (const auto& [origin, instance, key, text] : parts) {
-    if (key == "enabled" || key == "type" || section(instance).enabled()) continue;
+    if (key == "enabled" || key == "type" || (key == "implementation" && text == "model") || section(instance).enabled()) continue;
     throw InputError(origin + ": " + explain_absence(instance));
   }
 }

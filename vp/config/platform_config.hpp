@@ -25,9 +25,26 @@ struct Section {
   std::vector<SettingSpec> specs;
   Settings values;
   std::map<std::string, Origin, std::less<>> origins;  // A default has none.
+  std::map<std::string, std::vector<std::string>, std::less<>> texts;
+  // Of a user's block: the keys that only its model can know, until that is loaded.
+  std::map<std::string, std::string> model_settings;
+  std::shared_ptr<const BlockType> users_block;  // Keeps `block` alive.
 
   bool enabled() const { return !values.contains("enabled") || values.at("enabled") != 0; }
+  bool can_have_rtl() const { return values.contains("implementation"); }
+  // The value of a TextSpec. Each is empty if it is not set.
+  const std::vector<std::string>& words(std::string_view key) const;
+  std::optional<std::string> word(std::string_view key) const;
+  std::map<std::string, std::string> table(std::string_view key) const;
+  // Calls `check`, and puts the place where `key` was set before the message of any InputError.
+  void blame(std::string_view key, const std::function<void()>& check) const;
+  // Throws the InputError for a key that it does not have.
+  [[noreturn]] void refuse_key(std::string_view key, std::string_view origin) const;
 };
+
+// The whole path of an RTL file that is named from `folder`. A bare word may also be a bundled file
+// list, such as "ibex".
+std::string rtl_path(const std::string& word, const std::filesystem::path& folder);
 
 // Every setting of a platform. It starts as `bare`, with a disabled instance of each other type.
 class PlatformConfig {
@@ -53,6 +70,11 @@ class PlatformConfig {
   void include(std::string_view section_name, std::string_view origin);
   void set(std::string_view section_name, std::string_view key, std::string_view text,
            std::string_view origin);
+  // The same for a list. Its paths start at `folder`.
+  void set_words(std::string_view section_name, std::string_view key, std::vector<std::string> words,
+                 const std::filesystem::path& folder, std::string_view origin);
+  // Gives a user's block its type, and with that the settings of its model.
+  void define(std::string_view section_name, std::shared_ptr<const BlockType> type);
   // Applies each `--set NAME.KEY=VALUE`, types first.
   void override_with(const std::vector<std::string>& assignments);
 
@@ -64,8 +86,12 @@ class PlatformConfig {
 
  private:
   void add(std::string_view section_name, const InstanceType& type);
+  Section& change(std::string_view section_name) {
+    return sections_[&section(section_name) - sections_.data()];
+  }
 
   std::vector<Section> sections_;
+  std::size_t added_ = 0;
   u64 settings_made_ = 0;
 };
 

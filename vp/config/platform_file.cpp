@@ -157,11 +157,26 @@ class PlatformReader {
     }
     config_.include(name, place(table.source()));
     for (const auto& [key, node] : entries_of(table)) {
-      if (key == "type") continue;
-      const std::string origin =
-          fmt::format("{}: {}.{}", place(node->source()), name, printable(key));
-      config_.set(name, key, text_of(*node), origin);
+      const toml::table* const entries = node->as_table();
+      if (entries == nullptr) {
+        if (key != "type") read_key(name, std::string(key), *node);
+        continue;
+      }
+      for (const auto& [entry, value] : entries_of(*entries)) {
+        read_key(name, fmt::format("{}.{}", key, entry), *value);
+      }
     }
+  }
+
+  void read_key(std::string_view name, const std::string& key, const toml::node& node) {
+    std::vector<std::string> words;
+    if (const toml::array* const list = node.as_array()) {
+      for (const toml::node& item : *list) words.push_back(text_of(item));
+    } else {
+      words.push_back(text_of(node));
+    }
+    config_.set_words(name, key, std::move(words), folder_of(path_),
+                      fmt::format("{}: {}.{}", place(node.source()), name, printable(key)));
   }
 
   [[noreturn]] void refuse_stray_key(std::string_view key, const toml::node& node) const {

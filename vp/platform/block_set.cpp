@@ -5,6 +5,7 @@
 #include "models/common/errors.hpp"
 #include "rtl-cosim/hart/rtl_core.hpp"
 #include "vp/config/memory_map.hpp"
+#include "vp/config/rtl_options.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
@@ -39,13 +40,17 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
 
   const Choices choices = choose_implementations(config, options);
   for (const auto& [name, choice] : choices) {
+    const Section& section = config.section(name);
     const bool is_rtl = choice.implementation != Implementation::Model;
-    const CosimOptions cosim = is_rtl ? prepare_rtl(name, choices, files) : CosimOptions();
+    const std::filesystem::path plugin = is_rtl ? plugin_for(section, choice, options.quiet) : "";
+    const CosimOptions cosim = is_rtl ? prepare_rtl(section, plugin, choices, files) : CosimOptions();
+    for (const std::string& file : choice.rtl) files.add_input("the RTL", file);
+    for (const std::string& file : section.words("model")) files.add_input("the model", file);
     has_rtl_ |= is_rtl;
     if (name == "core") {
       core_implementation_ = choice.implementation;
       if (!is_rtl) continue;
-      rtl_core_ = std::make_unique<hart::RtlCore>(core.hart(), choice.plugin,
+      rtl_core_ = std::make_unique<hart::RtlCore>(core.hart(), plugin,
                                                   choice.implementation == Implementation::Lockstep,
                                                   cosim, addresses_of_all(config, "uart"));
       if (rtl_region_) rtl_core_->require_switching();
@@ -56,19 +61,20 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
       };
       continue;
     }
-    const Section& section = config.section(name);
-    add_block(section, settings_with_wait_states(config, section), choice, cosim);
+    add_block(section, settings_with_wait_states(config, section), choice.implementation, plugin, cosim);
   }
 }
 
-void BlockSet::add_block(const Section& section, const Settings& settings, const Choice& choice,
+void BlockSet::add_block(const Section& section, const Settings& settings,
+                         Implementation implementation, const std::filesystem::path& plugin,
                          const CosimOptions& cosim) {
-  BlockInstance instance{section.name, section.block, choice.implementation};
-  std::unique_ptr<Block> block = make_model_of(section, settings);
-  if (choice.implementation != Implementation::Model) {
-    std::unique_ptr<Block> model = std::exchange(
-        block, make_block(*section.block, settings, choice.implementation, choice.plugin, cosim));
-    if (rtl_region_) {
+  BlockInstance instance{section.name, section.block, implementation};
+  // A block without a model runs as RTL throughout, even under --rtl-from.
+  std::unique_ptr<Block> block = section.block->make_model ? make_model_of(section, settings) : nullptr;
+  if (implementation != Implementation::Model) {
+    std::unique_ptr<Block> model =
+        std::exchange(block, make_block(*section.block, settings, implementation, plugin, cosim));
+    if (rtl_region_ && model) {
       block = std::make_unique<BlockSwitch>(section.name, std::move(model), std::move(block));
       instance.block_switch = static_cast<BlockSwitch*>(block.get());
     }
@@ -80,13 +86,15 @@ void BlockSet::add_block(const Section& section, const Settings& settings, const
 
 BlockSet::~BlockSet() = default;
 
-CosimOptions BlockSet::prepare_rtl(const std::string& block, const Choices& choices,
-                                   RunFiles& files) {
-  files.add_input("the plug-in", choices.at(block).plugin);
-  CosimOptions cosim{.stall_seed = options_.stall_seed,
-                     .compares_cycles = !options_.stall_seed && !options_.ignore_cycles,
-                     .plusargs = options_.plusargs,
-                     .instance = block};
+CosimOptions BlockSet::prepare_rtl(const Section& section, const std::filesystem::path& plugin,
+                                   const Choices& choices, RunFiles& files) {
+  const std::string& block = section.name;
+  files.add_input("the plug-in", plugin);
+  CosimOptions cosim = rtl_options_of(section);
+  cosim.stall_seed = options_.stall_seed;
+  cosim.compares_cycles &= !options_.stall_seed && !options_.ignore_cycles;
+  cosim.plusargs = options_.plusargs;
+  cosim.is_users_rtl = is_users_plugin(section, plugin);
   if (!options_.waves) return cosim;
 
   // With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst. A path that is not a
@@ -150,7 +158,12 @@ void BlockSet::use_rtl(bool wanted) {
 }
 
 void BlockSet::finish() {
-  for (const BlockInstance& instance : blocks_) instance.block->finish();
+  for (const BlockInstance& instance : blocks_) {
+    Block& block = *instance.block;
+    // RTL that nothing watches may lag behind.
+    if (block.runs_freely()) block.worker()->advance(core_.hart().state().totals.cycles);
+    block.finish();
+  }
   if (core_is_in_rtl_) rtl_core_->finish();
 }
 
@@ -213,7 +226,7 @@ std::vector<std::string> BlockSet::remarks(const Regions& regions) const {
   };
   check(rtl_region_, "no RTL ran");
   check(wave_region_, "there are no waves");
-  if (!counts_instructions() && (options_.stats || options_.timeline)) {
+  if (!counts_instructions() && (!options_.quiet || options_.stats || options_.timeline)) {
     remarks.emplace_back("the core has no RVFI, so instructions and regions are left out");
   }
   return remarks;

@@ -81,9 +81,10 @@ class BlockSet {
     bool has_begun = false;
   };
 
-  void add_block(const Section& section, const Settings& settings, const Choice& choice,
-                 const CosimOptions& cosim);
-  CosimOptions prepare_rtl(const std::string& block, const Choices& choices, RunFiles& files);
+  void add_block(const Section& section, const Settings& settings, Implementation implementation,
+                 const std::filesystem::path& plugin, const CosimOptions& cosim);
+  CosimOptions prepare_rtl(const Section& section, const std::filesystem::path& plugin,
+                           const Choices& choices, RunFiles& files);
   void use_rtl(bool wanted);
 
   const Options& options_;

@@ -20,7 +20,9 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
   return {.timing = static_cast<core::TimingModel>(config.value("core", "timing")),
           .clock_period = clock_period(config),
           .reset_pc = entry,
-          .extensions = Isa::from_setting(config.value("core", "isa")).extensions,
+          .extensions = static_cast<core::Extensions>(
+              Isa::from_setting(config.value("core", "isa")).extensions |
+              (config.value("core", "rs3_field") != 0 ? core::kRs3AsInR4 : 0)),
           .engine = {options.translate,
                      static_cast<u32>(config.value("simulation", "translate_after"))},
           .quantum = config.value("simulation", "quantum"),
@@ -32,9 +34,8 @@ core::CoreConfig core_config(const PlatformConfig& config, const Options& option
 }
 
 bool leaves_memory_alone(u32 instruction) {
-  return std::ranges::any_of(block_types(), [instruction](const BlockType& type) {
-    return type.leaves_memory_alone && type.disassemble(instruction);
-  });
+  const BlockType* const owner = owner_of(instruction);
+  return owner != nullptr && owner->leaves_memory_alone;
 }
 
 }  // namespace
@@ -77,7 +78,9 @@ void Platform::add_module(const BlockInstance& instance, const sc_core::sc_time&
       instance.name.c_str(), instance.block,
       ModuleConfig{.clock_period = clock_period,
                    .memory = block.shape.is_cache ? ram_addresses_ : memories_.span(),
-                   .memory_never_waits = true});
+                   .memory_never_waits = true,
+                   .follows_core = instance.type->is_users && instance.implementation != Implementation::Model});
+  if (module.config().follows_core) core_.attach(module);
   if (block.offload_target() != nullptr) core_.offload_socket.bind(module.offload);
   if (block.memory_target() != nullptr) {
     const auto [base, size] = block.shape.is_cache ? ram_addresses_ : block.shape.addresses;
@@ -102,9 +105,8 @@ void Platform::add_module(const BlockInstance& instance, const sc_core::sc_time&
     };
   }
 
-  module.on_mismatch = [this](const Mismatch& mismatch) {
-    core_.hart().halt({.reason = core::Halt::Reason::Mismatch, .detail = mismatch.what()});
-  };
+  module.on_mismatch = [this](const Mismatch& mismatch) { core_.halt_for(mismatch); };
+  module.on_bus_fault = [this](const BusFault& fault) { core_.halt_for(fault); };
   block.on_warning = [this](const std::string& message) {
     console_.warn(message + "\n  in " + describe_location(image_, hart().state().pc));
   };
@@ -176,7 +178,11 @@ void Platform::begin_region(const std::string& name) {
 }
 
 void Platform::follow_regions() {
-  if (blocks_.follow(regions_)) attach_fast_paths();
+  if (blocks_.follow(regions_)) {
+    attach_fast_paths();
+    for (BlockModule& module : modules_) module.schedule();
+    core_.notice_events();
+  }
   for (const auto& call : on_regions) call();
 }
 

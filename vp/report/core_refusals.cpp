@@ -50,12 +50,6 @@ std::string refusal_of_csr(const core::Instruction& in, const core::CsrFile& csr
                      in.imm % 32);
 }
 
-bool belongs_to_a_block(u32 instruction) {
-  return std::ranges::any_of(block_types(), [instruction](const BlockType& type) {
-    return type.disassemble && type.disassemble(instruction);
-  });
-}
-
 std::string refusal_of_instruction(const core::Trap& trap, const core::Hart& hart, const Isa& isa) {
   const core::Instruction in = core::decode(trap.value);
   const bool is_user = trap.privilege == Privilege::User;
@@ -65,7 +59,7 @@ std::string refusal_of_instruction(const core::Trap& trap, const core::Hart& har
     return "User mode may not use wfi while mstatus.TW is set.";
   const bool is_confined =
       hart.csrs().is_confined() || (is_user && hart.csrs().pmp().entries() != 0);
-  if (in.kind() == core::Kind::Offload && is_confined && belongs_to_a_block(in.encoding) &&
+  if (in.kind() == core::Kind::Offload && is_confined && owner_of(in.encoding) != nullptr &&
       hart.offload_reaches_memory(in.encoding)) {
     return "The PMP cannot check a coprocessor's loads and stores, so this runs only in machine "
            "mode.";

@@ -144,21 +144,20 @@ class Explainer {
   }
 
   std::string owner_of(u32 instruction) const {
-    for (const BlockType& type : block_types()) {
-      if (!type.disassemble || !type.disassemble(instruction)) continue;
-      if (const auto owners = config_.instances_of(type.name); !owners.empty()) {
-        if (is_vector_instruction(instruction) && platform_.hart().rejected() != instruction) {
-          return "The vector unit is off; set mstatus.VS first, as pqvp_vector_enable() does.";
-        }
-        const std::string& owner = owners.front()->name;
-        const std::string reason = platform_.blocks().find(owner)->rejection_reason();
-        return fmt::format("{} rejected its operands{}.", owner,
-                           reason.empty() ? "" : ": " + reason);
-      }
-      return fmt::format("It is an instruction of {}, but {}.", type.name,
-                         config_.explain_absence(type.name));
+    const BlockType* const type = pqvp::owner_of(instruction);
+    if (type == nullptr) return "";
+    const auto& blocks = platform_.blocks().all();
+    const auto owner = std::ranges::find(blocks, type, &BlockInstance::type);
+    if (owner == blocks.end()) {
+      return fmt::format("It is an instruction of {}, but {}.", type->name,
+                         config_.explain_absence(type->name));
     }
-    return "";
+    if (is_vector_instruction(instruction) && platform_.hart().rejected() != instruction) {
+      return "The vector unit is off; set mstatus.VS first, as pqvp_vector_enable() does.";
+    }
+    const std::string reason = owner->block->rejection_reason();
+    return fmt::format("{} rejected {}{}.", owner->name, type->is_users ? "it" : "its operands",
+                       reason.empty() ? "" : ": " + reason);
   }
 
   std::optional<core::Instruction> instruction_at(u32 pc) const {

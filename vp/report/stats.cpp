@@ -26,6 +26,7 @@ Json settings_of(const PlatformConfig& config) {
       if (spec.unit == Unit::Choice || spec.unit == Unit::Isa) entry = format_value(spec, value);
       if (value == kUnset) entry = format_value(spec, value);
     }
+    for (const auto& [key, words] : section.texts) settings[section.name][key] = words;
   }
   return settings;
 }

@@ -1,18 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
-
 #include "vp/sdk/platform_view.hpp"
 #include "vp/sdk/sdk_files.hpp"
+#include "vp/text/text.hpp"
 
 namespace pqvp {
 namespace {
 
-std::string macro_stem(std::string name) {
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
-  return "PQVP_" + name;
-}
+std::string macro_stem(const std::string& name) { return "PQVP_" + upper_case(name); }
 
 std::string define_range(const std::string& name, AddressRange range) {
   return fmt::format("\n#define {0}_BASE {1:#010x}\n#define {0}_SIZE {2:#x}\n", macro_stem(name),
@@ -48,6 +43,8 @@ std::string format_board_header(const PlatformConfig& config) {
 #define PQVP_CORE_CLOCK_HZ {}
 )",
                                  isa_of(config), config.value("core", "clock"));
+  if (config.value("core", "csrs") == 0) text += "#define PQVP_CORE_LACKS_CSRS 1\n";
+  if (config.value("core", "misaligned") == 0) text += "#define PQVP_CORE_LACKS_MISALIGNED 1\n";
   const std::vector<MemoryConfig> memories = memories_of(config);
   for (const MemoryConfig& memory : memories) text += define_range(memory.name, memory.range);
   if (memories[0].name != kRamName) text += define_range(std::string(kRamName), memories[0].range);

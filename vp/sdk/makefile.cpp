@@ -71,9 +71,6 @@ std::string escape_for_make(const fs::path& path, std::string_view special) {
 }
 
 std::string as_prerequisite(const fs::path& path) { return escape_for_make(path, " :;|*?["); }
-std::string as_shell_word(const fs::path& path) {
-  return escape_for_make(path, " !\"$&'()*;<>?[]`{|}");
-}
 
 // The richest of picolibc's builds that the core can run.
 std::string multilib_for(std::string_view isa) {
@@ -97,9 +94,13 @@ std::string names_of_sources(const fs::path& folder) {
 
 }  // namespace
 
+std::string as_shell_word(const fs::path& path) {
+  return escape_for_make(path, " !\"$&'()*;<>?[]`{|}");
+}
+
 std::string format_makefile(const PlatformConfig& config) {
   const fs::path sdk = Bundle::images().folder() / "sdk";
-  const fs::path encodings = Bundle::images().folder().parent_path() / "include";
+  const fs::path encodings = Bundle::headers().folder();
   std::string platform_files = "PQVP_PLATFORM_FILES :=\n";
   for (const fs::path& file : config.files) {
     platform_files += "PQVP_PLATFORM_FILES += " + as_prerequisite(fs::absolute(file)) + "\n";

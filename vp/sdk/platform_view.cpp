@@ -13,6 +13,7 @@ std::string isa_of(const PlatformConfig& config) {
 }
 
 std::vector<std::string> names_of(const DeviceConfig& device, const PlatformConfig& config) {
+  if (device.type == kPeripheralType) return {device.name};
   const bool is_first = config.instances_of(device.type).front()->name == device.name;
   if (is_first && device.name != device.type) return {device.name, device.type};
   return {device.name};

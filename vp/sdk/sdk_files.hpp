@@ -11,5 +11,7 @@ std::string format_linker_script(const PlatformConfig& config);
 std::string format_board_header(const PlatformConfig& config);
 // Throws InputError for a path that make cannot take.
 std::string format_makefile(const PlatformConfig& config);
+// A path, for a command in a makefile.
+std::string as_shell_word(const std::filesystem::path& path);
 
 }  // namespace pqvp

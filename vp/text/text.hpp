@@ -10,6 +10,9 @@
 namespace pqvp {
 
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+// The pieces between any of the separators, without empty ones.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string_view trim(std::string_view text);
 // 1234567 becomes "1,234,567".
 std::string with_commas(u64 number);

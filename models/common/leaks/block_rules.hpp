@@ -59,6 +59,9 @@ class BlockRules {
   virtual u32 follow_offload(const Offload& /*offload*/) { return 0; }
   virtual void follow_store(u32 /*address*/, u32 /*size*/, Value /*data*/) {}
 
+  // Returns the secret bits of a load outside RAM, which are none unless it is from this block.
+  virtual u32 follow_load(u32 /*address*/, u32 /*size*/) { return 0; }
+
   // The block has made this transfer in its own time.
   virtual void follow_dma(Access /*access*/, u32 /*address*/, u32 /*size*/) {}
   // The simulator has written these bytes for the firmware.

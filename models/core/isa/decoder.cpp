@@ -65,7 +65,9 @@ Instruction decode(u32 encoding, Extensions extensions) {
   if (format != Store && format != B && format != Bare) in.rd = field(7);
   if (format != U && format != J && format != CsrImm && format != Bare) in.rs1 = field(15);
   if (format == R || format == Store || format == B || format == Atomic) in.rs2 = field(20);
-  if (in.kind() == Kind::Offload) in.rs3 = is_fused_multiply_add(word) ? field(27) : in.rd;
+  if (in.kind() == Kind::Offload) {
+    in.rs3 = is_fused_multiply_add(word) || (extensions & kRs3AsInR4) != 0 ? field(27) : in.rd;
+  }
   if (is_vector && !writes_scalar(word)) in.rd = 0;
   in.imm = immediate(format, word);
   return in;

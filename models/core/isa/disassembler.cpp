@@ -10,9 +10,9 @@ namespace pqvp::core {
 std::string disassemble(const Instruction& in, u32 pc) {
   if (in.kind() == Kind::Illegal) return fmt::format(".half {:#06x}", in.encoding);
   if (in.kind() == Kind::Offload) {
-    for (const BlockType& type : block_types()) {
-      if (!type.disassemble) continue;
-      if (auto text = type.disassemble(in.encoding)) return *text;
+    const BlockType* const owner = owner_of(in.encoding);
+    if (owner != nullptr && owner->disassemble) {
+      if (auto text = owner->disassemble(in.encoding)) return *text;
     }
     return fmt::format(".word {:#010x}", in.encoding);
   }

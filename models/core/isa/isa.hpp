@@ -20,6 +20,8 @@ inline constexpr u8 kZbc = CORE_ISA_ZBC;
 inline constexpr u8 kZbs = CORE_ISA_ZBS;
 inline constexpr u8 kZbkb = CORE_ISA_ZBKB;
 inline constexpr u8 kAllExtensions = kZba | kZbb | kZbc | kZbs | kZbkb;
+// Not an extension, but it also changes the decoding: an offload's rs3 is always bits 31:27.
+inline constexpr u8 kRs3AsInR4 = 0x80;
 // In the order of their bits.
 inline constexpr std::string_view kExtensionNames[] = {"zba", "zbb", "zbc", "zbs", "zbkb"};
 

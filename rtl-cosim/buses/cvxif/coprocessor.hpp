@@ -18,6 +18,9 @@ class Coprocessor final : public Block, private OffloadTarget {
   }
 
   OffloadTarget* offload_target() override { return this; }
+  StateAccess state_access() const override {
+    return rtl_->has_state() ? StateAccess::Direct : StateAccess::None;
+  }
   std::vector<u32> save_state() const override { return rtl_->save_state(); }
   void load_state(std::span<const u32> state) override { rtl_->load_state(state); }
   Counters counters() const override { return activity_.counters(); }
@@ -29,7 +32,7 @@ class Coprocessor final : public Block, private OffloadTarget {
   static constexpr u32 kStallStream = 16;
 
   OffloadResponse offload(const OffloadRequest& request) override {
-    Watchdog watchdog;
+    Watchdog watchdog = rtl_->watchdog();
     const OffloadResponse response = transactor_.offload(request, watchdog);
     activity_.record(request, response);
     return response;

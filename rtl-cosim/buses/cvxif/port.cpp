@@ -2,7 +2,7 @@
 
 namespace pqvp::cvxif {
 
-Port::Port(RtlInstance& rtl) : rtl_(rtl) {
+Port::Port(RtlInstance& rtl, const std::string& prefix) : rtl_(rtl), pins_(rtl.group(prefix)) {
   checker_.check_reset(CpuPins{}, sample());
   rtl_.release_reset();
 }
@@ -44,8 +44,8 @@ void Port::drive(const CpuPins& cpu) {
   register_id_ = cpu.register_tag.id;
   register_rs1_ = cpu.rs[0];
   register_rs2_ = cpu.rs[1];
-  register_rs3_ = cpu.rs[2];
-  register_rs_valid_ = cpu.rs_valid;
+  register_rs3_.as<u32>() = cpu.rs[2];
+  register_rs_valid_ = static_cast<u8>(bits(cpu.rs_valid, operands_ - 1, 0));
 
   commit_valid_ = cpu.commit_valid;
   commit_hartid_ = cpu.commit_tag.hartid;

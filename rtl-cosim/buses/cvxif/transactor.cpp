@@ -1,9 +1,5 @@
 #include "rtl-cosim/buses/cvxif/transactor.hpp"
 
-#include <fmt/format.h>
-
-#include "models/common/errors.hpp"
-
 namespace pqvp::cvxif {
 
 OffloadResponse Transactor::offload(const OffloadRequest& request, Watchdog& watchdog) {
@@ -36,15 +32,13 @@ OffloadResponse Transactor::offload(const OffloadRequest& request, Watchdog& wat
               .cycles = cycles};
     }
   }
-  throw Mismatch(fmt::format("{}: the RTL hangs: {} after {} cycles", block_,
-                             cpu.issue_valid
-                                 ? "it has neither accepted nor rejected the instruction"
-                                 : "it accepted the instruction but has given no result",
-                             cycles));
+  rtl_.hang(cpu.issue_valid ? "it has neither accepted nor rejected the instruction"
+                            : "it accepted the instruction but has given no result",
+            cycles);
 }
 
 CpuPins Transactor::begin_offer(u32 instruction) {
-  tag_.id = static_cast<u8>((tag_.id + 1) % kIds);
+  tag_.id = static_cast<u8>((tag_.id + 1) % port_.ids());
   CpuPins cpu{.result_ready = true};
   cpu.offer(tag_, instruction, {});
   cpu.rs_valid = 0;

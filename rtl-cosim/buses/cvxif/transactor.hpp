@@ -11,7 +11,8 @@ namespace pqvp::cvxif {
 // commits with the offer and takes a result at once. The RTL is clocked only inside a call.
 class Transactor {
  public:
-  Transactor(RtlInstance& rtl, Stalls stalls) : block_(rtl.block()), port_(rtl), stalls_(stalls) {}
+  Transactor(RtlInstance& rtl, Stalls stalls, const std::string& prefix = "x_")
+      : rtl_(rtl), port_(rtl, prefix), stalls_(stalls) {}
 
   OffloadResponse offload(const OffloadRequest& request, Watchdog& watchdog);
   // A cycle in which only the block's other links have work.
@@ -24,7 +25,7 @@ class Transactor {
   void supply_operands(CpuPins& cpu, const OffloadRequest& request);
   u64 offer_decoy(const OffloadRequest& decoy);
 
-  std::string block_;
+  RtlInstance& rtl_;
   Port port_;
   Stalls stalls_;
   Tag tag_;

@@ -20,11 +20,11 @@ void Checker::check_drained() const {
   }
 }
 
-void Checker::track_response() {
+void Checker::track_response(bool taken) {
   if (outstanding_ == 0) {
     fail(Side::Subordinate, "early-response", "rvalid is high, but no earlier grant awaits it");
   }
-  --outstanding_;
+  if (taken) --outstanding_;
 }
 
 void Checker::track_request(const ManagerPins& manager, bool granted) {
@@ -53,12 +53,12 @@ void Checker::check_steady(const ManagerPins& manager) const {
 
 void Checker::check_byte_enables(const ManagerPins& manager) const {
   const auto first = static_cast<u32>(std::countr_zero(manager.be));
-  const u32 run = u32{manager.be} >> first;
+  const u64 run = manager.be >> first % 64;
   if (run == 0 || (run & (run + 1)) != 0) {
     fail(Side::Manager, "byte-enables",
          fmt::format("be is {:04b}, which is not one run of bytes", manager.be));
   }
-  if (manager.addr % kWordBytes > first) {
+  if (manager.addr % data_bytes_ > first) {
     fail(Side::Manager, "address",
          fmt::format("{:#010x} lies past the first byte of be = {:04b}", manager.addr, manager.be));
   }

@@ -11,12 +11,13 @@ namespace pqvp::obi {
 // docs/reference/lockstep.md#protocol-checkers lists the rules.
 class Checker {
  public:
-  Checker(std::string block, std::string port) : block_(std::move(block)), port_(std::move(port)) {}
+  Checker(std::string block, std::string port, u32 data_bytes = kWordBytes)
+      : block_(std::move(block)), port_(std::move(port)), data_bytes_(data_bytes) {}
 
   // Each takes the pins as they stand just before a rising edge.
   void check_reset(const ManagerPins& manager, const SubordinatePins& subordinate) const;
   void check_cycle(const ManagerPins& manager, const SubordinatePins& subordinate) {
-    if (subordinate.rvalid) track_response();
+    if (subordinate.rvalid) track_response(manager.rready);
     if (manager.req || waiting_.req) track_request(manager, subordinate.gnt);
   }
   // Part of check_cycle, for a subordinate that acts on a request before the edge.
@@ -32,13 +33,14 @@ class Checker {
  private:
   enum class Side { Manager, Subordinate };
 
-  void track_response();
+  void track_response(bool taken);
   void track_request(const ManagerPins& manager, bool granted);
   void check_steady(const ManagerPins& manager) const;
   [[noreturn]] void fail(Side side, std::string_view rule, std::string_view what) const;
 
   std::string block_;
   std::string port_;
+  u32 data_bytes_;
   ManagerPins waiting_;  // The last cycle's request, if it was not granted.
   u32 outstanding_ = 0;
 };

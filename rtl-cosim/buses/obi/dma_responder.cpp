@@ -1,49 +1,41 @@
 #include "rtl-cosim/buses/obi/dma_responder.hpp"
 
-#include <fmt/format.h>
-
-#include <array>
-#include <bit>
-
-#include "models/common/errors.hpp"
-
 namespace pqvp::obi {
-namespace {
 
-constexpr u32 kDmaStallStream = 97;
-
-}  // namespace
-
-DmaResponder::DmaResponder(RtlInstance& rtl, const std::string& name, std::optional<u32> stall_seed,
-                           Blame blame)
-    : block_(rtl.block()),
-      name_(name),
-      blame_(blame),
-      port_(rtl, name),
-      stalls_(stall_seed, kDmaStallStream) {
-  if (rtl.has_port(name + "_err_i")) error_ = &rtl.input<u8, 1>(name + "_err_i");
+DmaResponder::DmaResponder(RtlInstance& rtl, const std::string& prefix, Blame blame)
+    : pqvp::DmaResponder(rtl, port_name(prefix, "DMA"), blame),
+      port_(rtl, prefix, true),
+      error_(rtl.group(prefix).optional("err_i")) {
+  signals_errors_ = error_.exists();
 }
 
 void DmaResponder::drive(u64 cycle) {
-  SubordinatePins pins;
-  bool failed = false;
-  if (!responses_.empty() && !stalls_()) {
-    pins.rvalid = true;
-    pins.rdata = responses_.front().data;
-    failed = responses_.front().failed;
-    responses_.pop_front();
+  if (responses_.empty() && !port_.requests() && !port_.driven().rvalid) return;
+  if (!is_responding_ && !responses_.empty() && !stalls_()) {
+    is_responding_ = true;
   }
-  if (!wait_ && port_.requests()) wait_ = perform(port_.sample(), cycle);
+  // Zeros between responses expose RTL that samples the data without rvalid.
+  static constexpr Response kNone{};
+  const Response& response = is_responding_ ? responses_.front() : kNone;
+  port_.drive_read_data(response.data);
+  error_.as<u8>() = response.failed;
+  if (!wait_ && port_.requests()) wait_ = perform(cycle);
+  bool grants = false;
   if (wait_) {
-    pins.gnt = *wait_ == 0 && !stalls_();
+    grants = *wait_ == 0 && !stalls_();
     if (*wait_ != 0) --*wait_;
   }
-  port_.drive(pins);
-  if (error_ != nullptr) *error_ = failed;
+  port_.drive_handshake(grants, is_responding_);
 }
 
 bool DmaResponder::check_cycle() {
-  if (!port_.check_cycle().req || !port_.driven().gnt) return false;
+  if (!is_responding_ && !wait_ && !port_.requests()) return false;
+  const ManagerPins manager = port_.check_cycle();
+  if (is_responding_ && manager.rready) {
+    is_responding_ = false;
+    responses_.pop_front();
+  }
+  if (!manager.req || !port_.driven().gnt) return false;
   responses_.push_back(response_);
   wait_.reset();
   return true;
@@ -53,26 +45,19 @@ void DmaResponder::reset() {
   port_.reset();
   wait_.reset();
   responses_.clear();
+  is_responding_ = false;
 }
 
-u32 DmaResponder::perform(const ManagerPins& request, u64 cycle) {
+u32 DmaResponder::perform(u64 cycle) {
   port_.check_byte_enables();
-  const auto first = static_cast<u32>(std::countr_zero(request.be));
-  const auto size = static_cast<u32>(std::popcount(request.be));
-  const u32 address = request.addr / kWordBytes * kWordBytes + first;
-  const Access access = request.we ? Access::Write : Access::Read;
-  if (!addresses_.contains(address, size)) {
-    if (blame_ == Blame::Firmware) throw BusFault(block_, access, address);
-    throw Mismatch(fmt::format("{}: the {} port asks for {:#010x}, which is not in RAM", block_,
-                               name_, address));
-  }
-  auto bytes = std::bit_cast<std::array<u8, kWordBytes>>(request.we ? request.wdata : 0);
-  const std::optional<u32> wait =
-      ram_->transfer(access, address, std::span(bytes).subspan(first, size), cycle);
-  if (!wait && error_ == nullptr) throw BusFault::error_response(block_, access, address);
-  response_ = {wait ? std::bit_cast<u32>(bytes) : 0, !wait};
-  if (request.we) ++writes_;
-  return wait.value_or(0);
+  const ManagerPins request = port_.sample();
+  const std::span<const u8> written = port_.write_data();
+  response_ = {};
+  if (request.we) std::ranges::copy(written, response_.data.begin());
+  const Outcome outcome = move_beat(request.we ? Access::Write : Access::Read, request.addr,
+                                    request.be, std::span(response_.data).first(written.size()), cycle);
+  if (outcome.failed) response_ = {.failed = true};
+  return outcome.wait;
 }
 
 }  // namespace pqvp::obi

@@ -2,29 +2,20 @@
 
 namespace pqvp::obi {
 
-SubordinatePort::SubordinatePort(RtlInstance& rtl, const std::string& name)
-    : checker_(rtl.block(), name),
-      req_(rtl.input<u8, 1>(name + "_req_i")),
-      addr_(rtl.input<u32>(name + "_addr_i")),
-      we_(rtl.input<u8, 1>(name + "_we_i")),
-      be_(rtl.input<u8, kWordBytes>(name + "_be_i")),
-      wdata_(rtl.input<u32>(name + "_wdata_i")),
-      gnt_(rtl.output<u8, 1>(name + "_gnt_o")),
-      rvalid_(rtl.output<u8, 1>(name + "_rvalid_o")),
-      rdata_(rtl.output<u32>(name + "_rdata_o")) {
+SubordinatePort::SubordinatePort(RtlInstance& rtl, const std::string& prefix)
+    : pins_(rtl.group(prefix)), checker_(rtl.block(), port_name(prefix, "register")) {
+  pins_.optional_wire("rready_i") = 1;
   checker_.check_reset(driven_, sample());
 }
 
-ManagerPort::ManagerPort(RtlInstance& rtl, const std::string& name)
-    : checker_(rtl.block(), name),
-      req_(rtl.output<u8, 1>(name + "_req_o")),
-      addr_(rtl.output<u32>(name + "_addr_o")),
-      we_(rtl.output<u8, 1>(name + "_we_o")),
-      be_(rtl.output<u8, kWordBytes>(name + "_be_o")),
-      wdata_(rtl.output<u32>(name + "_wdata_o")),
-      gnt_(rtl.input<u8, 1>(name + "_gnt_i")),
-      rvalid_(rtl.input<u8, 1>(name + "_rvalid_i")),
-      rdata_(rtl.input<u32>(name + "_rdata_i")) {
+ManagerPort::ManagerPort(RtlInstance& rtl, const std::string& prefix, bool is_general)
+    : pins_(rtl.group(prefix)),
+      rdata_(is_general ? pins_.require_data("rdata_i") : pins_.require("rdata_i", {32})),
+      rready_(is_general ? pins_.optional_wire("rready_o", true) : kHigh),
+      checker_(rtl.block(), port_name(prefix, "DMA"), rdata_.width() / 8) {
+  // A port that only reads needs neither of the two.
+  if (wdata_.exists()) pins_.require("we_o");
+  if (pins_.optional("we_o").exists()) pins_.require("wdata_o", {rdata_.width()});
   checker_.check_reset(sample(), driven());
 }
 

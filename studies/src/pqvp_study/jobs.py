@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from pqvp_study.study import Point, text_of
 
 DEFAULT_TIMEOUT_SECONDS = 3600
 STUDY_OPTIONS = ("--quiet", "--stats", "../stats.json")  # They follow each job's own.
+_NAMES_PLUGINS = re.compile(rb"^(rtl|model|implementation) = ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Planner:
         self._folder = folder
         self._digests: dict[Path, str] = {}
         self._sources: dict[str, Path | bytes] = {}
-        self._platforms: dict[Path, str] = {}
+        self._platforms: dict[Path, tuple[str, bytes]] = {}
         self._platform_files: list[Path] = []
 
     @property
@@ -85,40 +87,77 @@ class Planner:
         words = [("../firmware.elf", image if is_image else str(firmware))]
 
         made: dict[str, str] = {}
+        platform_text = b""
         if "platform" in point:
             name = text_of(point["platform"])
             platform, is_bundled = simulator.resolve("platforms", name, self._folder)
+            digest, platform_text = self._merged_platform(platform)
             if not is_bundled:
-                made["platform.toml"] = self._digest_of_platform(platform)
+                made["platform.toml"] = digest
             choice = (name, name) if is_bundled else ("../platform.toml", str(platform))
             words += [("--platform", "--platform"), choice]
             if is_image:
                 firmware = files["firmware.elf"] = simulator.build_for(image, choice[1])
 
         for option, implementation in _implementations(point):
-            words += [(option, option), self._rtl(implementation, files)]
-        words += [(word, word) for word in _plain_options(point)]
+            words += [(option, option), self._rtl(implementation)]
+        words += [(word, word) for word in self._settings(point)]
+        plugins = self._plugins(point, platform_text, [theirs for _, theirs in words[1:]])
+        # A block without a model runs as RTL even though the study does not say so.
+        has_rtl = any(setting.endswith(".rtl") for setting in plugins)
+        words += [(word, word) for word in _plain_options(point, has_rtl)]
+        shipped = self._ship(plugins, files)
         files |= self._inputs(point)
 
         args = point.get("args", ())
         assert isinstance(args, tuple)
         job = Job(
             files={place: self._digest(path) for place, path in files.items()} | made,
-            options=[ours for ours, _ in words],
+            options=[*(ours for ours, _ in words), *shipped],
             args=args,
             timeout=float(text_of(point.get("timeout", DEFAULT_TIMEOUT_SECONDS))),
         )
         return Plan(point, job, firmware, [theirs for _, theirs in words])
 
-    def _rtl(self, implementation: str, files: dict[str, Path]) -> tuple[str, str]:
-        block, _, plugin = implementation.partition("=")
-        if plugin:
-            path = files[f"{block}.so"] = (self._folder / plugin).resolve()
-            return f"{block}=../{block}.so", f"{block}={path}"
-        for name, path in self._simulator.plugins.items():
-            if block in (name, "all"):
-                files[f"plugins/{name}.so"] = path
-        return block, block
+    def _rtl(self, implementation: str) -> tuple[str, str]:
+        block, _, rtl = implementation.partition("=")
+        return block, f"{block}={self._simulator.rtl_path(rtl, self._folder)}" if rtl else block
+
+    def _settings(self, point: Point) -> list[str]:
+        words = []
+        for key, value in sorted(point.items()):
+            text = text_of(value)
+            if key.endswith((".rtl", ".model")) and key.count(".") == 1:
+                paths = [self._simulator.rtl_path(name.strip(), self._folder) for name in text.split(",")]
+                text = ",".join(map(str, paths))
+            # The other two implementations have options of their own.
+            if "." in key and (not key.endswith(".implementation") or text == "model"):
+                words += ["--set", f"{key}={text}"]
+        return words
+
+    def _plugins(self, point: Point, platform: bytes, options: Sequence[str]) -> dict[str, Path]:
+        """The plug-ins of a run, by their settings. pqvp is asked only if sources may be involved."""
+        named = [implementation.partition("=") for _, implementation in _implementations(point)]
+        bundled = self._simulator.plugins
+        if (
+            _NAMES_PLUGINS.search(platform)
+            or any(key.endswith((".rtl", ".model", ".type")) for key in point)
+            or any(rtl or block not in (*bundled, "all") for block, _, rtl in named)
+        ):
+            return self._simulator.build(options)
+        blocks = {block for block, _, _ in named}
+        return {f"{name}.rtl": path for name, path in bundled.items() if blocks & {name, "all"}}
+
+    def _ship(self, plugins: Mapping[str, Path], files: dict[str, Path]) -> list[str]:
+        """Adds the plug-ins to a job's files, so that no worker needs the sources or their tools."""
+        options = []
+        for setting, path in plugins.items():
+            if path in self._simulator.plugins.values():
+                files[f"plugins/{path.name}"] = path
+            else:
+                files[f"{setting}.so"] = path
+                options += ["--set", f"{setting}=../{setting}.so"]
+        return options
 
     def _inputs(self, point: Point) -> dict[str, Path]:
         names = point.get("inputs", ())
@@ -128,11 +167,12 @@ class Planner:
             raise StudyError(f"two of the inputs have the same file name: {text_of(names)}")
         return inputs
 
-    def _digest_of_platform(self, path: Path) -> str:
+    def _merged_platform(self, path: Path) -> tuple[str, bytes]:
         """A worker gets the file with its bases merged in, so a change to any of them counts."""
         if path not in self._platforms:
             text, files = self._simulator.merged_platform(path)
-            digest = self._platforms[path] = hashlib.sha256(text).hexdigest()
+            digest = hashlib.sha256(text).hexdigest()
+            self._platforms[path] = digest, text
             self._sources[digest] = text
             self._platform_files += [path, *files]
         return self._platforms[path]
@@ -162,17 +202,15 @@ def _implementations(point: Point) -> list[tuple[str, str]]:
     return sorted(choices)
 
 
-def _plain_options(point: Point) -> list[str]:
+def _plain_options(point: Point, has_rtl: bool) -> list[str]:
     # These three options need some RTL, so they are left out of a run that has only models.
-    unused = () if _implementations(point) else ("rtl_from", "stalls", "ignore_cycles")
+    unused = () if has_rtl else ("rtl_from", "stalls", "ignore_cycles")
     words = []
     for key, value in sorted(point.items()):
         option = "--" + key.replace("_", "-")
-        if "." in key and not key.endswith(".implementation"):
-            words += ["--set", f"{key}={text_of(value)}"]
-        elif key in unused:
+        if key in unused:
             continue
-        elif key in ("engine", "max_cycles", "rtl_from", "stalls") and value != "":
+        if key in ("engine", "max_cycles", "rtl_from", "stalls") and value != "":
             words += [option, text_of(value)]
         elif key in ("check_leaks", "ignore_cycles") and value:
             words.append(option)

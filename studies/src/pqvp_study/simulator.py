@@ -5,8 +5,10 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
+from pqvp_study import processes
 from pqvp_study.errors import StudyError, suggest
 
 _SUFFIXES = {"firmware": ".elf", "platforms": ".toml", "plugins": ".so"}
@@ -23,6 +25,7 @@ class Simulator:
         self.images = self._bundled("firmware")
         self.plugins = self._bundled("plugins")
         self._builds: dict[tuple[str, str], Path] = {}
+        self._built: dict[tuple[str, ...], dict[str, Path]] = {}
         if own_plugins := os.environ.get("PQVP_PLUGIN_PATH"):
             for block in self.plugins:
                 if (plugin := Path(own_plugins, f"{block}.so")).is_file():
@@ -60,6 +63,25 @@ class Simulator:
         # If pqvp refuses the file, the check before the runs reports that with the run's label.
         text = subprocess.run(command, capture_output=True, check=False).stdout
         return _SOURCE.sub(b"", text), [Path(os.fsdecode(name)) for name in _SOURCE.findall(text)]
+
+    def build(self, options: Sequence[str]) -> dict[str, Path]:
+        """Builds the plug-ins of a run with these options. Each is named as NAME.rtl or NAME.model."""
+        key = tuple(options)
+        if key not in self._built:
+            with processes.started([str(self.program), "build", *options, "--quiet"]) as process:
+                listing, messages = process.communicate()
+            if process.returncode != 0:
+                rest = split_messages(messages.decode(errors="replace"))[1]
+                raise StudyError(rest.removeprefix("pqvp: "))
+            lines = [line.partition("=") for line in os.fsdecode(listing).split("\n") if line]
+            self._built[key] = {setting: Path(path) for setting, _, path in lines}
+        return self._built[key]
+
+    def rtl_path(self, name: str, folder: Path) -> Path:
+        """The file that a study means by some RTL, which may be a bundled file list."""
+        bundled = self._root / "rtl" / f"{name}.f"
+        is_own = "/" in name or "." in name or (folder / name).exists() or not bundled.exists()
+        return (folder / name).resolve() if is_own else bundled
 
     def checkout(self) -> Path | None:
         """The one in which it was built, if any."""

@@ -133,7 +133,7 @@ def _choices(table: Table, images: Sequence[str]) -> Choices:
 
 def _check_key(key: str) -> None:
     first = key.split(".")[0]
-    if key in _KEYS or (re.fullmatch(r"\w+\.\w+", key) and not nearest(first, _STRUCTURE)):
+    if key in _KEYS or (re.fullmatch(r"\w+(\.\w+){1,2}", key) and not nearest(first, _STRUCTURE)):
         return
     if key in _STRUCTURE:
         raise StudyError(f"{key} is misplaced, or is not a table; plain keys go before any [table]")

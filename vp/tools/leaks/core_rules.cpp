@@ -4,6 +4,7 @@
 
 #include "vp/config/memory_map.hpp"
 #include "vp/tools/leaks/scalar_rules.hpp"
+#include "vp/tools/leaks/unknown_block_rules.hpp"
 
 namespace pqvp::leaks {
 namespace {
@@ -25,7 +26,7 @@ CoreRules::CoreRules(const ToolContext& context, const ShadowMemory& shadow, Fin
       outputs_(addresses_of_all(context.config, "uart")) {
   std::ranges::move(addresses_of_all(context.config, "finisher"), std::back_inserter(outputs_));
   for (const BlockInstance& instance : context.platform.blocks().all()) {
-    if (instance.type->make_leak_rules) add_rules(instance, context);
+    if (instance.type->make_leak_rules || instance.type->is_users) add_rules(instance, context);
   }
   context.platform.on_reset.emplace_back([this] {
     registers_ = {};
@@ -36,16 +37,17 @@ CoreRules::CoreRules(const ToolContext& context, const ShadowMemory& shadow, Fin
 void CoreRules::add_rules(const BlockInstance& instance, const ToolContext& context) {
   const Context rules_context{*instance.block, context.config.section(instance.name).values,
                               shadow_, findings_};
-  std::unique_ptr<BlockRules>& rules =
-      block_rules_.emplace_back(instance.type->make_leak_rules(rules_context));
+  const auto make_rules = [&type = *instance.type, rules_context]() -> std::unique_ptr<BlockRules> {
+    if (type.make_leak_rules) return type.make_leak_rules(rules_context);
+    return std::make_unique<UnknownBlockRules>(type, rules_context);
+  };
+  std::unique_ptr<BlockRules>& rules = block_rules_.emplace_back(make_rules());
   context.platform.on_dma.emplace_back(
       [&rules, &instance](const Block& block, Access access, u32 address, u32 size) {
         if (&block == instance.block.get()) rules->follow_dma(access, address, size);
       });
   if (!instance.reset_state) return;
-  context.platform.on_reset.emplace_back([&rules, &instance, rules_context] {
-    rules = instance.type->make_leak_rules(rules_context);
-  });
+  context.platform.on_reset.emplace_back([&rules, make_rules] { rules = make_rules(); });
 }
 
 void CoreRules::host_wrote(u32 address, u32 size) {
@@ -120,6 +122,10 @@ void CoreRules::accessed(Access access, u32 address, u32 size, u32 value) {
   const u32 by_address = all_if(a_.secret != 0);
   if (access == Access::Read) {
     loaded_ = {value, shadow_.load(address, size) | (by_address & low_bytes(size))};
+    if (shadow_.ram().contains(address, size)) return;
+    for (const auto& rules : block_rules_) {
+      loaded_.secret |= rules->follow_load(address, size) & low_bytes(size);
+    }
     return;
   }
   const u32 secret = (in_.kind() == Kind::Amo ? computed(loaded_, b_) : b_.secret) | by_address;

@@ -10,6 +10,20 @@ struct __attribute__((may_alias)) four_bytes {
   uint8_t bytes[4];
 };
 
+#ifdef PQVP_CORE_LACKS_MISALIGNED
+
+static inline uint32_t load_word(const void* address) {
+  uint32_t word;
+  __builtin_memcpy(&word, (const struct four_bytes*)address, sizeof word);
+  return word;
+}
+
+static inline void store_word(void* address, uint32_t word) {
+  __builtin_memcpy((struct four_bytes*)address, &word, sizeof word);
+}
+
+#else
+
 static inline uint32_t load_word(const void* address) {
   uint32_t word;
   __asm__ volatile("lw %0, %1" : "=r"(word) : "m"(*(const struct four_bytes*)address));
@@ -19,3 +33,5 @@ static inline uint32_t load_word(const void* address) {
 static inline void store_word(void* address, uint32_t word) {
   __asm__ volatile("sw %z1, %0" : "=m"(*(struct four_bytes*)address) : "rJ"(word));
 }
+
+#endif

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "models/common/leaks/block_rules.hpp"
+
+namespace pqvp::leaks {
+
+// For a user's block that has no rules. Once a secret has gone into it, its results and all that
+// its DMA writes are secret, until a reset. Its registers are those of any device: a secret that is
+// stored there counts as a leak.
+class UnknownBlockRules final : public BlockRules {
+ public:
+  UnknownBlockRules(const BlockType& type, const Context& context)
+      : type_(type), shadow_(context.shadow) {}
+
+  bool check_offload(const Offload& offload) override {
+    return type_.has_opcode_of(offload.instruction);
+  }
+  u32 follow_offload(const Offload& offload) override {
+    const u8 read = operands_read_by(offload.instruction);
+    const bool is_secret = ((read & kRs1) != 0 && offload.a.secret != 0) ||
+                           ((read & kRs2) != 0 && offload.b.secret != 0) ||
+                           ((read & kRs3) != 0 && offload.c.secret != 0);
+    holds_secret_ |= is_secret;
+    return all_if(holds_secret_);
+  }
+  void follow_dma(Access access, u32 address, u32 size) override {
+    if (access == Access::Read) holds_secret_ |= shadow_.load(address, size) != 0;
+    if (access == Access::Write) shadow_.mark(address, size, holds_secret_);
+  }
+
+ private:
+  const BlockType& type_;
+  const ShadowMemory& shadow_;
+  bool holds_secret_ = false;
+};
+
+}  // namespace pqvp::leaks
