@@ -37,7 +37,9 @@ struct CycleTolerance {
 // The instructions whose bits under `mask` are `match`.
 struct Opcode {
   bool covers(u32 instruction) const { return (instruction & mask) == match; }
-  bool overlaps(const Opcode& other) const { return ((match ^ other.match) & mask & other.mask) == 0; }
+  bool overlaps(const Opcode& other) const {
+    return ((match ^ other.match) & mask & other.mask) == 0;
+  }
 
   u32 match = 0;
   u32 mask = 0x7f;

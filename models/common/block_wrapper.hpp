@@ -9,7 +9,8 @@ namespace pqvp {
 // Passes everything on to the block inside. A wrapper overrides only what it changes.
 class BlockWrapper : public Block {
  public:
-  explicit BlockWrapper(std::unique_ptr<Block> inner) : Block(inner->shape), inner_(std::move(inner)) {
+  explicit BlockWrapper(std::unique_ptr<Block> inner)
+      : Block(inner->shape), inner_(std::move(inner)) {
     inner_->on_warning = [this](const std::string& message) { warn(message); };
   }
 

@@ -52,7 +52,8 @@ class OffloadTarget {
 
   // For a model in lockstep with a user's RTL, which has just run this instruction. Where the
   // specification leaves a choice and the RTL's is legal, the model makes the same.
-  virtual OffloadResponse offload_like(const OffloadRequest& request, const OffloadResponse& /*rtl*/,
+  virtual OffloadResponse offload_like(const OffloadRequest& request,
+                                       const OffloadResponse& /*rtl*/,
                                        const std::function<std::vector<u32>()>& /*rtl_state*/) {
     return offload(request);
   }

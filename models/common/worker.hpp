@@ -14,7 +14,8 @@ class Worker {
   // Does what falls before `cycle`. It also precedes each access to the block's registers.
   virtual void advance(u64 cycle) = 0;
   // Whether any cycle may now raise its interrupt or reach memory, as that of RTL may. Then
-  // `next_event` is always the next cycle, and a core may call `advance` itself to spare the kernel.
+  // `next_event` is always the next cycle, and a core may call `advance` itself to spare the
+  // kernel.
   virtual bool needs_every_cycle() const { return false; }
 };
 

@@ -216,7 +216,9 @@ void Core::halt_for(const BusFault& fault) {
               .detail = fault.what()});
 }
 
-bool Core::is_followed() const { return std::ranges::any_of(followers_, &CycleFollower::is_following); }
+bool Core::is_followed() const {
+  return std::ranges::any_of(followers_, &CycleFollower::is_following);
+}
 
 // Returns whether the kernel has something new to do.
 bool Core::advance_followers(u64 cycle) {

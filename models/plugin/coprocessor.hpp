@@ -8,7 +8,8 @@ namespace pqvp {
 // For BlockType::disassemble: "NAME rd, rs1, rs2".
 inline std::string r_type(std::string name, u32 instruction) {
   for (const unsigned field : {7, 15, 20}) {
-    name.append(field == 7 ? " " : ", ").append(kRegisterNames[bits(instruction, field + 4, field)]);
+    name.append(field == 7 ? " " : ", ")
+        .append(kRegisterNames[bits(instruction, field + 4, field)]);
   }
   return name;
 }

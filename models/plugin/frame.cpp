@@ -24,7 +24,10 @@ class CountedPort final : public MemoryTarget {
   u64 bytes_written = 0;
 };
 
-class Frame final : public BlockWrapper, private OffloadTarget, private MemoryTarget, private Worker {
+class Frame final : public BlockWrapper,
+                    private OffloadTarget,
+                    private MemoryTarget,
+                    private Worker {
  public:
   Frame(std::unique_ptr<Block> block, const BlockType& type, bool has_dma)
       : BlockWrapper(std::move(block)), type_(type), has_dma_(has_dma) {}

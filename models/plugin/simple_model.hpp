@@ -12,7 +12,8 @@ namespace pqvp {
 class SimpleModel : public Block {
  public:
   explicit SimpleModel(const Settings& settings)
-      : has_dma_(settings.contains("dma") && static_cast<DmaBus>(settings.at("dma")) != DmaBus::None) {}
+      : has_dma_(settings.contains("dma") &&
+                 static_cast<DmaBus>(settings.at("dma")) != DmaBus::None) {}
 
   void connect_memory(MemoryTarget& memory, AddressRange /*addresses*/) override {
     memory_ = &memory;

@@ -161,8 +161,8 @@ Destination destination_of(u32 instruction, u32 vtype) {
     const Transfer& transfer = plan.transfer;
     if (transfer.stores || transfer.mode == Transfer::Mode::Whole) return {};
     const Body body = transfer.mode == Transfer::Mode::Mask ? Body::MaskBytes : Body::Length;
-    return {fields.vd, plan.field_registers, transfer.fields, bits_of(plan.data_width), body,
-            fields.is_masked};
+    return {fields.vd, plan.field_registers, transfer.fields, bits_of(plan.data_width),
+            body,      fields.is_masked};
   }
   const Shape shape = plan.computation->shape;
   if (is_any_of(shape, {Reduce, WideReduce, FromScalar})) {
@@ -171,7 +171,10 @@ Destination destination_of(u32 instruction, u32 vtype) {
   if (shape == MaskLogic) return {fields.vd, 1, 1, 1};
   const std::optional<Group> group = operands_of(shape, fields, Type(vtype)).vd;
   if (!group || shape == MoveRegisters) return {};
-  return {fields.vd, group->registers(), 1, bits_of(group->width),
+  return {fields.vd,
+          group->registers(),
+          1,
+          bits_of(group->width),
           shape == Compress ? Body::Selected : Body::Length,
           fields.is_masked && !is_any_of(shape, {CarryIn, CarryOut, Move})};
 }

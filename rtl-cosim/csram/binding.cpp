@@ -88,7 +88,8 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
 
   void move(Access access, u32 address, std::span<u8> data) const {
     transactor_.drain();
-    if (!memory_.empty()) return RamView{CSRAM_MEMORY_BASE, memory_}.transfer(access, address, data);
+    if (!memory_.empty())
+      return RamView{CSRAM_MEMORY_BASE, memory_}.transfer(access, address, data);
     if (transactor_.transfer_untimed(access, address, data)) return;
     throw Mismatch(fmt::format("{}: the RTL gives a bus error in its memory, from {:#010x} on",
                                transactor_.rtl().block(), address));

@@ -47,7 +47,10 @@ std::string describe(Direction direction, Widths widths) {
 }  // namespace
 
 Signal::Signal(void* place, unsigned width, bool exists)
-    : place_(place), width_(width), mask_(~u64{0} >> (64 - std::min(width, 64U))), exists_(exists) {}
+    : place_(place),
+      width_(width),
+      mask_(~u64{0} >> (64 - std::min(width, 64U))),
+      exists_(exists) {}
 
 u32 Signal::hash() const {
   constexpr u32 kFnvPrime = 0x01000193;

@@ -109,8 +109,8 @@ const plugin::Api* RtlInstance::open(const CosimOptions& options) const {
   const std::vector<std::string>& plusargs = options.plusargs;
   std::error_code ignored;
   if (!std::filesystem::exists(plugin_, ignored)) {
-    const std::string or_build = fmt::format(
-        ", or build the bundled one with `cmake --build build --target rtl-{}`", type_);
+    const std::string or_build =
+        fmt::format(", or build the bundled one with `cmake --build build --target rtl-{}`", type_);
     throw InputError(fmt::format("{}: the RTL plug-in {} does not exist; check the path{}", block_,
                                  plugin_.string(), type_.empty() ? "" : or_build));
   }
@@ -151,7 +151,9 @@ void RtlInstance::refuse(std::string_view reason) const {
 
 void RtlInstance::strap(std::string_view name, u32 value) {
   if (!has_port(name)) return;
-  ports_.require(name, Direction::Input, {std::max(1U, static_cast<unsigned>(std::bit_width(value))), 32})
+  ports_
+      .require(name, Direction::Input,
+               {std::max(1U, static_cast<unsigned>(std::bit_width(value))), 32})
       .set(value);
 }
 

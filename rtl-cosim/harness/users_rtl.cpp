@@ -209,7 +209,8 @@ std::unique_ptr<Block> bind_users_rtl(const RtlRequest& request) {
   for (const SettingSpec& spec : request.type.settings) {
     if (spec.parameter.empty()) request.require_default(spec.key);
   }
-  if (request.type.opcodes.empty()) return std::make_unique<RtlPeripheral>(make_bus(request), request);
+  if (request.type.opcodes.empty())
+    return std::make_unique<RtlPeripheral>(make_bus(request), request);
   return std::make_unique<RtlCoprocessor>(
       std::make_unique<CoprocessorClock>(request.load(), request.options), request);
 }

@@ -13,7 +13,8 @@ void Mirror::restart() {
 void Mirror::trap(const Rvfi& retired, const core::Instruction& in) {
   core::HartState& state = hart_.state();
   core::Trap trap{core::Cause::Unknown, retired.pc};
-  if (retired.causes) trap = {core::Cause{retired.causes->cause}, retired.pc, retired.causes->value};
+  if (retired.causes)
+    trap = {core::Cause{retired.causes->cause}, retired.pc, retired.causes->value};
   if (!quirks_.has_csrs) {
     return hart_.halt({.reason = core::Halt::Reason::NoHandler, .trap = trap});
   }

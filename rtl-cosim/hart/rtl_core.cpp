@@ -113,7 +113,9 @@ void RtlCore::take_over() {
   if (offloads_) offloads_->reset();
   rtl_.release_reset();
   if (has_state()) rtl_.load_state(save_state(hart_, rtl_.state_words()));
-  if (in_lockstep_) comparer_.emplace(hart_, offloads_.has_value(), has_vector, options_.core, options_.is_users_rtl && !has_state());
+  if (in_lockstep_)
+    comparer_.emplace(hart_, offloads_.has_value(), has_vector, options_.core,
+                      options_.is_users_rtl && !has_state());
   mirror_.restart();
   has_left_ = false;
   quiet_cycles_ = 0;
@@ -399,8 +401,8 @@ void RtlCore::watch_progress() {
   // A core with no sleep output may be in wfi, so this is no hang if an interrupt can still come.
   if (sleeps_ == nullptr && can_be_interrupted(wake_up_enables)) return;
   throw Mismatch(fmt::format(
-      "core: the RTL hangs: it has {} nothing for {} cycles (the limit is core.watchdog){}", rvfi_ ? "retired" : "fetched",
-      options_.watchdog_cycles,
+      "core: the RTL hangs: it has {} nothing for {} cycles (the limit is core.watchdog){}",
+      rvfi_ ? "retired" : "fetched", options_.watchdog_cycles,
       offloads_ && offloads_->awaits_commit() ? "; its offer on CV-X-IF lacks a commit" : ""));
 }
 

@@ -8,8 +8,10 @@ BlockSwitch::BlockSwitch(const std::string& name, std::unique_ptr<Block> model,
                          std::unique_ptr<Block> rtl)
     : Block(model->shape), model_(std::move(model)), rtl_(std::move(rtl)) {
   if (rtl_->state_access() == StateAccess::None && !reset_state_.empty()) {
-    throw InputError(fmt::format(
-        "{0}: --rtl-from needs the RTL's state; list it in {0}.state, or build its plug-in with STATE", name));
+    throw InputError(
+        fmt::format("{0}: --rtl-from needs the RTL's state; list it in {0}.state, or build its "
+                    "plug-in with STATE",
+                    name));
   }
   model_->on_warning = rtl_->on_warning = [this](const std::string& message) { warn(message); };
 }

@@ -25,11 +25,13 @@ inline void compare_words(std::string_view block, std::string_view what, u32 rtl
 
 // Both are what is at `address`.
 inline void compare_bytes(std::string_view block, std::string_view what, u32 address,
-                          std::span<const u8> rtl, std::span<const u8> model, std::string_view advice = "") {
+                          std::span<const u8> rtl, std::span<const u8> model,
+                          std::string_view advice = "") {
   const auto [ours, theirs] = std::ranges::mismatch(rtl, model);
   if (ours == rtl.end()) return;
-  report_difference(block, fmt::format("{} byte at {:#010x}{}", what, address + (ours - rtl.begin()), advice),
-                    fmt::format("{:#04x}", *ours), fmt::format("{:#04x}", *theirs));
+  report_difference(
+      block, fmt::format("{} byte at {:#010x}{}", what, address + (ours - rtl.begin()), advice),
+      fmt::format("{:#04x}", *ours), fmt::format("{:#04x}", *theirs));
 }
 
 }  // namespace pqvp

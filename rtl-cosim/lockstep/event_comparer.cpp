@@ -41,12 +41,15 @@ void EventComparer::observe(u64 cycle) {
   const u64 allowed = slack(cycle);
   while (cycle > allowed && model_event() < cycle - allowed) model_time_->advance(model_event());
 
-  const auto lines_differ = [&] { return cycle >= settled_at_ && rtl_.interrupt() != model_.interrupt(); };
-  if (lines_differ()) catch_up(cycle, lines_differ);
-  if (lines_differ()) sides_.differ("the interrupt" + advice(), rtl_.interrupt(), model_.interrupt());
-
   if (!rtl_.busy()) catch_up(cycle, [this] { return model_.busy(); });
   if (!rtl_.busy() && model_.busy()) sides_.differ("the job" + advice(), "is idle", "is busy");
+  const auto lines_differ = [&] {
+    return cycle >= settled_at_ && rtl_.interrupt() != model_.interrupt();
+  };
+  if (lines_differ()) catch_up(cycle, lines_differ);
+  if (lines_differ())
+    sides_.differ("the interrupt" + advice(), rtl_.interrupt(), model_.interrupt());
+
   if (model_.busy()) return;
   if (!rtl_.busy() || rtl_.runs_freely()) dma_.check();
   if (!rtl_.busy()) job_start_.reset();
@@ -71,7 +74,9 @@ void EventComparer::follow_access(u64 cycle) {
 
 std::string EventComparer::advice() const {
   if (!sides_.rules.compares_cycles || !job_start_) return "";
-  return fmt::format(" (in a job from cycle {}; if only its length is off, see job_tolerance or --ignore-cycles)", *job_start_);
+  return fmt::format(
+      " (in a job from cycle {}; if only its length is off, see job_tolerance or --ignore-cycles)",
+      *job_start_);
 }
 
 }  // namespace pqvp

@@ -38,7 +38,9 @@ class Lockstep final : public Block {
   bool runs_freely() const override { return rtl_.runs_freely(); }
   StateAccess state_access() const override { return rtl_.state_access(); }
   // A reset needs the model's, if that is all there is.
-  std::vector<u32> save_state() const override { return (has_state() ? rtl_ : model_).save_state(); }
+  std::vector<u32> save_state() const override {
+    return (has_state() ? rtl_ : model_).save_state();
+  }
   void load_state(std::span<const u32> state) override {
     rtl_.load_state(has_state() ? state : std::span<const u32>());
     model_.load_state(state);
@@ -85,9 +87,11 @@ class Lockstep final : public Block {
   void compare_counters() const {
     const Counters rtl = rtl_.counters();
     const Counters model = model_.counters();
+    // Cycles have been compared one by one. Their totals differ by the tolerance of jobs, and by
+    // the waits that an unordered memory spares the model.
+    const bool has_equal_cycles = sides_.rules.compares_cycles && !jobs_ && &memory_ != &unordered_;
     for (std::size_t i = 0; i < rtl.size(); ++i) {
-      // The cycles of jobs have been compared one by one, and need not be equal.
-      if ((!sides_.rules.compares_cycles || jobs_) && rtl[i].name.ends_with("cycles")) continue;
+      if (!has_equal_cycles && rtl[i].name.ends_with("cycles")) continue;
       if (rtl[i].value != model.at(i).value) {
         sides_.differ(fmt::format("the counter {}", rtl[i].name), rtl[i].value, model[i].value);
       }

@@ -88,8 +88,8 @@ void MirroredMemory::finish() {
   // Reading a page notes it, which changes nothing here, since it is in the set already.
   for (const u32 page : touched_pages_) {
     const u32 offset = page * kPageBytes;
-    compare("cached", sides_.has_hidden_lines() ? *memory_ : *sides_.rtl->memory_target(), base + offset,
-            std::min(kPageBytes, size - offset));
+    compare("cached", sides_.has_hidden_lines() ? *memory_ : *sides_.rtl->memory_target(),
+            base + offset, std::min(kPageBytes, size - offset));
   }
   touched_pages_.clear();
   last_page_ = ~0U;

@@ -21,7 +21,8 @@ OffloadResponse OffloadComparer::offload(const OffloadRequest& request) {
   }
   compare_words(sides_.name, "result", rtl.result, model.result);
   const u64 own_cycles = rtl.cycles - memory_.check();
-  if (sides_.model->shape.state.holds_results && sides_.rtl->state_access() == StateAccess::Direct) {
+  if (sides_.model->shape.state.holds_results &&
+      sides_.rtl->state_access() == StateAccess::Direct) {
     sides_.compare_state();
   }
   if (sides_.rules.compares_cycles && own_cycles != model.cycles) {

@@ -38,7 +38,7 @@ bool depends_on_timing(u32 csr) {
 }  // namespace
 
 RetirementComparer::RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector,
- const CoreQuirks& quirks, bool starts_unknown)
+                                       const CoreQuirks& quirks, bool starts_unknown)
     : leader_(leader),
       core_offloads_(core_offloads),
       quirks_(quirks),
@@ -131,6 +131,9 @@ u32 RetirementComparer::bits_from_rtl(u32 csr) const {
 
 void RetirementComparer::execute(const Rvfi& retired, const core::Instruction& in) {
   if (in.kind() != Kind::Csr) return model_.execute(in);
+  if (!quirks_.has_csrs && !depends_on_timing(in.imm)) {
+    return model_.raise(core::Cause::IllegalInstruction, in.encoding);
+  }
   core::CsrFile& csrs = model_.csrs();
   if (retired.traps == 0 && quirks_.csr_bits_from_rtl.contains(in.imm) && !csrs.read(in.imm, 0)) {
     // Only the RTL has this CSR, so the model just clears rd.
@@ -141,7 +144,9 @@ void RetirementComparer::execute(const Rvfi& retired, const core::Instruction& i
   if (in.imm != kMtvec) return;
   using Mode = CoreQuirks::MtvecMode;
   const u32 written = *csrs.read(kMtvec, 0);
-  const u32 mode = quirks_.mtvec_mode == Mode::Any ? written & 3 : quirks_.mtvec_mode == Mode::Vectored ? 1 : 0;
+  const u32 mode = quirks_.mtvec_mode == Mode::Any        ? written & 3
+                   : quirks_.mtvec_mode == Mode::Vectored ? 1
+                                                          : 0;
   csrs.write(kMtvec, (written & ~(quirks_.mtvec_alignment - 1)) | mode);
 }
 
@@ -183,7 +188,8 @@ void RetirementComparer::check_encoding(u32 pc, const core::Instruction& in) con
 }
 
 void RetirementComparer::check_operands(const RvfiOperands& operands) {
-  for (const auto& [reg, value] : {std::pair(operands.rs1, operands.rs1_value), {operands.rs2, operands.rs2_value}}) {
+  for (const auto& [reg, value] :
+       {std::pair(operands.rs1, operands.rs1_value), {operands.rs2, operands.rs2_value}}) {
     if (bits(unknown_registers_, reg, reg) != 0) model_.state().x[reg] = value;
     unknown_registers_ &= ~(1U << reg);
   }
@@ -223,7 +229,8 @@ void RetirementComparer::check_reported_access(const RvfiOperands& operands) con
   if (read.size + written.size == 0) return;
   compare("rvfi_mem_addr", operands.address, address - lane);
   compare("rvfi_mem_rdata", low_bytes(operands.read_data >> 8 * lane, read.size), read.value);
-  compare("rvfi_mem_wdata", low_bytes(operands.write_data >> 8 * lane, written.size), written.value);
+  compare("rvfi_mem_wdata", low_bytes(operands.write_data >> 8 * lane, written.size),
+          written.value);
 }
 
 std::optional<u64> RetirementComparer::transfer(Access access, u32 address, u32 size, u32& value) {

@@ -14,7 +14,8 @@ namespace pqvp::hart {
 class RetirementComparer final : private core::HartPort, private core::HostServices {
  public:
   // Starts in the state of `leader`, the platform's hart. On a core without CV-X-IF, every unknown
-  // instruction is illegal. With `starts_unknown`, a register holds what the RTL first reads from it.
+  // instruction is illegal. With `starts_unknown`, a register holds what the RTL first reads from
+  // it.
   RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector,
                      const CoreQuirks& quirks, bool starts_unknown);
 

@@ -137,7 +137,8 @@ class Simulation : public Instance {
     const VerilatedVar* found = scope ? scope->varFind(path.substr(dot + 1).c_str()) : nullptr;
     if (!found) throw std::runtime_error("its STATE names " + path + ", which the RTL lacks");
     if (found->udims() == 0 && found->totalSize() < 4) {
-      NarrowRegister& narrow = narrow_.emplace_back(NarrowRegister{found->datap(), found->totalSize()});
+      NarrowRegister& narrow =
+          narrow_.emplace_back(NarrowRegister{found->datap(), found->totalSize()});
       narrow.pull();
       return {&narrow.word, 1};
     }

@@ -28,7 +28,8 @@ std::vector<u32> StateTransfer::save() const {
   const u32 vstart = run_({kWriteCsr | kVstart << 20, {0}}, {});
   move_registers(kStoreEight, words);
   if (vstart != 0) run_({kWriteCsr | kVstart << 20, {vstart}}, {});
-  for (const u32 csr : {kVtype, kVl, kVstart, kVcsr}) words.push_back(run_({kReadCsr | csr << 20}, {}));
+  for (const u32 csr : {kVtype, kVl, kVstart, kVcsr})
+    words.push_back(run_({kReadCsr | csr << 20}, {}));
   return words;
 }
 

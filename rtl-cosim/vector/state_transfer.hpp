@@ -15,7 +15,8 @@ class StateTransfer {
   // Runs an instruction on the RTL with `memory` at address 0, and returns its result.
   using Run = std::function<u32(const OffloadRequest&, std::span<u8> memory)>;
 
-  StateTransfer(u32 register_bytes, Run run) : register_bytes_(register_bytes), run_(std::move(run)) {}
+  StateTransfer(u32 register_bytes, Run run)
+      : register_bytes_(register_bytes), run_(std::move(run)) {}
 
   std::vector<u32> save() const;
   void load(std::span<const u32> state) const;

@@ -17,6 +17,7 @@ target_compile_options(unfit-ports PRIVATE -O0)
 
 pqvp_add_tests(test-rtl-cosim UNIT
   SOURCES
+    bus_checkers_test.cpp
     cache_bench.cpp
     cache_mix.cpp
     cache_oracle.cpp

@@ -146,7 +146,7 @@ class RestlessCore {
     u8* word = mix_.flat().at(access_.addr & ~3U);
     if (!access_.we) std::memcpy(&expected_load_.emplace(), word, sizeof(u32));
     for (u32 i = 0; access_.we && i < sizeof(u32); ++i) {
-      if (bits(access_.be, i, i) != 0) word[i] = static_cast<u8>(access_.wdata >> 8 * i);
+      if ((access_.be >> i & 1) != 0) word[i] = static_cast<u8>(access_.wdata >> 8 * i);
     }
   }
 

@@ -98,7 +98,8 @@ TEST_CASE("Reset reaches a register whose clock is gated off") {
 
 TEST_CASE("RTL finds the plusargs that it is given, and goes on without any") {
   const auto seen_with = [](const std::vector<std::string>& plusargs) {
-    return RtlInstance("tyrca", plugin_path("unfit/ports"), plusargs).output<u32>("plusarg_o");
+    return RtlInstance("tyrca", plugin_path("unfit/ports"), {.plusargs = plusargs})
+        .output<u32>("plusarg_o");
   };
   CHECK(seen_with({"+other", "+n=7"}) == 7);
   CHECK(seen_with({}) == ~0U);

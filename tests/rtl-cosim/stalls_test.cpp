@@ -62,12 +62,12 @@ TEST_CASE("Lockstep that ignores cycles passes late RTL, and still catches wrong
 }
 
 TEST_CASE("Progress puts the watchdog off only as often as the work has steps") {
-  Watchdog watchdog(50, 2);
+  Watchdog watchdog(CosimOptions().watchdog_cycles, 50, 2);
   u64 cycles = 1;
   for (; !watchdog.expires(); ++cycles) {
     if (cycles % 1000 == 0) watchdog.saw_progress();
   }
-  CHECK(cycles == 2000 + Watchdog::kTimeoutCycles + 50);
+  CHECK(cycles == 2000 + CosimOptions().watchdog_cycles + 50);
 }
 
 TEST_CASE("A cache that refills for ever counts as hung") {
@@ -76,7 +76,8 @@ TEST_CASE("A cache that refills for ever counts as hung") {
   const std::string message = mismatch_from(
       [&] { is_access ? bench.load(0) : bench.on_lines(CACHE_CXOR, 256, 0, 128, 4); });
   REQUIRE_THAT(message, contains("cache: the RTL hangs"));
-  CHECK(std::stoull(message.substr(message.find("after ") + 6)) < 2 * Watchdog::kTimeoutCycles);
+  CHECK(std::stoull(message.substr(message.find("after ") + 6)) <
+        2 * CosimOptions().watchdog_cycles);
 }
 
 TEST_CASE("The watchdog lets a long instruction finish that shows no progress") {
@@ -88,7 +89,7 @@ TEST_CASE("The watchdog lets a long instruction finish that shows no progress") 
     return bench.on_arrays(CACHE_BA_GFMUL, 32768 + 32, 0, 16384 + 16, 24);
   };
   multiply();
-  CHECK(multiply() > Watchdog::kTimeoutCycles);
+  CHECK(multiply() > CosimOptions().watchdog_cycles);
 }
 
 }  // namespace

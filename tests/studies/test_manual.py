@@ -68,7 +68,8 @@ def test_the_tables_have_every_option_and_setting():
     settings = set(re.findall(r"(\w+\.(?!enabled)\w+) = ", printed("describe")))
     listed = set(re.findall(r"(?m)^\| `([\w.-]+)", "".join(tables_of(PAGES).values())))
     assert "--lockstep" in options and "cache.banks" in settings
-    assert options | settings <= listed
+    assert options <= listed
+    assert {key for key in settings if "NAME." + key.partition(".")[2] not in listed} <= listed
 
 
 def test_a_table_that_no_page_has_is_named(tmp_path):

@@ -29,7 +29,8 @@ fs::path cache_folder() {
     return fs::path(value != nullptr ? value : "");
   };
   if (const fs::path own = variable("PQVP_CACHE_DIR"); !own.empty()) return fs::absolute(own);
-  if (const fs::path shared = variable("XDG_CACHE_HOME"); shared.is_absolute()) return shared / "pqvp";
+  if (const fs::path shared = variable("XDG_CACHE_HOME"); shared.is_absolute())
+    return shared / "pqvp";
   if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache/pqvp";
   throw InputError("there is no home folder for the cache of builds; set PQVP_CACHE_DIR");
 }
@@ -140,7 +141,8 @@ class Entry {
 fs::path cached(const std::vector<std::string>& recipe, const std::string& file_name,
                 const Build& build) {
   const fs::path cache = cache_folder();
-  const Entry entry(cache / key_of(fmt::format("{}\n{}", file_name, fmt::join(recipe, kSeparator))), file_name);
+  const Entry entry(cache / key_of(fmt::format("{}\n{}", file_name, fmt::join(recipe, kSeparator))),
+                    file_name);
   try {
     const std::optional<fs::path> product = entry.find();
     return product ? *product : entry.make(build);

@@ -31,7 +31,8 @@ std::string without_comments(std::string_view text) {
 // The name in $NAME, ${NAME} or $(NAME), from after the dollar sign.
 std::string variable_at(std::string_view text) {
   if (text.starts_with('{') || text.starts_with('(')) text.remove_prefix(1);
-  const auto end = std::ranges::find_if(text, [](u8 c) { return std::isalnum(c) == 0 && c != '_'; });
+  const auto end =
+      std::ranges::find_if(text, [](u8 c) { return std::isalnum(c) == 0 && c != '_'; });
   return {text.begin(), end};
 }
 
@@ -50,7 +51,8 @@ FileList::FileList(std::string_view text) {
   bool names_top = false;
   for (const std::string& word : split(without_comments(text), kBlanks)) {
     if (names_top) top = word;
-    names_top = word == "--top-module" || word == "-top-module" || word == "--top" || word == "-top";
+    names_top =
+        word == "--top-module" || word == "-top-module" || word == "--top" || word == "-top";
     file_names.insert(std::filesystem::path(word).filename());
     for (auto at = word.find('$'); at != std::string::npos; at = word.find('$', at + 1)) {
       const std::string name = variable_at(std::string_view(word).substr(at + 1));

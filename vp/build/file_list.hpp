@@ -17,7 +17,7 @@ struct FileList {
   explicit FileList(std::string_view text);
 
   std::optional<std::string> top;
-  std::vector<std::string> state;   // From the comments that start with "// state:".
+  std::vector<std::string> state;    // From the comments that start with "// state:".
   std::set<std::string> file_names;  // Without their folders.
   std::map<std::string, std::optional<std::string>> variables;  // Of the environment.
 };

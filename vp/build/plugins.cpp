@@ -35,13 +35,16 @@ void require_files(const std::string& instance, const Paths& files) {
   for (const fs::path& file : files) {
     std::error_code error;
     if (fs::is_regular_file(file, error)) continue;
-    throw InputError(fmt::format("{}: there is no source file {}; a path in a platform file starts "
-                                 "at that file",
-                                 instance, printable(file.string())));
+    throw InputError(
+        fmt::format("{}: there is no source file {}; a path in a platform file starts "
+                    "at that file",
+                    instance, printable(file.string())));
   }
 }
 
-void append(Paths& paths, const Paths& more) { paths.insert(paths.end(), more.begin(), more.end()); }
+void append(Paths& paths, const Paths& more) {
+  paths.insert(paths.end(), more.begin(), more.end());
+}
 
 void announce(const std::string& instance, std::string_view what, bool is_quiet) {
   if (!is_quiet) fmt::print(stderr, "pqvp: building the {} of {}\n", what, instance);
@@ -50,8 +53,17 @@ void announce(const std::string& instance, std::string_view what, bool is_quiet)
 // Those of the target pqvp_plugin_runtime in cmake/Verilator.cmake.
 Command plugin_options(const char* optimisation) {
   const fs::path& verilator = Verilator::get().include_folder;
-  return {optimisation, "-w", "-fvisibility=hidden", "-I", source_folder(), "-isystem", verilator,
-          "-isystem", verilator / "vltstd", "-include", source_folder() / "rtl-cosim/plugin/hooks.hpp"};
+  return {optimisation,
+          "-w",
+          "-fvisibility=hidden",
+          "-I",
+          source_folder(),
+          "-isystem",
+          verilator,
+          "-isystem",
+          verilator / "vltstd",
+          "-include",
+          source_folder() / "rtl-cosim/plugin/hooks.hpp"};
 }
 
 // The part that all plug-ins share.
@@ -65,20 +77,20 @@ fs::path runtime_object() {
                              "#include <verilated_threads.cpp>\n"
                              "#include \"rtl-cosim/plugin/runtime.cpp\"\n"
                              "#include <verilated_fst_c.cpp>\n";
-    return Compiler::get().compile("Verilator's runtime does not compile (is zlib installed?)", options, source, object);
+    return Compiler::get().compile("Verilator's runtime does not compile (is zlib installed?)",
+                                   options, source, object);
   });
 }
 
 std::string as_cmake_list(std::vector<std::string> words) {
   for (std::string& word : words) {
     if (std::ranges::count(word, '[') != std::ranges::count(word, ']') || word.ends_with('\\')) {
-      throw InputError(fmt::format("cannot pass '{}' on to Verilator, since it has an unpaired "
-                                   "bracket or ends in a backslash",
-                                   printable(word)));
+      throw InputError(
+          fmt::format("cannot pass '{}' on to Verilator, since it has an unpaired "
+                      "bracket or ends in a backslash",
+                      printable(word)));
     }
-    for (auto at = word.find(';'); at != std::string::npos; at = word.find(';', at + 2)) {
-      word.insert(at, "\\");
-    }
+    word = replaced(word, ";", "\\;");
   }
   return fmt::format("{}", fmt::join(words, ";"));
 }
@@ -91,6 +103,8 @@ class RtlBuild {
       listed.insert(file.filename());
       if (is_file_list(file)) listed.merge(take_list(file).file_names);
     }
+    // It looks for a relative path in the folders of -y first.
+    if (needs_relative_paths()) arguments_ = {"-y", "."};
     // Verilator finds a module by its file's name, but a package only if it comes first.
     const Bundle shared = Bundle::rtl(".sv");
     for (const std::string& name : shared.names()) {
@@ -99,14 +113,15 @@ class RtlBuild {
     }
     for (const fs::path& file : sources_.files) {
       if (is_file_list(file)) arguments_.emplace_back("-F");
-      if (!is_cpp(file)) arguments_.push_back(file);
+      if (!is_cpp(file)) arguments_.push_back(as_argument(file));
     }
     arguments_.insert(arguments_.end(), {"-y", shared.folder(), "--top-module", top()});
     for (const std::string& parameter : sources_.parameters) arguments_.push_back("-G" + parameter);
   }
 
   std::vector<std::string> recipe() const {
-    std::vector<std::string> all = {Verilator::get().version, Compiler::get().version, sources_.block};
+    std::vector<std::string> all = {Verilator::get().version, Compiler::get().version,
+                                    sources_.block};
     all.insert(all.end(), sources_.files.begin(), sources_.files.end());
     all.insert(all.end(), arguments_.begin(), arguments_.end());
     all.insert(all.end(), sources_.state.begin(), sources_.state.end());
@@ -128,7 +143,8 @@ class RtlBuild {
     }
     linked.insert(linked.end(), {runtime.get(), "-pthread", "-lz", "-Wl,-z,defs"});
     // Older Verilators bring their own LZ4.
-    if (!fs::exists(Verilator::get().include_folder / "gtkwave/lz4.c")) linked.emplace_back("-llz4");
+    if (!fs::exists(Verilator::get().include_folder / "gtkwave/lz4.c"))
+      linked.emplace_back("-llz4");
     Compiler::get().link(job(), linked, plugin);
     inputs.push_back(source_folder() / "rtl-cosim/plugin/runtime.cpp");
     return inputs;
@@ -137,6 +153,14 @@ class RtlBuild {
  private:
   std::string job() const { return sources_.instance + ": the RTL does not build"; }
   std::string top() const { return sources_.top.value_or(sources_.block); }
+
+  fs::path folder() const { return sources_.files.front().parent_path(); }
+
+  // Verilator would take a $ in the names of the folders above for a variable.
+  bool needs_relative_paths() const { return folder().string().find('$') != std::string::npos; }
+  std::string as_argument(const fs::path& file) const {
+    return needs_relative_paths() ? "." / file.lexically_relative(folder()) : file;
+  }
 
   FileList take_list(const fs::path& file) {
     FileList list(read_input_file(file, "file list", kMaxListBytes));
@@ -155,12 +179,12 @@ class RtlBuild {
     const fs::path pattern = source_folder() / "rtl-cosim/plugin/design.cpp.in";
     run_step(job(),
              {require_program("cmake", "CMake"), "-DVERILATOR=" + Verilator::get().program.string(),
-              "-DBLOCK=" + sources_.block, "-DTOP=" + top(), "-DSOURCES=" + as_cmake_list(arguments_),
-              "-DSTATE=" + as_cmake_list(sources_.state), "-DTEMPLATE=" + pattern.string(),
-              "-DOUTPUT=" + design.string(), "-P", script},
-             sources_.files.front().parent_path());
-    Paths inputs = prerequisites_in(
-        read_input_file(design.string() + ".d", "list of sources", kMaxListBytes));
+              "-DBLOCK=" + sources_.block, "-DTOP=" + top(),
+              "-DSOURCES=" + as_cmake_list(arguments_), "-DSTATE=" + as_cmake_list(sources_.state),
+              "-DTEMPLATE=" + pattern.string(), "-DOUTPUT=" + design.string(), "-P", script},
+             folder());
+    Paths inputs =
+        prerequisites_in(read_input_file(design.string() + ".d", "list of sources", kMaxListBytes));
     // Its version stands for the program, which would take long to read.
     std::erase_if(inputs, [](const fs::path& file) { return file.filename() == "verilator_bin"; });
     append(inputs, sources_.files);

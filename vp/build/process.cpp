@@ -57,7 +57,8 @@ ToolResult run_tool(const Command& command, const fs::path& folder) {
 
   ToolResult result;
   std::array<char, 4096> piece{};
-  for (ssize_t size = 0; (size = TEMP_FAILURE_RETRY(read(ends[0], piece.data(), piece.size()))) > 0;) {
+  for (ssize_t size = 0;
+       (size = TEMP_FAILURE_RETRY(read(ends[0], piece.data(), piece.size()))) > 0;) {
     result.output.append(piece.data(), size);
   }
   close(ends[0]);

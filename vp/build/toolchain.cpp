@@ -32,14 +32,14 @@ Verilator find_verilator() {
   const std::optional<fs::path> real = find_program(fs::canonical(script).string() + "_bin");
   const fs::path program = real.value_or(script);
   // Asking takes much of the time that a start may take, so the answers are kept.
-  const fs::path answers = cached(
-      {stamp_of(script), stamp_of(program), variable_or("VERILATOR_ROOT", "")}, "verilator.txt",
-      [&](const fs::path& product) {
-        constexpr std::string_view kJob = "Verilator does not work";
-        std::ofstream(product) << run_step(kJob, {program, "--getenv", "VERILATOR_ROOT"})
-                               << run_step(kJob, {program, "--version"});
-        return Paths();
-      });
+  const fs::path answers =
+      cached({stamp_of(script), stamp_of(program), variable_or("VERILATOR_ROOT", "")},
+             "verilator.txt", [&](const fs::path& product) {
+               constexpr std::string_view kJob = "Verilator does not work";
+               std::ofstream(product) << run_step(kJob, {program, "--getenv", "VERILATOR_ROOT"})
+                                      << run_step(kJob, {program, "--version"});
+               return Paths();
+             });
   const std::string text = read_input_file(answers, "cached file", kMaxTextBytes);
   return {program, fs::path(text.substr(0, text.find('\n'))) / "include", text};
 }
@@ -48,9 +48,10 @@ Verilator find_verilator() {
 
 std::filesystem::path require_program(const std::string& name, std::string_view what) {
   if (const auto program = find_program(name)) return *program;
-  throw InputError(fmt::format("building from sources needs {}, but there is no program '{}'; "
-                               "install it, or put it on PATH",
-                               what, printable(name)));
+  throw InputError(
+      fmt::format("building from sources needs {}, but there is no program '{}'; "
+                  "install it, or put it on PATH",
+                  what, printable(name)));
 }
 
 std::string run_step(std::string_view job, const Command& command,
@@ -59,10 +60,12 @@ std::string run_step(std::string_view job, const Command& command,
   if (result.succeeded) return std::move(result.output);
   std::vector<std::string> lines = split(result.output, "\r\n");
   // CMake adds that the tool has failed, which says nothing new.
-  const auto trailer = std::ranges::find_if(lines, [](const auto& line) { return line.starts_with("CMake Error at"); });
+  const auto trailer = std::ranges::find_if(
+      lines, [](const auto& line) { return line.starts_with("CMake Error at"); });
   if (trailer != lines.begin()) lines.erase(trailer, lines.end());
   // Warnings may come first, and bury the error.
-  const auto error = std::ranges::find_if(lines, [](const auto& line) { return line.starts_with("%Error"); });
+  const auto error =
+      std::ranges::find_if(lines, [](const auto& line) { return line.starts_with("%Error"); });
   if (error != lines.end()) lines.erase(lines.begin(), error);
   lines.resize(std::min(lines.size(), kMaxMessageLines));
   std::string message = fmt::format("{}:", job);

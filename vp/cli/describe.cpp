@@ -30,8 +30,10 @@ void describe_platform(const PlatformConfig& config, Console& console) {
                                    config.description.empty() ? "" : ": ",
                                    printable(config.description), describe_memory_map(config)));
   for (const Section& section : config.sections()) {
-    console.write_output(fmt::format("\n{}: {}{}\n", section.name, section.block != nullptr ? section.block->summary : section.type->summary,
-                                     section.enabled() ? "" : " (not on this platform)"));
+    console.write_output(
+        fmt::format("\n{}: {}{}\n", section.name,
+                    section.block != nullptr ? section.block->summary : section.type->summary,
+                    section.enabled() ? "" : " (not on this platform)"));
     if (section.name != section.type->first_name()) {
       console.write_output(fmt::format("  {}.type = {}\n", section.name, section.type->name));
     }
@@ -41,7 +43,8 @@ void describe_platform(const PlatformConfig& config, Console& console) {
                                        unit_name(spec.unit), format_range(spec)));
     }
     for (const auto& [key, words] : section.texts) {
-      console.write_output(fmt::format("  {}.{} = {}\n", section.name, printable(key), printable(format_words(words))));
+      console.write_output(fmt::format("  {}.{} = {}\n", section.name, printable(key),
+                                       printable(format_words(words))));
     }
   }
 }

@@ -41,8 +41,10 @@ int dispatch(const Options& options, Console& console) {
   }
   check_platform(config);
   // The other two commands run none of the user's code.
-  const bool needs_models = options.command != Options::Command::Sdk && options.command != Options::Command::List;
-  const auto models = needs_models ? load_users_blocks(config, options.quiet) : std::map<std::string, std::filesystem::path>();
+  const bool needs_models =
+      options.command != Options::Command::Sdk && options.command != Options::Command::List;
+  const auto models = needs_models ? load_users_blocks(config, options.quiet)
+                                   : std::map<std::string, std::filesystem::path>();
   for (const std::string& remark : config.remarks) console.warn(remark);
   if (options.command == Options::Command::Run) return run_firmware(options, config, console);
   if (options.command == Options::Command::Sdk) {

@@ -14,18 +14,9 @@ constexpr u64 kMaxScaffoldBytes = 1 << 20;
 
 // The scaffolds are written for a block of this name, so that they can be linted as they are.
 std::string renamed(std::string text, const std::string& name) {
-  // In one pass, since the new name may contain the old one.
-  const std::pair<std::string_view, std::string> spellings[] = {{"my_block", name},
-                                                                {"MY_BLOCK", upper_case(name)}};
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    for (const auto& [old, now] : spellings) {
-      if (text.compare(at, old.size(), old) != 0) continue;
-      text.replace(at, old.size(), now);
-      at += now.size() - 1;
-      break;
-    }
-  }
-  return text;
+  text = replaced(replaced(std::move(text), "MY_BLOCK", upper_case(name)), "my_block", name);
+  return replaced(std::move(text), "PQVP_" + upper_case(name) + "_INTERRUPT",
+                  interrupt_macro(name));
 }
 
 }  // namespace
@@ -38,21 +29,21 @@ void write_new_block(const std::string& name, const std::string& kind, Console& 
   // The file of a later folder takes the place of an earlier one's.
   const fs::path scaffolds = source_folder() / "examples/new-block";
   std::map<std::string, std::string> files;
-  for (const std::string& part : {std::string("common"), is_coprocessor ? kind : "peripheral", kind}) {
+  for (const std::string& part :
+       {std::string("common"), is_coprocessor ? kind : "peripheral", kind}) {
     for (const fs::directory_entry& entry : fs::directory_iterator(scaffolds / part)) {
       files[renamed(entry.path().filename(), name)] =
           renamed(read_input_file(entry.path(), "scaffold", kMaxScaffoldBytes), name);
     }
   }
-  std::string& makefile = files.at("Makefile");
-  constexpr std::string_view kProgram = "PQVP ?= pqvp";
-  makefile.replace(makefile.find(kProgram), kProgram.size(),
-                   "PQVP ?= " + as_shell_word(fs::canonical("/proc/self/exe")));
+  files["Makefile"] = replaced(files["Makefile"], "PQVP ?= pqvp",
+                               "PQVP ?= " + as_shell_word(fs::canonical("/proc/self/exe")));
 
   std::error_code error;
   if (!fs::create_directory(name, error)) {
-    throw InputError(fmt::format("cannot make the folder '{}': {}", name,
-                                 error ? error.message() : "it exists; remove it, or choose another name"));
+    throw InputError(
+        fmt::format("cannot make the folder '{}': {}", name,
+                    error ? error.message() : "it exists; remove it, or choose another name"));
   }
   for (const auto& [file_name, text] : files) {
     OutputFile file(fs::path(name) / file_name);

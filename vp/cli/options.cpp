@@ -201,15 +201,18 @@ Options parse_options(std::vector<std::string> words) {
   CLI::App* describe = app.add_subcommand("describe", "Show a platform's memory map and settings");
   CLI::App* sdk = app.add_subcommand("sdk", "Write link.ld, board.h and pqvp.mk for a platform");
   CLI::App* build = app.add_subcommand("build", "Build a platform's RTL and models ahead of a run");
-  CLI::App* new_block = app.add_subcommand("new-block", "Write a folder with a block to start from");
+  CLI::App* new_block =
+      app.add_subcommand("new-block", "Write a folder with a block to start from");
   add_run_options(*run, options);
   add_platform_options(*build, options);
   add_implementation_options(*build, options);
   build->add_flag("--quiet", options.quiet, "Do not say what is being built");
-  new_block->add_option("NAME", options.block_name, "The name of the block and of its folder")->required();
+  new_block->add_option("NAME", options.block_name, "The name of the block and of its folder")
+      ->required();
   add_text_option(*new_block, "--kind", "coprocessor|obi|apb|axi4-lite", "How the core reaches it",
                   [&options](const std::string& text) {
-                    const SettingSpec spec{.key = "--kind", .unit = Unit::Choice,
+                    const SettingSpec spec{.key = "--kind",
+                                           .unit = Unit::Choice,
                                            .choices = {"coprocessor", "obi", "apb", "axi4-lite"}};
                     options.block_kind = spec.choices[parse_option_value(spec, text)];
                   })
@@ -238,9 +241,11 @@ Options parse_options(std::vector<std::string> words) {
   }
 
   if (app.get_subcommands().empty()) {
-    if (first.empty()) throw InputError("give a command: run, list, describe, sdk, build or new-block; see --help");
-    throw InputError(fmt::format("unknown command '{}'; {}", printable(first),
-                                 suggest(first, {"run", "list", "describe", "sdk", "build", "new-block", "--help"})));
+    if (first.empty())
+      throw InputError("give a command: run, list, describe, sdk, build or new-block; see --help");
+    throw InputError(fmt::format(
+        "unknown command '{}'; {}", printable(first),
+        suggest(first, {"run", "list", "describe", "sdk", "build", "new-block", "--help"})));
   }
   const CLI::App& command = *app.get_subcommands().front();
   for (const std::string& extra : app.remaining(true)) {

@@ -14,20 +14,26 @@
 namespace pqvp {
 namespace {
 
-bool is_users(const Section& section) { return section.type->kind == InstanceType::Kind::UsersBlock; }
-bool has_model(const Section& section) { return !is_users(section) || !section.words("model").empty(); }
+bool is_users(const Section& section) {
+  return section.type->kind == InstanceType::Kind::UsersBlock;
+}
+bool has_model(const Section& section) {
+  return !is_users(section) || !section.words("model").empty();
+}
 
 // Returns what the block lacks for that choice, if anything.
 std::string_view lack_of(const Section& section, const Choice& choice) {
   if (choice.implementation != Implementation::Rtl && !has_model(section)) return "model";
-  if (choice.implementation != Implementation::Model && is_users(section) && choice.rtl.empty()) return "rtl";
+  if (choice.implementation != Implementation::Model && is_users(section) && choice.rtl.empty())
+    return "rtl";
   return "";
 }
 
 void require_means(const Section& section, const Choice& choice) {
   const std::string_view key = lack_of(section, choice);
   if (key.empty()) return;
-  throw InputError(fmt::format("{0} has no {1}; set {0}.{2}", section.name, key == "rtl" ? "RTL" : key, key));
+  throw InputError(
+      fmt::format("{0} has no {1}; set {0}.{2}", section.name, key == "rtl" ? "RTL" : key, key));
 }
 
 // "all" leaves out the blocks that lack the means.
@@ -35,7 +41,7 @@ Choice choose_unnamed(const Section& section, Implementation for_all) {
   Choice choice{for_all, section.words("rtl")};
   if (for_all != Implementation::Model && lack_of(section, choice).empty()) return choice;
   const u64 stated = section.values.at("implementation");
-  choice.implementation = stated != kUnset       ? static_cast<Implementation>(stated)
+  choice.implementation = stated != kUnset     ? static_cast<Implementation>(stated)
                           : has_model(section) ? Implementation::Model
                                                : Implementation::Rtl;
   section.blame("implementation", [&] { require_means(section, choice); });
@@ -84,7 +90,9 @@ void require_sense(const Choices& choices, const PlatformConfig& config, const O
   for (const auto& [name, given] : model_only) {
     if (given && choices.at("core").implementation != Implementation::Model) {
       throw InputError(fmt::format("{} needs the core's model; name the other blocks alone{}", name,
-                                   config.section("core").origins.contains("implementation") ? ", with --set core.implementation=model" : ""));
+                                   config.section("core").origins.contains("implementation")
+                                       ? ", with --set core.implementation=model"
+                                       : ""));
     }
   }
   const bool has_rtl = std::ranges::any_of(choices, [](const auto& entry) {

@@ -59,7 +59,7 @@ InstanceType with_rtl(InstanceType type) {
         .unset_word = "never"}});
   type.texts.insert(
       type.texts.end(),
-      {{"rtl", Text::Paths, "Its RTL: sources and .f files, or a built plug-in"},
+      {{"rtl", Text::Files, "Its RTL: sources and .f files, or a built plug-in"},
        {"top", Text::Word, "The top module of those sources"},
        {"parameters", Text::Table, "Values for that module's parameters"},
        {"state", Text::Words, "The registers below it that hold the state, for --rtl-from"},
@@ -100,13 +100,27 @@ InstanceType core_type() {
   type.specs.insert(
       type.specs.end(),
       {{"csrs", Unit::Flag, 1, 0, 1, "If false, the SDK uses no CSR, trap or fence.i"},
-       {"misaligned", Unit::Flag, 1, 0, 1, "If false, images that are built for it align every access"},
+       {"misaligned", Unit::Flag, 1, 0, 1,
+        "If false, images that are built for it align every access"},
        {"boot_offset", Unit::Count, 0, 0, 252, "How far past its boot address the RTL starts"},
-       {"mtvec_alignment", Unit::Count, 4, 4, 1 << 16, "The RTL rounds mtvec down to a multiple of this", {}, true},
-       {"mtvec_mode", Unit::Choice, 0, 0, 0, "The mode that the RTL forces on mtvec", {"any", "direct", "vectored"}}});
-  type.texts = {
-      {"csrs_from_rtl", TextSpec::Kind::Table, "For a CSR, a mask of the bits that lockstep takes from the RTL, or all"},
-      {"rvfi_dialect", TextSpec::Kind::Words, "How the RTL's RVFI differs from ours"}};
+       {"mtvec_alignment",
+        Unit::Count,
+        4,
+        4,
+        1 << 16,
+        "The RTL rounds mtvec down to a multiple of this",
+        {},
+        true},
+       {"mtvec_mode",
+        Unit::Choice,
+        0,
+        0,
+        0,
+        "The mode that the RTL forces on mtvec",
+        {"any", "direct", "vectored"}}});
+  type.texts = {{"csrs_from_rtl", TextSpec::Kind::Table,
+                 "For a CSR, a mask of the bits that lockstep takes from the RTL, or all"},
+                {"rvfi_dialect", TextSpec::Kind::Words, "How the RTL's RVFI differs from ours"}};
   return with_rtl(type);
 }
 
@@ -123,21 +137,24 @@ std::vector<InstanceType> users_types() {
   SettingSpec address = address_spec(0);
   address.initial = kUnset;
   const SettingSpec size{"size", Unit::Bytes, 4 << 10, 4, 1 << 30, "The size of its addresses"};
-  const TextSpec model{"model", Text::Paths, "Its model: C++ sources, or a built plug-in"};
+  const TextSpec model{"model", Text::Files, "Its model: C++ sources, or a built plug-in"};
   const TextSpec prefix{"prefix", Text::Word, "What the names of its bus signals start with"};
   const TextSpec dma_prefix{"dma_prefix", Text::Word, "The same for its memory port"};
-  return {with_rtl({.name = std::string(kCoprocessorType),
-                    .kind = Kind::UsersBlock,
-                    .summary = "Coprocessor",
-                    .specs = {enabled_spec(true), dma},
-                    .texts = {{"opcodes", Text::Words, "The major opcodes of its instructions"},
-                              {"funct3", Text::Words, "Their values of funct3, if it shares an opcode"},
-                              model, prefix, dma_prefix}}),
-          with_rtl({.name = std::string(kPeripheralType),
-                    .kind = Kind::UsersBlock,
-                    .summary = "Peripheral",
-                    .specs = {enabled_spec(true), bus, dma, address, size, interrupt_spec(0)},
-                    .texts = {model, prefix, dma_prefix}})};
+  return {
+      with_rtl({.name = std::string(kCoprocessorType),
+                .kind = Kind::UsersBlock,
+                .summary = "Coprocessor",
+                .specs = {enabled_spec(true), dma},
+                .texts = {{"opcodes", Text::Words, "The major opcodes of its instructions"},
+                          {"funct3", Text::Words, "Their values of funct3, if it shares an opcode"},
+                          model,
+                          prefix,
+                          dma_prefix}}),
+      with_rtl({.name = std::string(kPeripheralType),
+                .kind = Kind::UsersBlock,
+                .summary = "Peripheral",
+                .specs = {enabled_spec(true), bus, dma, address, size, interrupt_spec(0)},
+                .texts = {model, prefix, dma_prefix}})};
 }
 
 InstanceType memory_type() {

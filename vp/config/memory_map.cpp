@@ -47,7 +47,8 @@ std::vector<AddressWindow> windows_of(const DeviceConfig& device, const Section&
 }  // namespace
 
 AddressRange addresses_of(const Section& section) {
-  const bool states_size = section.type->kind == InstanceType::Kind::Memory || section.type->name == kPeripheralType;
+  const bool states_size =
+      section.type->kind == InstanceType::Kind::Memory || section.type->name == kPeripheralType;
   return {setting_of(section, "address"),
           states_size ? setting_of(section, "size") : section.type->size};
 }

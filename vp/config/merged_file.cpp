@@ -13,7 +13,8 @@ namespace {
 std::string toml_string(std::string_view text) {
   std::string quoted = "\"";
   for (const char letter : text) {
-    const bool is_plain = static_cast<u8>(letter) >= ' ' && letter != '"' && letter != '\\' && letter != '\x7f';
+    const bool is_plain =
+        static_cast<u8>(letter) >= ' ' && letter != '"' && letter != '\\' && letter != '\x7f';
     quoted += is_plain ? std::string(1, letter) : fmt::format("\\u{:04x}", static_cast<u8>(letter));
   }
   return quoted + '"';
@@ -24,7 +25,8 @@ std::string toml_key(std::string_view key) {
   const std::size_t dot = key.find('.');
   const auto part = [](std::string_view word) {
     const auto is_bare = [](u8 letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-    return !word.empty() && std::ranges::all_of(word, is_bare) ? std::string(word) : toml_string(word);
+    return !word.empty() && std::ranges::all_of(word, is_bare) ? std::string(word)
+                                                               : toml_string(word);
   };
   return dot == key.npos ? part(key) : part(key.substr(0, dot)) + "." + part(key.substr(dot + 1));
 }

@@ -59,7 +59,8 @@ void check_memories(const PlatformConfig& config) {
 void check_users_block(const Section& block) {
   const auto require = [&](bool is_set, std::string_view what, std::string_view key) {
     if (is_set) return;
-    refuse_settings({&block}, {}, fmt::format("{0} has no {1}; set {0}.{2}", block.name, what, key));
+    refuse_settings({&block}, {},
+                    fmt::format("{0} has no {1}; set {0}.{2}", block.name, what, key));
   };
   const bool has_model = !block.words("model").empty();
   // With a model, any other key may be one of its settings.
@@ -79,10 +80,11 @@ void check_opcodes(const Section& first, const Section& second) {
   for (const Opcode& one : opcodes_of(first)) {
     for (const Opcode& other : opcodes_of(second)) {
       if (!one.overlaps(other)) continue;
-      refuse_settings({&first, &second}, {"opcodes", "funct3"},
-                      fmt::format("{} and {} both use the opcode {:#04x}; give one of them another, "
-                                  "share it out with funct3, or leave one out",
-                                  first.name, second.name, bits(one.match | other.match, 6, 0)));
+      refuse_settings(
+          {&first, &second}, {"opcodes", "funct3"},
+          fmt::format("{} and {} both use the opcode {:#04x}; give one of them another, "
+                      "share it out with funct3, or leave one out",
+                      first.name, second.name, bits(one.match | other.match, 6, 0)));
     }
   }
 }

@@ -103,7 +103,8 @@ const TextSpec* text_spec_of(const Section& section, std::string_view key) {
   const std::vector<TextSpec>& specs = section.type->texts;
   const auto spec = std::ranges::find(specs, key.substr(0, key.find('.')), &TextSpec::key);
   const bool is_entry = key.find('.') != std::string_view::npos;
-  return spec == specs.end() || (is_entry && spec->kind != TextSpec::Kind::Table) ? nullptr : &*spec;
+  return spec == specs.end() || (is_entry && spec->kind != TextSpec::Kind::Table) ? nullptr
+                                                                                  : &*spec;
 }
 
 // On the command line, a list is a,b or ["a", "b"].
@@ -220,8 +221,9 @@ void PlatformConfig::set(std::string_view section_name, std::string_view key, st
   from_origin(origin, [&] { section(section_name); });
   Section& target = change(section_name);
   if (const TextSpec* const spec = text_spec_of(target, key)) {
-    const bool is_list = spec->kind == TextSpec::Kind::Words || spec->kind == TextSpec::Kind::Paths;
-    return set_words(section_name, key, is_list ? words_in(text) : std::vector{std::string(text)}, "", origin);
+    const bool is_list = spec->kind == TextSpec::Kind::Words || spec->kind == TextSpec::Kind::Files;
+    return set_words(section_name, key, is_list ? words_in(text) : std::vector{std::string(text)},
+                     "", origin);
   }
   const auto spec = std::ranges::find(target.specs, key, &SettingSpec::key);
   if (spec == target.specs.end() && target.type->kind == InstanceType::Kind::UsersBlock &&
@@ -245,21 +247,26 @@ void PlatformConfig::set_words(std::string_view section_name, std::string_view k
   using Kind = TextSpec::Kind;
   Section& target = change(section_name);
   const TextSpec* const spec = text_spec_of(target, key);
-  const bool is_list = spec != nullptr && (spec->kind == Kind::Words || spec->kind == Kind::Paths);
+  const bool is_list = spec != nullptr && (spec->kind == Kind::Words || spec->kind == Kind::Files);
   from_origin(origin, [&] {
-    if (!is_list && words.size() != 1) throw InputError("expected a single number, string, true or false");
+    if (!is_list && words.size() != 1)
+      throw InputError("expected a single number, string, true or false");
     if (spec != nullptr && spec->kind == Kind::Table && key == spec->key) {
       throw InputError(fmt::format("expected a table, such as {0}.NAME = \"VALUE\"", key));
     }
-    const auto is_unusable = [](const std::string& word) { return word.find_first_of(std::string_view("\0\n", 2)) != word.npos; };
-    if (is_list && std::ranges::count(words, "") != 0) throw InputError("the list has an empty word");
+    const auto is_unusable = [](const std::string& word) {
+      return word.find_first_of(std::string_view("\0\n", 2)) != word.npos;
+    };
+    if (is_list && std::ranges::count(words, "") != 0)
+      throw InputError("the list has an empty word");
     if (spec != nullptr && std::ranges::any_of(words, is_unusable)) {
       throw InputError("it cannot hold a line break or a null character");
     }
   });
   if (spec == nullptr) return set(section_name, key, words.front(), origin);
   for (std::string& word : words) {
-    if (spec->kind == Kind::Paths) word = key == "rtl" ? rtl_path(word, folder) : absolute(folder / word).string();
+    if (spec->kind == Kind::Files)
+      word = key == "rtl" ? rtl_path(word, folder) : absolute(folder / word).string();
   }
   target.texts[std::string(key)] = std::move(words);
   target.origins[std::string(key)] = {++settings_made_, std::string(origin)};
@@ -268,9 +275,11 @@ void PlatformConfig::set_words(std::string_view section_name, std::string_view k
 void PlatformConfig::define(std::string_view section_name, std::shared_ptr<const BlockType> type) {
   Section& target = change(section_name);
   for (const SettingSpec& spec : type->settings) {
-    if (target.values.contains(spec.key) || text_spec_of(target, spec.key) != nullptr || spec.key == "type") {
-      throw InputError(fmt::format("{}: its model has a setting '{}', but that key is taken; rename it",
-                                   target.name, printable(spec.key)));
+    if (target.values.contains(spec.key) || text_spec_of(target, spec.key) != nullptr ||
+        spec.key == "type") {
+      throw InputError(
+          fmt::format("{}: its model has a setting '{}', but that key is taken; rename it",
+                      target.name, printable(spec.key)));
     }
     target.specs.push_back(spec);
     target.values[spec.key] = spec.initial;
@@ -293,7 +302,9 @@ void PlatformConfig::override_with(const std::vector<std::string>& assignments) 
   }
   // Refuse a setting of an absent block, which the run would otherwise silently ignore.
   for (const auto& [origin, instance, key, text] : parts) {
-    if (key == "enabled" || key == "type" || (key == "implementation" && text == "model") || section(instance).enabled()) continue;
+    if (key == "enabled" || key == "type" || (key == "implementation" && text == "model") ||
+        section(instance).enabled())
+      continue;
     throw InputError(origin + ": " + explain_absence(instance));
   }
 }

@@ -71,8 +71,9 @@ class PlatformConfig {
   void set(std::string_view section_name, std::string_view key, std::string_view text,
            std::string_view origin);
   // The same for a list. Its paths start at `folder`.
-  void set_words(std::string_view section_name, std::string_view key, std::vector<std::string> words,
-                 const std::filesystem::path& folder, std::string_view origin);
+  void set_words(std::string_view section_name, std::string_view key,
+                 std::vector<std::string> words, const std::filesystem::path& folder,
+                 std::string_view origin);
   // Gives a user's block its type, and with that the settings of its model.
   void define(std::string_view section_name, std::shared_ptr<const BlockType> type);
   // Applies each `--set NAME.KEY=VALUE`, types first.

@@ -16,8 +16,10 @@ u32 csr_number(const std::string& name) {
   for (u32 number = 0; number < kCsrCount; ++number) {
     if (core::csr_name(number) == lower_case(name)) return number;
   }
-  if (name.starts_with("0x")) return static_cast<u32>(parse_value({.max = kCsrCount - 1}, name).value);
-  throw InputError(fmt::format("'{}' is not a CSR; give its name, or its number with 0x", printable(name)));
+  if (name.starts_with("0x"))
+    return static_cast<u32>(parse_value({.max = kCsrCount - 1}, name).value);
+  throw InputError(
+      fmt::format("'{}' is not a CSR; give its name, or its number with 0x", printable(name)));
 }
 
 CoreQuirks quirks_of(const Section& core) {
@@ -31,13 +33,13 @@ CoreQuirks quirks_of(const Section& core) {
   for (const auto& entry : core.table("csrs_from_rtl")) {
     core.blame("csrs_from_rtl." + entry.first, [&] {
       const SettingSpec mask{.unit = Unit::Address, .max = ~0U, .unset_word = "all"};
-      quirks.csr_bits_from_rtl[csr_number(entry.first)] = static_cast<u32>(parse_value(mask, entry.second).value);
+      quirks.csr_bits_from_rtl[csr_number(entry.first)] =
+          static_cast<u32>(parse_value(mask, entry.second).value);
     });
   }
   // In the order of their bits.
-  const SettingSpec dialects{
-      .unit = Unit::Choice,
-      .choices = {"aligned-addresses", "loose-read-mask", "no-trap-pc"}};
+  const SettingSpec dialects{.unit = Unit::Choice,
+                             .choices = {"aligned-addresses", "loose-read-mask", "no-trap-pc"}};
   for (const std::string& word : core.words("rvfi_dialect")) {
     core.blame("rvfi_dialect", [&] {
       quirks.rvfi_dialects |= static_cast<u8>(1U << parse_value(dialects, word).value);

@@ -25,8 +25,9 @@ std::vector<u32> numbers_in(const Section& section, const char* key, u64 largest
 
 BlockType load_model(const std::string& instance, const std::filesystem::path& file) {
   const auto refusal = [&](std::string_view why) {
-    return InputError(fmt::format("{}: cannot use the model {}: {}; see docs/reference/own-blocks.md",
-                                  instance, printable(file.string()), why));
+    return InputError(
+        fmt::format("{}: cannot use the model {}: {}; see docs/reference/own-blocks.md", instance,
+                    printable(file.string()), why));
   };
   // The library is never closed, since its models and their counters' names last to the end.
   void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -41,7 +42,8 @@ BlockType load_model(const std::string& instance, const std::filesystem::path& f
 
 // The model sees offsets, and must have the link that its table promises.
 auto checked_maker(const BlockType& type) {
-  return [make = type.make_model, name = type.name, addresses = type.addresses](const Settings& settings) {
+  return [make = type.make_model, name = type.name,
+          addresses = type.addresses](const Settings& settings) {
     std::unique_ptr<Block> model;
     try {
       model = make(settings);
@@ -85,17 +87,20 @@ std::vector<Opcode> opcodes_of(const Section& section) {
   for (const u32 opcode : numbers_in(section, "opcodes", Opcode().mask)) {
     section.blame("opcodes", [opcode] {
       if (opcode % 4 == 3) return;
-      throw InputError(fmt::format("{:#04x} is not the opcode of a 32-bit instruction; the custom "
-                                   "ones are 0x0b, 0x2b, 0x5b and 0x7b",
-                                   opcode));
+      throw InputError(
+          fmt::format("{:#04x} is not the opcode of a 32-bit instruction; the custom "
+                      "ones are 0x0b, 0x2b, 0x5b and 0x7b",
+                      opcode));
     });
     if (funct3.empty()) opcodes.push_back({opcode});
-    for (const u32 value : funct3) opcodes.push_back({opcode | value << 12, Opcode().mask | kFunct3Mask});
+    for (const u32 value : funct3)
+      opcodes.push_back({opcode | value << 12, Opcode().mask | kFunct3Mask});
   }
   return opcodes;
 }
 
-std::map<std::string, std::filesystem::path> load_users_blocks(PlatformConfig& config, bool is_quiet) {
+std::map<std::string, std::filesystem::path> load_users_blocks(PlatformConfig& config,
+                                                               bool is_quiet) {
   std::map<std::string, std::filesystem::path> plugins;
   for (const Section& section : config.sections()) {
     if (section.type->kind != InstanceType::Kind::UsersBlock || !section.enabled()) continue;

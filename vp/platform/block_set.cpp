@@ -16,13 +16,7 @@ std::unique_ptr<Block> make_model_of(const Section& section, const Settings& set
   try {
     return make_block(*section.block, settings, Implementation::Model, {});
   } catch (const InputError& error) {
-    std::string message = error.what();
-    const std::string prefix = section.block->name + ".";
-    for (auto at = message.find(prefix); at != std::string::npos;
-         at = message.find(prefix, at + section.name.size() + 1)) {
-      message.replace(at, prefix.size(), section.name + ".");
-    }
-    throw InputError(message);
+    throw InputError(replaced(error.what(), section.block->name + ".", section.name + "."));
   }
 }
 
@@ -43,7 +37,8 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
     const Section& section = config.section(name);
     const bool is_rtl = choice.implementation != Implementation::Model;
     const std::filesystem::path plugin = is_rtl ? plugin_for(section, choice, options.quiet) : "";
-    const CosimOptions cosim = is_rtl ? prepare_rtl(section, plugin, choices, files) : CosimOptions();
+    const CosimOptions cosim =
+        is_rtl ? prepare_rtl(section, plugin, choices, files) : CosimOptions();
     for (const std::string& file : choice.rtl) files.add_input("the RTL", file);
     for (const std::string& file : section.words("model")) files.add_input("the model", file);
     has_rtl_ |= is_rtl;
@@ -61,7 +56,8 @@ BlockSet::BlockSet(const PlatformConfig& config, const Options& options, core::C
       };
       continue;
     }
-    add_block(section, settings_with_wait_states(config, section), choice.implementation, plugin, cosim);
+    add_block(section, settings_with_wait_states(config, section), choice.implementation, plugin,
+              cosim);
   }
 }
 
@@ -70,7 +66,8 @@ void BlockSet::add_block(const Section& section, const Settings& settings,
                          const CosimOptions& cosim) {
   BlockInstance instance{section.name, section.block, implementation};
   // A block without a model runs as RTL throughout, even under --rtl-from.
-  std::unique_ptr<Block> block = section.block->make_model ? make_model_of(section, settings) : nullptr;
+  std::unique_ptr<Block> block =
+      section.block->make_model ? make_model_of(section, settings) : nullptr;
   if (implementation != Implementation::Model) {
     std::unique_ptr<Block> model =
         std::exchange(block, make_block(*section.block, settings, implementation, plugin, cosim));

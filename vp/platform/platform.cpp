@@ -79,7 +79,8 @@ void Platform::add_module(const BlockInstance& instance, const sc_core::sc_time&
       ModuleConfig{.clock_period = clock_period,
                    .memory = block.shape.is_cache ? ram_addresses_ : memories_.span(),
                    .memory_never_waits = true,
-                   .follows_core = instance.type->is_users && instance.implementation != Implementation::Model});
+                   .follows_core = instance.type->is_users &&
+                                   instance.implementation != Implementation::Model});
   if (module.config().follows_core) core_.attach(module);
   if (block.offload_target() != nullptr) core_.offload_socket.bind(module.offload);
   if (block.memory_target() != nullptr) {

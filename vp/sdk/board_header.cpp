@@ -21,7 +21,7 @@ std::string define_device(const std::string& name, const DeviceConfig& device,
   const AddressRange range = memory_in(device, config).value_or(device.range);
   std::string text = define_range(name, range);
   if (values.contains("interrupt")) {
-    text += fmt::format("#define {}_INTERRUPT {}\n", macro_stem(name), device.interrupt);
+    text += fmt::format("#define {} {}\n", interrupt_macro(name), device.interrupt);
   }
   if (values.contains("frequency")) {
     text +=
@@ -31,6 +31,13 @@ std::string define_device(const std::string& name, const DeviceConfig& device,
 }
 
 }  // namespace
+
+std::string interrupt_macro(const std::string& instance) {
+  // <pqvp/trap.h> has these three names for the core's own interrupts.
+  const std::string lower = lower_case(instance);
+  const bool is_taken = lower == "timer" || lower == "software" || lower == "external";
+  return macro_stem(instance) + (is_taken ? "_SOURCE" : "_INTERRUPT");
+}
 
 std::string format_board_header(const PlatformConfig& config) {
   std::string text = fmt::format(R"(// Written by `pqvp sdk`. Change the platform, not this file.

@@ -48,6 +48,13 @@ std::string upper_case(std::string_view text) {
   return upper;
 }
 
+std::string replaced(std::string text, std::string_view old, std::string_view now) {
+  for (auto at = text.find(old); at != std::string::npos; at = text.find(old, at + now.size())) {
+    text.replace(at, old.size(), now);
+  }
+  return text;
+}
+
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
   std::vector<std::string> pieces;
   for (std::size_t at = 0; (at = text.find_first_not_of(separators, at)) != text.npos;) {

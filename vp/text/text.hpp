@@ -11,6 +11,7 @@ namespace pqvp {
 
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
+std::string replaced(std::string text, std::string_view old, std::string_view now);
 // The pieces between any of the separators, without empty ones.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string_view trim(std::string_view text);

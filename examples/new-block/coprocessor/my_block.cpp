@@ -7,7 +7,8 @@ namespace {
 
 class Model final : public Coprocessor {
  public:
-  explicit Model(const Settings& settings) : Coprocessor(settings), modulus_(settings.at("modulus")) {}
+  explicit Model(const Settings& settings)
+      : Coprocessor(settings), modulus_(settings.at("modulus")) {}
 
  private:
   OffloadResponse execute(u32 instruction, u32 rs1, u32 rs2, u32 /*rs3*/) override {
@@ -24,7 +25,12 @@ class Model final : public Coprocessor {
 
 BlockType pqvp_block_type() {
   return {.summary = "Products modulo a number",
-          .settings = {{.key = "modulus", .initial = 3329, .min = 2, .max = 65535, .help = "The modulus", .parameter = "Modulus"}},
+          .settings = {{.key = "modulus",
+                        .initial = 3329,
+                        .min = 2,
+                        .max = 65535,
+                        .help = "The modulus",
+                        .parameter = "Modulus"}},
           .disassemble = [](u32 instruction) { return r_type("my_block.multiply", instruction); },
           .make_model = make<Model>};
 }

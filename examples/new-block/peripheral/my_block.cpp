@@ -13,7 +13,8 @@ constexpr u64 kJobCycles = 1 + 16;
 
 class Model final : public Peripheral {
  public:
-  explicit Model(const Settings& settings) : Peripheral(settings), modulus_(settings.at("modulus")) {
+  explicit Model(const Settings& settings)
+      : Peripheral(settings), modulus_(settings.at("modulus")) {
     keep("a", a_);
     keep("done", done_);
     keep("result", result_);
@@ -56,6 +57,11 @@ class Model final : public Peripheral {
 
 BlockType pqvp_block_type() {
   return {.summary = "Products modulo a number",
-          .settings = {{.key = "modulus", .initial = 3329, .min = 2, .max = 65535, .help = "The modulus", .parameter = "Modulus"}},
+          .settings = {{.key = "modulus",
+                        .initial = 3329,
+                        .min = 2,
+                        .max = 65535,
+                        .help = "The modulus",
+                        .parameter = "Modulus"}},
           .make_model = make<Model>};
 }

@@ -81,7 +81,8 @@ void Checker::check_response(std::string_view channel, const Response& response,
   }
   if (response.id != awaited.front().id) {
     fail(Side::Subordinate, "response-id",
-         fmt::format("{}id is {}, but the request has {}", channel, response.id, awaited.front().id));
+         fmt::format("{}id is {}, but the request has {}", channel, response.id,
+                     awaited.front().id));
   }
   if (response.code == kExclusiveOkay) {
     fail(Side::Subordinate, "exclusive",
@@ -109,7 +110,8 @@ void Checker::match_write_data() {
     const bool is_last = beats_written_ + 1 == burst.beats;
     if (beat.last != is_last) {
       fail(Side::Manager, "last",
-           fmt::format("wlast is {:d} on beat {} of {}", beat.last, beats_written_ + 1, burst.beats));
+           fmt::format("wlast is {:d} on beat {} of {}", beat.last, beats_written_ + 1,
+                       burst.beats));
     }
     if ((beat.strobes & ~burst.lanes_of(beats_written_, data_bytes_)) != 0) {
       fail(Side::Manager, "strobes",

@@ -45,8 +45,8 @@ class Checker {
   Pins last_;
   std::deque<Address> reads_;
   u32 beats_read_ = 0;
-  std::deque<Address> writes_;     // Those that still lack data.
-  std::deque<WriteData> early_;    // Data that has come ahead of its address.
+  std::deque<Address> writes_;   // Those that still lack data.
+  std::deque<WriteData> early_;  // Data that has come ahead of its address.
   u32 beats_written_ = 0;
   std::deque<Address> completed_;  // Writes that await their response.
 };

@@ -70,7 +70,9 @@ class Port::Finder {
     return role == Role::Manager ? pins_.optional(name, widths, if_absent)
                                  : absent(widths, if_absent);
   }
-  Signal absent(Widths widths, u64 value) const { return pins_.ports.stand_in(widths.least, value); }
+  Signal absent(Widths widths, u64 value) const {
+    return pins_.ports.stand_in(widths.least, value);
+  }
 
   PortGroup pins_;
 };
@@ -92,13 +94,15 @@ Port::Port(const Finder& finder, const RtlInstance& rtl)
 
 Pins Port::sample() const {
   const auto address = [](const AddressWires& wires) {
-    return Channel<Address>{wires.valid != 0, wires.ready != 0,
-                            {wires.address.get(), wires.id.get(),
-                             static_cast<u32>(wires.length.get()) + 1,
-                             static_cast<u8>(wires.size.get()), static_cast<Burst>(wires.burst.get())}};
+    return Channel<Address>{
+        wires.valid != 0,
+        wires.ready != 0,
+        {wires.address.get(), wires.id.get(), static_cast<u32>(wires.length.get()) + 1,
+         static_cast<u8>(wires.size.get()), static_cast<Burst>(wires.burst.get())}};
   };
   const auto response = [](const ResponseWires& wires) {
-    return Channel<Response>{wires.valid != 0, wires.ready != 0,
+    return Channel<Response>{wires.valid != 0,
+                             wires.ready != 0,
                              {static_cast<u8>(wires.code.get()), wires.id.get(),
                               wires.data.digest(), wires.last.get() != 0}};
   };

@@ -54,8 +54,9 @@ u32 DmaResponder::perform(u64 cycle) {
   const std::span<const u8> written = port_.write_data();
   response_ = {};
   if (request.we) std::ranges::copy(written, response_.data.begin());
-  const Outcome outcome = move_beat(request.we ? Access::Write : Access::Read, request.addr,
-                                    request.be, std::span(response_.data).first(written.size()), cycle);
+  const Outcome outcome =
+      move_beat(request.we ? Access::Write : Access::Read, request.addr, request.be,
+                std::span(response_.data).first(written.size()), cycle);
   if (outcome.failed) response_ = {.failed = true};
   return outcome.wait;
 }

@@ -128,7 +128,9 @@ class Planner:
         for key, value in sorted(point.items()):
             text = text_of(value)
             if key.endswith((".rtl", ".model")) and key.count(".") == 1:
-                paths = [self._simulator.rtl_path(name.strip(), self._folder) for name in text.split(",")]
+                paths = [
+                    self._simulator.rtl_path(name.strip(), self._folder) for name in text.split(",")
+                ]
                 text = ",".join(map(str, paths))
             # The other two implementations have options of their own.
             if "." in key and (not key.endswith(".implementation") or text == "model"):

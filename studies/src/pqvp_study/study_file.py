@@ -132,8 +132,12 @@ def _choices(table: Table, images: Sequence[str]) -> Choices:
 
 
 def _check_key(key: str) -> None:
-    first = key.split(".")[0]
-    if key in _KEYS or (re.fullmatch(r"\w+(\.\w+){1,2}", key) and not nearest(first, _STRUCTURE)):
+    first, _, rest = key.partition(".")
+    is_setting = (
+        re.fullmatch(r"((parameters|ports|csrs_from_rtl)\.)?\w+", rest) and first.isidentifier()
+    )
+    # A user's block may have any name, but "swep.args" is a misspelt table.
+    if key in _KEYS or (is_setting and not (rest in _KEYS and nearest(first, _STRUCTURE))):
         return
     if key in _STRUCTURE:
         raise StudyError(f"{key} is misplaced, or is not a table; plain keys go before any [table]")

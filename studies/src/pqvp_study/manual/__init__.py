@@ -10,6 +10,7 @@ from pqvp_study.manual import (
     csram_paper,
     mckeycutter_paper,
     pages,
+    real_core,
     small_cache,
     tyrca_paper,
     vector_slides,
@@ -22,6 +23,7 @@ _MAKERS: Mapping[str, Iterable[Callable[[Measured], Iterable[Table | Picture]]]]
     "backends": [backends.speeds, backends.headlines],
     "papers": [paper.parts for paper in _PAPERS],
     "per-lut": [backends.costs],
+    "real-core": [real_core.parts],
     "regression": [backends.models_against_rtl],
     "small-cache": [small_cache.parts],
 }

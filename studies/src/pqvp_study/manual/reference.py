@@ -14,6 +14,8 @@ _SETTING = re.compile(r"  (\w+)\.(\w+) = (.*)\n +(.*) \[\w+: (.*)\]")
 _WINDOW = re.compile(r"^  (0x\w+)-(0x\w+)  (.*)", re.MULTILINE)
 _OPTION = re.compile(r"^ {2,10}(-.*(?:\n {11,}.*)*)", re.MULTILINE)
 _DEVICES = ("finisher", "mailbox", "clint", "plic", "uart", "trng")  # They share a table.
+_OF_ANY_RTL = ("implementation", "ignore_cycles", "watchdog")
+_QUIRKS = ("csrs", "misaligned", "boot_offset", "mtvec_alignment", "mtvec_mode")
 
 
 def tables(pqvp: Path) -> Iterator[Table]:
@@ -75,8 +77,14 @@ def _memory_map(description: str) -> Table:
 def _settings(description: str) -> Iterator[Table]:
     sections: dict[str, list[list[str]]] = {}
     for section, key, default, meaning, values in _SETTING.findall(description):
-        if key != "enabled":  # The page on platforms explains it once for all blocks.
-            row = [f"`{section}.{key}`", default, values, meaning]
-            sections.setdefault("devices" if section in _DEVICES else section, []).append(row)
+        table, name = "devices" if section in _DEVICES else section, section
+        if key in _OF_ANY_RTL:
+            table, name = "rtl", "NAME"
+        elif section == "core" and key in _QUIRKS:
+            table = "quirks"
+        row = [f"`{name}.{key}`", default, values, meaning]
+        # The page on platforms explains `enabled` once for all blocks.
+        if key != "enabled" and row not in sections.setdefault(table, []):
+            sections[table].append(row)
     for section, rows in sections.items():
         yield _table(f"settings-{section}", ["Setting", "Default", "Range", "Meaning"], rows)

@@ -1,0 +1,59 @@
+// The model of the copier. It reads a whole job at its start and writes it at its end, which is not
+// the order of any of the RTLs.
+#include "models/plugin/plugin.hpp"
+
+using namespace pqvp;
+
+namespace {
+
+class Copier final : public Peripheral {
+ public:
+  explicit Copier(const Settings& settings)
+      : Peripheral(settings),
+        piece_words_(settings.at("beats") * settings.at("width") / 32),
+        piece_cycles_(static_cast<DmaBus>(settings.at("dma")) == DmaBus::Obi
+                          ? 6
+                          : 2 * settings.at("beats") + 2) {}
+
+  bool interrupt() const override { return is_done_; }
+
+ private:
+  std::optional<u32> read(u32 offset) const override {
+    return offset != 12 ? 0 : (busy() ? 1 : 0) | (is_done_ ? 2 : 0) | (has_failed_ ? 4 : 0);
+  }
+
+  bool write(u32 offset, u32 value, u32 /*mask*/) override {
+    if (offset == 0) source_ = value;
+    if (offset == 4) destination_ = value;
+    if (offset == 8) start(value);
+    if (offset == 12) is_done_ = has_failed_ = false;
+    return true;
+  }
+
+  void start(u32 count) {
+    const u64 end = now() + count / piece_words_ * piece_cycles_;
+    std::vector<u32> words(count);
+    const bool has_read = read_memory(source_, std::span(words));
+    for (u32& word : words) ++word;
+    after(end - std::min(end, now()), [this, words, has_read] {
+      has_failed_ = !write_memory(destination_, std::span(words)) || !has_read;
+      is_done_ = true;
+    });
+  }
+
+  u64 piece_words_;
+  u64 piece_cycles_;
+  u32 source_ = 0;
+  u32 destination_ = 0;
+  bool is_done_ = false;
+  bool has_failed_ = false;
+};
+
+}  // namespace
+
+BlockType pqvp_block_type() {
+  return {.settings = {{.key = "width", .initial = 32, .min = 32, .max = 512, .parameter = "Width"},
+                       {.key = "beats", .initial = 1, .min = 1, .max = 256, .parameter = "Beats"}},
+          .make_model = make<Copier>,
+          .job_tolerance = {.percent = 10, .cycles = 8}};
+}
