@@ -79,9 +79,11 @@ class Reader : public Workspace {
   }
 
   void take(const Step& step) const {
-    const Outcome outcome = run_program({"env", "HOME=" + scratch.path().string(), "bash", "-c",
-                                         "exec 2>&1; PATH=~/pqvp/bin:$PATH; " + step.command},
-                                        {.directory = folder});
+    const std::string home = scratch.path().string();
+    const std::string script = "exec 2>&1; PATH=~/pqvp/bin:$PATH; " + step.command;
+    const Outcome outcome = run_program(
+        {"env", "HOME=" + home, "PQVP_CACHE_DIR=" + home + "/cache", "bash", "-c", script},
+        {.directory = folder});
     INFO("$ " << step.command << "\n" << outcome.out);
     if (step.quotes.empty()) REQUIRE(outcome.status == 0);
     std::size_t at = 0;
@@ -132,6 +134,18 @@ TEST_CASE_METHOD(Reader, "The guide to building for a chip works, with CMake and
   take({"cmake --build build && pqvp run build/app-small.elf --platform small.toml",
         {"UART at 0x40005000"}});
   take({"make && pqvp run app.hex --platform chip.toml", {"UART at 0x40005000"}});
+}
+
+TEST_CASE_METHOD(Reader, "The guide to adding your own block works, and quotes the scaffolds") {
+  follow("own-block.md", false);
+  CHECK(fs::file_size(folder / "bug.fst") > 0);
+
+  const std::string scaffolds = read_file(folder / "mulmod/mulmod.cpp") +
+                                read_file(folder / "mulmod/platform.toml") +
+                                read_file(folder / "mulbus/platform.toml");
+  for (const Block& block : fenced_blocks(read_file(PQVP_SOURCE_DIR "/docs/guide/own-block.md"))) {
+    if (block.language != "console") CHECK_THAT(scaffolds, contains(block.text));
+  }
 }
 
 }  // namespace
