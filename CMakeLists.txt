@@ -41,6 +41,21 @@ target_compile_definitions(lint-examples PRIVATE PQVP_PLUGIN_DIR="${PQVP_PLUGIN_
 file(GLOB example_rtl CONFIGURE_DEPENDS examples/own-core/*.sv)
 pqvp_lint_rtl(example little_core_obi ${example_rtl})
 
+# The same goes for what pqvp builds on demand: the scaffolds of new-block, and the tests' blocks.
+set(scaffolds examples/new-block)
+set(test_blocks tests/own_blocks/blocks)
+file(GLOB own_models CONFIGURE_DEPENDS ${scaffolds}/*/*.cpp ${test_blocks}/*.cpp)
+target_sources(lint-examples PRIVATE ${own_models})
+set(shared_rtl -y rtl-cosim/buses/cvxif rtl-cosim/buses/cvxif/cvxif_pkg.sv)
+pqvp_lint_rtl(new-coprocessor my_block ${shared_rtl} ${scaffolds}/coprocessor/my_block.sv)
+foreach(bus IN ITEMS obi apb axi4-lite)
+  pqvp_lint_rtl(new-${bus} my_block -y ${scaffolds}/peripheral ${scaffolds}/${bus}/my_block.sv)
+endforeach()
+pqvp_lint_rtl(own-vector odd_vector -Wno-UNUSEDPARAM ${shared_rtl} ${test_blocks}/odd_vector.sv)
+foreach(top IN ITEMS copier_axi copier_obi gatherer timer)
+  pqvp_lint_rtl(own-${top} ${top} -y ${test_blocks} ${test_blocks}/${top}.sv)
+endforeach()
+
 # The target all_verify_interface_header_sets compiles each of these by itself.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS models/*.hpp rtl-cosim/*.hpp vp/*.hpp)
 add_library(headers INTERFACE)

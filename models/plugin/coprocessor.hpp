@@ -15,11 +15,13 @@ inline std::string r_type(std::string name, u32 instruction) {
 }
 
 // A base for the model of a block on CV-X-IF.
-class Coprocessor : public SimpleModel, private OffloadTarget {
+class Coprocessor : public SimpleModel, private OffloadTarget, private Worker {
  public:
   using SimpleModel::SimpleModel;
 
   OffloadTarget* offload_target() final { return this; }
+  // DMA needs the cycle, and the same port as the block's RTL gets.
+  Worker* worker() final { return has_dma() ? this : nullptr; }
 
  protected:
   // Runs an instruction with one of the block's opcodes. Returning {} rejects it.
@@ -33,12 +35,14 @@ class Coprocessor : public SimpleModel, private OffloadTarget {
  private:
   OffloadResponse offload(const OffloadRequest& request) final {
     const auto [rs1, rs2, rs3] = request.operands;
-    now_ = 0;
+    const u64 start = now_;
     OffloadResponse response = execute(request.instruction, rs1, rs2, rs3);
-    response.cycles += now_;
+    response.cycles += now_ - start;
     return response;
   }
-  bool ignores_time() const final { return true; }
+  bool ignores_time() const final { return !has_dma(); }
+  u64 next_event() const final { return kNever; }
+  void advance(u64 cycle) final { now_ = cycle + 1; }  // DMA starts in the cycle after the issue.
 };
 
 }  // namespace pqvp

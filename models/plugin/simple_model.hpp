@@ -56,6 +56,8 @@ class SimpleModel : public Block {
     return move(Access::Write, address, bytes);
   }
 
+  bool has_dma() const { return has_dma_; }
+
   u64 now_ = 0;
 
  private:

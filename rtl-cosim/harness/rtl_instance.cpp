@@ -162,11 +162,8 @@ void RtlInstance::hang(std::string_view what, u64 cycles) const {
                              block_, what, cycles));
 }
 
-void RtlInstance::evaluate(u8 clock) {
-  *clock_ = clock;
-  const char* failure = api_->evaluate(instance_.get());
-  if (waves_ && clock != 0 && !is_in_reset_) waves_->after_edge();
-  if (failure != nullptr) throw Mismatch(fmt::format("{}: the RTL stopped: {}", block_, failure));
+void RtlInstance::stop(const char* reason) const {
+  throw Mismatch(fmt::format("{}: the RTL stopped: {}", block_, reason));
 }
 
 std::size_t RtlInstance::state_words() const {

@@ -125,7 +125,13 @@ class RtlInstance {
     *reset_ = asserted == resets_when_high_;
   }
   std::optional<std::string> close_waves();
-  void evaluate(u8 clock);
+  void evaluate(u8 clock) {
+    *clock_ = clock;
+    const char* failure = api_->evaluate(instance_.get());
+    if (waves_ && clock != 0 && !is_in_reset_) waves_->after_edge();
+    if (failure != nullptr) stop(failure);
+  }
+  [[noreturn]] void stop(const char* reason) const;
 
   std::string type_;
   std::string block_;

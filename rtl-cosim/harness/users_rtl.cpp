@@ -17,7 +17,7 @@ namespace {
 // Lets an interrupt or a response pass through a few registers after busy_o has fallen.
 constexpr u64 kTrailingCycles = 8;
 // How far RTL may lag if nothing but an access can tell.
-constexpr u64 kBatchCycles = 4096;
+constexpr u64 kBatchCycles = 65536;
 constexpr u32 kOffloadStallStream = 16;
 
 std::unique_ptr<DmaResponder> make_dma(RtlInstance& rtl, const RtlRequest& request) {

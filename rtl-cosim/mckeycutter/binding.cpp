@@ -206,8 +206,8 @@ u32 require_parameter(const RtlRequest& request, RtlInstance& rtl, const std::st
   const u32 built = rtl.has_port(key + "_o") ? rtl.output<u16, 9>(key + "_o") : wanted;
   if (wanted == built) return built;
   rtl.refuse(
-      fmt::format("{0}.{1} is {2}, but it was built for {3}; use --set {0}.{1}={3}, or give "
-                  "Verilator -G{4}={2}",
+      fmt::format("{0}.{1} is {2}, but it was built for {3}; use --set {0}.{1}={3}, or build "
+                  "its sources with {0}.parameters.{4}={2}",
                   rtl.block(), key, wanted, built, parameter));
 }
 

@@ -84,7 +84,7 @@ class Simulation : public Instance {
 #endif
   }
 
-  const char* evaluate() {
+  [[gnu::always_inline]] const char* evaluate() {
     if (!failure_.empty()) return failure_.c_str();
     Verilated::threadContextp(&context_);
     try {
@@ -148,7 +148,7 @@ class Simulation : public Instance {
     return {found->datap(), static_cast<std::uint32_t>(found->totalSize() / 4)};
   }
 
-  const char* report() {
+  [[gnu::noinline]] const char* report() {
     std::string text = std::exchange(printed, {});
     if (stop_reason.empty()) {
       std::fputs(text.c_str(), stderr);

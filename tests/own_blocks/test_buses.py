@@ -152,7 +152,7 @@ def test_with_busy_o_an_idle_block_gets_no_clock(bench):
     assert int(count_behind) < -1000
 
 
-def gatherer(bench):
+def gatherer(bench, source="gatherer.c"):
     bench.platform("""[gatherer]
         type = "coprocessor"
         opcodes = [0x5b]
@@ -162,7 +162,7 @@ def gatherer(bench):
         dma_prefix = "mem"
         rtl = "BLOCKS/gatherer.sv"
         model = "BLOCKS/gatherer.cpp" """)
-    bench.firmware("gatherer.c")
+    bench.firmware(source)
 
 
 @pytest.mark.parametrize(("field", "third"), [("rd", 1), ("r4", 1000)])
@@ -175,6 +175,19 @@ def test_rs3_comes_from_the_field_that_the_core_is_set_to(bench, field, third):
     assert {run.stdout for run in runs} == {f"{third} 1005\n"}
     assert len({run.stats["cycles"] for run in runs[:3]}) == 1
     assert runs[3].stats["cycles"] - runs[0].stats["cycles"] in range(8)
+
+
+@pytest.mark.parametrize("options", ["", "--rtl gatherer", "--lockstep gatherer"])
+def test_a_coprocessors_dma_is_the_same_on_its_model_and_its_rtl(bench, options):
+    gatherer(bench, "gatherer_dma.c")
+    slow = "--set ram.wait_states=2 --set ram.ports=1"
+    cycles = [bench.run(f"{slow} {side}").stats["cycles"] for side in (options, "--rtl gatherer")]
+    assert cycles[0] == cycles[1]
+    assert (
+        "fault" in bench.run(f"{options} -- device", status=FAULT if options else MISMATCH).stderr
+    )
+    ended = bench.run(f"{options} --check-leaks", status=LEAK)
+    assert [finding["kind"] for finding in ended.stats["leaks"]["findings"]] == ["branch"]
 
 
 def test_the_watchdog_is_a_setting(bench):

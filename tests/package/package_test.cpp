@@ -51,7 +51,10 @@ TEST_CASE_METHOD(Workspace,
     for (const fs::path& file : fs::recursive_directory_iterator(source / folder)) {
       if (folder != std::string("firmware") && file.extension() != ".sv") continue;
       CAPTURE(file);
-      CHECK(fs::exists(prefix / "lib/pqvp" / file.lexically_relative(source)));
+      const fs::path place = file.parent_path().filename() == "other-cores"
+                                 ? "rtl/other-cores" / file.filename()
+                                 : file.lexically_relative(source);
+      CHECK(fs::exists(prefix / "lib/pqvp" / place));
     }
   }
 

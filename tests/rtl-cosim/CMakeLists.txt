@@ -12,7 +12,7 @@ foreach(name IN ITEMS version library)
     LIBRARY_OUTPUT_DIRECTORY "${unfit_dir}" OUTPUT_NAME ${name} PREFIX "")
 endforeach()
 pqvp_add_rtl_plugin(unfit-ports BLOCK tyrca TOP stranger OUTPUT "${unfit_dir}/ports.so"
-  SOURCES unfit/stranger.sv)
+  SOURCES unfit/stranger.sv STATE gated_o)
 target_compile_options(unfit-ports PRIVATE -O0)
 
 pqvp_add_tests(test-rtl-cosim UNIT

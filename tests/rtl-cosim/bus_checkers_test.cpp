@@ -27,8 +27,7 @@ std::string on_axi(const std::vector<axi::Pins>& trace) {
 }
 
 auto breaks(std::string_view side, std::string_view rule) {
-  return contains(fmt::format("block: the {} ", side)) &&
-         contains(fmt::format("rule \"{}\"", rule));
+  return Catch::Matchers::Matches(fmt::format(R"(block: the {} [^]*rule "{}"[^]*)", side, rule));
 }
 
 constexpr apb::Pins kSetup{.psel = true, .pwrite = true, .paddr = 8, .pwdata = 1, .pstrb = 15};
@@ -52,7 +51,7 @@ constexpr axi::Response kLastAnswer{.id = 3};
 constexpr axi::Response kEarlierAnswer{.id = 3, .last = false};
 
 TEST_CASE("The APB checker passes waits, adjacent transfers and those of other completers") {
-  CHECK(on_apb({kSetup, kWaiting, kReady, kSetup, kReady, {.penable = true}, {}}).empty());
+  CHECK(on_apb({kSetup, kWaiting, kReady, kSetup, kReady, {.penable = true}, {}}) == "no mismatch");
 }
 
 TEST_CASE("Each rule of the APB checker fires") {
@@ -92,8 +91,7 @@ TEST_CASE("The AXI checker passes stalls, data before its address, and bursts th
                 {.b = offered(kLastAnswer), .r = offered(kLastAnswer)},
                 {.b = taken(kLastAnswer), .r = taken(kLastAnswer)},
                 {.ar = taken(axi::Address{.address = 0xffe, .id = 3})},
-                {.r = taken(kLastAnswer)}})
-            .empty());
+                {.r = taken(kLastAnswer)}}) == "no mismatch");
 }
 
 TEST_CASE("Each handshake rule of the AXI checker fires on each channel") {

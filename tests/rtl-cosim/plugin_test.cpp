@@ -41,7 +41,7 @@ TEST_CASE("A missing or unfit plug-in is refused with the file and the reason") 
       {"absent", "does not exist; check the path, or build the bundled one"},
       {"unfit/library", "not a pqvp plug-in"},
       {"unfit/version", "interface version 3, and this pqvp needs 2"},
-      {"unfit/ports", "lacks the port x_compressed_valid_i"},
+      {"unfit/ports", "the model has 54 words of state, and its STATE has 1"},
   }));
   CHECK_THAT(refusal_of(plugin_path(name)), contains(plugin_path(name)) && contains(reason));
 }
@@ -61,6 +61,7 @@ TEST_CASE("A plug-in is refused for another block") {
 
 TEST_CASE("A port of the wrong width or direction is refused by name") {
   RtlInstance rtl("tyrca", plugin_path("unfit/ports"));
+  CHECK_THAT(refusal_from([&] { rtl.input<u8>("absent_i"); }), contains("lacks the port absent_i"));
   CHECK_THAT(refusal_from([&] { rtl.input<u8>("narrow_i"); }),
              contains("narrow_i is an input of width 7 and must be an input of width 8"));
   CHECK_THAT(refusal_from([&] { rtl.output<u8, 7>("narrow_i"); }),
@@ -69,7 +70,7 @@ TEST_CASE("A port of the wrong width or direction is refused by name") {
 
 TEST_CASE("State of the wrong size is refused") {
   CHECK_THAT(refusal_from([] { TyrcaBench(Implementation::Lockstep, "unfit/ports"); }),
-             contains("lockstep compares 54 words of state, and its STATE has 0"));
+             contains("the model has 54 words of state, and its STATE has 1"));
   TyrcaBench bench(Implementation::Rtl);
   CHECK_THAT(refusal_from([&] { bench.block().load_state(std::vector<u32>(53)); }),
              contains("54 words of state, not 53"));

@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 import subprocess
+import sysconfig
 import time
 from pathlib import Path
 
@@ -80,6 +81,15 @@ class Desk:
         command = [BIN / "pqvp", "run", "--stats", "stats.json", *arguments]
         subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
         return json.loads((self.folder / "stats.json").read_text())
+
+
+@pytest.fixture(scope="session", autouse=True)
+def builds(tmp_path_factory):
+    """Keeps builds out of the user's cache, and finds the cores that pip has installed."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PQVP_CACHE_DIR", str(tmp_path_factory.mktemp("builds")))
+        patch.setenv("PQVP_CORES", sysconfig.get_path("purelib"))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -44,6 +44,7 @@ def test_the_regression_expects_the_published_digest_of_every_scheme():
         "per-lut",
         "backends",
         pytest.param("papers", marks=pytest.mark.full),
+        pytest.param("real-core", marks=pytest.mark.full),
         pytest.param("small-cache", marks=pytest.mark.full),
     ],
 )

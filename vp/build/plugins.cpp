@@ -177,7 +177,9 @@ class RtlBuild {
   Paths verilate(const fs::path& design) const {
     const fs::path script = source_folder() / "cmake/VerilatePlugin.cmake";
     const fs::path pattern = source_folder() / "rtl-cosim/plugin/design.cpp.in";
-    run_step(job(),
+    const std::string hint = fmt::format(" with the top module '{}' ({}.top can name another)",
+                                         top(), sources_.instance);
+    run_step(job() + (sources_.top ? "" : hint),
              {require_program("cmake", "CMake"), "-DVERILATOR=" + Verilator::get().program.string(),
               "-DBLOCK=" + sources_.block, "-DTOP=" + top(),
               "-DSOURCES=" + as_cmake_list(arguments_), "-DSTATE=" + as_cmake_list(sources_.state),

@@ -220,8 +220,8 @@ void PlatformConfig::set(std::string_view section_name, std::string_view key, st
                          std::string_view origin) {
   from_origin(origin, [&] { section(section_name); });
   Section& target = change(section_name);
-  if (const TextSpec* const spec = text_spec_of(target, key)) {
-    const bool is_list = spec->kind == TextSpec::Kind::Words || spec->kind == TextSpec::Kind::Files;
+  if (text_spec_of(target, key) != nullptr) {
+    const bool is_list = takes_list(section_name, key);
     return set_words(section_name, key, is_list ? words_in(text) : std::vector{std::string(text)},
                      "", origin);
   }
@@ -241,24 +241,28 @@ void PlatformConfig::set(std::string_view section_name, std::string_view key, st
   });
 }
 
+bool PlatformConfig::takes_list(std::string_view section_name, std::string_view key) const {
+  const TextSpec* const spec = text_spec_of(section(section_name), key);
+  return spec != nullptr &&
+         (spec->kind == TextSpec::Kind::Words || spec->kind == TextSpec::Kind::Files);
+}
+
 void PlatformConfig::set_words(std::string_view section_name, std::string_view key,
                                std::vector<std::string> words, const std::filesystem::path& folder,
                                std::string_view origin) {
   using Kind = TextSpec::Kind;
   Section& target = change(section_name);
   const TextSpec* const spec = text_spec_of(target, key);
-  const bool is_list = spec != nullptr && (spec->kind == Kind::Words || spec->kind == Kind::Files);
   from_origin(origin, [&] {
-    if (!is_list && words.size() != 1)
-      throw InputError("expected a single number, string, true or false");
     if (spec != nullptr && spec->kind == Kind::Table && key == spec->key) {
       throw InputError(fmt::format("expected a table, such as {0}.NAME = \"VALUE\"", key));
     }
     const auto is_unusable = [](const std::string& word) {
       return word.find_first_of(std::string_view("\0\n", 2)) != word.npos;
     };
-    if (is_list && std::ranges::count(words, "") != 0)
+    if (takes_list(section_name, key) && std::ranges::count(words, "") != 0) {
       throw InputError("the list has an empty word");
+    }
     if (spec != nullptr && std::ranges::any_of(words, is_unusable)) {
       throw InputError("it cannot hold a line break or a null character");
     }

@@ -70,7 +70,8 @@ class PlatformConfig {
   void include(std::string_view section_name, std::string_view origin);
   void set(std::string_view section_name, std::string_view key, std::string_view text,
            std::string_view origin);
-  // The same for a list. Its paths start at `folder`.
+  bool takes_list(std::string_view section_name, std::string_view key) const;
+  // Like set(), with one word unless the key takes a list. Paths start at `folder`.
   void set_words(std::string_view section_name, std::string_view key,
                  std::vector<std::string> words, const std::filesystem::path& folder,
                  std::string_view origin);

@@ -170,8 +170,8 @@ class PlatformReader {
 
   void read_key(std::string_view name, const std::string& key, const toml::node& node) {
     std::vector<std::string> words;
-    if (const toml::array* const list = node.as_array()) {
-      for (const toml::node& item : *list) words.push_back(text_of(item));
+    if (node.is_array() && config_.takes_list(name, key)) {
+      for (const toml::node& item : *node.as_array()) words.push_back(text_of(item));
     } else {
       words.push_back(text_of(node));
     }

@@ -133,7 +133,8 @@ class Planner:
                 ]
                 text = ",".join(map(str, paths))
             # The other two implementations have options of their own.
-            if "." in key and (not key.endswith(".implementation") or text == "model"):
+            is_choice = key.endswith(".implementation")
+            if "." in key and (not is_choice or (text == "model" and key != "all.implementation")):
                 words += ["--set", f"{key}={text}"]
         return words
 

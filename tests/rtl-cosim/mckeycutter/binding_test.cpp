@@ -14,8 +14,8 @@ TEST_CASE("Mckeycutter's RTL refuses by name a size that it was not built for") 
     });
   };
   CHECK_THAT(refusal(128, 64), contains("mckeycutter.array_size is 128, but it was built for 160"));
-  CHECK_THAT(refusal(160, 40),
-             contains("--set mckeycutter.stages=80, or give Verilator -GStages=40"));
+  CHECK_THAT(refusal(160, 40), contains("--set mckeycutter.stages=80, or build its sources with "
+                                        "mckeycutter.parameters.Stages=40"));
   CHECK(refusal(160, 80) == "no refusal");
 }
 
