@@ -49,6 +49,12 @@ def test_only_a_change_of_contents_or_tools_builds_again(bench, monkeypatch):
     assert BUILDING in start(bench, status=BAD_INPUT)
 
 
+def test_a_file_list_with_a_byte_order_mark_is_named(bench):
+    (bench.folder / "list.f").write_text(f"{BLOCKS}/timer.sv\n", encoding="utf-8-sig")
+    bench.platform(TIMER.replace("BLOCKS/timer.sv", "list.f"))
+    assert "list.f; save it without a byte-order mark" in start(bench, status=BAD_INPUT)
+
+
 def test_runs_at_once_build_once_and_no_path_meets_a_shell(bench):
     folder = bench.folder / "é $(touch hit) `touch hit`; 'a' & #b"
     folder.mkdir()

@@ -112,7 +112,7 @@ class Entry {
     const fs::file_time_type start = fs::last_write_time(work);
     Paths inputs = build(work / file_name_);
     std::erase_if(inputs, [&](const fs::path& input) { return input.parent_path() == work; });
-    const fs::path product = product_of(inputs);
+    fs::path product = product_of(inputs);
 
     std::ofstream list(work / "inputs", std::ios::binary);
     for (const fs::path& input : inputs) list << input.string() << kSeparator;

@@ -163,7 +163,14 @@ class RtlBuild {
   }
 
   FileList take_list(const fs::path& file) {
-    FileList list(read_input_file(file, "file list", kMaxListBytes));
+    const std::string text = read_input_file(file, "file list", kMaxListBytes);
+    // Verilator would take it for the start of a file's name, where nobody can see it.
+    if (text.starts_with("\xef\xbb\xbf")) {
+      throw InputError(
+          fmt::format("{}: Verilator cannot read {}; save it without a byte-order mark",
+                      sources_.instance, printable(file.string())));
+    }
+    FileList list(text);
     for (const auto& [name, value] : list.variables) {
       if (value) continue;
       throw InputError(fmt::format("{}: {} needs the environment variable {}, which is not set",

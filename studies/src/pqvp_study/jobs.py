@@ -139,7 +139,7 @@ class Planner:
         return words
 
     def _plugins(self, point: Point, platform: bytes, options: Sequence[str]) -> dict[str, Path]:
-        """The plug-ins of a run, by their settings. pqvp is asked only if sources may be involved."""
+        """The plug-ins of a run, by their settings. It asks pqvp only if there may be sources."""
         named = [implementation.partition("=") for _, implementation in _implementations(point)]
         bundled = self._simulator.plugins
         if (
@@ -152,7 +152,7 @@ class Planner:
         return {f"{name}.rtl": path for name, path in bundled.items() if blocks & {name, "all"}}
 
     def _ship(self, plugins: Mapping[str, Path], files: dict[str, Path]) -> list[str]:
-        """Adds the plug-ins to a job's files, so that no worker needs the sources or their tools."""
+        """Adds the plug-ins to a job's files, so that no worker needs sources or tools."""
         options = []
         for setting, path in plugins.items():
             if path in self._simulator.plugins.values():

@@ -65,7 +65,7 @@ class Simulator:
         return _SOURCE.sub(b"", text), [Path(os.fsdecode(name)) for name in _SOURCE.findall(text)]
 
     def build(self, options: Sequence[str]) -> dict[str, Path]:
-        """Builds the plug-ins of a run with these options. Each is named as NAME.rtl or NAME.model."""
+        """Builds the plug-ins of a run with these options, as NAME.rtl and NAME.model."""
         key = tuple(options)
         if key not in self._built:
             with processes.started([str(self.program), "build", *options, "--quiet"]) as process:
