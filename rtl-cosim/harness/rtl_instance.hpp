@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/common/types.hpp"
+#include "models/common/block.hpp"
 #include "rtl-cosim/harness/options.hpp"
 #include "rtl-cosim/harness/ports.hpp"
 #include "rtl-cosim/harness/stalls.hpp"
@@ -106,6 +106,7 @@ class RtlInstance {
   void load_state(std::span<const u32> state);
   std::size_t state_words() const;
   bool has_state() const { return instance_->state_count != 0; }
+  StateAccess state_access() const { return has_state() ? StateAccess::Direct : StateAccess::None; }
 
   // Throws the InputError for a plug-in that does not fit.
   [[noreturn]] void refuse(std::string_view reason) const;

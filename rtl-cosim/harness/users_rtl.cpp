@@ -46,9 +46,7 @@ class UsersRtl : public Block, private Worker, protected ClockListener {
   bool runs_freely() const final { return clock_->runs_freely(); }
   Counters counters() const final { return {}; }
 
-  StateAccess state_access() const final {
-    return rtl_.has_state() ? StateAccess::Direct : StateAccess::None;
-  }
+  StateAccess state_access() const final { return rtl_.state_access(); }
   std::vector<u32> save_state() const final { return rtl_.save_state(); }
   void load_state(std::span<const u32> state) final {
     rtl_.load_state(state);

@@ -59,9 +59,7 @@ class RtlMckeycutter final : public Block,
   bool busy() const override { return busy_ != 0; }
   Counters counters() const override { return activity_.counters(); }
   std::string rejection_reason() const override { return std::string(refusal_); }
-  StateAccess state_access() const override {
-    return rtl_.has_state() ? StateAccess::Direct : StateAccess::None;
-  }
+  StateAccess state_access() const override { return rtl_.state_access(); }
   std::vector<u32> save_state() const override { return rtl_.save_state(); }
 
   void load_state(std::span<const u32> state) override {

@@ -57,13 +57,11 @@ InstanceType with_rtl(InstanceType type) {
         .max = 1'000'000'000'000,
         .help = "How long its RTL may give no answer before it counts as hung",
         .unset_word = "never"}});
-  type.texts.insert(
-      type.texts.end(),
-      {{"rtl", Text::Files, "Its RTL: sources and .f files, or a built plug-in"},
-       {"top", Text::Word, "The top module of those sources"},
-       {"parameters", Text::Table, "Values for that module's parameters"},
-       {"state", Text::Words, "The registers below it that hold the state, for --rtl-from"},
-       {"ports", Text::Table, "The RTL's name for each port that pqvp calls otherwise"}});
+  type.texts.insert(type.texts.end(), {{"rtl", Text::Files},
+                                       {"top", Text::Word},
+                                       {"parameters", Text::Table},
+                                       {"state", Text::Words},
+                                       {"ports", Text::Table}});
   return type;
 }
 
@@ -118,9 +116,7 @@ InstanceType core_type() {
         0,
         "The mode that the RTL forces on mtvec",
         {"any", "direct", "vectored"}}});
-  type.texts = {{"csrs_from_rtl", TextSpec::Kind::Table,
-                 "For a CSR, a mask of the bits that lockstep takes from the RTL, or all"},
-                {"rvfi_dialect", TextSpec::Kind::Words, "How the RTL's RVFI differs from ours"}};
+  type.texts = {{"csrs_from_rtl", TextSpec::Kind::Table}, {"rvfi_dialect", TextSpec::Kind::Words}};
   return with_rtl(type);
 }
 
@@ -137,24 +133,21 @@ std::vector<InstanceType> users_types() {
   SettingSpec address = address_spec(0);
   address.initial = kUnset;
   const SettingSpec size{"size", Unit::Bytes, 4 << 10, 4, 1 << 30, "The size of its addresses"};
-  const TextSpec model{"model", Text::Files, "Its model: C++ sources, or a built plug-in"};
-  const TextSpec prefix{"prefix", Text::Word, "What the names of its bus signals start with"};
-  const TextSpec dma_prefix{"dma_prefix", Text::Word, "The same for its memory port"};
-  return {
-      with_rtl({.name = std::string(kCoprocessorType),
-                .kind = Kind::UsersBlock,
-                .summary = "Coprocessor",
-                .specs = {enabled_spec(true), dma},
-                .texts = {{"opcodes", Text::Words, "The major opcodes of its instructions"},
-                          {"funct3", Text::Words, "Their values of funct3, if it shares an opcode"},
-                          model,
-                          prefix,
-                          dma_prefix}}),
-      with_rtl({.name = std::string(kPeripheralType),
-                .kind = Kind::UsersBlock,
-                .summary = "Peripheral",
-                .specs = {enabled_spec(true), bus, dma, address, size, interrupt_spec(0)},
-                .texts = {model, prefix, dma_prefix}})};
+  const TextSpec model{"model", Text::Files};
+  const TextSpec prefix{"prefix", Text::Word};
+  const TextSpec dma_prefix{"dma_prefix", Text::Word};
+  return {with_rtl(
+              {.name = std::string(kCoprocessorType),
+               .kind = Kind::UsersBlock,
+               .summary = "Coprocessor",
+               .specs = {enabled_spec(true), dma},
+               .texts =
+                   {{"opcodes", Text::Words}, {"funct3", Text::Words}, model, prefix, dma_prefix}}),
+          with_rtl({.name = std::string(kPeripheralType),
+                    .kind = Kind::UsersBlock,
+                    .summary = "Peripheral",
+                    .specs = {enabled_spec(true), bus, dma, address, size, interrupt_spec(0)},
+                    .texts = {model, prefix, dma_prefix}})};
 }
 
 InstanceType memory_type() {

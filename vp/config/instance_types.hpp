@@ -13,14 +13,13 @@ inline constexpr std::string_view kRamName = "ram";
 inline constexpr std::string_view kCoprocessorType = "coprocessor";
 inline constexpr std::string_view kPeripheralType = "peripheral";
 
-// A key whose value is not a number.
+// A key whose value is not a number. docs/reference/own-blocks.md#keys describes most of them.
 struct TextSpec {
   // A path is stored whole, and each entry of a table under "KEY.ENTRY".
   enum class Kind { Word, Words, Files, Table };
 
   std::string key;
   Kind kind = Kind::Word;
-  std::string help;
 };
 
 // What the `type` of a table in a platform file can be.

@@ -18,9 +18,7 @@ class Coprocessor final : public Block, private OffloadTarget {
   }
 
   OffloadTarget* offload_target() override { return this; }
-  StateAccess state_access() const override {
-    return rtl_->has_state() ? StateAccess::Direct : StateAccess::None;
-  }
+  StateAccess state_access() const override { return rtl_->state_access(); }
   std::vector<u32> save_state() const override { return rtl_->save_state(); }
   void load_state(std::span<const u32> state) override { rtl_->load_state(state); }
   Counters counters() const override { return activity_.counters(); }
