@@ -1,4 +1,5 @@
-set(patterns common/*.cpp compat/*.cpp core/*.cpp devices/*.cpp plugin/*.cpp tlm/*.cpp)
+set(patterns common/*.cpp compat/*.cpp core/*.cpp devices/*.cpp plugin/*.cpp tlm/*.cpp
+  verification/*.cpp)
 foreach(block IN LISTS PQVP_BLOCKS)
   list(APPEND patterns ${block}/*.cpp)
   string(APPEND type_declarations "namespace ${block} { BlockType block_type(); }\n")

@@ -36,7 +36,10 @@ BlockType block_type() {
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .operands_read = operands_read,
           .make_leak_rules = make_leak_rules,
-          .opcodes = {{CACHE_OPCODE_LINES}, {CACHE_OPCODE_ARRAYS}}};
+          .opcodes = {{CACHE_OPCODE_LINES}, {CACHE_OPCODE_ARRAYS}},
+          .stimulus = write_stimulus,
+          .stimulus_steps = 60'000,
+          .coverage = declare_coverage};
 }
 
 Model::Model(const Settings& settings)
@@ -119,6 +122,12 @@ OffloadResponse Model::execute(Operation operation, const OffloadRequest& reques
   Cost cost = schedule(command, config_.row_lines(), tags_, config_.step_cycles);
   if (cost.slow) activity_.record_slow_instruction(*this);
   const u32 result = backing_.compute(command, cost.cycles);
+  if (on_result && command.writes()) {
+    const Operand destination = command.operands().front();
+    if (const RamView ram = window_.memory; ram.contains(destination.address, destination.bytes)) {
+      on_result(destination.address, {ram.at(destination.address), destination.bytes});
+    }
+  }
   return {
       .accepted = true, .writes_rd = !command.writes(), .result = result, .cycles = cost.cycles};
 }

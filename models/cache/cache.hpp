@@ -7,6 +7,8 @@ namespace pqvp::cache {
 
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
+void write_stimulus(Sequence& sequence);
+void declare_coverage(Covergroup& group, const Settings& settings);
 
 // The loosely-timed model of the compute cache; see docs/reference/blocks/cache.md. Every data
 // access passes through it, so it keeps only the tags and leaves the data in RAM.

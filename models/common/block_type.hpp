@@ -12,6 +12,8 @@
 namespace pqvp {
 
 class Block;
+class Covergroup;
+struct Sequence;
 namespace leaks {
 class BlockRules;
 struct Context;
@@ -71,6 +73,11 @@ struct BlockType {
   std::function<u32(u32 offset)> unchecked_bits;
   // Whether a platform file declares it. Then it may lack `make_model`.
   bool is_users = false;
+  // Writes one episode for `pqvp verify`, and how many steps a run has by default.
+  std::function<void(Sequence&)> stimulus;
+  u64 stimulus_steps = 100'000;
+  // Declares what lockstep and `pqvp verify` should exercise.
+  std::function<void(Covergroup&, const Settings&)> coverage;
 
   bool has_opcode_of(u32 instruction) const;
 

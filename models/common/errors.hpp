@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -19,7 +20,14 @@ class InputError : public std::runtime_error {
 // with what it knows, such as both values; the platform adds cycle, instruction and function.
 class Mismatch : public std::runtime_error {
  public:
+  struct Origin {
+    u32 pc = 0;
+    u64 cycle = 0;
+  };
+
   using std::runtime_error::runtime_error;
+
+  std::optional<Origin> origin;  // The instruction to blame, if it is an earlier one.
 };
 
 // A block's own port has failed, in work that can no longer trap.

@@ -40,7 +40,10 @@ BlockType block_type() {
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .addresses = kAddresses,
           .windows = windows,
-          .make_leak_rules = make_leak_rules};
+          .make_leak_rules = make_leak_rules,
+          .stimulus = write_stimulus,
+          .stimulus_steps = 1'000'000,
+          .coverage = declare_coverage};
 }
 
 Model::Model(const Settings& settings)
@@ -58,7 +61,8 @@ Model::Model(const Settings& settings)
                                                     u64 cycle) {
   u32 word = 0;
   if (data.size() == sizeof word) std::memcpy(&word, data.data(), sizeof word);
-  if (const u32 error = error_of(access, address, data.size(), word); error != CSRAM_ERROR_NONE) {
+  const u32 error = error_of(access, address, data.size(), word, static_cast<u32>(lines_.size()));
+  if (error != CSRAM_ERROR_NONE) {
     activity_.record_error(error, address, word);
     return std::nullopt;
   }
@@ -72,20 +76,6 @@ Model::Model(const Settings& settings)
   const auto wait = static_cast<u32>(grant - cycle);
   activity_.record(access, address, wait);
   return wait;
-}
-
-u32 Model::error_of(Access access, u32 address, std::size_t size, u32 word) const {
-  if (address < CSRAM_INSTRUCTION_BASE) {
-    return window_.memory.contains(address, size) ? CSRAM_ERROR_NONE : CSRAM_ERROR_ADDRESS;
-  }
-  if (access == Access::Read || size != sizeof word) return CSRAM_ERROR_NOT_A_WORD;
-  const Instruction in(address, word);
-  const Operation& operation = operation_of(in.opcode);
-  if (operation.compute == nullptr) return CSRAM_ERROR_OPCODE;
-  if (in.d >= lines_.size()) return CSRAM_ERROR_DESTINATION;
-  if (operation.reads >= 1 && in.a >= lines_.size()) return CSRAM_ERROR_FIRST_SOURCE;
-  if (operation.reads >= 2 && in.b >= lines_.size()) return CSRAM_ERROR_SECOND_SOURCE;
-  return CSRAM_ERROR_NONE;
 }
 
 u64 Model::execute(const Instruction& in, u32 word, u64 cycle) {

@@ -8,6 +8,8 @@ namespace pqvp::csram {
 
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
+void write_stimulus(Sequence& sequence);
+void declare_coverage(Covergroup& group, const Settings& settings);
 
 // The C-SRAM's model. It computes each result at once, and tracks only the pipeline's timing.
 class Model final : public Block, private MemoryTarget {
@@ -28,7 +30,6 @@ class Model final : public Block, private MemoryTarget {
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override;
   DirectWindow* window() override { return &window_; }
 
-  u32 error_of(Access access, u32 address, std::size_t size, u32 word) const;
   // Returns the cycle of the grant.
   u64 execute(const Instruction& in, u32 word, u64 cycle);
   void drain();

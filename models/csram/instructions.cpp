@@ -59,24 +59,25 @@ constexpr void add_lane_operations(Operations& table, u32 lanes) {
   constexpr u32 kGreater = CSRAM_FLAG_GREATER;
   constexpr u32 kLess = CSRAM_FLAG_LESS;
   constexpr u32 kEqual = CSRAM_FLAG_EQUAL;
+  constexpr u32 kBits = 8 * sizeof(Lane);
   Operation* const row = table.data() + lanes;
-  row[CSRAM_BROADCAST] = {in_each_lane<Lane, broadcast>, 0};
-  row[CSRAM_COPY_IF_EQ] = {in_each_lane<Lane, copy_if<kEqual>>, 2};
-  row[CSRAM_COPY_IF_GE] = {in_each_lane<Lane, copy_if<kGreater | kEqual>>, 2};
-  row[CSRAM_COPY_IF_GT] = {in_each_lane<Lane, copy_if<kGreater>>, 2};
-  row[CSRAM_COPY_IF_LE] = {in_each_lane<Lane, copy_if<kLess | kEqual>>, 2};
-  row[CSRAM_COPY_IF_LT] = {in_each_lane<Lane, copy_if<kLess>>, 2};
-  row[CSRAM_COPY_IF_NE] = {in_each_lane<Lane, copy_if<kGreater | kLess>>, 2};
-  row[CSRAM_SHIFT_LEFT] = {in_each_lane<Lane, shifted<Lane, true>>, 1};
-  row[CSRAM_SHIFT_RIGHT] = {in_each_lane<Lane, shifted<Lane, false>>, 1};
-  row[CSRAM_ABSOLUTE] = {in_each_lane<Lane, absolute>, 1};
-  row[CSRAM_ADD] = {in_each_lane<Lane, of_both<std::plus<>>>, 2};
-  row[CSRAM_SUBTRACT] = {in_each_lane<Lane, of_both<std::minus<>>>, 2};
-  row[CSRAM_COMPARE] = {in_each_lane<Lane, compare>, 2};
-  row[CSRAM_MULTIPLY] = {in_each_lane<Lane, of_both<std::multiplies<>>>, 2};
-  row[CSRAM_MULTIPLY_ADD] = {in_each_lane<Lane, multiply_add>, 3};
-  row[CSRAM_ADD_SATURATED] = {in_each_lane<Lane, saturated<Lane, std::plus<>>>, 2};
-  row[CSRAM_SUBTRACT_SATURATED] = {in_each_lane<Lane, saturated<Lane, std::minus<>>>, 2};
+  row[CSRAM_BROADCAST] = {in_each_lane<Lane, broadcast>, 0, kBits, "broadcast"};
+  row[CSRAM_COPY_IF_EQ] = {in_each_lane<Lane, copy_if<kEqual>>, 2, kBits, "copy_if_eq"};
+  row[CSRAM_COPY_IF_GE] = {in_each_lane<Lane, copy_if<kGreater | kEqual>>, 2, kBits, "copy_if_ge"};
+  row[CSRAM_COPY_IF_GT] = {in_each_lane<Lane, copy_if<kGreater>>, 2, kBits, "copy_if_gt"};
+  row[CSRAM_COPY_IF_LE] = {in_each_lane<Lane, copy_if<kLess | kEqual>>, 2, kBits, "copy_if_le"};
+  row[CSRAM_COPY_IF_LT] = {in_each_lane<Lane, copy_if<kLess>>, 2, kBits, "copy_if_lt"};
+  row[CSRAM_COPY_IF_NE] = {in_each_lane<Lane, copy_if<kGreater | kLess>>, 2, kBits, "copy_if_ne"};
+  row[CSRAM_SHIFT_LEFT] = {in_each_lane<Lane, shifted<Lane, true>>, 1, kBits, "shift_left"};
+  row[CSRAM_SHIFT_RIGHT] = {in_each_lane<Lane, shifted<Lane, false>>, 1, kBits, "shift_right"};
+  row[CSRAM_ABSOLUTE] = {in_each_lane<Lane, absolute>, 1, kBits, "absolute"};
+  row[CSRAM_ADD] = {in_each_lane<Lane, of_both<std::plus<>>>, 2, kBits, "add"};
+  row[CSRAM_SUBTRACT] = {in_each_lane<Lane, of_both<std::minus<>>>, 2, kBits, "subtract"};
+  row[CSRAM_COMPARE] = {in_each_lane<Lane, compare>, 2, kBits, "compare"};
+  row[CSRAM_MULTIPLY] = {in_each_lane<Lane, of_both<std::multiplies<>>>, 2, kBits, "multiply"};
+  row[CSRAM_MULTIPLY_ADD] = {in_each_lane<Lane, multiply_add>, 3, kBits, "multiply_add"};
+  row[CSRAM_ADD_SATURATED] = {in_each_lane<Lane, saturated<Lane, std::plus<>>>, 2, kBits, "add_saturated"};
+  row[CSRAM_SUBTRACT_SATURATED] = {in_each_lane<Lane, saturated<Lane, std::minus<>>>, 2, kBits, "subtract_saturated"};
 }
 
 // Byte i of the result is byte i ^ Distance of a.
@@ -98,22 +99,27 @@ constexpr Operations kOperations = [] {
   add_lane_operations<std::int8_t>(table, CSRAM_LANES8);
   add_lane_operations<std::int16_t>(table, CSRAM_LANES16);
   add_lane_operations<i32>(table, CSRAM_LANES32);
-  table[CSRAM_COPY] = {moved<0>, 1};
-  table[CSRAM_NOT] = {moved<0, 0xff>, 1};
-  table[CSRAM_SWAP32] = {moved<4>, 1};
-  table[CSRAM_SWAP64] = {moved<8>, 1};
-  table[CSRAM_OR_REDUCE] = {or_reduce, 1};
-  table[CSRAM_AND] = {in_each_lane<i64, of_both<std::bit_and<>>>, 2};
-  table[CSRAM_OR] = {in_each_lane<i64, of_both<std::bit_or<>>>, 2};
-  table[CSRAM_XOR] = {in_each_lane<i64, of_both<std::bit_xor<>>>, 2};
-  table[CSRAM_NAND] = {in_each_lane<i64, of_both<std::bit_and<>, true>>, 2};
-  table[CSRAM_NOR] = {in_each_lane<i64, of_both<std::bit_or<>, true>>, 2};
-  table[CSRAM_XNOR] = {in_each_lane<i64, of_both<std::bit_xor<>, true>>, 2};
+  table[CSRAM_COPY] = {moved<0>, 1, 0, "copy"};
+  table[CSRAM_NOT] = {moved<0, 0xff>, 1, 0, "not"};
+  table[CSRAM_SWAP32] = {moved<4>, 1, 0, "swap32"};
+  table[CSRAM_SWAP64] = {moved<8>, 1, 0, "swap64"};
+  table[CSRAM_OR_REDUCE] = {or_reduce, 1, 0, "or_reduce"};
+  table[CSRAM_AND] = {in_each_lane<i64, of_both<std::bit_and<>>>, 2, 0, "and"};
+  table[CSRAM_OR] = {in_each_lane<i64, of_both<std::bit_or<>>>, 2, 0, "or"};
+  table[CSRAM_XOR] = {in_each_lane<i64, of_both<std::bit_xor<>>>, 2, 0, "xor"};
+  table[CSRAM_NAND] = {in_each_lane<i64, of_both<std::bit_and<>, true>>, 2, 0, "nand"};
+  table[CSRAM_NOR] = {in_each_lane<i64, of_both<std::bit_or<>, true>>, 2, 0, "nor"};
+  table[CSRAM_XNOR] = {in_each_lane<i64, of_both<std::bit_xor<>, true>>, 2, 0, "xnor"};
   return table;
 }();
 
 }  // namespace
 
 const Operation& operation_of(u32 opcode) { return kOperations[opcode]; }
+
+std::string name_of(u32 opcode) {
+  const Operation& operation = kOperations[opcode];
+  return operation.name + (operation.lane_bits != 0 ? "." + std::to_string(operation.lane_bits) : "");
+}
 
 }  // namespace pqvp::csram

@@ -3,8 +3,9 @@
 #include <pqvp/encodings/csram.h>
 
 #include <array>
+#include <string>
 
-#include "models/common/types.hpp"
+#include "models/common/memory.hpp"
 
 namespace pqvp::csram {
 
@@ -15,9 +16,13 @@ struct Operation {
   Line (*compute)(const Line& a, const Line& b, const Line& d, u32 data) = nullptr;
   // How many of a, b and d, in that order, it reads through the read port.
   u32 reads = 0;
+  u32 lane_bits = 0;  // 0 if it works on the whole line.
+  const char* name = "";
 };
 
 const Operation& operation_of(u32 opcode);
+// For a known opcode, such as "add.16".
+std::string name_of(u32 opcode);
 
 // The fields of a store to the instruction window.
 struct Instruction {
@@ -32,5 +37,21 @@ struct Instruction {
   u32 b;
   u32 d;
 };
+
+// The first CSRAM_ERROR_* that applies to an access to a C-SRAM of that many lines.
+inline u32 error_of(Access access, u32 address, std::size_t size, u32 word, u32 lines) {
+  if (address < CSRAM_INSTRUCTION_BASE) {
+    const AddressRange memory{CSRAM_MEMORY_BASE, lines * CSRAM_LINE_BYTES};
+    return memory.contains(address, static_cast<u32>(size)) ? CSRAM_ERROR_NONE : CSRAM_ERROR_ADDRESS;
+  }
+  if (access == Access::Read || size != sizeof word) return CSRAM_ERROR_NOT_A_WORD;
+  const Instruction in(address, word);
+  const Operation& operation = operation_of(in.opcode);
+  if (operation.compute == nullptr) return CSRAM_ERROR_OPCODE;
+  if (in.d >= lines) return CSRAM_ERROR_DESTINATION;
+  if (operation.reads >= 1 && in.a >= lines) return CSRAM_ERROR_FIRST_SOURCE;
+  if (operation.reads >= 2 && in.b >= lines) return CSRAM_ERROR_SECOND_SOURCE;
+  return CSRAM_ERROR_NONE;
+}
 
 }  // namespace pqvp::csram

@@ -90,6 +90,12 @@ Vector sorting_order(const std::vector<u32>& keys) {
 
 }  // namespace
 
+bool has_equal_sort_keys(const Parameters& set, const Seed& seed) {
+  const std::vector<u8> expansion = expand(seed, set.expansion_bytes());
+  std::span<const u8> stream = std::span(expansion).subspan(set.n / 8);
+  return sorting_order(take<u32>(stream, set.q())).empty();
+}
+
 Attempt::Attempt(const Parameters& set, const Seed& from) : seed(from) {
   const std::vector<u8> expansion = expand(from, set.expansion_bytes());
   std::span<const u8> stream = std::span(expansion).subspan(set.n / 8);

@@ -20,4 +20,7 @@ struct Attempt {
   std::vector<u16> permutation;  // Empty if two sort keys are equal.
 };
 
+// A quick way to tell whether an attempt would fail for that reason.
+bool has_equal_sort_keys(const Parameters& set, const Seed& seed);
+
 }  // namespace pqvp::mckeycutter

@@ -46,7 +46,10 @@ BlockType block_type() {
           .interrupt_source = MCKEYCUTTER_INTERRUPT,
           .make_leak_rules = make_leak_rules,
           // The constant is for jobs so short that 1% of them is less than a cycle.
-          .job_tolerance = {.percent = 1, .cycles = 2}};
+          .job_tolerance = {.percent = 1, .cycles = 2},
+          .stimulus = write_stimulus,
+          .stimulus_steps = 6'000,
+          .coverage = declare_coverage};
 }
 
 Model::Model(const Settings& settings)

@@ -7,6 +7,8 @@ namespace pqvp::mckeycutter {
 
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
+void write_stimulus(Sequence& sequence);
+void declare_coverage(Covergroup& group, const Settings& settings);
 
 // The registers, and the job that they have started.
 class Model final : public Block, private MemoryTarget, private Worker {

@@ -5,6 +5,8 @@
 #include "models/plugin/abi.hpp"
 #include "models/plugin/coprocessor.hpp"
 #include "models/plugin/peripheral.hpp"
+#include "models/verification/coverage.hpp"
+#include "models/verification/sequence.hpp"
 
 // The model defines this. The platform file supplies the name, the addresses and the opcodes.
 [[gnu::visibility("hidden")]] pqvp::BlockType pqvp_block_type();

@@ -69,7 +69,10 @@ BlockType block_type() {
           .operands_read = operands_read,
           .make_leak_rules = make_leak_rules,
           .leaves_memory_alone = true,
-          .opcodes = {{TYRCA_OPCODE}}};
+          .opcodes = {{TYRCA_OPCODE}},
+          .stimulus = write_stimulus,
+          .stimulus_steps = 400'000,
+          .coverage = declare_coverage};
 }
 
 Model::Model(const Settings& settings)

@@ -9,6 +9,8 @@ namespace pqvp::tyrca {
 
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
+void write_stimulus(Sequence& sequence);
+void declare_coverage(Covergroup& group, const Settings& settings);
 
 // The loosely-timed model of TYRCA; see docs/reference/blocks/tyrca.md.
 class Model final : public Block, public OffloadTarget {

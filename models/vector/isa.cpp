@@ -155,6 +155,8 @@ std::optional<Transfer::Mode> unit_stride_mode(const Transfer& transfer, const F
 
 }  // namespace
 
+std::span<const Computation> computations() { return kComputations; }
+
 const Computation* find_computation(u32 instruction) {
   if (vector_class(instruction) != VectorClass::Computation) return nullptr;
   for (const Computation& row : kComputations) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -74,6 +75,7 @@ struct Computation {
 
 inline constexpr u32 kUnsignedImmediate = 1 << 8;
 
+std::span<const Computation> computations();
 // Null unless it is a computation of Zve32x.
 const Computation* find_computation(u32 instruction);
 

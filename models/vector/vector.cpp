@@ -70,7 +70,10 @@ BlockType block_type() {
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .operands_read = operands_read,
           .make_leak_rules = make_leak_rules,
-          .opcodes = opcodes()};
+          .opcodes = opcodes(),
+          .stimulus = write_stimulus,
+          .stimulus_steps = 400'000,
+          .coverage = declare_coverage};
 }
 
 Model::Model(const Settings& settings)

@@ -8,6 +8,8 @@ namespace pqvp::vector {
 
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
+void write_stimulus(Sequence& sequence);
+void declare_coverage(Covergroup& group, const Settings& settings);
 
 class Model final : public Block, private OffloadTarget {
  public:
@@ -21,6 +23,7 @@ class Model final : public Block, private OffloadTarget {
   void load_state(std::span<const u32> state) override;
   Counters counters() const override { return activity_.counters(); }
   std::string rejection_reason() const override { return std::string(rejection_reason_); }
+  const State& state() const { return state_; }
 
  private:
   struct KnownPlan {

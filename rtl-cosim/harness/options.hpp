@@ -5,12 +5,20 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "models/common/types.hpp"
+#include "models/common/errors.hpp"
+#include "models/common/offload.hpp"
 
 namespace pqvp {
+
+class Coverage;
+class Covergroup;
+namespace core {
+class HartCoverage;
+}
 
 // When to record waves. The platform owns this, and updates `in_region` as the run goes on.
 struct WaveWindow {
@@ -43,7 +51,18 @@ struct CoreQuirks {
   std::map<u32, u32> csr_bits_from_rtl;  // By the CSR's number.
   u8 rvfi_dialects = 0;
 
+  bool operator==(const CoreQuirks&) const = default;
   bool speaks(u8 dialect) const { return (rvfi_dialects & dialect) != 0; }
+};
+
+// What a bench tells CV-X-IF's transactor, so that it can offer instructions back to back.
+struct Lookahead {
+  std::span<const OffloadRequest> upcoming;  // Those that follow the one in hand.
+  // Whether they may be committed before its result. Lockstep can then no longer tell which of them
+  // changed memory or state.
+  bool may_commit = false;
+  bool batches = false;  // Whether ids may be skipped, and one verdict cover several.
+  Coverage* coverage = nullptr;
 };
 
 // How one block's RTL is run.
@@ -66,6 +85,14 @@ struct CosimOptions {
   std::optional<std::string> prefix;
   std::string dma_prefix;
   CoreQuirks core;
+  const Lookahead* lookahead = nullptr;  // It needs stalls.
+  // What lockstep samples, for a block and for the core.
+  Covergroup* coverage = nullptr;
+  core::HartCoverage* core_coverage = nullptr;
+  // Whether lockstep compares the core's counters and mip, which needs every cycle to be the same.
+  bool compares_counters = false;
+  // Tells where the firmware is, so that a late result can be blamed on its instruction.
+  std::function<Mismatch::Origin()> locate;
 };
 
 }  // namespace pqvp

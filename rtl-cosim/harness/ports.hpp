@@ -115,6 +115,7 @@ inline std::string port_name(std::string_view prefix, std::string_view if_empty)
 
 // The signals of one bus, which share a prefix.
 struct PortGroup {
+  bool has(std::string_view name) const { return ports.find_signal(prefix, name) != nullptr; }
   Signal require(std::string_view name, Widths widths = {}) const {
     return ports.require_signal(prefix, name, widths);
   }

@@ -38,6 +38,7 @@ RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
       instance_(create(), api_->destroy),
       ports_(ports_of(*instance_), options.ports, [this](std::string_view why) { refuse(why); }),
       stall_seed_(options.stall_seed),
+      lookahead_(options.lookahead),
       timeout_(options.watchdog_cycles) {
   if (!type_.empty() && instance_->block != type_) {
     refuse(fmt::format("it was built for {}", instance_->block));

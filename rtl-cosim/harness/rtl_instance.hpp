@@ -70,6 +70,7 @@ class RtlInstance {
 
   // `stream` gives each port its own sequence.
   Stalls stalls(u32 stream) const { return {stall_seed_, stream}; }
+  const Lookahead* lookahead() const { return lookahead_; }
   // The arguments are those of Watchdog, after the timeout.
   Watchdog watchdog(u64 more = 0, u64 steps = 0) const { return Watchdog(timeout_, more, steps); }
   // Throws the Mismatch for a watchdog that has expired.
@@ -141,6 +142,7 @@ class RtlInstance {
   std::unique_ptr<plugin::Instance, void (*)(plugin::Instance*)> instance_;
   mutable Ports ports_;  // It notes which renames are used.
   std::optional<u32> stall_seed_;
+  const Lookahead* lookahead_;
   u64 timeout_;
   u8* clock_ = nullptr;
   u8* reset_ = nullptr;

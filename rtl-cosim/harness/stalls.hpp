@@ -17,6 +17,10 @@ class Stalls {
   }
 
   bool operator()() { return generator_ && draw(); }
+  // For a port that makes random choices of its own. Empty if there are no stalls.
+  std::optional<u32> draw_seed() {
+    return generator_ ? std::optional(static_cast<u32>((*generator_)())) : std::nullopt;
+  }
 
  private:
   bool draw() {

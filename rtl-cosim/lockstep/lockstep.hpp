@@ -4,6 +4,8 @@
 #include <string>
 
 #include "models/common/block.hpp"
+#include "models/common/errors.hpp"
+#include "models/verification/coverage.hpp"
 
 namespace pqvp {
 
@@ -14,6 +16,8 @@ struct LockstepRules {
   // model's, which finds more of its bugs.
   bool allows_choices = false;
   std::function<u32(u32 offset)> unchecked_bits;
+  Covergroup* coverage = nullptr;
+  std::function<Mismatch::Origin()> locate;
 };
 
 // A block that gives `rtl` and `model` the same inputs and throws Mismatch where they differ. The

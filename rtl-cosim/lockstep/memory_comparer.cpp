@@ -6,12 +6,14 @@ namespace pqvp {
 
 MemoryComparer::MemoryComparer(Sides& sides, ModelMemory& memory, TimeComparer* jobs)
     : sides_(sides), memory_(memory), jobs_(jobs) {
-  const auto collect_in = [](std::deque<Result>& results) {
-    return [&results](u32 address, std::span<const u8> bytes) {
+  const auto collect_in = [&locate = sides.rules.locate](std::deque<Result>& results) {
+    return [&results, &locate](u32 address, std::span<const u8> bytes) {
       results.push_back({address, {bytes.begin(), bytes.end()}});
+      if (locate) results.back().origin = locate();
     };
   };
-  if (sides.rtl->state_access() == StateAccess::Direct) {
+  // MirroredMemory sees to those of a cache.
+  if (sides.rtl->state_access() == StateAccess::Direct && !sides.model->shape.is_cache) {
     rtl_.on_result = collect_in(rtl_results_);
     model_.on_result = collect_in(model_results_);
   }
@@ -39,16 +41,17 @@ std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::spa
   ++sides_.compared;
   compare_results();
   if (jobs_ != nullptr) jobs_->follow_access(next_cycle);
+  sides_.cover({.kind = access == Access::Read ? Transaction::Kind::Load : Transaction::Kind::Store,
+                .model = *sides_.model,
+                .failed = !model,
+                .cycles = model.value_or(0),
+                .value = std::bit_cast<u32>(word),
+                .offset = address - sides_.model->shape.addresses.base,
+                .size = static_cast<u32>(data.size()),
+                .cycle = cycle});
   if (!rtl || !model) {
-    const auto outcome = [](const std::optional<u32>& wait, const Block& side) {
-      const std::string reason = side.rejection_reason();
-      return wait ? "succeeds" : reason.empty() ? "fails" : fmt::format("fails ({})", reason);
-    };
-    // RTL need not give a reason.
-    if (!rtl && !model && sides_.rtl->rejection_reason().empty()) return rtl;
-    if (outcome(rtl, *sides_.rtl) == outcome(model, *sides_.model)) return rtl;
-    sides_.differ(fmt::format("the access to {:#010x}", address), outcome(rtl, *sides_.rtl),
-                  outcome(model, *sides_.model));
+    compare_outcomes(address, rtl, model);
+    return rtl;
   }
   sides_.take_unchecked_bits(address, data, model_bytes);
   if (!std::ranges::equal(data, model_bytes)) {
@@ -61,6 +64,19 @@ std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::spa
     sides_.differ(fmt::format("wait of the access to {:#010x}", address), own_wait, *model);
   }
   return rtl;
+}
+
+void MemoryComparer::compare_outcomes(u32 address, std::optional<u32> rtl,
+                                      std::optional<u32> model) const {
+  const auto outcome = [](const std::optional<u32>& wait, const Block& side) {
+    const std::string reason = side.rejection_reason();
+    return wait ? "succeeds" : reason.empty() ? "fails" : fmt::format("fails ({})", reason);
+  };
+  // RTL need not give a reason.
+  if (!rtl && !model && sides_.rtl->rejection_reason().empty()) return;
+  if (outcome(rtl, *sides_.rtl) == outcome(model, *sides_.model)) return;
+  sides_.differ(fmt::format("the access to {:#010x}", address), outcome(rtl, *sides_.rtl),
+                outcome(model, *sides_.model));
 }
 
 bool MemoryComparer::debug_transfer(Access access, u32 address, std::span<u8> data) {
@@ -87,6 +103,7 @@ u64 MemoryComparer::write_back() {
   if (sides_.rules.compares_cycles && own_cycles != model) {
     sides_.differ("cycle count of writing back", own_cycles, model);
   }
+  sides_.cover({.kind = Transaction::Kind::WriteBack, .model = *sides_.model, .cycles = model});
   return rtl;
 }
 
@@ -96,20 +113,30 @@ void MemoryComparer::compare_results() {
     const Result model = std::move(model_results_.front());
     rtl_results_.pop_front();
     model_results_.pop_front();
-    if (rtl.address != model.address || rtl.bytes.size() != model.bytes.size()) {
-      const auto place = [](const Result& result) {
-        return fmt::format("{} bytes at {:#010x}", result.bytes.size(), result.address);
-      };
-      sides_.differ("the place of a result", place(rtl), place(model));
+    try {
+      if (rtl.address != model.address || rtl.bytes.size() != model.bytes.size()) {
+        const auto place = [](const Result& result) {
+          return fmt::format("{} bytes at {:#010x}", result.bytes.size(), result.address);
+        };
+        sides_.differ("the place of a result", place(rtl), place(model));
+      }
+      compare_bytes(sides_.name, "computed", rtl.address, rtl.bytes, model.bytes);
+    } catch (Mismatch& mismatch) {
+      mismatch.origin = model.origin;
+      throw;
     }
-    compare_bytes(sides_.name, "computed", rtl.address, rtl.bytes, model.bytes);
   }
 }
 
 void MemoryComparer::check_nothing_is_left() {
   compare_results();
   if (rtl_results_.size() == model_results_.size()) return;
-  sides_.differ("the number of results left over", rtl_results_.size(), model_results_.size());
+  try {
+    sides_.differ("the number of results left over", rtl_results_.size(), model_results_.size());
+  } catch (Mismatch& mismatch) {
+    if (!model_results_.empty()) mismatch.origin = model_results_.front().origin;
+    throw;
+  }
 }
 
 }  // namespace pqvp

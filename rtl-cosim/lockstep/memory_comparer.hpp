@@ -28,9 +28,11 @@ class MemoryComparer final : public MemoryTarget {
   struct Result {
     u32 address;
     std::vector<u8> bytes;
+    std::optional<Mismatch::Origin> origin;
   };
 
   void compare_results();
+  void compare_outcomes(u32 address, std::optional<u32> rtl, std::optional<u32> model) const;
 
   Sides& sides_;
   ModelMemory& memory_;

@@ -27,6 +27,10 @@ void MirroredMemory::connect(MemoryTarget& memory, AddressRange addresses) {
   line_bytes_ = 1U << sides_.model->memory_target()->window()->line_shift;
   sides_.rtl->connect_memory(*this, addresses);
   sides_.model->connect_memory(copy_, addresses);
+  if (sides_.has_hidden_lines()) return;
+  sides_.model->memory_target()->on_result = [this](u32 address, std::span<const u8> bytes) {
+    computed_ = {address, static_cast<u32>(bytes.size())};
+  };
 }
 
 void MirroredMemory::prepare() {
@@ -72,6 +76,9 @@ bool MirroredMemory::debug_transfer(Access access, u32 address, std::span<u8> da
 }
 
 u64 MirroredMemory::check() {
+  if (const auto [address, size] = std::exchange(computed_, {}); size != 0) {
+    compare("computed", *sides_.rtl->memory_target(), address, size);
+  }
   // A line may have changed again since it was written back, which only the cache's copy shows.
   if (!written_lines_.empty() && sides_.has_hidden_lines()) written_lines_.clear();
   return check_against(*sides_.rtl->memory_target());

@@ -10,8 +10,8 @@
 namespace pqvp {
 
 // For a cache, whose model makes other transfers than its RTL: the model has a copy of the memory.
-// The lines that the RTL writes back are compared with it at once, and all that it has touched at
-// the end.
+// The lines that the RTL computes or writes back are compared with it at once, and all that it has
+// touched at the end.
 class MirroredMemory final : public ModelMemory, private MemoryTarget {
  public:
   explicit MirroredMemory(Sides& sides) : sides_(sides) {}
@@ -40,6 +40,7 @@ class MirroredMemory final : public ModelMemory, private MemoryTarget {
   PlainMemory copy_;
   bool is_stale_ = true;
   u32 line_bytes_ = 0;
+  AddressRange computed_;  // By the instruction in hand.
   std::vector<u32> written_lines_;
   std::set<u32> touched_pages_;
   u32 last_page_ = ~0U;

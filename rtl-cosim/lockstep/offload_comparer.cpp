@@ -28,6 +28,11 @@ OffloadResponse OffloadComparer::offload(const OffloadRequest& request) {
   if (sides_.rules.compares_cycles && own_cycles != model.cycles) {
     sides_.differ("cycle count", own_cycles, model.cycles);
   }
+  sides_.cover({.model = *sides_.model,
+                .failed = !model.accepted,
+                .cycles = model.cycles,
+                .value = model.result,
+                .request = request});
   return rtl;
 }
 

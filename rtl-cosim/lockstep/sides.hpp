@@ -14,6 +14,9 @@ struct Sides {
     report_difference(name, what, of_rtl, of_model);
   }
   void compare_state() const;
+  void cover(const Transaction& transaction) const {
+    if (rules.coverage != nullptr) rules.coverage->sample(transaction);
+  }
   // Copies the bits of a loaded register that depend on timing into the model's bytes.
   void take_unchecked_bits(u32 address, std::span<const u8> of_rtl, std::span<u8> of_model) const;
   bool model_would_load(u32 address, std::span<const u8> bytes) const;

@@ -3,7 +3,7 @@
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 namespace pqvp::test {
 namespace {

@@ -7,7 +7,7 @@
 #include "models/core/profile/profiler.hpp"
 #include "models/csram/csram.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 // Random machine code, run three ways: one instruction at a time, interpreted and translated.
 namespace pqvp::core {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 // The averages of Zhu et al.'s Tables 6 and 7, which take too many seeds for the RTL.
 namespace pqvp::mckeycutter {

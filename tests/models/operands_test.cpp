@@ -5,7 +5,7 @@
 #include "models/common/block.hpp"
 #include "models/common/errors.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 namespace pqvp {
 namespace {

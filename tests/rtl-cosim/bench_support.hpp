@@ -7,7 +7,7 @@
 #include "models/common/errors.hpp"
 #include "models/common/types.hpp"
 #include "rtl-cosim/harness/implementation.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 namespace pqvp::test {
 

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/support/guest_program.hpp"
 
 namespace pqvp::test {

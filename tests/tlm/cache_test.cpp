@@ -2,7 +2,7 @@
 #include <pqvp/encodings/cache.h>
 
 #include "models/tlm/offload_extension.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/tlm/partners.hpp"
 
 namespace pqvp::test {

@@ -2,7 +2,7 @@
 #include "models/devices/clint.hpp"
 #include "models/devices/ram.hpp"
 #include "models/tlm/bus.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/tlm/partners.hpp"
 
 namespace pqvp::test {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "models/common/types.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/vp/each_implementation.hpp"
 
 // The C-SRAM as firmware meets it, in each implementation.

@@ -4,7 +4,7 @@
 
 #include "models/common/errors.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
 #include "vp/loader/hex_image.hpp"

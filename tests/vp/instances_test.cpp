@@ -2,7 +2,7 @@
 
 #include "models/common/errors.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/support/files.hpp"
 #include "vp/config/memory_map.hpp"
 #include "vp/config/merged_file.hpp"

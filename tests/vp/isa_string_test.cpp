@@ -6,7 +6,7 @@
 
 #include "models/common/errors.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/support/guest_program.hpp"
 #include "vp/loader/elf_image.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 namespace pqvp::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 // s0 points to the data, s1 counts rounds, s11 is a digest of all traps, and gp is scratch.
 // t5 and t6 belong to the handlers.

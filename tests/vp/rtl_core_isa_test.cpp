@@ -1,6 +1,6 @@
 #include <array>
 
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/vp/rtl_core_program.hpp"
 
 // Which encodings the RTL core knows, and what it computes for them.

@@ -11,7 +11,7 @@
 #include <thread>
 
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/support/guest_program.hpp"
 #include "vp/files/descriptor.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 namespace pqvp::test {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "models/common/types.hpp"
+#include "models/common/errors.hpp"
 
 namespace pqvp::core {
 
@@ -71,6 +71,7 @@ struct Halt {
   std::optional<Trap> second_trap;
   u32 handler = 0;
   std::string detail;  // Describes a mismatch or a bus fault.
+  std::optional<Mismatch::Origin> origin;
 };
 
 }  // namespace pqvp::core

@@ -6,6 +6,18 @@
 
 namespace pqvp::cvxif {
 
+inline OffloadResponse response_to(const Result& result, u64 cycles = 0) {
+  return {.accepted = true,
+          .writes_rd = result.we,
+          .result = result.we ? result.data : 0,
+          .cycles = cycles};
+}
+
+inline std::string_view complaint_of_hang(bool has_issued) {
+  return has_issued ? "it accepted the instruction but has given no result"
+                    : "it has neither accepted nor rejected the instruction";
+}
+
 // The CV-X-IF pins of a Verilated coprocessor. Every cycle passes through the checker.
 class Port {
  public:
@@ -19,6 +31,9 @@ class Port {
   void check_drained() const { checker_.check_drained(); }
   // How many different ids the RTL can tell apart, up to the number that pqvp uses.
   unsigned ids() const { return std::min(kIds, 1U << id_width_); }
+  unsigned id_width() const { return id_width_; }
+  bool has_hartid() const { return pins_.has("issue_hartid_i") && pins_.has("result_hartid_o"); }
+  bool has_compressed_channel() const { return pins_.has("compressed_ready_o"); }
 
  private:
   void drive(const CpuPins& cpu);

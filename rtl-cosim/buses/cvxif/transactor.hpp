@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "models/common/offload.hpp"
 #include "rtl-cosim/buses/cvxif/port.hpp"
+#include "rtl-cosim/buses/cvxif/restless_core.hpp"
 #include "rtl-cosim/harness/stalls.hpp"
 #include "rtl-cosim/harness/watchdog.hpp"
 
@@ -11,25 +14,19 @@ namespace pqvp::cvxif {
 // commits with the offer and takes a result at once. The RTL is clocked only inside a call.
 class Transactor {
  public:
-  Transactor(RtlInstance& rtl, Stalls stalls, const std::string& prefix = "x_")
-      : rtl_(rtl), port_(rtl, prefix), stalls_(stalls) {}
+  Transactor(RtlInstance& rtl, Stalls stalls, const std::string& prefix = "x_");
 
   OffloadResponse offload(const OffloadRequest& request, Watchdog& watchdog);
   // A cycle in which only the block's other links have work.
-  void idle_cycle() { port_.idle_cycle(); }
+  void idle_cycle() { restless_ ? restless_->idle_cycle() : port_.idle_cycle(); }
   // Runs idle cycles at the end, so that the checker can catch a spurious result.
   void finish();
 
  private:
-  CpuPins begin_offer(u32 instruction);
-  void supply_operands(CpuPins& cpu, const OffloadRequest& request);
-  u64 offer_decoy(const OffloadRequest& decoy);
-
   RtlInstance& rtl_;
   Port port_;
-  Stalls stalls_;
+  std::optional<RestlessCore> restless_;
   Tag tag_;
-  OffloadRequest last_accepted_;
 };
 
 }  // namespace pqvp::cvxif

@@ -4,7 +4,7 @@
 
 #include "tests/rtl-cosim/mckeycutter/goppa_bench.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 namespace pqvp::test::mckeycutter {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tests/rtl-cosim/mckeycutter/field_oracle.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 // Steps 2.4 and 2.5 of key generation, as plainly as they can be written.
 namespace pqvp::test::mckeycutter {

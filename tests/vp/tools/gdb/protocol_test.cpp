@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 #include "tests/vp/tools/gdb/session.hpp"
 #include "vp/tools/gdb/packets.hpp"
 

@@ -1,7 +1,7 @@
 #include "vp/tools/leaks/scalar_rules.hpp"
 
 #include "tests/support/catch.hpp"
-#include "tests/support/dice.hpp"
+#include "models/verification/dice.hpp"
 
 namespace pqvp::test {
 
