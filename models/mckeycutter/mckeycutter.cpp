@@ -34,19 +34,28 @@ StateLayout state_layout() {
 }  // namespace
 
 BlockType block_type() {
-  return {.name = "mckeycutter",
-          .summary = "Classic McEliece key generator and sorter, with DMA",
-          .settings = {{"array_size", Unit::Count, 160, 32, 256,
-                        "The systemizer's processing lines, a multiple of 32; the paper's s"},
-                       {"stages", Unit::Count, 80, 1, 256,
-                        "Systemizer pipeline stages, a divisor of array_size; the paper's Q"}},
-          .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
-          .addresses = kAddresses,
-          .windows = windows,
-          .interrupt_source = MCKEYCUTTER_INTERRUPT,
-          .make_leak_rules = make_leak_rules,
-          // The constant is for jobs so short that 1% of them is less than a cycle.
-          .job_tolerance = {.percent = 1, .cycles = 2}};
+  return {
+      .name = "mckeycutter",
+      .summary = "Classic McEliece key generator and sorter, with DMA",
+      .settings = {{.key = "array_size",
+                    .initial = 160,
+                    .min = 32,
+                    .max = 256,
+                    .help = "The systemizer's processing lines, a multiple of 32; the paper's s",
+                    .parameter = "ArraySize"},
+                   {.key = "stages",
+                    .initial = 80,
+                    .min = 1,
+                    .max = 256,
+                    .help = "Systemizer pipeline stages, a divisor of array_size; the paper's Q",
+                    .parameter = "Stages"}},
+      .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
+      .addresses = kAddresses,
+      .windows = windows,
+      .interrupt_source = MCKEYCUTTER_INTERRUPT,
+      .make_leak_rules = make_leak_rules,
+      // The constant is for jobs so short that 1% of them is less than a cycle.
+      .job_tolerance = {.percent = 1, .cycles = 2}};
 }
 
 Model::Model(const Settings& settings)

@@ -19,8 +19,15 @@ bool is_supported(u32 vtype) {
   return vtype >> 8 == 0 && type.width <= kMaxWidth + std::min(type.lmul, 0);
 }
 
-SettingSpec power_of_two(std::string key, u64 initial, u64 min, u64 max, std::string help) {
-  return {std::move(key), Unit::Count, initial, min, max, std::move(help), {}, true};
+SettingSpec geometry(std::string key, std::string parameter, u64 initial, u64 min, u64 max,
+                     std::string help) {
+  return {.key = std::move(key),
+          .initial = initial,
+          .min = min,
+          .max = max,
+          .help = std::move(help),
+          .power_of_two = true,
+          .parameter = std::move(parameter)};
 }
 
 StateLayout state_layout(const Settings& settings) {
@@ -61,10 +68,10 @@ std::vector<Opcode> opcodes() {
 BlockType block_type() {
   return {.name = "vector",
           .summary = "RVV 1.0 vector unit, Zve32x",
-          .settings = {power_of_two("vlen", 128, 32, 4096, "Bits in a register; the RTL has 128"),
-                       power_of_two("lanes", 4, 1, 128, "Lanes of 32 bits; the RTL has 4"),
-                       power_of_two("port_width", 32, 32, 512,
-                                    "Bits that the memory port moves in a cycle; the RTL has 32"),
+          .settings = {geometry("vlen", "Vlen", 128, 32, 4096, "Bits in a register"),
+                       geometry("lanes", "Lanes", 4, 1, 128, "Lanes of 32 bits"),
+                       geometry("port_width", "PortWidth", 32, 32, 512,
+                                "Bits that the memory port moves in a cycle"),
                        offload_cycles_spec()},
           .disassemble = disassemble,
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },

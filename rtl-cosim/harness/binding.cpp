@@ -48,7 +48,18 @@ void RtlRequest::require_default(std::string_view key) const {
 
 void RtlRequest::require_defaults_if_ours() const {
   if (options.is_users_rtl) return;
-  for (const SettingSpec& spec : type.settings) require_default(spec.key);
+  for (const SettingSpec& spec : type.settings) {
+    const u64 value = value_of(spec.key);
+    if (spec.parameter.empty()) require_default(spec.key);
+    if (value == spec.initial) continue;
+    // Loading checks the plug-in for each of the options' parameters.
+    const std::string parameter = fmt::format("{}={}", spec.parameter, value);
+    if (std::ranges::count(options.parameters, parameter) != 0) continue;
+    throw InputError(
+        fmt::format("{0}.{1} = {2} needs a plug-in that was built with -G{3}; give one, and list "
+                    "{3} in CosimOptions::parameters",
+                    name(), spec.key, value, parameter));
+  }
 }
 
 void RtlRequest::require_at_most(std::string_view key, u64 limit, std::string_view why) const {

@@ -5,7 +5,9 @@
 module tyrca
   import cvxif_pkg::*;
   import tyrca_pkg::*;
-(
+#(
+  parameter int unsigned KeccakRoundsPerCycle = 1  // From 1 to 24.
+) (
   input  logic        clk_i,
   input  logic        rst_ni,
 
@@ -150,7 +152,9 @@ module tyrca
     .result_o   (gf_result)
   );
 
-  tyrca_keccak u_keccak (
+  tyrca_keccak #(
+    .RoundsPerCycle(KeccakRoundsPerCycle)
+  ) u_keccak (
     .clk_i,
     .rst_ni,
     .execute_i  (execute && unit_q == SelectKeccak),

@@ -1,10 +1,12 @@
-// The Keccak unit: a 1600-bit state, read and written by the word and permuted at a round a cycle.
+// The Keccak unit: a 1600-bit state, read and written by the word, and a chain of rounds.
 module tyrca_keccak
   import cvxif_pkg::word_t;
   import tyrca_encoding_pkg::*;
   import tyrca_keccak_pkg::*;
   import tyrca_pkg::*;
-(
+#(
+  parameter int unsigned RoundsPerCycle = 1
+) (
   input  logic       clk_i,
   input  logic       rst_ni,
 
@@ -17,12 +19,36 @@ module tyrca_keccak
   output word_t      result_o
 );
 
+  if (RoundsPerCycle < 1 || RoundsPerCycle > Rounds) begin : gen_bad_parameter
+    $fatal(1, "the Keccak rounds in a cycle must be from 1 to 24");
+  end
+
+  localparam int unsigned Steps = (Rounds + RoundsPerCycle - 1) / RoundsPerCycle;
+  // If the chain's length does not divide 24, the last step leaves the chain early.
+  localparam int unsigned RoundsOfLastStep = Rounds - (Steps - 1) * RoundsPerCycle;
+
+  function automatic lanes_t lanes_after_step(lanes_t lanes, lfsr_t lfsr, logic is_last);
+    lanes_t early;
+    early = lanes;
+    for (int unsigned i = 1; i <= RoundsPerCycle; i++) begin
+      lanes = keccak_round(lanes, round_constant(lfsr));
+      lfsr  = lfsr_after_round(lfsr);
+      if (i == RoundsOfLastStep) early = lanes;
+    end
+    return RoundsOfLastStep < RoundsPerCycle && is_last ? early : lanes;
+  endfunction
+
+  function automatic lfsr_t lfsr_after_step(lfsr_t lfsr);
+    for (int unsigned i = 0; i < RoundsPerCycle; i++) lfsr = lfsr_after_round(lfsr);
+    return lfsr;
+  endfunction
+
   word_t [KeccakWords-1:0] words_q;
-  logic  [4:0]             round_q;
+  logic  [4:0]             step_q;
   lfsr_t                   lfsr_q;
   logic                    rounds_left;
 
-  assign rounds_left = operation_i == KeccakPermute && round_q < 5'(Rounds);
+  assign rounds_left = operation_i == KeccakPermute && step_q < 5'(Steps);
   assign done_o      = !rounds_left;
   assign result_o    = operation_i == KeccakRead ? words_q[index_i] : '0;
 
@@ -30,7 +56,7 @@ module tyrca_keccak
     if (!rst_ni) begin
       words_q <= '0;
     end else if (execute_i && rounds_left) begin
-      words_q <= keccak_round(words_q, round_constant(lfsr_q));
+      words_q <= lanes_after_step(words_q, lfsr_q, step_q == 5'(Steps - 1));
     end else if (execute_i && retire_i && operation_i == KeccakWrite) begin
       words_q[index_i] <= word_i;
     end
@@ -38,14 +64,14 @@ module tyrca_keccak
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      round_q <= '0;
-      lfsr_q  <= LfsrSeed;
+      step_q <= '0;
+      lfsr_q <= LfsrSeed;
     end else if (retire_i) begin
-      round_q <= '0;
-      lfsr_q  <= LfsrSeed;
+      step_q <= '0;
+      lfsr_q <= LfsrSeed;
     end else if (execute_i && rounds_left) begin
-      round_q <= round_q + 5'd1;
-      lfsr_q  <= lfsr_after_round(lfsr_q);
+      step_q <= step_q + 5'd1;
+      lfsr_q <= lfsr_after_step(lfsr_q);
     end
   end
 

@@ -76,13 +76,13 @@ TEST_CASE("State of the wrong size is refused") {
              contains("54 words of state, not 53"));
 }
 
-TEST_CASE("A setting that the RTL lacks is refused by name") {
+TEST_CASE("A setting that the plug-in lacks is refused by name") {
   Settings settings = default_settings(tyrca().settings);
   settings.at("keccak_rounds_per_cycle") = 2;
   const auto implementation = GENERATE(Implementation::Rtl, Implementation::Lockstep);
   CHECK_THAT(refusal_from([&] { make_block(tyrca(), settings, implementation, plugin_path()); }),
              contains("tyrca.keccak_rounds_per_cycle = 2") &&
-                 contains("--set tyrca.keccak_rounds_per_cycle=1"));
+                 contains("built with -GKeccakRoundsPerCycle=2"));
   CHECK_NOTHROW(make_block(tyrca(), settings, Implementation::Model, {}));
 }
 

@@ -150,8 +150,8 @@ TEST_CASE("options that contradict the platform or each other are refused") {
   CHECK_THAT(
       refusal({"describe", "--platform", "bare", "--set", "tyrca.keccak_rounds_per_cycle=2"}),
       contains("tyrca.enabled=true"));
-  CHECK_THAT(refusal({"run", elf, "--rtl", "tyrca", "--set", "tyrca.keccak_rounds_per_cycle=2"}),
-             contains("keccak_rounds_per_cycle"));
+  CHECK_THAT(refusal({"run", elf, "--rtl", "tyrca", "--set", "tyrca.offload_cycles=2"}),
+             contains("offload_cycles"));
   CHECK_THAT(refusal({"run", elf, "--stats", "/no/such/folder/s.json"}), contains("cannot write"));
   CHECK_THAT(refusal({"run", elf, "--stats", elf}), contains("overwrite an input"));
   CHECK_THAT(refusal({"run", elf, "--rtl", "core", "--waves", elf}),

@@ -173,9 +173,8 @@ TEST_CASE("a block's refusals name its instance") {
   const GuestProgram program = GuestProgram::assembly(".insn r 0x0b, 0, 0, a0, x0, x0");
   CHECK(program.run(bare_with({"hqc.type=tyrca"}, {"--lockstep", "hqc"})).status == 0);
   CHECK_THAT(
-      program.run(bare_with({"hqc.type=tyrca", "hqc.keccak_rounds_per_cycle=2"}, {"--rtl", "hqc"}))
-          .err,
-      contains("--set hqc.keccak_rounds_per_cycle=1"));
+      program.run(bare_with({"hqc.type=tyrca", "hqc.offload_cycles=2"}, {"--rtl", "hqc"})).err,
+      contains("--set hqc.offload_cycles=0"));
   CHECK_THAT(program.run(bare_with({"sorter.type=mckeycutter", "sorter.stages=7"})).err,
              contains("--set sorter.stages=80"));
 }

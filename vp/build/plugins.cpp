@@ -211,7 +211,8 @@ fs::path rtl_plugin(const RtlSources& sources, bool is_quiet) {
   if (is_built(sources.files)) return sources.files[0];
   require_files(sources.instance, sources.files);
   const RtlBuild build(sources);
-  return cached(build.recipe(), sources.block + ".so", [&](const fs::path& plugin) {
+  const std::string file_name = sources.block + sources.variant + ".so";
+  return cached(build.recipe(), file_name, [&](const fs::path& plugin) {
     announce(sources.instance, "RTL", is_quiet);
     return build.make(plugin);
   });

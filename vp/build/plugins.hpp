@@ -14,6 +14,7 @@ struct RtlSources {
   std::optional<std::string> top;  // By default that of a file list, or else `block`.
   std::vector<std::string> state;
   std::vector<std::string> parameters;  // Each is NAME=VALUE.
+  std::string variant;                  // Follows `block` in the name of the plug-in's file.
 };
 
 // Each returns a single file that is no source as it is, since that is a built plug-in. Unless

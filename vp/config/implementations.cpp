@@ -111,6 +111,39 @@ void require_sense(const Choices& choices, const PlatformConfig& config, const O
   }
 }
 
+RtlOrigin origin_of(const Section& section, const Choice& choice) {
+  if (is_users(section)) return RtlOrigin::UsersBlock;
+  if (choice.rtl.size() > 1) return RtlOrigin::Replacement;
+  const std::string& block = section.type->name;
+  const std::filesystem::path file = choice.rtl.empty()
+                                         ? find_plugin(block, Bundle::plugins().folder())
+                                         : std::filesystem::path(choice.rtl[0]);
+  const auto is_in = [&](const Bundle& bundle) {
+    std::error_code missing;
+    return file == bundle.path_of(block) || equivalent(file, bundle.path_of(block), missing);
+  };
+  if (is_in(Bundle::plugins())) return RtlOrigin::Bundled;
+  return is_in(Bundle::rtl(".f")) ? RtlOrigin::BundledSources : RtlOrigin::Replacement;
+}
+
+// Our RTL with other parameters is called BLOCK+NAME=VALUE.so. A study's worker has no sources, and
+// finds it by that name among the bundled plug-ins.
+std::filesystem::path bundled_plugin(const Section& section, bool is_quiet) {
+  const std::string& block = section.type->name;
+  RtlSources sources{
+      .instance = section.name, .block = block, .files = {Bundle::rtl(".f").path_of(block)}};
+  for (const std::string& parameter : rtl_options_of(section, RtlOrigin::Bundled).parameters) {
+    const std::string name = parameter.substr(0, parameter.find('='));
+    if (std::ranges::count(section.specs, name, &SettingSpec::parameter) == 0) continue;
+    sources.parameters.push_back(parameter);
+    sources.variant += "+" + parameter;
+  }
+  std::filesystem::path ready = Bundle::plugins().folder() / (block + sources.variant + ".so");
+  std::error_code missing;
+  if (sources.variant.empty() || exists(ready, missing)) return ready;
+  return rtl_plugin(sources, is_quiet);
+}
+
 }  // namespace
 
 std::string_view name_of(Implementation implementation) {
@@ -148,19 +181,22 @@ Choices choose_implementations(const PlatformConfig& config, const Options& opti
 }
 
 std::filesystem::path plugin_for(const Section& section, const Choice& choice, bool is_quiet) {
-  if (choice.rtl.empty()) return find_plugin(section.type->name, Bundle::plugins().folder());
+  if (choice.rtl.empty()) {
+    return origin_of(section, choice) == RtlOrigin::Bundled
+               ? bundled_plugin(section, is_quiet)
+               : find_plugin(section.type->name, Bundle::plugins().folder());
+  }
   return rtl_plugin({.instance = section.name,
                      .block = is_users(section) ? section.name : section.type->name,
                      .files = {choice.rtl.begin(), choice.rtl.end()},
                      .top = section.word("top"),
                      .state = section.words("state"),
-                     .parameters = rtl_options_of(section).parameters},
+                     .parameters = rtl_options_for(section, choice).parameters},
                     is_quiet);
 }
 
-bool is_users_plugin(const Section& section, const std::filesystem::path& plugin) {
-  std::error_code missing;
-  return !equivalent(plugin, Bundle::plugins().path_of(section.type->name), missing);
+CosimOptions rtl_options_for(const Section& section, const Choice& choice) {
+  return rtl_options_of(section, origin_of(section, choice));
 }
 
 }  // namespace pqvp

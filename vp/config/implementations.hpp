@@ -12,7 +12,7 @@ namespace pqvp {
 
 struct Choice {
   Implementation implementation = Implementation::Model;
-  std::vector<std::string> rtl;  // The user's files. Without any, it is the bundled plug-in.
+  std::vector<std::string> rtl;  // The user's files. Without any, it is our RTL.
 };
 using Choices = std::map<std::string, Choice>;
 
@@ -24,7 +24,7 @@ Choices choose_implementations(const PlatformConfig& config, const Options& opti
 
 // The plug-in for a choice other than the model, built if need be. Throws InputError.
 std::filesystem::path plugin_for(const Section& section, const Choice& choice, bool is_quiet);
-// Whether that is not the bundled one.
-bool is_users_plugin(const Section& section, const std::filesystem::path& plugin);
+// How to run that plug-in. Throws InputError.
+CosimOptions rtl_options_for(const Section& section, const Choice& choice);
 
 }  // namespace pqvp

@@ -168,8 +168,11 @@ void check_platform(const PlatformConfig& config) {
   std::vector<const Section*> enabled;
   for (const Section& section : config.sections()) {
     if (!section.enabled()) continue;
-    if (section.type->kind == InstanceType::Kind::UsersBlock) check_users_block(section);
-    if (section.can_have_rtl()) rtl_options_of(section);
+    const bool is_users = section.type->kind == InstanceType::Kind::UsersBlock;
+    if (is_users) check_users_block(section);
+    // Which RTL a bundled block gets is known only with the options of a run.
+    if (section.can_have_rtl())
+      rtl_options_of(section, is_users ? RtlOrigin::UsersBlock : RtlOrigin::Replacement);
     check_end(section);
     for (const Section* earlier : enabled) check_pair(*earlier, section);
     check_alignment(section);

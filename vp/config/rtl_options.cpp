@@ -48,16 +48,31 @@ CoreQuirks quirks_of(const Section& core) {
   return quirks;
 }
 
-std::vector<std::string> parameters_of(const Section& section) {
+// The table `parameters`, with the settings that name a parameter.
+std::map<std::string, std::string> parameter_values(const Section& section, RtlOrigin origin) {
   std::map<std::string, std::string> values = section.table("parameters");
+  if (origin == RtlOrigin::Replacement) return values;
   for (const SettingSpec& spec : section.specs) {
     if (spec.parameter.empty()) continue;
-    section.blame("parameters." + spec.parameter, [&] {
-      if (!values.contains(spec.parameter)) return;
-      throw InputError(fmt::format("it follows {}.{}; set that instead", section.name, spec.key));
-    });
-    values[spec.parameter] = std::to_string(section.values.at(spec.key));
+    const std::string value = std::to_string(section.values.at(spec.key));
+    const auto stated = values.find(spec.parameter);
+    if (stated != values.end()) {
+      if (origin == RtlOrigin::BundledSources) continue;
+      section.blame("parameters." + spec.parameter, [&] {
+        if (origin == RtlOrigin::Bundled && stated->second == value) return;
+        throw InputError(fmt::format("it follows {}.{}; set that instead", section.name, spec.key));
+      });
+      values.erase(stated);
+    }
+    // The bundled plug-ins have the defaults, without having been given them.
+    if (origin == RtlOrigin::UsersBlock || section.values.at(spec.key) != spec.initial)
+      values[spec.parameter] = value;
   }
+  return values;
+}
+
+std::vector<std::string> parameters_of(const Section& section, RtlOrigin origin) {
+  const std::map<std::string, std::string> values = parameter_values(section, origin);
   std::vector<std::string> parameters;
   parameters.reserve(values.size());
   for (const auto& [name, value] : values) {
@@ -69,11 +84,12 @@ std::vector<std::string> parameters_of(const Section& section) {
 
 }  // namespace
 
-CosimOptions rtl_options_of(const Section& section) {
+CosimOptions rtl_options_of(const Section& section, RtlOrigin origin) {
   CosimOptions options{.compares_cycles = section.values.at("ignore_cycles") == 0,
                        .instance = section.name,
                        .watchdog_cycles = section.values.at("watchdog"),
-                       .parameters = parameters_of(section),
+                       .is_users_rtl = origin != RtlOrigin::Bundled,
+                       .parameters = parameters_of(section, origin),
                        .ports = section.table("ports"),
                        .prefix = section.word("prefix"),
                        .dma_prefix = section.word("dma_prefix").value_or("")};

@@ -5,7 +5,6 @@
 #include "models/common/errors.hpp"
 #include "rtl-cosim/hart/rtl_core.hpp"
 #include "vp/config/memory_map.hpp"
-#include "vp/config/rtl_options.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
@@ -87,11 +86,10 @@ CosimOptions BlockSet::prepare_rtl(const Section& section, const std::filesystem
                                    const Choices& choices, RunFiles& files) {
   const std::string& block = section.name;
   files.add_input("the plug-in", plugin);
-  CosimOptions cosim = rtl_options_of(section);
+  CosimOptions cosim = rtl_options_for(section, choices.at(block));
   cosim.stall_seed = options_.stall_seed;
   cosim.compares_cycles &= !options_.stall_seed && !options_.ignore_cycles;
   cosim.plusargs = options_.plusargs;
-  cosim.is_users_rtl = is_users_plugin(section, plugin);
   if (!options_.waves) return cosim;
 
   // With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst. A path that is not a

@@ -15,6 +15,8 @@ from pqvp_study.study import Point, text_of
 DEFAULT_TIMEOUT_SECONDS = 3600
 STUDY_OPTIONS = ("--quiet", "--stats", "../stats.json")  # They follow each job's own.
 _NAMES_PLUGINS = re.compile(rb"^(rtl|model|implementation) = ", re.MULTILINE)
+# In pqvp's cache, our RTL with other parameters is KEY-BLOCK+NAME=VALUE.so.
+_VARIANT = re.compile(r"[0-9a-f]{24}-(\w+\+.+\.so)")
 
 
 @dataclass(frozen=True)
@@ -146,10 +148,19 @@ class Planner:
             _NAMES_PLUGINS.search(platform)
             or any(key.endswith((".rtl", ".model", ".type")) for key in point)
             or any(rtl or block not in (*bundled, "all") for block, _, rtl in named)
+            or (named and self._may_set_parameters(point))
         ):
             return self._simulator.build(options)
         blocks = {block for block, _, _ in named}
         return {f"{name}.rtl": path for name, path in bundled.items() if blocks & {name, "all"}}
+
+    def _may_set_parameters(self, point: Point) -> bool:
+        """Whether a block may have other settings than its bundled plug-in."""
+        if any("." in key and not key.endswith(".implementation") for key in point):
+            return True
+        if "platform" not in point:
+            return False
+        return not self._simulator.resolve("platforms", text_of(point["platform"]), self._folder)[1]
 
     def _ship(self, plugins: Mapping[str, Path], files: dict[str, Path]) -> list[str]:
         """Adds the plug-ins to a job's files, so that no worker needs sources or tools."""
@@ -157,6 +168,8 @@ class Planner:
         for setting, path in plugins.items():
             if path in self._simulator.plugins.values():
                 files[f"plugins/{path.name}"] = path
+            elif variant := _VARIANT.fullmatch(path.name):
+                files[f"plugins/{variant[1]}"] = path
             else:
                 files[f"{setting}.so"] = path
                 options += ["--set", f"{setting}=../{setting}.so"]

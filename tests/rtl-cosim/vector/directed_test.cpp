@@ -257,7 +257,7 @@ TEST_CASE("Vector: the RTL refuses other settings") {
     settings.at(key) *= 2;
     CHECK_THAT(refusal_from(
                    [&] { make_block(type, settings, Implementation::Rtl, plugin_path("vector")); }),
-               contains("vector." + key) && contains("exists only in the model"));
+               contains("vector." + key) && contains("needs a plug-in that was built with"));
   }
 }
 
