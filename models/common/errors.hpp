@@ -34,6 +34,9 @@ class BusFault : public std::runtime_error {
             fmt::format("The memory port of {} got an error response at {:#010x}, and cannot trap.",
                         block, place)};
   }
+  BusFault with_advice(const std::string& advice) const {
+    return {access, address, what() + ("\n  " + advice)};
+  }
 
   Access access;
   u32 address;

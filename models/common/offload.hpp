@@ -20,6 +20,10 @@ inline constexpr u8 kRs1 = 1;
 inline constexpr u8 kRs2 = 2;
 inline constexpr u8 kRs3 = 4;
 
+// The causes of an exception at a bus error.
+inline constexpr u8 kLoadAccessFault = 5;
+inline constexpr u8 kStoreAccessFault = 7;
+
 struct OffloadResponse {
   bool accepted = false;
   bool writes_rd = false;
@@ -27,6 +31,11 @@ struct OffloadResponse {
   // Clock edges from the first cycle of the offer to the cycle of the result (or rejection), with
   // the commit given at once. A result in the cycle after the issue counts 1, like an ALU result.
   u64 cycles = 0;
+  // An accepted instruction may end in an exception, which is our addition to CV-X-IF 1.0. The core
+  // then traps at it, and writes no register.
+  bool traps = false;
+  u8 cause = 0;        // For mcause, below 64. These two are zero unless it traps.
+  u32 trap_value = 0;  // For mtval.
 
   bool operator==(const OffloadResponse&) const = default;
 };

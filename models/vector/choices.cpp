@@ -66,6 +66,23 @@ class AgnosticElements {
   std::vector<u8> mask_;  // Empty unless inactive elements are agnostic.
 };
 
+// Copies the active elements of a load's destination from `first` on.
+void adopt_unfinished(const Plan& plan, const Fields& fields, u32 first, u32 length,
+                      const u8* chosen, State& state) {
+  u32 groups = plan.transfer.fields;
+  if (plan.transfer.mode == Transfer::Mode::Mask) length = (length + 7) / 8;
+  if (plan.transfer.mode == Transfer::Mode::Whole) {
+    length = std::exchange(groups, 1) * state.register_bytes >> plan.data_width;
+  }
+  for (u32 i = first; i < length; ++i) {
+    if (fields.is_masked && !mask_bit(state.at(0), i)) continue;
+    for (u32 field = 0; field < groups; ++field) {
+      u8* const ours = state.at(fields.vd + field * plan.field_registers) + (i << plan.data_width);
+      std::copy_n(chosen + (ours - state.at(0)), 1U << plan.data_width, ours);
+    }
+  }
+}
+
 }  // namespace
 
 OffloadResponse Model::offload_like(const OffloadRequest& request, const OffloadResponse& rtl,
@@ -75,9 +92,18 @@ OffloadResponse Model::offload_like(const OffloadRequest& request, const Offload
   const bool is_first = !std::exchange(has_met_rtl_, true);
   if (kind != VectorClass::Csr && kind != VectorClass::Configuration) {
     const AgnosticElements agnostic(request.instruction, state_);
+    const u32 length = state_.vl;
+    memory_.follows_rtl = true;
     const OffloadResponse response = offload(request);
     if (response.accepted && agnostic.any()) {
       agnostic.adopt(reinterpret_cast<const u8*>(rtl_state().data()), state_);
+    }
+    if (!response.traps && state_.vl == length) return response;
+    // From the element of a bus error on, a load may leave anything.
+    if (kind == VectorClass::Load) {
+      adopt_unfinished(plan_for(request.instruction), Fields(request.instruction),
+                       response.traps ? state_.vstart : state_.vl, length,
+                       reinterpret_cast<const u8*>(rtl_state().data()), state_);
     }
     return response;
   }

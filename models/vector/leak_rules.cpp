@@ -46,7 +46,9 @@ class VectorRules final : public BlockRules {
       case VectorClass::Csr: return follow_csr(offload);
       case VectorClass::Configuration: return all_if((length_of(offload) | type_of(offload)) != 0);
       case VectorClass::Computation: return flow_->follow(view_, offload.a);
-      default: follow_transfer(offload, Fields(offload.instruction)); return 0;
+      default:
+        follow_transfer(offload, Fields(offload.instruction));
+        return all_if(offload.traps && addresses_are_secret_);
     }
   }
 
@@ -127,12 +129,18 @@ class VectorRules final : public BlockRules {
     const vector::State& state = view_.words;
     u8* const data = view_.secrets.at(fields.vd);
     const u32 size = 1U << plan.data_width;
+    // The element of a bus error, or else one past them all.
+    u32 failed = transfer.mode == Mode::FirstFault ? unit_.named_state()["vl"] : ~0U;
+    if (offload.traps) failed = unit_.named_state()["vstart"];
     const bool is_plain = transfer.mode == Mode::Unit && !fields.is_masked && transfer.fields == 1;
     if (is_plain || transfer.mode == Mode::Mask || transfer.mode == Mode::Whole) {
       u32 end = transfer.mode == Mode::Mask ? (state.vl + 7) / 8 : state.vl * size;
       if (transfer.mode == Mode::Whole) end = transfer.fields * state.register_bytes;
       const u32 first = state.vstart * size;
-      if (first < end) move(offload.a.word + first, {data + first, end - first});
+      if (first >= end) return;
+      const u32 stop = offload.traps ? std::clamp(failed * size, first, end) : end;
+      move(offload.a.word + first, {data + first, stop - first});
+      mix(offload.a.word + stop, {data + stop, end - stop});
       return;
     }
     const u32 stride = transfer.mode == Mode::Strided ? offload.b.word : transfer.fields * size;
@@ -141,23 +149,32 @@ class VectorRules final : public BlockRules {
       const u32 address =
           offload.a.word +
           (transfer.is_indexed() ? view_.element(fields.vs2, transfer.width, i).word : i * stride);
-      // A fault-only-first load stops at the end of a memory.
-      if (shadow_.find(address, transfer.fields * size) == nullptr) break;
       for (u32 field = 0; field < transfer.fields; ++field) {
         u8* const group = view_.secrets.at(fields.vd + field * plan.field_registers);
-        move(address + field * size, {group + (i << plan.data_width), size});
+        const std::span element(group + (i << plan.data_width), size);
+        i < failed ? move(address + field * size, element) : mix(address + field * size, element);
       }
     }
   }
 
   void move(u32 address, std::span<u8> in_register) const {
     u8* const secrets = shadow_.find(address, static_cast<u32>(in_register.size()));
-    if (secrets == nullptr) return;
+    if (secrets == nullptr) return mix(address, in_register);  // It spans two memories.
     const std::span in_memory(secrets, in_register.size());
     const bool stores = flow_->plan().transfer.stores;
     RamView{address, in_memory}.transfer(stores ? Access::Write : Access::Read, address,
                                          in_register);
     if (addresses_are_secret_) std::ranges::fill(stores ? in_memory : in_register, 0xff);
+  }
+
+  // For bytes that may or may not have moved, as from the element of a bus error on.
+  void mix(u32 address, std::span<u8> in_register) const {
+    for (u8& ours : in_register) {
+      u8* const theirs = shadow_.find(address++, 1);
+      if (theirs == nullptr) continue;
+      u8& destination = flow_->plan().transfer.stores ? *theirs : ours;
+      destination = addresses_are_secret_ ? 0xff : ours | *theirs;
+    }
   }
 
   const Block& unit_;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "models/common/memory.hpp"
+#include "models/common/offload.hpp"
 #include "models/vector/plan.hpp"
 
 namespace pqvp::vector {
 
-// Does loads and stores, and counts their cycles. Throws BusFault outside RAM and for a bus error.
+// Does loads and stores, and counts their cycles. A bus error does not stop the transfers, since
+// hardware would have a varying number of them under way by the time that it learns of the error.
 class MemoryPort {
  public:
   explicit MemoryPort(u32 bytes) : shift_(std::countr_zero(bytes)) {}
@@ -14,14 +16,20 @@ class MemoryPort {
     ram_ = &ram;
     addresses_ = addresses;
   }
-  // Returns the cycles: one for each beat, plus the memory's waits.
-  u64 transfer(const Plan& plan, const Fields& fields, u32 base, u32 stride, State& state) const;
+  // Runs the whole instruction, and leaves vstart as that ends.
+  OffloadResponse transfer(const Plan& plan, const OffloadRequest& request, State& state) const;
+
+  // For lockstep with RTL that has already run: past a bus error, store only what that has stored.
+  bool follows_rtl = false;
 
  private:
-  u64 by_element(const Plan& plan, const Fields& fields, u32 base, u32 stride, State& state) const;
-  [[noreturn]] void fail_outside(Access access, u32 address, std::span<u8> data) const;
-  bool reaches(u32 address, u32 size) const;
-  u64 move(bool stores, u32 address, std::span<u8> data) const;
+  OffloadResponse contiguous(const Plan& plan, const OffloadRequest& request, u32 end,
+                             State& state) const;
+  OffloadResponse by_element(const Plan& plan, const OffloadRequest& request, State& state) const;
+  // These two add their cycles to `response`, and make it trap at the first bus error.
+  void move(bool stores, u32 address, std::span<u8> data, OffloadResponse& response) const;
+  void move_words(bool stores, u32 address, std::span<u8> data, OffloadResponse& response) const;
+  void store_if_there(u32 address, std::span<u8> data) const;
 
   int shift_;
   MemoryTarget* ram_ = nullptr;

@@ -98,15 +98,8 @@ Model::Model(const Settings& settings)
   const Plan& plan = plan_for(request.instruction);
   if (!plan.defect.empty()) return reject(plan.defect);
   if (plan.needs_zero_start && state_.vstart != 0) return reject("vstart is not 0");
-  const OffloadResponse response =
-      plan.computation != nullptr
-          ? compute(plan, request)
-          : OffloadResponse{
-                .accepted = true,
-                .cycles = 1 + memory_.transfer(plan, Fields(request.instruction),
-                                               request.operands[0], request.operands[1], state_)};
-  state_.vstart = 0;
-  return response;
+  return plan.computation != nullptr ? compute(plan, request)
+                                     : memory_.transfer(plan, request, state_);
 }
 
 [[gnu::always_inline]] inline const Plan& Model::plan_for(u32 instruction) {
@@ -124,6 +117,7 @@ Model::Model(const Settings& settings)
                                   plan.reads_vs1 ? state_.at(fields.vs1) : nullptr,
                                   fields.is_masked ? state_.at(0) : nullptr,
                                   fields.has_immediate() ? plan.immediate : request.operands[0]});
+  state_.vstart = 0;
   return {true, writes_scalar(request.instruction), result, cycles_of(plan)};
 }
 

@@ -43,12 +43,11 @@ std::optional<u32> DmaResponder::move(Access access, u64 address, std::span<u8> 
     throw Mismatch(fmt::format("{}: the {} port asks for {:#010x}, which is not in RAM", block_,
                                name_, address));
   }
-  if (!is_inside && (blame_ == Blame::Firmware || !signals_errors_)) {
-    throw BusFault(block_, access, low);
-  }
+  const bool takes_errors = signals_errors_ && blame_ != Blame::Firmware;
+  if (!is_inside && !takes_errors) throw BusFault(block_, access, low);
   const std::optional<u32> wait =
       is_inside ? ram_->transfer(access, low, bytes, cycle) : std::nullopt;
-  if (!wait && !signals_errors_) throw BusFault::error_response(block_, access, low);
+  if (!wait && !takes_errors) throw BusFault::error_response(block_, access, low);
   if (access == Access::Write) ++writes_;
   return wait;
 }

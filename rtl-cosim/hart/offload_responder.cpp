@@ -5,7 +5,12 @@
 namespace pqvp::hart {
 
 OffloadResponder::OffloadResponder(RtlInstance& rtl, Stalls stalls, Offload offload)
-    : rtl_(rtl), stalls_(stalls), offload_(std::move(offload)) {}
+    : rtl_(rtl), stalls_(stalls), offload_(std::move(offload)) {
+  if (!rtl.has_port(kExceptionPort)) return;
+  exceptions_.emplace(ExceptionPorts{rtl.input<u8, 1>(kExceptionPort),
+                       rtl.input<u8, cvxif::kExceptionCodeWidth>("x_result_exccode_i"),
+                       rtl.input<u32>("x_result_tval_i")});
+}
 
 void OffloadResponder::reset() {
   driven_ = {};
@@ -62,7 +67,9 @@ void OffloadResponder::check_and_advance() {
   }
   if (driven_.issue_ready && answer_->accepted) {
     const auto rd = static_cast<u8>(bits(cpu.instr, 11, 7));
-    results_.push_back({{cpu.issue_tag, answer_->result, rd, answer_->writes_rd}, answer_->cycles});
+    const auto cause = static_cast<u8>(bits(answer_->cause, cvxif::kExceptionCodeWidth - 1, 0));
+    const cvxif::Result result{cpu.issue_tag, answer_->result, rd, answer_->writes_rd, answer_->traps, cause, answer_->trap_value};
+    results_.push_back({result, answer_->cycles});
   }
   if (driven_.issue_ready || !cpu.issue_valid) {
     answer_.reset();
@@ -98,6 +105,10 @@ void OffloadResponder::apply() {
   result_data_ = driven_.result.data;
   result_rd_ = driven_.result.rd;
   result_we_ = driven_.result.we;
+  if (!exceptions_) return;
+  exceptions_->exc = driven_.result.exc;
+  exceptions_->exccode = driven_.result.exccode;
+  exceptions_->tval = driven_.result.tval;
 }
 
 }  // namespace pqvp::hart

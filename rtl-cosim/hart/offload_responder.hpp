@@ -17,10 +17,13 @@ class OffloadResponder {
  public:
   using Offload = std::function<OffloadResponse(const OffloadRequest&)>;
 
+  static constexpr char kExceptionPort[] = "x_result_exc_i";
+
   OffloadResponder(RtlInstance& rtl, Stalls stalls, Offload offload);
 
   // Whether the core is waiting for the coprocessor, so that a stall is not a hang.
   bool is_working() const { return answer_.has_value() || !results_.empty(); }
+  bool signals_exceptions() const { return exceptions_.has_value(); }
   bool awaits_commit() const { return issue_valid_ != 0 && !answer_ && !committed_; }
 
   // Call these at the same points in a cycle as BusResponder's.
@@ -42,6 +45,12 @@ class OffloadResponder {
     u64 cycles_left;
   };
 
+  struct ExceptionPorts {
+    u8& exc;
+    u8& exccode;
+    u32& tval;
+  };
+
   void drive_result();
   bool serve_offer();
   void check_and_advance();
@@ -57,6 +66,7 @@ class OffloadResponder {
   std::optional<u8> committed_;            // The waiting offer's id, once it is committed.
   std::optional<OffloadResponse> answer_;  // The response to the waiting offer.
   std::deque<PendingResult> results_;
+  std::optional<ExceptionPorts> exceptions_;
 
   const u8& issue_valid_ = rtl_.output<u8, 1>("x_issue_valid_o");
   u8& issue_ready_ = rtl_.input<u8, 1>("x_issue_ready_i");

@@ -288,7 +288,7 @@ bool RtlCore::transfer(BusTransfer& transfer) {
   if (wait || data_.reports_errors()) return true;
   const Cause cause = transfer.writes ? Cause::StoreFault : Cause::LoadFault;
   hart_.halt(
-      {.reason = Halt::Reason::NoErrorPort, .trap = core::Trap{cause, hart_.state().pc, address}});
+      {.reason = Halt::Reason::NoErrorPort, .trap = core::Trap{cause, hart_.state().pc, address}, .detail = "data_err_i"});
   return true;
 }
 
@@ -319,6 +319,11 @@ OffloadResponse RtlCore::offload(const OffloadRequest& request) {
     pc += in->length;
   }
   OffloadResponse response = hart_.offload(request);
+  if (response.traps && !offloads_->signals_exceptions()) {
+    hart_.halt({.reason = Halt::Reason::NoErrorPort,
+                .trap = core::Trap{Cause{response.cause}, state.pc, response.trap_value},
+                .detail = OffloadResponder::kExceptionPort});
+  }
   state.pc = next_to_retire;
   const core::Demand demand =
       memories_ != nullptr ? memories_->take_coprocessor_demand() : core::Demand();

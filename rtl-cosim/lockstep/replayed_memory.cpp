@@ -51,6 +51,7 @@ std::optional<u32> ReplayedMemory::replay(Access access, u32 address, std::span<
   const Transfer rtl = log.front();
   log.pop_front();
   ++sides_.compared;
+  if (access == Access::Read && !rtl.wait) return std::nullopt;
   const auto bytes = std::span(rtl.bytes).first(rtl.size);
   if (access == Access::Read) std::ranges::copy(bytes, data.begin());
   compare_bytes(sides_.name, "written", address, bytes, data);

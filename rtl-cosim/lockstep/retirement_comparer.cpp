@@ -200,7 +200,7 @@ void RetirementComparer::check_operands(const RvfiOperands& operands) {
 void RetirementComparer::check_trap(const Rvfi& retired) const {
   compare("the register that a trap writes", retired.rd, 0);
   if (!retired.causes) return;
-  compare("mcause", retired.causes->cause, *model_.csrs().read(kMcause, 0));
+  compare("mcause", retired.causes->cause, bits(*model_.csrs().read(kMcause, 0), 4, 0));
   compare("mtval", retired.causes->value, *model_.csrs().read(kMtval, 0));
 }
 

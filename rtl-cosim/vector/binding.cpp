@@ -19,7 +19,10 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
       : rtl_(std::move(rtl)),
         disassemble_(request.type.disassemble),
         unsupported_(rtl_->optional_output<u8, 1>("unsupported_o")),
-        memory_(*rtl_, "data", DmaResponder::Blame::Firmware),
+        memory_(*rtl_, "data",
+                rtl_->group("x_").optional("result_exc_o").exists()
+                    ? DmaResponder::Blame::Nobody
+                    : DmaResponder::Blame::Firmware),
         transactor_(*rtl_, rtl_->stalls(kStallStream)),
         register_bytes_(static_cast<u32>(request.value_of("vlen") / 8)) {
     request.require_plain_state(*rtl_);
@@ -63,9 +66,13 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
   OffloadResponse run(const OffloadRequest& request) {
     watchdog_ = rtl_->watchdog();
     beats_ = 0;
-    const OffloadResponse response = transactor_.offload(request, watchdog_);
-    memory_.check_drained();
-    return response;
+    try {
+      const OffloadResponse response = transactor_.offload(request, watchdog_);
+      memory_.check_drained();
+      return response;
+    } catch (const BusFault& fault) {
+      throw fault.with_advice("To trap, its RTL needs the ports data_err_i and x_result_exc_o.");
+    }
   }
 
   u32 run_aside(const OffloadRequest& request, std::span<u8> bytes) {

@@ -98,7 +98,7 @@ std::string refusal_by_core(const core::Trap& trap, const std::optional<core::In
   const Pmp& pmp = hart.csrs().pmp();
   if (pmp.entries() == 0) return "";
   if (trap.cause == core::Cause::FetchFault) return refusal_by_pmp(trap, 1, pmp);
-  if (!is_data_fault(trap.cause) || !in) return "";
+  if (!is_data_fault(trap.cause) || !in || in->kind() == core::Kind::Offload) return "";
   return refusal_by_pmp(trap, access_size(in->row()), pmp);
 }
 

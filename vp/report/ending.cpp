@@ -25,7 +25,7 @@ constexpr unsigned kSp = 2;
 std::string name_of(const Trap& trap) {
   const std::string address = fmt::format("at address {:#010x}", trap.value);
   switch (trap.cause) {
-    case Cause::Unknown: break;
+    case Cause::Unknown: return "trap";
     case Cause::FetchMisaligned: return "misaligned instruction " + address;
     case Cause::FetchFault: return "instruction access fault " + address;
     case Cause::IllegalInstruction: return fmt::format("illegal instruction {:#010x}", trap.value);
@@ -40,7 +40,8 @@ std::string name_of(const Trap& trap) {
     case Cause::TimerInterrupt: return "timer interrupt";
     case Cause::ExternalInterrupt: return "external interrupt";
   }
-  return "trap";
+  return fmt::format("exception {} from a coprocessor, with mtval {:#010x}",
+                     static_cast<u32>(trap.cause), trap.value);
 }
 
 // The exit status holds one byte, and a failure must not wrap round to success.
@@ -75,7 +76,7 @@ class Explainer {
              fmt::format("\n  There is no trap handler: mtvec leads to {:#010x}.", halt.handler);
     }
     if (halt.reason == Halt::Reason::NoErrorPort) {
-      return describe(*halt.trap) + "\n  The core has no data_err_i, so it cannot trap.";
+      return describe(*halt.trap) + fmt::format("\n  The core has no {}, so it cannot trap.", halt.detail);
     }
     if (halt.reason == Halt::Reason::BusFault) {
       return name_of(*halt.trap) + where(halt.trap->pc) + "\n  " + halt.detail;
@@ -134,6 +135,9 @@ class Explainer {
     }
     if (trap.cause == Cause::FetchFault)
       return fmt::format("Code cannot run from {}.", target.name);
+    if (const auto in = instruction_at(trap.pc); in && is_vector_instruction(in->encoding)) {
+      return fmt::format("The vector unit reaches only memories, and {} is not one.", target.name);
+    }
     const Block* const block = platform_.blocks().find(target.name);
     if (block == nullptr) {
       return "The access has a size or alignment that this device does not take, or runs past it.";

@@ -43,6 +43,7 @@ struct Offload {
   Value a;
   Value b;
   Value c;
+  bool traps = false;  // Known only once the block has taken it.
 };
 
 // How secrets pass through a block. The rules see it only from outside, so they hold for its model
@@ -55,7 +56,7 @@ class BlockRules {
   // return whether it is this block's.
   virtual bool check_offload(const Offload& /*offload*/) { return false; }
   virtual bool check_store(u32 /*address*/, Value /*data*/) { return false; }
-  // The block has taken it. The first returns the secret bits of the result.
+  // The block has taken it. The first returns the secret bits of the result, or of mtval.
   virtual u32 follow_offload(const Offload& /*offload*/) { return 0; }
   virtual void follow_store(u32 /*address*/, u32 /*size*/, Value /*data*/) {}
 

@@ -72,7 +72,8 @@ inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
     const OffloadResponse response =
         site.target->offload({site.instruction, {rs1, rs2, context.engine.third_operand}});
     const u64 stall = std::max<u64>(response.cycles, 1) - 1;
-    if (response.accepted && response.writes_rd == site.writes_rd && stall < kNeedsSlowPath) {
+    if (response.accepted && !response.traps && response.writes_rd == site.writes_rd &&
+        stall < kNeedsSlowPath) {
       context.engine.result = response.result;
       if (context.retimer != nullptr) [[unlikely]] {
         context.retimer->note_offload(static_cast<u32>(stall));

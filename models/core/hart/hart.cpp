@@ -484,7 +484,9 @@ void Hart::execute_offload(const Instruction& in) {
   const u64 wait =
       front_end_ ? front_end_->offload(front_end_->memories().take_coprocessor_demand(), stall) : 0;
   state().totals.wait_cycles += wait;
-  retire(done, response.result, stall + wait);
+  if (!response.traps) return retire(done, response.result, stall + wait);
+  state().totals.cycles += stall + wait;
+  raise(Cause{bits(response.cause, 5, 0)}, response.trap_value);
 }
 
 }  // namespace pqvp::core

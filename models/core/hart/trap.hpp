@@ -58,7 +58,7 @@ struct Halt {
     NoHandler,       // Nothing can be fetched where mtvec points.
     HandlerTraps,    // The handler raises `second_trap` again and again.
     HandlerReturns,  // The handler returns to the instruction, which traps again.
-    NoErrorPort,     // An RTL core's access failed, and the core has no error input.
+    NoErrorPort,     // An RTL core should trap, but lacks the input that `detail` names.
     BusFault,        // An access by a block failed, and the block cannot report it.
     EndlessWait,
     EndlessLoop,

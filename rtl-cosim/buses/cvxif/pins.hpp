@@ -10,6 +10,7 @@ namespace pqvp::cvxif {
 inline constexpr unsigned kOperands = 3;
 inline constexpr u8 kAllOperands = (1U << kOperands) - 1;
 inline constexpr unsigned kIdWidth = 4;
+inline constexpr unsigned kExceptionCodeWidth = 6;
 inline constexpr unsigned kIds = 1U << kIdWidth;
 
 // Names an instruction on every channel.
@@ -64,6 +65,10 @@ struct Result {
   u32 data = 0;
   u8 rd = 0;
   bool we = false;
+  // Our sideband for exceptions. The last two are zero without the first.
+  bool exc = false;
+  u8 exccode = 0;
+  u32 tval = 0;
 
   bool operator==(const Result&) const = default;
 };

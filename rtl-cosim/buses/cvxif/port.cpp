@@ -56,6 +56,7 @@ void Port::drive(const CpuPins& cpu) {
 }
 
 CoprocessorPins Port::sample() const {
+  const bool exc = result_exc_.as<u8>() != 0;
   return {
       .compressed_ready = compressed_ready_ != 0,
       .compressed_instr = compressed_expansion_,
@@ -66,7 +67,7 @@ CoprocessorPins Port::sample() const {
       .register_read = issue_register_read_,
       .register_ready = register_ready_ != 0,
       .result_valid = result_valid_ != 0,
-      .result = {{result_hartid_, result_id_}, result_data_, result_rd_, result_we_ != 0},
+      .result = {{result_hartid_, result_id_}, result_data_, result_rd_, result_we_ != 0, exc, exc ? result_exccode_ : u8{0}, exc ? result_tval_ : 0},
   };
 }
 

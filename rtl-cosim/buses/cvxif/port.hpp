@@ -29,6 +29,9 @@ class Port {
   Signal operand_flags(std::string_view name) const {
     return pins_.require(name, {operands_, kOperands});
   }
+  Signal sideband(std::string_view name, unsigned width) const {
+    return result_exc_.exists() ? pins_.require(name, {width}) : pins_.ports.stand_in(width, 0);
+  }
 
   RtlInstance& rtl_;
   PortGroup pins_;
@@ -75,6 +78,10 @@ class Port {
   const u32& result_data_ = word("result_data_o");
   const u8& result_rd_ = pins_.require("result_rd_o", {5}).as<u8>();
   const u8& result_we_ = pins_.wire("result_we_o");
+  // The sideband for exceptions is optional as a whole.
+  Signal result_exc_ = pins_.optional("result_exc_o");
+  const u8& result_exccode_ = sideband("result_exccode_o", kExceptionCodeWidth).as<u8>();
+  const u32& result_tval_ = sideband("result_tval_o", 32).as<u32>();
 };
 
 }  // namespace pqvp::cvxif

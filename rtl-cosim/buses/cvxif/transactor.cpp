@@ -29,7 +29,10 @@ OffloadResponse Transactor::offload(const OffloadRequest& request, Watchdog& wat
       return {.accepted = true,
               .writes_rd = result.we,
               .result = result.we ? result.data : 0,
-              .cycles = cycles};
+              .cycles = cycles,
+              .traps = result.exc,
+              .cause = result.exccode,
+              .trap_value = result.tval};
     }
   }
   rtl_.hang(cpu.issue_valid ? "it has neither accepted nor rejected the instruction"

@@ -147,8 +147,7 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
     case Kind::StoreConditional: secret = a_.secret != 0 ? 1 : 0; break;
     case Kind::Csr: secret = follow_csr(pc); break;
     case Kind::Offload:
-      secret =
-          offloaded_to_ != nullptr ? offloaded_to_->follow_offload(offload_) : follow_unknown();
+      secret = follow_offload();
       break;
     default: break;
   }
@@ -156,8 +155,9 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
   registers_[0] = 0;
 }
 
-// A user's RTL has accepted an instruction that no block describes, so assume it uses any operand.
-u32 CoreRules::follow_unknown() const {
+u32 CoreRules::follow_offload() const {
+  if (offloaded_to_ != nullptr) return offloaded_to_->follow_offload(offload_);
+  // A user's RTL has accepted an instruction that no block describes, so it may use any operand.
   return all_if((offload_.a.secret | offload_.b.secret | offload_.c.secret) != 0);
 }
 
@@ -190,6 +190,13 @@ void CoreRules::trapped(const core::Trap& trap) {
   using enum core::Cause;
   trap_csrs_[kMepc] = trap_csrs_[kMcause] = trap_csrs_[kMtval] = 0;
   if (trap.cause == IllegalInstruction) trap_csrs_[kMtval] = shadow_.load(trap.pc, in_.length);
+  const bool is_from_block = in_.kind() == Kind::Offload && !is_interrupt(trap.cause) &&
+                             trap.cause != FetchFault && trap.cause != IllegalInstruction;
+  if (is_from_block) {
+    offload_.traps = true;
+    trap_csrs_[kMtval] = follow_offload();
+    return;
+  }
   if (trap.cause >= LoadMisaligned && trap.cause <= StoreFault) {
     trap_csrs_[kMtval] = address().secret;
   }

@@ -34,7 +34,7 @@ class CoreRules final : public core::Observer {
   void check_store();
   void check_device_store(u32 address, Value data);
   void check_offload();
-  u32 follow_unknown() const;
+  u32 follow_offload() const;
   void mark();
   u32 follow_csr(u32 pc);
 
