@@ -1,5 +1,7 @@
 #include "models/verification/coverage.hpp"
 
+#include <utility>
+
 #include "models/cache/cache.hpp"
 
 namespace pqvp::cache {

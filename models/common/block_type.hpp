@@ -78,6 +78,8 @@ struct BlockType {
   u64 stimulus_steps = 100'000;
   // Declares what lockstep and `pqvp verify` should exercise.
   std::function<void(Covergroup&, const Settings&)> coverage;
+  // What an access to one of its offsets means, for a report. It may be empty.
+  std::function<std::string(bool is_store, u32 offset, u32 value)> describe_access;
 
   bool has_opcode_of(u32 instruction) const;
 

@@ -1,5 +1,7 @@
 #include "models/csram/csram.hpp"
 
+#include <fmt/format.h>
+
 #include <cstring>
 #include <stdexcept>
 
@@ -24,6 +26,15 @@ std::vector<AddressWindow> windows(const Settings& settings) {
           {{CSRAM_INSTRUCTION_BASE, CSRAM_INSTRUCTION_BYTES}, "C-SRAM instructions"}};
 }
 
+std::string describe_access(bool is_store, u32 offset, u32 value) {
+  if (CSRAM_MEMORY_BASE + offset < CSRAM_INSTRUCTION_BASE) {
+    return fmt::format("line {}", offset / CSRAM_LINE_BYTES);
+  }
+  const Instruction in(offset, value);
+  if (!is_store || operation_of(in.opcode).compute == nullptr) return "";
+  return fmt::format("{} d={} a={} b={}", name_of(in.opcode), in.d, in.a, in.b);
+}
+
 }  // namespace
 
 BlockType block_type() {
@@ -43,7 +54,8 @@ BlockType block_type() {
           .make_leak_rules = make_leak_rules,
           .stimulus = write_stimulus,
           .stimulus_steps = 1'000'000,
-          .coverage = declare_coverage};
+          .coverage = declare_coverage,
+.describe_access = describe_access};
 }
 
 Model::Model(const Settings& settings)

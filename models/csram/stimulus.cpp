@@ -22,7 +22,7 @@ class Program {
   void write() {
     for (const u32 line : used_) fill(line);
     while (sequence_.steps.size() < 1000) {
-      if (dice_.one_in(4)) sequence_.idle(dice_.one_in(20) ? dice_.word() : dice_.below(8));
+      if (dice_.one_in(4)) sequence_.idle(dice_.below(dice_.one_in(20) ? 40 : 8));
       const u32 kind = dice_.below(100);
       if (kind < 8) {
         fill(dice_.pick(used_));

@@ -24,8 +24,7 @@ bool starts_job(const Transaction& access) {
 
 void cover_registers(Covergroup& group) {
   std::vector<std::string> names;
-  for (const char* name : {"COMMAND", "STATUS", "ENABLE", "SET", "SOURCE", "DESTINATION",
-                           "PUBLIC_KEY", "COUNT", "SEEDS", "RUN_BITS", "KEYS", "ATTEMPTS"}) {
+  for (const char* name : kRegisterNames) {
     for (const char* what : {"load", "store"}) names.push_back(fmt::format("{} {}", what, name));
   }
   group.bins(names, [](const Transaction& access, const Covergroup::Hit& hit) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <cstring>
 
 #include "models/common/errors.hpp"
@@ -18,17 +19,16 @@ std::vector<AddressWindow> windows(const Settings& /*settings*/) {
 
 // The state is the registers that follow COMMAND.
 StateLayout state_layout() {
-  return {{{"status"},
-           {"enable"},
-           {"set"},
-           {"source"},
-           {"destination"},
-           {"public_key"},
-           {"count"},
-           {"seeds"},
-           {"run_bits"},
-           {"keys"},
-           {"attempts"}}};
+  StateLayout layout;
+  for (std::string name : std::span(kRegisterNames).subspan(1)) {
+    for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
+    layout.fields.push_back({name});
+  }
+  return layout;
+}
+
+std::string describe_access(bool /*is_store*/, u32 offset, u32 /*value*/) {
+  return offset / 4 < std::size(kRegisterNames) ? kRegisterNames[offset / 4] : "";
 }
 
 }  // namespace
@@ -58,7 +58,8 @@ BlockType block_type() {
       .job_tolerance = {.percent = 1, .cycles = 2},
 .stimulus = write_stimulus,
 .stimulus_steps = 6'000,
-.coverage = declare_coverage};
+.coverage = declare_coverage,
+.describe_access = describe_access};
 }
 
 Model::Model(const Settings& settings)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "models/vector/forms.hpp"
 #include "models/vector/vector.hpp"

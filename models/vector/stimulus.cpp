@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "models/vector/forms.hpp"
 #include "models/vector/vector.hpp"

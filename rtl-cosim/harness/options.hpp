@@ -34,6 +34,7 @@ struct WaveFile {
   std::function<std::filesystem::path()> path;
   // Set by the block. It completes the file, and returns the reason if that fails.
   std::function<std::optional<std::string>()> close;
+  std::optional<std::string> failure;  // That reason, if the block was destroyed first.
 };
 
 // How someone's core differs from the model. docs/reference/blocks/core-rtl.md explains each.

@@ -63,7 +63,9 @@ RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
   api_->enable_assertions(instance_.get(), true);
 }
 
-RtlInstance::~RtlInstance() { close_waves(); }
+RtlInstance::~RtlInstance() {
+ if (waves_) wave_file_->failure = close_waves();
+}
 
 plugin::Instance* RtlInstance::create() const {
   const char* error = "";
@@ -96,7 +98,8 @@ void RtlInstance::record_waves(const CosimOptions& options) {
   if (options.wave_window == nullptr) return;
   waves_ =
       std::make_unique<WaveRecorder>(*api_, *instance_, *options.wave_window, *options.wave_file);
-  options.wave_file->close = [this] { return close_waves(); };
+  wave_file_ = options.wave_file;
+  wave_file_->close = [this] { return close_waves(); };
 }
 
 std::optional<std::string> RtlInstance::close_waves() {

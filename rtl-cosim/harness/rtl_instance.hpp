@@ -150,6 +150,7 @@ class RtlInstance {
   bool is_in_reset_ = false;
   std::vector<ClockListener*> listeners_;
   std::unique_ptr<WaveRecorder> waves_;
+  WaveFile* wave_file_ = nullptr;
 };
 
 }  // namespace pqvp

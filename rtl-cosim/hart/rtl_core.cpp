@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "models/common/errors.hpp"
+#include "models/core/verification/assembler.hpp"
 #include "rtl-cosim/hart/saved_state.hpp"
 #include "rtl-cosim/hart/straps.hpp"
 
@@ -22,12 +23,6 @@ constexpr u64 kSettled = 32;
 constexpr u64 kMaxFailedFetches = 64;
 constexpr u64 kMaxDrainCycles = 1000;
 constexpr u64 kEndlessSleepCheckCycles = 1024;
-
-constexpr u32 jump_by(u32 distance) {
-  constexpr u32 kJal = 0x6f;
-  return kJal | bits(distance, 20, 20) << 31 | bits(distance, 10, 1) << 21 |
-         bits(distance, 11, 11) << 20 | bits(distance, 19, 12) << 12;
-}
 
 }  // namespace
 
@@ -98,7 +93,7 @@ void RtlCore::drive_boot_address() {
   const u32 address = offset != 0 ? entry & ~(kBootAlignment - 1) : entry;
   if (rtl_.has_port("boot_addr_i")) rtl_.input<u32>("boot_addr_i") = address;
   boot_jump_.reset();
-  if (address + offset != entry) boot_jump_ = {address + offset, jump_by(entry - address - offset)};
+  if (address + offset != entry) boot_jump_ = {address + offset, core::Assembler::jump_by(entry - address - offset)};
   skips_retirement_ = boot_jump_.has_value();
 }
 
@@ -114,7 +109,7 @@ void RtlCore::take_over() {
   rtl_.release_reset();
   if (has_state()) rtl_.load_state(save_state(hart_, rtl_.state_words()));
   if (in_lockstep_)
-    comparer_.emplace(hart_, offloads_.has_value(), has_vector, options_.core,
+    comparer_.emplace(hart_, offloads_.has_value(), has_vector, options_,
                       options_.is_users_rtl && !has_state());
   mirror_.restart();
   has_left_ = false;
@@ -182,6 +177,7 @@ void RtlCore::retire() {
   hart_.state().pc = rvfi_->pc;
   quiet_cycles_ = 0;
   may_halt_ = true;
+  if (on_retire) on_retire(*rvfi_, in);
   if (comparer_) {
     comparer_->check(*rvfi_, in);
     ++compared_;
@@ -288,7 +284,7 @@ bool RtlCore::transfer(BusTransfer& transfer) {
   if (wait || data_.reports_errors()) return true;
   const Cause cause = transfer.writes ? Cause::StoreFault : Cause::LoadFault;
   hart_.halt(
-      {.reason = Halt::Reason::NoErrorPort, .trap = core::Trap{cause, hart_.state().pc, address}});
+      {.reason = Halt::Reason::NoErrorPort, .trap = core::Trap{cause, hart_.state().pc, address}, .detail = "data_err_i"});
   return true;
 }
 
@@ -319,6 +315,11 @@ OffloadResponse RtlCore::offload(const OffloadRequest& request) {
     pc += in->length;
   }
   OffloadResponse response = hart_.offload(request);
+  if (response.traps && !offloads_->signals_exceptions()) {
+    hart_.halt({.reason = Halt::Reason::NoErrorPort,
+                .trap = core::Trap{Cause{response.cause}, state.pc, response.trap_value},
+                .detail = OffloadResponder::kExceptionPort});
+  }
   state.pc = next_to_retire;
   const core::Demand demand =
       memories_ != nullptr ? memories_->take_coprocessor_demand() : core::Demand();

@@ -33,6 +33,8 @@ class RtlCore final : public core::Executor {
   // If set, the RTL stops at the next chance, copies its state to the hart and calls `on_left`.
   void set_leaving(bool leaving);
   std::function<void()> on_left;
+  // Called for each instruction on RVFI, before it is compared.
+  std::function<void(const Rvfi&, const core::Instruction&)> on_retire;
   // Call this once the run has ended normally.
   void finish();
 

@@ -4,6 +4,8 @@
 
 #include "models/common/block.hpp"
 #include "models/common/registers.hpp"
+#include "models/core/hart/csr_numbers.hpp"
+#include "models/core/verification/hart_coverage.hpp"
 #include "rtl-cosim/hart/saved_state.hpp"
 #include "rtl-cosim/lockstep/difference.hpp"
 
@@ -11,12 +13,8 @@ namespace pqvp::hart {
 namespace {
 
 using core::Kind;
+using enum core::Csr;
 
-constexpr u32 kMcause = 0x342;
-constexpr u32 kMtval = 0x343;
-constexpr u32 kMie = 0x304;
-constexpr u32 kMtvec = 0x305;
-constexpr u32 kMip = 0x344;
 constexpr u8 kA0 = 10;
 // Retirements for which an enabled interrupt may stay pending.
 constexpr unsigned kInterruptPatience = 64;
@@ -38,10 +36,10 @@ bool depends_on_timing(u32 csr) {
 }  // namespace
 
 RetirementComparer::RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector,
-                                       const CoreQuirks& quirks, bool starts_unknown)
+                                       const CosimOptions& options, bool starts_unknown)
     : leader_(leader),
       core_offloads_(core_offloads),
-      quirks_(quirks),
+      options_(options),
       unknown_registers_(starts_unknown ? ~1U : 0),
       model_(*this, core::TimingModel::Cv32e40p, leader.state().pc, leader.extensions(),
              leader.csrs().protection()),
@@ -92,6 +90,9 @@ void RetirementComparer::check(const Rvfi& retired, const core::Instruction& in)
   }
 
   moved_ = {};
+  const u32 a = state.x[in.rs1];
+  const u32 b = state.x[in.rs2];
+  const core::Privilege privilege = model_.csrs().privilege();
   destination_ = in.kind() == Kind::Ebreak ? kA0 : in.rd;
   const u64 retired_before = state.totals.events[core::kRetired];
   // The instruction itself may be what is missing. In a memory without DMI, the model fetches it.
@@ -110,6 +111,11 @@ void RetirementComparer::check(const Rvfi& retired, const core::Instruction& in)
                       trapped_ ? "traps" : "retires");
   }
   if (model_.halted()) return;
+  follows_code_fence_ = !trapped_ && in.kind() == Kind::FenceI;
+  if (core::HartCoverage* const coverage = options_.core_coverage) {
+    trapped_ ? coverage->trapped(core::Cause{*model_.csrs().read(kMcause, 0)})
+             : coverage->retired(in, retired.pc, a, b, privilege);
+  }
   if (trapped_) {
     ++disruptions_;
     check_trap(retired);
@@ -124,7 +130,7 @@ void RetirementComparer::check(const Rvfi& retired, const core::Instruction& in)
 }
 
 u32 RetirementComparer::bits_from_rtl(u32 csr) const {
-  if (depends_on_timing(csr)) return ~0U;
+  if (depends_on_timing(csr) && !options_.compares_counters) return ~0U;
   const auto found = quirks_.csr_bits_from_rtl.find(csr);
   return found == quirks_.csr_bits_from_rtl.end() ? 0 : found->second;
 }
@@ -169,6 +175,7 @@ void RetirementComparer::follow_interrupt(const Rvfi& retired) {
   if (!csrs.interrupt_due()) {
     report_difference("core", "an interrupt", "takes one", "has no such one pending and enabled");
   }
+  if (options_.core_coverage != nullptr) options_.core_coverage->trapped(csrs.most_urgent_interrupt());
   model_.raise(csrs.most_urgent_interrupt(), 0);
   csrs.set_interrupt_lines(lines_);
   overdue_ = 0;
@@ -176,6 +183,9 @@ void RetirementComparer::follow_interrupt(const Rvfi& retired) {
 }
 
 void RetirementComparer::check_encoding(u32 pc, const core::Instruction& in) const {
+  if (const auto stored = follows_code_fence_ ? leader_.fetch(pc) : std::nullopt) {
+    compare("the instruction after fence.i", in.encoding, stored->encoding);
+  }
   for (u32 offset = 0; offset < in.length; offset += 2) {
     const u32 address = pc + offset;
     const Fetched& entry = fetched_[address / 4 % fetched_.size()];
@@ -200,7 +210,7 @@ void RetirementComparer::check_operands(const RvfiOperands& operands) {
 void RetirementComparer::check_trap(const Rvfi& retired) const {
   compare("the register that a trap writes", retired.rd, 0);
   if (!retired.causes) return;
-  compare("mcause", retired.causes->cause, *model_.csrs().read(kMcause, 0));
+  compare("mcause", retired.causes->cause, bits(*model_.csrs().read(kMcause, 0), 4, 0));
   compare("mtval", retired.causes->value, *model_.csrs().read(kMtval, 0));
 }
 

@@ -17,7 +17,7 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
   // instruction is illegal. With `starts_unknown`, a register holds what the RTL first reads from
   // it.
   RetirementComparer(core::Hart& leader, bool core_offloads, bool core_has_vector,
-                     const CoreQuirks& quirks, bool starts_unknown);
+                     const CosimOptions& options, bool starts_unknown);
 
   // What the RTL has done on its ports, ahead of retiring it.
   void saw_fetch(const BusTransfer& fetch);
@@ -69,7 +69,7 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
   std::optional<u64> transfer(Access access, u32 address, u32 size, u32& value) override;
   bool upper_word_failed(u32 /*address*/) override { return lower_word_moved_; }
   OffloadResponse offload(const OffloadRequest& request) override;
-  u64 time() override { return 0; }
+  u64 time() override { return leader_.port().time(); }
   u32 possible_interrupts() override { return ~0U; }
   std::optional<u32> host_call(u32 /*operation*/, u32 /*argument*/) override {
     return std::exchange(host_result_, std::nullopt);
@@ -77,7 +77,8 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
 
   core::Hart& leader_;
   bool core_offloads_;
-  const CoreQuirks& quirks_;
+  const CosimOptions& options_;
+  const CoreQuirks& quirks_ = options_.core;
   u32 unknown_registers_;  // A bit for each.
   // The model works out its waits for slow and shared memories by itself, on this copy of them.
   std::optional<core::MemorySystem> memories_;
@@ -95,6 +96,7 @@ class RetirementComparer final : private core::HartPort, private core::HostServi
 
   std::optional<u64> order_;
   bool trapped_ = false;
+  bool follows_code_fence_ = false;
   bool has_waited_for_code_ = false;
   std::optional<u64> asleep_since_;
   u32 lines_ = 0;

@@ -47,6 +47,7 @@ int dispatch(const Options& options, Console& console) {
                                    : std::map<std::string, std::filesystem::path>();
   for (const std::string& remark : config.remarks) console.warn(remark);
   if (options.command == Options::Command::Run) return run_firmware(options, config, console);
+  if (options.command == Options::Command::Verify) return verify_block(options, config, console);
   if (options.command == Options::Command::Sdk) {
     write_sdk(config, options.sdk_folder);
     return 0;

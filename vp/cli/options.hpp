@@ -9,7 +9,7 @@
 namespace pqvp {
 
 struct Options {
-  enum class Command { Run, List, Describe, Sdk, Build, NewBlock, Help };
+  enum class Command { Run, Verify, List, Describe, Sdk, Build, NewBlock, Help };
 
   Command command = Command::Run;
   std::string help;  // The text that --help or --version asks for.
@@ -47,6 +47,14 @@ struct Options {
   std::string host_dir = ".";
   std::optional<u64> max_cycles;
   bool quiet = false;
+  // For verify.
+  std::string verified;  // BLOCK or BLOCK=RTL.
+  u32 seed = 1;
+  std::optional<u64> steps;
+  std::vector<std::string> drives;
+  u64 shrink_seconds = 20;
+  std::optional<std::string> replay;
+  std::optional<std::string> junit;
   std::vector<std::string> command_line;  // As it was given, from the program's name on.
 };
 

@@ -56,17 +56,6 @@ class RunMonitor {
   Clock::time_point next_update_ = start_;
 };
 
-// Returns whether it worked.
-bool publish(OutputFile& file, Console& console) {
-  try {
-    file.publish();
-    return true;
-  } catch (const InputError& error) {
-    console.report(fmt::format("pqvp: {}\n", error.what()));
-    return false;
-  }
-}
-
 // Publishes the other files even if one of them fails.
 void publish_all_but(const OutputFile* stats, RunFiles& files, Ending& ending, Console& console) {
   const bool was_stopped_for_file =
@@ -103,6 +92,16 @@ std::vector<ImageFile> image_files(const Options& options, const PlatformConfig&
 }
 
 }  // namespace
+
+bool publish(OutputFile& file, Console& console) {
+  try {
+    file.publish();
+    return true;
+  } catch (const InputError& error) {
+    console.report(fmt::format("pqvp: {}\n", error.what()));
+    return false;
+  }
+}
 
 int run_firmware(const Options& options, const PlatformConfig& config, Console& console) {
   RunFiles files;

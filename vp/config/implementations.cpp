@@ -180,6 +180,12 @@ Choices choose_implementations(const PlatformConfig& config, const Options& opti
   return choices;
 }
 
+std::pair<std::string, Choice> choose_for_verification(const PlatformConfig& config, const std::string& request) {
+  Choices choices;
+  choose_named(request, Implementation::Lockstep, config, choices);
+  return *choices.begin();
+}
+
 std::filesystem::path plugin_for(const Section& section, const Choice& choice, bool is_quiet) {
   if (choice.rtl.empty()) {
     return origin_of(section, choice) == RtlOrigin::Bundled

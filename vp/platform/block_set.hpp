@@ -2,12 +2,14 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/core/core.hpp"
+#include "models/core/verification/hart_coverage.hpp"
 #include "rtl-cosim/harness/options.hpp"
 #include "rtl-cosim/lockstep/block_switch.hpp"
 #include "vp/config/implementations.hpp"
@@ -37,6 +39,7 @@ struct BlockReport {
   Implementation implementation = Implementation::Model;
   u64 compared = 0;
   Counters counters;
+  const Coverage* coverage = nullptr;  // In lockstep.
 };
 
 // The platform's blocks and its core, each in the implementation that the options ask for, and
@@ -85,6 +88,7 @@ class BlockSet {
                  const std::filesystem::path& plugin, const CosimOptions& cosim);
   CosimOptions prepare_rtl(const Section& section, const std::filesystem::path& plugin,
                            const Choices& choices, RunFiles& files);
+  void prepare_lockstep(const Section& section, CosimOptions& cosim);
   void use_rtl(bool wanted);
 
   const Options& options_;
@@ -92,6 +96,8 @@ class BlockSet {
   std::vector<CountedMemory> counted_memories_;
   WaveWindow wave_window_;
   std::deque<Waves> waves_;
+  std::map<std::string, Covergroup> covergroups_;
+  std::optional<core::HartCoverage> core_coverage_;
   std::optional<RegionWatch> rtl_region_;
   std::optional<RegionWatch> wave_region_;
   std::vector<BlockInstance> blocks_;

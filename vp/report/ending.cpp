@@ -25,7 +25,7 @@ constexpr unsigned kSp = 2;
 std::string name_of(const Trap& trap) {
   const std::string address = fmt::format("at address {:#010x}", trap.value);
   switch (trap.cause) {
-    case Cause::Unknown: break;
+    case Cause::Unknown: return "trap";
     case Cause::FetchMisaligned: return "misaligned instruction " + address;
     case Cause::FetchFault: return "instruction access fault " + address;
     case Cause::IllegalInstruction: return fmt::format("illegal instruction {:#010x}", trap.value);
@@ -40,7 +40,8 @@ std::string name_of(const Trap& trap) {
     case Cause::TimerInterrupt: return "timer interrupt";
     case Cause::ExternalInterrupt: return "external interrupt";
   }
-  return "trap";
+  return fmt::format("exception {} from a coprocessor, with mtval {:#010x}",
+                     static_cast<u32>(trap.cause), trap.value);
 }
 
 // The exit status holds one byte, and a failure must not wrap round to success.
@@ -62,10 +63,20 @@ class Explainer {
         return {"limit", kStatusLimit,
                 "the cycle limit is reached; raise --max-cycles to go on" + where(state_.pc)};
       case Halt::Reason::Mismatch:
+        if (halt.origin) return blame(halt.detail, *halt.origin);
         return {"mismatch", kStatusMismatch,
                 "mismatch: " + halt.detail + where(state_.pc) + last_instructions()};
       default: return {"fault", kStatusFault, "fault: " + fault(halt)};
     }
+  }
+
+  // For a result that RTL gives some time after its instruction.
+  Ending blame(const std::string& what, Mismatch::Origin origin) const {
+    return {.stop = "mismatch",
+            .status = kStatusMismatch,
+            .message = fmt::format("mismatch: {}{}\n  Its result showed at cycle {}.", what,
+                                   place(origin), state_.totals.cycles),
+            .origin = origin};
   }
 
  private:
@@ -75,7 +86,7 @@ class Explainer {
              fmt::format("\n  There is no trap handler: mtvec leads to {:#010x}.", halt.handler);
     }
     if (halt.reason == Halt::Reason::NoErrorPort) {
-      return describe(*halt.trap) + "\n  The core has no data_err_i, so it cannot trap.";
+      return describe(*halt.trap) + fmt::format("\n  The core has no {}, so it cannot trap.", halt.detail);
     }
     if (halt.reason == Halt::Reason::BusFault) {
       return name_of(*halt.trap) + where(halt.trap->pc) + "\n  " + halt.detail;
@@ -134,6 +145,9 @@ class Explainer {
     }
     if (trap.cause == Cause::FetchFault)
       return fmt::format("Code cannot run from {}.", target.name);
+    if (const auto in = instruction_at(trap.pc); in && is_vector_instruction(in->encoding)) {
+      return fmt::format("The vector unit reaches only memories, and {} is not one.", target.name);
+    }
     const Block* const block = platform_.blocks().find(target.name);
     if (block == nullptr) {
       return "The access has a size or alignment that this device does not take, or runs past it.";
@@ -176,11 +190,17 @@ class Explainer {
     return text.empty() ? text : "\n  after" + text;
   }
 
-  std::string where(u32 pc) const {
-    std::string text = fmt::format("\n  at cycle {}, pc {:#010x}", state_.totals.cycles, pc);
+  std::string place(Mismatch::Origin origin) const {
+    const u32 pc = origin.pc;
+    std::string text = fmt::format("\n  at cycle {}, pc {:#010x}", origin.cycle, pc);
     if (const std::optional<core::Instruction> in = instruction_at(pc)) {
       text += fmt::format(": {}\n  in {}", disassemble(*in, pc), describe_location(image_, pc));
     }
+    return text;
+  }
+
+  std::string where(u32 pc) const {
+    const std::string text = place({pc, state_.totals.cycles});
     const std::string_view region = platform_.regions().innermost();
     return region.empty() ? text : fmt::format("{}\n  in region {}", text, region);
   }
@@ -201,6 +221,9 @@ Ending explain_ending(Platform& platform, const PlatformConfig& config, const Fi
   try {
     platform.blocks().finish();
   } catch (const Mismatch& mismatch) {
+    if (mismatch.origin) {
+      return Explainer(platform, config, image).blame(mismatch.what(), *mismatch.origin);
+    }
     return {"mismatch", kStatusMismatch,
             fmt::format("mismatch: {}\n  at cycle {}, when the firmware exited", mismatch.what(),
                         platform.hart().state().totals.cycles)};

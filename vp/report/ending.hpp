@@ -38,6 +38,7 @@ struct Ending {
   int status = 0;
   std::string message;  // Empty if the firmware exited.
   std::optional<LeakReport> leaks;
+  std::optional<Mismatch::Origin> origin;
 };
 
 // Works out why the platform has halted, and what to tell the user.

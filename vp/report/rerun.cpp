@@ -17,33 +17,35 @@ std::string quoted_for_shell(const std::string& word) {
   return quoted + "'";
 }
 
-// The rerun should neither replace the first run's files nor wait for a debugger.
-bool is_left_out(std::string_view option) {
-  constexpr std::string_view kStems[] = {"--flame-graph", "--gdb",   "--profile", "--stats",
-                                         "--timeline",    "--trace", "--waves"};
-  return std::ranges::any_of(kStems, [option](auto stem) { return option.starts_with(stem); });
-}
-
 }  // namespace
 
-std::string format_rerun(const Results& results) {
-  const std::vector<std::string>& given = results.options.command_line;
+std::string command_without(const std::vector<std::string>& given,
+                            const std::vector<std::string_view>& stems,
+                            const std::vector<std::string>& added) {
   const auto dashes = std::ranges::find(given, "--");
   std::vector<std::string> words;
   for (auto word = given.begin(); word != dashes; ++word) {
-    if (!is_left_out(*word)) {
+    if (std::ranges::none_of(stems, [word](auto stem) { return word->starts_with(stem); })) {
       words.push_back(*word);
     } else if (word->find('=') == std::string::npos && word + 1 != dashes) {
       ++word;
     }
   }
-  const u64 cycle = results.platform.hart().state().totals.cycles;
-  words.insert(words.end(), {"--waves", "mismatch.fst", "--waves-cycles",
-                             fmt::format("{}-{}", cycle - std::min(cycle, kCyclesBefore),
-                                         cycle + kCyclesAfter)});
+  words.insert(words.end(), added.begin(), added.end());
   words.insert(words.end(), dashes, given.end());
   std::ranges::transform(words, words.begin(), quoted_for_shell);
   return fmt::format("{}", fmt::join(words, " "));
+}
+
+// The rerun should neither replace the first run's files nor wait for a debugger.
+std::string format_rerun(const Results& results) {
+  const u64 cycle = results.ending.origin ? results.ending.origin->cycle
+                                          : results.platform.hart().state().totals.cycles;
+  return command_without(
+      results.options.command_line,
+      {"--flame-graph", "--gdb", "--profile", "--stats", "--timeline", "--trace", "--waves"},
+      {"--waves", "mismatch.fst", "--waves-cycles",
+       fmt::format("{}-{}", cycle - std::min(cycle, kCyclesBefore), cycle + kCyclesAfter)});
 }
 
 }  // namespace pqvp

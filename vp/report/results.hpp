@@ -22,4 +22,11 @@ std::string format_stats(const Results& results);
 std::string format_rerun(const Results& results);
 std::string format_summary(const Results& results);
 
+// A command line for a shell, with `added` in place of the options that start with one of `stems`.
+std::string command_without(const std::vector<std::string>& given,
+                            const std::vector<std::string_view>& stems,
+                            const std::vector<std::string>& added);
+// How many points were hit, and the first of those that were not.
+std::string summarise_coverage(const Coverage& coverage, std::string_view indent);
+
 }  // namespace pqvp

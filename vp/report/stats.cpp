@@ -2,6 +2,8 @@
 
 #include "vp/config/values.hpp"
 #include "vp/report/results.hpp"
+#include "vp/report/selection.hpp"
+#include "vp/report/verdict.hpp"
 
 namespace pqvp {
 namespace {
@@ -74,6 +76,13 @@ Json blocks_of(const std::vector<BlockReport>& blocks) {
   for (const BlockReport& block : blocks) {
     Json& entry = by_name[block.name] = {{"implementation", name_of(block.implementation)},
                                          {"compared", block.compared}};
+    if (const Coverage* const coverage = block.coverage) {
+      const std::vector<std::string> exercised = coverage->exercised();
+      entry["coverage"] = {{"hit", exercised.size()},
+                           {"total", coverage->total()},
+                           {"missed", coverage->missed()},
+                           {"exercised", exercised}};
+    }
     for (const Counter& counter : block.counters) {
       entry["counters"][std::string(counter.name)] = counter.value;
     }
@@ -106,6 +115,10 @@ Json loaded_images(const Results& results) {
   return images;
 }
 
+std::string text_of(const Json& stats) {
+  return stats.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
 }  // namespace
 
 std::string format_stats(const Results& results) {
@@ -136,7 +149,30 @@ std::string format_stats(const Results& results) {
   if (!results.platform.blocks().counts_instructions()) stats.erase("instructions");
   stats["memory"] = memory_of_run(results);
   if (results.ending.leaks) stats["leaks"] = leaks_of(*results.ending.leaks);
-  return stats.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return text_of(stats);
+}
+
+std::string format_stats(const Verdict& verdict) {
+  const verify::Report& report = verdict.report;
+  const std::string& name = verdict.block.name;
+  Json run = {{"block", name},
+              {"seed", verdict.options.seed},
+              {"steps", report.steps},
+              {"episodes", report.episodes}};
+  if (report.failure) run["replay"] = format_selection(report.failure->selection);
+  return text_of({{"format", kFormat},
+                  {"stop", verdict.stop()},
+                  {"exit_code", verdict.status()},
+                  {"message", format_failure(verdict)},
+                  {"cycles", report.cycles},
+                  {"host_seconds", verdict.host_seconds},
+                  {"regions", Json::object()},
+                  {"blocks", blocks_of({{name, Implementation::Lockstep, report.compared, {}, &report.coverage}})},
+                  {"verify", run},
+                  {"version", PQVP_VERSION},
+                  {"command", verdict.options.command_line},
+                  {"platform", verdict.config.name},
+                  {"settings", settings_of(verdict.config)}});
 }
 
 }  // namespace pqvp

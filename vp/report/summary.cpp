@@ -7,6 +7,7 @@ namespace pqvp {
 namespace {
 
 constexpr std::size_t kMaxRegionLines = 12;
+constexpr std::size_t kMissedColumns = 120;
 
 std::string summarise_ram(const RamUse& ram) {
   if (!ram.ram_bytes) return "";
@@ -17,6 +18,19 @@ std::string summarise_ram(const RamUse& ram) {
 }
 
 }  // namespace
+
+std::string summarise_coverage(const Coverage& coverage, std::string_view indent) {
+  const std::vector<std::string> missed = coverage.missed();
+  std::string text = fmt::format("{}exercised {} of {} coverage points\n", indent,
+                                 coverage.total() - missed.size(), coverage.total());
+  std::string names;
+  std::size_t shown = 0;
+  for (; shown < missed.size() && names.size() < kMissedColumns; ++shown) {
+    names += (shown == 0 ? "" : "; ") + printable(missed[shown]);
+  }
+  if (shown < missed.size()) names += fmt::format("; and {} more, which --stats lists", missed.size() - shown);
+  return missed.empty() ? text : fmt::format("{}{}never: {}\n", text, indent, names);
+}
 
 std::string format_summary(const Results& results) {
   const core::Totals& totals = results.platform.hart().state().totals;
@@ -40,6 +54,7 @@ std::string format_summary(const Results& results) {
   for (const BlockReport& block : results.platform.blocks().reports()) {
     if (block.implementation != Implementation::Lockstep) continue;
     text += fmt::format("  {} in lockstep: {} compared\n", block.name, with_commas(block.compared));
+    if (block.compared != 0) text += summarise_coverage(*block.coverage, "    ");
   }
   return text + summarise_ram(results.ram);
 }

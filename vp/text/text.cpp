@@ -4,6 +4,7 @@
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
+#include <ranges>
 #include <array>
 #include <cstring>
 #include <fstream>
@@ -90,6 +91,18 @@ std::string printable(std::string_view text) {
     }
   }
   return safe;
+}
+
+std::string xml_text(std::string_view text) {
+  std::string escaped;
+  for (const auto line : std::views::split(text, '\n')) {
+    for (const char letter : printable({line.begin(), line.end()})) {
+      const bool is_special = letter == '<' || letter == '>' || letter == '&' || letter == '"';
+      escaped += is_special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
+    }
+    escaped += '\n';
+  }
+  return escaped.substr(0, escaped.size() - 1);
 }
 
 std::string suggest(std::string_view wrong, const std::vector<std::string>& valid,

@@ -20,6 +20,8 @@ std::string with_commas(u64 number);
 
 // Writes control characters and invalid UTF-8 as \xNN, so that the text is safe on a terminal.
 std::string printable(std::string_view text);
+// The same for XML's text and attributes, but it keeps the ends of lines.
+std::string xml_text(std::string_view text);
 
 // "did you mean 'NAME'?" if one is near. Otherwise the valid names, or if they are many, the advice
 // in `where_listed`.

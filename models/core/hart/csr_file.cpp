@@ -2,35 +2,12 @@
 
 #include <utility>
 
+#include "models/core/hart/csr_numbers.hpp"
+
 namespace pqvp::core {
 namespace {
 
-enum Csr : u16 {
-  kMstatus = 0x300,
-  kMisa = 0x301,
-  kMie = 0x304,
-  kMtvec = 0x305,
-  kMcounteren = 0x306,
-  kMenvcfg = 0x30a,
-  kMstatush = 0x310,
-  kMenvcfgh = 0x31a,
-  kMcountinhibit = 0x320,
-  kMscratch = 0x340,
-  kMepc = 0x341,
-  kMcause = 0x342,
-  kMtval = 0x343,
-  kMip = 0x344,
-  kMcycle = 0xb00,
-  kCycle = 0xc00,
-  kMvendorid = 0xf11,
-  kMarchid = 0xf12,
-  kMimpid = 0xf13,
-  kMhartid = 0xf14,
-  kMconfigptr = 0xf15,
-};
-
 constexpr u32 kMisaRv32 = 1U << 30;
-constexpr u32 kMstatusMie = 1U << 3;
 constexpr u32 kMstatusMpie = 1U << 7;
 constexpr u32 kMstatusMppShift = 11;
 constexpr u32 kMstatusMprv = 1U << 17;
@@ -42,7 +19,6 @@ constexpr u32 kTimeIndex = 1;
 constexpr u32 kHighHalf = 0x80;
 constexpr Cause kInterruptsByUrgency[] = {Cause::ExternalInterrupt, Cause::SoftwareInterrupt,
                                           Cause::TimerInterrupt};
-constexpr u32 kInterruptBits = 0x888;
 
 constexpr u32 vector_fields(VectorStatus status) {
   if (status == VectorStatus::Absent) return 0;

@@ -52,8 +52,7 @@ Instruction decode(u32 encoding, Extensions extensions) {
 
   in.index = kFirstCandidate[bits(word, 6, 0) | bits(word, 14, 12) << 7];
   const auto matches = [&](const Row& row) {
-    return (word & row.mask) == row.match && (row.omitted_by & extensions) == 0 &&
-           (row.extensions == 0 || (row.extensions & extensions) != 0);
+    return (word & row.mask) == row.match && is_enabled(row, extensions);
   };
   while (!matches(in.row())) ++in.index;
   const bool is_vector = is_vector_instruction(word);

@@ -223,6 +223,11 @@ consteval u8 row_of(std::string_view name) {
   return static_cast<u8>(row - kRows);
 }
 
+constexpr bool is_enabled(const Row& row, Extensions extensions) {
+  return (row.omitted_by & extensions) == 0 &&
+         (row.extensions == 0 || (row.extensions & extensions) != 0);
+}
+
 // The bytes that a load or store moves.
 constexpr u32 access_size(const Row& row) { return 1U << bits(row.match, 13, 12); }
 constexpr bool is_signed_divide(const Row& row) { return bits(row.match, 12, 12) == 0; }

@@ -10,7 +10,10 @@ inline OffloadResponse response_to(const Result& result, u64 cycles = 0) {
   return {.accepted = true,
           .writes_rd = result.we,
           .result = result.we ? result.data : 0,
-          .cycles = cycles};
+          .cycles = cycles,
+.traps = result.exc,
+.cause = result.exccode,
+.trap_value = result.tval};
 }
 
 inline std::string_view complaint_of_hang(bool has_issued) {
@@ -43,6 +46,9 @@ class Port {
   u8& hartid(std::string_view name) const { return pins_.optional(name, {1, 8}).as<u8>(); }
   Signal operand_flags(std::string_view name) const {
     return pins_.require(name, {operands_, kOperands});
+  }
+  Signal sideband(std::string_view name, unsigned width) const {
+    return result_exc_.exists() ? pins_.require(name, {width}) : pins_.ports.stand_in(width, 0);
   }
 
   RtlInstance& rtl_;
@@ -90,6 +96,10 @@ class Port {
   const u32& result_data_ = word("result_data_o");
   const u8& result_rd_ = pins_.require("result_rd_o", {5}).as<u8>();
   const u8& result_we_ = pins_.wire("result_we_o");
+  // The sideband for exceptions is optional as a whole.
+  Signal result_exc_ = pins_.optional("result_exc_o");
+  const u8& result_exccode_ = sideband("result_exccode_o", kExceptionCodeWidth).as<u8>();
+  const u32& result_tval_ = sideband("result_tval_o", 32).as<u32>();
 };
 
 }  // namespace pqvp::cvxif

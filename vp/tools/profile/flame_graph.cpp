@@ -14,16 +14,6 @@ constexpr double kNarrowestLabel = 20;
 constexpr u32 kRowHeight = 18;
 constexpr u32 kHeadingHeight = 30;
 
-// Escapes XML's special characters. The text must already be printable.
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    const bool is_special = letter == '<' || letter == '>' || letter == '&';
-    escaped += is_special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
-  }
-  return escaped;
-}
-
 // Picks a warm colour, which is the same for a function wherever it appears.
 std::string colour_of(std::string_view name) {
   u32 hash = 0;
