@@ -57,7 +57,7 @@ BlockType block_type() {
       // The constant is for jobs so short that 1% of them is less than a cycle.
       .job_tolerance = {.percent = 1, .cycles = 2},
 .stimulus = write_stimulus,
-.stimulus_steps = 6'000,
+.stimulus_steps = 17'000,
 .coverage = declare_coverage,
 .describe_access = describe_access};
 }

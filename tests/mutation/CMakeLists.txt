@@ -14,12 +14,18 @@ include(../../cmake/Encodings.cmake)
 include(../../cmake/Verilator.cmake)
 pqvp_generate_encodings("${PQVP_GENERATED_DIR}")
 
+set(PQVP_VERILATOR_OPTIONS --trace-depth 1)
 if(COVERAGE_DIR)
-  set(PQVP_VERILATOR_OPTIONS --coverage-line)
+  list(APPEND PQVP_VERILATOR_OPTIONS --coverage-line)
   target_sources(pqvp_plugin_runtime PRIVATE "${verilator_root}/include/verilated_cov.cpp")
   target_compile_definitions(pqvp_plugin_runtime PUBLIC
     VM_COVERAGE=1 PQVP_COVERAGE_DIR="${COVERAGE_DIR}")
 endif()
+
+# Each mutant would spend seconds on the same headers. Precompiled ones must be included first.
+set_property(TARGET pqvp_plugin_runtime PROPERTY INTERFACE_COMPILE_OPTIONS -fvisibility=hidden)
+target_precompile_headers(pqvp_plugin_runtime INTERFACE "${pqvp_root}/rtl-cosim/plugin/hooks.hpp"
+  <verilated.h> <verilated_fst_c.h> "${pqvp_root}/rtl-cosim/plugin/design.hpp")
 
 file(GLOB block_lists RELATIVE "${RTL_COPY}" "${RTL_COPY}/*/CMakeLists.txt")
 foreach(list IN LISTS block_lists)

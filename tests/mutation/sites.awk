@@ -6,6 +6,9 @@ BEGIN {
                 " << : >> , >> : << , < : >= , > : <= , >= : < ,1'b0:1'b1,1'b1:1'b0,!:,~:", rules, ",")
 }
 
+# What is only simulated is not the design.
+/^`ifndef SYNTHESIS/, /^`endif/ { next }
+
 {
   code = $0
   sub(/\/\/.*/, "", code)

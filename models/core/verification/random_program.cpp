@@ -26,6 +26,8 @@ class Writer {
     while (sequence_.steps.size() < kProgramSteps && bytes_ < kMaxCodeBytes / 2) {
       code_ = {};
       if (!write_step()) continue;
+      // Without the C extension, an illegal half word must not leave the rest misaligned.
+      if ((code_.size() & misaligned_bits(rules_.extensions)) != 0) code_.emit(0);
       bytes_ += code_.size();
       sequence_.steps.emplace_back(step::Code{code_.bytes});
       if (has_interrupts_ && dice_.one_in(interrupt_rarity_)) interrupt(dice_.below(24));
