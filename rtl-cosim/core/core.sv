@@ -3,12 +3,17 @@
 //
 // This file connects the stages, the units that work in more than one stage, and the controller.
 // Each unit registers its own result, and WB picks one. Every exception is taken in WB, and EX acts
-// only in a cycle in which WB finishes without one, so nothing is ever undone.
+// only in a cycle in which WB finishes without one, so nothing is ever undone. Only its offer on
+// CV-X-IF may come earlier.
 module core
   import cvxif_pkg::*;
   import core_encoding_pkg::OmitCompressed;
   import core_pkg::*;
-(
+#(
+  // Removes the path from a data response to the next request, which OBI forbids. An access that
+  // directly follows another then takes a cycle more.
+  parameter bit StrictObi = 1'b0
+) (
   input  logic        clk_i,
   input  logic        rst_ni,
 
@@ -86,6 +91,9 @@ module core
   input  word_t       x_result_data_i,
   input  logic [4:0]  x_result_rd_i,
   input  logic        x_result_we_i,
+  input  logic        x_result_exc_i,
+  input  logic [5:0]  x_result_exccode_i,
+  input  word_t       x_result_tval_i,
 
   output logic        rvfi_valid,
   output logic [63:0] rvfi_order,
@@ -128,9 +136,9 @@ module core
   word_t    ex_pc, ex_next_pc, ex_instr, ex_immediate, ex_rs1, ex_rs2, ex_rs3, ex_branch_target;
   word_t    id_jump_base, alu_result, bit_result, multiplier_result, divider_result;
 
-  logic    wb_busy, wb_flush, wb_retire, wb_accessed, wb_trap;
+  logic    wb_busy, wb_flush, wb_retire, wb_accessed, wb_trap, wb_lets_offer, wb_lets_request;
   unit_e   wb_unit;
-  cause_e  wb_cause;
+  code_t   wb_code;
   reg_t    wb_pending_rd, wb_rd;
   word_t   wb_pc, wb_next_pc, wb_instr, wb_trap_value, wb_early_result, wb_result;
   events_t wb_events;
@@ -141,7 +149,10 @@ module core
   logic [3:0] memory_mask;
   word_t      memory_address, memory_part_address, memory_result, memory_stored_data;
 
-  logic offload_done, offload_accepted, offload_busy, offload_rejected;
+  logic  offload_done, offload_accepted, offload_writes;
+  logic  offload_busy, offload_rejected, offload_trap;
+  code_t offload_code;
+  word_t offload_value;
 
   logic  vector_off, wake, user, data_user, wfi_traps;
   irq_e  irq;
@@ -240,6 +251,7 @@ module core
     .divider_result_o   (divider_result),
     .wb_busy_i          (wb_busy),
     .wb_flush_i         (wb_flush),
+    .wb_pending_rd_i    (wb_pending_rd),
     .wb_rd_i            (wb_rd),
     .wb_early_result_i  (wb_early_result),
     .wb_result_i        (wb_result)
@@ -253,7 +265,7 @@ module core
     .ex_done_i            (ex_done),
     .ex_unit_i            (ex.unit),
     .ex_cause_i           (ex.cause),
-    .ex_rd_i              (!offload_done || x_issue_writeback_i ? ex.rd : RegZero),
+    .ex_rd_i              (!offload_done || offload_writes ? ex.rd : RegZero),
     .ex_bubble_i          (ex_bubble),
     .ex_pc_i              (ex_pc),
     .ex_next_pc_i         (ex_next_pc),
@@ -276,17 +288,21 @@ module core
     .memory_result_i      (memory_result),
     .offload_busy_i       (offload_busy),
     .offload_rejected_i   (offload_rejected),
-    .offload_result_i     (x_result_data_i),
+    .offload_trap_i       (offload_trap),
+    .offload_code_i       (offload_code),
+    .offload_result_i     (offload_value),
     .unit_o               (wb_unit),
     .pc_o                 (wb_pc),
     .next_pc_o            (wb_next_pc),
     .instr_o              (wb_instr),
     .busy_o               (wb_busy),
     .flush_o              (wb_flush),
+    .lets_offer_o         (wb_lets_offer),
+    .lets_request_o       (wb_lets_request),
     .retire_o             (wb_retire),
     .accessed_o           (wb_accessed),
     .trap_o               (wb_trap),
-    .cause_o              (wb_cause),
+    .code_o               (wb_code),
     .trap_value_o         (wb_trap_value),
     .pending_rd_o         (wb_pending_rd),
     .rd_o                 (wb_rd),
@@ -305,10 +321,12 @@ module core
   // Units of EX and WB //
   ////////////////////////
 
-  core_load_store_unit u_load_store_unit (
+  core_load_store_unit #(
+    .StrictObi(StrictObi)
+  ) u_load_store_unit (
     .clk_i,
     .rst_ni,
-    .execute_i         (ex_execute && ex.unit == UnitMemory),
+    .execute_i         ((StrictObi ? wb_lets_request : ex_execute) && ex.unit == UnitMemory),
     .op_i              (ex.op),
     .funct3_i          (ex.funct3),
     .funct5_i          (ex_instr[31:27]),
@@ -344,18 +362,29 @@ module core
   core_offload u_offload (
     .clk_i,
     .rst_ni,
+    .offer_i      (wb_lets_offer && ex.unit == UnitOffload),
     .execute_i    (ex_execute && ex.unit == UnitOffload),
     .forbidden_i  (ex.op == OpVector && vector_off),
     .ex_done_o    (offload_done),
     .ex_accepted_o(offload_accepted),
+    .ex_writes_o  (offload_writes),
     .wb_busy_o    (offload_busy),
     .wb_rejected_o(offload_rejected),
+    .wb_trap_o    (offload_trap),
+    .wb_code_o    (offload_code),
+    .wb_value_o   (offload_value),
     .x_issue_valid_o,
     .x_issue_ready_i,
     .x_issue_id_o,
     .x_issue_accept_i,
+    .x_issue_writeback_i,
     .x_commit_valid_o,
-    .x_result_valid_i
+    .x_result_valid_i,
+    .x_result_id_i,
+    .x_result_data_i,
+    .x_result_exc_i,
+    .x_result_exccode_i,
+    .x_result_tval_i
   );
 
   assign x_issue_instr_o       = ex_instr;
@@ -367,16 +396,16 @@ module core
   assign x_register_rs1_o      = ex_rs1;
   assign x_register_rs2_o      = ex_rs2;
   assign x_register_rs3_o      = ex_rs3;
-  assign x_register_rs_valid_o = '1;
+  assign x_register_rs_valid_o = {3{!offload_busy}};
   assign x_commit_hartid_o     = '0;
   assign x_commit_id_o         = x_issue_id_o;
   assign x_commit_kill_o       = 1'b0;
   assign x_result_ready_o      = 1'b1;
 
-  // All operands are always there, and a result can only be that of the instruction in WB.
+  // All operands come together, and the issue has told what a result writes.
   logic unused_offload;
   assign unused_offload = ^{x_issue_register_read_i, x_register_ready_i, x_result_hartid_i,
-                            x_result_id_i, x_result_rd_i, x_result_we_i};
+                            x_result_rd_i, x_result_we_i};
 
   core_csrs u_csrs (
     .clk_i,
@@ -409,7 +438,8 @@ module core
     .irq_external_i,
     .wake_o            (wake),
     .irq_o             (irq),
-    .exception_i       (wb_cause),
+    .exception_i       (wb_trap),
+    .exception_code_i  (wb_code),
     .exception_pc_i    (wb_pc),
     .exception_value_i (wb_trap_value),
     .interrupt_i       (interrupt),
@@ -527,7 +557,8 @@ module core
     .ex_rs1_data_i   (ex_rs1),
     .ex_rs2_data_i   (ex_rs2),
     .wb_retire_i     (wb_retire),
-    .wb_cause_i      (wb_cause),
+    .wb_trap_i       (wb_trap),
+    .wb_code_i       (wb_code[4:0]),
     .wb_trap_value_i (wb_trap_value),
     .wb_instr_i      (wb_instr),
     .wb_pc_i         (wb_pc),
@@ -562,5 +593,22 @@ module core
     .rvfi_ext_tval,
     .rvfi_ext_irq
   );
+
+`ifndef SYNTHESIS
+  FlushEmpties_A: assert property (@(posedge clk_i)
+      wb_flush |=> ex.unit == UnitNone && wb_unit == UnitNone)
+    else $error("an instruction survived a flush");
+
+  // The address at which the last instruction to leave WB said that the program goes on.
+  word_t expected_pc_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rvfi_valid) expected_pc_q <= wb_next_pc;
+  end
+
+  ProgramOrder_A: assert property (@(posedge clk_i)
+      rvfi_valid && rvfi_order != '0 && rvfi_ext_irq == '0 |-> wb_pc == expected_pc_q)
+    else $error("an instruction was skipped or repeated");
+`endif
 
 endmodule

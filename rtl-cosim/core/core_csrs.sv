@@ -43,7 +43,8 @@ module core_csrs
   output logic        wake_o,
   output irq_e        irq_o,
 
-  input  cause_e      exception_i,
+  input  logic        exception_i,
+  input  code_t       exception_code_i,
   input  word_t       exception_pc_i,
   input  word_t       exception_value_i,
   input  irq_e        interrupt_i,
@@ -192,7 +193,7 @@ module core_csrs
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) entering_q <= 1'b0;
     else if (interrupt_i != IrqNone) entering_q <= 1'b1;
-    else if (entering_q) entering_q <= !ex_execute_i && exception_i == CauseNone;
+    else if (entering_q) entering_q <= !ex_execute_i && !exception_i;
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -206,11 +207,11 @@ module core_csrs
       mepc_q       <= '0;
       mcause_q     <= '0;
       mtval_q      <= '0;
-    end else if (exception_i != CauseNone) begin
+    end else if (exception_i) begin
       if (!entering_q) mstatus_q <= mstatus_in_handler();
       privilege_q <= Machine;
       mepc_q      <= exception_pc_i;
-      mcause_q    <= word_t'(mcause_of(exception_i));
+      mcause_q    <= word_t'(exception_code_i);
       mtval_q     <= exception_value_i;
     end else if (interrupt_i != IrqNone) begin
       // The handler may issue in the cycle in which the instruction before it is accepted.
@@ -250,5 +251,12 @@ module core_csrs
 
   assign exception_vector_o = {mtvec_q[31:2], 2'b00};
   assign interrupt_vector_o = exception_vector_o + (mtvec_q[0] ? word_t'(irq_o) << 2 : '0);
+
+`ifndef SYNTHESIS
+  // The chain of conditions above would drop the write.
+  WriteIsAlone_A: assert property (@(posedge clk_i)
+      access_i && writes_i |-> !exception_i && !mret_i && !vector_accepted_i)
+    else $error("a CSR was written in a cycle in which something else changed the CSRs");
+`endif
 
 endmodule

@@ -52,6 +52,7 @@ module core_ex_stage
 
   input  logic       wb_busy_i,
   input  logic       wb_flush_i,
+  input  reg_t       wb_pending_rd_i,
   input  reg_t       wb_rd_i,
   input  word_t      wb_early_result_i,
   input  word_t      wb_result_i
@@ -106,6 +107,7 @@ module core_ex_stage
     .ex_rs1_o         (rs1_o),
     .ex_rs2_o         (rs2_o),
     .ex_rs3_o         (rs3_o),
+    .wb_pending_rd_i,
     .wb_rd_i,
     .wb_early_result_i,
     .wb_result_i
@@ -196,5 +198,10 @@ module core_ex_stage
   // slow CSR instructions do not count, as they model a pipeline flush, which drops that fetch.
   assign iterates_o = memory_first_done_i ||
                       execute_o && ex_q.unit inside {UnitMultiplier, UnitDivider} && !last_o;
+
+`ifndef SYNTHESIS
+  SlowAccessIsFinal_A: assert property (@(posedge clk_i) slow_access_o |-> execute_o)
+    else $error("WB stopped a slow CSR instruction in the cycle of its access");
+`endif
 
 endmodule

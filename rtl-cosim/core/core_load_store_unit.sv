@@ -5,7 +5,9 @@
 module core_load_store_unit
   import cvxif_pkg::word_t;
   import core_pkg::*;
-(
+#(
+  parameter bit StrictObi = 1'b0  // No request is made in the cycle of a response.
+) (
   input  logic       clk_i,
   input  logic       rst_ni,
 
@@ -103,7 +105,7 @@ module core_load_store_unit
       data_be_o     = lanes[3:0];
       if (second_q && op_i == OpAmo) begin
         data_we_o   = 1'b1;
-        stored_data = combine(waiting_q ? data_rdata_i : first_rdata_q);
+        stored_data = combine(!StrictObi && waiting_q ? data_rdata_i : first_rdata_q);
       end else if (second_q) begin
         data_addr_o = data_addr_o + 32'd4;
         data_be_o   = lanes[7:4];
@@ -150,8 +152,8 @@ module core_load_store_unit
       wb_address_o     <= address;
       wb_stored_o      <= data_req_o && data_we_o;
       wb_stored_data_o <= stored_data;
-      if (waiting_q) first_rdata_q <= data_rdata_i;
     end
+    if (data_rvalid_i) first_rdata_q <= data_rdata_i;
   end
 
   assign wb_busy_o     = waiting_q && !data_rvalid_i;
@@ -183,5 +185,12 @@ module core_load_store_unit
       else wb_result_o = {{24{loaded[7] && !funct3_q[2]}}, loaded[7:0]};
     end
   end
+
+`ifndef SYNTHESIS
+  SecondIsNotRefused_A: assert property (@(posedge clk_i) second_q |-> !refused)
+    else $error("an access was refused after its first transfer");
+  NoSpeculation_A: assert property (@(posedge clk_i) data_req_o |-> !wb_busy_o && !trap_i)
+    else $error("a request was made although an older instruction may trap");
+`endif
 
 endmodule

@@ -106,9 +106,8 @@ package core_pkg;
     CauseFetchMisaligned = 4'd14
   } cause_e;
 
-  function automatic logic [3:0] mcause_of(cause_e cause);
-    return cause == CauseFetchMisaligned ? 4'd0 : cause;
-  endfunction
+  // Any exception's mcause. A coprocessor may give one that the core does not know.
+  typedef logic [5:0] code_t;
 
   typedef enum logic [3:0] {
     IrqNone     = 4'd0,

@@ -87,4 +87,11 @@ module core_prefetcher
     end
   end
 
+`ifndef SYNTHESIS
+  RoomForWord_A: assert property (@(posedge clk_i) arrives |-> queued_q != Depth)
+    else $error("a fetched word arrived at a full queue");
+  StaleAreInFlight_A: assert property (@(posedge clk_i) stale_q <= in_flight_q)
+    else $error("more responses are to be dropped than will come");
+`endif
+
 endmodule

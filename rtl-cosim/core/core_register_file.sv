@@ -22,6 +22,7 @@ module core_register_file
   output word_t ex_rs2_o,
   output word_t ex_rs3_o,
 
+  input  reg_t  wb_pending_rd_i,
   input  reg_t  wb_rd_i,  // This is x0 unless an instruction retires.
   input  word_t wb_early_result_i,  // The result of any unit but the load/store unit.
   input  word_t wb_result_i
@@ -34,8 +35,9 @@ module core_register_file
     return source == RegZero ? '0 : source == wb_rd_i ? written : gprs_q[source];
   endfunction
 
+  // EX does not act before WB retires, so this need not depend on whether it does.
   function automatic word_t forward(reg_t source, word_t held);
-    return source == wb_rd_i && source != RegZero ? wb_early_result_i : held;
+    return source == wb_pending_rd_i && source != RegZero ? wb_early_result_i : held;
   endfunction
 
   assign id_jump_base_o = read(id_rs1_i, wb_early_result_i);

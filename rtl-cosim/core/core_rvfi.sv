@@ -19,7 +19,8 @@ module core_rvfi
   input  word_t       ex_rs2_data_i,
 
   input  logic        wb_retire_i,
-  input  cause_e      wb_cause_i,
+  input  logic        wb_trap_i,
+  input  logic [4:0]  wb_code_i,
   input  word_t       wb_trap_value_i,
   input  word_t       wb_instr_i,
   input  word_t       wb_pc_i,
@@ -80,7 +81,7 @@ module core_rvfi
     else rvfi_order <= rvfi_order + 64'(rvfi_valid);
   end
 
-  assign rvfi_trap      = wb_cause_i != CauseNone;
+  assign rvfi_trap      = wb_trap_i;
   assign rvfi_valid     = wb_retire_i || rvfi_trap;
   assign rvfi_insn      = wb_instr_i;
   assign rvfi_pc_rdata  = wb_pc_i;
@@ -92,7 +93,7 @@ module core_rvfi
   assign rvfi_mem_wdata = wb_stored_data_i;
   assign rvfi_mem_rmask = wb_loaded_i ? wb_mask_i : '0;
   assign rvfi_mem_wmask = wb_stored_i ? wb_mask_i : '0;
-  assign rvfi_ext_cause = 5'(mcause_of(wb_cause_i));
+  assign rvfi_ext_cause = wb_code_i;
   assign rvfi_ext_tval  = wb_trap_value_i;
 
 endmodule

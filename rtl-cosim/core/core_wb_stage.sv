@@ -37,7 +37,9 @@ module core_wb_stage
 
   input  logic    offload_busy_i,
   input  logic    offload_rejected_i,
-  input  word_t   offload_result_i,
+  input  logic    offload_trap_i,
+  input  code_t   offload_code_i,
+  input  word_t   offload_result_i,  // For rd, or for mtval.
 
   output unit_e   unit_o,
   output word_t   pc_o,
@@ -45,10 +47,13 @@ module core_wb_stage
   output word_t   instr_o,
   output logic    busy_o,
   output logic    flush_o,
+  // Both say that EX may act, but with no path from CV-X-IF's result or from OBI's response.
+  output logic    lets_offer_o,  // It ignores an offloaded instruction in WB.
+  output logic    lets_request_o,  // It is low for as long as WB has an access.
   output logic    retire_o,
   output logic    accessed_o,  // A load, a store or an atomic retires.
   output logic    trap_o,
-  output cause_e  cause_o,
+  output code_t   code_o,
   output word_t   trap_value_o,
   output reg_t    pending_rd_o,  // The register that the instruction will write if it retires.
   output reg_t    rd_o,  // The register that is written in this cycle, or x0.
@@ -134,21 +139,34 @@ module core_wb_stage
     else unknown_q <= unknown;
   end
 
-  assign busy_o  = memory_busy_i || offload_busy_i || host_busy || unknown;
-  assign cause_o = unit_o == UnitMemory            ? memory_cause_i :
-                   unknown                         ? CauseNone :
-                   unknown_q || offload_rejected_i ? CauseIllegal :
-                   host_refused                    ? CauseBreakpoint : cause_q;
+  // Own causes and stops are those that come neither from the data port nor from a result.
+  cause_e own_cause, cause;
+  logic   own_busy, refetches, own_stop;
 
-  assign trap_o    = cause_o != CauseNone;
-  assign flush_o   = trap_o || unit_o inside {UnitFence, UnitFenceI, UnitMret};
+  assign own_busy  = host_busy || unknown;
+  assign own_cause = unknown                         ? CauseNone :
+                     unknown_q || offload_rejected_i ? CauseIllegal :
+                     host_refused                    ? CauseBreakpoint : cause_q;
+  assign refetches = unit_o inside {UnitFence, UnitFenceI, UnitMret};
+  assign own_stop  = own_busy || own_cause != CauseNone || refetches;
+  assign cause     = unit_o == UnitMemory ? memory_cause_i : own_cause;
+
+  assign busy_o    = own_busy || memory_busy_i || offload_busy_i;
+  assign trap_o    = cause != CauseNone || offload_trap_i;
+  assign flush_o   = trap_o || refetches;
   assign next_pc_o = trap_o ? exception_vector_i : unit_o == UnitMret ? mepc_i : following_pc_q;
 
-  assign trap_value_o = !trap_o                         ? '0 :
-                        unit_o == UnitMemory            ? memory_part_address_i :
-                        cause_o == CauseIllegal         ? instr_o :
-                        cause_o == CauseFetchMisaligned ? following_pc_q :
-                        cause_o == CauseFetchFault      ? alu_result_i : '0;
+  assign lets_offer_o   = !own_stop && !memory_busy_i && cause == CauseNone;
+  assign lets_request_o = !own_stop && unit_o != UnitMemory && !offload_busy_i && !offload_trap_i;
+
+  assign code_o       = offload_trap_i                ? offload_code_i :
+                        cause == CauseFetchMisaligned ? '0 : code_t'(cause);
+  assign trap_value_o = !trap_o                       ? '0 :
+                        offload_trap_i                ? offload_result_i :
+                        unit_o == UnitMemory          ? memory_part_address_i :
+                        cause == CauseIllegal         ? instr_o :
+                        cause == CauseFetchMisaligned ? following_pc_q :
+                        cause == CauseFetchFault      ? alu_result_i : '0;
 
   ////////////////
   // Retirement //
@@ -187,5 +205,12 @@ module core_wb_stage
     compressed:      retire_o && is_compressed(instr_o[1:0]),
     stall:           !retire_o && bubble_q != BubbleSleep
   };
+
+`ifndef SYNTHESIS
+  NoTrapWhileBusy_A: assert property (@(posedge clk_i) flush_o |-> !busy_o)
+    else $error("WB flushed the pipeline before its instruction had ended");
+  NoOverwrite_A: assert property (@(posedge clk_i) ex_done_i |-> !busy_o && !flush_o)
+    else $error("an instruction left EX although WB could not take it");
+`endif
 
 endmodule

@@ -7,9 +7,10 @@ namespace pqvp::hart {
 OffloadResponder::OffloadResponder(RtlInstance& rtl, Stalls stalls, Offload offload)
     : rtl_(rtl), stalls_(stalls), offload_(std::move(offload)) {
   if (!rtl.has_port(kExceptionPort)) return;
-  exceptions_.emplace(ExceptionPorts{rtl.input<u8, 1>(kExceptionPort),
-                       rtl.input<u8, cvxif::kExceptionCodeWidth>("x_result_exccode_i"),
-                       rtl.input<u32>("x_result_tval_i")});
+  exceptions_.emplace(
+      ExceptionPorts{rtl.input<u8, 1>(kExceptionPort),
+                     rtl.input<u8, cvxif::kExceptionCodeWidth>("x_result_exccode_i"),
+                     rtl.input<u32>("x_result_tval_i")});
 }
 
 void OffloadResponder::reset() {
@@ -39,8 +40,9 @@ bool OffloadResponder::serve_offer() {
   if (has_verdict && commit_kill_ != 0 && !committed_) answer_ = OffloadResponse{};
   if (has_verdict && commit_kill_ == 0) committed_ = issue_id_;
 
-  // One instruction runs at a time, but the next may be accepted as its result leaves.
-  const bool is_free = results_.empty() || (results_.size() == 1 && driven_.result_valid);
+  // One instruction runs at a time. The next may be accepted as its result leaves, unless it traps.
+  const bool is_free =
+      results_.empty() || (results_.size() == 1 && driven_.result_valid && !driven_.result.exc);
   const u8 needed = operands_read_by(issue_instr_);
   if (!answer_ && committed_ && is_free && (needed & ~register_rs_valid_) == 0) {
     answer_ = offload_({issue_instr_, {register_rs1_, register_rs2_, register_rs3_}});
@@ -68,7 +70,9 @@ void OffloadResponder::check_and_advance() {
   if (driven_.issue_ready && answer_->accepted) {
     const auto rd = static_cast<u8>(bits(cpu.instr, 11, 7));
     const auto cause = static_cast<u8>(bits(answer_->cause, cvxif::kExceptionCodeWidth - 1, 0));
-    const cvxif::Result result{cpu.issue_tag, answer_->result, rd, answer_->writes_rd, answer_->traps, cause, answer_->trap_value};
+    const cvxif::Result result{cpu.issue_tag,      answer_->result, rd,
+                               answer_->writes_rd, answer_->traps,  cause,
+                               answer_->trap_value};
     results_.push_back({result, answer_->cycles});
   }
   if (driven_.issue_ready || !cpu.issue_valid) {

@@ -287,8 +287,9 @@ bool RtlCore::transfer(BusTransfer& transfer) {
   if (wait && transfer.writes) hart_.after_store(address, size);
   if (wait || data_.reports_errors()) return true;
   const Cause cause = transfer.writes ? Cause::StoreFault : Cause::LoadFault;
-  hart_.halt(
-      {.reason = Halt::Reason::NoErrorPort, .trap = core::Trap{cause, hart_.state().pc, address}, .detail = "data_err_i"});
+  hart_.halt({.reason = Halt::Reason::NoErrorPort,
+              .trap = core::Trap{cause, hart_.state().pc, address},
+              .detail = "data_err_i"});
   return true;
 }
 

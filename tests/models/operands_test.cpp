@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "models/common/block.hpp"
-#include "models/common/errors.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
 
@@ -50,16 +49,12 @@ TEST_CASE("a coprocessor keeps to the opcodes, operands and results that it decl
       if (bits(declared, j, j) == 0) other.operands[j] = dice.word();
     }
     CAPTURE(name, request.instruction);
-    try {
-      const OffloadResponse response = plain.block->offload_target()->offload(request);
-      REQUIRE(disturbed.block->offload_target()->offload(other) == response);
-      const OffloadTarget& link = *plain.block->offload_target();
-      if (response.accepted) REQUIRE(link.decodes(request.instruction));
-      if (response.accepted) REQUIRE(link.writes_rd(request.instruction) == response.writes_rd);
-      accepted += response.accepted && declared != (kRs1 | kRs2 | kRs3) ? 1 : 0;
-    } catch (const BusFault&) {
-      REQUIRE_THROWS_AS(disturbed.block->offload_target()->offload(other), BusFault);
-    }
+    const OffloadResponse response = plain.block->offload_target()->offload(request);
+    REQUIRE(disturbed.block->offload_target()->offload(other) == response);
+    const OffloadTarget& link = *plain.block->offload_target();
+    if (response.accepted) REQUIRE(link.decodes(request.instruction));
+    if (response.accepted) REQUIRE(link.writes_rd(request.instruction) == response.writes_rd);
+    accepted += response.accepted && declared != (kRs1 | kRs2 | kRs3) ? 1 : 0;
   }
   CHECK(accepted > 500);
   CHECK((plain.block->save_state() == disturbed.block->save_state()));

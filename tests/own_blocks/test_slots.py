@@ -86,3 +86,21 @@ def test_a_vector_unit_may_have_another_geometry_and_make_other_choices(bench):
     # Neither of these is a choice.
     for bug in ("+long_tail", "+always_agnostic"):
         assert "written byte" in bench.run(f"--lockstep vector {bug}", status=MISMATCH).stderr
+    bench.firmware("odd_vector_fault.c")
+    refusal = bench.run("--rtl vector", status=123).stderr
+    assert "needs the ports data_err_i and x_result_exc_o" in refusal
+
+
+def test_a_vector_unit_may_stop_at_a_bus_error(bench):
+    bench.platform("""[vector]
+        vlen = 256
+        port_width = 64
+        rtl = "BLOCKS/odd_vector_traps.f"
+        top = "odd_vector"
+        ignore_cycles = true""")
+    bench.firmware("odd_vector_fault.c")
+    traps = "5 88000000 2\n7 88000000 2\n7 7fffffff 0\n"
+    assert bench.run().stdout == traps + "1\n"
+    for options in ("--rtl vector", "--lockstep vector", "--lockstep vector,core"):
+        assert bench.run(options).stdout == traps + "0\n"
+    assert "mtval" in bench.run("--lockstep vector +wrong_tval", status=MISMATCH).stderr

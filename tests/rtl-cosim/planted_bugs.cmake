@@ -115,12 +115,14 @@ block()
   pqvp_substitute(foreign-mtvec core/core_csrs.sv "(mtvec_q[0] ?" "(1'b1 ?")
   # Like the CV32E40PX, it need not offer an operand that the instruction does not read.
   pqvp_substitute(foreign-operand core/core.sv "= ex_rs3;" "= ~ex_rs3;")
-  # Like our core of release 0.1.0, it lacks these two ports and the last four registers of STATE.
+  # Like our core of release 0.1.0, it lacks these ports and the last four registers of STATE.
+  pqvp_substitute(foreign-exc-port core/core.sv "input  logic        x_result_exc_i," "")
+  pqvp_substitute(foreign-exc core/core.sv ".x_result_exc_i," ".x_result_exc_i(1'b0),")
   pqvp_substitute(foreign-mode core/core.sv "output logic [1:0]  x_issue_mode_o," "")
   pqvp_substitute(foreign-omit-port core/core.sv "input  logic [4:0]  omit_i," "")
   pqvp_substitute(foreign-omit core/core.sv "= omit_i;" "= '0;")
   get_target_property(STATE rtl-core PQVP_RTL_STATE)
   list(FILTER STATE EXCLUDE REGEX "privilege|mcounteren|u_pmp")
-  pqvp_plant_bug(core foreign core/core.sv "x_register_rs_valid_o = '1;"
-    "x_register_rs_valid_o = 3'b011; int n; initial if ($value$plusargs(\"n=%d\", n)) $display(n);")
+  pqvp_plant_bug(core foreign core/core.sv "{3{!offload_busy}};"
+    "{1'b0, {2{!offload_busy}}}; int n; initial if ($value$plusargs(\"n=%d\", n)) $display(n);")
 endblock()

@@ -232,7 +232,8 @@ TEST_CASE("The vector unit works through its sockets, with any memory") {
     CHECK(std::ranges::equal(std::span(boards[i].memory.words).subspan(kDataWord, 5),
                              std::array{2U, 4U, 6U, 8U, 5U}));
   }
-  CHECK(failing.core.hart().halted()->reason == Halt::Reason::BusFault);
+  CHECK(failing.core.hart().halted()->reason == Halt::Reason::HandlerTraps);
+  CHECK(failing.core.hart().halted()->trap->cause == core::Cause::LoadFault);
   CHECK(failing.core.hart().halted()->trap->value == 0x2008);
 }
 

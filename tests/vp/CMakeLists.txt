@@ -2,6 +2,15 @@ pqvp_add_tests(test-vp-units UNIT NO_FULL
   SOURCES build_files_test.cpp hex_test.cpp instances_test.cpp isa_string_test.cpp parsers_test.cpp
   LIBRARIES pqvp_vp)
 
+block()
+  foreach(property IN ITEMS SOURCES STATE OPTIONS)
+    get_target_property(${property} rtl-core PQVP_RTL_${property})
+  endforeach()
+  pqvp_add_rtl_plugin(rtl-core-strict-obi LINT BLOCK core SOURCES ${SOURCES} STATE ${STATE}
+    OPTIONS ${OPTIONS} "-GStrictObi=1'b1" OUTPUT "${PQVP_PLUGIN_DIR}/variants/core-strict-obi.so")
+  target_compile_options(rtl-core-strict-obi PRIVATE -O0)
+endblock()
+
 pqvp_add_tests(test-vp
   SOURCES
     bad_input_test.cpp
@@ -19,13 +28,17 @@ pqvp_add_tests(test-vp
     random_program.cpp
     random_program_test.cpp
     rtl_core_isa_test.cpp
+    rtl_core_pins_test.cpp
     rtl_core_timing_test.cpp
     rtl_core_traps_test.cpp
     stats_test.cpp
     switch_test.cpp
     uart_line_test.cpp
+    vector_fault_test.cpp
     vector_test.cpp
-  DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
+  LIBRARIES pqvp_cosim
+  DEPENDS pqvp rtl-cache rtl-core rtl-core-strict-obi rtl-csram rtl-mckeycutter rtl-tyrca
+    rtl-vector)
 
 pqvp_add_tests(test-vp-protection
   SOURCES protected_program.cpp protected_program_test.cpp protection_test.cpp

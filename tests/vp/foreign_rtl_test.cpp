@@ -43,6 +43,20 @@ TEST_CASE("a core is neither kept waiting nor blamed for an operand that is not 
   CHECK(foreign.stats.at("cycles") == program.run({"--rtl", "core"}).stats.at("cycles"));
 }
 
+TEST_CASE("a coprocessor's exception ends the run on a core that cannot take it") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    la t0, 1f; csrw mtvec, t0; li t0, 0x200; csrs mstatus, t0
+    li a1, 0x88000000; vl1re8.v v1, (a1)
+  1: li a0, 0)",
+                                                      "rv32ima_zve32x");
+  for (const char* option : {"--rtl", "--lockstep"}) {
+    const Run run = program.run({option, kForeignCore});
+    CHECK(run.status == 123);
+    CHECK_THAT(run.err, contains("load access fault at address 0x88000000") &&
+                            contains("v1, (a1)") && contains("no x_result_exc_i"));
+  }
+}
+
 TEST_CASE("the SDK takes interrupts on a core that forces vectored mtvec") {
   const auto probe = [](const char* part) {
     return run_with_stats(PQVP_SDK_PROBE,

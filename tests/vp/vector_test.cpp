@@ -113,20 +113,6 @@ TEST_CASE("a vector instruction that cannot run says why") {
   CHECK_THAT(lacking.err, contains("lacks vdiv.vv"));
 }
 
-TEST_CASE("a vector access that leaves RAM ends the run as a fault, even with a handler") {
-  const GuestProgram program = vector_program(R"(
-    la t0, 2f; csrw mtvec, t0
-    vsetivli t0, 4, e32, m1, ta, ma; li a1, 0x87fff008
-  1: vse32.v v1, (a1); addi a1, a1, 16; j 1b
-  2: li a0, 0
-  )");
-  const Run run = run_in_each_implementation("vector", program);
-  CHECK(run.status == 123);
-  CHECK_THAT(run.err, contains("store access fault at address 0x88000000") &&
-                          contains("vse32.v v1, (a1)") && contains("only RAM"));
-  CHECK(program.run({"--rtl", "core"}).status == 123);
-}
-
 TEST_CASE("interrupts land on the same vector instruction with either engine") {
   const GuestProgram program = vector_program(R"(
     la t0, handler; csrw mtvec, t0

@@ -40,8 +40,7 @@ std::string name_of(const Trap& trap) {
     case Cause::TimerInterrupt: return "timer interrupt";
     case Cause::ExternalInterrupt: return "external interrupt";
   }
-  return fmt::format("exception {} from a coprocessor, with mtval {:#010x}",
-                     static_cast<u32>(trap.cause), trap.value);
+  return fmt::format("exception {} with mtval {:#010x}", static_cast<u32>(trap.cause), trap.value);
 }
 
 // The exit status holds one byte, and a failure must not wrap round to success.
@@ -76,7 +75,8 @@ class Explainer {
              fmt::format("\n  There is no trap handler: mtvec leads to {:#010x}.", halt.handler);
     }
     if (halt.reason == Halt::Reason::NoErrorPort) {
-      return describe(*halt.trap) + fmt::format("\n  The core has no {}, so it cannot trap.", halt.detail);
+      return describe(*halt.trap) +
+             fmt::format("\n  The core has no {}, so it cannot trap.", halt.detail);
     }
     if (halt.reason == Halt::Reason::BusFault) {
       return name_of(*halt.trap) + where(halt.trap->pc) + "\n  " + halt.detail;

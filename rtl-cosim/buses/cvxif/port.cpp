@@ -67,7 +67,13 @@ CoprocessorPins Port::sample() const {
       .register_read = issue_register_read_,
       .register_ready = register_ready_ != 0,
       .result_valid = result_valid_ != 0,
-      .result = {{result_hartid_, result_id_}, result_data_, result_rd_, result_we_ != 0, exc, exc ? result_exccode_ : u8{0}, exc ? result_tval_ : 0},
+      .result = {{result_hartid_, result_id_},
+                 result_data_,
+                 result_rd_,
+                 result_we_ != 0,
+                 exc,
+                 exc ? result_exccode_ : u8{0},
+                 exc ? result_tval_ : 0},
   };
 }
 

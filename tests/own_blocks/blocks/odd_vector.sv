@@ -1,6 +1,7 @@
 // Just enough of a vector unit, which differs from ours wherever it may: VLEN is 256, the port has
 // 64 bits, registers start with noise, agnostic elements become ones, and vl is shared out evenly.
 // It knows only bytes in single registers, and needs each commit to come with its issue.
+// With TRAPS, it takes bus errors. Unlike ours it then stops at once, and a load leaves a zero.
 module odd_vector
   import cvxif_pkg::*;
 (
@@ -29,6 +30,12 @@ module odd_vector
   output word_t       x_result_data_o,
   output logic [4:0]  x_result_rd_o,
   output logic        x_result_we_o,
+`ifdef TRAPS
+  output logic        x_result_exc_o,
+  output logic [5:0]  x_result_exccode_o,
+  output word_t       x_result_tval_o,
+  input  logic        data_err_i,
+`endif
 
   output logic        data_req_o,
   input  logic        data_gnt_i,
@@ -44,7 +51,7 @@ module odd_vector
 
   logic [32*Bytes-1:0][7:0] v_q;
   logic [8*Bytes-1:0]       equal;
-  word_t      instr, vtype_q, vl_q, left_q, wanted, length, csr, count;
+  word_t      instr, vtype_q, vl_q, left_q, wanted, length, csr, count, vstart_q;
   logic [9:0] place_q, vd;
   logic       held_q, granted_q, configures, reads_csr, moves;
 
@@ -55,7 +62,8 @@ module odd_vector
   assign moves      = instr[6:0] inside {7'h07, 7'h27};
   assign wanted     = x_register_rs1_i;
   assign length     = wanted <= Bytes ? wanted : wanted < 2 * Bytes ? (wanted + 1) / 2 : Bytes;
-  assign csr        = instr[31:20] == 12'hc20 ? vl_q : instr[31:20] == 12'hc21 ? vtype_q : '0;
+  assign csr        = instr[31:20] == 12'hc20 ? vl_q : instr[31:20] == 12'hc21 ? vtype_q :
+                      instr[31:20] == 12'h008 ? vstart_q : '0;
   // Eight whole registers, a mask, or vl elements.
   assign count      = instr[24:20] == 5'h08 ? 8 * Bytes : instr[24:20] == 5'h0b ? (vl_q + 7) / 8 : vl_q;
 
@@ -80,7 +88,7 @@ module odd_vector
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      {held_q, granted_q, left_q, vl_q} <= '0;
+      {held_q, granted_q, left_q, vl_q, vstart_q} <= '0;
       vtype_q <= 32'h8000_0000;
     end else if (x_issue_valid_i && !held_q) begin
       {held_q, x_result_id_o, x_result_rd_o} <= {1'b1, x_issue_id_i, instr[11:7]};
@@ -91,12 +99,25 @@ module odd_vector
         v_q[vd+:Bytes] <= '1;
       end
       if (!x_issue_writeback_o && !moves) v_q[vd+:Bytes] <= equal;
+      if (configures || reads_csr && instr[31:20] == 12'h008 && instr[13:12] == 2'd1) begin
+        vstart_q <= configures ? '0 : instr[14] ? 32'(instr[19:15]) : wanted;
+      end
+`ifdef TRAPS
+      x_result_exc_o <= 1'b0;
+`endif
     end else begin
       if (data_req_o && data_gnt_i) granted_q <= 1'b1;
       if (data_rvalid_i) begin
         if (!data_we_o) v_q[place_q] <= data_rdata_i[8*data_addr_o[2:0]+:8];
         {granted_q, left_q, place_q, data_addr_o} <=
             {1'b0, left_q - 32'd1, place_q + 10'd1, data_addr_o + 32'd1};
+`ifdef TRAPS
+        if (data_err_i) begin
+          {x_result_exc_o, x_result_exccode_o} <= {1'b1, data_we_o ? 6'd7 : 6'd5};
+          x_result_tval_o <= data_addr_o + 32'($test$plusargs("wrong_tval"));
+          {left_q, vstart_q} <= {32'd0, 32'(place_q[4:0])};
+        end
+`endif
       end
       if (x_result_valid_o && x_result_ready_i) held_q <= 1'b0;
     end

@@ -146,9 +146,7 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
     case Kind::Amo: secret = loaded_.secret; break;
     case Kind::StoreConditional: secret = a_.secret != 0 ? 1 : 0; break;
     case Kind::Csr: secret = follow_csr(pc); break;
-    case Kind::Offload:
-      secret = follow_offload();
-      break;
+    case Kind::Offload: secret = follow_offload(); break;
     default: break;
   }
   registers_[in.rd] = secret;

@@ -1,0 +1,2 @@
+-DTRAPS
+odd_vector.sv
