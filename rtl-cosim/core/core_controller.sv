@@ -201,12 +201,17 @@ module core_controller
                             ex_i.cause, ex_i.funct3, ex_i.use_immediate, ex_i.rs2, ex_i.rs3};
 
 `ifndef SYNTHESIS
-  // Loaded data is not forwarded, so the hazards must keep such an instruction out of EX.
-  NoLoadUse_A: assert property (@(posedge clk_i) wb_unit_i == UnitMemory && wb_rd_i != RegZero |->
-      ex_i.rs1 != wb_rd_i && ex_i.rs2 != wb_rd_i && ex_i.rs3 != wb_rd_i)
-    else $error("EX reads the register that WB is still loading");
-  RestsWhenAsleep_A: assert property (@(posedge clk_i) sleep_o |-> ex_i.unit == UnitNone)
-    else $error("the core sleeps with an instruction in EX");
+  always_ff @(posedge clk_i) begin
+    // Loaded data is not forwarded, so the hazards must keep such an instruction out of EX.
+    if (wb_unit_i == UnitMemory && wb_rd_i != RegZero) begin
+      NoLoadUse_A: assert (ex_i.rs1 != wb_rd_i && ex_i.rs2 != wb_rd_i && ex_i.rs3 != wb_rd_i)
+        else $error("EX reads the register that WB is still loading");
+    end
+    if (sleep_o) begin
+      RestsWhenAsleep_A: assert (ex_i.unit == UnitNone)
+        else $error("the core sleeps with an instruction in EX");
+    end
+  end
 `endif
 
 endmodule

@@ -253,10 +253,13 @@ module core_csrs
   assign interrupt_vector_o = exception_vector_o + (mtvec_q[0] ? word_t'(irq_o) << 2 : '0);
 
 `ifndef SYNTHESIS
-  // The chain of conditions above would drop the write.
-  WriteIsAlone_A: assert property (@(posedge clk_i)
-      access_i && writes_i |-> !exception_i && !mret_i && !vector_accepted_i)
-    else $error("a CSR was written in a cycle in which something else changed the CSRs");
+  always_ff @(posedge clk_i) begin
+    // The chain of conditions above would drop the write.
+    if (access_i && writes_i) begin
+      WriteIsAlone_A: assert (!exception_i && !mret_i && !vector_accepted_i)
+        else $error("a CSR was written in a cycle in which something else changed the CSRs");
+    end
+  end
 `endif
 
 endmodule

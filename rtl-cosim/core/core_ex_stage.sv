@@ -200,8 +200,12 @@ module core_ex_stage
                       execute_o && ex_q.unit inside {UnitMultiplier, UnitDivider} && !last_o;
 
 `ifndef SYNTHESIS
-  SlowAccessIsFinal_A: assert property (@(posedge clk_i) slow_access_o |-> execute_o)
-    else $error("WB stopped a slow CSR instruction in the cycle of its access");
+  always_ff @(posedge clk_i) begin
+    if (slow_access_o) begin
+      SlowAccessIsFinal_A: assert (execute_o)
+        else $error("WB stopped a slow CSR instruction in the cycle of its access");
+    end
+  end
 `endif
 
 endmodule

@@ -187,10 +187,16 @@ module core_load_store_unit
   end
 
 `ifndef SYNTHESIS
-  SecondIsNotRefused_A: assert property (@(posedge clk_i) second_q |-> !refused)
-    else $error("an access was refused after its first transfer");
-  NoSpeculation_A: assert property (@(posedge clk_i) data_req_o |-> !wb_busy_o && !trap_i)
-    else $error("a request was made although an older instruction may trap");
+  always_ff @(posedge clk_i) begin
+    if (second_q) begin
+      SecondIsNotRefused_A: assert (!refused)
+        else $error("an access was refused after its first transfer");
+    end
+    if (data_req_o) begin
+      NoSpeculation_A: assert (!wb_busy_o && !trap_i)
+        else $error("a request was made although an older instruction may trap");
+    end
+  end
 `endif
 
 endmodule

@@ -67,25 +67,39 @@ module core_offload
 
   // A result for the instruction in EX is kept until that reaches WB. Refusing it would also block
   // the result that WB waits for.
-  logic  early, uses_early, answered, waiting_q;
+  logic  early, waiting_q;
   code_t early_code_q;
-  word_t value, early_value_q;
+  word_t early_value_q;
 
-  assign value      = x_result_exc_i ? x_result_tval_i : x_result_data_i;
-  assign early      = x_result_valid_i && x_result_id_i == x_issue_id_o;
-  assign uses_early = early_q && !issued_q;
-  assign answered   = uses_early || x_result_valid_i && !early;
+  function automatic word_t value();
+    return x_result_exc_i ? x_result_tval_i : x_result_data_i;
+  endfunction
 
-  assign wb_busy_o  = waiting_q && !answered;
-  assign wb_trap_o  = answered && (uses_early ? early_exc_q : x_result_exc_i);
-  assign wb_code_o  = uses_early ? early_code_q : x_result_exccode_i;
-  assign wb_value_o = uses_early ? early_value_q : value;
+  assign early = x_result_valid_i && x_result_id_i == x_issue_id_o;
+
+  always_comb begin
+    wb_busy_o  = 1'b0;
+    wb_trap_o  = 1'b0;
+    wb_code_o  = x_result_exccode_i;
+    wb_value_o = early_value_q;
+    if (waiting_q) begin
+      if (early_q && !issued_q) begin
+        wb_trap_o = early_exc_q;
+        wb_code_o = early_code_q;
+      end else if (x_result_valid_i && !early) begin
+        wb_trap_o  = x_result_exc_i;
+        wb_value_o = value();
+      end else begin
+        wb_busy_o = 1'b1;
+      end
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (early) begin
       early_exc_q   <= x_result_exc_i;
       early_code_q  <= x_result_exccode_i;
-      early_value_q <= value;
+      early_value_q <= value();
     end
   end
 
@@ -108,11 +122,16 @@ module core_offload
   end
 
 `ifndef SYNTHESIS
-  EarlyResultIsAwaited_A: assert property (@(posedge clk_i) uses_early |-> waiting_q)
-    else $error("a result came for an instruction that was not accepted");
-  NoneAcceptedPastTrap_A: assert property (@(posedge clk_i)
-      wb_trap_o && issued |-> !(issued_q ? accepted_q : x_issue_accept_i))
-    else $error("a coprocessor accepted an instruction behind one that traps");
+  always_ff @(posedge clk_i) begin
+    if (early_q && !issued_q) begin
+      ResultIsAwaited_A: assert (waiting_q)
+        else $error("a result came for an instruction that was not accepted");
+    end
+    if (wb_trap_o && issued) begin
+      NoneAcceptedPastTrap_A: assert (!(issued_q ? accepted_q : x_issue_accept_i))
+        else $error("a coprocessor accepted an instruction behind one that traps");
+    end
+  end
 `endif
 
 endmodule

@@ -88,10 +88,14 @@ module core_prefetcher
   end
 
 `ifndef SYNTHESIS
-  RoomForWord_A: assert property (@(posedge clk_i) arrives |-> queued_q != Depth)
-    else $error("a fetched word arrived at a full queue");
-  StaleAreInFlight_A: assert property (@(posedge clk_i) stale_q <= in_flight_q)
-    else $error("more responses are to be dropped than will come");
+  always_ff @(posedge clk_i) begin
+    if (arrives) begin
+      RoomForWord_A: assert (queued_q != Depth)
+        else $error("a fetched word arrived at a full queue");
+    end
+    StaleAreInFlight_A: assert (stale_q <= in_flight_q)
+      else $error("more responses are to be dropped than will come");
+  end
 `endif
 
 endmodule

@@ -207,10 +207,16 @@ module core_wb_stage
   };
 
 `ifndef SYNTHESIS
-  NoTrapWhileBusy_A: assert property (@(posedge clk_i) flush_o |-> !busy_o)
-    else $error("WB flushed the pipeline before its instruction had ended");
-  NoOverwrite_A: assert property (@(posedge clk_i) ex_done_i |-> !busy_o && !flush_o)
-    else $error("an instruction left EX although WB could not take it");
+  always_ff @(posedge clk_i) begin
+    if (flush_o) begin
+      NoTrapWhileBusy_A: assert (!busy_o)
+        else $error("WB flushed the pipeline before its instruction had ended");
+    end
+    if (ex_done_i) begin
+      NoOverwrite_A: assert (!busy_o && !flush_o)
+        else $error("an instruction left EX although WB could not take it");
+    end
+  end
 `endif
 
 endmodule

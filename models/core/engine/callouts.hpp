@@ -1,5 +1,7 @@
 #pragma once
 
+#include <new>
+
 #include "models/core/engine/retimer.hpp"
 
 // Helpers that an engine calls without leaving its superblock, for coprocessor instructions and for
@@ -69,9 +71,10 @@ inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
   if (site.reaches_memory && context.csrs->is_confined()) return kNeedsSlowPath;
   context.hart.pc = site.pc;  // So that a block's warning names this instruction.
   try {
-    const OffloadResponse response =
-        site.target->offload({site.instruction, {rs1, rs2, context.engine.third_operand}});
-    const u64 stall = std::max<u64>(response.cycles, 1) - 1;
+    // It is built where the slow path would look for it, which saves a copy on the stack.
+    const OffloadResponse& response = *new (&context.pending.response) OffloadResponse(
+        site.target->offload({site.instruction, {rs1, rs2, context.engine.third_operand}}));
+    const u64 stall = response.cycles - 1;  // It wraps for 0 cycles, which the slow path rounds up.
     if (response.accepted && !response.traps && response.writes_rd == site.writes_rd &&
         stall < kNeedsSlowPath) {
       context.engine.result = response.result;
@@ -82,7 +85,6 @@ inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
       }
       return static_cast<u32>(stall);
     }
-    context.pending.response = response;
   } catch (...) {
     // An exception cannot unwind through translated code, so the slow path rethrows it.
     context.pending.error = std::current_exception();
