@@ -103,18 +103,16 @@ struct Program {
 class Bench {
  public:
   Bench(const std::filesystem::path& plugin, const Program& program)
-      : rtl_("core", plugin),
-        code_(assemble(program.source, "rv32ima") + std::string(16, '\0')) {
+      : rtl_("core", plugin), code_(assemble(program.source, "rv32ima") + std::string(16, '\0')) {
     rtl_.assert_reset();
     rtl_.release_reset();
   }
 
-  void run() {
-    while (!is_done_) {
-      if (rtl_.cycle > 100'000) FAIL("the program does not end");
-      cycle();
-    }
-    checker_.check_drained();
+  // Returns whether the program has ended.
+  bool run() {
+    while (!is_done_ && rtl_.cycle < 50'000) cycle();
+    if (is_done_) checker_.check_drained();
+    return is_done_;
   }
 
   Effects writes;
@@ -321,8 +319,8 @@ TEST_CASE("the RTL core is precise with any coprocessor, and has only its docume
   const Program program(1);
   Bench bench(is_strict ? PQVP_PLUGIN_DIR "/variants/core-strict-obi.so" : bundled_plugin("core"),
               program);
-  bench.run();
   CAPTURE(is_strict);
+  CHECK(bench.run());
   const std::set<std::string> documented = {"response to data_req_o", "response to data_addr_o",
                                             "response to data_we_o", "response to data_be_o",
                                             "response to data_wdata_o"};
