@@ -16,7 +16,8 @@ endif()
 
 list(TRANSFORM rtl_blocks APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  buses/*.cpp harness/*.cpp hart/*.cpp lockstep/*.cpp verify/*.cpp ${patterns})
+  buses/*.cpp harness/*.cpp hart/*.cpp lockstep/*.cpp verify/*.cpp
+  ${patterns})
 add_library(pqvp_cosim STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
 pqvp_compile_by_folder(pqvp_cosim)
 target_link_libraries(pqvp_cosim PUBLIC pqvp_models

@@ -20,7 +20,8 @@ u32 default_operand(Dice& dice, bool may_be_address) {
 void offer_instructions(Sequence& sequence, const BlockType& type,
                         const std::vector<Mnemonic>& mnemonics) {
   Dice& dice = sequence.dice;
-  while (sequence.steps.size() < kDefaultEpisodeSteps) {
+  SpareModel model(type, sequence.settings);
+  for (std::size_t i = 0; i < kDefaultEpisodeSteps; ++i) {
     const Opcode opcode = dice.pick(type.opcodes);
     u32 word = (dice.word() & ~opcode.mask) | opcode.match;
     if (!mnemonics.empty() && !dice.one_in(10)) {
@@ -31,7 +32,8 @@ void offer_instructions(Sequence& sequence, const BlockType& type,
     OffloadRequest request{word};
     for (u32& operand : request.operands) operand = default_operand(dice, !type.leaves_memory_alone);
     if (dice.one_in(10)) request.operands[1] = request.operands[0];
-    sequence.steps.emplace_back(request);
+    model.accepts(request);
+    if (!model.has_thrown()) sequence.steps.emplace_back(request);
     if (dice.one_in(10)) sequence.idle(dice.below(12));
   }
 }
@@ -45,7 +47,7 @@ class RegisterWalk {
       : sequence_(sequence), type_(type), loaded_(loaded), stored_(stored) {}
 
   void run() {
-    while (sequence_.steps.size() < kDefaultEpisodeSteps) {
+    for (std::size_t i = 0; i < kDefaultEpisodeSteps / 2; ++i) {
       if (dice_.one_in(8)) idle(dice_.below(dice_.one_in(4) ? 64 : 8));
       const Access access = dice_.pick({Access::Read, Access::Write});
       if (access == Access::Write && !is_clear_of_events()) let_job_end();
@@ -70,8 +72,9 @@ class RegisterWalk {
   void transfer(Access access, u32 offset, u32 size) {
     const u32 value = default_operand(dice_, !type_.leaves_memory_alone);
     if (access == Access::Write && size < 4 && !has_byte_enables_) return;
-    sequence_.steps.emplace_back(step::Transfer{access, offset, size, value});
     model_.takes(access, offset, value, size);
+    if (model_.has_thrown()) return;
+    sequence_.steps.emplace_back(step::Transfer{access, offset, size, value});
     has_job_ |= model_.cycles_to_event() != kNever;
   }
 

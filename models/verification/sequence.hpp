@@ -56,6 +56,9 @@ using Step = std::variant<OffloadRequest, step::Transfer, step::Idle, step::Fill
 step::WriteBack, step::Reset,
                           step::Code, step::Interrupt>;
 
+// A bus error is followed by this pause, as it is by a trap. RTL may take that long to give it.
+inline constexpr u64 kCyclesAfterBusError = 16;
+
 // The steps of one episode, which starts with a block just out of reset and a RAM of random words.
 // A block's stimulus fills it in; see docs/reference/verify.md.
 struct Sequence {

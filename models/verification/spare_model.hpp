@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/common/block.hpp"
+#include "models/verification/sequence.hpp"
 
 namespace pqvp {
 
@@ -11,8 +12,8 @@ namespace pqvp {
 // addresses and which are lengths, so any small number has to serve as both.
 inline constexpr AddressRange kDefaultDmaMemory{0, 0x4'0000};
 
-// A model with a memory of its own, to find out what it would do. Whatever the model throws counts
-// as a refusal here, and is reported once lockstep meets it.
+// A model with a memory of its own, to find out what it would do. A model throws for what firmware
+// must not do, which counts as a refusal here.
 class SpareModel {
  public:
   SpareModel(const BlockType& type, const Settings& settings) : model_(type.make_model(settings)) {
@@ -28,10 +29,11 @@ class SpareModel {
     return tried([&] {
       const std::optional<u32> wait = model_->memory_target()->transfer(
           access, offset, {reinterpret_cast<u8*>(&value), size}, now_);
-      pass(1 + wait.value_or(0));
+      pass(1 + (wait ? *wait : kCyclesAfterBusError));
       return wait.has_value();
     });
   }
+  bool has_thrown() const { return has_thrown_; }  // In the last call.
   void pass(u64 cycles) {
     now_ += cycles;
     if (model_->worker() == nullptr) return;
@@ -56,10 +58,12 @@ class SpareModel {
 
  private:
   template <class Call>
-  static bool tried(Call call) {
+  bool tried(Call call) {
+    has_thrown_ = false;
     try {
       return call();
     } catch (const std::exception&) {
+      has_thrown_ = true;
       return false;
     }
   }
@@ -68,6 +72,7 @@ class SpareModel {
   PlainMemory memory_{{kDefaultDmaMemory.base, bytes_}};
   std::unique_ptr<Block> model_;
   u64 now_ = 0;
+  bool has_thrown_ = false;
 };
 
 }  // namespace pqvp

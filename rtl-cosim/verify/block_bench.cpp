@@ -153,7 +153,7 @@ class BlockDriver {
     advance();
     const std::optional<u32> wait = target->transfer(
         step.access, own.base + step.offset, {reinterpret_cast<u8*>(&value), step.size}, now_);
-    now_ += 1 + wait.value_or(0);
+    now_ += 1 + (wait ? *wait : kCyclesAfterBusError);
     return wait ? std::optional(value) : std::nullopt;
   }
 

@@ -16,9 +16,8 @@ namespace {
 
 namespace frame = core::frame;
 
-constexpr u64 kCyclesBeforeWakeUp = 12;
+constexpr u32 kLongestSleep = 48;
 constexpr u64 kMostCyclesForStep = 20'000;
-constexpr u32 kSoftwareLine = core::interrupt_bit(core::Cause::SoftwareInterrupt);
 
 // Takes the place of the platform around a core, for one trial: a memory, the handler's device, the
 // interrupt lines, the host, and a coprocessor that answers at random.
@@ -106,27 +105,32 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
     if (trial_.log != nullptr) trial_.log->push_back(std::move(line));
   }
 
+  u32 pick_line() { return 8U << 4 * dice_.below(3); }
+
+  void raise(u32 lines, u32 delay) {
+    if (!names_interrupts_) lines = only_line_;
+    log(fmt::format("raise the lines {:#05x} of mip after {} cycles", lines, delay));
+    raises_.emplace(hart_.state().totals.cycles + delay, lines);
+  }
+
   void retire(const hart::Rvfi& retired, const core::Instruction& in) {
     const u64 now = hart_.state().totals.cycles;
+    if (std::exchange(is_last_line_transient_, false)) trial_.log->pop_back();
     const bool is_in_steps = retired.pc >= starts_.front() && retired.pc - frame::kCode < code_.size();
     while (is_in_steps && progress_.steps + 1 < starts_.size() && starts_[progress_.steps] <= retired.pc) {
       const Step& step = trial_.sequence.steps[trial_.steps[progress_.steps++]];
       step_began_ = now;
       const auto* const interrupt = std::get_if<step::Interrupt>(&step);
       if (interrupt == nullptr) continue;
-      log(fmt::format("raise the lines {:#05x} of mip after {} cycles", interrupt->lines, interrupt->delay));
-      raises_.emplace(now + interrupt->delay, interrupt->lines);
+      raise(interrupt->lines, interrupt->delay);
     }
-    if (in.kind() == core::Kind::Wfi) {
-      raises_.emplace(now + dice_.below(4 * kCyclesBeforeWakeUp), kSoftwareLine);
-    }
+    if (in.kind() == core::Kind::Wfi) raise(pick_line(), dice_.below(kLongestSleep));
     if (is_in_steps && retired.pc >= starts_.back()) hart_.halt({});
     if (trial_.log != nullptr) log_retirement(retired, in);
   }
 
   // Of the handler, only the start shows, and an instruction that fails.
   void log_retirement(const hart::Rvfi& retired, const core::Instruction& in) {
-    if (std::exchange(is_last_line_transient_, false)) trial_.log->pop_back();
     if (retired.starts_handler != 0) log("the trap handler");
     is_last_line_transient_ = retired.pc - frame::kCode < starts_.front() - frame::kCode ||
                               retired.pc >= starts_.back();
@@ -202,6 +206,9 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   frame::Rules rules_;
   bool takes_exceptions_ = trial_.sequence.rtl_has_port("x_result_exc_i");
   Dice dice_;
+  // If RVFI does not say which interrupt was taken, lockstep cannot tell when two race.
+  bool names_interrupts_ = trial_.sequence.rtl_has_port(hart::RvfiCauses::kFirst);
+  u32 only_line_ = pick_line();
   core::HartCoverage coverage_;
   std::optional<core::MemorySystem> memories_;
   core::Hart hart_;

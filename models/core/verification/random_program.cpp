@@ -144,14 +144,16 @@ class Writer {
       case Kind::Jalr: return place_register_jump(in);
       case Kind::Csr: return place_csr_access(in);
       case Kind::Mret: return place_return(in);
-      case Kind::Wfi:
+      case Kind::Wfi:  // The bench wakes it with any line.
         if (!has_interrupts_) return false;
-        code_.i_type(row_of("csrrsi"), 0, 8, kMie);  // The bench wakes it with that line.
+        code_.set(hot_[2], kInterruptBits);
+        code_.i_type(row_of("csrrs"), 0, hot_[2], kMie);
         break;
       case Kind::FenceI:
       case Kind::Fence:
-        if (rules_.has_quirks && (!rules_.has_csrs || in.encoding >> 15 != 0)) return false;
-        break;
+        if (!rules_.has_quirks) break;
+        code_.emit(in.row().match);  // Its other fields are reserved.
+        return rules_.has_csrs || in.kind() == Kind::Fence;
       case Kind::Ecall:
         if (!may_trap_) return false;
         break;

@@ -189,6 +189,12 @@ void Checker::check_result(const Flight& flight, const Result& result) const {
          fmt::format("the result of id {} has we = {:d}, but its issue had writeback = {:d}", id,
                      result.we, flight.writeback));
   }
+  if (result.exc && std::any_of(&flight + 1, &flights_.back() + 1, [](const Flight& newer) {
+        return newer.stage == Stage::Accepted;
+      })) {
+    fail(Side::Coprocessor, "precise-trap",
+         fmt::format("id {} traps, but it has already accepted a newer instruction", id));
+  }
   if (result.we && result.rd != bits(flight.instr, 11, 7)) {
     fail(Side::Coprocessor, "result-fields",
          fmt::format("the result of id {} goes to x{}, but the instruction names x{}", id,

@@ -49,11 +49,33 @@ class Copier final : public Peripheral {
   bool has_failed_ = false;
 };
 
+// The default stimulus would let the buffers overlap, and then the order of the transfers matters.
+void write_stimulus(Sequence& sequence) {
+  const auto piece = static_cast<u32>(sequence.settings.at("beats") * sequence.settings.at("width") / 32);
+  for (int job = 0; job < 10; ++job) {
+    sequence.store(0, sequence.ram.base + 4 * piece * sequence.dice.below(16));
+    sequence.store(4, sequence.ram.base + 0x8000 + 4 * piece * sequence.dice.below(16));
+    sequence.store(8, piece * sequence.dice.between(1, 8));
+    sequence.await(10'000);
+    sequence.load(12);
+    sequence.store(12, 0);
+  }
+}
+
+void declare_coverage(Covergroup& group, const Settings& /*settings*/) {
+  group.point("a job that fails", [](const Transaction& access) {
+    return access.kind == Transaction::Kind::Load && access.offset == 12 && (access.value & 4) != 0;
+  });
+}
+
 }  // namespace
 
 BlockType pqvp_block_type() {
   return {.settings = {{.key = "width", .initial = 32, .min = 32, .max = 512, .parameter = "Width"},
                        {.key = "beats", .initial = 1, .min = 1, .max = 256, .parameter = "Beats"}},
           .make_model = make<Copier>,
-          .job_tolerance = {.percent = 10, .cycles = 8}};
+          .job_tolerance = {.percent = 10, .cycles = 8},
+.stimulus = write_stimulus,
+.stimulus_steps = 2000,
+.coverage = declare_coverage};
 }
