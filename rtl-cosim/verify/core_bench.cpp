@@ -97,6 +97,8 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
     }
     const std::vector<u8> island = frame::island();
     data_.insert(data_.end(), island.begin(), island.end());
+    // In an exact program they stay pending, for mip to show.
+    if (rules_.is_exact) lines_ = dice_.word() & core::kInterruptBits;
     time_ = u64{dice_.word()} << 32;
     time_ |= dice_.word();
   }

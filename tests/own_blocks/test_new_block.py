@@ -24,6 +24,11 @@ def test_a_scaffold_passes_in_lockstep_at_once(block):
     assert f"{block.name} in lockstep: " in ended.stderr
 
 
+def test_a_scaffold_passes_verification_with_every_point_hit(block):
+    ended = block.call("make", "verify")
+    assert f"{block.name} passed" in ended.stderr and "never:" not in ended.stderr
+
+
 def test_all_its_implementations_take_the_same_cycles(block):
     model = block.run().stats
     assert model["blocks"][block.name]["implementation"] == "model"

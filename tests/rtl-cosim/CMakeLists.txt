@@ -19,7 +19,6 @@ pqvp_add_tests(test-rtl-cosim UNIT
   SOURCES
     bus_checkers_test.cpp
     cache_bench.cpp
-    cache_mix.cpp
     cache_oracle.cpp
     cache_pins_test.cpp
     cache_test.cpp
@@ -27,17 +26,18 @@ pqvp_add_tests(test-rtl-cosim UNIT
     csram_bench.cpp
     csram_oracle.cpp
     csram_test.cpp
+    flat_cache.cpp
     obi_checker_test.cpp
-    pin_bench.cpp
     pins_test.cpp
     planted_test.cpp
     plugin_test.cpp
-    stalls_test.cpp
+    watchdog_test.cpp
     tyrca_bench.cpp
     tyrca_test.cpp
+    verify_test.cpp
   LIBRARIES pqvp_cosim
-  DEPENDS rtl-cache rtl-csram rtl-tyrca rtl-vector rtl-planted unfit-library unfit-ports
-    unfit-version)
+  DEPENDS rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector rtl-planted
+    unfit-library unfit-ports unfit-version)
 
 # Waves are read back with GTKWave's reader, which only older Verilators ship.
 get_target_property(verilator_includes pqvp_plugin_runtime INCLUDE_DIRECTORIES)

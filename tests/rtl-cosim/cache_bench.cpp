@@ -1,7 +1,5 @@
 #include "tests/rtl-cosim/cache_bench.hpp"
 
-#include <algorithm>
-
 namespace pqvp::test {
 
 Settings small_cache(const Settings& changes) {
@@ -15,17 +13,14 @@ Settings small_cache(const Settings& changes) {
   return settings;
 }
 
-u32 ram_bytes_for(const cache::Config& config) {
-  return std::max(4 * config.lines(), 4096U) * config.line_size;
-}
-
 CacheBench::CacheBench(Implementation implementation, const Settings& settings,
-                       std::string_view plugin, const CosimOptions& options)
-    : ram_(ram_bytes_for(cache::Config(settings))),
+                       std::string_view plugin, const CosimOptions& options, AddressRange ram)
+    : ram_(ram.size),
+memory_({ram.base, ram_}),
       block_(make_block(*find_block_type("cache"), settings, implementation, plugin_path(plugin),
                         options)) {
   block_->on_warning = [this](const std::string& message) { warnings_.push_back(message); };
-  block_->connect_memory(memory_, RamView{kRamBase, ram_}.range());
+  block_->connect_memory(memory_, ram);
 }
 
 u64 CacheBench::counter(std::string_view name) const {

@@ -17,14 +17,12 @@ constexpr u32 encode_cache(u32 opcode, u32 operation, u32 lines = 1) {
 // 1 KiB in 16 rows of four 16-byte lines, refilled in 10 cycles and written back in 7, unless
 // `changes` says otherwise.
 Settings small_cache(const Settings& changes = {});
-// Enough for operands that collide, and for the longest bit arrays.
-u32 ram_bytes_for(const cache::Config& config);
 
 // One implementation of the cache with a RAM of its own, driven through its links.
 class CacheBench {
  public:
   CacheBench(Implementation implementation, const Settings& settings,
-             std::string_view plugin = "cache", const CosimOptions& options = {});
+             std::string_view plugin = "cache", const CosimOptions& options = {}, AddressRange ram = {kRamBase, 0x2'0000});
 
   Block& block() { return *block_; }
   MemoryTarget& link() { return *block_->memory_target(); }
@@ -43,7 +41,7 @@ class CacheBench {
 
  private:
   std::vector<u8> ram_;
-  PlainMemory memory_{{kRamBase, ram_}};
+  PlainMemory memory_;
   std::unique_ptr<Block> block_;
   std::vector<std::string> warnings_;
 };

@@ -1,11 +1,12 @@
-// The cache's RTL on its pins, with every port stalling and its three users competing.
+// The cache's RTL on its pins, with its three users competing, which its links cannot express.
+// The instructions and the accesses are those of its stimulus.
 #include <algorithm>
 #include <cstring>
 #include <optional>
 
 #include "rtl-cosim/buses/cvxif/port.hpp"
 #include "rtl-cosim/cache/harness.hpp"
-#include "tests/rtl-cosim/cache_mix.hpp"
+#include "tests/rtl-cosim/flat_cache.hpp"
 #include "tests/support/catch.hpp"
 
 namespace pqvp::test {
@@ -13,22 +14,30 @@ namespace {
 
 // Flat memory takes an access at its grant and an instruction at its commit. That is the RTL's
 // order too, because a committed instruction keeps the core waiting.
-class RestlessCore {
+class CompetingUsers {
  public:
-  RestlessCore(const Settings& settings, u32 seed)
+  CompetingUsers(const Settings& settings, u32 seed)
       : random_(seed),
-        mix_(settings, seed),
-        ram_(mix_.flat().bytes.begin(), mix_.flat().bytes.end()),
+        flat_(settings, seed),
+        ram_(flat_.memory.bytes.begin(), flat_.memory.bytes.end()),
         harness_(rtl_, cache::Config(settings)) {
-    harness_.connect(memory_, RamView{kRamBase, ram_}.range());
+    harness_.connect(memory_, flat_.memory.range());
     harness_.refill.stall = [this] { return random_.chance(refill_stalls_); };
     harness_.evict.stall = [this] { return random_.chance(evict_stalls_); };
   }
 
-  void run_instruction() {
+  void run() {
+    for (const Step& step : flat_.episode.steps) {
+      if (const auto* access = std::get_if<step::Transfer>(&step)) accesses_.push_back(*access);
+    }
+    for (const Step& step : flat_.episode.steps) {
+      if (const auto* request = std::get_if<OffloadRequest>(&step)) run_instruction(*request);
+    }
+  }
+
+  void run_instruction(const OffloadRequest& request) {
     refill_stalls_ = random_.below(2) * 60;
     evict_stalls_ = random_.below(2) * 60;
-    const OffloadRequest request = mix_.random_request();
     cycle({});  // Withdraws any pending offer, whose id may be reused.
     // One commit or kill also covers an earlier rejected instruction, however far back its id is.
     std::optional<cvxif::Tag> older;
@@ -48,7 +57,7 @@ class RestlessCore {
       kills += accepted ? 1 : 0;
       return;
     }
-    const OffloadResponse expected = mix_.oracle().execute(request);
+    const OffloadResponse expected = flat_.oracle.execute(request);
     REQUIRE(accepted == expected.accepted);
     if (!accepted) return;
     const cvxif::Result result = await_result();
@@ -63,7 +72,7 @@ class RestlessCore {
     while (writing_back_) cycle({});
     port_.check_drained();
     harness_.check_drained();
-    CHECK(std::ranges::equal(ram_, mix_.flat().bytes));
+    CHECK(std::ranges::equal(ram_, flat_.memory.bytes));
   }
 
   unsigned kills = 0;
@@ -125,13 +134,12 @@ class RestlessCore {
   }
 
   void choose_access() {
-    const u32 address = mix_.random_address();
-    const u32 bytes = 1 + random_.below(4 - address % 4);
+    const auto [access, address, bytes, value] = random_.pick(accesses_);
     access_ = {.req = true,
                .addr = address,
-               .we = random_.chance(50),
+               .we = access == Access::Write,
                .be = static_cast<u8>(((1U << bytes) - 1) << address % 4),
-               .wdata = random_.word()};
+               .wdata = value};
   }
 
   void observe_access(const obi::SubordinatePins& cache) {
@@ -143,7 +151,7 @@ class RestlessCore {
     }
     if (!access_.req || !cache.gnt) return;
     access_.req = false;
-    u8* word = mix_.flat().at(access_.addr & ~3U);
+    u8* word = flat_.memory.at(access_.addr & ~3U);
     if (!access_.we) std::memcpy(&expected_load_.emplace(), word, sizeof(u32));
     for (u32 i = 0; access_.we && i < sizeof(u32); ++i) {
       if ((access_.be >> i & 1) != 0) word[i] = static_cast<u8>(access_.wdata >> 8 * i);
@@ -154,9 +162,10 @@ class RestlessCore {
   static constexpr u64 kCycleLimit = 20'000'000;
 
   Dice random_;
-  CacheMix mix_;
+  FlatCache flat_;
+  std::vector<step::Transfer> accesses_;
   std::vector<u8> ram_;
-  PlainMemory memory_{{kRamBase, ram_}};
+  PlainMemory memory_{{flat_.memory.base, ram_}};
   RtlInstance rtl_{"cache", plugin_path("cache")};
   cache::Harness harness_;
   cvxif::Port port_{rtl_};
@@ -171,14 +180,14 @@ class RestlessCore {
 };
 
 TEST_CASE("The cache's RTL stays right under stalls, kills and competing requests") {
-  const u32 overlap = GENERATE(0, 1);
-  RestlessCore core(small_cache({{"overlap_write_back", overlap}, {"refill_cycles", 6}}), overlap);
-  for (int i = 0; i < 600; ++i) core.run_instruction();
+  const u32 seed = GENERATE(range(0, 10));
+  CompetingUsers core(small_cache({{"overlap_write_back", seed % 2}, {"refill_cycles", 6}}), seed);
+  core.run();
   core.finish();
-  CHECK(core.kills > 20);
-  CHECK(core.stalled_results > 20);
-  CHECK(core.write_backs > 5);
-  CHECK(core.loads > 50);
+  CHECK(core.kills > 2);
+  CHECK(core.stalled_results > 2);
+  CHECK(core.write_backs > 0);
+  CHECK(core.loads > 10);
 }
 
 }  // namespace

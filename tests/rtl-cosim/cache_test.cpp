@@ -1,5 +1,5 @@
 // The compute cache's three implementations, on their links.
-#include "tests/rtl-cosim/cache_mix.hpp"
+#include "tests/rtl-cosim/flat_cache.hpp"
 #include "tests/support/catch.hpp"
 
 namespace pqvp::test {
@@ -27,66 +27,30 @@ const std::vector<Settings> kShapes{
      {"write_back_cycles", 34}},
 };
 
-std::vector<u64> counter_values(CacheBench& bench) {
-  std::vector<u64> values;
-  for (const Counter& counter : bench.block().counters()) values.push_back(counter.value);
-  return values;
+void check_against_flat_memory(Implementation implementation, const Settings& settings, u32 seed) {
+  CAPTURE(seed);
+  FlatCache flat(settings, seed);
+  const auto bench = flat.make_bench(implementation);
+  flat.play(*bench, flat.episode.steps.size());
+  flat.check_all_of_ram(*bench);
+  CHECK(bench->warnings().size() == 1);
 }
 
-struct Outcome {
-  std::vector<u64> cycles;
-  std::vector<u64> counters;
-  std::vector<u32> state;
-};
-
-Outcome run_mix(Implementation implementation, const Settings& settings, u32 seed,
-                unsigned transactions) {
-  CacheBench bench(implementation, settings);
-  CacheMix mix(settings, seed);
-  mix.fill(bench);
-  std::vector<u64> cycles = mix.run(bench, transactions);
-  bench.block().finish();
-  mix.check_all_of_ram(bench);
-  CHECK(bench.block().compared() == (implementation == Lockstep ? transactions : 0));
-  CHECK(bench.warnings().size() == 1);
-  return {std::move(cycles), counter_values(bench), bench.block().save_state()};
-}
-
-TEST_CASE("The cache's implementations agree with flat memory and each other on a random mix") {
+TEST_CASE("The cache agrees with flat memory in each geometry") {
   const auto shape = GENERATE(range<u32>(0, static_cast<u32>(kShapes.size())));
-  CAPTURE(shape);
   const Settings settings = small_cache(kShapes[shape]);
-  const unsigned transactions = settings.at("line_size") <= 32 ? 1500 : 500;
-  const Outcome model = run_mix(Model, settings, shape, transactions);
-  for (const Implementation implementation : {Lockstep, Rtl}) {
-    const Outcome other = run_mix(implementation, settings, shape, transactions);
-    CHECK(other.cycles == model.cycles);
-    CHECK(other.counters == model.counters);
-    CHECK(other.state == model.state);
+  for (u32 seed = 0; seed < (settings.at("line_size") <= 32 ? 5 : 1); ++seed) {
+    check_against_flat_memory(seed == 0 ? Lockstep : Model, settings, 8 * seed + shape);
   }
-}
-
-TEST_CASE("The cache survives long random mixes in lockstep", "[full]") {
-  const auto shape = GENERATE(range<u32>(0, static_cast<u32>(kShapes.size())));
-  CAPTURE(shape);
-  run_mix(Lockstep, small_cache(kShapes[shape]), 100 + shape, 15'000);
-}
-
-TEST_CASE("The cache's random mix has every instruction both accepted and rejected") {
-  CacheBench bench(Lockstep, small_cache());
-  CacheMix mix(small_cache(), 77);
-  mix.fill(bench);
-  mix.run(bench, 5000);
-  CHECK(mix.covered_every_instruction());
-  CHECK_FALSE(bench.block().rejection_reason().empty());
 }
 
 TEST_CASE("The set-associative cache model agrees with flat memory") {
   const u32 ways = GENERATE(2, 4, 8, 16);
   const u32 replacement = GENERATE(0, 1, 2);
   CAPTURE(ways, replacement);
-  run_mix(Model, small_cache({{"associativity", ways}, {"replacement", replacement}}),
-          ways + replacement, 2000);
+  for (u32 seed = 0; seed < 6; ++seed) {
+    check_against_flat_memory(Model, small_cache({{"associativity", ways}, {"replacement", replacement}}), 100 * ways + 10 * replacement + seed);
+  }
 }
 
 // In small_cache(), a row is 64 bytes, and addresses 1024 bytes apart collide.
@@ -152,25 +116,20 @@ TEST_CASE("ccmp sees a difference in any one byte, and none beyond its lines") {
 }
 
 TEST_CASE("The cache's state moves between any two implementations") {
-  const Settings settings = small_cache();
-  CacheBench from(GENERATE(Model, Rtl), settings);
-  CacheBench to(GENERATE(Model, Rtl, Lockstep), settings);
-  CacheMix mix(settings, 5);
-  mix.fill(from);
-  mix.run(from, 400);
-  mix.check_all_of_ram(from);
+  FlatCache flat(small_cache(), 5);
+  const auto from = flat.make_bench(GENERATE(Model, Rtl));
+  flat.play(*from, 150);
+  flat.check_all_of_ram(*from);
 
-  mix.fill(to);
-  to.block().load_state(from.block().save_state());
-  CHECK(to.block().save_state() == from.block().save_state());
+  const auto to = flat.make_bench(GENERATE(Model, Rtl, Lockstep));
+  to->block().load_state(from->block().save_state());
+  CHECK(to->block().save_state() == from->block().save_state());
 
-  CacheBench unmoved(Model, settings);
-  CacheMix same_mix(settings, 5);
-  same_mix.fill(unmoved);
-  same_mix.run(unmoved, 400);
-  CHECK(mix.run(to, 400) == same_mix.run(unmoved, 400));
-  to.block().finish();
-  mix.check_all_of_ram(to);
+  FlatCache same(small_cache(), 5);
+  const auto unmoved = same.make_bench(Model);
+  same.play(*unmoved, 150);
+  CHECK(flat.play(*to, 150) == same.play(*unmoved, 150));
+  flat.check_all_of_ram(*to);
 }
 
 TEST_CASE("The cache's RTL refuses a state that it cannot have") {
@@ -198,37 +157,10 @@ TEST_CASE("A cache setting beyond the RTL is refused with the way out") {
   CHECK_NOTHROW(CacheBench(Model, settings));
 }
 
-TEST_CASE("A random mix in lockstep catches the cache's planted bugs") {
-  const auto [bug, message] = GENERATE(table<std::string, std::string>({
-      {"dirty", "differs: RTL"},
-      {"xor", "byte at 0x"},
-      {"collision", "cache: cycle count differs"},
-      {"carry", "byte at 0x"},
-      {"transpose", "byte at 0x"},
-      {"timing", "cache: cycle count differs"},
-      {"protocol", "the manager of the evict port broke the OBI rule \"steady-request\""},
-      {"hang", "cache: the RTL hangs: it has not finished writing back"},
-  }));
-  CAPTURE(bug);
-  CacheBench bench(Lockstep, small_cache(), "planted/cache-" + bug);
-  CacheMix mix(small_cache(), 1);
-  mix.fill(bench);
-  CHECK_THAT(mismatch_from([&] { mix.run(bench, 2000); }),
-             contains("cache: ") && contains(message));
-}
-
-TEST_CASE("Lockstep catches wrong lines and tags that nothing has read") {
-  const std::string bug = GENERATE("xor", "dirty");
-  CacheBench bench(Lockstep, small_cache(), "planted/cache-" + bug);
+TEST_CASE("Lockstep catches a wrong tag that nothing has read") {
+  CacheBench bench(Lockstep, small_cache(), "planted/cache-dirty");
   bench.store(0);
-  bench.on_lines(CACHE_CXOR, 64, 0, 0, 1);
-  CHECK_THAT(mismatch_from([&] { bench.block().finish(); }),
-             contains(bug == "xor" ? "cached byte at 0x80000040 differs: RTL 0xa5, model 0x00"
-                                   : "of the final state differs"));
-  if (bug == "xor") {
-    CHECK_THAT(mismatch_from([&] { bench.load(1024 + 64); }),
-               contains("written-back byte at 0x80000040"));
-  }
+  CHECK_THAT(mismatch_from([&] { bench.block().finish(); }), contains("of the final state differs"));
 }
 
 TEST_CASE("Lockstep checks what a write-back of everything leaves in RAM") {

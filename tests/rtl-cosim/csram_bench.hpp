@@ -24,6 +24,9 @@ class CsramBench {
   Wait transfer(Access access, u32 address, u32 bytes = 4, u32 value = 0);
   Wait issue(const CsramInstruction& instruction);
 
+  // An episode of its stimulus, with debug accesses in between. Returns the wait of each access.
+  std::vector<Wait> play(u32 seed);
+
   // These take no time.
   void write(u32 offset, std::vector<u8> bytes);
   void check(u32 offset, u32 bytes);
@@ -36,11 +39,5 @@ class CsramBench {
   CsramOracle oracle_;
   std::unique_ptr<Block> block_;
 };
-
-// Returns a word that is likely to hold an arithmetic edge case at some lane width.
-u32 csram_operand(Dice& dice);
-
-// A seeded program on so few lines that hazards are frequent. Returns each step's wait.
-std::vector<CsramBench::Wait> run_csram_mix(CsramBench& bench, u32 seed, u32 steps);
 
 }  // namespace pqvp::test

@@ -42,7 +42,7 @@ void issue_dependent_pair(CsramBench& bench) {
 void try_operands(CsramBench& bench, Dice& dice, u32 opcode) {
   std::vector<u8> bytes(3 * kCsramLine);
   for (std::size_t i = 0; i < bytes.size(); i += 4) {
-    const u32 word = csram_operand(dice);
+    const u32 word = dice.lanes();
     std::memcpy(&bytes[i], &word, 4);
   }
   bench.write(0, bytes);
@@ -243,42 +243,13 @@ TEST_CASE("The C-SRAM's RTL refuses a state of another size") {
              contains("256") && contains("512"));
 }
 
-TEST_CASE("Random C-SRAM programs give the same data, waits and counters in every implementation") {
+TEST_CASE("The C-SRAM agrees with the oracle on its stimulus, at each size") {
   const u32 size = GENERATE(1U << 10, 1U << 13, 1U << 18, 1U << 20);
   CAPTURE(size);
-  const u32 steps = size < 1U << 18 ? 30'000 : 5'000;
   CsramBench model(Model, size);
-  const Waits waits = run_csram_mix(model, size, steps);
-  for (u32 wait = 0; wait <= 10; ++wait) CHECK(std::ranges::count(waits, wait) > 0);
-  for (const Implementation implementation : {Rtl, Lockstep}) {
-    CsramBench bench(implementation, size);
-    bench.check_state();
-    CHECK((run_csram_mix(bench, size, steps) == waits));
-    CHECK(counters_of(bench) == counters_of(model));
-  }
-}
-
-TEST_CASE("Stalls change only the C-SRAM's waits, and repeat for a seed") {
-  const auto run = [](std::optional<u32> seed) {
-    CsramBench bench(Lockstep, 2048, "csram", {.stall_seed = seed, .compares_cycles = false});
-    return run_csram_mix(bench, 1, 10'000);
-  };
-  const Waits stalled = run(1);
-  CHECK((run(1) == stalled));
-  CHECK((run(2) != stalled));
-  CHECK((run({}) != stalled));
-}
-
-TEST_CASE("A random C-SRAM program in lockstep catches the planted bugs") {
-  const auto [bug, message] = GENERATE(table<std::string, std::string>({
-      {"saturation", "csram: computed byte at"},
-      {"hazard", "csram: wait of the access to"},
-      {"timing", "csram: wait of the access to"},
-      {"error", "differs: RTL fails"},
-  }));
-  CAPTURE(bug);
-  CsramBench bench(Lockstep, 1024, "planted/csram-" + bug);
-  CHECK_THAT(mismatch_from([&] { run_csram_mix(bench, 1, 5000); }), contains(message));
+  CsramBench lockstep(Lockstep, size);
+  for (u32 seed = size; seed < size + 8; ++seed) CHECK((lockstep.play(seed) == model.play(seed)));
+  CHECK(counters_of(lockstep) == counters_of(model));
 }
 
 TEST_CASE("A missed C-SRAM hazard shows in the data too") {

@@ -1,5 +1,6 @@
-// TYRCA's RTL on its pins, in the ways that the transactor never drives it.
-#include "tests/rtl-cosim/pin_bench.hpp"
+// TYRCA's RTL on its pins, for what its page promises beyond CV-X-IF's rules.
+#include "rtl-cosim/buses/cvxif/port.hpp"
+#include "tests/rtl-cosim/tyrca_bench.hpp"
 #include "tests/support/catch.hpp"
 
 namespace pqvp::test {
@@ -23,17 +24,6 @@ struct Pins {
   RtlInstance rtl{"tyrca", plugin_path()};
   cvxif::Port port{rtl};
 };
-
-TEST_CASE("TYRCA's RTL serves a random core that kills, withdraws and stalls") {
-  const u32 seed = GENERATE(1, 2, 3, 4);
-  CAPTURE(seed);
-  PinBench bench("tyrca", seed);
-  bench.run(25'000);
-  for (int index = 0; index < static_cast<int>(PinBench::Case::Count); ++index) {
-    CAPTURE(index);
-    CHECK(bench.saw(static_cast<PinBench::Case>(index)));
-  }
-}
 
 TEST_CASE_METHOD(Pins, "TYRCA's RTL takes dependent instructions at one a cycle") {
   for (u32 word = 0; word < kKeccakWords; ++word) {

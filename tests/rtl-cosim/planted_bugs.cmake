@@ -53,6 +53,12 @@ pqvp_plant_bug(tyrca protocol tyrca/tyrca.sv
 # Only a core that kills can tell: the rounds start before the commit.
 pqvp_plant_bug(tyrca speculation tyrca/tyrca.sv
   "execute && unit_q == SelectKeccak" "held && unit_q == SelectKeccak")
+# Only a core that offers instructions back to back can tell: it accepts one while it is busy.
+pqvp_plant_bug(tyrca haste tyrca/tyrca.sv
+  "(!response.accept || !held || retire)" "1'b1")
+# Only a core that commits several at once can tell: a commit covers just the id that it names.
+pqvp_plant_bug(tyrca batch cvxif/cvxif_verdicts.sv
+  "relative_to({NumIds{1'b1}} >> ~distance, -oldest)" "id_set_t'(1) << commit_id_i")
 pqvp_plant_bug(tyrca assertion tyrca/tyrca_decoder.sv
   "rs1_i >= KeccakWords" "rs1_i > KeccakWords")
 pqvp_plant_bug(tyrca hang tyrca/tyrca_keccak.sv
@@ -100,6 +106,9 @@ pqvp_plant_bug(csram hang csram/csram_pipeline.sv
 
 pqvp_plant_bug(core shift core/core_alu.sv
   "$signed(a_i) >>> b_i[4:0]" "a_i >> b_i[4:0]")
+# minstret counts every cycle.
+pqvp_plant_bug(core counter core/core_counters.sv
+  "events_i.instruction && !mcountinhibit_q" "!mcountinhibit_q")
 pqvp_plant_bug(core hang core/core_divider.sv
   "state_q <= Finish" "state_q <= Load")
 

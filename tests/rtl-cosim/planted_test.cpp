@@ -1,30 +1,11 @@
-// Each bug of planted_bugs.cmake, caught by the check that is meant for it.
+// What lockstep and the checkers say of TYRCA's planted bugs.
 #include "models/common/errors.hpp"
 #include "rtl-cosim/lockstep/lockstep.hpp"
-#include "tests/rtl-cosim/pin_bench.hpp"
+#include "tests/rtl-cosim/tyrca_bench.hpp"
 #include "tests/support/catch.hpp"
 
 namespace pqvp::test {
 namespace {
-
-void run_random_mix(TyrcaBench& bench) {
-  Dice random(1);
-  for (int i = 0; i < 2000; ++i) bench.offload(random_request(random));
-  bench.block().finish();
-}
-
-TEST_CASE("A random mix in lockstep catches the planted bugs") {
-  const auto [bug, message] = GENERATE(table<std::string, std::string>({
-      {"ring", "tyrca: result differs: RTL 0x"},
-      {"gf", "tyrca: result differs: RTL 0x"},
-      {"keccak", "tyrca: result differs: RTL 0x"},
-      {"timing", "tyrca: cycle count differs: RTL 26, model 25"},
-      {"protocol", "tyrca: the coprocessor broke the CV-X-IF rule \"result-fields\""},
-  }));
-  CAPTURE(bug);
-  TyrcaBench bench(Implementation::Lockstep, "planted/tyrca-" + bug);
-  CHECK_THAT(mismatch_from([&] { run_random_mix(bench); }), contains(message));
-}
 
 TEST_CASE("A mismatch gives both values") {
   TyrcaBench bench(Implementation::Lockstep, "planted/tyrca-gf");
@@ -58,13 +39,6 @@ TEST_CASE("The watchdog ends the wait for a hung block") {
   TyrcaBench bench(Implementation::Rtl, "planted/tyrca-hang");
   CHECK_THAT(mismatch_from([&] { bench.keccak(TYRCA_KECCAK_PERMUTE); }),
              contains("tyrca: the RTL hangs: it accepted the instruction but has given no result"));
-}
-
-TEST_CASE("The pin bench catches execution before the commit, which a calm core cannot") {
-  TyrcaBench lockstep(Implementation::Lockstep, "planted/tyrca-speculation");
-  CHECK_NOTHROW(run_random_mix(lockstep));
-  PinBench bench("planted/tyrca-speculation", 1);
-  CHECK_THAT(mismatch_from([&] { bench.run(25'000); }), contains("pin bench:"));
 }
 
 class FixedAnswer final : public Block, private OffloadTarget {

@@ -1,38 +1,6 @@
 #include "tests/rtl-cosim/tyrca_bench.hpp"
 
 namespace pqvp::test {
-namespace {
-
-u32 random_operand(Dice& random) {
-  switch (random.below(10)) {
-    case 0: return 0;
-    case 1: return ~0U;
-    case 2: return 1U << random.below(32);
-    default: return random.word();
-  }
-}
-
-}  // namespace
-
-OffloadRequest random_request(Dice& random) {
-  OffloadRequest request{
-      .operands = {random_operand(random), random_operand(random), random.word()}};
-  const u32 rd = random.below(32);
-  const u32 kind = random.below(100);
-  if (kind < 35) {
-    request.instruction = encode(TYRCA_UNIT_RING, random.below(TYRCA_RING_FINISH + 1), rd);
-  } else if (kind < 60) {
-    request.instruction = encode(TYRCA_UNIT_GF, random.below(TYRCA_GF_REDUCE_LOW + 1), rd);
-  } else if (kind < 96) {
-    const u32 operation = random.chance(50) ? TYRCA_KECCAK_READ : TYRCA_KECCAK_WRITE;
-    request.instruction = encode(TYRCA_UNIT_KECCAK, operation, rd);
-    if (random.chance(95)) request.operands[0] = random.below(kKeccakWords + 2);
-  } else {
-    request.instruction = encode(TYRCA_UNIT_KECCAK, TYRCA_KECCAK_PERMUTE, rd);
-  }
-  if (random.chance(15)) request.instruction ^= 1U << random.below(32);
-  return request;
-}
 
 TyrcaBench::TyrcaBench(Implementation implementation, std::string_view plugin,
                        const CosimOptions& options) {

@@ -13,9 +13,6 @@ constexpr u32 encode(u32 unit, u32 operation, u32 rd = 10) {
   return operation << 25 | 12U << 20 | 11U << 15 | unit << 12 | rd << 7 | TYRCA_OPCODE;
 }
 
-// Mostly TYRCA's instructions in any order, with some near misses and bad indices.
-OffloadRequest random_request(Dice& random);
-
 // One implementation of TYRCA, driven through its link.
 class TyrcaBench {
  public:

@@ -57,14 +57,6 @@ std::string sponge(TyrcaBench& bench, std::string message, std::size_t rate, cha
   return to_hex(digest);
 }
 
-std::vector<std::pair<std::string_view, u64>> counters_of(TyrcaBench& bench) {
-  std::vector<std::pair<std::string_view, u64>> pairs;
-  for (const Counter& counter : bench.block().counters()) {
-    pairs.emplace_back(counter.name, counter.value);
-  }
-  return pairs;
-}
-
 TEST_CASE("TYRCA's R-Unit gives the 128-bit carry-less product") {
   TyrcaBench bench(EVERY_IMPLEMENTATION);
   Dice random(1);
@@ -176,8 +168,8 @@ TEST_CASE("TYRCA saves T, U, A, B and then the Keccak words") {
 TEST_CASE("TYRCA's state moves between any two implementations in the middle of a product") {
   TyrcaBench from(EVERY_IMPLEMENTATION);
   TyrcaBench to(EVERY_IMPLEMENTATION);
-  Dice random(3);
-  for (int i = 0; i < 200; ++i) from.offload(random_request(random));
+  const Sequence episode = episode_of("tyrca", {}, 3);
+  for (const Step& step : episode.steps) from.offload(std::get<OffloadRequest>(step));
   from.ring(TYRCA_RING_LOW, 0x89abcdef, 0x76543210);
   from.ring(TYRCA_RING_HIGH, 0x01234567, 0xfedcba98);
 
@@ -191,29 +183,6 @@ TEST_CASE("TYRCA's state moves between any two implementations in the middle of 
     bench->block().finish();
   }
   CHECK(to.block().save_state() == from.block().save_state());
-}
-
-TEST_CASE("TYRCA's implementations agree on a random mix in responses, state and counters") {
-  const u32 seed = GENERATE(1, 2, 3);
-  constexpr u64 kInstructions = 10'000;
-  TyrcaBench model(Implementation::Model);
-  TyrcaBench rtl(Implementation::Rtl);
-  TyrcaBench lockstep(Implementation::Lockstep);
-  Dice random(seed);
-  for (u64 i = 0; i < kInstructions; ++i) {
-    const OffloadRequest request = random_request(random);
-    CAPTURE(seed, i, request.instruction);
-    const OffloadResponse expected = model.offload(request);
-    REQUIRE(rtl.offload(request) == expected);
-    REQUIRE(lockstep.offload(request) == expected);
-  }
-  for (TyrcaBench* bench : {&rtl, &lockstep}) {
-    bench->block().finish();
-    CHECK(bench->block().save_state() == model.block().save_state());
-    CHECK(counters_of(*bench) == counters_of(model));
-  }
-  CHECK(rtl.block().compared() == 0);
-  CHECK(lockstep.block().compared() == kInstructions);
 }
 
 }  // namespace

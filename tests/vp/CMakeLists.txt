@@ -53,7 +53,7 @@ pqvp_add_tests(test-vp-memories
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
 
 pqvp_add_tests(test-vp-lockstep
-  SOURCES foreign_rtl_test.cpp lockstep_test.cpp
+  SOURCES foreign_rtl_test.cpp lockstep_test.cpp verify_test.cpp
   DEPENDS pqvp rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector rtl-planted firmware)
 target_compile_definitions(test-vp-lockstep PRIVATE
   PQVP_SDK_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/sdk_probe.elf")

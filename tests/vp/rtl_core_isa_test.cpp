@@ -90,68 +90,6 @@ TEST_CASE("each extension of the RTL core has its own switch", "[core]") {
   Program(run_each(arithmetic_encodings(dice), false, dice), isa).run_in_lockstep();
 }
 
-TEST_CASE("the RTL core computes like the model on awkward operands", "[core]") {
-  std::string body;
-  for (const char* name :
-       {"mul",   "mulh",   "mulhsu", "mulhu",  "div",  "divu", "rem",  "remu", "slt",  "sltu",
-        "sra",   "sh1add", "sh2add", "sh3add", "rol",  "ror",  "min",  "minu", "max",  "maxu",
-        "clmul", "clmulh", "clmulr", "bclr",   "bext", "binv", "bset", "pack", "packh"}) {
-    body += fmt::format("{} a3, a1, a2\n", name);
-  }
-  for (const char* name :
-       {"clz", "ctz", "cpop", "sext.b", "sext.h", "orc.b", "rev8", "brev8", "zip", "unzip"}) {
-    body += fmt::format("{} a3, a2\n", name);
-  }
-  for (const char* name : {"swap", "add", "xor", "or", "and", "min", "max", "minu", "maxu"}) {
-    body += fmt::format("sw a1, 0(sp); amo{}.w a3, a2, (sp)\n", name);
-  }
-  for (const char* name : {"beq", "bne", "blt", "bge", "bltu", "bgeu"}) {
-    body += fmt::format("{} a1, a2, 2f; nop; 2:\n", name);
-  }
-  Dice dice(3);
-  Words operands = {0, 0, 0x80000000, ~0U, 0x80000000, 0x80000000, 0x80000000, 0, ~0U, ~0U};
-  for (int bit = 0; bit < 32; ++bit) {
-    operands.insert(operands.end(), {dice.word(), 1U << bit, 0x80000000, ~(1U << bit)});
-  }
-  while (operands.size() < 1000) operands.push_back(dice.operand());
-  Program(fmt::format(R"(
-    la s0, operands; la s1, end
-  1:
-    lw a1, 0(s0); lw a2, 4(s0); addi s0, s0, 8
-    {}
-    bne s0, s1, 1b
-    .data
-  operands: .word {}
-  end:
-  )",
-                      body, fmt::join(operands, ", ")))
-      .run_in_lockstep();
-}
-
-TEST_CASE("the RTL core knows the model's encodings under every other opcode", "[core]") {
-  Dice dice(4);
-  Words encodings;
-  for (std::uint32_t opcode = 3; opcode < 128; opcode += 4) {
-    // Jumps could land on data, and the CSRs have a test of their own.
-    const bool jumps = opcode == 0x67 || opcode == 0x6f;
-    for (std::uint32_t funct3 = jumps ? 1 : 0; funct3 < 8; ++funct3) {
-      if (opcode == kSystem && funct3 % 4 != 0) continue;
-      for (std::uint32_t funct5 = 0; funct5 < 32; ++funct5) {
-        const std::uint32_t rs2 = dice.one_in(2) ? 0 : dice.below(32);
-        const std::uint32_t top12 = funct5 << 7 | dice.below(4) << 5 | rs2;
-        encodings.push_back(encode(opcode, funct3, top12, dice.below(32), 8 + dice.below(24)));
-      }
-    }
-  }
-  // One bit away from ecall, ebreak, mret and wfi.
-  for (const std::uint32_t system : {0x00000073U, 0x00100073U, 0x30200073U, 0x10500073U}) {
-    for (int bit = 7; bit < 32; ++bit) encodings.push_back(system ^ 1U << bit);
-  }
-  const Program program(run_each(encodings, true, dice));
-  program.run_in_lockstep();
-  program.run_with_stalls(2);
-}
-
 TEST_CASE("the RTL core has the model's CSRs, and the same bits in each", "[core]") {
   Dice dice(5);
   Words encodings;

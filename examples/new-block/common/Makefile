@@ -1,5 +1,5 @@
-# `make` builds the test firmware, and `make test` runs it with my_block in lockstep. pqvp builds
-# the RTL and the model by itself.
+# `make` builds the test firmware, and `make test` runs it with my_block in lockstep. `make verify`
+# drives my_block with random stimulus. pqvp builds the RTL and the model by itself.
 PQVP ?= pqvp
 
 include sdk/pqvp.mk
@@ -13,6 +13,9 @@ test.o: test.c my_block.h $(PQVP_BOARD)
 sdk/pqvp.mk: platform.toml
 	$(PQVP) sdk --platform platform.toml --out sdk
 
-.PHONY: test
+.PHONY: test verify
 test: test.elf
 	$(PQVP) run test.elf --platform platform.toml --lockstep my_block
+
+verify:
+	$(PQVP) verify my_block --platform platform.toml

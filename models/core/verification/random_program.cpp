@@ -22,7 +22,6 @@ class Writer {
   }
 
   void write() {
-    if (rules_.is_exact) interrupt(0);  // It stays pending, for mip to show.
     while (sequence_.steps.size() < kProgramSteps && bytes_ < kMaxCodeBytes / 2) {
       code_ = {};
       if (!write_step()) continue;
