@@ -3,6 +3,8 @@
 namespace pqvp::vector {
 namespace {
 
+constexpr std::size_t kLongestGroup = 4096;  // In bytes: eight registers of the largest VLEN.
+
 void note_error(bool stores, u32 address, OffloadResponse& response) {
   if (response.traps) return;
   response.traps = true;
@@ -12,8 +14,9 @@ void note_error(bool stores, u32 address, OffloadResponse& response) {
 
 }  // namespace
 
-[[gnu::always_inline]] inline void MemoryPort::move(bool stores, u32 address, std::span<u8> data,
-                                                    OffloadResponse& response) const {
+[[gnu::always_inline]] inline void MemoryPort::move_range(bool stores, u32 address,
+                                                          std::span<u8> data,
+                                                          OffloadResponse& response) const {
   const auto size = static_cast<u32>(data.size());
   response.cycles += ((u64{address} + size - 1) >> shift_) - (address >> shift_) + 1;
   if (response.traps || !addresses_.contains(address, size)) [[unlikely]] {
@@ -27,6 +30,26 @@ void note_error(bool stores, u32 address, OffloadResponse& response) {
     const u32 done = std::min((*failed_at | 3) + 1 - address, size);
     move_words(stores, address + done, data.subspan(done), response);
   }
+}
+
+[[gnu::always_inline]] inline void MemoryPort::move(bool stores, u32 address, std::span<u8> data,
+                                                    OffloadResponse& response) const {
+  if (shift_ > 2 && !response.traps) return move_wide(stores, address, data, response);
+  move_range(stores, address, data, response);
+}
+
+// A beat has only one error signal, so it fails from its first byte, whichever word is at fault.
+[[gnu::noinline]] void MemoryPort::move_wide(bool stores, u32 address, std::span<u8> data,
+                                             OffloadResponse& response) const {
+  std::array<u8, kLongestGroup> loaded;
+  move_range(stores, address, stores ? data : std::span(loaded).first(data.size()), response);
+  std::size_t good = data.size();
+  if (response.traps) {
+    const u32 before = response.trap_value - address;
+    good = before - std::min(before, response.trap_value % (1U << shift_));
+    response.trap_value = address + static_cast<u32>(good);
+  }
+  if (!stores) std::copy_n(loaded.begin(), good, data.begin());
 }
 
 [[gnu::noinline]] void MemoryPort::move_words(bool stores, u32 address, std::span<u8> data,

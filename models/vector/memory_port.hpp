@@ -26,8 +26,10 @@ class MemoryPort {
   OffloadResponse contiguous(const Plan& plan, const OffloadRequest& request, u32 end,
                              State& state) const;
   OffloadResponse by_element(const Plan& plan, const OffloadRequest& request, State& state) const;
-  // These two add their cycles to `response`, and make it trap at the first bus error.
+  // These add their cycles to `response`, and make it trap at the first bus error.
   void move(bool stores, u32 address, std::span<u8> data, OffloadResponse& response) const;
+  void move_wide(bool stores, u32 address, std::span<u8> data, OffloadResponse& response) const;
+  void move_range(bool stores, u32 address, std::span<u8> data, OffloadResponse& response) const;
   void move_words(bool stores, u32 address, std::span<u8> data, OffloadResponse& response) const;
   void store_if_there(u32 address, std::span<u8> data) const;
 
