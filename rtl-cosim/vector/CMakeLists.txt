@@ -7,15 +7,19 @@ pqvp_add_rtl_plugin(rtl-vector LINT
     ../buses/cvxif/cvxif_stage.sv
     vector_csr_pkg.sv
     vector_pkg.sv
+    vector_fixed_point_pkg.sv
+    vector_address_generator.sv
     vector_computation_decoder.sv
     vector_csrs.sv
     vector_datapath.sv
     vector_decoder.sv
+    vector_divider.sv
     vector_indexer.sv
-    vector_lane.sv
+    vector_lanes.sv
     vector_load_store_unit.sv
     vector_mask_unit.sv
     vector_memory_decoder.sv
+    vector_permuter.sv
     vector_reducer.sv
     vector_register_file.sv
     vector_rules.sv

@@ -6,7 +6,12 @@
 module vector
   import cvxif_pkg::*;
   import vector_pkg::*;
-(
+#(
+  // Each is a power of two.
+  parameter int unsigned Vlen      = 128,  // Bits in a register, 32 to 4096.
+  parameter int unsigned Lanes     = 4,    // Lanes of 32 bits.
+  parameter int unsigned PortWidth = 32    // Bits of the memory port, 32 to 512.
+) (
   input  logic        clk_i,
   input  logic        rst_ni,
 
@@ -47,19 +52,32 @@ module vector
   output word_t       x_result_data_o,
   output logic [4:0]  x_result_rd_o,
   output logic        x_result_we_o,
+  output logic        x_result_exc_o,
+  output logic [5:0]  x_result_exccode_o,
+  output word_t       x_result_tval_o,
 
-  output logic        data_req_o,
-  input  logic        data_gnt_i,
-  output word_t       data_addr_o,
-  output logic        data_we_o,
-  output logic [3:0]  data_be_o,
-  output word_t       data_wdata_o,
-  input  logic        data_rvalid_i,
-  input  word_t       data_rdata_i,
-
-  // The last instruction to be issued was rejected because this RTL leaves it out.
-  output logic        unsupported_o
+  output logic                   data_req_o,
+  input  logic                   data_gnt_i,
+  output word_t                  data_addr_o,
+  output logic                   data_we_o,
+  output logic [PortWidth/8-1:0] data_be_o,
+  output logic [PortWidth-1:0]   data_wdata_o,
+  input  logic                   data_rvalid_i,
+  input  logic [PortWidth-1:0]   data_rdata_i,
+  input  logic                   data_err_i
 );
+
+  // The most that an instruction can fill is eight registers, widened by a reduction.
+  localparam int unsigned UsedLanes = Lanes < Vlen / 2 ? Lanes : Vlen / 2;
+  localparam int unsigned PortBytes = PortWidth / 8;
+
+  localparam logic [5:0] LoadAccessFault = 6'd5;
+  localparam logic [5:0] StoreAccessFault = 6'd7;
+
+  if (!$onehot(Vlen) || Vlen < 32 || Vlen > MaxVlen || !$onehot(Lanes) || !$onehot(PortWidth)
+      || PortWidth < 32 || PortWidth > 512) begin : gen_bad_shape
+    $fatal(1, "Vlen (32 to 4096), Lanes and PortWidth (32 to 512) must be powers of two");
+  end
 
   // Only the issue channel's handshake counts, and no instruction has a third operand.
   logic unused_inputs;
@@ -79,10 +97,10 @@ module vector
   // Issue //
   ///////////
 
-  logic        is_vector, unsupported, issued, take;
+  logic        is_vector, take;
   issue_resp_t response;
 
-  vector_decoder u_decoder (
+  vector_decoder #(.Vlen(Vlen)) u_decoder (
     .valid_i        (x_issue_valid_i),
     .word_i         (x_issue_instr_i),
     .rs1_i          (x_register_rs1_i),
@@ -90,7 +108,6 @@ module vector
     .configuration_i(configuration),
     .vector_o       (is_vector),
     .response_o     (response),
-    .unsupported_o  (unsupported),
     .instruction_o  (instruction_d),
     .scalar_o       (scalar_d),
     .argument_o     (argument_d)
@@ -124,13 +141,7 @@ module vector
   assign x_register_ready_o = x_issue_ready_o;
   assign {x_issue_accept_o, x_issue_writeback_o, x_issue_register_read_o} = response;
 
-  assign issued = x_issue_valid_i && x_issue_ready_o;
-  assign take   = issued && response.accept;
-
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) unsupported_o <= 1'b0;
-    else if (issued) unsupported_o <= unsupported;
-  end
+  assign take = x_issue_valid_i && x_issue_ready_o && response.accept;
 
   always_ff @(posedge clk_i) begin
     if (take) begin
@@ -151,15 +162,18 @@ module vector
   assign computes   = execute && !configures && !accesses;
   assign data_we_o  = accesses && instruction_q.operation == OpStore;
 
-  register_t  vs1, vs2, vd;
-  row_t       vs1_row, vs2_row, vd_row, v0_row, write_data;
-  flags_t     write_bytes;
-  place_t     request_place, load_place;
-  logic [3:0] load_bytes;
-  word_t      csr_result, computed_result;
-  logic       computed, accessed;
+  place_t                  vs1, vs2, vd, index, request_place, load_place;
+  logic [32*UsedLanes-1:0] vs1_row, vs2_row, vd_row, write_data;
+  logic [4*UsedLanes-1:0]  write_bytes;
+  logic [Vlen-1:0]         v0;
+  logic [PortBytes-1:0]    load_bytes;
+  logic [PortWidth-1:0]    load_data;
+  word_t                   csr_result, computed_result;
+  rounding_e               rounding;
+  fault_t                  fault;
+  logic                    computed, clipped, accessed;
 
-  vector_csrs u_csrs (
+  vector_csrs #(.Vlen(Vlen)) u_csrs (
     .clk_i,
     .rst_ni,
     .enable_i       (configures),
@@ -167,21 +181,28 @@ module vector
     .operation_i    (instruction_q.operation),
     .scalar_i       (scalar_q),
     .argument_i     (argument_q),
+    .clipped_i      (clipped),
+    .stops_i        (fault.valid),
+    .traps_i        (x_result_exc_o),
+    .stop_i         (fault.element),
     .result_o       (csr_result),
-    .configuration_o(configuration)
+    .configuration_o(configuration),
+    .rounding_o     (rounding)
   );
 
-  vector_register_file u_registers (
+  vector_register_file #(.Vlen(Vlen), .Lanes(UsedLanes), .PortBytes(PortBytes)) u_registers (
     .clk_i,
     .rst_ni,
-    .read_i       (computes),
+    .read_vs1_i   (computes),
+    .read_vs2_i   (execute && instruction_q.vs2.kind != KindNone),
+    .read_vd_i    (computes),
     .vs1_i        (vs1),
-    .vs2_i        (vs2),
+    .vs2_i        (accesses ? index : vs2),
     .vd_i         (vd),
     .vs1_o        (vs1_row),
     .vs2_o        (vs2_row),
     .vd_o         (vd_row),
-    .v0_o         (v0_row),
+    .v0_o         (v0),
     .write_bytes_i(write_bytes),
     .write_data_i (write_data),
     .store_i      (data_we_o),
@@ -189,62 +210,80 @@ module vector
     .store_data_o (data_wdata_o),
     .load_bytes_i (load_bytes),
     .load_place_i (load_place),
-    .load_data_i  (data_rdata_i)
+    .load_data_i  (load_data)
   );
 
-  vector_datapath u_datapath (
+  vector_datapath #(.Vlen(Vlen), .Lanes(UsedLanes)) u_datapath (
     .clk_i,
     .rst_ni,
     .enable_i      (computes),
     .result_ready_i(x_result_ready_i),
     .instruction_i (instruction_q),
     .scalar_i      (scalar_q),
-    .vlmax_i       (vlmax_of(configuration.sew, configuration.lmul)),
+    .vlmax_i       (vlmax_of(count_t'(Vlen), configuration.sew, configuration.lmul)),
+    .rounding_i    (rounding),
     .done_o        (computed),
     .result_o      (computed_result),
+    .clipped_o     (clipped),
     .vs1_o         (vs1),
     .vs2_o         (vs2),
     .vd_o          (vd),
     .vs1_i         (vs1_row),
     .vs2_i         (vs2_row),
     .vd_i          (vd_row),
-    .v0_i          (v0_row),
+    .v0_i          (v0),
     .write_bytes_o (write_bytes),
     .write_data_o  (write_data)
   );
 
-  vector_load_store_unit u_load_store (
+  vector_load_store_unit #(.Vlen(Vlen), .Lanes(UsedLanes), .PortBytes(PortBytes)) u_load_store (
     .clk_i,
     .rst_ni,
     .enable_i       (accesses),
     .retire_i       (retire),
-    .store_i        (data_we_o),
-    .masked_i       (instruction_q.masked),
-    .strided_i      (instruction_q.strided),
-    .width_i        (instruction_q.width),
-    .length_i       (instruction_q.length),
-    .register_i     (instruction_q.vd.base),
+    .instruction_i  (instruction_q),
     .base_i         (scalar_q),
     .stride_i       (argument_q),
-    .v0_i           (v0_row),
+    .v0_i           (v0),
     .done_o         (accessed),
+    .fault_o        (fault),
+    .index_o        (index),
+    .indices_i      (vs2_row),
     .request_place_o(request_place),
     .load_place_o   (load_place),
     .load_bytes_o   (load_bytes),
+    .load_data_o    (load_data),
     .req_o          (data_req_o),
     .gnt_i          (data_gnt_i),
     .addr_o         (data_addr_o),
     .be_o           (data_be_o),
-    .rvalid_i       (data_rvalid_i)
+    .rvalid_i       (data_rvalid_i),
+    .rdata_i        (data_rdata_i),
+    .err_i          (data_err_i)
   );
 
   ////////////
   // Result //
   ////////////
 
-  assign x_result_valid_o = configures || (accesses && accessed) || computed;
+  assign x_result_valid_o = configures || accessed || computed;
   assign x_result_data_o  = configures ? csr_result : computed_result;
 
+  assign x_result_exc_o =
+      fault.valid && (instruction_q.operation != OpLoadUntilFault || fault.element == '0);
+  assign x_result_exccode_o = data_we_o ? StoreAccessFault : LoadAccessFault;
+  assign x_result_tval_o    = fault.address;
+
   assign retire = x_result_valid_o && x_result_ready_i;
+
+`ifndef SYNTHESIS
+  NoSpeculation_A: assert property (@(posedge clk_i)
+      data_req_o || write_bytes != '0 || load_bytes != '0 || clipped |-> execute)
+    else $error("an instruction has an effect before its commit or after its result");
+  MaskSurvives_A: assert property (@(posedge clk_i)
+      instruction_q.masked && instruction_q.vd.kind == KindGroup
+      && (write_bytes != '0 || load_bytes != '0) |-> instruction_q.vd.base != '0)
+    else $error("a masked instruction overwrites its mask");
+`endif
 
 endmodule

@@ -2,11 +2,14 @@
 // zero while enable_i is low.
 module vector_computation_decoder
   import vector_pkg::*;
-(
+#(
+  parameter int unsigned Vlen = 128
+) (
   input  logic         enable_i,
   input  logic [31:7]  word_i,
   input  width_t       sew_i,
   input  count_t       vl_i,
+  input  count_t       vstart_i,
   output instruction_t instruction_o,
   output traits_t      traits_o
 );
@@ -43,6 +46,7 @@ module vector_computation_decoder
       d.vd     = '{KindGroup, vd, sew_i, 1'b0};
       d.vs2    = '{KindGroup, vs2, sew_i, 1'b0};
       d.vs1    = '{form == V ? KindGroup : KindNone, vs1, sew_i, 1'b0};
+      d.start  = vstart_i;
       d.length = vl_i;
       d.masked = !vm;
       t.known  = 1'b1;
@@ -60,11 +64,10 @@ module vector_computation_decoder
           6'b001001: {forms, d.operation} = {V | X | I, OpAnd};
           6'b001010: {forms, d.operation} = {V | X | I, OpOr};
           6'b001011: {forms, d.operation} = {V | X | I, OpXor};
-          6'b001100: {forms, t.left_out} = {V | X | I, 1'b1};  // vrgather
-          6'b001110: begin
-            {forms, d.unit, d.operation} = {V | X | I, UnitSlider, OpSlideUp};
-            t.exclusive = 1'b1;
-            t.left_out  = form == V;  // vrgatherei16
+          6'b0011?0: begin
+            {forms, d.unit, d.operation, t.exclusive} = {V | X | I, UnitPermuter, OpGather, 1'b1};
+            if (funct6[1] && form == V) d.vs1.width = Width16;  // vrgatherei16
+            else if (funct6[1]) {d.unit, d.operation} = {UnitSlider, OpSlideUp};
           end
           6'b001111: {forms, d.unit, d.operation} = {X | I, UnitSlider, OpSlideDown};
           6'b0100??: begin  // vadc, vmadc, vsbc and vmsbc
@@ -82,23 +85,24 @@ module vector_computation_decoder
           6'b01101?: {forms, d.operation, d.vd.kind} = {V | X, OpLt, KindMask};
           6'b01110?: {forms, d.operation, d.vd.kind} = {V | X | I, OpLe, KindMask};
           6'b01111?: {forms, d.operation, d.vd.kind} = {X | I, OpGt, KindMask};
-          6'b10000?: {forms, t.left_out} = {V | X | I, 1'b1};  // Saturating sums
-          6'b10001?: {forms, t.left_out} = {V | X, 1'b1};  // Saturating differences
+          6'b10000?: {forms, d.operation, d.clips} = {V | X | I, OpAdd, 1'b1};
+          6'b10001?: {forms, d.operation, d.clips} = {V | X, OpSub, 1'b1};
           6'b100101: {forms, d.operation} = {V | X | I, OpShiftLeft};
           6'b100111: begin
             forms = V | X | I;
             if (form == I) begin  // vmv<nr>r.v
               t = whole_traits(vs1[2:0]);
               t.known &= vm && vs1[4:3] == '0;
-              {d.operation, d.vd.width, d.vs2.width, d.vs1.width} = {OpExtend, {3{Width8}}};
-              d.length = count_t'(RowBytes) << t.whole_lmul;
-            end else begin
-              t.left_out = 1'b1;  // vsmul
+              d.operation = OpExtend;
+              d.length    = count_t'(Vlen / 8) << t.whole_lmul >> sew_i;
+            end else begin  // vsmul
+              {d.operation, d.rounds, d.clips} = {OpMulh, 2'b11};
             end
           end
-          6'b10100?: {forms, d.operation} = {V | X | I, OpShiftRight};
-          6'b10110?: {forms, d.operation, wide_vs2} = {V | X | I, OpShiftRight, 1'b1};
-          6'b101?1?: {forms, t.left_out} = {V | X | I, 1'b1};  // Scaling shifts and clips
+          6'b101???: begin  // Right shifts, which may scale, narrow, or do both and clip.
+            {forms, d.operation} = {V | X | I, OpShiftRight};
+            {wide_vs2, d.rounds, d.clips} = {funct6[2:1], &funct6[2:1]};
+          end
           6'b11000?: {forms, d.unit, d.operation, wide_vd} = {V, UnitReducer, OpAdd, 1'b1};
           default: ;
         endcase
@@ -115,14 +119,18 @@ module vector_computation_decoder
               default: d.operation = OpMax;
             endcase
           end
-          6'b0010??: {forms, t.left_out} = {V | X, 1'b1};  // Averaging
+          6'b0010??: begin  // Averaging
+            {forms, d.operation, d.rounds} = {V | X, funct6[1] ? OpSub : OpAdd, 1'b1};
+            {d.vs2.is_signed, d.vs1.is_signed} = {2{funct6[0]}};
+          end
           6'b001110: {forms, d.unit, d.operation, t.exclusive} = {X, UnitSlider, OpSlide1Up, 1'b1};
           6'b001111: {forms, d.unit, d.operation} = {X, UnitSlider, OpSlide1Down};
           6'b010000: begin
             {forms, d.vs1.kind} = {V | X, KindNone};
             if (form == X) begin  // vmv.s.x
               {d.operation, d.vd.kind, d.vs2.kind} = {OpMerge, KindSingle, KindNone};
-              d.length = count_t'(vl_i != '0);
+              d.start  = '0;
+              d.length = count_t'(vstart_i < vl_i);
               t.known  = vm && vs2 == '0;
             end else if (vs1 == '0) begin  // vmv.x.s
               {d.unit, d.vd.kind, d.vs2.kind, t.known} = {UnitScalar, KindNone, KindSingle, vm};
@@ -152,7 +160,10 @@ module vector_computation_decoder
               default:  t.known = 1'b0;
             endcase
           end
-          6'b010111: {forms, t.known, t.left_out} = {V, vm, 1'b1};  // vcompress
+          6'b010111: begin
+            {forms, d.unit, d.operation, d.vs1.kind} = {V, UnitPermuter, OpCompress, KindMask};
+            {t.known, t.exclusive, t.needs_zero_vstart} = {vm, 2'b11};
+          end
           6'b011???: begin
             {forms, d.unit, t.known} = {V, UnitMasks, vm};
             {d.vd.kind, d.vs2.kind, d.vs1.kind} = {3{KindMask}};
@@ -167,7 +178,10 @@ module vector_computation_decoder
               default: d.operation = OpXnor;
             endcase
           end
-          6'b1000??: {forms, t.left_out} = {V | X, 1'b1};  // Division and remainder
+          6'b1000??: begin
+            {forms, d.unit, d.operation} = {V | X, UnitDivider, funct6[1] ? OpRem : OpDiv};
+            d.vs2.is_signed = funct6[0];
+          end
           6'b1001??: begin
             {forms, d.operation} = {V | X, funct6[1:0] == 2'b01 ? OpMul : OpMulh};
             {d.vs2.is_signed, d.vs1.is_signed} = funct6[1:0];

@@ -1,21 +1,33 @@
-// The CSRs, and the instructions that configure or access them.
+// The CSRs, the instructions that configure or access them, and what the others leave in them.
 module vector_csrs
   import cvxif_pkg::*;
   import vector_csr_pkg::*;
   import vector_pkg::*;
-(
+#(
+  parameter int unsigned Vlen = 128
+) (
   input  logic           clk_i,
   input  logic           rst_ni,
 
   input  logic           enable_i,
-  input  logic           retire_i,
+  input  logic           retire_i,  // Of any instruction.
   input  operation_e     operation_i,
   input  word_t          scalar_i,
   input  word_t          argument_i,
 
+  input  logic           clipped_i,
+  // A load or store ends at an element: it traps there, or else that becomes its length.
+  input  logic           stops_i,
+  input  logic           traps_i,
+  input  count_t         stop_i,
+
   output word_t          result_o,
-  output configuration_t configuration_o
+  output configuration_t configuration_o,
+  output rounding_e      rounding_o
 );
+
+  localparam int unsigned IndexBits = $clog2(Vlen);
+  typedef logic [IndexBits-1:0] index_t;
 
   localparam word_t Illegal = 32'h8000_0000;
 
@@ -26,15 +38,16 @@ module vector_csrs
       vill: vtype_q[31],
       sew: vtype_q[5:3],
       lmul: vtype_q[2:0],
-      vl: count_t'(vl_q),
-      resumes: vstart_q != '0
+      vl: count_t'(vl_q[IndexBits:0]),
+      vstart: count_t'(index_t'(vstart_q))
   };
+  assign rounding_o = rounding_e'(vcsr_q[2:1]);
 
   logic              configures, legal;
   width_t            sew;
   logic signed [2:0] lmul;
   word_t             avl, vlmax;
-  logic [6:0]        written;  // No writable CSR has more than seven bits.
+  index_t            written;  // No writable CSR has more bits than vstart.
 
   assign {sew, lmul} = argument_i[5:0];
 
@@ -46,7 +59,7 @@ module vector_csrs
         // SEW <= 32 * LMUL also rules out the reserved LMUL, which reads as 1/16.
         legal    = argument_i[31:8] == '0 && sew <= Width32 && signed'(4'(sew)) <= 4'(lmul) + 4'sd2;
         avl      = operation_i == OpSetVl ? scalar_i : operation_i == OpKeepVl ? vl_q : '1;
-        vlmax    = legal ? word_t'(vlmax_of(sew, lmul)) : '0;
+        vlmax    = legal ? word_t'(vlmax_of(count_t'(Vlen), sew, lmul)) : '0;
         result_o = avl < vlmax ? avl : vlmax;
       end else begin
         unique case (csr_t'(argument_i))
@@ -56,12 +69,12 @@ module vector_csrs
           Vcsr:    result_o = vcsr_q;
           Vl:      result_o = vl_q;
           Vtype:   result_o = vtype_q;
-          default: result_o = RowBytes;
+          default: result_o = Vlen / 8;
         endcase
         unique case (operation_i)
-          OpCsrSet:   written = result_o[6:0] | scalar_i[6:0];
-          OpCsrClear: written = result_o[6:0] & ~scalar_i[6:0];
-          default:    written = scalar_i[6:0];
+          OpCsrSet:   written = index_t'(result_o | scalar_i);
+          OpCsrClear: written = index_t'(result_o & ~scalar_i);
+          default:    written = index_t'(scalar_i);
         endcase
       end
     end
@@ -76,7 +89,7 @@ module vector_csrs
     end else if (enable_i && retire_i) begin
       if (configures) begin
         vtype_q  <= legal ? word_t'(argument_i[7:0]) : Illegal;
-        vl_q     <= word_t'(count_t'(result_o));
+        vl_q     <= word_t'(result_o[IndexBits:0]);
         vstart_q <= '0;
       end else begin
         unique case (csr_t'(argument_i))
@@ -87,7 +100,20 @@ module vector_csrs
           default: ;
         endcase
       end
+    end else begin
+      if (clipped_i) vcsr_q[0] <= 1'b1;
+      if (retire_i) begin
+        vstart_q <= traps_i ? word_t'(index_t'(stop_i)) : '0;
+        if (stops_i && !traps_i) vl_q <= word_t'(index_t'(stop_i));
+      end
     end
   end
+
+`ifndef SYNTHESIS
+  MakesProgress_A: assert property (@(posedge clk_i) stops_i |-> 32'(stop_i) >= vstart_q)
+    else $error("an access stops before vstart");
+  OnlyShortens_A: assert property (@(posedge clk_i) stops_i && !traps_i |-> 32'(stop_i) < vl_q)
+    else $error("a fault-only-first load does not stop below vl");
+`endif
 
 endmodule

@@ -1,29 +1,39 @@
-// Runs a computation: in each step it reads up to three registers and v0, and writes one.
+// Runs a computation: in each step it reads v0 and up to three rows, and writes one.
 module vector_datapath
   import cvxif_pkg::*;
   import vector_pkg::*;
-(
-  input  logic         clk_i,
-  input  logic         rst_ni,
+#(
+  parameter  int unsigned Vlen     = 128,
+  parameter  int unsigned Lanes    = 4,
+  localparam int unsigned RowBytes = 4 * Lanes
+) (
+  input  logic                   clk_i,
+  input  logic                   rst_ni,
 
-  input  logic         enable_i,
-  input  logic         result_ready_i,
-  input  instruction_t instruction_i,
-  input  word_t        scalar_i,
-  input  count_t       vlmax_i,
-  output logic         done_o,
-  output word_t        result_o,
+  input  logic                   enable_i,
+  input  logic                   result_ready_i,
+  input  instruction_t           instruction_i,
+  input  word_t                  scalar_i,
+  input  count_t                 vlmax_i,
+  input  rounding_e              rounding_i,
+  output logic                   done_o,
+  output word_t                  result_o,
+  output logic                   clipped_o,  // An active element saturates.
 
-  output register_t    vs1_o,
-  output register_t    vs2_o,
-  output register_t    vd_o,
-  input  row_t         vs1_i,
-  input  row_t         vs2_i,
-  input  row_t         vd_i,
-  input  row_t         v0_i,
-  output flags_t       write_bytes_o,
-  output row_t         write_data_o
+  output place_t                 vs1_o,
+  output place_t                 vs2_o,
+  output place_t                 vd_o,
+  input  logic [Lanes-1:0][31:0] vs1_i,
+  input  logic [Lanes-1:0][31:0] vs2_i,
+  input  logic [Lanes-1:0][31:0] vd_i,
+  input  logic [Vlen-1:0]        v0_i,
+  output logic [RowBytes-1:0]    write_bytes_o,
+  output logic [Lanes-1:0][31:0] write_data_o
 );
+
+  typedef logic [Lanes-1:0][31:0] row_t;
+  // One bit for each element of a step, or for each byte of a row.
+  typedef logic [RowBytes-1:0] flags_t;
 
   unit_e      unit;
   operation_e operation;
@@ -38,92 +48,112 @@ module vector_datapath
   assign width     = instruction_i.width;
 
   logic unused_fields;
-  assign unused_fields = ^{instruction_i.strided, vd.is_signed};
+  assign unused_fields =
+      ^{instruction_i.strided, instruction_i.last_field, instruction_i.field_size, vd.is_signed};
 
-  step_t      step;
-  logic [6:0] first;
-  flags_t     v0_flags, active;
-  logic       closing, advance;
+  count_t first, count, prestart;
+  flags_t v0_flags, active;
+  logic   first_bit, last_bit, closing, advance;
 
-  vector_sequencer u_sequencer (
+  vector_sequencer #(.Vlen(Vlen), .Lanes(Lanes)) u_sequencer (
     .clk_i,
     .rst_ni,
     .enable_i,
     .result_ready_i,
-    .unit_i   (unit),
-    .width_i  (width),
-    .length_i (instruction_i.length),
-    .masked_i (instruction_i.masked),
+    .unit_i     (unit),
+    .width_i    (width),
+    .start_i    (instruction_i.start),
+    .length_i   (instruction_i.length),
+    .masked_i   (instruction_i.masked),
     .v0_i,
-    .step_o   (step),
-    .first_o  (first),
-    .v0_o     (v0_flags),
-    .active_o (active),
-    .closing_o(closing),
+    .first_o    (first),
+    .count_o    (count),
+    .prestart_o (prestart),
+    .v0_o       (v0_flags),
+    .active_o   (active),
+    .first_bit_o(first_bit),
+    .last_bit_o (last_bit),
+    .closing_o  (closing),
     .done_o,
-    .advance_o(advance)
+    .advance_o  (advance)
   );
 
   //////////////
   // Operands //
   //////////////
 
-  // A register of a narrower operand lasts for two or four steps.
-  function automatic register_t current(kind_e kind, register_t base, width_t own_width);
-    return kind == KindGroup ? base + (register_t'(step) >> (width - own_width)) : base;
+  // Where the step's first element lies in an operand.
+  function automatic offset_t current(kind_e kind, width_t own_width);
+    unique case (kind)
+      KindGroup: return offset_of(first, own_width);
+      KindMask:  return offset_t'(first) >> 3;
+      default:   return '0;
+    endcase
   endfunction
 
-  register_t slide_source;
+  // The bits of a mask's row, from the step's first element on.
+  function automatic flags_t flags_of(logic [7:0][RowBytes-1:0] row);
+    return row[3'(32'(first)/RowBytes)] >> 32'(first) % RowBytes;
+  endfunction
+
+  offset_t slide_source, permute_source, permute_target;
+
+  // A slide reads the row after vs2's through the port of vs1.
+  always_comb begin
+    vs1_o = '0;
+    if (enable_i) begin
+      if (unit == UnitSlider) vs1_o = '{vs2.base, slide_source + offset_t'(RowBytes)};
+      else vs1_o = '{vs1.base, current(vs1.kind, vs1.width)};
+    end
+  end
 
   always_comb begin
-    {vd_o, vs2_o, vs1_o} = '0;
+    {vs2_o, vd_o} = '0;
     if (enable_i) begin
-      vd_o  = current(vd.kind, vd.base, vd.width);
-      vs2_o = current(vs2.kind, vs2.base, vs2.width);
-      vs1_o = current(vs1.kind, vs1.base, vs1.width);
-      if (unit == UnitSlider) begin
-        vs2_o = vs2.base + slide_source;
-        vs1_o = vs2_o + 1'b1;
-      end
+      vs2_o = '{vs2.base, current(vs2.kind, vs2.width)};
+      vd_o  = '{vd.base, current(vd.kind, vd.width)};
+      if (unit == UnitSlider) vs2_o.offset = slide_source;
+      if (unit == UnitPermuter) {vs2_o.offset, vd_o.offset} = {permute_source, permute_target};
     end
   end
 
   row_t a, wide_vs1;
 
-  vector_widener u_widen_vs2 (
+  vector_widener #(.Lanes(Lanes)) u_widen_vs2 (
     .enable_i,
     .row_i   (vs2_i),
     .from_i  (vs2.width),
     .to_i    (width),
     .signed_i(vs2.is_signed),
-    .step_i  (step[1:0]),
+    .offset_i(vs2_o.offset),
     .row_o   (a)
   );
 
-  vector_widener u_widen_vs1 (
+  vector_widener #(.Lanes(Lanes)) u_widen_vs1 (
     .enable_i,
     .row_i   (vs1_i),
     .from_i  (vs1.width),
     .to_i    (width),
     .signed_i(vs1.is_signed),
-    .step_i  (step[1:0]),
+    .offset_i(vs1_o.offset),
     .row_o   (wide_vs1)
   );
 
-  logic   lanes_work;
   row_t   b;
   flags_t choices;
-
-  assign lanes_work = enable_i && unit == UnitLanes;
+  flags_t selected;  // The active elements, but only those that the mask of viota or vcompress has.
 
   always_comb begin
-    b       = wide_vs1;
-    choices = '0;
-    if (lanes_work) begin
+    b        = wide_vs1;
+    choices  = '0;
+    selected = active;
+    if (enable_i) begin
       if (vs1.kind == KindNone) begin
         b = {Lanes{splat(extend(scalar_i, vs1.width, vs1.is_signed), width)}};
       end
       choices = instruction_i.reads_v0 ? v0_flags : {RowBytes{operation == OpMerge}};
+      if (operation == OpIota) selected &= flags_of(vs2_i);
+      if (operation == OpCompress) selected &= flags_of(vs1_i);
     end
   end
 
@@ -131,45 +161,49 @@ module vector_datapath
   // Units //
   ///////////
 
-  row_t                  lane_results;
-  logic [Lanes-1:0][3:0] flags_by_lane;
-  flags_t                lane_flags;
+  row_t   lane_results, divided, slid, indices, mask;
+  flags_t lane_flags, kept;
+  word_t  permuted, reduced, mask_scalar;
 
-  for (genvar i = 0; i < Lanes; i++) begin : gen_lanes
-    vector_lane u_lane (
-      .enable_i   (lanes_work),
-      .operation_i(operation),
-      .width_i    (width),
-      .a_signed_i (vs2.is_signed),
-      .b_signed_i (vs1.is_signed),
-      .a_i        (a[i]),
-      .b_i        (b[i]),
-      .d_i        (vd_i[i]),
-      .choices_i  (4'(choices >> (4 * i >> width))),
-      .result_o   (lane_results[i]),
-      .flags_o    (flags_by_lane[i])
-    );
-  end
+  vector_lanes #(.Lanes(Lanes)) u_lanes (
+    .enable_i    (enable_i && unit == UnitLanes),
+    .operation_i (operation),
+    .width_i     (width),
+    .a_signed_i  (vs2.is_signed),
+    .b_signed_i  (vs1.is_signed),
+    .rounds_i    (instruction_i.rounds),
+    .rounding_i,
+    .clips_i     (instruction_i.clips),
+    .clip_width_i(vd.width),
+    .a_i         (a),
+    .b_i         (b),
+    .d_i         (vd_i),
+    .choices_i   (choices),
+    .result_o    (lane_results),
+    .flags_o     (lane_flags)
+  );
 
-  always_comb begin
-    lane_flags = '0;
-    if (lanes_work && vd.kind == KindMask) begin
-      for (int i = 0; i < Lanes; i++) lane_flags |= flags_t'(flags_by_lane[i]) << (4 * i >> width);
-    end
-  end
+  vector_divider #(.Lanes(Lanes)) u_divider (
+    .clk_i,
+    .enable_i   (enable_i && unit == UnitDivider),
+    .first_bit_i(first_bit),
+    .last_bit_i (last_bit),
+    .remainder_i(operation == OpRem),
+    .width_i    (width),
+    .signed_i   (vs2.is_signed),
+    .dividends_i(vs2_i),
+    .divisors_i (b),
+    .result_o   (divided)
+  );
 
-  row_t   slid, indices, mask;
-  flags_t kept;
-  word_t  reduced, mask_scalar;
-
-  vector_slider u_slider (
+  vector_slider #(.Vlen(Vlen), .Lanes(Lanes)) u_slider (
     .enable_i   (enable_i && unit == UnitSlider),
     .operation_i(operation),
     .width_i    (width),
     .vl_i       (instruction_i.length),
     .vlmax_i,
     .scalar_i,
-    .step_i     (step),
+    .first_i    (first),
     .source_o   (slide_source),
     .low_i      (vs2_i),
     .high_i     (vs1_i),
@@ -177,22 +211,40 @@ module vector_datapath
     .kept_o     (kept)
   );
 
-  vector_indexer u_indexer (
+  vector_permuter #(.Lanes(Lanes)) u_permuter (
+    .clk_i,
+    .enable_i     (enable_i && unit == UnitPermuter),
+    .advance_i    (advance),
+    .compresses_i (operation == OpCompress),
+    .width_i      (width),
+    .vlmax_i,
+    .element_i    (first),
+    .by_scalar_i  (vs1.kind == KindNone),
+    .scalar_i,
+    .index_width_i(vs1.width),
+    .vs1_i,
+    .selected_i   (selected[0]),
+    .source_o     (permute_source),
+    .vs2_i,
+    .target_o     (permute_target),
+    .result_o     (permuted)
+  );
+
+  vector_indexer #(.Lanes(Lanes)) u_indexer (
     .clk_i,
     .enable_i    (enable_i && unit == UnitIndexer),
     .advance_i   (advance),
     .counts_all_i(operation == OpId),
     .width_i     (width),
     .first_i     (first),
-    .active_i    (active),
-    .source_i    (vs2_i),
+    .counted_i   (selected),
     .result_o    (indices)
   );
 
-  vector_reducer u_reducer (
+  vector_reducer #(.Lanes(Lanes)) u_reducer (
     .clk_i,
     .enable_i   (enable_i && unit == UnitReducer),
-    .first_i    (step == '0),
+    .first_i    (first == '0),
     .closing_i  (closing),
     .operation_i(operation),
     .width_i    (width),
@@ -203,10 +255,14 @@ module vector_datapath
     .result_o   (reduced)
   );
 
-  vector_mask_unit u_masks (
+  vector_mask_unit #(.Vlen(Vlen), .Lanes(Lanes)) u_masks (
+    .clk_i,
     .enable_i   (enable_i && unit == UnitMasks),
+    .advance_i  (advance),
     .operation_i(operation),
-    .vl_i       (instruction_i.length),
+    .first_i    (first),
+    .count_i    (count),
+    .prestart_i (prestart),
     .masked_i   (instruction_i.masked),
     .v0_i,
     .vs2_i,
@@ -222,20 +278,22 @@ module vector_datapath
 
   flags_t bytes;
 
-  vector_write_back u_write_back (
+  vector_write_back #(.Lanes(Lanes)) u_write_back (
     .enable_i    (enable_i && (unit != UnitReducer || closing)),
     .unit_i      (unit),
     .kind_i      (vd.kind),
     .width_i     (vd.width),
     .narrows_i   (vd.width != width),
-    .odd_step_i  (step[0]),
     .first_i     (first),
-    .active_i    (active),
+    .offset_i    (vd_o.offset),
+    .active_i    (unit == UnitPermuter ? selected : active),
     .vd_i,
     .lanes_i     (lane_results),
     .lane_flags_i(lane_flags),
+    .divided_i   (divided),
     .slid_i      (slid),
     .kept_i      (kept),
+    .permuted_i  (permuted),
     .indices_i   (indices),
     .reduced_i   (reduced),
     .mask_i      (mask),
@@ -244,10 +302,18 @@ module vector_datapath
   );
 
   assign write_bytes_o = advance ? bytes : '0;
+  assign clipped_o     = instruction_i.clips && (lane_flags & active) != '0;
 
   always_comb begin
     result_o = mask_scalar;
     if (unit == UnitScalar) result_o = extend(vs2_i[0], width, 1'b1);
   end
+
+`ifndef SYNTHESIS
+  WritesInGroup_A: assert property (@(posedge clk_i)
+      write_bytes_o != '0 && vd.kind == KindGroup |->
+      vd_o.offset < offset_of(instruction_i.length, vd.width))
+    else $error("a step writes to the tail");
+`endif
 
 endmodule

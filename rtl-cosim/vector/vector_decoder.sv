@@ -2,7 +2,9 @@
 module vector_decoder
   import cvxif_pkg::*;
   import vector_pkg::*;
-(
+#(
+  parameter int unsigned Vlen = 128
+) (
   input  logic           valid_i,
   input  word_t          word_i,
   input  word_t          rs1_i,
@@ -11,7 +13,6 @@ module vector_decoder
 
   output logic           vector_o,  // The instruction has one of the vector unit's opcodes or CSRs.
   output issue_resp_t    response_o,
-  output logic           unsupported_o,
   output instruction_t   instruction_o,
   // rs1 or the immediate: an operand, an address, an AVL, or a CSR's new bits.
   output word_t          scalar_o,
@@ -51,22 +52,26 @@ module vector_decoder
   traits_t      computation_traits, access_traits;
   logic         legal;
 
-  vector_computation_decoder u_computations (
+  vector_computation_decoder #(.Vlen(Vlen)) u_computations (
     .enable_i     (is_computation),
     .word_i       (word_i[31:7]),
     .sew_i        (configuration_i.sew),
     .vl_i         (configuration_i.vl),
+    .vstart_i     (configuration_i.vstart),
     .instruction_o(computation),
     .traits_o     (computation_traits)
   );
 
-  vector_memory_decoder u_accesses (
+  vector_memory_decoder #(.Vlen(Vlen)) u_accesses (
     .enable_i     (is_access),
     .store_i      (opcode == OpcodeStore),
     .mode_i       (word_i[31:20]),
     .funct3_i     (funct3),
     .vd_i         (rd),
+    .sew_i        (configuration_i.sew),
+    .lmul_i       (configuration_i.lmul),
     .vl_i         (configuration_i.vl),
+    .vstart_i     (configuration_i.vstart),
     .instruction_o(access),
     .traits_o     (access_traits)
   );
@@ -74,15 +79,15 @@ module vector_decoder
   assign decoded = computation | access;
 
   vector_rules u_rules (
-    .traits_i (computation_traits | access_traits),
-    .vd_i     (decoded.vd),
-    .vs2_i    (decoded.vs2),
-    .vs1_i    (decoded.vs1),
-    .uses_v0_i(decoded.masked || decoded.reads_v0),
-    .store_i  (decoded.operation == OpStore),
+    .traits_i    (computation_traits | access_traits),
+    .vd_i        (decoded.vd),
+    .vs2_i       (decoded.vs2),
+    .vs1_i       (decoded.vs1),
+    .last_field_i(decoded.last_field),
+    .uses_v0_i   (decoded.masked || decoded.reads_v0),
+    .store_i     (decoded.operation == OpStore),
     .configuration_i,
-    .accept_o (legal),
-    .unsupported_o
+    .accept_o    (legal)
   );
 
   logic accept, writeback, reads_rs1, reads_rs2;
@@ -97,9 +102,9 @@ module vector_decoder
       {reads_rs1, reads_rs2} = {1'b1, decoded.strided};
     end else if (is_computation) begin
       {writeback, reads_rs1} = {decoded.vd.kind == KindNone, funct3[2]};
-      // Shifts and slides have unsigned immediates. A shift uses at most five bits, so extending
-      // the sign would harm only a slide.
-      if (decoded.unit != UnitSlider) scalar_o = word_t'(signed'(rs1));
+      // Shifts, slides and gathers have unsigned immediates. A shift uses at most five bits, so
+      // extending the sign does it no harm.
+      if (decoded.unit == UnitLanes) scalar_o = word_t'(signed'(rs1));
     end else if (is_configuration) begin
       reads_rs1  = csr[11:10] != 2'b11;
       reads_rs2  = csr[11:10] == 2'b10;

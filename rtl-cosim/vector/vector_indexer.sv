@@ -1,37 +1,35 @@
 // viota and vid: each element gets the number of counted elements before it.
 module vector_indexer
   import vector_pkg::*;
-(
-  input  logic            clk_i,
+#(
+  parameter  int unsigned Lanes    = 4,
+  localparam int unsigned RowBytes = 4 * Lanes
+) (
+  input  logic                  clk_i,
 
-  input  logic            enable_i,
-  input  logic            advance_i,
-  input  logic            counts_all_i,
-  input  width_t          width_i,
-  input  logic [6:0]      first_i,
-  input  flags_t          active_i,
-  input  logic [Vlen-1:0] source_i,
-  output row_t            result_o
+  input  logic                  enable_i,
+  input  logic                  advance_i,
+  input  logic                  counts_all_i,
+  input  width_t                width_i,
+  input  count_t                first_i,
+  input  logic [RowBytes-1:0]   counted_i,
+  output logic [8*RowBytes-1:0] result_o
 );
 
-  count_t          count_d, count_q;
-  flags_t          counted;
-  logic [Vlen-1:0] numbers;
+  count_t count_d, count_q;
 
   always_comb begin
-    {count_d, counted} = '0;
-    numbers = '0;
+    count_d  = '0;
+    result_o = '0;
     if (enable_i) begin
-      counted = source_i[{first_i[6:4], 4'h0}+:RowBytes] >> first_i[3:0] & active_i;
-      count_d = counts_all_i || first_i == '0 ? count_t'(first_i) : count_q;
-      for (int i = 0; i < RowBytes; i++) begin
-        if (width_i == Width8) numbers[8*i+:8] = count_d;
-        if (width_i == Width16 && i < 8) numbers[16*(i%8)+:8] = count_d;
-        if (width_i == Width32 && i < 4) numbers[32*(i%4)+:8] = count_d;
-        count_d += count_t'(counts_all_i || counted[i]);
+      count_d = counts_all_i || first_i == '0 ? first_i : count_q;
+      for (int unsigned i = 0; i < RowBytes; i++) begin
+        if (width_i == Width8) result_o[8*i+:8] = 8'(count_d);
+        if (width_i == Width16 && i < 2 * Lanes) result_o[16*(i%(2*Lanes))+:16] = 16'(count_d);
+        if (width_i == Width32 && i < Lanes) result_o[32*(i%Lanes)+:32] = 32'(count_d);
+        count_d += count_t'(counts_all_i || counted_i[i]);
       end
     end
-    result_o = numbers;
   end
 
   always_ff @(posedge clk_i) begin

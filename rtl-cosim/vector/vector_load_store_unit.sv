@@ -1,109 +1,150 @@
-// Walks through an access a beat at a time, on an OBI port with up to two requests in flight.
-//
-// The bytes form runs that are contiguous in memory: one in all, or one for each element. A beat
-// takes what is left of a run in the current word.
+// Runs a load or store over OBI, with up to two requests in flight, and keeps its first error.
 module vector_load_store_unit
   import cvxif_pkg::*;
   import vector_pkg::*;
-(
-  input  logic            clk_i,
-  input  logic            rst_ni,
+#(
+  parameter int unsigned Vlen      = 128,
+  parameter int unsigned Lanes     = 4,
+  parameter int unsigned PortBytes = 4
+) (
+  input  logic                   clk_i,
+  input  logic                   rst_ni,
 
-  input  logic            enable_i,
-  input  logic            retire_i,
-  input  logic            store_i,
-  input  logic            masked_i,
-  input  logic            strided_i,
-  input  width_t          width_i,
-  input  count_t          length_i,
-  input  register_t       register_i,
-  input  word_t           base_i,
-  input  word_t           stride_i,
-  input  logic [Vlen-1:0] v0_i,
-  output logic            done_o,
+  input  logic                   enable_i,
+  input  logic                   retire_i,
+  input  instruction_t           instruction_i,
+  input  word_t                  base_i,
+  input  word_t                  stride_i,
+  input  logic [Vlen-1:0]        v0_i,
+  output logic                   done_o,
+  output fault_t                 fault_o,
 
-  // Each place is the byte of the register file that matches the bus's lowest byte, even if that
-  // byte is not enabled.
-  output place_t          request_place_o,
-  output place_t          load_place_o,
-  output logic [3:0]      load_bytes_o,
+  output place_t                 index_o,
+  input  logic [32*Lanes-1:0]    indices_i,
+  // Each place is the byte of the register file that matches the data's lowest.
+  output place_t                 request_place_o,
+  output place_t                 load_place_o,
+  output logic [PortBytes-1:0]   load_bytes_o,
+  output logic [8*PortBytes-1:0] load_data_o,
 
-  output logic            req_o,
-  input  logic            gnt_i,
-  output word_t           addr_o,
-  output logic [3:0]      be_o,
-  input  logic            rvalid_i
+  output logic                   req_o,
+  input  logic                   gnt_i,
+  output word_t                  addr_o,
+  output logic [PortBytes-1:0]   be_o,
+  input  logic                   rvalid_i,
+  input  logic [8*PortBytes-1:0] rdata_i,
+  input  logic                   err_i
 );
 
   typedef struct packed {
-    place_t     place;
-    logic [3:0] bytes;
+    word_t                address;
+    count_t               element;
+    place_t               place;
+    logic [PortBytes-1:0] bytes;
+    logic [1:0]           held;  // So many bytes of the response before are written with this one.
   } flight_t;
 
-  count_t position_q;    // How many bytes are done.
-  word_t  run_offset_q;  // The distance from the base address to the current run.
+  flight_t    flights_q[2];
+  logic       oldest_q;
+  logic [1:0] in_flight_q;
 
-  flight_t [1:0] flights_q;  // The older request has index 0.
-  logic [1:0]    in_flight_q;
+  //////////////
+  // Requests //
+  //////////////
 
-  count_t     size, in_run, left;
-  word_t      address;
-  logic [2:0] room, taken;
-  logic       by_element, walking, skips, ends_run;
+  logic   walking, requests, granted, ends_run;
+  word_t  address;
+  count_t element, in_run;
 
-  always_comb begin
-    {size, in_run, left, address, room, taken, by_element, walking, skips, ends_run} = '0;
-    {req_o, addr_o, be_o, request_place_o} = '0;
-    if (enable_i) begin
-      by_element = masked_i || strided_i;
-      walking    = position_q != length_i << width_i;
-      skips      = masked_i && !v0_i[7'(position_q>>width_i)];
+  vector_address_generator #(.Vlen(Vlen), .Lanes(Lanes), .PortBytes(PortBytes)) u_addresses (
+    .clk_i,
+    .rst_ni,
+    .enable_i,
+    .granted_i (granted),
+    .retire_i,
+    .instruction_i,
+    .base_i,
+    .stride_i,
+    .v0_i,
+    .index_o,
+    .indices_i,
+    .walking_o (walking),
+    .requests_o(requests),
+    .address_o (address),
+    .element_o (element),
+    .bytes_o   (be_o),
+    .place_o   (request_place_o),
+    .in_run_o  (in_run),
+    .ends_run_o(ends_run)
+  );
 
-      size     = (by_element ? 8'd1 : length_i) << width_i;
-      in_run   = by_element ? position_q & (size - 1'b1) : position_q;
-      left     = size - in_run;
-      address  = base_i + run_offset_q + word_t'(in_run);
-      room     = 3'd4 - 3'(address[1:0]);
-      ends_run = skips || left <= count_t'(room);
-      taken    = ends_run ? 3'(left) : room;
+  assign req_o   = requests && in_flight_q != 2'd2;
+  assign addr_o  = address / PortBytes * PortBytes;
+  assign granted = req_o && gnt_i;
 
-      req_o           = walking && !skips && in_flight_q != 2'd2;
-      addr_o          = {address[31:2], 2'b00};
-      be_o            = ~(4'hf << taken) << address[1:0];
-      request_place_o = {register_i, 4'h0} + place_t'(position_q) - place_t'(address[1:0]);
+  // An indexed load may overwrite its indices. It writes an element of two beats only with the
+  // second, so that the index lasts for that beat, and for a new start after a fault.
+  always_ff @(posedge clk_i) begin
+    if (granted) begin
+      automatic flight_t flight = '{address, element, request_place_o, be_o, '0};
+      if (instruction_i.vs2.kind == KindGroup) begin
+        flight.held         = 2'(in_run);
+        flight.place.offset = request_place_o.offset - offset_t'(in_run);
+        flight.bytes        = ends_run ? ~(~be_o << flight.held) : '0;
+      end
+      flights_q[oldest_q^in_flight_q[0]] <= flight;
     end
   end
 
-  logic       granted;
-  logic [1:0] staying;
+  ///////////////
+  // Responses //
+  ///////////////
 
-  assign granted = req_o && gnt_i;
+  logic [1:0]  staying;
+  logic [23:0] held_q;
+  fault_t      fault_q;
+
   assign staying = in_flight_q - 2'(rvalid_i);
-  assign done_o  = !walking && staying == '0;
+  assign done_o  = enable_i && !walking && staying == '0;
 
-  assign load_place_o = flights_q[0].place;
-  assign load_bytes_o = rvalid_i && !store_i ? flights_q[0].bytes : '0;
-
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      position_q   <= '0;
-      run_offset_q <= '0;
-      in_flight_q  <= '0;
-    end else if (enable_i) begin
-      in_flight_q <= staying + 2'(granted);
-      if (retire_i) begin
-        position_q   <= '0;
-        run_offset_q <= '0;
-      end else if (granted || (walking && skips)) begin
-        position_q <= position_q + count_t'(taken);
-        if (ends_run) run_offset_q <= run_offset_q + (strided_i ? stride_i : word_t'(size));
+  always_comb begin
+    fault_o      = fault_q;
+    load_place_o = '0;
+    load_bytes_o = '0;
+    load_data_o  = '0;
+    if (rvalid_i && !fault_q.valid) begin
+      if (err_i) begin
+        fault_o = '{1'b1, flights_q[oldest_q].address, flights_q[oldest_q].element};
+      end else if (instruction_i.operation != OpStore) begin
+        load_place_o = flights_q[oldest_q].place;
+        load_bytes_o = flights_q[oldest_q].bytes;
+        load_data_o  = (8 * PortBytes)'({rdata_i, held_q} >> {~flights_q[oldest_q].held, 3'b000});
       end
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (rvalid_i) flights_q[0] <= flights_q[1];
-    if (granted) flights_q[staying[0]] <= '{request_place_o, be_o};
+    if (rvalid_i) held_q <= rdata_i[8*PortBytes-1-:24];
   end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      in_flight_q <= '0;
+      oldest_q    <= 1'b0;
+      fault_q     <= '0;
+    end else if (enable_i) begin
+      in_flight_q <= staying + 2'(granted);
+      oldest_q    <= oldest_q ^ rvalid_i;
+      fault_q     <= retire_i ? '0 : fault_o;
+    end
+  end
+
+`ifndef SYNTHESIS
+  Drained_A: assert property (@(posedge clk_i) !enable_i |-> in_flight_q == '0 && !fault_q.valid)
+    else $error("a request or its error outlives its instruction");
+  BeatInBody_A: assert property (@(posedge clk_i)
+      req_o |-> be_o != '0 && element >= instruction_i.start && element < instruction_i.length)
+    else $error("a request is for no element from vstart up to vl");
+`endif
 
 endmodule

@@ -2,19 +2,22 @@
 module vector_reducer
   import cvxif_pkg::*;
   import vector_pkg::*;
-(
-  input  logic            clk_i,
+#(
+  parameter  int unsigned Lanes    = 4,
+  localparam int unsigned RowBytes = 4 * Lanes
+) (
+  input  logic                  clk_i,
 
-  input  logic            enable_i,
-  input  logic            first_i,
-  input  logic            closing_i,
-  input  operation_e      operation_i,
-  input  width_t          width_i,
-  input  logic            signed_i,
-  input  flags_t          active_i,
-  input  logic [Vlen-1:0] elements_i,
-  input  word_t           initial_i,
-  output word_t           result_o
+  input  logic                  enable_i,
+  input  logic                  first_i,
+  input  logic                  closing_i,
+  input  operation_e            operation_i,
+  input  width_t                width_i,
+  input  logic                  signed_i,
+  input  logic [RowBytes-1:0]   active_i,
+  input  logic [8*RowBytes-1:0] elements_i,
+  input  word_t                 initial_i,
+  output word_t                 result_o
 );
 
   function automatic word_t fold(word_t a, word_t b);
@@ -44,8 +47,8 @@ module vector_reducer
     for (int i = 0; i < RowBytes; i++) begin
       unique case (width_i)
         Width8:  element = word_t'(elements_i[8*i+:8]);
-        Width16: element = word_t'(elements_i[16*(i%8)+:16]);
-        default: element = elements_i[32*(i%4)+:32];
+        Width16: element = word_t'(elements_i[16*(i%(2*Lanes))+:16]);
+        default: element = elements_i[32*(i%Lanes)+:32];
       endcase
       nodes[RowBytes+i] = active_i[i] ? extend(element, width_i, signed_i) : identity();
     end

@@ -6,11 +6,11 @@ module vector_rules
   input  operand_t       vd_i,
   input  operand_t       vs2_i,
   input  operand_t       vs1_i,
+  input  logic [2:0]     last_field_i,
   input  logic           uses_v0_i,
   input  logic           store_i,
   input  configuration_t configuration_i,
-  output logic           accept_o,
-  output logic           unsupported_o
+  output logic           accept_o
 );
 
   // The registers from `base` up to just below `limit`.
@@ -20,17 +20,18 @@ module vector_rules
     logic [5:0] limit;
   } span_t;
 
-  // `scale` is the logarithm of LMUL / SEW, with SEW in bytes.
   function automatic span_t span_of(kind_e kind, register_t base, width_t width,
-                                    logic signed [4:0] scale);
-    logic signed [4:0] emul;
-    logic [5:0]        size;
-    emul = kind == KindGroup ? scale + 5'(width) : '0;
-    size = emul < 0 ? 6'd1 : 6'd1 << emul[1:0];
+                                    logic [2:0] last_field, logic signed [4:0] scale);
+    logic [3:0] size;
+    logic [9:0] registers;
+    logic       aligned;
+    size      = kind == KindGroup ? group_size_of(width, scale) : '0;
+    registers = (10'(last_field) + 1'b1) << size;
+    aligned   = base >> size << size == base;
     return '{
-        legal: width <= Width32 && emul <= 3 && (6'(base) & (size - 1'b1)) == '0,
+        legal: width <= Width32 && aligned && registers <= 8 && 10'(base) + registers <= 32,
         base: 6'(base),
-        limit: 6'(base) + size
+        limit: 6'(base) + 6'(registers)
     };
   endfunction
 
@@ -41,17 +42,18 @@ module vector_rules
   span_t             vd, source;
   kind_e             kind;
   width_t            width;
-  logic              legal, configured;
+  logic              legal;
 
   always_comb begin
-    {accept_o, unsupported_o, scale, vd, source, width, legal, configured} = '0;
+    {scale, vd, source, width, legal} = '0;
     kind = KindNone;
     if (traits_i.known) begin
-      configured = traits_i.whole || !configuration_i.vill;
-      scale = traits_i.whole ? 5'(traits_i.whole_lmul)
+      // The logarithm of LMUL / SEW, with SEW in bytes.
+      scale = traits_i.whole ? 5'(traits_i.whole_lmul) - 5'(vd_i.width)
                              : 5'(configuration_i.lmul) - 5'(configuration_i.sew);
-      vd    = span_of(vd_i.kind, vd_i.base, vd_i.width, scale);
-      legal = configured && vd.legal && !(traits_i.needs_zero_vstart && configuration_i.resumes);
+      vd    = span_of(vd_i.kind, vd_i.base, vd_i.width, last_field_i, scale);
+      legal = vd.legal && (traits_i.whole || !configuration_i.vill)
+              && !(traits_i.needs_zero_vstart && configuration_i.vstart != '0);
 
       if (uses_v0_i && !store_i && vd_i.base == '0) begin
         legal &= vd_i.kind != KindGroup && !traits_i.exclusive;
@@ -60,9 +62,9 @@ module vector_rules
       for (int i = 1; i <= 2; i++) begin
         kind   = i == 1 ? vs1_i.kind : vs2_i.kind;
         width  = i == 1 ? vs1_i.width : vs2_i.width;
-        source = span_of(kind, i == 1 ? vs1_i.base : vs2_i.base, width, scale);
+        source = span_of(kind, i == 1 ? vs1_i.base : vs2_i.base, width, '0, scale);
         legal &= source.legal;
-        if (kind != KindNone && source.base < vd.limit && vd.base < source.limit) begin
+        if (kind != KindNone && !store_i && source.base < vd.limit && vd.base < source.limit) begin
           // Section 5.2 of the RISC-V vector specification says when operands may overlap.
           if (traits_i.exclusive) begin
             legal = 1'b0;
@@ -72,10 +74,9 @@ module vector_rules
           end
         end
       end
-
-      unsupported_o = traits_i.left_out ? configured : legal && configuration_i.resumes;
-      accept_o      = legal && !unsupported_o;
     end
   end
+
+  assign accept_o = legal;
 
 endmodule

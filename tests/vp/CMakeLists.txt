@@ -65,5 +65,5 @@ pqvp_add_tests(test-vp-vector-references
     vector_random_cases.cpp
     vector_random_forms.cpp
     vector_random_program.cpp
-  DEPENDS pqvp)
+  DEPENDS pqvp rtl-vector)
 add_subdirectory(tools)

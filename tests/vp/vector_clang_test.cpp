@@ -30,7 +30,8 @@ GuestProgram build(const std::string& march) {
 
 }  // namespace
 
-TEST_CASE("loops that Clang vectorises give the results of scalar code and of QEMU", "[vector]") {
+TEST_CASE("loops that Clang vectorises give the results of scalar code and of QEMU, also as RTL",
+          "[vector]") {
   const GuestProgram program = build("rv32imac_zve32x_zvl128b");
   const Run scalar = build("rv32imac").run();
   REQUIRE(scalar.status == 0);
@@ -57,6 +58,20 @@ TEST_CASE("loops that Clang vectorises give the results of scalar code and of QE
       CHECK(run.stats.at("instructions") < scalar.stats.at("instructions"));
     }
   }
+  const Run checked = program.run({"--lockstep", "vector"});
+  INFO(checked.err);
+  CHECK(checked.status == 0);
+  CHECK(checked.out == scalar.out);
+  CHECK(program.run({"--lockstep", "vector", "--stalls", "1"}).out == scalar.out);
+}
+
+TEST_CASE("RTL is built for the vector unit's settings, and runs Clang's loops", "[vector][full]") {
+  const GuestProgram program = build("rv32imac_zve32x_zvl128b");
+  const Run run = program.run({"--lockstep", "vector", "--set", "vector.vlen=256", "--set",
+                               "vector.lanes=16", "--set", "vector.port_width=64"});
+  INFO(run.err);
+  CHECK(run.status == 0);
+  CHECK(run.out == program.run().out);
 }
 
 }  // namespace pqvp::test

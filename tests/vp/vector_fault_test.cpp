@@ -48,12 +48,14 @@ Words printed_by(const Run& run) {
   return words;
 }
 
-// With both engines, and with the RTL core in lockstep and under stalls.
+// With both engines, and with the RTL of the core and of the unit in lockstep and under stalls.
 Words run_on_each_core(const std::string& body) {
   const GuestProgram program = faulting_program(body);
   const Run run = run_in_each_implementation("core", program);
   const Words words = printed_by(run);
   CHECK(printed_by(program.run({"--lockstep", "core", "--stalls", "1"})) == words);
+  CHECK(printed_by(program.run({"--lockstep", "vector"})) == words);
+  CHECK(printed_by(program.run({"--lockstep", "core,vector", "--stalls", "2"})) == words);
   return words;
 }
 
@@ -128,7 +130,7 @@ TEST_CASE("a vector access takes its usual cycles before it traps", "[core]") {
     csrr a2, mcycle; vle32.v v4, (a1)
   1: csrr a3, mcycle; sub a3, a3, a2; show a3)");
   // The first csrr, four beats, and the trap.
-  for (const char* option : {"--quiet", "--engine=interpret", "--rtl=core"}) {
+  for (const char* option : {"--quiet", "--engine=interpret", "--rtl=core", "--rtl=vector"}) {
     CHECK(printed_by(program.run({option})) == Words{4 + 4 + 4});
   }
 }
@@ -140,7 +142,7 @@ TEST_CASE("a vector access fault without a handler says why") {
     return run.err;
   };
   // A loop, so that the store faults in translated code.
-  for (const char* option : {"--quiet", "--engine=interpret", "--rtl=core"}) {
+  for (const char* option : {"--quiet", "--engine=interpret", "--rtl=core", "--rtl=vector"}) {
     CHECK_THAT(report_of("li a1, 0x87fff008; 1: vse32.v v1, (a1); addi a1, a1, 16; j 1b", {option}),
                contains("store access fault at address 0x88000000") &&
                    contains("vse32.v v1, (a1)") && contains("no trap handler"));

@@ -24,15 +24,20 @@ std::vector<VectorRecord> records_of(const Outcome& outcome, std::size_t cases) 
   return records;
 }
 
-// Runs the cases on QEMU and on both engines. Returns the records, on which all agree.
-std::vector<VectorRecord> compare(const std::vector<VectorCase>& cases, int vlen, Dice& dice) {
+using Options = std::vector<std::string>;
+
+// Runs the cases on QEMU and on both engines, and once more with `rtl`, if there are such options.
+// Returns the records, on which all agree.
+std::vector<VectorRecord> compare(const std::vector<VectorCase>& cases, int vlen, Dice& dice,
+                                  const Options& rtl) {
   const auto program = GuestProgram::assembly(vector_program(cases, vlen, dice), kMarch);
-  const auto run = [&](const char* option, const char* value) {
-    return program.run(
-        {"--platform", "pqc", "--set", fmt::format("vector.vlen={}", vlen), option, value});
+  const auto run = [&](Options options) {
+    options.insert(options.end(),
+                   {"--platform", "pqc", "--set", fmt::format("vector.vlen={}", vlen)});
+    return program.run(options);
   };
-  const Run interpreted = run("--engine", "interpret");
-  const Run translated = run("--set", "simulation.translate_after=0");
+  const Run interpreted = run({"--engine", "interpret"});
+  const Run translated = run({"--set", "simulation.translate_after=0"});
   const auto theirs = records_of(run_qemu_with_vectors(program.elf(), vlen), cases.size());
   int faults = 0;
   for (const Run* ours : {&interpreted, &translated}) {
@@ -52,16 +57,26 @@ std::vector<VectorRecord> compare(const std::vector<VectorCase>& cases, int vlen
     CHECK(translated.stats.at(key) == interpreted.stats.at(key));
   }
   CHECK(translated.counters("vector") == interpreted.counters("vector"));
+  if (!rtl.empty()) {
+    const bool agrees = records_of(run(rtl), cases.size()) == records_of(translated, cases.size());
+    CHECK(agrees);
+  }
   return theirs;
 }
 
+Options lockstep_with(int lanes = 4, int port_width = 32) {
+  return {"--lockstep", "vector",
+          "--set",      fmt::format("vector.lanes={}", lanes),
+          "--set",      fmt::format("vector.port_width={}", port_width)};
+}
+
 // Returns the mnemonics that ran without a trap.
-std::set<std::string> check_seed(std::uint32_t seed, int vlen) {
-  CAPTURE(seed, vlen);
+std::set<std::string> check_seed(std::uint32_t seed, int vlen, const Options& rtl) {
+  CAPTURE(seed, vlen, rtl);
   Dice dice(seed);
   std::vector<VectorCase> cases = vector_form_cases(vlen, dice);
   for (const VectorCase& each : vector_configuration_cases(vlen, dice)) cases.push_back(each);
-  const std::vector<VectorRecord> records = compare(cases, vlen, dice);
+  const std::vector<VectorRecord> records = compare(cases, vlen, dice, rtl);
   std::set<std::string> mnemonics;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const std::string& text = cases[i].instruction;
@@ -77,19 +92,21 @@ bool only_qemu_accepts(const VectorEncoding& encoding) {
          ((encoding.word & 0x707f) == 0x2057 && funct6 >= 0x17 && funct6 <= 0x1f);
 }
 
-// Runs the instructions on pqvp only, after `vsetivli zero, 4, e16, m1`.
+// Runs the instructions on pqvp only, in lockstep, after `vsetivli zero, 4, e16, m1`.
 VectorRecord record_of(const std::string& instructions) {
   Dice dice(1);
   const VectorCase only{"la a1, arena\nvsetivli zero, 4, e16, m1, tu, mu\n", instructions};
   const auto program = GuestProgram::assembly(vector_program({only}, 128, dice), kMarch);
-  return records_of(program.run({"--set", fmt::format("ram.size={}", kRamSize)}), 1)[0];
+  return records_of(
+      program.run({"--lockstep", "vector", "--set", fmt::format("ram.size={}", kRamSize)}), 1)[0];
 }
 
 }  // namespace
 
-TEST_CASE("every mnemonic of Zve32x gives QEMU's results and traps, on both engines", "[vector]") {
-  std::set<std::string> ran = check_seed(1, 128);
-  ran.merge(check_seed(2, 256));
+TEST_CASE("every mnemonic of Zve32x gives QEMU's results and traps, on both engines and as RTL",
+          "[vector]") {
+  std::set<std::string> ran = check_seed(1, 128, lockstep_with());
+  ran.merge(check_seed(2, 256, {}));
   std::set<std::string> known;
   for (const VectorEncoding& encoding : vector_encodings()) {
     if (encoding.is_zve32x()) known.insert(encoding.mnemonic);
@@ -106,7 +123,7 @@ TEST_CASE("encodings outside Zve32x trap, as on QEMU", "[vector]") {
         {"vsetivli zero, 4, e16, m1, tu, mu\n", fmt::format(".insn {:#x}", encoding.word)});
   }
   REQUIRE(cases.size() > 3000);
-  const std::vector<VectorRecord> records = compare(cases, 128, dice);
+  const std::vector<VectorRecord> records = compare(cases, 128, dice, lockstep_with());
   CHECK(std::ranges::all_of(
       records, [](const VectorRecord& each) { return each.cause == kIllegalInstruction; }));
 }
@@ -154,7 +171,34 @@ TEST_CASE("a fault-only-first load stops at the last whole element or segment in
 }
 
 TEST_CASE("many more random vector programs", "[vector][full]") {
-  for (std::uint32_t seed = 100; seed < 124; ++seed) check_seed(seed, 128 << seed % 4);
+  for (std::uint32_t seed = 100; seed < 124; ++seed) {
+    Options rtl;
+    if (seed % 4 == 0) rtl = lockstep_with();
+    if (seed % 8 == 0) rtl.insert(rtl.end(), {"--stalls", std::to_string(seed)});
+    check_seed(seed, 128 << seed % 4, rtl);
+  }
+}
+
+TEST_CASE("RTL of other shapes gives QEMU's results", "[vector][full]") {
+  check_seed(200, 128, lockstep_with(16, 256));
+  check_seed(201, 256, lockstep_with(1, 64));
+  check_seed(202, 512, lockstep_with(8, 512));
+}
+
+// QEMU has no VLEN below 128 or above 1024, so only the model judges these.
+TEST_CASE("RTL at the ends of its settings' ranges agrees with the model", "[vector][full]") {
+  const auto [vlen, lanes, port_width, one_in] =
+      GENERATE(table<int, int, int, int>({{32, 1, 32, 1}, {32, 128, 512, 1}, {4096, 16, 512, 16}}));
+  CAPTURE(vlen, lanes, port_width);
+  Dice dice(300);
+  std::vector<VectorCase> cases;
+  for (const VectorCase& each : vector_form_cases(vlen, dice)) {
+    if (dice.one_in(one_in)) cases.push_back(each);
+  }
+  Options options = lockstep_with(lanes, port_width);
+  options.insert(options.end(), {"--set", fmt::format("vector.vlen={}", vlen)});
+  records_of(GuestProgram::assembly(vector_program(cases, vlen, dice), kMarch).run(options),
+             cases.size());
 }
 
 }  // namespace pqvp::test

@@ -107,10 +107,6 @@ TEST_CASE("a vector instruction that cannot run says why") {
                  contains("has no vector"));
     }
   }
-  const Run lacking =
-      vector_program("vsetivli t0, 1, e8, m1, ta, ma; vdiv.vv v1, v2, v3").run({"--rtl", "vector"});
-  CHECK(lacking.status == 122);
-  CHECK_THAT(lacking.err, contains("lacks vdiv.vv"));
 }
 
 TEST_CASE("interrupts land on the same vector instruction with either engine") {

@@ -12,13 +12,27 @@ pqvp_plant_bug(vector timing vector/vector_load_store_unit.sv
 # Only a core that is late for a result can tell: the instruction starts again.
 pqvp_plant_bug(vector repeat vector/vector_sequencer.sv
   "(!done_o || result_ready_i)" "1'b1" ${quick})
+# It has the port with which a user's RTL says that it lacks an instruction.
+pqvp_plant_bug(vector lacking vector/vector.sv
+  "x_result_exc_o," "x_result_exc_o, output logic unsupported_o = 1'b1," ${quick})
+
+# A shape in which a register has several rows, and a port word covers several registers.
+foreach(property IN ITEMS SOURCES STATE OPTIONS)
+  get_target_property(${property} rtl-vector PQVP_RTL_${property})
+endforeach()
+pqvp_add_rtl_plugin(rtl-vector-one-lane LINT BLOCK vector SOURCES ${SOURCES} STATE ${STATE}
+  OPTIONS ${OPTIONS} ${quick} -GVlen=64 -GLanes=1 -GPortWidth=128
+  OUTPUT "${PQVP_PLUGIN_DIR}/variants/vector-one-lane.so")
+target_compile_options(rtl-vector-one-lane PRIVATE -O0)
 
 pqvp_add_tests(test-vector-rtl UNIT
   SOURCES bench.cpp directed_test.cpp random_test.cpp
   LIBRARIES pqvp_cosim
   DEPENDS
+    planted-vector-lacking
     planted-vector-overlap
     planted-vector-repeat
     planted-vector-sign
     planted-vector-timing
-    rtl-vector)
+    rtl-vector
+    rtl-vector-one-lane)

@@ -31,14 +31,21 @@ constexpr u32 vsetvl(u32 rd, u32 rs1) { return vsetvli(rd, rs1, 0x802); }
 
 u32 encode(std::string_view name, u32 vd, u32 vs2, u32 vs1, bool masked = false);
 
+// The settings that are parameters of the RTL.
+struct Shape {
+  u32 vlen = 128;
+  u32 lanes = 4;
+  u32 port_width = 32;
+};
+
 // One implementation of the vector unit, driven through its links, with a RAM of its own.
 class Bench final : private MemoryTarget {
  public:
   static constexpr u32 kRam = 0x8000'0000;
   static constexpr u32 kRamBytes = 0x4000;
 
-  explicit Bench(Implementation implementation, const CosimOptions& options = {},
-                 std::string_view plugin = "vector");
+  explicit Bench(Implementation implementation, CosimOptions options = {},
+                 std::string_view plugin = "vector", Shape shape = {});
 
   Block& block() { return *block_; }
   OffloadResponse run(u32 instruction, u32 rs1 = 0, u32 rs2 = 0);
@@ -50,8 +57,10 @@ class Bench final : private MemoryTarget {
   void set(u32 first, const Words& words);
   Words get(u32 first, std::size_t words = kRegisterWords) const;
 
+  const u32 register_words;
   std::vector<u8> ram;  // At first, each byte is the low byte of its address.
   std::function<u32()> ram_wait;
+  AddressRange hole;  // These words of RAM answer with a bus error.
   u64 transfers = 0;
 
  private:

@@ -1,4 +1,4 @@
-// Values and cycles worked out by hand from docs/reference/blocks/vector.md and the specification.
+// Values and cycles worked out from docs/reference/blocks/vector.md and the specification.
 #include "tests/rtl-cosim/vector/bench.hpp"
 #include "tests/support/catch.hpp"
 
@@ -61,6 +61,19 @@ struct Computation {
   bool masked = false;
 };
 
+void check_computation(Bench& bench, Computation each, u32 vstart = 0) {
+  CAPTURE(each.name, each.vl);
+  fill_operands(bench);
+  bench.configure(each.vtype, each.vl);
+  bench.run(csr_access(kCsrrwi, kVstart, vstart));
+  const u32 vs1 = each.name.ends_with('i') ? each.scalar : 24;
+  CHECK(bench.run(encode(each.name, 8, 16, vs1, each.masked), each.scalar) ==
+        OffloadResponse{.accepted = true, .cycles = each.cycles});
+  each.result.push_back(kOld);
+  CHECK(bench.get(8, each.result.size()) == each.result);
+  CHECK(bench.csr(kVstart) == 0);
+}
+
 TEST_CASE("Vector: computations") {
   const std::vector<Computation> cases = {
       {"vadd.vv", kE8, 4, {0x8200'7e04}},
@@ -102,19 +115,107 @@ TEST_CASE("Vector: computations") {
       {"vredmax.vs", kE8, 0, {}, 2},
       {"vwredsumu.vs", kE8, 9, {0xeeee'0503}, 3},
       {"vmv.s.x", kE16 | kM8, 64, {0xeeee'5678}, 1, 0x1234'5678},
+      {"vdivu.vv", kE8, 5, {0x40ff'0000, 0xeeee'eeff}, 8},
+      {"vdiv.vv", kE8, 6, {0xc0ff'8100, 0xeeee'ffff}, 8},
+      {"vdiv.vx", kE32 | kM2, 5, {0x7f00'80ff, 1, 0xffff'fffb, 0x8000'0000, ~0U}, 64, ~0U},
+      {"vrem.vx", kE16, 3, {0xfffd'0003, 0xeeee'ffff}, 16, 10},
+      {"vremu.vx", kE32, 2, {0x80ff'7f01, ~0U}, 32, 0},
+      {"vrgather.vv", kE8, 5, {0xff7f'0080, 0xeeee'ee7f}, 5},
+      {"vrgather.vi", kE8 | kM2, 2, {0xeeee'0202}, 2, 20},
+      {"vrgather.vx", kE8, 2, {0xeeee'0000}, 2, 0x1'0000},
+      {"vrgatherei16.vv", kE32, 4, {0, 0, ~0U, 0x80ff'7f01}, 4},
+      {"vcompress.vm", kE8, 13, {0x0005'7f01, 0xee00'0000}, 13},
+      {"vcompress.vm", kE8, 0, {}},
       {"vmv2r.v", kE64, 0, {0x80ff'7f01, ~0U, 5, 0x8000'0000, 1, 2, 3, 4}, 2},
   };
   Bench bench(each_implementation());
-  for (Computation each : cases) {
-    CAPTURE(each.name, each.vl);
-    fill_operands(bench);
-    bench.configure(each.vtype, each.vl);
-    const u32 vs1 = each.name.ends_with('i') ? each.scalar : 24;
-    CHECK(bench.run(encode(each.name, 8, 16, vs1, each.masked), each.scalar) ==
-          OffloadResponse{.accepted = true, .cycles = each.cycles});
-    each.result.push_back(kOld);
-    CHECK(bench.get(8, each.result.size()) == each.result);
+  for (const Computation& each : cases) check_computation(bench, each);
+}
+
+TEST_CASE("Vector: fixed point rounds by vxrm") {
+  struct Rounding {
+    std::string_view name;
+    u32 source;  // Four results of 8 bits come from these bytes, or two from these halves.
+    u32 scalar;
+    Words by_mode;  // To nearest and up, to nearest and even, down, and to odd.
+  };
+  const std::vector<Rounding> cases = {
+      // 0.5, 1.5, 2.25 and 2.75.
+      {"vssrl.vx", 0x0b09'0602, 2, {0x0302'0201, 0x0302'0200, 0x0202'0100, 0x0303'0101}},
+      // -0.5, -1.5, -2 and -31.75.
+      {"vssra.vx", 0x81f8'fafe, 2, {0xe0fe'ff00, 0xe0fe'fe00, 0xe0fe'feff, 0xe1fe'ffff}},
+      // 127.5, 128, 128.5 and 255.
+      {"vaaddu.vx", 0xff02'0100, 255, {0xff81'8080, 0xff80'8080, 0xff80'807f, 0xff81'807f}},
+      // -0.5, 0.5, 63 and -64.5.
+      {"vasub.vx", 0x807f'0200, 1, {0xc03f'0100, 0xc03f'0000, 0xbf3f'00ff, 0xbf3f'01ff}},
+      // 0.25, 0.5, 1.5 and -0.75.
+      {"vsmul.vx", 0xfd06'0201, 32, {0xff02'0100, 0xff02'0000, 0xff01'0000, 0xff01'0101}},
+      // 2.5 and -127.5, and then zeros.
+      {"vnclip.wx", 0x8080'0280, 8, {0x8103, 0x8002, 0x8002, 0x8103}},
+  };
+  Bench bench(each_implementation());
+  bench.configure(kE8, 4);
+  for (const Rounding& each : cases) {
+    for (u32 mode = 0; mode < 4; ++mode) {
+      CAPTURE(each.name, mode);
+      bench.set(16, {each.source});
+      bench.run(csr_access(kCsrrwi, kVxrm, mode));
+      bench.run(encode(each.name, 8, 16, 1), each.scalar);
+      CHECK(bench.get(8, 1) == Words{each.by_mode[mode]});
+      CHECK(bench.csr(kVxsat) == 0);
+    }
   }
+}
+
+TEST_CASE("Vector: fixed point saturates, and an active element that does so sets vxsat") {
+  struct Saturation {
+    std::string_view name;
+    u32 vtype;
+    u32 source;
+    u32 scalar;
+    u32 result;
+  };
+  const std::vector<Saturation> cases = {
+      {"vsaddu.vx", kE32, 0xffff'fffe, 2, ~0U},
+      {"vsadd.vx", kE8, 0x7f, 1, 0x7f},
+      {"vsadd.vx", kE32, 0x8000'0000, ~0U, 0x8000'0000},
+      {"vssubu.vx", kE16, 1, 2, 0},
+      {"vssub.vx", kE16, 0, 0x8000, 0x7fff},
+      {"vsmul.vx", kE32, 0x8000'0000, 0x8000'0000, 0x7fff'ffff},
+      {"vnclipu.wx", kE8, 0x1ff, 1, 0xff},  // Only the rounding makes it too large.
+      {"vnclip.wx", kE16, 0xffff'7fff, 0, 0x8000},
+  };
+  Bench bench(each_implementation());
+  for (const Saturation& each : cases) {
+    CAPTURE(each.name, each.source);
+    bench.set(8, {0});
+    bench.set(16, {each.source});
+    bench.configure(each.vtype, 1);
+    bench.run(csr_access(kCsrrwi, kVxsat, 0));
+    bench.run(encode(each.name, 8, 16, 1, kMasked), each.scalar);
+    CHECK(bench.csr(kVxsat) == 0);
+    bench.run(encode(each.name, 8, 16, 1), each.scalar);
+    CHECK(bench.get(8, 1) == Words{each.result});
+    bench.run(encode("vsadd.vv", 8, 0, 0));
+    CHECK(bench.csr(kVxsat) == 1);
+  }
+}
+
+TEST_CASE("Vector: a computation keeps the elements before vstart, and takes as long") {
+  const std::vector<Computation> cases = {
+      {"vadd.vi", kE32 | kM2, 6, {kOld, kOld, kOld, kOld, kOld, 3}, 2, 1},
+      {"vadd.vi", kE8, 5, {}},
+      {"vmseq.vi", kE32 | kM2, 8, {0xeeee'ee2e}, 2, 2},
+      {"vmnor.mm", kE8, 12, {0xeeee'e0ee}},
+      {"vid.v", kE8, 8, {kOld, 0x0706'05ee}},
+      {"vslide1up.vx", kE8, 6, {kOld, 0xeeee'ffee}},
+      {"vrgather.vi", kE8, 7, {kOld, 0xee80'80ee}, 7, 3},
+      {"vmv1r.v", kE16, 0, {kOld, kOld, 0x0000'eeee, 0x8000'0000}},
+      {"vmv.s.x", kE8, 6, {0xeeee'ee07}, 1, 7},
+      {"vmv.s.x", kE8, 5, {}, 1, 7},
+  };
+  Bench bench(each_implementation());
+  for (const Computation& each : cases) check_computation(bench, each, 5);
 }
 
 TEST_CASE("Vector: results for the core") {
@@ -166,6 +267,45 @@ TEST_CASE("Vector: loads and stores") {
   bench.block().finish();
 }
 
+TEST_CASE("Vector: segments, indices and vstart in loads and stores") {
+  Bench bench(each_implementation());
+  fill_operands(bench);
+  bench.configure(kE8, 3);
+  // The inactive segment has a beat for each field.
+  CHECK(bench.run(encode("vlseg2e8.v", 8, 0, 1, kMasked), kRam + 0x10).cycles == 1 + 6);
+  CHECK(bench.get(8, 5) == Words{0xee14'ee10, kOld, kOld, kOld, 0xee15'ee11});
+  // The offsets are 3, 255 and 1, and have no sign.
+  CHECK(bench.run(encode("vluxseg2ei8.v", 8, 24, 1), kRam + 0x20).cycles == 1 + 6);
+  CHECK(bench.get(8, 5) == Words{0xee21'1f23, kOld, kOld, kOld, 0xee22'2024});
+
+  bench.configure(kE16 | kM2, 2);
+  CHECK(bench.run(encode("vsoxei8.v", 16, 24, 1), kRam).cycles == 1 + 4);
+  CHECK(Words{bench.ram[3], bench.ram[4], bench.ram[255], bench.ram[256]} ==
+        Words{0x01, 0x7f, 0xff, 0x80});
+  // A field is a group of two registers.
+  bench.set(18, {0xbbbb'aaaa});
+  bench.set(20, {0xdddd'cccc});
+  CHECK(bench.run(encode("vsseg3e16.v", 16, 0, 1), kRam + 0x40).cycles == 1 + 6);
+  CHECK(std::vector(&bench.ram[0x40], &bench.ram[0x4d]) ==
+        std::vector<u8>{1, 0x7f, 0xaa, 0xaa, 0xcc, 0xcc, 0xff, 0x80, 0xbb, 0xbb, 0xdd, 0xdd, 0x4c});
+
+  const auto resume = [&](std::string_view name, u32 vstart, u32 stride = 0) {
+    fill_operands(bench);
+    bench.run(csr_access(kCsrrwi, kVstart, vstart));
+    return bench.run(encode(name, 8, 2, 1), kRam + 0x80, stride).cycles;
+  };
+  bench.configure(kE8, 4);
+  CHECK(resume("vle16.v", 3) == 1 + 1);
+  CHECK(bench.get(8, 3) == Words{kOld, 0x8786'eeee, kOld});
+  CHECK(resume("vlse8.v", 2, 16) == 1 + 2);
+  CHECK(bench.get(8, 1) == Words{0xb0a0'eeee});
+  CHECK(resume("vl1re32.v", 3) == 1 + 1);
+  CHECK(bench.get(8) == Words{kOld, kOld, kOld, 0x8f8e'8d8c});
+  CHECK(resume("vle8.v", 9) == 1);
+  CHECK(bench.get(8) == Words(4, kOld));
+  CHECK(bench.csr(kVstart) == 0);
+}
+
 TEST_CASE("Vector: each rule rejects beside the nearest legal instruction") {
   struct Pair {
     u32 vtype;
@@ -191,6 +331,13 @@ TEST_CASE("Vector: each rule rejects beside the nearest legal instruction") {
       {kE8, encode("vslidedown.vi", 1, 1, 1), encode("vslideup.vi", 1, 1, 1)},
       {kE8, encode("vmsbf.m", 0, 1, 0), encode("vmsbf.m", 0, 1, 0, kMasked)},
       {kE8 | kM2, encode("viota.m", 2, 4, 0), encode("viota.m", 2, 3, 0)},
+      {kE8, encode("vrgather.vx", 1, 2, 1), encode("vrgather.vv", 1, 2, 1)},
+      {kE8 | kM4, encode("vrgatherei16.vv", 4, 8, 16), encode("vrgatherei16.vv", 4, 8, 20)},
+      {kE8 | kM2, encode("vcompress.vm", 2, 4, 5), encode("vcompress.vm", 2, 4, 3)},
+      {kE8, encode("vlsseg4e8.v", 28, 0, 1), encode("vlsseg4e8.v", 29, 0, 1)},
+      {kE8 | kM2, encode("vlsseg4e8.v", 8, 0, 1), encode("vsseg3e16.v", 8, 0, 1)},
+      {kE8, encode("vluxei8.v", 2, 2, 1), encode("vluxseg2ei8.v", 1, 2, 1)},
+      {kE16, encode("vsoxei8.v", 2, 2, 1), encode("vluxei8.v", 2, 2, 1)},
   };
   Bench bench(each_implementation());
   for (const Pair& pair : pairs) {
@@ -200,7 +347,8 @@ TEST_CASE("Vector: each rule rejects beside the nearest legal instruction") {
     CHECK(bench.run(pair.illegal, kRam) == OffloadResponse{});
   }
   bench.run(csr_access(kCsrrwi, kVstart, 1));
-  for (const char* name : {"vredor.vs", "vcpop.m", "vfirst.m", "vmsif.m", "viota.m"}) {
+  for (const char* name :
+       {"vredor.vs", "vcpop.m", "vfirst.m", "vmsif.m", "viota.m", "vcompress.vm"}) {
     CHECK(bench.run(encode(name, 2, 4, 6)) == OffloadResponse{});
   }
 }
@@ -219,46 +367,87 @@ TEST_CASE("Vector: the counters") {
   CHECK(values == Words{1, 1, 1, 0, 1, 1 + 9 + 2});
 }
 
-TEST_CASE("Vector: an access outside RAM is a bus fault at its first byte there") {
-  const bool stores = GENERATE(false, true);
+OffloadResponse fault(u8 cause, u32 address, u64 cycles) {
+  return {.accepted = true, .cycles = cycles, .traps = true, .cause = cause, .trap_value = address};
+}
+
+TEST_CASE("Vector: a load traps at its first failed beat, and resumes there") {
   Bench bench(each_implementation());
+  fill_operands(bench);
+  bench.hole = {kRam + 8, 4};
+  bench.configure(kE32, 4);
+  CHECK(bench.run(encode("vle32.v", 8, 0, 1), kRam + 1) ==
+        fault(kLoadAccessFault, kRam + 8, 1 + 5));
+  CHECK(bench.get(8) == Words{0x0403'0201, 0xee07'0605, kOld, kOld});
+  CHECK(bench.get(32) == Words{kE32, 4, 1, 0});
+
+  bench.hole = {};
+  CHECK(bench.run(encode("vle32.v", 8, 0, 1), kRam + 1) == OffloadResponse{true, false, 0, 1 + 4});
+  CHECK(bench.get(8) == Words{0x0403'0201, 0x0807'0605, 0x0c0b'0a09, 0x100f'0e0d});
+  CHECK(bench.csr(kVstart) == 0);
+}
+
+TEST_CASE("Vector: an indexed load that traps keeps the index that it would have overwritten") {
+  Bench bench(each_implementation());
+  bench.hole = {kRam + 8, 4};
+  bench.set(8, {1, 6, 16});
+  bench.configure(kE32, 3);
+  CHECK(bench.run(encode("vluxei32.v", 8, 8, 1), kRam) == fault(kLoadAccessFault, kRam + 8, 1 + 5));
+  CHECK(bench.get(8, 3) == Words{0x0403'0201, 6, 16});
+}
+
+TEST_CASE("Vector: a store traps at its first error, and makes its other beats") {
+  Bench bench(each_implementation());
+  fill_operands(bench);
+  bench.hole = {kRam + 4, 4};
+  bench.configure(kE8, 5);
+  CHECK(bench.run(encode("vsse8.v", 16, 2, 1), kRam + 10, static_cast<u32>(-3)) ==
+        fault(kStoreAccessFault, kRam + 7, 1 + 5));
+  CHECK(Words{bench.ram[10], bench.ram[7], bench.ram[4], bench.ram[1]} == Words{1, 7, 4, 0x80});
+  CHECK(bench.csr(kVstart) == 1);
+
+  // The only element that would fail is inactive.
+  bench.configure(kE8, 3);
+  CHECK_FALSE(bench.run(encode("vsse8.v", 16, 2, 1, kMasked), kRam, 4).traps);
+}
+
+TEST_CASE("Vector: a fault-only-first load traps for element 0, and shortens vl for another") {
+  constexpr u32 kEnd = kRam + Bench::kRamBytes;
+  Bench bench(each_implementation());
+  fill_operands(bench);
   bench.configure(kE8, 4);
-  try {
-    bench.run(encode(stores ? "vsse8.v" : "vlse8.v", 1, 2, 1), kRam + 3, static_cast<u32>(-3));
-    FAIL("no fault");
-  } catch (const BusFault& fault) {
-    CHECK(fault.address == kRam - 3);
-    CHECK(fault.access == (stores ? Access::Write : Access::Read));
-    CHECK(bench.transfers == 2);
-  }
+  CHECK(bench.run(encode("vle32ff.v", 8, 0, 1), kEnd - 2) == fault(kLoadAccessFault, kEnd, 1 + 8));
+  CHECK(bench.get(32) == Words{kE8, 4, 0, 0});
+  fill_operands(bench);
+  CHECK(bench.run(encode("vlseg2e8ff.v", 8, 0, 1), kEnd - 5) ==
+        OffloadResponse{.accepted = true, .cycles = 1 + 8});
+  CHECK(bench.get(8, 5) == Words{0xeeff'fdfb, kOld, kOld, kOld, 0xeeee'fefc});
+  CHECK(bench.get(32) == Words{kE8, 2, 0, 0});
 }
 
-TEST_CASE("Vector: what the RTL leaves out stops it by name, and runs in the model") {
-  Bench rtl(GENERATE(Implementation::Rtl, Implementation::Lockstep));
-  Bench model(Implementation::Model);
-  for (Bench* bench : {&rtl, &model}) bench->configure(kE8, 4);
-  for (const Mnemonic& mnemonic : kLeftOut) {
-    const u32 word = mnemonic.with(8, 16, 24);
-    CHECK(model.run(word, kRam).accepted);
-    CHECK(mismatch_from([&] { rtl.run(word, kRam); }) ==
-          "vector: the RTL lacks " + std::string(mnemonic.name) +
-              "; run vector without --rtl and --lockstep, or only in another region with "
-              "--rtl-from");
-  }
-  rtl.run(csr_access(kCsrrwi, kVstart, 1));
-  CHECK_THAT(mismatch_from([&] { rtl.run(encode("vadd.vv", 1, 2, 3)); }),
-             contains("the RTL lacks vadd.vv while vstart is not 0; run"));
+TEST_CASE("Vector: with one lane, a mask takes several steps, and a wide beat fails as a whole") {
+  Bench bench(each_implementation(), {}, "variants/vector-one-lane", {64, 1, 128});
+  bench.set(16, {0, 0x0000'0110});
+  bench.configure(kE8 | kM8, 64);
+  CHECK(bench.run(encode("vfirst.m", 1, 16, 0)) == OffloadResponse{true, true, 36, 2});
+  bench.set(16, {0x4000'0000, 0x0000'0110});
+  CHECK(bench.run(encode("vcpop.m", 1, 16, 0)) == OffloadResponse{true, true, 3, 2});
+  CHECK(bench.run(encode("vmsif.m", 1, 16, 0)).cycles == 2);
+  CHECK(bench.get(1, 2) == Words{0x7fff'ffff, 0});
+
+  bench.hole = {kRam + 24, 4};
+  bench.configure(kE32 | kM4, 8);
+  CHECK(bench.run(encode("vle32.v", 8, 0, 1), kRam + 4) ==
+        fault(kLoadAccessFault, kRam + 16, 1 + 3));
+  CHECK(bench.get(8, 5) == Words{0x0706'0504, 0x0b0a'0908, 0x0f0e'0d0c, 0, 0});
+  CHECK(bench.csr(kVstart) == 3);
 }
 
-TEST_CASE("Vector: the RTL refuses other settings") {
-  const BlockType& type = *find_block_type("vector");
-  for (const std::string key : {"vlen", "lanes", "port_width"}) {
-    Settings settings = default_settings(type.settings);
-    settings.at(key) *= 2;
-    CHECK_THAT(refusal_from(
-                   [&] { make_block(type, settings, Implementation::Rtl, plugin_path("vector")); }),
-               contains("vector." + key) && contains("needs a plug-in that was built with"));
-  }
+TEST_CASE("Vector: RTL that lacks an instruction stops the run by name") {
+  Bench bench(Implementation::Rtl, {}, "planted/vector-lacking");
+  CHECK(mismatch_from([&] { bench.run(encode("vdiv.vv", 1, 2, 3)); }) ==
+        "vector: the RTL lacks vdiv.vv; run vector without --rtl and --lockstep, or only in "
+        "another region with --rtl-from");
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Seeded programs, on which model and RTL must agree in every result, register and cycle.
 #include <algorithm>
 #include <map>
-#include <regex>
 
 #include "tests/rtl-cosim/vector/bench.hpp"
 #include "tests/support/catch.hpp"
@@ -23,9 +22,14 @@ class Program {
       if (i % 24 == 0) scramble();
       if (i % 6 == 0) configure();
       const Mnemonic& mnemonic = dice_.pick(kCovered);
-      const u32 word =
+      u32 word =
           mnemonic.with(pick_register(), pick_register(),
                         dice_.one_in(5) ? dice_.below(32) : pick_register(), dice_.one_in(3));
+      if (bits(word, 6, 0) != kVectorOpcode && dice_.one_in(4)) word |= dice_.below(8) << 29;
+      if (dice_.one_in(6)) {
+        bench_.run(csr_access(kCsrrw, kVstart, 1), dice_.below(dice_.pick({3U, 16U, vlen()})));
+      }
+      if (dice_.one_in(3)) bench_.run(csr_access(kCsrrwi, kVcsr, 2 * dice_.below(4)));
       CAPTURE(word);
       ++(run_word(word) ? accepted[mnemonic.name] : rejected);
     }
@@ -34,14 +38,20 @@ class Program {
   // New registers, which often hold equal elements and extreme ones.
   void scramble() {
     const u32 common = dice_.word();
-    Words words(kFileWords);
+    Words words(vlen());
     for (u32& word : words) {
       word = dice_.pick({dice_.word(), dice_.word(), dice_.operand(), common,
                          common ^ 1U << dice_.below(32), dice_.word() & 0x8180'8180,
                          dice_.word() | 0x7f7f'7f7f});
     }
-    if (dice_.one_in(4))
-      std::fill_n(&words[std::size_t{4} * pick_register()], dice_.between(1, 4), 0);
+    // Some registers are sparse masks, or small indices.
+    for (u32 first = 0; first < 32; first += 4) {
+      const u32 mask = dice_.pick({~0U, ~0U, ~0U, ~0U, ~0U, 0x0f0f'0f0fU, 0x003f'003fU, 0x1fU});
+      for (u32 i = 0; i < vlen() / 8; ++i) words[first * vlen() / 32 + i] &= mask;
+    }
+    if (dice_.one_in(4)) {
+      std::fill_n(&words[pick_register() * vlen() / 32], 1 + dice_.below(vlen() / 32), 0);
+    }
     bench_.set(0, words);
   }
 
@@ -56,7 +66,7 @@ class Program {
     if (dice_.chance(4)) vtype ^= 1U << dice_.below(dice_.one_in(2) ? 6 : 32);
     group_ = bits(vtype, 2, 2) == 0 ? 1U << bits(vtype, 1, 0) : 1;
 
-    const u32 vlmax = std::max(1U, 16 * group_ >> bits(vtype, 4, 3));
+    const u32 vlmax = std::max(1U, vlen() / 8 * group_ >> bits(vtype, 4, 3));
     const u32 avl = dice_.one_in(3) ? dice_.operand() : dice_.below(vlmax + 1);
     const u32 rd = dice_.below(2);
     const u32 rs1 = dice_.one_in(8) ? 0 : 1 + dice_.below(31);
@@ -65,11 +75,13 @@ class Program {
                rs1 == 0 ? 0 : avl, vtype);
   }
 
-  // With operands that keep an access inside RAM.
+  // With operands that keep most accesses inside RAM.
   bool run_word(u32 word) {
-    u32 rs1 = dice_.one_in(2) ? dice_.operand() : dice_.below(dice_.pick({4U, 20U, 140U}));
+    u32 rs1 = dice_.one_in(2) ? dice_.operand() : dice_.below(dice_.pick({4U, 20U, vlen() + 12}));
     if (bits(word, 6, 0) != kVectorOpcode)
       rs1 = Bench::kRam + Bench::kRamBytes / 2 + dice_.below(256);
+    bench_.hole = {};
+    if (dice_.one_in(4)) bench_.hole = {(rs1 & ~3U) + 4 * dice_.below(12), 4U << dice_.below(4)};
     if (vector_class(word) == VectorClass::Csr && (word & kVs1) == 0) rs1 = 0;
     const int stride = dice_.one_in(2) ? dice_.between(-4, 4) : dice_.between(-60, 60);
     return bench_.run(word, rs1, static_cast<u32>(stride)).accepted;
@@ -79,6 +91,8 @@ class Program {
   int rejected = 0;
 
  private:
+  u32 vlen() const { return 32 * bench_.register_words; }
+
   u32 pick_register() {
     const u32 alignment = dice_.one_in(16) ? 1 : group_ << dice_.below(2);
     return dice_.below(dice_.one_in(4) ? 8 : 32) / alignment * alignment;
@@ -99,7 +113,7 @@ void check_programs(const CosimOptions& options, u32 seed, int instructions, int
     CHECK(program.accepted[mnemonic.name] >= least);
   }
   CHECK(program.rejected > instructions / 10);
-  CHECK(program.rejected < instructions * 4 / 10);
+  CHECK(program.rejected < instructions * 5 / 10);
 }
 
 const CosimOptions kStalled{.stall_seed = 7, .compares_cycles = false};
@@ -108,20 +122,22 @@ TEST_CASE("Vector: random programs agree in lockstep") { check_programs({}, 1, 1
 
 TEST_CASE("Vector: random programs agree under stalls") { check_programs(kStalled, 2, 40'000, 15); }
 
+TEST_CASE("Vector: random programs agree in another shape") {
+  Bench bench(Implementation::Lockstep, GENERATE(CosimOptions{}, kStalled),
+              "variants/vector-one-lane", {64, 1, 128});
+  CHECK_NOTHROW(Program(bench, 10).run(5000));
+}
+
 TEST_CASE("Vector: long random programs agree", "[full]") {
   check_programs({}, 3, 3'000'000, 1500);
   check_programs(kStalled, 4, 1'000'000, 500);
 }
 
-TEST_CASE("Vector: random words are accepted and rejected alike, or named as left out") {
-  const std::regex left_out(
-      "vector: the RTL lacks v(div|rem|sadd|ssub|aadd|asub|smul|ssr|nclip|rgather|compress|"
-      "[ls][uo]x|[ls]s?seg|le[0-9]+ff).*");
+TEST_CASE("Vector: random words are accepted and rejected alike") {
   Bench bench(Implementation::Lockstep, GENERATE(CosimOptions{}, kStalled));
   Program program(bench, 5);
   Dice dice(6);
   int accepted = 0;
-  std::map<std::string, int> stops;
   for (int i = 0; i < 60'000; ++i) {
     if (i % 64 == 0) program.scramble();
     if (i % 8 == 0) program.configure();
@@ -132,15 +148,10 @@ TEST_CASE("Vector: random words are accepted and rejected alike, or named as lef
       word = (word & ~0x7fU) | dice.pick({kVectorOpcode, kVectorOpcode, kVectorOpcode,
                                           kVectorLoadOpcode, kVectorStoreOpcode, 0x73U});
     }
-    ++stops[mismatch_from([&] { accepted += program.run_word(word) ? 1 : 0; })];
+    CAPTURE(word);
+    accepted += program.run_word(word) ? 1 : 0;
     if (vector_class(word) == VectorClass::Csr) program.configure();
   }
-  stops.erase("no mismatch");
-  for (const auto& [message, count] : stops) {
-    CAPTURE(message);
-    CHECK(std::regex_match(message, left_out));
-  }
-  CHECK(stops.size() > std::size(kLeftOut));
   CHECK(accepted > 10'000);
   bench.block().finish();
 }
