@@ -52,9 +52,9 @@ void Covergroup::sample(const Transaction& transaction) {
   }
 }
 
-Covergroup covergroup_of(const BlockType& type, const Settings& settings) {
+Covergroup covergroup_of(const BlockType& type, const Settings& settings, Probing probing) {
   Covergroup group;
-  if (type.is_users) add_default_points(group, type, settings);
+  if (type.is_users || !type.coverage) add_default_points(group, type, settings, probing);
   if (type.coverage) type.coverage(group, settings);
   return group;
 }

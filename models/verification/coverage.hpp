@@ -74,8 +74,12 @@ class Covergroup : public Coverage {
   std::vector<Open> open_;
 };
 
-// The points that `type` declares. A user's block gets the default ones as well.
-Covergroup covergroup_of(const BlockType& type, const Settings& settings);
+// Whether a spare instance of a model may be run, to learn what it accepts. Beside firmware it may
+// not, since a user's model could print or write files.
+enum class Probing : u8 { Forbidden, Allowed };
+
+// The points that `type` declares, after the default ones if it is a user's or declares none.
+Covergroup covergroup_of(const BlockType& type, const Settings& settings, Probing probing);
 
 // The value of one of a block's counters.
 u64 count_of(const Block& block, std::string_view counter);

@@ -28,7 +28,7 @@ void add_register_points(Covergroup& group, const std::vector<u32>& offsets,
     names.back() += fmt::format(" to {:#x}", offsets[std::min(i + stretch, offsets.size()) - 1]);
   }
   group.bins(names, [=](const Transaction& access, const Covergroup::Hit& hit) {
-    if (access.kind != kind || access.failed) return;
+    if (access.kind != kind) return;
     const auto found = std::ranges::lower_bound(offsets, access.offset & ~3U);
     if (found != offsets.end() && *found == (access.offset & ~3U)) {
       hit((found - offsets.begin()) / stretch);
@@ -38,18 +38,21 @@ void add_register_points(Covergroup& group, const std::vector<u32>& offsets,
 
 }  // namespace
 
-std::vector<Mnemonic> mnemonics_of(const BlockType& type, const Settings& settings) {
-  SpareModel model(type, settings);
+std::vector<Mnemonic> mnemonics_of(const BlockType& type, const Settings& settings, Probing probing) {
+  std::optional<SpareModel> model;
+  if (probing == Probing::Allowed) model.emplace(type, settings);
+  const auto exists = [&](u32 word) {
+    if (!model) return !type.disassemble || type.disassemble(word).has_value();
+    return std::ranges::any_of(std::array{0U, 1U, 64U}, [&](u32 operand) {
+      return model->accepts({word, {operand, operand, operand}});
+    });
+  };
   std::vector<Mnemonic> mnemonics;
   for (u32 group = 0; group < 8 * 128; ++group) {
     const u32 base = group % 8 << 12 | group / 8;
     std::vector<u32> known;
     for (u32 funct7 = 0; funct7 < 128 && type.has_opcode_of(base); ++funct7) {
-      const u32 word = funct7 << 25 | base;
-      const auto is_accepted = [&](u32 operand) {
-        return model.accepts({word, {operand, operand, operand}});
-      };
-      if (std::ranges::any_of(std::array{0U, 1U, 64U}, is_accepted)) known.push_back(word);
+      if (exists(funct7 << 25 | base)) known.push_back(funct7 << 25 | base);
     }
     for (const u32 word : known) {
       std::string name = fmt::format("opcode {:#04x} funct3 {}", group / 8, group % 8);
@@ -69,17 +72,18 @@ std::vector<u32> registers_of(const BlockType& type, const Settings& settings, A
   SpareModel model(type, settings);
   std::vector<u32> offsets;
   for (u32 offset = 0; offset < std::min(type.addresses.size, kProbedBytes); offset += 4) {
-    if (!model.takes(access, offset, 0) && !model.takes(access, offset, 1)) continue;
-    offsets.push_back(offset);
+    const bool exists = access == Access::Read ? model.shows(offset)
+                                               : model.takes(access, offset, 0) || model.takes(access, offset, 1);
+    if (exists) offsets.push_back(offset);
     model.settle(kProbedBytes);  // A job may refuse further stores.
   }
   return offsets;
 }
 
-void add_instruction_points(Covergroup& group, const BlockType& type, const Settings& settings) {
+void add_instruction_points(Covergroup& group, const BlockType& type, const Settings& settings, Probing probing) {
   std::vector<std::string> names;
   std::map<u32, std::size_t> bins;
-  for (const Mnemonic& mnemonic : mnemonics_of(type, settings)) {
+  for (const Mnemonic& mnemonic : mnemonics_of(type, settings, probing)) {
     for (const u32 encoding : mnemonic.encodings) bins[encoding] = names.size();
     names.push_back(mnemonic.name);
   }
@@ -102,18 +106,18 @@ void add_instruction_points(Covergroup& group, const BlockType& type, const Sett
              });
 }
 
-void add_default_points(Covergroup& group, const BlockType& type, const Settings& settings) {
-  if (!type.opcodes.empty()) return add_instruction_points(group, type, settings);
-  const std::vector<u32> loaded = registers_of(type, settings, Access::Read);
-  const std::vector<u32> stored = registers_of(type, settings, Access::Write);
-  add_register_points(group, loaded, Transaction::Kind::Load);
-  add_register_points(group, stored, Transaction::Kind::Store);
+void add_default_points(Covergroup& group, const BlockType& type, const Settings& settings, Probing probing) {
+  if (!type.opcodes.empty()) return add_instruction_points(group, type, settings, probing);
+  if (type.addresses.size == 0) return;
+  const std::vector<u32> registers = registers_of(type, settings, Access::Read);
+  add_register_points(group, registers, Transaction::Kind::Load);
+  add_register_points(group, registers, Transaction::Kind::Store);
   group.point("a narrow access",
               [](const Transaction& access) { return access.is_access() && access.size < 4; });
-  if (std::min(loaded.size(), stored.size()) < std::min(type.addresses.size, kProbedBytes) / 4) {
+  if (registers.size() < std::min(type.addresses.size, kProbedBytes) / 4) {
     group.point("a bus error", [](const Transaction& access) { return access.failed; });
   }
-  if (settings.at("interrupt") != 0) {
+  if (settings.contains("interrupt") && settings.at("interrupt") != 0) {
     group.point("the interrupt", [](const Transaction& any) { return any.model.interrupt(); });
   }
 }

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "models/common/errors.hpp"
 #include "models/verification/defaults.hpp"
 #include "models/verification/spare_model.hpp"
 
@@ -116,10 +117,13 @@ class RegisterWalk {
 
 std::function<void(Sequence&)> default_stimulus(const BlockType& type, const Settings& settings) {
   if (!type.opcodes.empty()) {
-    return [&type, mnemonics = mnemonics_of(type, settings)](Sequence& sequence) {
+    return [&type, mnemonics = mnemonics_of(type, settings, Probing::Allowed)](Sequence& sequence) {
       sequence.ram = kDefaultDmaMemory;
       offer_instructions(sequence, type, mnemonics);
     };
+  }
+  if (type.addresses.size == 0) {
+    throw InputError(type.name + " has neither a stimulus nor opcodes or addresses to make one from");
   }
   return [&type, loaded = registers_of(type, settings, Access::Read),
           stored = registers_of(type, settings, Access::Write)](Sequence& sequence) {

@@ -55,7 +55,7 @@ class BlockDriver {
       : type_(*subject.type),
         trial_(trial),
         progress_(progress),
-        coverage_(covergroup_of(type_, trial.sequence.settings)) {
+        coverage_(covergroup_of(type_, trial.sequence.settings, Probing::Allowed)) {
     const std::unique_ptr<Block> model = type_.make_model(trial.sequence.settings);
     lookahead_ = {.may_commit = type_.leaves_memory_alone && !model->shape.state.holds_results,
                   .batches = trial.drive == Drive::Batches,

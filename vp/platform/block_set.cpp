@@ -121,7 +121,7 @@ void BlockSet::prepare_lockstep(const Section& section, CosimOptions& cosim) {
     cosim.core_coverage = &core_coverage_.emplace(hart.extensions(), hart.csrs().protection(), cosim.core.has_csrs);
     return;
   }
-  cosim.coverage = &(covergroups_[section.name] = covergroup_of(*section.block, section.values));
+  cosim.coverage = &(covergroups_[section.name] = covergroup_of(*section.block, section.values, Probing::Forbidden));
   cosim.locate = [&state = hart.state()] { return Mismatch::Origin{state.pc, state.totals.cycles}; };
 }
 

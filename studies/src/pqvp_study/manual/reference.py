@@ -21,6 +21,7 @@ _QUIRKS = ("csrs", "misaligned", "boot_offset", "mtvec_alignment", "mtvec_mode")
 def tables(pqvp: Path) -> Iterator[Table]:
     study = [sys.executable, "-m", "pqvp_study"]
     yield _options("options-run", _output(pqvp, "run", "--help"))
+    yield _options("options-verify", _output(pqvp, "verify", "--help"))
     yield _options("options-study-run", _output(*study, "run", "--help"))
     yield _options("options-study-compare", _output(*study, "compare", "--help"))
     yield _platforms(_output(pqvp, "list"))
