@@ -38,6 +38,15 @@ def test_the_regression_expects_the_published_digest_of_every_scheme():
     assert tomllib.loads((BUNDLED / "regression.toml").read_text())["expect"] == published
 
 
+@pytest.mark.full
+def test_the_verify_study_passes_and_covers_every_bundled_block(desk):
+    ended = desk.command("run", "verify", "--out", "out", "--manual", "manual")
+    assert ended.returncode == 0, ended.stderr
+    tables = (desk.folder / "out/tables.md").read_text()
+    blocks = {path.stem for path in (BIN.parent / "plugins").glob("*.so")}
+    assert set(re.findall(r"\*\*(\w+)\*\*: exercised [1-9]", tables)) == blocks
+
+
 @pytest.mark.parametrize(
     "name",
     [

@@ -1,6 +1,7 @@
 """A real scheduler and real workers, on loopback."""
 
 import json
+import shutil
 import socket
 import subprocess
 
@@ -67,6 +68,18 @@ def test_no_run_is_lost_when_a_worker_is_killed(desk, machines):
     direct = desk.stats("moved.elf", "--", "count", str(STEPS[0]))["regions"]["loop"]["cycles"]
     assert cycles[0] == direct
     assert cycles == sorted(set(cycles))
+
+
+def test_seeds_and_a_users_rtl_reach_a_worker(desk, machines):
+    shutil.copy(BIN.parent / "plugins/planted/tyrca-ring.so", desk.folder / "mine.so")
+    desk.write('verify = ["tyrca", "tyrca=mine.so"]\nseed = "1..2"\nsteps = 500')
+    machines.add_worker("one")
+    study = start_study(desk, machines)
+    _, messages = study.communicate(timeout=120)
+    assert study.returncode == 1, messages
+    assert [row["status"] for row in desk.rows()] == ["passed", "passed", "failed", "failed"]
+    assert "coverage points in 4 runs" in messages
+    assert f"pqvp verify tyrca={desk.folder}/mine.so --seed 1 --replay " in messages
 
 
 def test_an_interrupted_study_frees_the_workers(desk, machines):

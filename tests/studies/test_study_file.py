@@ -104,6 +104,51 @@ def test_a_mistake_is_named(read, text, message):
     assert message in str(caught.value)
 
 
+@pytest.mark.parametrize(
+    ("text", "seeds"),
+    [
+        ("seed = 0", [0]),
+        ('seed = "3..5"', [3, 4, 5]),
+        ('sweep.seed = [9, "1 .. 2", "2..3"]', [9, 1, 2, 3]),
+        ('seed = "1..5"\n[[exclude]]\nseed = "2..4"', [1, 5]),
+    ],
+)
+def test_seeds_are_numbers_or_ranges(read, text, seeds):
+    assert read(f'verify = "b"\n{text}').points == [{"verify": "b", "seed": n} for n in seeds]
+
+
+def test_a_block_keeps_its_own_seed_whatever_its_name(read):
+    assert read('firmware = "x"\nnet.seed = 2').points == [{"firmware": "x", "net.seed": 2}]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("verify = 'a,b'", "or a list such as"),
+        ("verify = ''", "must be BLOCK or BLOCK=RTL"),
+        ("verify = 'a='", "must be BLOCK or BLOCK=RTL"),
+        ("verify = 'a'\nfirmware = 'x'", "not both"),
+        ("verify = 'a'\nargs = 'kat'", "args does not apply to a run with verify"),
+        ("verify = 'a'\na.implementation = 'rtl'", "does not apply to a run with verify"),
+        ("firmware = 'x'\nseed = 1", "seed does not apply to a run with firmware"),
+        ("verify = 'a'\nseeds = 1", "did you mean 'seed'"),
+        ("verify = 'a'\nseed = '5..1'", "rising range"),
+        ("verify = 'a'\nseed = '1-5'", 'such as "1..100"'),
+        ("verify = 'a'\nseed = true", "whole number"),
+        ("verify = 'a'\nseed = '4294967295..4294967296'", "from 0 to 4,294,967,295"),
+        ("verify = 'a'\nseed = '0..4000000000'", "limit of 100,000"),
+        ("verify = ['a', 'b']\nseed = '1..50001'", "limit is 100,000"),
+        ("verify = 'a'\nsteps = 0", "from 1 to"),
+        ("verify = 'a'\nsteps = '5'", "without quotes"),
+        (f"verify = 'a'\n[expect]\n'*' = '{'a' * 64}'", "matches no firmware"),
+    ],
+)
+def test_a_mistake_in_verifying_is_named(read, text, message):
+    with pytest.raises(StudyError, match=r"study\.toml: ") as caught:
+        read(text)
+    assert message in str(caught.value)
+
+
 @pytest.mark.parametrize("content", [b"", b" \r\n", b"\xef\xbb\xbf", b"# firmware = 'x'\n"])
 def test_an_empty_file_is_called_so(read, content):
     with pytest.raises(StudyError, match=r"study\.toml: it is empty; .* firmware ="):

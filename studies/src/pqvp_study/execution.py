@@ -85,7 +85,9 @@ class _Streams:
 
 def _run(job: Job, scratch: Path, is_unwanted: Callable[[], bool]) -> Record:
     started = time.monotonic()
-    command = [str(scratch / "bin/pqvp"), "run", *job.options, *STUDY_OPTIONS, "--", *job.args]
+    command = [str(scratch / "bin/pqvp"), job.subcommand, *job.options, *STUDY_OPTIONS]
+    if job.subcommand == "run":
+        command += ["--", *job.args]
     environment = {name: text for name, text in os.environ.items() if name != "PQVP_PLUGIN_PATH"}
     with contextlib.ExitStack() as stack:
         with _writing_or_forking:

@@ -23,9 +23,10 @@ _VARIANT = re.compile(r"[0-9a-f]{24}-(\w+\+.+\.so)")
 class Job:
     # Digests, by the path that each file gets in the job's own folder. The run starts in `work`.
     files: Mapping[str, str]
-    options: Sequence[str]  # The options of `pqvp run`, with the firmware first.
+    options: Sequence[str]  # The subcommand's options, with the firmware or the block first.
     args: Sequence[str]
     timeout: float
+    subcommand: str = "run"  # The key can do without it, since only `run` has a firmware.elf.
 
     @property
     def key(self) -> str:
@@ -38,12 +39,13 @@ class Job:
 class Plan:
     point: Point
     job: Job
-    firmware: Path
+    firmware: Path | None
     options: Sequence[str]  # The job's options, as the user would give them on this machine.
 
     @property
     def command(self) -> list[str]:
-        return ["pqvp", "run", *self.options, *(["--", *self.job.args] if self.job.args else [])]
+        args = ["--", *self.job.args] if self.job.args else []
+        return ["pqvp", self.job.subcommand, *self.options, *args]
 
 
 class Planner:
@@ -82,12 +84,8 @@ class Planner:
         files = {"bin/pqvp": simulator.program}
         files |= {f"platforms/{path.name}": path for path in simulator.platforms.values()}
 
-        image = text_of(point["firmware"])
-        firmware, is_image = simulator.resolve("firmware", image, self._folder)
-        files["firmware.elf"] = firmware
         # Each word is a pair: as the job gets it, and as the user would type it.
-        words = [("../firmware.elf", image if is_image else str(firmware))]
-
+        words: list[tuple[str, str]] = []
         made: dict[str, str] = {}
         platform_text = b""
         if "platform" in point:
@@ -98,13 +96,20 @@ class Planner:
                 made["platform.toml"] = digest
             choice = (name, name) if is_bundled else ("../platform.toml", str(platform))
             words += [("--platform", "--platform"), choice]
-            if is_image:
-                firmware = files["firmware.elf"] = simulator.build_for(image, choice[1])
 
-        for option, implementation in _implementations(point):
-            words += [(option, option), self._rtl(implementation)]
+        if "verify" in point:
+            firmware, subject = None, self._rtl(text_of(point["verify"]))
+            # The block needs the same plug-ins as it does in lockstep.
+            to_build = ["--lockstep", subject[1]]
+        else:
+            firmware, name = self._firmware(point, words[-1][1] if words else None)
+            files["firmware.elf"] = firmware
+            subject, to_build = ("../firmware.elf", name), []
+            for option, implementation in _implementations(point):
+                words += [(option, option), self._rtl(implementation)]
         words += [(word, word) for word in self._settings(point)]
-        plugins = self._plugins(point, platform_text, [theirs for _, theirs in words[1:]])
+        plugins = self._plugins(point, platform_text, to_build + [theirs for _, theirs in words])
+        words.insert(0, subject)
         # A block without a model runs as RTL even though the study does not say so.
         has_rtl = any(setting.endswith(".rtl") for setting in plugins)
         words += [(word, word) for word in _plain_options(point, has_rtl)]
@@ -118,11 +123,20 @@ class Planner:
             options=[*(ours for ours, _ in words), *shipped],
             args=args,
             timeout=float(text_of(point.get("timeout", DEFAULT_TIMEOUT_SECONDS))),
+            subcommand="verify" if "verify" in point else "run",
         )
         return Plan(point, job, firmware, [theirs for _, theirs in words])
 
+    def _firmware(self, point: Point, platform: str | None) -> tuple[Path, str]:
+        """Its file, and what the user would call it."""
+        name = text_of(point["firmware"])
+        path, is_image = self._simulator.resolve("firmware", name, self._folder)
+        if not is_image:
+            return path, str(path)
+        return self._simulator.build_for(name, platform) if platform else path, name
+
     def _rtl(self, implementation: str) -> tuple[str, str]:
-        block, _, rtl = implementation.partition("=")
+        block, _, rtl = (part.strip() for part in implementation.partition("="))
         return block, f"{block}={self._simulator.rtl_path(rtl, self._folder)}" if rtl else block
 
     def _settings(self, point: Point) -> list[str]:
@@ -206,6 +220,8 @@ class Planner:
 
 
 def _implementations(point: Point) -> list[tuple[str, str]]:
+    if "verify" in point:
+        return [("--lockstep", text_of(point["verify"]).strip())]
     choices = [
         (f"--{key}", block.strip())
         for key in ("rtl", "lockstep")
@@ -230,4 +246,8 @@ def _plain_options(point: Point, has_rtl: bool) -> list[str]:
             words += [option, text_of(value)]
         elif key in ("check_leaks", "ignore_cycles") and value:
             words.append(option)
+    # --steps comes last, where a replay command cuts it off.
+    for key in ("seed", "steps"):
+        if key in point:
+            words += [f"--{key}", text_of(point[key])]
     return words

@@ -11,22 +11,21 @@ from pqvp_study.simulator import Simulator, split_messages
 from pqvp_study.study import axes_of, label_of
 
 _BAD_INPUT = 125
+_UNCHECKED = ("args", "seed", "steps")
 # The check stops after one cycle, which makes these warnings spurious.
-_OF_STOPPING_EARLY = ("so no RTL ran", "marked nothing as secret")
+_OF_STOPPING_EARLY = ("so no RTL ran", "marked nothing as secret", "but compared nothing")
 
 
 def check(simulator: Simulator, plans: Sequence[Plan]) -> None:
-    axes = [axis for axis in axes_of([plan.point for plan in plans]) if axis != "args"]
-    options = {tuple(plan.options[1:]): plan for plan in plans}
-    firmware = {(plan.firmware, plan.point.get("platform")): plan for plan in plans}
-    samples = {tuple(plan.options): plan for plan in (*options.values(), *firmware.values())}
+    axes = [axis for axis in axes_of([plan.point for plan in plans]) if axis not in _UNCHECKED]
+    runs = [plan for plan in plans if plan.firmware]
+    options = {tuple(plan.options[1:]): plan for plan in runs}
+    firmware = {(plan.firmware, plan.point.get("platform")): plan for plan in runs}
+    verified = [plan for plan in plans if not plan.firmware]
+    samples = {_trial(plan): plan for plan in (*options.values(), *firmware.values(), *verified)}
 
     def try_first_cycle(plan: Plan) -> list[str]:
-        command = [str(simulator.program), "run", *plan.options, "--quiet"]
-        if "--max-cycles" in command:
-            command[command.index("--max-cycles") + 1] = "1"
-        else:
-            command += ["--max-cycles", "1"]
+        command = [str(simulator.program), *_trial(plan), "--quiet"]
         with processes.started(command) as process:
             warnings, rest = split_messages(process.communicate()[1].decode(errors="replace"))
         if process.returncode == _BAD_INPUT:
@@ -40,3 +39,14 @@ def check(simulator: Simulator, plans: Sequence[Plan]) -> None:
         pool.shutdown(cancel_futures=True)
     for warning in dict.fromkeys(warnings):
         console.say(f"pqvp-study: warning: {warning}")
+
+
+def _trial(plan: Plan) -> tuple[str, ...]:
+    """The arguments that make pqvp stop at once. They are the same for every seed."""
+    options = list(plan.options)
+    for option in ("--max-cycles", "--seed", "--steps"):
+        if option in options:
+            place = options.index(option)
+            del options[place : place + 2]
+    limit = ("--max-cycles", "1") if plan.firmware else ("--steps", "1", "--shrink", "0")
+    return (plan.job.subcommand, *options, *limit)

@@ -13,34 +13,39 @@ from typing import Any
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from pqvp_study.coverage import Coverage
 from pqvp_study.jobs import Plan
 from pqvp_study.record import Record
 from pqvp_study.schema import Entry, Index
 from pqvp_study.simulator import split_messages
 from pqvp_study.store import DamagedError, Store
-from pqvp_study.study import Point, Study, axes_of, label_of, text_of
+from pqvp_study.study import SUBJECTS, Point, Study, axes_of, label_of, text_of
 
 WHOLE_RUN = "(whole run)"
 _GENERATOR = "/randombytes"
+_TO_REPLAY = "\n  To replay it, run\n"
 
 
 def index_of(study: Study, plans: Sequence[Plan]) -> Index:
     code_bytes = functools.cache(_code_bytes)
-    runs: list[Entry] = [
-        {
+    runs: list[Entry] = []
+    for plan in plans:
+        entry: Entry = {
             "point": dict(plan.point),
             "key": plan.job.key,
             "command": shlex.join(plan.command),
             "expected_sha256": expected_digest(study, plan.point),
-            "code_bytes": code_bytes(plan.firmware),
-            "firmware_sha256": plan.job.files["firmware.elf"],
+            "code_bytes": code_bytes(plan.firmware) if plan.firmware else None,
         }
-        for plan in plans
-    ]
+        if plan.firmware:
+            entry["firmware_sha256"] = plan.job.files["firmware.elf"]
+        runs.append(entry)
     return {"title": study.title, "regions": list(study.regions), "runs": runs}
 
 
 def expected_digest(study: Study, point: Point) -> str | None:
+    if "firmware" not in point:
+        return None
     name = text_of(point["firmware"])
     return next((sha for names, sha in study.digests.items() if fnmatch.fnmatch(name, names)), None)
 
@@ -93,7 +98,8 @@ class Run:
 
     @property
     def firmware(self) -> str:
-        return text_of(self.point["firmware"])
+        """Empty for a run that verifies a block."""
+        return text_of(self.point.get("firmware", ""))
 
     def children(self, parent: str = WHOLE_RUN) -> dict[str, int]:
         stem = "" if parent == WHOLE_RUN else parent
@@ -122,9 +128,14 @@ class Results:
         self._entries = {entry["key"]: entry for entry in index["runs"]}
         self.title = index["title"]
         self.regions = index["regions"]
+        self.coverage = Coverage()
         self.runs = [self._run_of(entry) for entry in index["runs"]]
         self.passed = [run for run in self.runs if run.status == "passed"]
+        # The cycles of random stimulus say nothing of speed, so plots and speed-ups omit them.
+        self.timed = [run for run in self.passed if run.firmware]
         self.axes = axes_of([run.point for run in self.runs])
+        subjects = [key for key in SUBJECTS if any(key in run.point for run in self.runs)]
+        self.columns = list(dict.fromkeys([*subjects, *self.axes]))
 
     def label(self, run: Run) -> str:
         return label_of(run.point, self.axes)
@@ -132,6 +143,16 @@ class Results:
     def record(self, run: Run) -> Record:
         """Reads the record again each time, because all records together may be large."""
         return self._load(self._entries[run.key]) or Record(outcome="error")
+
+    def messages(self, run: Run) -> str:
+        """What pqvp said. A worker's replay commands name its own files, so ours replace them."""
+        record = self.record(run)
+        if (steps := record.stats.get("verify", {}).get("replay")) is None:
+            return record.messages
+        failure = record.stats["message"].rsplit(_TO_REPLAY, 1)[0]
+        command = run.command.removesuffix(f" --steps {run.point.get('steps')}")
+        replay = f"    {command} --replay {shlex.quote(steps)}"
+        return f"{failure}{_TO_REPLAY}{replay}\n  For its waves, run\n{replay} --waves mismatch.fst"
 
     def _load(self, entry: Entry) -> Record | None:
         try:
@@ -147,6 +168,7 @@ class Results:
         status, message = verdict(record, entry["expected_sha256"])
         run = Run(point, entry["key"], entry["command"], entry["code_bytes"], status, message)
         if record is not None:
+            self.coverage.add(record.stats.get("blocks", {}))
             run.seconds = record.seconds
             run.ram_bytes = record.stats.get("memory", {}).get("ram_bytes")
             for path, figures in figures_of(record).items():
@@ -158,13 +180,15 @@ def figures_of(record: Record) -> dict[str, dict[str, Any]]:
     """The stats of the whole run and of each region, in the form of a region's."""
     if not (stats := record.stats):
         return {}
+    blocks = stats["blocks"].items()
     whole = {
         "calls": 1,
         "cycles": stats["cycles"],
         "last_cycles": stats["cycles"],
         "instructions": stats.get("instructions"),
         "memory": stats.get("memory", {}),
-        "counters": {name: block["counters"] for name, block in stats["blocks"].items()},
+        "counters": {name: block.get("counters", {}) for name, block in blocks},
+        "coverage": {name: block["coverage"] for name, block in blocks if "coverage" in block},
     }
     return {WHOLE_RUN: whole} | {
         path + " " * (path == WHOLE_RUN): figures for path, figures in stats["regions"].items()

@@ -1,6 +1,5 @@
 """Runs what a study's folder lacks, and writes the outputs."""
 
-import collections
 import contextlib
 import logging
 from collections.abc import Sequence
@@ -8,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqvp_study import console, interrupts, preflight
-from pqvp_study.errors import StudyError, suggest
+from pqvp_study.errors import StudyError
 from pqvp_study.jobs import Plan, Planner
 from pqvp_study.outputs import csv_table, junit, report
 from pqvp_study.outputs.plot_files import Plot, existing_plots, write_plots
+from pqvp_study.outputs.summary import summarise
 from pqvp_study.progress import Progress
 from pqvp_study.results import Results, expected_digest, index_of, verdict
 from pqvp_study.schema import Index
@@ -71,7 +71,7 @@ class Runner:
                         _write_outputs(store)
                     raise
                 results = _write_outputs(store)
-        _summarise(results)
+        summarise(results)
         return results
 
     def _pending(self, store: Store, index: Index, retries_failed: bool) -> list[Plan]:
@@ -129,21 +129,10 @@ def _write_outputs(store: Store, has_plots: bool = True) -> Results:
 
 def _draw(results: Results) -> list[Plot]:
     # Matplotlib is slow to load, and a plot needs regions, or two runs to set side by side.
-    if len(results.passed) < 2 and not any(run.children() for run in results.passed):
+    if len(results.timed) < 2 and not any(run.children() for run in results.timed):
         return []
     # It complains of a font cache that it cannot save, which does no harm.
     logging.getLogger("matplotlib").setLevel(logging.CRITICAL)
     from pqvp_study.outputs.plots import draw_plots
 
     return draw_plots(results)
-
-
-def _summarise(results: Results) -> None:
-    seen = {region for run in results.passed for region in run.cycles}
-    for region in results.regions:
-        if seen and region not in seen:
-            advice = suggest(region, seen, "results.csv names those that ran")
-            console.say(f"pqvp-study: warning: there is no region {region!r} to plot; {advice}")
-    counts = collections.Counter(run.status for run in results.runs)
-    tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    console.say(f"{tally}; see {results.store.folder / report.NAME}")

@@ -12,7 +12,7 @@ import msgspec
 
 from pqvp_study.jobs import STUDY_OPTIONS
 from pqvp_study.record import Record
-from pqvp_study.study import Value
+from pqvp_study.study import SUBJECTS, Value
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=(1 << 63) - 1)]
 _Figures = dict[str, int | None]  # None is a figure that was not measured.
@@ -26,7 +26,7 @@ class Entry(TypedDict):
     command: str
     expected_sha256: str | None
     code_bytes: _Count | None
-    firmware_sha256: NotRequired[str]  # Release 0.1.0 did not write it.
+    firmware_sha256: NotRequired[str]  # Release 0.1.0 did not write it, nor does `verify`.
 
 
 class Index(TypedDict):
@@ -46,8 +46,22 @@ class _Region(TypedDict):
     memory: NotRequired[_Figures]
 
 
+class _Coverage(TypedDict):
+    hit: _Count
+    total: _Count
+    missed: list[str]
+    exercised: list[str]
+
+
 class _Block(TypedDict):
-    counters: _Figures
+    counters: NotRequired[_Figures]  # `pqvp verify` gives none.
+    implementation: NotRequired[str]
+    compared: NotRequired[_Count]
+    coverage: NotRequired[_Coverage]
+
+
+class _Verify(TypedDict):
+    replay: NotRequired[str]
 
 
 class _Firmware(TypedDict):
@@ -62,13 +76,15 @@ class _Stats(TypedDict):
     blocks: dict[str, _Block]
     memory: NotRequired[_Figures]
     firmware: NotRequired[_Firmware]
+    verify: NotRequired[_Verify]
     command: NotRequired[list[str]]
 
 
 def index_from(fields: Mapping[str, Any]) -> Index:
     index = msgspec.convert(fields, Index)
-    if not all(isinstance(entry["point"].get("firmware"), str) for entry in index["runs"]):
-        raise ValueError("a run names no firmware")
+    for entry in index["runs"]:
+        if [type(entry["point"][key]) for key in SUBJECTS if key in entry["point"]] != [str]:
+            raise ValueError("a run names no firmware, or no block to verify")
     return index
 
 
@@ -92,7 +108,10 @@ def check_stats(fields: Any) -> None:
         stats = msgspec.convert(fields, _Stats)
     except ValueError as error:
         raise ValueError(f"in the stats: {error}") from None
-    counters = {name: block["counters"].keys() for name, block in stats["blocks"].items()}
+    blocks = stats["blocks"]
+    if "verify" not in stats and not all("counters" in block for block in blocks.values()):
+        raise ValueError("in the stats: a block lacks `counters`")
+    counters = {name: block.get("counters", {}).keys() for name, block in blocks.items()}
     if "instructions" not in stats and "loads" in counters.get("core", ()):
         raise ValueError("it counts loads but no instructions")
     memory = {name for region in stats["regions"].values() for name in region.get("memory", {})}

@@ -7,12 +7,12 @@ import math
 import re
 import shlex
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pqvp_study.errors import StudyError, nearest, suggest
-from pqvp_study.study import Point, Study, Value, text_of
+from pqvp_study.study import SUBJECTS, Point, Study, Value, text_of
 
 FORMAT = 1
 MAX_FILE_BYTES = 4 << 20
@@ -21,13 +21,27 @@ MAX_RUNS = 100_000
 Table = dict[str, Any]
 Choices = dict[str, list[Value]]
 
-_TEXTS = ("firmware", "platform", "rtl", "lockstep", "rtl_from", "engine")
-_NUMBERS = ("max_cycles", "stalls", "timeout")
+_TEXTS = (*SUBJECTS, "platform", "rtl", "lockstep", "rtl_from", "engine")
+_NUMBERS = ("max_cycles", "stalls", "timeout", "seed", "steps")
 _SWITCHES = ("check_leaks", "ignore_cycles")
 _WORD_LISTS = ("args", "inputs")
 _KEYS = (*_TEXTS, *_NUMBERS, *_SWITCHES, *_WORD_LISTS)
 _STRUCTURE = ("format", "title", "regions", "expect", "group", "exclude", "set", "sweep")
 _IMPLEMENTATIONS = ("model", "rtl", "lockstep")
+_BOUNDS = {"seed": (0, (1 << 32) - 1), "steps": (1, 10**10)}  # Those of `pqvp verify`.
+_ONLY_FOR = {
+    "firmware": (
+        "args",
+        "rtl",
+        "lockstep",
+        "rtl_from",
+        "stalls",
+        "engine",
+        "max_cycles",
+        "check_leaks",
+    ),
+    "verify": ("seed", "steps"),
+}
 
 
 def read_study(path: Path, images: Sequence[str]) -> Study:
@@ -58,7 +72,7 @@ def _read_table(path: Path) -> Table:
 
 def _study_of(table: Table, path: Path, images: Sequence[str]) -> Study:
     if not table:
-        raise StudyError('it is empty; a study needs at least firmware = ["NAME", ...]')
+        raise StudyError('it is empty; a study needs firmware = ["NAME", ...] or verify = "BLOCK"')
     if (version := table.pop("format", FORMAT)) != FORMAT:
         _checked(version, int, "format", "a number without quotes")
         raise StudyError(f"format {version!r} is unknown; this pqvp-study reads format {FORMAT}")
@@ -66,7 +80,10 @@ def _study_of(table: Table, path: Path, images: Sequence[str]) -> Study:
     regions = _words("regions", table.pop("regions", []))
     digests = _digests(table.pop("expect", {}))
     groups = _tables("group", table.pop("group", [{}]))
-    exclusions = [_choices(rule, images) for rule in _tables("exclude", table.pop("exclude", []))]
+    exclusions = [
+        {key: set(values) for key, values in _choices(rule, images).items()}
+        for rule in _tables("exclude", table.pop("exclude", []))
+    ]
     shared = _choices(table, images)
     points = _expand([shared | _choices(group, images) for group in groups])
     for rule in exclusions:
@@ -75,7 +92,7 @@ def _study_of(table: Table, path: Path, images: Sequence[str]) -> Study:
     kept = [point for point in points if not any(_matches(point, rule) for rule in exclusions)]
     if not kept:
         raise StudyError("no run is left")
-    firmware = {text_of(point["firmware"]) for point in kept}
+    firmware = {text_of(point["firmware"]) for point in kept if "firmware" in point}
     for pattern in digests:
         if not fnmatch.filter(firmware, pattern):
             raise StudyError(f"[expect] names {pattern!r}, which matches no firmware of the study")
@@ -122,7 +139,8 @@ def _choices(table: Table, images: Sequence[str]) -> Choices:
             or written.startswith("sweep.")
             or any(isinstance(item, list) for item in value)
         )
-        values = [_value(key, item) for item in (value if is_axis else [value])]
+        items = value if is_axis else [value]
+        values = [_value(key, item) for item in (_seeds(items) if key == "seed" else items)]
         if key == "firmware":
             values = [name for item in values for name in _firmware(text_of(item), images)]
         if not values:
@@ -136,8 +154,9 @@ def _check_key(key: str) -> None:
     is_setting = (
         re.fullmatch(r"((parameters|ports|csrs_from_rtl)\.)?\w+", rest) and first.isidentifier()
     )
-    # A user's block may have any name, but "swep.args" is a misspelt table.
-    if key in _KEYS or (is_setting and not (rest in _KEYS and nearest(first, _STRUCTURE))):
+    # A user's block may have any name, but "swep.args" is a misspelt table. Blocks have seeds too.
+    is_misspelt = rest in _KEYS and rest != "seed" and nearest(first, _STRUCTURE)
+    if key in _KEYS or (is_setting and not is_misspelt):
         return
     if key in _STRUCTURE:
         raise StudyError(f"{key} is misplaced, or is not a table; plain keys go before any [table]")
@@ -150,6 +169,9 @@ def _value(key: str, value: Any) -> Value:
         return _words(key, value)
     if key in _TEXTS:
         _checked(value, str, key, "text")
+        if key == "verify" and not re.fullmatch(r"\s*\w+\s*(=[^,]+)?", value):
+            wanted = 'BLOCK or BLOCK=RTL, or a list such as ["cache", "tyrca"]'
+            raise StudyError(f"verify must be {wanted}, not {value!r:.60}")
     elif key in _SWITCHES:
         _checked(value, bool, key, "true or false")
     elif key == "timeout" and not (type(value) in (int, float) and 0 < value < math.inf):
@@ -158,11 +180,35 @@ def _value(key: str, value: Any) -> Value:
         value = int(value) if type(value) is float and value.is_integer() else value
         if type(value) is not int or not 0 < value < 1 << 64:
             raise StudyError(f"max_cycles must be a positive whole number, not {value!r:.60}")
+    elif key in _BOUNDS:
+        value = int(value) if type(value) is float and value.is_integer() else value
+        least, most = _BOUNDS[key]
+        if type(value) is not int or not least <= value <= most:
+            wanted = f"a whole number from {least} to {most:,}"
+            wanted += ", without quotes" if isinstance(value, str) else ""
+            raise StudyError(f"{key} must be {wanted}, not {value!r:.60}")
     elif key.endswith(".implementation") and value not in _IMPLEMENTATIONS:
         raise StudyError(f"{key} cannot be {value!r:.60}; {suggest(str(value), _IMPLEMENTATIONS)}")
     if not isinstance(value, str | int | float) or "\0" in str(value):
         raise StudyError(f"{key} cannot be {value!r:.60}")
     return value
+
+
+def _seeds(items: Sequence[Any]) -> list[Any]:
+    """Expands each "FIRST..LAST", which includes both ends."""
+    seeds: list[Any] = []
+    for item in items:
+        if not isinstance(item, str):
+            seeds.append(item)
+            continue
+        ends = re.fullmatch(r"\s*(\d{1,20})\s*\.\.\s*(\d{1,20})\s*", item)
+        if not ends or (first := int(ends[1])) > (last := int(ends[2])):
+            wanted = 'a number without quotes, or a rising range such as "1..100"'
+            raise StudyError(f"seed must be {wanted}, not {item!r:.60}")
+        if len(seeds) + last - first >= MAX_RUNS:
+            raise StudyError(f"it has more seeds than the limit of {MAX_RUNS:,} runs; split it")
+        seeds += range(first, last + 1)
+    return seeds
 
 
 def _words(key: str, value: Any) -> tuple[str, ...]:
@@ -185,9 +231,23 @@ def _firmware(name: str, images: Sequence[str]) -> list[str]:
     raise StudyError(f"no bundled image matches {name!r}; `pqvp list` names them")
 
 
+def _check_subject(group: Choices) -> None:
+    subjects = [key for key in SUBJECTS if key in group]
+    if not subjects:
+        wanted = 'firmware = ["NAME", ...] or verify = "BLOCK"'
+        raise StudyError(f"it names no firmware; add, before any [table], {wanted}")
+    if len(subjects) > 1:
+        raise StudyError("a run has firmware or verify, not both; give each a [[group]] of its own")
+    other = "firmware" if "verify" in group else "verify"
+    for key in group:
+        if key in _ONLY_FOR[other] or (other == "firmware" and key.endswith(".implementation")):
+            advice = f"remove it, or move it to a [[group]] that has {other}"
+            raise StudyError(f"{key} does not apply to a run with {subjects[0]}; {advice}")
+
+
 def _expand(groups: Sequence[Choices]) -> list[Point]:
-    if any("firmware" not in group for group in groups):
-        raise StudyError('it names no firmware; add, before any [table], firmware = ["NAME", ...]')
+    for group in groups:
+        _check_subject(group)
     count = sum(math.prod(map(len, group.values())) for group in groups)
     if count > MAX_RUNS:
         raise StudyError(f"it has {count:,} runs, and the limit is {MAX_RUNS:,}; split it")
@@ -199,5 +259,5 @@ def _expand(groups: Sequence[Choices]) -> list[Point]:
     return list({frozenset(point.items()): point for point in points}.values())
 
 
-def _matches(point: Point, rule: Choices) -> bool:
+def _matches(point: Point, rule: Mapping[str, set[Value]]) -> bool:
     return all(point.get(key) in values for key, values in rule.items())

@@ -7,6 +7,7 @@ from pqvp_study.errors import StudyError
 from pqvp_study.manual import (
     backends,
     cache_paper,
+    coverage,
     csram_paper,
     mckeycutter_paper,
     pages,
@@ -26,6 +27,7 @@ _MAKERS: Mapping[str, Iterable[Callable[[Measured], Iterable[Table | Picture]]]]
     "real-core": [real_core.parts],
     "regression": [backends.models_against_rtl],
     "small-cache": [small_cache.parts],
+    "verify": [],  # Its result is its coverage.
 }
 
 
@@ -41,6 +43,7 @@ def publish(study: str, results: Results, manual: Iterable[Path]) -> None:
 
     sections = [f"## {table.title}\n\n{table.markdown()}" for table in tables.values()]
     sections += [f"![]({place})\n" for place in pictures]
+    sections += coverage.paragraphs(results.coverage)
     files, folder = results.store.files, results.store.folder
     pages.write(files, folder / "tables.md", "\n".join([f"# {results.title}\n", *sections]))
     for place, svg in pictures.items():

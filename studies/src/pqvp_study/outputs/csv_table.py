@@ -13,7 +13,7 @@ _FIGURES = ("cycles", "calls", "last_cycles", "instructions")
 
 
 def write_csv(results: Results) -> None:
-    axes = list(dict.fromkeys(["firmware", *results.axes]))
+    axes = results.columns
     details: dict[str, None] = {}
     for run in results.runs:
         details |= dict.fromkeys(_details(figures_of(results.record(run)).get(WHOLE_RUN, {})))
@@ -36,4 +36,6 @@ def _details(figures: dict[str, Any]) -> dict[str, int | None]:
     details = {f"memory.{name}": value for name, value in figures.get("memory", {}).items()}
     for block, counters in figures.get("counters", {}).items():
         details |= {f"counters.{block}.{name}": value for name, value in counters.items()}
+    for block, coverage in figures.get("coverage", {}).items():
+        details |= {f"coverage.{block}.{name}": coverage[name] for name in ("hit", "total")}
     return details

@@ -1,10 +1,12 @@
-"""junit.xml: a test case for each run."""
+"""junit.xml: a test case for each run, and the coverage of them all."""
 
 import collections
 from xml.etree import ElementTree
 
-from pqvp_study.outputs.text import printable
+from pqvp_study.coverage import Coverage
+from pqvp_study.outputs.text import point_names, printable
 from pqvp_study.results import Results
+from pqvp_study.study import subject_of
 
 NAME = "junit.xml"
 
@@ -27,7 +29,7 @@ def write_junit(results: Results) -> None:
         case = ElementTree.SubElement(
             suite,
             "testcase",
-            classname=printable(run.firmware),
+            classname=printable(subject_of(run.point)),
             name=printable(results.label(run)),
             time=f"{run.seconds:.3f}",
         )
@@ -35,7 +37,34 @@ def write_junit(results: Results) -> None:
             problem = ElementTree.SubElement(
                 case, _TAGS[run.status], type=run.status, message=printable(run.message)
             )
-            problem.text = printable(f"{run.command}\n{results.record(run).messages}", keep="\n")
+            problem.text = printable(f"{run.command}\n{results.messages(run)}", keep="\n")
+    if results.coverage.blocks:
+        ElementTree.SubElement(suite, "system-out").text = _coverage_text(results.coverage)
+    if warning := printable(results.coverage.warning):
+        ElementTree.SubElement(suite, "system-err").text = f"warning: {warning}"
+        _add_skipped_case(root, warning)
     ElementTree.indent(root)
     with results.store.files.replacing(results.store.folder / NAME) as file:
         ElementTree.ElementTree(root).write(file, encoding="unicode", xml_declaration=True)
+
+
+def _coverage_text(coverage: Coverage) -> str:
+    lines = []
+    for block in coverage.blocks:
+        lines.append(printable(f"{block.name}: {block.tally}"))
+        for heading, points in (("exercised", block.exercised), ("never exercised", block.missed)):
+            if points:
+                lines.append(f"  {heading}: {point_names(points)}")
+    return "\n".join(lines)
+
+
+def _add_skipped_case(root: ElementTree.Element, warning: str) -> None:
+    """Many viewers show only test cases. In a suite of its own, it is not taken for a run."""
+    counts = {"tests": "1", "failures": "0", "errors": "0", "skipped": "1"}
+    suite = ElementTree.SubElement(root, "testsuite", counts, name="coverage", time="0")
+    case = ElementTree.SubElement(
+        suite, "testcase", classname="coverage", name="every block in lockstep is compared"
+    )
+    ElementTree.SubElement(case, "skipped", message=warning)
+    for name, count in counts.items():
+        root.set(name, str(int(root.attrib[name]) + int(count)))

@@ -22,13 +22,13 @@ def draw_plots(results: Results) -> list[Plot]:
 
 
 def _sweep_plots(results: Results) -> Iterator[Plot]:
-    regions = results.regions or [WHOLE_RUN, *_largest(results.passed, WHOLE_RUN, _MOST_PANELS - 1)]
+    regions = results.regions or [WHOLE_RUN, *_largest(results.timed, WHOLE_RUN, _MOST_PANELS - 1)]
     for axis in results.axes:
         if axis in _NOT_CURVES:
             continue
         others = [other for other in results.axes if other != axis]
         series: dict[str, dict[Value, Run]] = collections.defaultdict(dict)
-        for run in results.passed:
+        for run in results.timed:
             if axis in run.point:
                 series[label_of(run.point, others)][run.point[axis]] = run
         series = {name: runs for name, runs in series.items() if len(runs) > 1}
@@ -41,7 +41,7 @@ def _sweep_plots(results: Results) -> Iterator[Plot]:
 
 def _speedup_plots(results: Results) -> Iterator[Plot]:
     ratios = speedups(results)
-    runs = [run for run in results.passed if any(id(run) in of for of in ratios.values())]
+    runs = [run for run in results.timed if any(id(run) in of for of in ratios.values())]
     series = {
         f"over {name}": {
             results.label(run): of[id(run)] for run in runs[:_MOST_ROWS] if id(run) in of
@@ -54,9 +54,9 @@ def _speedup_plots(results: Results) -> Iterator[Plot]:
 
 
 def _breakdown_plots(results: Results) -> Iterator[Plot]:
-    parents = [WHOLE_RUN, *(results.regions or _largest(results.passed, WHOLE_RUN, _MOST_PANELS))]
+    parents = [WHOLE_RUN, *(results.regions or _largest(results.timed, WHOLE_RUN, _MOST_PANELS))]
     for number, parent in enumerate(dict.fromkeys(parents)):
-        runs = [run for run in results.passed if parent in run.cycles and run.children(parent)]
+        runs = [run for run in results.timed if parent in run.cycles and run.children(parent)]
         if not runs:
             continue
         names = _largest(runs[:_MOST_ROWS], parent, _MOST_PARTS)

@@ -8,7 +8,7 @@ import jinja2
 
 from pqvp_study.outputs.plot_files import Plot
 from pqvp_study.outputs.speedups import speedups
-from pqvp_study.outputs.text import printable, ratio_text
+from pqvp_study.outputs.text import point_names, printable, ratio_text
 from pqvp_study.results import WHOLE_RUN, Results
 from pqvp_study.study import text_of
 
@@ -19,7 +19,7 @@ def write_report(results: Results, plots: Sequence[Plot] | None = None) -> None:
     """`plots` is None if there was no time to draw them."""
     page = _TEMPLATE.generate(
         results=results,
-        axes=list(dict.fromkeys(["firmware", *results.axes])),
+        axes=results.columns,
         counts=collections.Counter(run.status for run in results.runs),
         plots=plots,
         speedups=speedups(results),
@@ -41,6 +41,7 @@ def _template() -> jinja2.Template:
     environment.filters |= {
         "base64": lambda text: base64.b64encode(text.encode()).decode(),
         "number": lambda value: "" if value is None else f"{value:,}",
+        "points": point_names,
         "ratio": lambda value: "" if value is None else ratio_text(value),
         "text": text_of,
     }

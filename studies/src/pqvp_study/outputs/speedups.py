@@ -13,27 +13,27 @@ def speedups(results: Results) -> dict[str, dict[int, float]]:
     A bundled image is set against its scheme's `reference` and `software`, with all else equal.
     Failing those, a run is set against the first firmware, or with only one, against the first run.
     """
-    by_point = {frozenset(run.point.items()): run for run in results.passed}
+    has_several = len({run.firmware for run in results.runs if run.firmware}) > 1
+    by_point = {frozenset(run.point.items()): run for run in results.timed}
 
     def twin(run: Run, firmware: str) -> Run | None:
         return by_point.get(frozenset({**run.point, "firmware": firmware}.items()))
 
     baselines = {
-        name: [twin(run, _BACK_END.sub(f"-{name}", run.firmware)) for run in results.passed]
+        name: [twin(run, _BACK_END.sub(f"-{name}", run.firmware)) for run in results.timed]
         for name in ("reference", "software")
-        if "firmware" in results.axes
-        and any(run.firmware.endswith(f"-{name}") for run in results.passed)
+        if has_several and any(run.firmware.endswith(f"-{name}") for run in results.timed)
     }
-    if not baselines and len(results.passed) > 1:
-        first = results.passed[0]
-        if "firmware" in results.axes:
-            baselines[first.firmware] = [twin(run, first.firmware) for run in results.passed]
+    if not baselines and len(results.timed) > 1:
+        first = results.timed[0]
+        if has_several:
+            baselines[first.firmware] = [twin(run, first.firmware) for run in results.timed]
         else:
-            baselines[results.label(first)] = [first] * len(results.passed)
+            baselines[results.label(first)] = [first] * len(results.timed)
     return {
         name: {
             id(run): baseline.work / run.work
-            for run, baseline in zip(results.passed, runs, strict=True)
+            for run, baseline in zip(results.timed, runs, strict=True)
             if baseline is not None and run.work > 0
         }
         for name, runs in baselines.items()

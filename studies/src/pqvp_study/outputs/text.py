@@ -1,5 +1,7 @@
 """Escapes and shortens text from firmware and users, so that no viewer takes it for commands."""
 
+from collections.abc import Iterable
+
 
 def printable(text: str, keep: str = "") -> str:
     """Escapes characters that a terminal would interpret or that XML forbids."""
@@ -12,6 +14,11 @@ def for_spreadsheet(text: str) -> str:
     """Adds a leading apostrophe to text that a spreadsheet would take for a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def point_names(points: Iterable[str]) -> str:
+    """Joined by semicolons, since the name of a coverage point may have commas."""
+    return printable("; ".join(points))
 
 
 def shortened(text: str, width: int) -> str:
