@@ -25,27 +25,27 @@ void cover_instructions(Covergroup& group) {
 }
 
 void cover_operands(Covergroup& group) {
-  group.bins({"ccmp of equal lines", "ccmp of different lines", "cset to zeros", "cset to ones",
-              "arrays of 1 bit", "arrays of 2 to 8 bits", "arrays of 9 to 16 bits",
-              "arrays of 17 to 32 bits", "an instruction on one line",
-              "an instruction on the most lines", "a destination that is the first source",
-              "the slow path"},
-             [](const Transaction& instruction, const Covergroup::Hit& hit) {
-               if (!instruction.is_accepted_instruction()) return;
-               const Operation operation = *operation_of(instruction.request.instruction);
-               const auto [rs1, rs2, rs3] = instruction.request.operands;
-               if (operation == Operation::Compare) return hit(instruction.value != 0 ? 1 : 0);
-               if (operation == Operation::Info) return;
-               if (operation == Operation::Configure) {
-                 return hit(rs1 == 1 ? 4 : rs1 <= 8 ? 5 : rs1 <= 16 ? 6 : 7);
-               }
-               if (operation == Operation::Set) hit(rs1 != 0 ? 3 : 2);
-               const u32 lines = line_count_of(instruction.request.instruction);
-               if (lines == 1) hit(8);
-               if (lines == CACHE_MAX_LINES) hit(9);
-               if (rs1 == rs3) hit(10);
-               if (count_of(instruction.model, "slow_instructions") != 0) hit(11);
-             });
+  group.bins(
+      {"ccmp of equal lines", "ccmp of different lines", "cset to zeros", "cset to ones",
+       "arrays of 1 bit", "arrays of 2 to 8 bits", "arrays of 9 to 16 bits",
+       "arrays of 17 to 32 bits", "an instruction on one line", "an instruction on the most lines",
+       "a destination that is the first source", "the slow path"},
+      [](const Transaction& instruction, const Covergroup::Hit& hit) {
+        if (!instruction.is_accepted_instruction()) return;
+        const Operation operation = *operation_of(instruction.request.instruction);
+        const auto [rs1, rs2, rs3] = instruction.request.operands;
+        if (operation == Operation::Compare) return hit(instruction.value != 0 ? 1 : 0);
+        if (operation == Operation::Info) return;
+        if (operation == Operation::Configure) {
+          return hit(rs1 == 1 ? 4 : rs1 <= 8 ? 5 : rs1 <= 16 ? 6 : 7);
+        }
+        if (operation == Operation::Set) hit(rs1 != 0 ? 3 : 2);
+        const u32 lines = line_count_of(instruction.request.instruction);
+        if (lines == 1) hit(8);
+        if (lines == CACHE_MAX_LINES) hit(9);
+        if (rs1 == rs3) hit(10);
+        if (count_of(instruction.model, "slow_instructions") != 0) hit(11);
+      });
 }
 
 void cover_accesses(Covergroup& group, u64 hit_cycles) {

@@ -61,7 +61,8 @@ class Traffic {
     const u32 lines = ram_.size / config_.line_size;
     const u32 window = 16 * config_.row_lines();
     const u32 near = dice_.below(lines / config_.lines() + 1) * config_.lines();
-    return ram_.base + (lines + near + dice_.below(window) - window / 2) % lines * config_.line_size;
+    return ram_.base +
+           (lines + near + dice_.below(window) - window / 2) % lines * config_.line_size;
   }
 
   // One that is the same, overlaps, collides, shares its bit lines, or is unrelated.
@@ -112,7 +113,8 @@ class Traffic {
     OffloadRequest request{encode(operation, lines), {a, pick_partner(a), pick_partner(a)}};
     auto& [rs1, rs2, rs3] = request.operands;
     if (operation == Operation::Configure) {
-      rs1 = dice_.chance(30) ? dice_.pick({0U, 8U, 9U, 13U, 16U, 17U, 32U, 33U}) : 1 + dice_.below(7);
+      rs1 =
+          dice_.chance(30) ? dice_.pick({0U, 8U, 9U, 13U, 16U, 17U, 32U, 33U}) : 1 + dice_.below(7);
       rs2 = dice_.word() | (dice_.chance(90) ? 1 : 0);
       if (rs1 - 1 < CACHE_MAX_BITS) format_.width = rs1;
     } else if (operation == Operation::Info) {
@@ -134,16 +136,16 @@ class Traffic {
   void move_to_a_limit(Operation operation, OffloadRequest& request) {
     const std::array operands = Command(operation, request, format_, config_).operands();
     const u32 which = dice_.below(3);
-    if (!operands[which].used || operation == Operation::Info || operation == Operation::Configure) {
+    if (!operands[which].used || operation == Operation::Info ||
+        operation == Operation::Configure) {
       return;
     }
     const Operand& destination = operands.front();
     const u32 bytes = operands[which].bytes;
     const u32 past = dice_.below(2) * config_.line_size;
-    request.operands[(which + 2) % 3] =
-        dice_.pick({ram_.base - past, ram_.base + ram_.size - bytes + past,
-                    destination.address - bytes + past,
-                    destination.address + destination.bytes - past});
+    request.operands[(which + 2) % 3] = dice_.pick(
+        {ram_.base - past, ram_.base + ram_.size - bytes + past, destination.address - bytes + past,
+         destination.address + destination.bytes - past});
   }
 
   Sequence& sequence_;

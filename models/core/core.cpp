@@ -206,7 +206,8 @@ void Core::run() {
 }
 
 void Core::halt_for(const Mismatch& mismatch) {
-  hart_.halt({.reason = Halt::Reason::Mismatch, .detail = mismatch.what(), .origin = mismatch.origin});
+  hart_.halt(
+      {.reason = Halt::Reason::Mismatch, .detail = mismatch.what(), .origin = mismatch.origin});
 }
 
 void Core::halt_for(const BusFault& fault) {

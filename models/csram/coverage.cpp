@@ -87,7 +87,8 @@ void declare_coverage(Covergroup& group, const Settings& settings) {
                if (!access.failed) return;
                const Access direction = access.kind == Kind::Load ? Access::Read : Access::Write;
                hit(error_of(direction, CSRAM_MEMORY_BASE + access.offset, access.size, access.value,
-                            lines) - 1);
+                            lines) -
+                   1);
              });
 }
 

@@ -55,7 +55,7 @@ BlockType block_type() {
           .stimulus = write_stimulus,
           .stimulus_steps = 1'000'000,
           .coverage = declare_coverage,
-.describe_access = describe_access};
+          .describe_access = describe_access};
 }
 
 Model::Model(const Settings& settings)

@@ -76,8 +76,10 @@ constexpr void add_lane_operations(Operations& table, u32 lanes) {
   row[CSRAM_COMPARE] = {in_each_lane<Lane, compare>, 2, kBits, "compare"};
   row[CSRAM_MULTIPLY] = {in_each_lane<Lane, of_both<std::multiplies<>>>, 2, kBits, "multiply"};
   row[CSRAM_MULTIPLY_ADD] = {in_each_lane<Lane, multiply_add>, 3, kBits, "multiply_add"};
-  row[CSRAM_ADD_SATURATED] = {in_each_lane<Lane, saturated<Lane, std::plus<>>>, 2, kBits, "add_saturated"};
-  row[CSRAM_SUBTRACT_SATURATED] = {in_each_lane<Lane, saturated<Lane, std::minus<>>>, 2, kBits, "subtract_saturated"};
+  row[CSRAM_ADD_SATURATED] = {in_each_lane<Lane, saturated<Lane, std::plus<>>>, 2, kBits,
+                              "add_saturated"};
+  row[CSRAM_SUBTRACT_SATURATED] = {in_each_lane<Lane, saturated<Lane, std::minus<>>>, 2, kBits,
+                                   "subtract_saturated"};
 }
 
 // Byte i of the result is byte i ^ Distance of a.
@@ -119,7 +121,8 @@ const Operation& operation_of(u32 opcode) { return kOperations[opcode]; }
 
 std::string name_of(u32 opcode) {
   const Operation& operation = kOperations[opcode];
-  return operation.name + (operation.lane_bits != 0 ? "." + std::to_string(operation.lane_bits) : "");
+  return operation.name +
+         (operation.lane_bits != 0 ? "." + std::to_string(operation.lane_bits) : "");
 }
 
 }  // namespace pqvp::csram

@@ -42,7 +42,8 @@ struct Instruction {
 inline u32 error_of(Access access, u32 address, std::size_t size, u32 word, u32 lines) {
   if (address < CSRAM_INSTRUCTION_BASE) {
     const AddressRange memory{CSRAM_MEMORY_BASE, lines * CSRAM_LINE_BYTES};
-    return memory.contains(address, static_cast<u32>(size)) ? CSRAM_ERROR_NONE : CSRAM_ERROR_ADDRESS;
+    return memory.contains(address, static_cast<u32>(size)) ? CSRAM_ERROR_NONE
+                                                            : CSRAM_ERROR_ADDRESS;
   }
   if (access == Access::Read || size != sizeof word) return CSRAM_ERROR_NOT_A_WORD;
   const Instruction in(address, word);

@@ -56,7 +56,8 @@ class Program {
     const u32 reads = operation_of(in.opcode).reads;
     if (reads < 1) in.a = dice_.below(0x10000);
     if (reads < 2) {
-      in.b = dice_.pick({dice_.below(34), dice_.below(9), dice_.below(0x10000), 1U << dice_.below(16)});
+      in.b = dice_.pick(
+          {dice_.below(34), dice_.below(9), dice_.below(0x10000), 1U << dice_.below(16)});
     }
     return in;
   }

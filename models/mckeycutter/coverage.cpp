@@ -32,10 +32,11 @@ void cover_registers(Covergroup& group) {
   });
   group.point("a narrow access", [](const Transaction& access) { return access.failed; });
   group.point("the interrupt", [](const Transaction& any) { return any.model.interrupt(); });
-  group.bins({"error BUSY", "error COMMAND", "error SET", "error COUNT", "error ADDRESS", "error BUS"},
-             [](const Transaction& access, const Covergroup::Hit& hit) {
-               if (access.kind == Kind::Store) hit(std::size_t{cause_in(access.model)} - 1);
-             });
+  group.bins(
+      {"error BUSY", "error COMMAND", "error SET", "error COUNT", "error ADDRESS", "error BUS"},
+      [](const Transaction& access, const Covergroup::Hit& hit) {
+        if (access.kind == Kind::Store) hit(std::size_t{cause_in(access.model)} - 1);
+      });
 }
 
 void cover_jobs(Covergroup& group) {
@@ -52,17 +53,19 @@ void cover_jobs(Covergroup& group) {
                const u32 count = register_of(access.model, MCKEYCUTTER_REG_COUNT);
                if (count == 1) hit(10);
                if (count == MCKEYCUTTER_MAX_WORDS) hit(11);
-               if (count % (1U << register_of(access.model, MCKEYCUTTER_REG_RUN_BITS)) != 0) hit(12);
+               if (count % (1U << register_of(access.model, MCKEYCUTTER_REG_RUN_BITS)) != 0)
+                 hit(12);
              });
-  group.bins({"a failed attempt", "a job that makes several keys", "a batch that runs out of seeds"},
-             [](const Transaction& access, const Covergroup::Hit& hit) {
-               if (access.model.busy()) return;
-               const u32 keys = register_of(access.model, MCKEYCUTTER_REG_KEYS);
-               const u32 attempts = register_of(access.model, MCKEYCUTTER_REG_ATTEMPTS);
-               if (attempts > keys) hit(0);
-               if (keys > 1) hit(1);
-               if (attempts != 0 && keys == 0) hit(2);
-             });
+  group.bins(
+      {"a failed attempt", "a job that makes several keys", "a batch that runs out of seeds"},
+      [](const Transaction& access, const Covergroup::Hit& hit) {
+        if (access.model.busy()) return;
+        const u32 keys = register_of(access.model, MCKEYCUTTER_REG_KEYS);
+        const u32 attempts = register_of(access.model, MCKEYCUTTER_REG_ATTEMPTS);
+        if (attempts > keys) hit(0);
+        if (keys > 1) hit(1);
+        if (attempts != 0 && keys == 0) hit(2);
+      });
 }
 
 }  // namespace

@@ -56,10 +56,10 @@ BlockType block_type() {
       .make_leak_rules = make_leak_rules,
       // The constant is for jobs so short that 1% of them is less than a cycle.
       .job_tolerance = {.percent = 1, .cycles = 2},
-.stimulus = write_stimulus,
-.stimulus_steps = 17'000,
-.coverage = declare_coverage,
-.describe_access = describe_access};
+      .stimulus = write_stimulus,
+      .stimulus_steps = 17'000,
+      .coverage = declare_coverage,
+      .describe_access = describe_access};
 }
 
 Model::Model(const Settings& settings)

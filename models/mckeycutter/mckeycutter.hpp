@@ -6,7 +6,9 @@
 namespace pqvp::mckeycutter {
 
 // In the order of their offsets.
-inline constexpr const char* kRegisterNames[] = {"COMMAND", "STATUS", "ENABLE", "SET", "SOURCE", "DESTINATION", "PUBLIC_KEY", "COUNT", "SEEDS", "RUN_BITS", "KEYS", "ATTEMPTS"};
+inline constexpr const char* kRegisterNames[] = {
+    "COMMAND",    "STATUS", "ENABLE", "SET",      "SOURCE", "DESTINATION",
+    "PUBLIC_KEY", "COUNT",  "SEEDS",  "RUN_BITS", "KEYS",   "ATTEMPTS"};
 
 BlockType block_type();
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);

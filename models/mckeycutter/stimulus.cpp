@@ -72,7 +72,8 @@ class Jobs {
   void finish() {
     dice_.one_in(3) ? sequence_.poll(MCKEYCUTTER_REG_STATUS, 2000) : sequence_.idle(1);
     sequence_.await(kLongerThanAnyJob);
-    for (const u32 offset : {MCKEYCUTTER_REG_STATUS, MCKEYCUTTER_REG_KEYS, MCKEYCUTTER_REG_ATTEMPTS}) {
+    for (const u32 offset :
+         {MCKEYCUTTER_REG_STATUS, MCKEYCUTTER_REG_KEYS, MCKEYCUTTER_REG_ATTEMPTS}) {
       sequence_.load(offset);
     }
     if (dice_.one_in(2)) sequence_.store(MCKEYCUTTER_REG_STATUS, dice_.word());
@@ -99,7 +100,8 @@ class Jobs {
   }
 
   void sort() {
-    Request job{.command = MCKEYCUTTER_COMMAND_SORT, .set = dice_.operand(), .seeds = dice_.operand()};
+    Request job{
+        .command = MCKEYCUTTER_COMMAND_SORT, .set = dice_.operand(), .seeds = dice_.operand()};
     const bool is_long = !has_sorted_;
     has_sorted_ = true;
     job.run_bits = dice_.between(MCKEYCUTTER_MIN_RUN_BITS, is_long ? MCKEYCUTTER_MAX_RUN_BITS : 9);

@@ -35,8 +35,8 @@ void cover_mnemonics(Covergroup& group) {
 
 // What the CSRs held when a computation, a load or a store ran.
 void cover_configurations(Covergroup& group) {
-  std::vector<std::string> names = {"vl of 0",  "vl below VLMAX", "vl of VLMAX",
-                                    "a vstart that is not 0", "a mask", "saturation"};
+  std::vector<std::string> names = {
+      "vl of 0", "vl below VLMAX", "vl of VLMAX", "a vstart that is not 0", "a mask", "saturation"};
   for (u32 mode = 0; mode < 4; ++mode) names.push_back(fmt::format("vxrm {}", mode));
   const std::size_t first_type = names.size();
   std::array<std::size_t, 32> bins{};
@@ -52,7 +52,8 @@ void cover_configurations(Covergroup& group) {
     const State& state = static_cast<const Model&>(instruction.model).state();
     const u32 word = instruction.request.instruction;
     const bool started_late = std::exchange(vstart, state.vstart) != 0;
-    if (instruction.failed || vector_class(word) < VectorClass::Computation || state.vtype == kVill) {
+    if (instruction.failed || vector_class(word) < VectorClass::Computation ||
+        state.vtype == kVill) {
       return;
     }
     hit(state.vl == 0 ? 0 : state.vl < Type(state.vtype).max_length(state.register_bytes) ? 1 : 2);

@@ -32,7 +32,8 @@ std::vector<Form> list_forms() {
     for (const u32 opcode : {kVectorLoadOpcode, kVectorStoreOpcode}) {
       for (const u32 width : {0, 5, 6}) {
         for (u32 rs2 = 0; rs2 < (is_unit_stride ? 32 : 1); ++rs2) {
-          add(top << 25 | rs2 << 20 | width << 12 | opcode, is_unit_stride ? 0xfff0'707f : 0xfe00'707f);
+          add(top << 25 | rs2 << 20 | width << 12 | opcode,
+              is_unit_stride ? 0xfff0'707f : 0xfe00'707f);
         }
       }
     }

@@ -44,8 +44,8 @@ class Program {
     for (std::size_t i = 0; i < words.size(); ++i) {
       if (i % (register_bytes_ / 4) == 0 && dice_.one_in(2)) style = dice_.below(12);
       const u32 any = dice_.word();
-      const u32 mixed = dice_.pick({any, any, dice_.lanes(), dice_.lanes(), common,
-                                    common ^ 1U << dice_.below(32)});
+      const u32 mixed = dice_.pick(
+          {any, any, dice_.lanes(), dice_.lanes(), common, common ^ 1U << dice_.below(32)});
       const u32 special[] = {0, any & 0x1f1f'1f1f, any & 0x001f'001f, any & 0xf,
                              dice_.one_in(4) ? 1U << any % 32 : 0};
       words[i] = style < std::size(special) ? special[style] : mixed;
@@ -56,7 +56,8 @@ class Program {
   void write_csr(u32 number, u32 value) { sequence_.offload(number << 20 | 0x0005'1073, value); }
 
   void access_csr() {
-    const u32 number = dice_.pick({kVstart, kVxsat, kVxsat, kVxrm, kVxrm, kVcsr, kVl, kVtype, kVlenb});
+    const u32 number =
+        dice_.pick({kVstart, kVxsat, kVxsat, kVxrm, kVxrm, kVcsr, kVl, kVtype, kVlenb});
     const u32 source = dice_.one_in(3) ? 0 : dice_.below(32);
     u32 word = number << 20 | source << 15 | (dice_.word() & 0x7f80) | 0x73;
     if (dice_.one_in(10)) word ^= 1U << dice_.between(20, 31);
@@ -97,8 +98,9 @@ class Program {
     }
     u32 fields = pick_register() << 7;
     fields |= pick_register() << 20;
-    fields |= (Fields(encoding.match).has_vs1() && dice_.chance(90) ? pick_register() : dice_.below(32))
-              << 15;
+    fields |=
+        (Fields(encoding.match).has_vs1() && dice_.chance(90) ? pick_register() : dice_.below(32))
+        << 15;
     u32 word = encoding.match | (fields & ~encoding.mask);
     if (dice_.one_in(12)) word ^= 1U << dice_.below(32);
     if (dice_.one_in(30)) word = (dice_.word() & ~0x7fU) | bits(word, 6, 0);
@@ -131,7 +133,8 @@ class Program {
     const int longest = static_cast<int>(std::min(60U, 4096 / register_bytes_));
     const int stride = dice_.one_in(2) ? dice_.between(-4, 4) : dice_.between(-longest, longest);
     if (can_trap_ && dice_.one_in(5)) {
-      const u32 reach = dice_.below(dice_.pick({8U, max_length_ << width_, 8 * register_bytes_}) + 1);
+      const u32 reach =
+          dice_.below(dice_.pick({8U, max_length_ << width_, 8 * register_bytes_}) + 1);
       address = dice_.one_in(4) ? ram_.base + reach - 4 : ram_.base + ram_.size - reach;
       may_start_late_ = true;
     }

@@ -38,7 +38,8 @@ void add_register_points(Covergroup& group, const std::vector<u32>& offsets,
 
 }  // namespace
 
-std::vector<Mnemonic> mnemonics_of(const BlockType& type, const Settings& settings, Probing probing) {
+std::vector<Mnemonic> mnemonics_of(const BlockType& type, const Settings& settings,
+                                   Probing probing) {
   std::optional<SpareModel> model;
   if (probing == Probing::Allowed) model.emplace(type, settings);
   const auto exists = [&](u32 word) {
@@ -72,15 +73,17 @@ std::vector<u32> registers_of(const BlockType& type, const Settings& settings, A
   SpareModel model(type, settings);
   std::vector<u32> offsets;
   for (u32 offset = 0; offset < std::min(type.addresses.size, kProbedBytes); offset += 4) {
-    const bool exists = access == Access::Read ? model.shows(offset)
-                                               : model.takes(access, offset, 0) || model.takes(access, offset, 1);
+    const bool exists = access == Access::Read
+                            ? model.shows(offset)
+                            : model.takes(access, offset, 0) || model.takes(access, offset, 1);
     if (exists) offsets.push_back(offset);
     model.settle(kProbedBytes);  // A job may refuse further stores.
   }
   return offsets;
 }
 
-void add_instruction_points(Covergroup& group, const BlockType& type, const Settings& settings, Probing probing) {
+void add_instruction_points(Covergroup& group, const BlockType& type, const Settings& settings,
+                            Probing probing) {
   std::vector<std::string> names;
   std::map<u32, std::size_t> bins;
   for (const Mnemonic& mnemonic : mnemonics_of(type, settings, probing)) {
@@ -106,7 +109,8 @@ void add_instruction_points(Covergroup& group, const BlockType& type, const Sett
              });
 }
 
-void add_default_points(Covergroup& group, const BlockType& type, const Settings& settings, Probing probing) {
+void add_default_points(Covergroup& group, const BlockType& type, const Settings& settings,
+                        Probing probing) {
   if (!type.opcodes.empty()) return add_instruction_points(group, type, settings, probing);
   if (type.addresses.size == 0) return;
   const std::vector<u32> registers = registers_of(type, settings, Access::Read);

@@ -31,7 +31,8 @@ void offer_instructions(Sequence& sequence, const BlockType& type,
     if (dice.one_in(10)) word ^= 1U << dice.between(7, 31);
     if (!type.has_opcode_of(word)) continue;
     OffloadRequest request{word};
-    for (u32& operand : request.operands) operand = default_operand(dice, !type.leaves_memory_alone);
+    for (u32& operand : request.operands)
+      operand = default_operand(dice, !type.leaves_memory_alone);
     if (dice.one_in(10)) request.operands[1] = request.operands[0];
     model.accepts(request);
     if (!model.has_thrown()) sequence.steps.emplace_back(request);
@@ -63,7 +64,8 @@ class RegisterWalk {
  private:
   u32 pick_word(const std::vector<u32>& registers) {
     const u32 words = (type_.addresses.size + 3) / 4;
-    if (registers.empty() || dice_.one_in(16)) return 4 * dice_.pick({words - 1, dice_.below(words)});
+    if (registers.empty() || dice_.one_in(16))
+      return 4 * dice_.pick({words - 1, dice_.below(words)});
     const u32 offset = dice_.pick(registers);
     // One bit off finds a decoder that looks at too few.
     return dice_.one_in(10) ? (offset ^ 4U << dice_.below(std::bit_width(words))) % (4 * words)
@@ -123,7 +125,8 @@ std::function<void(Sequence&)> default_stimulus(const BlockType& type, const Set
     };
   }
   if (type.addresses.size == 0) {
-    throw InputError(type.name + " has neither a stimulus nor opcodes or addresses to make one from");
+    throw InputError(type.name +
+                     " has neither a stimulus nor opcodes or addresses to make one from");
   }
   return [&type, loaded = registers_of(type, settings, Access::Read),
           stored = registers_of(type, settings, Access::Write)](Sequence& sequence) {

@@ -53,8 +53,7 @@ struct Interrupt {
 }  // namespace step
 
 using Step = std::variant<OffloadRequest, step::Transfer, step::Idle, step::Fill, step::BusError,
-step::WriteBack, step::Reset,
-                          step::Code, step::Interrupt>;
+                          step::WriteBack, step::Reset, step::Code, step::Interrupt>;
 
 // A bus error is followed by this pause, as it is by a trap. RTL may take that long to give it.
 inline constexpr u64 kCyclesAfterBusError = 16;

@@ -30,13 +30,15 @@ class SpareModel {
   bool shows(u32 offset) {
     std::array<u8, 4> word{};
     return tried([&] {
-      return model_->memory_target()->debug_transfer(Access::Read, model_->shape.addresses.base + offset, word);
+      return model_->memory_target()->debug_transfer(Access::Read,
+                                                     model_->shape.addresses.base + offset, word);
     });
   }
   bool takes(Access access, u32 offset, u32 value, u32 size = 4) {
     return tried([&] {
-      const std::optional<u32> wait = model_->memory_target()->transfer(
-          access, model_->shape.addresses.base + offset, {reinterpret_cast<u8*>(&value), size}, now_);
+      const std::optional<u32> wait =
+          model_->memory_target()->transfer(access, model_->shape.addresses.base + offset,
+                                            {reinterpret_cast<u8*>(&value), size}, now_);
       pass(1 + (wait ? *wait : kCyclesAfterBusError));
       return wait.has_value();
     });

@@ -48,9 +48,10 @@ std::unique_ptr<Block> make_block(const BlockType& type, const Settings& setting
   std::unique_ptr<Block> model = type.make_model ? type.make_model(settings) : nullptr;
   rtl->shape = model ? model->shape : BlockShape{.addresses = type.addresses};
   if (!lockstep) return frame(place(std::move(rtl)));
-  return frame(make_lockstep(request.name(), place(std::move(rtl)), place(std::move(model)),
-                             {options.compares_cycles, type.job_tolerance,
-                              options.is_users_rtl || type.is_users, type.unchecked_bits, options.coverage, options.locate}));
+  return frame(make_lockstep(
+      request.name(), place(std::move(rtl)), place(std::move(model)),
+      {options.compares_cycles, type.job_tolerance, options.is_users_rtl || type.is_users,
+       type.unchecked_bits, options.coverage, options.locate}));
 }
 
 }  // namespace pqvp

@@ -86,7 +86,7 @@ struct CosimOptions {
   std::optional<std::string> prefix;
   std::string dma_prefix;
   CoreQuirks core;
-  const Lookahead* lookahead = nullptr;  // It needs stalls.
+  const Lookahead* lookahead = nullptr;  // It works only with a stall seed.
   // What lockstep samples, for a block and for the core.
   Covergroup* coverage = nullptr;
   core::HartCoverage* core_coverage = nullptr;

@@ -64,7 +64,7 @@ RtlInstance::RtlInstance(std::string block, std::filesystem::path plugin,
 }
 
 RtlInstance::~RtlInstance() {
- if (waves_) wave_file_->failure = close_waves();
+  if (waves_) wave_file_->failure = close_waves();
 }
 
 plugin::Instance* RtlInstance::create() const {

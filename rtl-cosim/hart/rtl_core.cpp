@@ -93,7 +93,8 @@ void RtlCore::drive_boot_address() {
   const u32 address = offset != 0 ? entry & ~(kBootAlignment - 1) : entry;
   if (rtl_.has_port("boot_addr_i")) rtl_.input<u32>("boot_addr_i") = address;
   boot_jump_.reset();
-  if (address + offset != entry) boot_jump_ = {address + offset, core::Assembler::jump_by(entry - address - offset)};
+  if (address + offset != entry)
+    boot_jump_ = {address + offset, core::Assembler::jump_by(entry - address - offset)};
   skips_retirement_ = boot_jump_.has_value();
 }
 

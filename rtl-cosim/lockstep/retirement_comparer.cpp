@@ -175,7 +175,8 @@ void RetirementComparer::follow_interrupt(const Rvfi& retired) {
   if (!csrs.interrupt_due()) {
     report_difference("core", "an interrupt", "takes one", "has no such one pending and enabled");
   }
-  if (options_.core_coverage != nullptr) options_.core_coverage->trapped(csrs.most_urgent_interrupt());
+  if (options_.core_coverage != nullptr)
+    options_.core_coverage->trapped(csrs.most_urgent_interrupt());
   model_.raise(csrs.most_urgent_interrupt(), 0);
   csrs.set_interrupt_lines(lines_);
   overdue_ = 0;

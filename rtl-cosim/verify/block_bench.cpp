@@ -15,7 +15,7 @@ constexpr u64 kCyclesBetweenPolls = 4096;
 // Random words, which lean towards edge values.
 class BenchRam final : public MemoryTarget {
  public:
-  // A cache's model takes no waits from memory into account, since its settings include them.
+  // It waits now and then if `waits` is set. A cache's settings already say how slow RAM is.
   BenchRam(AddressRange range, u32 seed, bool waits) : bytes_(range.size), dice_(seed) {
     memory_ = PlainMemory({range.base, bytes_});
     std::vector<u32> pool(1024);
@@ -64,7 +64,8 @@ class BlockDriver {
     options.coverage = &coverage_;
     options.locate = [this] { return Mismatch::Origin{static_cast<u32>(progress_.steps), now_}; };
     if (trial.drive >= Drive::BackToBack) options.lookahead = &lookahead_;
-    block_ = make_block(type_, trial.sequence.settings, Implementation::Lockstep, subject.plugin, options);
+    block_ = make_block(type_, trial.sequence.settings, Implementation::Lockstep, subject.plugin,
+                        options);
     ram_.emplace(trial.sequence.ram, trial.memory_seed, !block_->shape.is_cache);
     block_->connect_memory(*ram_, trial.sequence.ram);
     if (!block_->shape.state.is_memory) reset_state_ = block_->save_state();
@@ -160,14 +161,16 @@ class BlockDriver {
   void perform(const step::Transfer& step) {
     const u32 address = block_->shape.addresses.base + step.offset;
     const u32 size = std::clamp(step.size, 1U, 4U);
-    const std::string meaning = trial_.log != nullptr && type_.describe_access
-                                    ? type_.describe_access(step.access == Access::Write, step.offset, step.value)
-                                    : "";
+    const std::string meaning =
+        trial_.log != nullptr && type_.describe_access
+            ? type_.describe_access(step.access == Access::Write, step.offset, step.value)
+            : "";
     const std::string note = meaning.empty() ? "" : "  (" + meaning + ")";
     if (step.access == Access::Read) {
       log("load {} bytes at {:#010x}{}", step.size, address, note);
     } else {
-      log("store {:#0{}x} at {:#010x}{}", bits(step.value, 8 * size - 1, 0), 2 + 2 * size, address, note);
+      log("store {:#0{}x} at {:#010x}{}", bits(step.value, 8 * size - 1, 0), 2 + 2 * size, address,
+          note);
     }
     const std::optional<u32> value = transfer(step);
     if (!value) return log_outcome("bus error");
@@ -189,8 +192,7 @@ class BlockDriver {
       next_poll = now_ + kCyclesBetweenPolls;
       trial_.poll();
     }
-    if (step.ends_with_job) return;
-    now_ = std::max(now_, end);
+    if (!step.ends_with_job) now_ = std::max(now_, end);
   }
 
   void perform(const step::Fill& step) {

@@ -29,7 +29,8 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
         rules_(trial.sequence.settings),
         dice_(trial.memory_seed),
         coverage_(rules_.extensions, rules_.protection, rules_.has_csrs),
-        hart_(*this, core::TimingModel::Cv32e40p, frame::kCode, rules_.extensions, rules_.protection) {
+        hart_(*this, core::TimingModel::Cv32e40p, frame::kCode, rules_.extensions,
+              rules_.protection) {
     lay_out();
     hart_.attach(*this);
     hart_.set_deadline(0);
@@ -118,8 +119,10 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   void retire(const hart::Rvfi& retired, const core::Instruction& in) {
     const u64 now = hart_.state().totals.cycles;
     if (std::exchange(is_last_line_transient_, false)) trial_.log->pop_back();
-    const bool is_in_steps = retired.pc >= starts_.front() && retired.pc - frame::kCode < code_.size();
-    while (is_in_steps && progress_.steps + 1 < starts_.size() && starts_[progress_.steps] <= retired.pc) {
+    const bool is_in_steps =
+        retired.pc >= starts_.front() && retired.pc - frame::kCode < code_.size();
+    while (is_in_steps && progress_.steps + 1 < starts_.size() &&
+           starts_[progress_.steps] <= retired.pc) {
       const Step& step = trial_.sequence.steps[trial_.steps[progress_.steps++]];
       step_began_ = now;
       const auto* const interrupt = std::get_if<step::Interrupt>(&step);
@@ -134,8 +137,8 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   // Of the handler, only the start shows, and an instruction that fails.
   void log_retirement(const hart::Rvfi& retired, const core::Instruction& in) {
     if (retired.starts_handler != 0) log("the trap handler");
-    is_last_line_transient_ = retired.pc - frame::kCode < starts_.front() - frame::kCode ||
-                              retired.pc >= starts_.back();
+    is_last_line_transient_ =
+        retired.pc - frame::kCode < starts_.front() - frame::kCode || retired.pc >= starts_.back();
     std::string line = fmt::format("{:#010x}  {:<28}", retired.pc, disassemble(in, retired.pc));
     for (const u8 reg : {in.rs1, in.rs2 != in.rs1 ? in.rs2 : u8{0}}) {
       if (reg != 0) line += fmt::format("  {}={:#010x}", kRegisterNames[reg], hart_.state().x[reg]);
@@ -188,7 +191,8 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   OffloadResponse offload(const OffloadRequest& request) override {
     if (dice_.one_in(4)) return {.cycles = dice_.below(3)};
     const u32 word = request.instruction;
-    OffloadResponse response{true, is_vector_instruction(word) ? writes_scalar(word) : dice_.chance(60)};
+    OffloadResponse response{true,
+                             is_vector_instruction(word) ? writes_scalar(word) : dice_.chance(60)};
     if (response.writes_rd) response.result = dice_.operand();
     response.cycles = dice_.pick({1, 1, 2, 5});
     if (takes_exceptions_ && dice_.one_in(6)) {
@@ -201,7 +205,9 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
 
   u64 time() override { return time_; }
   u32 possible_interrupts() override { return ~0U; }
-  std::optional<u32> host_call(u32 /*operation*/, u32 /*argument*/) override { return dice_.word(); }
+  std::optional<u32> host_call(u32 /*operation*/, u32 /*argument*/) override {
+    return dice_.word();
+  }
 
   const Trial& trial_;
   Progress& progress_;

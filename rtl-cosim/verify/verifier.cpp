@@ -101,7 +101,8 @@ std::optional<Failure> Verifier::attempt(const Sequence& sequence, const Selecti
                                   fault.address, fault.what());
   }
   failure.selection = selection;
-  failure.selection.steps.resize(std::min(selection.steps.size(), progress.steps + kStepsPastFailure));
+  failure.selection.steps.resize(
+      std::min(selection.steps.size(), progress.steps + kStepsPastFailure));
   failure.settings = sequence.settings;
   return failure;
 }

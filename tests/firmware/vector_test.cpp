@@ -1,9 +1,9 @@
 // The vector-paper images, and their two kernels alone.
 
+#include "models/verification/dice.hpp"
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
 #include "tests/support/catch.hpp"
-#include "models/verification/dice.hpp"
 
 namespace pqvp::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "models/core/hart/csr_file.hpp"
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/guest_program.hpp"
 
 // GNU binutils are the reference: what we disassemble, they must assemble to the same bits.

@@ -6,8 +6,8 @@
 #include "models/common/vector_encoding.hpp"
 #include "models/core/profile/profiler.hpp"
 #include "models/csram/csram.hpp"
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 
 // Random machine code, run three ways: one instruction at a time, interpreted and translated.
 namespace pqvp::core {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 
 // The averages of Zhu et al.'s Tables 6 and 7, which take too many seeds for the RTL.
 namespace pqvp::mckeycutter {

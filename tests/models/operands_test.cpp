@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "models/common/block.hpp"
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 
 namespace pqvp {
 namespace {

@@ -36,7 +36,9 @@ def test_a_model_declares_its_own_stimulus_and_coverage_points(bench):
     coverage = stats["blocks"]["copier"]["coverage"]
     assert "a job that fails" in coverage["missed"]
     assert "the interrupt" in coverage["exercised"]
-    assert "copier: written byte at" in verify(bench, "copier", "+lost_byte", status=MISMATCH).stderr
+    assert (
+        "copier: written byte at" in verify(bench, "copier", "+lost_byte", status=MISMATCH).stderr
+    )
     ran = bench.run("--lockstep copier -- fail").stats
     assert "a job that fails" in ran["blocks"]["copier"]["coverage"]["exercised"]
 

@@ -37,7 +37,7 @@ pqvp_add_tests(test-rtl-cosim UNIT
     verify_test.cpp
   LIBRARIES pqvp_cosim
   DEPENDS rtl-cache rtl-core rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector rtl-planted
-    unfit-library unfit-ports unfit-version)
+    rtl-vector-one-lane unfit-library unfit-ports unfit-version)
 
 # Waves are read back with GTKWave's reader, which only older Verilators ship.
 get_target_property(verilator_includes pqvp_plugin_runtime INCLUDE_DIRECTORIES)

@@ -6,8 +6,8 @@
 
 #include "models/common/errors.hpp"
 #include "models/common/types.hpp"
-#include "rtl-cosim/harness/implementation.hpp"
 #include "models/verification/sequence.hpp"
+#include "rtl-cosim/harness/implementation.hpp"
 
 namespace pqvp::test {
 
@@ -17,7 +17,9 @@ inline std::filesystem::path plugin_path(std::string_view name = "tyrca") {
 
 // An episode of a block's stimulus, with just these settings.
 inline Sequence episode_of(std::string_view block, const Settings& settings, u32 seed) {
-  Sequence sequence{.dice = Dice(seed), .settings = settings, .rtl_has_port = [](std::string_view) { return false; }};
+  Sequence sequence{.dice = Dice(seed), .settings = settings, .rtl_has_port = [](std::string_view) {
+                      return false;
+                    }};
   block_type_named(block).stimulus(sequence);
   return sequence;
 }

@@ -16,7 +16,7 @@ Settings small_cache(const Settings& changes) {
 CacheBench::CacheBench(Implementation implementation, const Settings& settings,
                        std::string_view plugin, const CosimOptions& options, AddressRange ram)
     : ram_(ram.size),
-memory_({ram.base, ram_}),
+      memory_({ram.base, ram_}),
       block_(make_block(*find_block_type("cache"), settings, implementation, plugin_path(plugin),
                         options)) {
   block_->on_warning = [this](const std::string& message) { warnings_.push_back(message); };

@@ -22,7 +22,8 @@ Settings small_cache(const Settings& changes = {});
 class CacheBench {
  public:
   CacheBench(Implementation implementation, const Settings& settings,
-             std::string_view plugin = "cache", const CosimOptions& options = {}, AddressRange ram = {kRamBase, 0x2'0000});
+             std::string_view plugin = "cache", const CosimOptions& options = {},
+             AddressRange ram = {kRamBase, 0x2'0000});
 
   Block& block() { return *block_; }
   MemoryTarget& link() { return *block_->memory_target(); }

@@ -49,7 +49,9 @@ TEST_CASE("The set-associative cache model agrees with flat memory") {
   const u32 replacement = GENERATE(0, 1, 2);
   CAPTURE(ways, replacement);
   for (u32 seed = 0; seed < 6; ++seed) {
-    check_against_flat_memory(Model, small_cache({{"associativity", ways}, {"replacement", replacement}}), 100 * ways + 10 * replacement + seed);
+    check_against_flat_memory(Model,
+                              small_cache({{"associativity", ways}, {"replacement", replacement}}),
+                              100 * ways + 10 * replacement + seed);
   }
 }
 
@@ -160,7 +162,8 @@ TEST_CASE("A cache setting beyond the RTL is refused with the way out") {
 TEST_CASE("Lockstep catches a wrong tag that nothing has read") {
   CacheBench bench(Lockstep, small_cache(), "planted/cache-dirty");
   bench.store(0);
-  CHECK_THAT(mismatch_from([&] { bench.block().finish(); }), contains("of the final state differs"));
+  CHECK_THAT(mismatch_from([&] { bench.block().finish(); }),
+             contains("of the final state differs"));
 }
 
 TEST_CASE("Lockstep checks what a write-back of everything leaves in RAM") {

@@ -84,7 +84,8 @@ std::vector<CsramBench::Wait> CsramBench::play(u32 seed) {
     waits.push_back(transfer(access, kCsramBase + offset, size, value));
     if (offset + 40 > oracle_.memory.size() || !episode.dice.one_in(20)) continue;
     const u32 bytes = 1 + episode.dice.below(40);
-    episode.dice.one_in(2) ? check(offset, bytes) : write(offset, std::vector<u8>(bytes, u8(value)));
+    episode.dice.one_in(2) ? check(offset, bytes)
+                           : write(offset, std::vector<u8>(bytes, u8(value)));
   }
   check_state();
   return waits;

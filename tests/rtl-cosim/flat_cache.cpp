@@ -19,7 +19,8 @@ FlatCache::FlatCache(const Settings& settings, u32 seed)
 }
 
 std::unique_ptr<CacheBench> FlatCache::make_bench(Implementation implementation) {
-  auto bench = std::make_unique<CacheBench>(implementation, episode.settings, "cache", CosimOptions(), episode.ram);
+  auto bench = std::make_unique<CacheBench>(implementation, episode.settings, "cache",
+                                            CosimOptions(), episode.ram);
   bench->link().debug_transfer(Access::Write, memory.base, bytes);
   return bench;
 }
@@ -35,7 +36,8 @@ std::vector<u64> FlatCache::play(CacheBench& bench, std::size_t steps) {
       const OffloadResponse response = bench.offload(*request);
       OffloadResponse expected = oracle.execute(*request);
       if (expected.accepted) expected.cycles = response.cycles;
-      expect_flat(response == expected, fmt::format("the response to {:#010x}", request->instruction));
+      expect_flat(response == expected,
+                  fmt::format("the response to {:#010x}", request->instruction));
       cycles.push_back(response.cycles);
     } else {
       cycles.push_back(bench.link().write_back());
@@ -54,7 +56,8 @@ u64 FlatCache::access(CacheBench& bench, const step::Transfer& step) {
   u32 expected = step.value;
   u32 found = step.value;
   memory.transfer(step.access, step.offset, {reinterpret_cast<u8*>(&expected), step.size});
-  const u32 wait = *bench.link().transfer(step.access, step.offset, {reinterpret_cast<u8*>(&found), step.size}, 0);
+  const u32 wait = *bench.link().transfer(step.access, step.offset,
+                                          {reinterpret_cast<u8*>(&found), step.size}, 0);
   expect_flat(found == expected, "a load");
   return wait;
 }

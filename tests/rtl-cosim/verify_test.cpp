@@ -41,8 +41,11 @@ void check_passes(const std::string& block, u32 seed, std::optional<u64> steps) 
 }
 
 TEST_CASE("Our RTL passes verification with every coverage point hit") {
-  const auto [block, steps] = GENERATE(table<std::string, u64>(
-      {{"cache", 12'000}, {"core", 100'000}, {"csram", 100'000}, {"tyrca", 40'000}, {"vector", 100'000}}));
+  const auto [block, steps] = GENERATE(table<std::string, u64>({{"cache", 12'000},
+                                                                {"core", 100'000},
+                                                                {"csram", 100'000},
+                                                                {"tyrca", 40'000},
+                                                                {"vector", 100'000}}));
   check_passes(block, 1, steps);
 }
 
@@ -50,7 +53,16 @@ TEST_CASE("Mckeycutter's RTL passes a calm and a stalled episode") {
   verify::Verifier verifier(subject_of("mckeycutter"), 1);
   const verify::Report report = verifier.run(2000, kEveryDrive);
   CHECK(outcome_of(report) == "passes");
-  CHECK_THAT(fmt::format("{}", report.coverage.exercised()), contains("job KEY") && contains("a failed attempt"));
+  CHECK_THAT(fmt::format("{}", report.coverage.exercised()),
+             contains("job KEY") && contains("a failed attempt"));
+}
+
+TEST_CASE("The vector unit's RTL passes verification in another shape") {
+  verify::Subject subject = subject_of("vector");
+  subject.plugin = plugin_path("variants/vector-one-lane");
+  subject.options.parameters = {"Vlen=64", "Lanes=1", "PortWidth=128"};
+  subject.settings = subject.type->settings_with({{"vlen", 64}, {"lanes", 1}, {"port_width", 128}});
+  CHECK(outcome_of(verify::Verifier(subject, 1).run(20'000, kEveryDrive)) == "passes");
 }
 
 TEST_CASE("Our RTL passes whole runs of verification with other seeds", "[full]") {
@@ -132,7 +144,8 @@ TEST_CASE("Lockstep that ignores cycles passes late RTL") {
 TEST_CASE("A seed repeats its run, and stalls only lengthen it") {
   const std::string block = GENERATE("cache", "core", "csram", "tyrca");
   const auto cycles = [&](u32 seed, verify::Drive drive) {
-    verify::Selection selection{.drive = drive, .stall_seed = seed, .steps = std::vector<std::size_t>(300)};
+    verify::Selection selection{
+        .drive = drive, .stall_seed = seed, .steps = std::vector<std::size_t>(300)};
     std::iota(selection.steps.begin(), selection.steps.end(), 0);
     selection.episode = 1;
     const verify::Report report = verify::Verifier(subject_of(block), 7).replay(selection);

@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Recording, "The vector unit's waves hold its memory port") {
   CHECK(waves.cycles() == Cycles{10, 11, 12, 13, 14, 15, 16});
   CHECK(waves.at("data_be_o", 11) == 0b1000);
   CHECK(waves.at("data_rdata_i", 13) == 0x0706'0504);
-  CHECK(waves.at("u_load_store.position_q", 13) == 5);
+  CHECK(waves.at("u_load_store.in_flight_q", 13) == 1);
   CHECK(waves.at("x_result_valid_o", 16) == 1);
 }
 

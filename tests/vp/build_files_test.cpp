@@ -1,6 +1,6 @@
 // The two small formats that building from sources reads.
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 #include "vp/build/build_cache.hpp"
 #include "vp/build/file_list.hpp"
 

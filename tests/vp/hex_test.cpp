@@ -3,8 +3,8 @@
 #include <map>
 
 #include "models/common/errors.hpp"
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
 #include "vp/loader/hex_image.hpp"

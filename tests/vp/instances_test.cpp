@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "models/common/errors.hpp"
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "vp/config/memory_map.hpp"
 #include "vp/config/merged_file.hpp"

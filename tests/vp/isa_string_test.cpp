@@ -5,8 +5,8 @@
 #include <cctype>
 
 #include "models/common/errors.hpp"
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/guest_program.hpp"
 #include "vp/loader/elf_image.hpp"
 

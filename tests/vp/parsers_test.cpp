@@ -1,6 +1,6 @@
 #include "models/common/errors.hpp"
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/guest_program.hpp"
 #include "vp/config/platform_file.hpp"
 #include "vp/config/values.hpp"

@@ -10,8 +10,8 @@
 #include <regex>
 #include <thread>
 
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/guest_program.hpp"
 #include "vp/files/descriptor.hpp"
 

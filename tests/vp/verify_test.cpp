@@ -27,7 +27,8 @@ struct Verification : Run {
     return run_program({"python3", "-c",
                         "import sys, xml.etree.ElementTree as tree\n"
                         "case = tree.parse(sys.argv[1]).find('testsuite/testcase')\n"
-                        "print(" + expression + ", end='')",
+                        "print(" +
+                            expression + ", end='')",
                         folder / "junit.xml"})
         .out;
   }
@@ -42,7 +43,8 @@ TEST_CASE("verify reports its coverage in the summary, the stats and JUnit") {
   CHECK(run.status == 0);
   CHECK(run.out.empty());
   CHECK(run.stats.at("stop") == "exit");
-  CHECK(run.stats.at("verify") == nlohmann::json{{"block", "tyrca"}, {"seed", 5}, {"steps", 3}, {"episodes", 1}});
+  CHECK(run.stats.at("verify") ==
+        nlohmann::json{{"block", "tyrca"}, {"seed", 5}, {"steps", 3}, {"episodes", 1}});
   const nlohmann::json& coverage = run.stats.at("blocks").at("tyrca").at("coverage");
   CHECK(coverage.at("hit") == coverage.at("exercised").size());
   CHECK(coverage.at("total") == coverage.at("exercised").size() + coverage.at("missed").size());
@@ -57,7 +59,8 @@ TEST_CASE("verify prints a short failure with its operands, and commands that re
   CHECK(run.status == 122);
   CHECK(run.stats.at("stop") == "mismatch");
   const std::string message = run.stats.at("message");
-  CHECK_THAT(run.err, contains(message) && contains("in 1 of the 500 steps") && contains("tyrca.keccak."));
+  CHECK_THAT(run.err,
+             contains(message) && contains("in 1 of the 500 steps") && contains("tyrca.keccak."));
   CHECK(run.junit("case.find('failure').text") == message);
   CHECK_THAT(run.junit("case.find('failure').get('message')"), contains("rule \"result-fields\""));
 
@@ -66,15 +69,17 @@ TEST_CASE("verify prints a short failure with its operands, and commands that re
   CHECK(replay.status == 122);
   CHECK_THAT(replay.err, contains(message));
   CHECK(read_file(run.folder / "mismatch.fst").size() > 1000);
-  const Verification fixed({"tyrca", "--seed", "9", "--replay", run.stats.at("verify").at("replay")});
+  const Verification fixed(
+      {"tyrca", "--seed", "9", "--replay", run.stats.at("verify").at("replay")});
   CHECK(fixed.status == 0);
 }
 
 TEST_CASE("verify varies only the settings that the user has left alone") {
   CHECK_THAT(Verification({planted("cache", "xor")}).err,
              contains("with cache.line_size=") && contains("cxor") && contains("rs3=0x"));
-  CHECK_THAT(Verification({planted("cache", "xor"), "--set", "cache.line_size=64", "--shrink", "0"}).err,
-             contains("computed byte") && !contains("with cache."));
+  CHECK_THAT(
+      Verification({planted("cache", "xor"), "--set", "cache.line_size=64", "--shrink", "0"}).err,
+      contains("computed byte") && !contains("with cache."));
 }
 
 TEST_CASE("verify points at the C-SRAM instruction whose result is wrong") {
@@ -118,7 +123,8 @@ TEST_CASE("a damaged --replay is run or refused, and nothing else") {
     }
     CAPTURE(text);
     const Outcome outcome = run_pqvp({"verify", "tyrca", "--replay", text});
-    CHECK((outcome.status == 0 || (outcome.status == 125 && outcome.err.starts_with("pqvp: --replay"))));
+    CHECK((outcome.status == 0 ||
+           (outcome.status == 125 && outcome.err.starts_with("pqvp: --replay"))));
   }
 }
 
@@ -129,7 +135,8 @@ TEST_CASE("a run in lockstep names what it never exercised, and warns of a block
     return run.stats.at("blocks").at(block).at("coverage").at(kind).dump();
   };
   CHECK(points("tyrca", "exercised") == R"(["tyrca.gf.clmul3","rs1 is zero","rs2 is zero"])");
-  CHECK_THAT(points("core", "exercised"), contains("\"addi\"") && contains("an offloaded instruction"));
+  CHECK_THAT(points("core", "exercised"),
+             contains("\"addi\"") && contains("an offloaded instruction"));
   CHECK_THAT(points("core", "missed"), contains("\"div\"") && !contains("clmul"));
   CHECK(points("csram", "hit") == "0");
   CHECK(!run.stats.at("blocks").at("cache").contains("coverage"));
@@ -140,10 +147,13 @@ TEST_CASE("a run in lockstep names what it never exercised, and warns of a block
 
 TEST_CASE("lockstep blames a wrong result on its instruction, even if nothing ever reads it") {
   const std::string idle = "li t0, 5000; 1: addi t0, t0, -1; bnez t0, 1b;";
-  const Run cache =
-      GuestProgram::assembly("li s0, 0x80100000; sw s0, 0(s0); addi s1, s0, 512; .insn r4 0x43, 4, 0, x0, s0, s0, s1;" + idle)
-          .run({"--lockstep", planted("cache", "xor")});
-  CHECK_THAT(cache.err, contains("computed byte at 0x80100202") && contains(": cxor s1, s0, s0, 1"));
+  const Run cache = GuestProgram::assembly(
+                        "li s0, 0x80100000; sw s0, 0(s0); addi s1, s0, 512; .insn r4 0x43, 4, 0, "
+                        "x0, s0, s0, s1;" +
+                        idle)
+                        .run({"--lockstep", planted("cache", "xor")});
+  CHECK_THAT(cache.err,
+             contains("computed byte at 0x80100202") && contains(": cxor s1, s0, s0, 1"));
   CHECK(cache.stats.at("cycles") < 200);
 
   // The saturating sum of -128 and -128, whose result shows at a later load, or at the exit.
@@ -153,7 +163,10 @@ TEST_CASE("lockstep blames a wrong result on its instruction, even if nothing ev
   const Run csram = GuestProgram::assembly(sum + idle + GENERATE("lw t1, 64(s0)", "li a0, 0"))
                         .run({"--lockstep", planted("csram", "saturation")});
   CHECK(csram.status == 122);
-  CHECK(std::regex_search(csram.err, std::regex("computed byte at 0x40000010.*\n  at cycle [0-9]{1,2}, pc .*: sw zero, 4\\(s1\\)")));
+  CHECK(std::regex_search(
+      csram.err,
+      std::regex(
+          "computed byte at 0x40000010.*\n  at cycle [0-9]{1,2}, pc .*: sw zero, 4\\(s1\\)")));
 }
 
 }  // namespace pqvp::test

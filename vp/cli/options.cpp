@@ -173,24 +173,37 @@ void add_verify_options(CLI::App& verify, Options& options) {
   add_platform_options(verify, options);
   add_text_option(verify, "--seed", "N", "The seed of all random choices; default: 1",
                   [&options](const std::string& text) {
-                    options.seed = static_cast<u32>(parse_option_value({"--seed", Unit::Count, 1, 0, ~0U}, text));
+                    options.seed = static_cast<u32>(
+                        parse_option_value({"--seed", Unit::Count, 1, 0, ~0U}, text));
                   });
-  CLI::Option* steps = add_text_option(verify, "--steps", "N", "How long to run; default: the block's own number",
-                  [&options](const std::string& text) {
-                    options.steps = parse_option_value({"--steps", Unit::Count, 1000, 1, 10'000'000'000}, text);
-                  });
-  CLI::Option* drive = verify.add_option("--drive", options.drives, "Of calm, stalls, back-to-back and batches, use only these")
-      ->type_name("WAY,...")->delimiter(',')->allow_extra_args(false);
+  CLI::Option* steps = add_text_option(
+      verify, "--steps", "N", "How long to run; default: the block's own number",
+      [&options](const std::string& text) {
+        options.steps = parse_option_value({"--steps", Unit::Count, 1000, 1, 10'000'000'000}, text);
+      });
+  CLI::Option* drive = verify
+                           .add_option("--drive", options.drives,
+                                       "Of calm, stalls, back-to-back and batches, use only these")
+                           ->type_name("WAY,...")
+                           ->delimiter(',')
+                           ->allow_extra_args(false);
   verify.add_flag("--ignore-cycles", options.ignore_cycles, "Do not compare cycles");
   add_text_option(verify, "--shrink", "SECONDS", "How long to shorten a failure; default: 20",
                   [&options](const std::string& text) {
-                    options.shrink_seconds = parse_option_value({"--shrink", Unit::Count, 20, 0, 1'000'000}, text);
+                    options.shrink_seconds =
+                        parse_option_value({"--shrink", Unit::Count, 20, 0, 1'000'000}, text);
                   });
-  CLI::Option* replay = add_text_option(verify, "--replay", "STEPS", "Run only the steps that a failed run has printed", into(options.replay))
-      ->excludes(steps, drive);
-  add_text_option(verify, "--waves", "FILE.fst", "Write the waveforms of a replay", into(options.waves))->needs(replay);
-  add_text_option(verify, "--stats", "FILE.json", "Write the outcome and the coverage", into(options.stats));
-  add_text_option(verify, "--junit", "FILE.xml", "Write the same as a JUnit report", into(options.junit));
+  CLI::Option* replay =
+      add_text_option(verify, "--replay", "STEPS",
+                      "Run only the steps that a failed run has printed", into(options.replay))
+          ->excludes(steps, drive);
+  add_text_option(verify, "--waves", "FILE.fst", "Write the waveforms of a replay",
+                  into(options.waves))
+      ->needs(replay);
+  add_text_option(verify, "--stats", "FILE.json", "Write the outcome and the coverage",
+                  into(options.stats));
+  add_text_option(verify, "--junit", "FILE.xml", "Write the same as a JUnit report",
+                  into(options.junit));
   verify.add_flag("--quiet", options.quiet, "Print only a failure");
   verify.footer("Words such as +NAME=VALUE after BLOCK go to the RTL.");
 }
@@ -230,7 +243,8 @@ Options parse_options(std::vector<std::string> words) {
   app.set_version_flag("--version", "pqvp " PQVP_VERSION);
   app.allow_extras()->require_subcommand(0, 1);
   CLI::App* run = app.add_subcommand("run", "Run firmware");
-  CLI::App* verify = app.add_subcommand("verify", "Check a block's RTL against its model, with random stimulus");
+  CLI::App* verify =
+      app.add_subcommand("verify", "Check a block's RTL against its model, with random stimulus");
   CLI::App* list = app.add_subcommand("list", "List the bundled images and platforms");
   CLI::App* describe = app.add_subcommand("describe", "Show a platform's memory map and settings");
   CLI::App* sdk = app.add_subcommand("sdk", "Write link.ld, board.h and pqvp.mk for a platform");
@@ -277,14 +291,16 @@ Options parse_options(std::vector<std::string> words) {
 
   if (app.get_subcommands().empty()) {
     if (first.empty())
-      throw InputError("give a command: run, verify, list, describe, sdk, build or new-block; see --help");
-    throw InputError(fmt::format(
-        "unknown command '{}'; {}", printable(first),
-        suggest(first, {"run", "verify", "list", "describe", "sdk", "build", "new-block", "--help"})));
+      throw InputError(
+          "give a command: run, verify, list, describe, sdk, build or new-block; see --help");
+    throw InputError(fmt::format("unknown command '{}'; {}", printable(first),
+                                 suggest(first, {"run", "verify", "list", "describe", "sdk",
+                                                 "build", "new-block", "--help"})));
   }
   const CLI::App& command = *app.get_subcommands().front();
   for (const std::string& extra : app.remaining(true)) {
-    if ((&command != run && &command != verify) || !extra.starts_with('+')) refuse_extra(command, extra);
+    if ((&command != run && &command != verify) || !extra.starts_with('+'))
+      refuse_extra(command, extra);
     options.plusargs.push_back(extra);
   }
   if (&command == verify) options.command = Options::Command::Verify;

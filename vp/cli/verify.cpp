@@ -48,7 +48,8 @@ std::set<verify::Drive> drives_of(const Options& options, const std::string& blo
   std::set<verify::Drive> drives;
   for (const std::string& name : options.drives) drives.insert(parse_drive("--drive", name));
   if (!drives.empty() && *drives.begin() > wildest) {
-    throw InputError(fmt::format("--drive: {} is no coprocessor, so it has only calm and stalls", block));
+    throw InputError(
+        fmt::format("--drive: {} is no coprocessor, so it has only calm and stalls", block));
   }
   for (u8 drive = 0; options.drives.empty() && drive <= static_cast<u8>(wildest); ++drive) {
     drives.insert(verify::Drive{drive});
@@ -64,7 +65,8 @@ verify::Report search(verify::Verifier& verifier, const Options& options, const 
   if (!report.failure || options.shrink_seconds == 0) return report;
   console.flush();
   report.failure = verifier.shrink(*report.failure, std::chrono::seconds(options.shrink_seconds));
-  if (const auto logged = verifier.replay(report.failure->selection).failure) report.failure = logged;
+  if (const auto logged = verifier.replay(report.failure->selection).failure)
+    report.failure = logged;
   return report;
 }
 
@@ -87,13 +89,14 @@ int verify_block(const Options& options, const PlatformConfig& config, Console& 
   WaveFile wave_file{[waves] { return waves->draft(); }};
 
   catch_signals();
-  const verify::Report report =
-      options.replay
-          ? verifier.replay(parse_selection(*options.replay), waves != nullptr ? &wave_file : nullptr)
-          : search(verifier, options, name, console);
+  const verify::Report report = options.replay
+                                    ? verifier.replay(parse_selection(*options.replay),
+                                                      waves != nullptr ? &wave_file : nullptr)
+                                    : search(verifier, options, name, console);
   if (report.wave_failure) waves->fail(*report.wave_failure);
-  const Verdict verdict{options, config, section, report,
-                        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+  const Verdict verdict{
+      options, config, section, report,
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
   if (report.failure) console.report("pqvp: " + format_failure(verdict) + "\n");
   if (!options.quiet) console.report(format_summary(verdict));
   if (stats != nullptr) stats->append(format_stats(verdict));

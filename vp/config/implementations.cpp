@@ -180,7 +180,8 @@ Choices choose_implementations(const PlatformConfig& config, const Options& opti
   return choices;
 }
 
-std::pair<std::string, Choice> choose_for_verification(const PlatformConfig& config, const std::string& request) {
+std::pair<std::string, Choice> choose_for_verification(const PlatformConfig& config,
+                                                       const std::string& request) {
   Choices choices;
   choose_named(request, Implementation::Lockstep, config, choices);
   return *choices.begin();

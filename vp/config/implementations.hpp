@@ -23,7 +23,8 @@ std::string_view name_of(Implementation implementation);
 Choices choose_implementations(const PlatformConfig& config, const Options& options);
 
 // The block and the RTL that `pqvp verify` names, as BLOCK or BLOCK=RTL. Throws InputError.
-std::pair<std::string, Choice> choose_for_verification(const PlatformConfig& config, const std::string& request);
+std::pair<std::string, Choice> choose_for_verification(const PlatformConfig& config,
+                                                       const std::string& request);
 
 // The plug-in for a choice other than the model, built if need be. Throws InputError.
 std::filesystem::path plugin_for(const Section& section, const Choice& choice, bool is_quiet);

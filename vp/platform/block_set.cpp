@@ -90,7 +90,8 @@ CosimOptions BlockSet::prepare_rtl(const Section& section, const std::filesystem
   cosim.stall_seed = options_.stall_seed;
   cosim.compares_cycles &= !options_.stall_seed && !options_.ignore_cycles;
   cosim.plusargs = options_.plusargs;
-  if (choices.at(block).implementation == Implementation::Lockstep) prepare_lockstep(section, cosim);
+  if (choices.at(block).implementation == Implementation::Lockstep)
+    prepare_lockstep(section, cosim);
   if (!options_.waves) return cosim;
 
   // With several blocks in RTL, each has a file of its own: FILE.BLOCK.fst. A path that is not a
@@ -118,11 +119,15 @@ CosimOptions BlockSet::prepare_rtl(const Section& section, const std::filesystem
 void BlockSet::prepare_lockstep(const Section& section, CosimOptions& cosim) {
   const core::Hart& hart = core_.hart();
   if (section.block == nullptr) {
-    cosim.core_coverage = &core_coverage_.emplace(hart.extensions(), hart.csrs().protection(), cosim.core.has_csrs);
+    cosim.core_coverage =
+        &core_coverage_.emplace(hart.extensions(), hart.csrs().protection(), cosim.core.has_csrs);
     return;
   }
-  cosim.coverage = &(covergroups_[section.name] = covergroup_of(*section.block, section.values, Probing::Forbidden));
-  cosim.locate = [&state = hart.state()] { return Mismatch::Origin{state.pc, state.totals.cycles}; };
+  cosim.coverage = &(covergroups_[section.name] =
+                         covergroup_of(*section.block, section.values, Probing::Forbidden));
+  cosim.locate = [&state = hart.state()] {
+    return Mismatch::Origin{state.pc, state.totals.cycles};
+  };
 }
 
 void BlockSet::close_waves(Console& console) {
@@ -216,7 +221,8 @@ std::vector<BlockReport> BlockSet::reports() const {
   for (const BlockInstance& instance : blocks_) {
     const auto group = covergroups_.find(instance.name);
     reports.push_back({instance.name, instance.implementation, instance.block->compared(),
-                       instance.block->counters(), group != covergroups_.end() ? &group->second : nullptr});
+                       instance.block->counters(),
+                       group != covergroups_.end() ? &group->second : nullptr});
   }
   for (const auto& [name, index] : counted_memories_) {
     const core::MemorySystem& memories = core_.memories();
@@ -236,7 +242,8 @@ std::vector<std::string> BlockSet::remarks(const Regions& regions) const {
   check(wave_region_, "there are no waves");
   for (const BlockReport& block : reports()) {
     if (block.coverage == nullptr || block.compared != 0 || missed_rtl_region()) continue;
-    remarks.push_back(block.name + " was in lockstep but compared nothing, so the run says nothing about it");
+    remarks.push_back(block.name +
+                      " was in lockstep but compared nothing, so the run says nothing about it");
   }
   if (!counts_instructions() && (!options_.quiet || options_.stats || options_.timeline)) {
     remarks.emplace_back("the core has no RVFI, so instructions and regions are left out");

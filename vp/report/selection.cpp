@@ -33,8 +33,9 @@ verify::Drive parse_drive(std::string_view option, std::string_view name) {
 verify::Selection parse_selection(std::string_view text) {
   constexpr u32 kMostSteps = 10'000'000;
   const auto refusal = [text] {
-    return InputError(fmt::format(
-        "--replay: '{}' is not what a failed run prints, such as 17/stalls/2/3,45-47", printable(text)));
+    return InputError(
+        fmt::format("--replay: '{}' is not what a failed run prints, such as 17/stalls/2/3,45-47",
+                    printable(text)));
   };
   const auto number = [&](std::string_view digits) {
     u32 value = 0;
@@ -44,7 +45,8 @@ verify::Selection parse_selection(std::string_view text) {
   };
   const std::vector<std::string> parts = split(text, "/");
   if (parts.size() != 4) throw refusal();
-  verify::Selection selection{number(parts[0]), parse_drive("--replay", parts[1]), number(parts[2])};
+  verify::Selection selection{number(parts[0]), parse_drive("--replay", parts[1]),
+                              number(parts[2])};
   for (const std::string_view run : split(parts[3], ",")) {
     const std::size_t dash = run.find('-');
     const u32 first = number(run.substr(0, dash));

@@ -160,19 +160,21 @@ std::string format_stats(const Verdict& verdict) {
               {"steps", report.steps},
               {"episodes", report.episodes}};
   if (report.failure) run["replay"] = format_selection(report.failure->selection);
-  return text_of({{"format", kFormat},
-                  {"stop", verdict.stop()},
-                  {"exit_code", verdict.status()},
-                  {"message", format_failure(verdict)},
-                  {"cycles", report.cycles},
-                  {"host_seconds", verdict.host_seconds},
-                  {"regions", Json::object()},
-                  {"blocks", blocks_of({{name, Implementation::Lockstep, report.compared, {}, &report.coverage}})},
-                  {"verify", run},
-                  {"version", PQVP_VERSION},
-                  {"command", verdict.options.command_line},
-                  {"platform", verdict.config.name},
-                  {"settings", settings_of(verdict.config)}});
+  return text_of(
+      {{"format", kFormat},
+       {"stop", verdict.stop()},
+       {"exit_code", verdict.status()},
+       {"message", format_failure(verdict)},
+       {"cycles", report.cycles},
+       {"host_seconds", verdict.host_seconds},
+       {"regions", Json::object()},
+       {"blocks",
+        blocks_of({{name, Implementation::Lockstep, report.compared, {}, &report.coverage}})},
+       {"verify", run},
+       {"version", PQVP_VERSION},
+       {"command", verdict.options.command_line},
+       {"platform", verdict.config.name},
+       {"settings", settings_of(verdict.config)}});
 }
 
 }  // namespace pqvp

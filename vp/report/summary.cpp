@@ -28,7 +28,8 @@ std::string summarise_coverage(const Coverage& coverage, std::string_view indent
   for (; shown < missed.size() && names.size() < kMissedColumns; ++shown) {
     names += (shown == 0 ? "" : "; ") + printable(missed[shown]);
   }
-  if (shown < missed.size()) names += fmt::format("; and {} more, which --stats lists", missed.size() - shown);
+  if (shown < missed.size())
+    names += fmt::format("; and {} more, which --stats lists", missed.size() - shown);
   return missed.empty() ? text : fmt::format("{}{}never: {}\n", text, indent, names);
 }
 

@@ -37,8 +37,8 @@ std::string format_failure(const Verdict& verdict) {
   const verify::Failure& failure = *verdict.report.failure;
   const verify::Selection& selection = failure.selection;
   std::string text =
-      fmt::format("mismatch: {}\n  in {} of the {} steps of episode {}, driven {}{}", failure.message,
-                  selection.steps.size(), failure.episode_steps, selection.episode,
+      fmt::format("mismatch: {}\n  in {} of the {} steps of episode {}, driven {}{}",
+                  failure.message, selection.steps.size(), failure.episode_steps, selection.episode,
                   verify::kDriveNames[static_cast<u8>(selection.drive)], varied_settings(verdict));
   const std::size_t left_out = failure.log.size() - std::min(failure.log.size(), kMaxLogLines);
   if (left_out != 0) text += fmt::format("\n    ({} earlier lines)", left_out);
@@ -49,16 +49,22 @@ std::string format_failure(const Verdict& verdict) {
       verdict.options.command_line,
       {"--drive", "--junit", "--replay", "--shrink", "--stats", "--steps", "--waves"},
       {"--replay", format_selection(selection)});
-  return text + fmt::format("\n  To replay it, run\n    {0}\n  For its waves, run\n    {0} --waves mismatch.fst",
-                            command);
+  return text +
+         fmt::format(
+             "\n  To replay it, run\n    {0}\n  For its waves, run\n    {0} --waves mismatch.fst",
+             command);
 }
 
 std::string format_summary(const Verdict& verdict) {
   const verify::Report& report = verdict.report;
-  const char* const outcome = report.failure ? "failed" : report.was_interrupted ? "was interrupted" : "passed";
-  return fmt::format("pqvp: {} {} with seed {}: {} steps in {} episodes, {} compared, in {:.2f} s\n",
-                     verdict.block.name, outcome, verdict.options.seed, with_commas(report.steps),
-                     with_commas(report.episodes), with_commas(report.compared), verdict.host_seconds) +
+  const char* const outcome = report.failure           ? "failed"
+                              : report.was_interrupted ? "was interrupted"
+                                                       : "passed";
+  return fmt::format(
+             "pqvp: {} {} with seed {}: {} steps in {} episode{}, {} compared, in {:.2f} s\n",
+             verdict.block.name, outcome, verdict.options.seed, with_commas(report.steps),
+             with_commas(report.episodes), report.episodes == 1 ? "" : "s",
+             with_commas(report.compared), verdict.host_seconds) +
          (report.failure ? "" : summarise_coverage(report.coverage, "  "));
 }
 

@@ -4,11 +4,11 @@
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
-#include <ranges>
 #include <array>
 #include <cstring>
 #include <fstream>
 #include <numeric>
+#include <ranges>
 
 #include "models/common/errors.hpp"
 

@@ -33,6 +33,12 @@ inline constexpr u32 kMstatusMpp = 3U << 11;
 inline constexpr u32 kInterruptBits = 0x888;  // Of mie and mip.
 
 // Each CSR above, and the first of each numbered kind.
-inline constexpr u32 kNamedCsrs[] = {kMstatus, kMisa, kMie, kMtvec, kMcounteren, kMenvcfg, kMstatush, kMenvcfgh, kMcountinhibit, kMcountinhibit + 3, kMscratch, kMepc, kMcause, kMtval, kMip, 0x3a0, 0x3b0, kMcycle, kMcycle + 2, kMcycle + 3, kMcycle + 0x80, kCycle, kCycle + 1, kCycle + 2, kMvendorid, kMarchid, kMimpid, kMhartid, kMconfigptr};
+inline constexpr u32 kNamedCsrs[] = {
+    kMstatus,       kMisa,     kMie,       kMtvec,         kMcounteren,
+    kMenvcfg,       kMstatush, kMenvcfgh,  kMcountinhibit, kMcountinhibit + 3,
+    kMscratch,      kMepc,     kMcause,    kMtval,         kMip,
+    0x3a0,          0x3b0,     kMcycle,    kMcycle + 2,    kMcycle + 3,
+    kMcycle + 0x80, kCycle,    kCycle + 1, kCycle + 2,     kMvendorid,
+    kMarchid,       kMimpid,   kMhartid,   kMconfigptr};
 
 }  // namespace pqvp::core

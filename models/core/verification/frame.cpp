@@ -8,6 +8,7 @@ namespace {
 constexpr u32 kVectors = 0x100;
 constexpr u32 kVectorCount = 12;
 constexpr u32 kScratch = 31;
+constexpr u32 kShortNop = 0x0001;
 
 void write_handler(Assembler& code, const Rules& rules) {
   const auto read = [&code](u32 csr) { code.i_type(row_of("csrrs"), kScratch, 0, csr); };
@@ -81,13 +82,12 @@ std::vector<u8> island() {
   Assembler code;
   while (code.size() < kIsland.size) {
     code.emit(kRows[row_of("addi")].match);
-    code.emit(code.size() % 16 == 12 ? kRows[row_of("ecall")].match : 0x0001);  // Or c.nop.
+    code.emit(code.size() % 16 == 12 ? kRows[row_of("ecall")].match : kShortNop);
   }
+  code.bytes.resize(kIsland.size - 4);
+  code.emit(kShortNop);
+  code.emit(kRows[row_of("addi")].match);
   code.bytes.resize(kIsland.size);
-  code.bytes[kIsland.size - 4] = 0x01;
-  code.bytes[kIsland.size - 3] = 0x00;
-  code.bytes[kIsland.size - 2] = 0x13;
-  code.bytes[kIsland.size - 1] = 0x00;
   return code.bytes;
 }
 

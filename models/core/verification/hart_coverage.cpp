@@ -8,11 +8,38 @@ namespace pqvp::core {
 namespace {
 
 // By funct3 and the quadrant. The gaps are for floating point, or reserved.
-constexpr std::array<const char*, 32> kCompressedNames = {
-    "c.addi4spn", "c.addi", "c.slli", nullptr, nullptr, "c.jal",  nullptr,  nullptr,
-    "c.lw",       "c.li",   "c.lwsp", nullptr, nullptr, "c.lui or c.addi16sp", nullptr, nullptr,
-    nullptr,      "compressed arithmetic", "c.jr, c.jalr, c.mv or c.add", nullptr, nullptr, "c.j", nullptr, nullptr,
-    "c.sw",       "c.beqz", "c.swsp", nullptr, nullptr, "c.bnez", nullptr,  nullptr};
+constexpr std::array<const char*, 32> kCompressedNames = {"c.addi4spn",
+                                                          "c.addi",
+                                                          "c.slli",
+                                                          nullptr,
+                                                          nullptr,
+                                                          "c.jal",
+                                                          nullptr,
+                                                          nullptr,
+                                                          "c.lw",
+                                                          "c.li",
+                                                          "c.lwsp",
+                                                          nullptr,
+                                                          nullptr,
+                                                          "c.lui or c.addi16sp",
+                                                          nullptr,
+                                                          nullptr,
+                                                          nullptr,
+                                                          "compressed arithmetic",
+                                                          "c.jr, c.jalr, c.mv or c.add",
+                                                          nullptr,
+                                                          nullptr,
+                                                          "c.j",
+                                                          nullptr,
+                                                          nullptr,
+                                                          "c.sw",
+                                                          "c.beqz",
+                                                          "c.swsp",
+                                                          nullptr,
+                                                          nullptr,
+                                                          "c.bnez",
+                                                          nullptr,
+                                                          nullptr};
 
 }  // namespace
 
@@ -21,18 +48,22 @@ HartCoverage::HartCoverage(Extensions extensions, Protection protection, bool ha
   compressed_.fill(kNone);
   for (std::size_t i = 0; i < kRowCount; ++i) {
     const Row& row = kRows[i];
-    const bool needs_csrs = row.kind == Kind::Csr || (row.kind >= Kind::FenceI && row.kind <= Kind::Wfi);
+    const bool needs_csrs =
+        row.kind == Kind::Csr || (row.kind >= Kind::FenceI && row.kind <= Kind::Wfi);
     // Those that only trap are covered by their causes.
-    const bool retires = row.kind != Kind::Ecall && row.kind != Kind::Ebreak && row.kind != Kind::Illegal;
+    const bool retires =
+        row.kind != Kind::Ecall && row.kind != Kind::Ebreak && row.kind != Kind::Illegal;
     if (!retires || (needs_csrs && !has_csrs) || !is_enabled(row, extensions)) continue;
     const std::string name(row.kind == Kind::Offload ? "an offloaded instruction" : row.name);
-    rows_[i] = row.kind == Kind::Branch ? declare({name + " not taken", name + " taken"}) : declare({name});
+    rows_[i] = row.kind == Kind::Branch ? declare({name + " not taken", name + " taken"})
+                                        : declare({name});
   }
   for (std::size_t i = 0; i < compressed_.size() && (extensions & kNoC) == 0; ++i) {
     if (kCompressedNames[i] != nullptr) compressed_[i] = declare({kCompressedNames[i]});
   }
   if ((extensions & kNoC) == 0) straddling_ = declare({"an instruction across two words"});
-  if ((extensions & kNoDivide) == 0) divisions_ = declare({"a division by zero", "a division by -1"});
+  if ((extensions & kNoDivide) == 0)
+    divisions_ = declare({"a division by zero", "a division by -1"});
   if (protection.user_mode) user_mode_ = declare({"an instruction in user mode"});
   misaligned_ = declare({"a load across two words", "a store across two words"});
 
@@ -81,7 +112,8 @@ void HartCoverage::retired(const Instruction& in, u32 pc, u32 a, u32 b, Privileg
   }
   if (privilege == Privilege::User) hit_if_declared(user_mode_);
   if (row.kind == Kind::Load || row.kind == Kind::Store) {
-    if ((a + in.imm) % 4 + access_size(row) > 4) hit(misaligned_ + (row.kind == Kind::Store ? 1 : 0));
+    if ((a + in.imm) % 4 + access_size(row) > 4)
+      hit(misaligned_ + (row.kind == Kind::Store ? 1 : 0));
   } else if (row.kind == Kind::Divide && b + 1 <= 1) {
     hit_if_declared(divisions_, b % 2);
   } else if (row.kind == Kind::Csr) {

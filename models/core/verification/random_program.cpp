@@ -88,11 +88,14 @@ class Writer {
 
   u32 draw_csr_access() {
     const u32 counter = dice_.pick({0U, 1U, 2U, 3U, 3U, 4U, 31U, dice_.below(32)});
-    u32 csr = dice_.pick({kMcycle + 0U, kMcycle + 0x80U, kCycle + 0U, kCycle + 0x80U, kMcountinhibit + 0U}) + counter;
+    u32 csr = dice_.pick({kMcycle + 0U, kMcycle + 0x80U, kCycle + 0U, kCycle + 0x80U,
+                          kMcountinhibit + 0U}) +
+              counter;
     if (dice_.one_in(rules_.is_exact ? 4 : 2)) csr = dice_.pick(kNamedCsrs);
     if (dice_.one_in(12)) csr = Pmp::kPmpcfg0 + dice_.below(0x50);
     if (dice_.one_in(8)) csr ^= 1U << dice_.below(12);
-    if (dice_.one_in(20)) csr = dice_.pick({dice_.below(0x1000), u32{kVstart}, u32{kVl}, u32{kVcsr}});
+    if (dice_.one_in(20))
+      csr = dice_.pick({dice_.below(0x1000), u32{kVstart}, u32{kVl}, u32{kVcsr}});
     if (rules_.has_quirks) csr = kMscratch;
     const u32 word = draw(kRows[dice_.between(row_of("csrrw"), row_of("csrrci"))]);
     return (word & (dice_.one_in(3) ? 0x7fffU : 0xf'ffffU)) | csr << 20;
@@ -169,19 +172,23 @@ class Writer {
 
   u32 pick_address(u32 size, bool may_be_misaligned) {
     u32 address = kData.base + 4 * dice_.below(dice_.one_in(2) ? 4 : kData.size / 4 - 1);
-    if (!boundaries_.empty() && dice_.one_in(2)) address = dice_.pick(boundaries_) - 4 * dice_.below(2);
+    if (!boundaries_.empty() && dice_.one_in(2))
+      address = dice_.pick(boundaries_) - 4 * dice_.below(2);
     if (!kData.contains(address, 8)) address = kData.base;
     if (may_fault_ && dice_.one_in(8)) {
-      address = dice_.pick({kData.base, kIsland.base, kIsland.base + kIsland.size}) - 4 * dice_.below(2);
+      address =
+          dice_.pick({kData.base, kIsland.base, kIsland.base + kIsland.size}) - 4 * dice_.below(2);
     }
-    return address + (may_be_misaligned && dice_.one_in(3) ? dice_.below(4) : dice_.below(4 / size) * size);
+    return address +
+           (may_be_misaligned && dice_.one_in(3) ? dice_.below(4) : dice_.below(4 / size) * size);
   }
 
   bool place_access(const Instruction& in, u32 size) {
     if (in.rs1 == 0 && !may_fault_) return false;
     const bool is_atomic = in.kind() != Kind::Load && in.kind() != Kind::Store;
     if (in.rs1 != 0) {
-      const bool may_be_misaligned = is_atomic ? may_fault_ && dice_.one_in(3) : rules_.has_misaligned;
+      const bool may_be_misaligned =
+          is_atomic ? may_fault_ && dice_.one_in(3) : rules_.has_misaligned;
       code_.set(in.rs1, pick_address(size, may_be_misaligned) - in.imm);
       vary_distance(in.rs1);
     }
@@ -232,20 +239,19 @@ class Writer {
 
   bool place_register_jump(const Instruction& in) {
     if (in.rs1 == 0 || (may_fault_ && dice_.one_in(4))) {
-      const u32 target = dice_.one_in(8) ? kData.base - 2 : kIsland.base + 2 * dice_.below(kIsland.size / 2 + 2);
+      const u32 target =
+          dice_.one_in(8) ? kData.base - 2 : kIsland.base + 2 * dice_.below(kIsland.size / 2 + 2);
       if (in.rs1 != 0) code_.set(in.rs1, target - in.imm);
       code_.emit(in.encoding);
       return may_fault_;
     }
     const u32 skipped = dice_.below(5) * (misaligned_bits(rules_.extensions) + 1);
-    std::swap(code_, spare_);
-    code_ = {};
     vary_distance(in.rs1);
     code_.emit(in.encoding);
     pad(skipped);
-    std::swap(code_, spare_);
-    code_.point_past(in.rs1, spare_.size() - in.imm + dice_.below(2));
-    code_.bytes.insert(code_.bytes.end(), spare_.bytes.begin(), spare_.bytes.end());
+    Assembler target;
+    target.point_past(in.rs1, code_.size() - in.imm + dice_.below(2));
+    code_.bytes.insert(code_.bytes.begin(), target.bytes.begin(), target.bytes.end());
     return true;
   }
 
@@ -293,9 +299,9 @@ class Writer {
     const u32 other = base % 31 + 1;
     code_.set(base, pick_address(4, false));
     code_.i_type(row_of("lr.w"), other, base, 0);
-    // A trap in between resumes at the next step, which may be a lone store-conditional.
     if (dice_.one_in(4)) code_.i_type(row_of("xori"), base, base, 4);
     if (dice_.one_in(4)) code_.store_word(other, base, 0);
+    // The handler resumes at the next step, which may be a lone store-conditional.
     if (may_trap_ && dice_.one_in(8)) code_.emit(kRows[row_of("ecall")].match);
     for (u32 i = 1 + dice_.below(2); i > 0; --i) {
       code_.i_type(row_of("sc.w"), other, base, pick_register());
@@ -317,7 +323,8 @@ class Writer {
 
   bool call_host() {
     if (!may_trap_) return false;
-    for (const u32 word : {0x01f01013U, kRows[row_of("ebreak")].match, 0x40705013U}) code_.emit(word);
+    for (const u32 word : {0x01f01013U, kRows[row_of("ebreak")].match, 0x40705013U})
+      code_.emit(word);
     return true;
   }
 
@@ -328,7 +335,8 @@ class Writer {
     if (entries == 0 || dice_.one_in(3)) return enter_user_mode(reg);
     const u32 entry = dice_.below(std::min(entries + 2, Pmp::kMaxEntries));
     if (entry == entries - 1) return false;
-    const u32 boundary = dice_.one_in(3) ? kIsland.base + dice_.below(kIsland.size) : kData.base + dice_.below(kData.size);
+    const u32 boundary = dice_.one_in(3) ? kIsland.base + dice_.below(kIsland.size)
+                                         : kData.base + dice_.below(kData.size);
     boundaries_.push_back(boundary & ~3U);
     code_.set(reg, boundary / 4 | (dice_.one_in(2) ? (1U << dice_.below(7)) - 1 : 0));
     code_.i_type(row_of("csrrw"), pick_register(), reg, Pmp::kPmpaddr0 + entry);
@@ -362,7 +370,6 @@ class Writer {
   std::array<u32, 4> hot_{};     // Few registers make many hazards.
   std::vector<u32> boundaries_;  // Of PMP entries.
   Assembler code_;
-  Assembler spare_;
   u32 bytes_ = 0;
 };
 
@@ -371,7 +378,8 @@ class Writer {
 void write_program(Sequence& sequence) {
   Dice& dice = sequence.dice;
   const u64 added = dice.one_in(2) ? kAllExtensions : dice.below(kAllExtensions + 1);
-  const u64 omitted = dice.one_in(4) ? dice.pick({kNoM, kNoDivide, kNoA, kNoAmo, kNoLrsc, kNoC, kNoC}) : 0;
+  const u64 omitted =
+      dice.one_in(4) ? dice.pick({kNoM, kNoDivide, kNoA, kNoAmo, kNoLrsc, kNoC, kNoC}) : 0;
   sequence.vary("isa_i", {{"isa", added}});
   sequence.vary("omit_i", {{"isa", added | omitted}});
   sequence.vary("rs3_r4_i", {{"rs3_field", dice.below(2)}});

@@ -11,9 +11,9 @@ inline OffloadResponse response_to(const Result& result, u64 cycles = 0) {
           .writes_rd = result.we,
           .result = result.we ? result.data : 0,
           .cycles = cycles,
-.traps = result.exc,
-.cause = result.exccode,
-.trap_value = result.tval};
+          .traps = result.exc,
+          .cause = result.exccode,
+          .trap_value = result.tval};
 }
 
 inline std::string_view complaint_of_hang(bool has_issued) {

@@ -60,7 +60,8 @@ RestlessCore::RestlessCore(RtlInstance& rtl, Port& port, u32 seed)
 }
 
 void RestlessCore::note(Case what, bool happened) const {
-  if (happened && lookahead_ != nullptr) lookahead_->coverage->hit(first_point_ + std::size_t(what));
+  if (happened && lookahead_ != nullptr)
+    lookahead_->coverage->hit(first_point_ + std::size_t(what));
 }
 
 OffloadResponse RestlessCore::offload(const OffloadRequest& request, Watchdog& watchdog) {
@@ -265,7 +266,8 @@ void RestlessCore::observe(const CpuPins& cpu, const CoprocessorPins& coprocesso
     if (flight.is_accepted && !(has_result && coprocessor.result.tag == tag_of(flight.number))) {
       return false;
     }
-    answers_[*flight.order] = flight.is_accepted ? response_to(coprocessor.result) : OffloadResponse();
+    answers_[*flight.order] =
+        flight.is_accepted ? response_to(coprocessor.result) : OffloadResponse();
     return true;
   });
 }

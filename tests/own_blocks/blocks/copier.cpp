@@ -51,7 +51,8 @@ class Copier final : public Peripheral {
 
 // The default stimulus would let the buffers overlap, and then the order of the transfers matters.
 void write_stimulus(Sequence& sequence) {
-  const auto piece = static_cast<u32>(sequence.settings.at("beats") * sequence.settings.at("width") / 32);
+  const auto piece =
+      static_cast<u32>(sequence.settings.at("beats") * sequence.settings.at("width") / 32);
   for (int job = 0; job < 10; ++job) {
     sequence.store(0, sequence.ram.base + 4 * piece * sequence.dice.below(16));
     sequence.store(4, sequence.ram.base + 0x8000 + 4 * piece * sequence.dice.below(16));
@@ -75,7 +76,7 @@ BlockType pqvp_block_type() {
                        {.key = "beats", .initial = 1, .min = 1, .max = 256, .parameter = "Beats"}},
           .make_model = make<Copier>,
           .job_tolerance = {.percent = 10, .cycles = 8},
-.stimulus = write_stimulus,
-.stimulus_steps = 2000,
-.coverage = declare_coverage};
+          .stimulus = write_stimulus,
+          .stimulus_steps = 2000,
+          .coverage = declare_coverage};
 }

@@ -2,9 +2,9 @@
 // no data in it.
 #include <bit>
 
+#include "models/verification/dice.hpp"
 #include "tests/rtl-cosim/mckeycutter/goppa_bench.hpp"
 #include "tests/support/catch.hpp"
-#include "models/verification/dice.hpp"
 
 namespace pqvp::test::mckeycutter {
 namespace {

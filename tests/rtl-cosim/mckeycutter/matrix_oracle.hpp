@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "tests/rtl-cosim/mckeycutter/field_oracle.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/rtl-cosim/mckeycutter/field_oracle.hpp"
 
 // Steps 2.4 and 2.5 of key generation, as plainly as they can be written.
 namespace pqvp::test::mckeycutter {

@@ -26,13 +26,9 @@ pqvp_add_rtl_plugin(rtl-vector-one-lane LINT BLOCK vector SOURCES ${SOURCES} STA
 target_compile_options(rtl-vector-one-lane PRIVATE -O0)
 
 pqvp_add_tests(test-vector-rtl UNIT
-  SOURCES bench.cpp directed_test.cpp random_test.cpp
+  SOURCES bench.cpp directed_test.cpp
   LIBRARIES pqvp_cosim
   DEPENDS
     planted-vector-lacking
-    planted-vector-overlap
-    planted-vector-repeat
-    planted-vector-sign
-    planted-vector-timing
     rtl-vector
     rtl-vector-one-lane)

@@ -450,5 +450,19 @@ TEST_CASE("Vector: RTL that lacks an instruction stops the run by name") {
         "another region with --rtl-from");
 }
 
+TEST_CASE("Vector: the state moves to the other implementation") {
+  const bool to_rtl = GENERATE(false, true);
+  Bench from(to_rtl ? Implementation::Model : Implementation::Rtl);
+  Bench to(to_rtl ? Implementation::Rtl : Implementation::Model);
+  from.run(encode("vl8re8.v", 0, 0, 1), Bench::kRam + 5);
+  from.configure(kE16 | kM2, 13);
+  from.run(csr_access(kCsrrwi, kVcsr, 5));
+  from.block().finish();
+  to.block().load_state(from.block().save_state());
+  CHECK(to.csr(kVcsr) == 5);
+  CHECK(to.run(encode("vmacc.vv", 2, 4, 6, true)) == from.run(encode("vmacc.vv", 2, 4, 6, true)));
+  CHECK(to.block().save_state() == from.block().save_state());
+}
+
 }  // namespace
 }  // namespace pqvp::test::vector

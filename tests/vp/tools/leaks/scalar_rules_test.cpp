@@ -1,7 +1,7 @@
 #include "vp/tools/leaks/scalar_rules.hpp"
 
-#include "tests/support/catch.hpp"
 #include "models/verification/dice.hpp"
+#include "tests/support/catch.hpp"
 
 namespace pqvp::test {
 
