@@ -111,9 +111,11 @@ class Jobs {
     job.destination = place(4 * job.count, 0);
     const u32 overlapping = job.source + 4 * dice_.between(-4, 4);
     if (dice_.one_in(3) && ram_.contains(overlapping, 4 * job.count)) job.destination = overlapping;
-    if (!is_long && dice_.one_in(4) && sequence_.rtl_has_port("dma_err_i")) {
-      const u32 buffer = dice_.pick({job.source, job.destination});
-      sequence_.fail_transfer(buffer + 4 * dice_.below(job.count));
+    // Only a write fails, since what a job makes of a failed read is left open.
+    const u32 written = job.destination + 4 * dice_.below(job.count);
+    if (dice_.one_in(4) && sequence_.rtl_has_port("dma_err_i") &&
+        !AddressRange{job.source, 4 * job.count}.contains(written, 4)) {
+      sequence_.fail_transfer(written);
     }
     start(job);
     if (is_long) touch_registers();  // A short job could end in the middle of that.

@@ -79,7 +79,7 @@ struct Sequence {
   void fill(u32 address, std::vector<u8> bytes) {
     steps.emplace_back(step::Fill{address, std::move(bytes)});
   }
-  // The next transfer of the block's own port to that word of RAM gets an error response.
+  // That word of RAM gives bus errors, until a pause or a wait ends with the block idle.
   void fail_transfer(u32 address) { steps.emplace_back(step::BusError{address}); }
   void reset() { steps.emplace_back(step::Reset()); }
 

@@ -43,7 +43,7 @@ module core_prefetcher
   // OBI cannot withdraw a request, so one without a grant is held even across a redirect.
   assign instr_req_o  = rst_ni && (held_q || launch);
   assign instr_addr_o = {held_q ? held_address_q : address, 2'b00};
-  assign idle_o       = in_flight_q == '0 && queued_q == Depth;
+  assign idle_o       = queued_q == Depth;  // Then nothing is in flight either.
 
   always_ff @(posedge clk_i) begin
     next_address_q <= address + 30'(launch);

@@ -56,7 +56,8 @@ struct CoreQuirks {
   bool speaks(u8 dialect) const { return (rvfi_dialects & dialect) != 0; }
 };
 
-// What a bench tells CV-X-IF's transactor, so that it can offer instructions back to back.
+// What a bench tells CV-X-IF's transactor, so that it can offer instructions back to back. Facing a
+// core, the transactor accepts them back to back instead, and needs none of these fields.
 struct Lookahead {
   std::span<const OffloadRequest> upcoming;  // Those that follow the one in hand.
   // Whether they may be committed before its result. Lockstep can then no longer tell which of them

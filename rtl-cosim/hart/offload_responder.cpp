@@ -26,6 +26,9 @@ void OffloadResponder::reset() {
 void OffloadResponder::drive_result() {
   const bool is_held = driven_.result_valid;
   driven_ = {};
+  if (overlaps_ && !is_held && results_.size() > 1 && results_.back().cycles_left == 0) {
+    std::swap(results_.front(), results_.back());
+  }
   if (!results_.empty() && (is_held || (results_.front().cycles_left == 0 && !stalls_()))) {
     driven_.result_valid = true;
     driven_.result = results_.front().result;
@@ -40,9 +43,9 @@ bool OffloadResponder::serve_offer() {
   if (has_verdict && commit_kill_ != 0 && !committed_) answer_ = OffloadResponse{};
   if (has_verdict && commit_kill_ == 0) committed_ = issue_id_;
 
-  // One instruction runs at a time. The next may be accepted as its result leaves, unless it traps.
+  // The next instruction may be accepted as a result leaves, unless that one traps.
   const bool is_free =
-      results_.empty() || (results_.size() == 1 && driven_.result_valid && !driven_.result.exc);
+      results_.empty() || (results_.size() == 1 && (driven_.result_valid || overlaps_) && !results_.front().result.exc);
   const u8 needed = operands_read_by(issue_instr_);
   if (!answer_ && committed_ && is_free && (needed & ~register_rs_valid_) == 0) {
     answer_ = offload_({issue_instr_, {register_rs1_, register_rs2_, register_rs3_}});
@@ -80,7 +83,9 @@ void OffloadResponder::check_and_advance() {
     committed_.reset();
   }
   if (answer_ && !answer_->accepted && answer_->cycles != 0) --answer_->cycles;
-  if (!results_.empty() && results_.front().cycles_left != 0) --results_.front().cycles_left;
+  for (PendingResult& pending : results_) {
+    if (pending.cycles_left != 0) --pending.cycles_left;
+  }
 }
 
 cvxif::CpuPins OffloadResponder::sample() const {

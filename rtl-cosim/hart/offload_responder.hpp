@@ -60,6 +60,8 @@ class OffloadResponder {
   RtlInstance& rtl_;
   Stalls stalls_;
   Offload offload_;
+  // Whether two instructions may run at once, and the newer be answered first.
+  bool overlaps_ = rtl_.lookahead() != nullptr;
   cvxif::Checker checker_{"core"};
   bool active_ = false;  // False while the pins are idle, which lets us skip the checker.
   cvxif::CoprocessorPins driven_;

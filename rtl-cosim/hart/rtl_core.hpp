@@ -20,6 +20,7 @@ class RtlCore final : public core::Executor {
 
   // Throws InputError, naming what is missing, unless state can move in and out in mid-run.
   void require_switching() const;
+  bool can_switch() const { return rvfi_ && halt_ && rtl_.has_port("boot_addr_i") && has_state(); }
   void require_rvfi(std::string_view feature) const;
   bool sees_instructions() const { return rvfi_.has_value(); }
   // Whether the ports show enough for this counter of the core.

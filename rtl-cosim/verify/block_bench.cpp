@@ -28,14 +28,12 @@ class BenchRam final : public MemoryTarget {
     wait_rarity_ = waits ? dice_.pick({0, 0, 6, 40}) : 0;
   }
 
-  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override {
-    if (failing.erase(address & ~3U) != 0 || !memory_.transfer(access, address, data, cycle)) {
-      return std::nullopt;
-    }
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 /*cycle*/) override {
+    if (!debug_transfer(access, address, data)) return std::nullopt;
     return wait_rarity_ != 0 && dice_.one_in(wait_rarity_) ? 1 + dice_.below(4) : 0;
   }
   bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
-    return memory_.debug_transfer(access, address, data);
+    return !failing.contains(address & ~3U) && memory_.debug_transfer(access, address, data);
   }
   bool is_clocked() const override { return false; }
 
@@ -192,6 +190,7 @@ class BlockDriver {
       next_poll = now_ + kCyclesBetweenPolls;
       trial_.poll();
     }
+    if (!block_->busy()) ram_->failing.clear();
     if (!step.ends_with_job) now_ = std::max(now_, end);
   }
 
@@ -200,11 +199,12 @@ class BlockDriver {
         fmt::join(std::span(step.bytes).first(std::min<std::size_t>(step.bytes.size(), 32)), ""),
         step.bytes.size() > 32 ? "..." : "");
     std::vector<u8> bytes = step.bytes;
+    ram_->failing.erase(step.address & ~3U);
     if (!ram_->debug_transfer(Access::Write, step.address, bytes)) refuse("a fill outside its RAM");
   }
 
   void perform(const step::BusError& step) {
-    log("fail the next transfer to {:#010x}", step.address);
+    log("fail transfers to {:#010x} until the block has been waited for", step.address);
     ram_->failing.insert(step.address & ~3U);
   }
 

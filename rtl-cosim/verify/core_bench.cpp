@@ -43,9 +43,11 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
     }
     CosimOptions options = trial.options;
     options.core_coverage = &coverage_;
+    if (trial.drive == Drive::BackToBack) options.lookahead = &lookahead_;
     options.compares_counters = rules_.is_exact && options.compares_cycles;
     rtl_.emplace(hart_, subject.plugin, true, options, std::vector<AddressRange>());
     rtl_->on_retire = std::bind_front(&CoreDriver::retire, this);
+    rtl_->on_left = [this] { has_left_ = true; };
   }
   CoreDriver(const CoreDriver&) = delete;
   CoreDriver& operator=(const CoreDriver&) = delete;
@@ -64,6 +66,7 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
       hart_.csrs().set_interrupt_lines(lines_);
       hart_.set_deadline(now + 1);
       rtl_->run(now + 1);
+      if (std::exchange(has_left_, false) && !hart_.halted()) rtl_->take_over();
       if (now - step_began_ > kMostCyclesForStep + trial_.options.watchdog_cycles) {
         throw Mismatch("core: the RTL hangs: it does not reach the next step");
       }
@@ -125,6 +128,10 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
            starts_[progress_.steps] <= retired.pc) {
       const Step& step = trial_.sequence.steps[trial_.steps[progress_.steps++]];
       step_began_ = now;
+      if (std::holds_alternative<step::Reset>(step) && rtl_->can_switch()) {
+        log("halt the core, and start it again from its state");
+        rtl_->set_leaving(true);
+      }
       const auto* const interrupt = std::get_if<step::Interrupt>(&step);
       if (interrupt == nullptr) continue;
       raise(interrupt->lines, interrupt->delay);
@@ -194,7 +201,7 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
     OffloadResponse response{true,
                              is_vector_instruction(word) ? writes_scalar(word) : dice_.chance(60)};
     if (response.writes_rd) response.result = dice_.operand();
-    response.cycles = dice_.pick({1, 1, 2, 5});
+    response.cycles = dice_.pick({1, 1, 1, 2, 5, 9});
     if (takes_exceptions_ && dice_.one_in(6)) {
       response.traps = true;
       response.cause = dice_.pick({kLoadAccessFault, kStoreAccessFault});
@@ -218,6 +225,7 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   bool names_interrupts_ = trial_.sequence.rtl_has_port(hart::RvfiCauses::kFirst);
   u32 only_line_ = pick_line();
   core::HartCoverage coverage_;
+  Lookahead lookahead_;
   std::optional<core::MemorySystem> memories_;
   core::Hart hart_;
   std::optional<hart::RtlCore> rtl_;
@@ -230,6 +238,7 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   u32 lines_ = 0;
   std::multimap<u64, u32> raises_;
   u64 step_began_ = 0;
+  bool has_left_ = false;
   bool is_last_line_transient_ = false;
 };
 
@@ -237,7 +246,7 @@ class CoreBench final : public Bench {
  public:
   explicit CoreBench(const Subject& subject) : subject_(subject) {}
 
-  Drive wildest_drive() const override { return Drive::Stalls; }
+  Drive wildest_drive() const override { return Drive::BackToBack; }
   u64 default_steps() const override { return 1'000'000; }
   void write_stimulus(Sequence& sequence) const override {
     sequence.settings[frame::Rules::kHasQuirks] = subject_.options.core != CoreQuirks() ? 1 : 0;

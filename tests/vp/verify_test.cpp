@@ -97,7 +97,7 @@ TEST_CASE("verify refuses what it cannot do, and says why") {
       {Words{"tyrca=" PQVP_PLUGIN_DIR "/csram.so"}, "it was built for csram"},
       {Words{"tyrca", "--steps", "0"}, "--steps"},
       {Words{"tyrca", "--drive", "wild"}, "valid: calm, stalls"},
-      {Words{"csram", "--drive", "batches"}, "only calm and stalls"},
+      {Words{"csram", "--drive", "batches"}, "csram has none past stalls"},
       {Words{"tyrca", "--waves", "w.fst"}, "--waves requires --replay"},
       {Words{"tyrca", "--replay", "0/calm/0/5,4"}, "is not what a failed run prints"},
       {Words{"tyrca", "--replay", "0/calm/0/500"}, "has no such steps"},

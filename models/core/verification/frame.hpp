@@ -45,7 +45,7 @@ struct Rules {
   bool has_quirks;  // Then the program keeps to what the specification fixes.
   bool has_vector;
   u32 wait_states;
-  // Nothing traps or is offloaded, so that every cycle and counter must be the model's.
+  // It has no interrupt, fault or user mode, so every cycle and counter must be the model's.
   bool is_exact;
 };
 

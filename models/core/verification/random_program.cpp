@@ -30,6 +30,7 @@ class Writer {
       bytes_ += code_.size();
       sequence_.steps.emplace_back(step::Code{code_.bytes});
       if (has_interrupts_ && dice_.one_in(interrupt_rarity_)) interrupt(dice_.below(24));
+      if (!rules_.is_exact && dice_.one_in(100)) sequence_.reset();  // With its state kept.
     }
   }
 
@@ -45,7 +46,7 @@ class Writer {
     if (kind < 79) return reserve();
     if (kind < 80) return rewrite_code();
     if (rules_.has_quirks) return false;
-    if (kind < 84) return rules_.is_exact ? place(draw_csr_access()) : place(draw_offload());
+    if (kind < 84) return offload();
     if (kind < 88) return protect();
     if (kind < 92) return place(draw(dice_.pick(kRows)) ^ 1U << dice_.below(32));
     if (kind < 93) return place(dice_.word());
@@ -103,10 +104,25 @@ class Writer {
 
   u32 draw_offload() {
     const u32 opcode = dice_.pick({0x0bU, 0x2bU, 0x5bU, 0x7bU, 0x43U, 0x47U, 0x4bU, 0x4fU, 0x53U,
-                                   kVectorOpcode, kVectorLoadOpcode, kVectorStoreOpcode});
+                                   kVectorOpcode, kVectorOpcode, kVectorOpcode, kVectorOpcode,
+                                   kVectorLoadOpcode, kVectorStoreOpcode});
     u32 word = draw(kRows[row_of("offload")]) & ~0x7fU;
+    if (dice_.one_in(2)) word &= ~0x4000U;  // Many of these read no register.
     if (dice_.one_in(2)) word = (word & 0x07ff'ffff) | pick_register() << 27;
     return word | opcode;
+  }
+
+  bool offload() {
+    for (u32 i = 1 + dice_.below(3); i > 0; --i) {
+      if (!place(draw_offload())) return false;
+    }
+    return true;
+  }
+
+  // The RTL pays for the hazards of an instruction that traps, and of a jump behind an offload. The
+  // model does not, so an exact program has neither.
+  void avoid_hazards() {
+    if (rules_.is_exact) code_.emit(kRows[row_of("addi")].match);
   }
 
   bool set_operands() {
@@ -157,13 +173,14 @@ class Writer {
         code_.emit(in.row().match);  // Its other fields are reserved.
         return rules_.has_csrs || in.kind() == Kind::Fence;
       case Kind::Ecall:
-        if (!may_trap_) return false;
-        break;
       case Kind::Ebreak:
       case Kind::Offload:
       case Kind::Illegal:
-        if (!may_trap_ || rules_.has_quirks) return false;
-        break;
+        if (!rules_.has_csrs || (rules_.has_quirks && in.kind() != Kind::Ecall)) return false;
+        avoid_hazards();
+        code_.emit(in.encoding);
+        avoid_hazards();
+        return true;
       default: break;
     }
     code_.emit(in.encoding);
@@ -259,10 +276,7 @@ class Writer {
     const bool writes = writes_csr(in);
     if (!rules_.has_csrs || (rules_.has_quirks && in.imm != kMscratch)) return false;
     if (writes && Pmp::is_csr(in.imm) && rules_.protection.pmp_regions != 0) return false;
-    if (rules_.is_exact) {
-      const bool traps = !csrs_.read(in.imm, 0) || (writes && is_read_only_csr(in.imm));
-      if (traps || (writes && (in.imm == kMie || in.imm == kMstatus))) return false;
-    }
+    if (rules_.is_exact && writes && (in.imm == kMie || in.imm == kMstatus)) return false;
     // Few events at a time tell them apart, and a value near all ones carries into the high half.
     if (in.rs1 != 0 && dice_.one_in(2)) {
       code_.set(in.rs1, dice_.pick({1U << dice_.below(12), 0U - dice_.below(40), dice_.word()}));
@@ -322,7 +336,7 @@ class Writer {
   }
 
   bool call_host() {
-    if (!may_trap_) return false;
+    if (!rules_.has_csrs) return false;
     for (const u32 word : {0x01f01013U, kRows[row_of("ebreak")].match, 0x40705013U})
       code_.emit(word);
     return true;
@@ -365,8 +379,7 @@ class Writer {
                     sequence_.rtl_has_port("instr_err_i");
   bool has_interrupts_ = may_trap_ && sequence_.rtl_has_port("irq_software_i");
   u32 interrupt_rarity_ = dice_.pick({6, 40, 400});
-  Totals totals_;
-  CsrFile csrs_{totals_, rules_.extensions, rules_.protection};
+
   std::array<u32, 4> hot_{};     // Few registers make many hazards.
   std::vector<u32> boundaries_;  // Of PMP entries.
   Assembler code_;
@@ -386,7 +399,7 @@ void write_program(Sequence& sequence) {
   sequence.vary("pmp_regions_i", {{"pmp_regions", dice.pick({0, 0, 1, 4, 4, 7, 16})}});
   sequence.vary("user_mode_i", {{"user_mode", dice.below(2)}});
   if (dice.one_in(2)) sequence.vary("vector_i", {{Rules::kHasVector, 1}});
-  if (dice.one_in(6)) {
+  if (dice.one_in(5)) {
     sequence.vary("slow_memory_i", {{Rules::kWaitStates, 1 + dice.below(2)}});
   } else if (sequence.is_calm && !Rules(sequence.settings).has_quirks && dice.one_in(2)) {
     sequence.settings[Rules::kIsExact] = 1;
