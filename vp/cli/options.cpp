@@ -146,6 +146,9 @@ void add_run_options(CLI::App& run, Options& options) {
                   [&options](const std::string& text) { options.translate = parse_engine(text); });
   add_text_option(run, "--stats", "FILE.json", "Write cycles, regions and counters",
                   [&options](const std::string& text) { options.stats = text; });
+  add_text_option(run, "--signature", "FILE",
+                  "Write memory from begin_signature to end_signature, for RISCOF",
+                  [&options](const std::string& text) { options.signature = text; });
   add_text_option(
       run, "--max-cycles", "N", "Stop after this many cycles", [&options](const std::string& text) {
         options.max_cycles =

@@ -42,6 +42,7 @@ struct Options {
   bool check_leaks = false;
   bool translate = true;
   std::optional<std::string> stats;
+  std::optional<std::string> signature;
   std::vector<std::string> uarts;  // Each is LINE or NAME=LINE.
   std::optional<std::string> uart_input;
   std::string host_dir = ".";

@@ -19,8 +19,8 @@ std::string quoted_for_shell(const std::string& word) {
 
 // The rerun should neither replace the first run's files nor wait for a debugger.
 bool is_left_out(std::string_view option) {
-  constexpr std::string_view kStems[] = {"--flame-graph", "--gdb",   "--profile", "--stats",
-                                         "--timeline",    "--trace", "--waves"};
+  constexpr std::string_view kStems[] = {"--flame-graph", "--gdb",      "--profile", "--signature",
+                                         "--stats",       "--timeline", "--trace",   "--waves"};
   return std::ranges::any_of(kStems, [option](auto stem) { return option.starts_with(stem); });
 }
 

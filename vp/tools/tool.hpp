@@ -36,6 +36,7 @@ class Tool {
 std::unique_ptr<Tool> make_debugger(const ToolContext& context);
 std::unique_ptr<Tool> make_leak_checker(const ToolContext& context);
 std::unique_ptr<Tool> make_profiler(const ToolContext& context);
+std::unique_ptr<Tool> make_signature(const ToolContext& context);
 std::unique_ptr<Tool> make_timeline(const ToolContext& context);
 std::unique_ptr<Tool> make_tracer(const ToolContext& context);
 
