@@ -28,8 +28,8 @@ install(FILES rtl-cosim/harness/core_rtl.hpp rtl-cosim/harness/implementation.hp
   rtl-cosim/harness/options.hpp DESTINATION "${PQVP_INSTALL_DIR}/include/rtl-cosim/harness")
 
 # The SDK and the plug-in runtime go as source, because they must match the user's compiler and
-# Verilator. So do the images and the RTL, to be read, debugged and rebuilt. All these lie as they
-# do in the checkout.
+# Verilator. So do the images, to be read, debugged and rebuilt. All these lie as they do in the
+# checkout. rtl-cosim/FileLists.cmake installs the RTL.
 install(DIRECTORY docs encodings examples firmware DESTINATION "${PQVP_INSTALL_DIR}"
   REGEX "/(examples/[^/]+|firmware)/build$" EXCLUDE)
 install(DIRECTORY studies DESTINATION "${PQVP_INSTALL_DIR}" PATTERN __pycache__ EXCLUDE)
@@ -37,10 +37,6 @@ install(FILES README.md DESTINATION "${PQVP_INSTALL_DIR}")
 install(DIRECTORY tests/firmware/programs DESTINATION "${PQVP_INSTALL_DIR}/tests/firmware"
   FILES_MATCHING PATTERN "*_probe.c")
 install(DIRECTORY rtl-cosim/plugin DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim")
-foreach(folder IN LISTS blocks ITEMS buses/cvxif)
-  install(DIRECTORY rtl-cosim/${folder}/ DESTINATION "${PQVP_INSTALL_DIR}/rtl-cosim/${folder}"
-    REGEX "\\.[ch]pp$" EXCLUDE)
-endforeach()
 
 # One package serves 64-bit hosts and 32-bit firmware, and all that earlier releases served.
 write_basic_package_version_file(pqvpConfigVersion.cmake

@@ -11,7 +11,7 @@ test_packages=("${build_packages[@]}" "${python_packages[@]}" make qemu-system-r
   gdb-multiarch clang-19)
 lint_packages=("${build_packages[@]}" "${python_packages[@]}" git jq clang-format-19 clang-tidy-22 shellcheck)
 # The tests' RTL from other people: a generator of register blocks, and three cores.
-python_tools=(mypy pytest ruff peakrdl-cli peakrdl-regblock pythondata-cpu-{cv32e40p,ibex,picorv32})
+python_tools=(fusesoc mypy pytest ruff peakrdl-cli peakrdl-regblock pythondata-cpu-{cv32e40p,ibex,picorv32})
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 

@@ -23,6 +23,7 @@ class Design:
     top: str
     macros: dict[str, int] = field(default_factory=dict)
     parameters: dict[str, int] = field(default_factory=dict)
+    strings: dict[str, str] = field(default_factory=dict)  # Parameters whose values are text.
     straps: dict[str, int] = field(default_factory=dict)  # Inputs that are tied to constants.
     unused_outputs: Sequence[str] = ()
     banks: dict[str, int] = field(default_factory=dict)  # Memories, and the bits that pick a bank.
@@ -41,6 +42,8 @@ class Design:
 
 
 PLANTED_LATCH = Design("planted-latch", None, "planted_latch")
+# It has no row among the blocks. Until route.py gives it an image, its flash is empty.
+SOC = Design("soc", "soc", "soc", strings={"FlashFile": ""})
 
 
 def _names_for_expressions(block: str) -> dict[str, Any]:

@@ -5,9 +5,10 @@ import sys
 import time
 
 import report
+import route
 import yosys
 from area import area_of
-from designs import PLANTED_LATCH, all_designs
+from designs import PLANTED_LATCH, SOC, all_designs
 
 
 def expect_planted_latch() -> None:
@@ -24,6 +25,7 @@ def main() -> None:
     by_name = {design.name: design for design in designs}
     parser = argparse.ArgumentParser(prog="scripts/synth")
     parser.add_argument("--check", action="store_true", help="only elaborate and look for latches")
+    parser.add_argument("--route", action="store_true", help="place and route the SoC instead")
     parser.add_argument("blocks", nargs="*", metavar="BLOCK", help=", ".join(by_name))
     arguments = parser.parse_args()
     for name in arguments.blocks:
@@ -31,9 +33,18 @@ def main() -> None:
             parser.error(f"unknown block '{name}'; there are {', '.join(by_name)}")
     chosen = [by_name[name] for name in arguments.blocks]
 
+    if arguments.route:
+        if arguments.check or chosen:
+            parser.error("--route takes no other argument")
+        rows = route.place_and_route()
+        report.replace_table("routed", rows)
+        print(rows)
+        return
+
     if arguments.check:
         expect_planted_latch()
-        for design in chosen or [design for design in designs if design.name == design.block]:
+        blocks = [design for design in designs if design.name == design.block]
+        for design in chosen or [*blocks, SOC]:
             yosys.check(design)
             print(f"{design.name} elaborates, with no latch", flush=True)
         return

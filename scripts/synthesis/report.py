@@ -35,5 +35,9 @@ def record(designs: list[Design], tool: str, name: str, area: Area) -> None:
     areas = {design.name: areas[design.name] for design in designs if design.name in areas}
     FIGURES.parent.mkdir(parents=True, exist_ok=True)
     FIGURES.write_text(json.dumps({"format": 1, "tool": tool, "blocks": areas}, indent=2) + "\n")
-    between_marks = r"(?s)(?<=<!-- table: area -->\n).*?(?=<!-- end -->)"
-    PAGE.write_text(re.sub(between_marks, table(designs, areas) + "\n", PAGE.read_text()))
+    replace_table("area", table(designs, areas))
+
+
+def replace_table(name: str, rows: str) -> None:
+    between_marks = rf"(?s)(?<=<!-- table: {name} -->\n).*?(?=<!-- end -->)"
+    PAGE.write_text(re.sub(between_marks, rows + "\n", PAGE.read_text()))

@@ -38,6 +38,7 @@ def _elaboration(design: Design) -> list[str]:
         options.append("--blackboxed-module cache_clock_gate")
     options += [f"-D {name}={value}" for name, value in design.macros.items()]
     options += [f"-G {name}={value}" for name, value in design.parameters.items()]
+    options += [f'-G {name}="{text}"' for name, text in design.strings.items()]
     latches = "t:$*latch* t:$sr"
     return [
         f"read_slang {' '.join([*options, *sources])}",
@@ -97,6 +98,14 @@ def _run(design: Design, commands: list[str], name: str) -> None:
 
 def check(design: Design) -> None:
     _run(design, _elaboration(design), "check")
+
+
+def synthesize_for_ecp5(design: Design) -> Path:
+    """Returns the netlist."""
+    netlist = _file(design, "netlist.json")
+    flow = f"synth_ecp5 -top {design.top} -json {netlist}"
+    _run(design, [*_elaboration(design), flow, "check -assert"], "synth")
+    return netlist
 
 
 def synthesize(design: Design) -> dict[str, int]:

@@ -51,9 +51,11 @@ TEST_CASE_METHOD(Workspace,
     for (const fs::path& file : fs::recursive_directory_iterator(source / folder)) {
       if (folder != std::string("firmware") && file.extension() != ".sv") continue;
       CAPTURE(file);
-      const fs::path place = file.parent_path().filename() == "other-cores"
-                                 ? "rtl/other-cores" / file.filename()
-                                 : file.lexically_relative(source);
+      fs::path place = file.lexically_relative(source);
+      if (folder != std::string("firmware")) {
+        const fs::path part = file.parent_path().filename();
+        place = "rtl" / (part == "cvxif" ? "" : part) / file.filename();
+      }
       CHECK(fs::exists(prefix / "lib/pqvp" / place));
     }
   }
