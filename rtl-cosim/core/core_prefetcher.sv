@@ -87,4 +87,15 @@ module core_prefetcher
     end
   end
 
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (arrives) begin
+      RoomForWord_A: assert (queued_q != Depth)
+        else $error("a fetched word arrived at a full queue");
+    end
+    StaleAreInFlight_A: assert (stale_q <= in_flight_q)
+      else $error("more responses are to be dropped than will come");
+  end
+`endif
+
 endmodule
