@@ -8,7 +8,7 @@ module soc
   parameter              FlashFile            = "flash.hex",  // Its words, for $readmemh.
   parameter int unsigned FlashBytes           = 65536,
   parameter int unsigned RamBytes             = 65536,
-  parameter int unsigned ClockHz              = 20_000_000,
+  parameter int unsigned ClockHz              = 12_000_000,
   parameter int unsigned TimerHz              = 10_000_000,
   parameter int unsigned Baud                 = 115_200,
   parameter int unsigned KeccakRoundsPerCycle = 1

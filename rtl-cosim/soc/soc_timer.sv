@@ -2,7 +2,7 @@
 module soc_timer
   import cvxif_pkg::word_t;
 #(
-  parameter int unsigned ClockHz = 20_000_000,
+  parameter int unsigned ClockHz = 12_000_000,
   parameter int unsigned TimerHz = 10_000_000
 ) (
   input  logic        clk_i,

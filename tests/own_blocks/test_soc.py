@@ -9,7 +9,7 @@ from workbench import digest_of
 
 # The models' line takes no time. At this rate, a real one keeps up with HQC's printing.
 CYCLES_PER_BIT = 3
-CLOCK_HZ = 20_000_000
+CLOCK_HZ = 12_000_000
 
 
 def build_soc(bench, cycles_per_bit):
@@ -61,5 +61,5 @@ def test_its_devices_act_as_their_models_do(soc):
 
 @pytest.mark.full
 def test_its_uart_works_at_115200_baud(bench):
-    build_soc(bench, 174)
-    check_devices(bench, 174)
+    build_soc(bench, 104)
+    check_devices(bench, 104)
