@@ -25,7 +25,7 @@ struct SettingSpec {
   std::vector<std::string> choices;
   bool power_of_two = false;
   std::string unset_word;  // How kUnset is written, such as "never", if the setting takes it.
-  std::string parameter;   // For a user's block: the RTL's parameter that gets this value, if any.
+  std::string parameter;   // The RTL's parameter that gets this value, if any.
 };
 
 // The values of one block's keys.
