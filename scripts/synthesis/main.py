@@ -25,6 +25,7 @@ def main() -> None:
     by_name = {design.name: design for design in designs}
     parser = argparse.ArgumentParser(prog="scripts/synth")
     parser.add_argument("--check", action="store_true", help="only elaborate and look for latches")
+    parser.add_argument("--place", action="store_true", help="place the SoC instead")
     parser.add_argument("--route", action="store_true", help="place and route the SoC instead")
     parser.add_argument("blocks", nargs="*", metavar="BLOCK", help=", ".join(by_name))
     arguments = parser.parse_args()
@@ -33,11 +34,11 @@ def main() -> None:
             parser.error(f"unknown block '{name}'; there are {', '.join(by_name)}")
     chosen = [by_name[name] for name in arguments.blocks]
 
-    if arguments.route:
-        if arguments.check or chosen:
-            parser.error("--route takes no other argument")
-        rows = route.place_and_route()
-        report.replace_table("routed", rows)
+    if arguments.place or arguments.route:
+        if len(sys.argv) > 2:
+            parser.error("--place and --route take no other argument")
+        rows = route.place(routes=arguments.route)
+        report.replace_table("ecp5", rows)
         print(rows)
         return
 

@@ -1,6 +1,6 @@
 """Places and routes the SoC for an ECP5, with an HQC image in its flash."""
 
-import json
+import re
 import subprocess
 from dataclasses import replace
 
@@ -29,28 +29,28 @@ def _write_flash() -> str:
     return str(words)
 
 
-def place_and_route() -> str:
+def table_from(log: str, is_routed: bool) -> str:
+    # The log has an estimate after placement, and then the routed figure.
+    clock = float(re.findall(r"Max frequency for clock .*: ([\d.]+) MHz", log)[-1])
+    if clock < _CLOCK_MHZ:
+        raise SynthesisError(f"the SoC reaches {clock:.1f} MHz, not its {_CLOCK_MHZ}")
+    rows = [f"| On an {DEVICE} | The SoC | The device |", "|---|--:|--:|"]
+    for cell, name in _CELLS.items():
+        used, available = re.findall(rf"{cell}: +(\d+)/ *(\d+)", log)[-1]
+        rows.append(f"| {name} | {int(used):,} | {int(available):,} |")
+    source = "after routing" if is_routed else "estimated after placement"
+    return "\n".join([*rows, f"| Highest clock, {source} | {clock:.1f} MHz | |"])
+
+
+def place(routes: bool) -> str:
     """Returns the table of results."""
     netlist = yosys.synthesize_for_ecp5(replace(SOC, strings={"FlashFile": _write_flash()}))
-    log, report = FOLDER / "soc.route.log", FOLDER / "soc.route.json"
+    log = FOLDER / "soc.route.log"
     command = [PROGRAM, *_DEVICE_OPTIONS, "--json", str(netlist), "--seed", "1"]
     command += ["--freq", str(_CLOCK_MHZ), "--timing-allow-fail", "--lpf-allow-unconstrained"]
-    # With its defaults, nextpnr packs the cells tightly and then takes very long to route them.
-    command += ["--router", "router2", "--placer-heap-beta", "0.6"]
-    command += ["--quiet", "--log", str(log), "--report", str(report)]
+    command += ["--quiet", "--log", str(log), *([] if routes else ["--no-route"])]
     result = subprocess.run(command, check=False, capture_output=True, text=True)
     if result.returncode != 0:
         reason = "\n".join(result.stderr.splitlines()[-3:])
         raise SynthesisError(f"nextpnr failed; see {log}\n{reason}")
-
-    figures = json.loads(report.read_text())
-    (clock,) = figures["fmax"].values()
-    if clock["achieved"] < _CLOCK_MHZ:
-        raise SynthesisError(
-            f"the SoC reaches {clock['achieved']:.1f} MHz, not its {_CLOCK_MHZ}; see {log}"
-        )
-    rows = [f"| On an {DEVICE} | The SoC | The device |", "|---|--:|--:|"]
-    for cell, name in _CELLS.items():
-        count = figures["utilization"][cell]
-        rows.append(f"| {name} | {count['used']:,} | {count['available']:,} |")
-    return "\n".join([*rows, f"| Highest clock frequency | {clock['achieved']:.1f} MHz | |"])
+    return table_from(log.read_text(), routes)
