@@ -45,7 +45,8 @@ bool OffloadResponder::serve_offer() {
 
   // The next instruction may be accepted as a result leaves, unless that one traps.
   const bool is_free =
-      results_.empty() || (results_.size() == 1 && (driven_.result_valid || overlaps_) && !results_.front().result.exc);
+      results_.empty() ||
+      (results_.size() == 1 && (driven_.result_valid || overlaps_) && !results_.front().result.exc);
   const u8 needed = operands_read_by(issue_instr_);
   if (!answer_ && committed_ && is_free && (needed & ~register_rs_valid_) == 0) {
     answer_ = offload_({issue_instr_, {register_rs1_, register_rs2_, register_rs3_}});

@@ -28,7 +28,8 @@ class BenchRam final : public MemoryTarget {
     wait_rarity_ = waits ? dice_.pick({0, 0, 6, 40}) : 0;
   }
 
-  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 /*cycle*/) override {
+  std::optional<u32> transfer(Access access, u32 address, std::span<u8> data,
+                              u64 /*cycle*/) override {
     if (!debug_transfer(access, address, data)) return std::nullopt;
     return wait_rarity_ != 0 && dice_.one_in(wait_rarity_) ? 1 + dice_.below(4) : 0;
   }

@@ -48,8 +48,8 @@ std::set<verify::Drive> drives_of(const Options& options, const std::string& blo
   std::set<verify::Drive> drives;
   for (const std::string& name : options.drives) drives.insert(parse_drive("--drive", name));
   if (!drives.empty() && *drives.begin() > wildest) {
-    throw InputError(
-        fmt::format("--drive: {} has none past {}", block, verify::kDriveNames[static_cast<u8>(wildest)]));
+    throw InputError(fmt::format("--drive: {} has none past {}", block,
+                                 verify::kDriveNames[static_cast<u8>(wildest)]));
   }
   for (u8 drive = 0; options.drives.empty() && drive <= static_cast<u8>(wildest); ++drive) {
     drives.insert(verify::Drive{drive});
