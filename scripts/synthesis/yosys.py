@@ -103,6 +103,7 @@ def check(design: Design) -> None:
 def synthesize_for_ecp5(design: Design) -> Path:
     """Returns the netlist."""
     netlist = _file(design, "netlist.json")
+    # Wide multiplexers tie LUTs together, which leaves the placer less room.
     flow = f"synth_ecp5 -nowidelut -top {design.top} -json {netlist}"
     _run(design, [*_elaboration(design), flow, "check -assert"], "synth")
     return netlist

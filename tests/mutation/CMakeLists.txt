@@ -30,5 +30,7 @@ target_precompile_headers(pqvp_plugin_runtime INTERFACE "${pqvp_root}/rtl-cosim/
 file(GLOB block_lists RELATIVE "${RTL_COPY}" "${RTL_COPY}/*/CMakeLists.txt")
 foreach(list IN LISTS block_lists)
   cmake_path(GET list PARENT_PATH block)
-  add_subdirectory("${RTL_COPY}/${block}" ${block})
+  if(EXISTS "${pqvp_root}/models/${block}")
+    add_subdirectory("${RTL_COPY}/${block}" ${block})
+  endif()
 endforeach()
