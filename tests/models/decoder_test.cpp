@@ -34,7 +34,7 @@ u32 word_at(const std::string& bytes, std::size_t offset, std::size_t size) {
 }  // namespace
 
 TEST_CASE("every instruction's text assembles back to its encoding") {
-  test::Dice dice(1);
+  Dice dice(1);
   std::vector<u32> words;
   std::string source;
   for (const Row& row : kRows) {

@@ -53,7 +53,7 @@ class Meter final : PlainMemory {
   }
 
   Model model_;
-  test::Dice dice_{1};
+  Dice dice_{1};
   u64 now_ = 0;
 };
 

@@ -35,7 +35,7 @@ TEST_CASE("a coprocessor keeps to the opcodes, operands and results that it decl
   const BlockType& type = *find_block_type(name);
   BlockWithRam plain(type);
   BlockWithRam disturbed(type);
-  test::Dice dice(3);
+  Dice dice(3);
   int accepted = 0;
   for (int i = 0; i < 40'000; ++i) {
     // Clearing the upper fields makes legal encodings likely, and vector CSRs too.

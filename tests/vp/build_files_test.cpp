@@ -7,7 +7,7 @@
 namespace pqvp {
 
 TEST_CASE("the names in a compiler's rule are read back, whatever letters they have") {
-  test::Dice dice(1);
+  Dice dice(1);
   for (int round = 0; round < 500; ++round) {
     std::string rule = "my\\ object:";
     Paths names(dice.below(4));
@@ -38,7 +38,7 @@ TEST_CASE("a file list gives its top, state, files and variables, but not those 
 }
 
 TEST_CASE("noise in a comment of a file list changes nothing, and noise after it never throws") {
-  test::Dice dice(2);
+  Dice dice(2);
   for (int round = 0; round < 2000; ++round) {
     std::string noise;
     for (std::uint32_t letters = dice.below(8); letters > 0; --letters) {

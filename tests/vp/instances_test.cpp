@@ -109,7 +109,7 @@ TEST_CASE("a platform can add 64 instances") {
 }
 
 TEST_CASE("random ranges are refused exactly if they share a byte") {
-  test::Dice dice(15);
+  Dice dice(15);
   int refused = 0;
   for (int round = 0; round < 300; ++round) {
     const u32 origin = dice.pick({0U, 0xfffffc00U});

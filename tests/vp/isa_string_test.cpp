@@ -16,7 +16,7 @@ namespace {
 std::string respelled(const std::string& isa) { return format_isa(parse_isa(isa)); }
 
 // The names in any order and case, with and without versions and underscores.
-std::string scrambled_isa(std::vector<std::string> names, test::Dice& dice) {
+std::string scrambled_isa(std::vector<std::string> names, Dice& dice) {
   const auto version = [&dice] { return dice.pick({"", "", "2", "1p0", "12p34"}); };
   std::string text = fmt::format("rv32i{}", version());
   for (bool is_open = false; !names.empty();) {
@@ -33,7 +33,7 @@ std::string scrambled_isa(std::vector<std::string> names, test::Dice& dice) {
 }  // namespace
 
 TEST_CASE("an ISA string means the same in any spelling") {
-  test::Dice dice(1);
+  Dice dice(1);
   for (int round = 0; round < 2000; ++round) {
     std::vector<std::string> names;
     std::string usual = "rv32i";
@@ -90,7 +90,7 @@ TEST_CASE("an ISA that the core cannot have is refused with the reason") {
 }
 
 TEST_CASE("a damaged ISA string is refused, or read as one that can be written back") {
-  test::Dice dice(2);
+  Dice dice(2);
   int accepted = 0;
   for (int round = 0; round < 5000; ++round) {
     std::string text = scrambled_isa({"m", "c", "zbb", "zaamo", "zvl64b"}, dice);

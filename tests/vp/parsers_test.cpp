@@ -24,7 +24,7 @@ PlatformConfig read(const std::string& bytes) {
   return config;
 }
 
-std::string damaged(std::string bytes, test::Dice& dice, std::size_t span) {
+std::string damaged(std::string bytes, Dice& dice, std::size_t span) {
   for (int i = dice.between(1, 4); i > 0; --i) {
     bytes[dice.below(span)] = dice.one_in(2) ? static_cast<char>(dice.word()) : dice.pick(bytes);
   }
@@ -52,7 +52,7 @@ TEST_CASE("values are read as people write them") {
 }
 
 TEST_CASE("every value reads back as it is shown") {
-  test::Dice dice(2);
+  Dice dice(2);
   for (int i = 0; i < 2000; ++i) {
     const SettingSpec& spec = i % 2 == 0 ? kSize : kClock;
     const u64 value =
@@ -103,7 +103,7 @@ TEST_CASE("mistakes in a platform file name the line and the way out") {
 }
 
 TEST_CASE("a damaged platform file is read or refused, and nothing else") {
-  test::Dice dice(3);
+  Dice dice(3);
   int refused = 0;
   for (int i = 0; i < 3000; ++i) {
     try {
@@ -119,7 +119,7 @@ TEST_CASE("a damaged platform file is read or refused, and nothing else") {
 TEST_CASE("a damaged ELF file is read or refused, and nothing else") {
   const std::string whole = test::read_file(test::GuestProgram::assembly("nop").elf());
   const test::ScratchDir folder;
-  test::Dice dice(4);
+  Dice dice(4);
   int refused = 0;
   for (int i = 0; i < 3000; ++i) {
     try {
@@ -140,7 +140,7 @@ TEST_CASE("any bytes become printable UTF-8") {
   CHECK(printable("\x7f\u00a0\uffff\U0010ffff") == "\\x7f\u00a0\uffff\U0010ffff");
   // An overlong form, a code past U+10FFFF, and a character that is cut short.
   CHECK(printable("\xc0\xaf\xf4\x90\x80\x80\xe2\x82") == R"(\xc0\xaf\xf4\x90\x80\x80\xe2\x82)");
-  test::Dice dice(5);
+  Dice dice(5);
   for (int i = 0; i < 2000; ++i) {
     const std::string text = printable(damaged("é€😀 plain", dice, 9));
     REQUIRE_NOTHROW(nlohmann::json(text).dump());  // It throws on invalid UTF-8.
