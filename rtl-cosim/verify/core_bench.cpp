@@ -39,6 +39,8 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
       const std::vector<core::MemoryTiming> timing = {
           {{frame::kCode, frame::kMaxCodeBytes}, rules_.wait_states - 1},
           {frame::kData, rules_.wait_states}};
+      log(fmt::format("wait states: {} for code, {} for data", rules_.wait_states - 1,
+                      rules_.wait_states));
       hart_.attach(memories_.emplace(timing, core::InstructionCacheConfig()));
     }
     CosimOptions options = trial.options;
@@ -139,6 +141,11 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
     if (in.kind() == core::Kind::Wfi) raise(pick_line(), dice_.below(kLongestSleep));
     if (is_in_steps && retired.pc >= starts_.back()) hart_.halt({});
     if (trial_.log != nullptr) log_retirement(retired, in);
+    // Lockstep lets any ebreak trap, since a core need not have the ports for a host call.
+    if (calls_host_ && retired.traps != 0 && in.kind() == core::Kind::Ebreak && in.length == 4 &&
+        hart_.call_host(retired.pc)) {
+      throw Mismatch("core: the RTL traps at a host call");
+    }
   }
 
   // Of the handler, only the start shows, and an instruction that fails.
@@ -220,6 +227,7 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   Progress& progress_;
   frame::Rules rules_;
   bool takes_exceptions_ = trial_.sequence.rtl_has_port("x_result_exc_i");
+  bool calls_host_ = trial_.sequence.rtl_has_port(hart::HostCallPorts::kFirst);
   Dice dice_;
   // If RVFI does not say which interrupt was taken, lockstep cannot tell when two race.
   bool names_interrupts_ = trial_.sequence.rtl_has_port(hart::RvfiCauses::kFirst);

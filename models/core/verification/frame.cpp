@@ -73,6 +73,11 @@ std::vector<u8> prologue(const Rules& rules, Dice& dice) {
     write(Pmp::kPmpaddr0 + entries - 1, ~0U);
     write(Pmp::kPmpcfg0 + (entries - 1) / 4, kPermitAll << (entries - 1) % 4 * 8);
   }
+  if (rules.is_exact_and_slow()) {
+    write(kMcycle, 0);  // The two sides start it at different points of a slow first fetch.
+  } else if (rules.is_exact) {
+    for (u32 event = 0; event < kEvents; ++event) write(kMcountinhibit + 3 + event, 1U << event);
+  }
   for (u32 reg = 1; reg < 32; ++reg) code.set(reg, dice.operand());
   return code.bytes;
 }

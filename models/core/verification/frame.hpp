@@ -25,6 +25,8 @@ inline constexpr u32 kNextMode = 0xffff'fff0;     // Reads as bits to set in mst
 
 // The only instruction whose upper half a store may replace: addi t0, x0, 0x7a5.
 inline constexpr u32 kPatchable = 0x7a50'0293;
+// In an exact program, the counters from the third on start with one of these each.
+inline constexpr u32 kEvents = 12;
 // A PMP entry's configuration: NAPOT, with every right.
 inline constexpr u32 kPermitAll = 0x1f;
 
@@ -37,6 +39,9 @@ struct Rules {
   static constexpr char kIsExact[] = "is_exact";
 
   explicit Rules(const Settings& settings);
+  // Then it has no traps or fences, around which the two sides fetch different words in vain, and
+  // counts no events, since they disagree on what a cycle was lost to.
+  bool is_exact_and_slow() const { return is_exact && wait_states != 0; }
 
   Extensions extensions;
   Protection protection;

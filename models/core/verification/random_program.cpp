@@ -39,6 +39,7 @@ class Writer {
   bool write_step() {
     const u32 kind = dice_.below(100);
     if (kind < 10) return set_operands();
+    if (rules_.is_exact && dice_.one_in(8)) return read_counter();
     if (kind < 36) return place(draw(dice_.pick(kRows)));
     if (kind < 52) return place(draw(kRows[dice_.between(row_of("jal"), row_of("addi"))]));
     if (kind < 70) return place(draw_compressed());
@@ -125,6 +126,12 @@ class Writer {
     if (rules_.is_exact) code_.emit(kRows[row_of("addi")].match);
   }
 
+  bool read_counter() {
+    const u32 index = dice_.one_in(3) || rules_.wait_states != 0 ? 0 : 2 + dice_.below(kEvents + 1);
+    code_.i_type(row_of("csrrs"), pick_scratch(), 0, kMcycle + index);
+    return true;
+  }
+
   bool set_operands() {
     const u32 value = dice_.one_in(6) ? 1U << dice_.below(32) : dice_.lanes();
     code_.set(pick_scratch(), dice_.one_in(8) ? ~value : value);
@@ -169,6 +176,7 @@ class Writer {
         break;
       case Kind::FenceI:
       case Kind::Fence:
+        if (rules_.is_exact_and_slow()) return false;
         if (!rules_.has_quirks) break;
         code_.emit(in.row().match);  // Its other fields are reserved.
         return rules_.has_csrs || in.kind() == Kind::Fence;
@@ -176,7 +184,7 @@ class Writer {
       case Kind::Ebreak:
       case Kind::Offload:
       case Kind::Illegal:
-        if (!rules_.has_csrs || (rules_.has_quirks && in.kind() != Kind::Ecall)) return false;
+        if (!may_raise_ || (rules_.has_quirks && in.kind() != Kind::Ecall)) return false;
         avoid_hazards();
         code_.emit(in.encoding);
         avoid_hazards();
@@ -276,10 +284,14 @@ class Writer {
     const bool writes = writes_csr(in);
     if (!rules_.has_csrs || (rules_.has_quirks && in.imm != kMscratch)) return false;
     if (writes && Pmp::is_csr(in.imm) && rules_.protection.pmp_regions != 0) return false;
+    const bool traps = !csrs_.read(in.imm, 0) || (writes && is_read_only_csr(in.imm));
+    if (traps && !may_raise_) return false;
+    if (rules_.is_exact_and_slow() && (in.imm & ~31U) == kMcountinhibit) return false;
     if (rules_.is_exact && writes && (in.imm == kMie || in.imm == kMstatus)) return false;
     // Few events at a time tell them apart, and a value near all ones carries into the high half.
     if (in.rs1 != 0 && dice_.one_in(2)) {
-      code_.set(in.rs1, dice_.pick({1U << dice_.below(12), 0U - dice_.below(40), dice_.word()}));
+      code_.set(in.rs1,
+                dice_.pick({1U << dice_.below(kEvents), 0U - dice_.below(40), dice_.word()}));
     }
     if (!writes || in.imm != kMtvec) {
       code_.emit(in.encoding);
@@ -324,7 +336,8 @@ class Writer {
   }
 
   bool rewrite_code() {
-    if (!rules_.has_csrs || !sequence_.rtl_has_port("fencei_req_o")) return false;
+    if (!rules_.has_csrs || rules_.is_exact_and_slow() || !sequence_.rtl_has_port("fencei_req_o"))
+      return false;
     const u32 base = pick_scratch();
     const u32 word = base % 31 + 1;
     code_.set(word, bits(draw(kRows[row_of("xori")]), 31, 16));
@@ -336,7 +349,7 @@ class Writer {
   }
 
   bool call_host() {
-    if (!rules_.has_csrs) return false;
+    if (!may_raise_) return false;
     for (const u32 word : {0x01f01013U, kRows[row_of("ebreak")].match, 0x40705013U})
       code_.emit(word);
     return true;
@@ -375,6 +388,10 @@ class Writer {
   Dice& dice_ = sequence_.dice;
   Rules rules_{sequence_.settings};
   bool may_trap_ = rules_.has_csrs && !rules_.is_exact;
+  // Even an exact program may have the traps that an instruction's encoding decides.
+  bool may_raise_ = rules_.has_csrs && !rules_.is_exact_and_slow();
+  Totals totals_;
+  CsrFile csrs_{totals_, rules_.extensions, rules_.protection};
   bool may_fault_ = may_trap_ && !rules_.has_quirks && sequence_.rtl_has_port("data_err_i") &&
                     sequence_.rtl_has_port("instr_err_i");
   bool has_interrupts_ = may_trap_ && sequence_.rtl_has_port("irq_software_i");
@@ -399,9 +416,8 @@ void write_program(Sequence& sequence) {
   sequence.vary("pmp_regions_i", {{"pmp_regions", dice.pick({0, 0, 1, 4, 4, 7, 16})}});
   sequence.vary("user_mode_i", {{"user_mode", dice.below(2)}});
   if (dice.one_in(2)) sequence.vary("vector_i", {{Rules::kHasVector, 1}});
-  if (dice.one_in(5)) {
-    sequence.vary("slow_memory_i", {{Rules::kWaitStates, 1 + dice.below(2)}});
-  } else if (sequence.is_calm && !Rules(sequence.settings).has_quirks && dice.one_in(2)) {
+  if (dice.one_in(3)) sequence.vary("slow_memory_i", {{Rules::kWaitStates, 1 + dice.below(3)}});
+  if (sequence.is_calm && !Rules(sequence.settings).has_quirks && dice.one_in(2)) {
     sequence.settings[Rules::kIsExact] = 1;
   }
   Writer(sequence).write();
