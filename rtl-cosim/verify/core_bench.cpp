@@ -17,6 +17,7 @@ namespace {
 namespace frame = core::frame;
 
 constexpr u32 kLongestSleep = 48;
+constexpr u64 kCyclesToFallAsleep = 32;
 constexpr u64 kMostCyclesForStep = 20'000;
 
 // Takes the place of the platform around a core, for one trial: a memory, the handler's device, the
@@ -68,6 +69,7 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
       hart_.csrs().set_interrupt_lines(lines_);
       hart_.set_deadline(now + 1);
       rtl_->run(now + 1);
+      check_sleep();
       if (std::exchange(has_left_, false) && !hart_.halted()) rtl_->take_over();
       if (now - step_began_ > kMostCyclesForStep + trial_.options.watchdog_cycles) {
         throw Mismatch("core: the RTL hangs: it does not reach the next step");
@@ -113,6 +115,15 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
     if (trial_.log != nullptr) trial_.log->push_back(std::move(line));
   }
 
+  // Nothing else would notice a sleep_o that stays low.
+  void check_sleep() {
+    const core::Totals& totals = hart_.state().totals;
+    if (!wfi_ || lines_ != 0 || totals.sleep_cycles != wfi_->sleep_cycles) return wfi_.reset();
+    if (totals.cycles - wfi_->cycles > kCyclesToFallAsleep) {
+      throw Mismatch("core: sleep_o stays low in a wfi");
+    }
+  }
+
   u32 pick_line() { return 8U << 4 * dice_.below(3); }
 
   void raise(u32 lines, u32 delay) {
@@ -138,7 +149,11 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
       if (interrupt == nullptr) continue;
       raise(interrupt->lines, interrupt->delay);
     }
-    if (in.kind() == core::Kind::Wfi) raise(pick_line(), dice_.below(kLongestSleep));
+    wfi_.reset();
+    if (in.kind() == core::Kind::Wfi) {
+      raise(pick_line(), dice_.below(kLongestSleep));
+      if (shows_sleep_ && retired.traps == 0) wfi_ = hart_.state().totals;
+    }
     if (is_in_steps && retired.pc >= starts_.back()) hart_.halt({});
     if (trial_.log != nullptr) log_retirement(retired, in);
     // Lockstep lets any ebreak trap, since a core need not have the ports for a host call.
@@ -228,6 +243,8 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   frame::Rules rules_;
   bool takes_exceptions_ = trial_.sequence.rtl_has_port("x_result_exc_i");
   bool calls_host_ = trial_.sequence.rtl_has_port(hart::HostCallPorts::kFirst);
+  bool shows_sleep_ = trial_.drive == Drive::Calm && rules_.wait_states == 0 &&
+                      trial_.sequence.rtl_has_port("sleep_o");
   Dice dice_;
   // If RVFI does not say which interrupt was taken, lockstep cannot tell when two race.
   bool names_interrupts_ = trial_.sequence.rtl_has_port(hart::RvfiCauses::kFirst);
@@ -247,6 +264,7 @@ class CoreDriver final : private core::HartPort, private core::HostServices {
   std::multimap<u64, u32> raises_;
   u64 step_began_ = 0;
   bool has_left_ = false;
+  std::optional<core::Totals> wfi_;  // When it retired, while the core has yet to fall asleep.
   bool is_last_line_transient_ = false;
 };
 

@@ -92,7 +92,7 @@ TEST_CASE("a name that is near to none gets the valid ones, and no guess") {
   CHECK_THAT(refusal({"describe", "--platform", "nucleo"}), !guess && contains("bare"));
   CHECK_THAT(refusal({"run", "kyber768"}), !guess);
   CHECK_THAT(refusal({"run", "--verbose"}), !guess && contains("--help"));
-  CHECK_THAT(refusal({"simulate"}), !guess && contains("run, list"));
+  CHECK_THAT(refusal({"simulate"}), !guess && contains("run, verify, list"));
 }
 
 TEST_CASE("an empty platform file gets a warning") {
