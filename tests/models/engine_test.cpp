@@ -13,7 +13,6 @@
 namespace pqvp::core {
 namespace {
 
-
 constexpr u32 kRam = 0x80000000;
 constexpr u32 kRamBytes = 0x2000;
 constexpr u32 kSecondMemory = 0x6000'0000;

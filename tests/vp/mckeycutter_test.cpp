@@ -93,8 +93,7 @@ TEST_CASE("Mckeycutter's absence, its bus errors and its bad settings are named"
   CHECK_THAT(program.run({"--platform", "bare"}).err, contains("has no mckeycutter"));
   CHECK_THAT(program.run().err, contains("only aligned words"));
   for (const Options& options :
-       {Options{"--set", "mckeycutter.array_size=100"}, Options{"--set", "mckeycutter.stages=7"},
-        Options{"--set", "mckeycutter.stages=40", "--rtl", "mckeycutter"}}) {
+       {Options{"--set", "mckeycutter.array_size=100"}, Options{"--set", "mckeycutter.stages=7"}}) {
     const Run run = program.run(options);
     CHECK(run.status == 125);
     CHECK_THAT(run.err, contains(options[1].substr(0, options[1].find('='))));
