@@ -36,7 +36,7 @@ void check_passes(const std::string& block, u32 seed, std::optional<u64> steps) 
   const verify::Report report = verifier.run(steps.value_or(verifier.default_steps()), kEveryDrive);
   REQUIRE(outcome_of(report) == "passes");
   CHECK(report.coverage.total() > 30);
-  CHECK(report.coverage.missed() == std::vector<std::string>());
+  CHECK(fmt::format("{}", report.coverage.missed()) == "[]");
   CHECK(report.compared > report.steps / 2);
 }
 

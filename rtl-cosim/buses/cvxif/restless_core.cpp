@@ -1,7 +1,5 @@
 #include "rtl-cosim/buses/cvxif/restless_core.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "models/common/errors.hpp"
@@ -52,10 +50,9 @@ RestlessCore::RestlessCore(RtlInstance& rtl, Port& port, u32 seed)
   if (lookahead_ == nullptr) return;
   if (batches_ && port_.has_hartid()) hartid_ = static_cast<u8>(dice_.below(2));
   const Case end = batches_ ? Case::SkippedId : Case::BatchCommit;
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < (skips_ids_ ? std::size(kCaseNames) : std::size_t(end)); ++i) {
-    names.push_back(fmt::format("CV-X-IF: {}", kCaseNames[i]));
-  }
+  std::vector<std::string> names(kCaseNames,
+                                 skips_ids_ ? std::end(kCaseNames) : kCaseNames + std::size_t(end));
+  for (std::string& name : names) name.insert(0, "CV-X-IF: ");
   first_point_ = lookahead_->coverage->declare(names);
 }
 
