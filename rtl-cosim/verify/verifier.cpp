@@ -96,6 +96,11 @@ std::optional<Failure> Verifier::attempt(const Sequence& sequence, const Selecti
     failure.message = mismatch.what();
     // For a bench, the origin's pc is the number of the step.
     if (logs && mismatch.origin) failure.log.at(mismatch.origin->pc - 1) += "  <- this one";
+  } catch (const InputError& error) {
+    if (subject_.type == nullptr || sequence.settings == subject_.settings) throw;
+    throw InputError(
+        std::string(error.what()) +
+        "\n  The stimulus has varied the settings; give them with --set to keep them.");
   } catch (const BusFault& fault) {
     failure.message = fmt::format("{}: an access to {:#010x} fails. {}", ports_.block(),
                                   fault.address, fault.what());
