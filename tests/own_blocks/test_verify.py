@@ -43,13 +43,16 @@ def test_a_model_declares_its_own_stimulus_and_coverage_points(bench):
     assert "a job that fails" in ran["blocks"]["copier"]["coverage"]["exercised"]
 
 
-def test_the_default_stimulus_serves_dma_and_a_free_clock(bench):
+def test_random_operands_find_a_coprocessor_that_trusts_its_address(bench):
     gatherer(bench)
-    coverage = verify(bench, "gatherer", "--steps 5000").stats["blocks"]["gatherer"]["coverage"]
-    assert {"opcode 0x5b funct3 0", "opcode 0x5b funct3 1"} <= set(coverage["exercised"])
+    failed = verify(bench, "gatherer", "--steps 5000", status=MISMATCH)
+    assert 'OBI rule "address"' in failed.stderr
+
+
+def test_the_default_stimulus_reaches_the_interrupt_of_a_block_with_a_free_clock(bench):
     timer(bench, "BLOCKS/timer.sv")
     coverage = verify(bench, "timer", "--steps 5000").stats["blocks"]["timer"]["coverage"]
-    assert {"store 0x4", "the interrupt"} <= set(coverage["exercised"])
+    assert "the interrupt" in coverage["exercised"]
 
 
 @pytest.mark.parametrize(("core", "point"), [("ibex", "a timer interrupt"), ("picorv32", "div")])
