@@ -59,7 +59,7 @@ Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
   // Simulated time must not wrap round.
   config_.max_cycles = std::min(config_.max_cycles, clock_.cycles_in(sc_core::sc_max_time() / 2));
   socket.register_invalidate_direct_mem_ptr(this, &Core::revoke_direct_access);
-  coprocessors_.on_change = [this] { forget_code(); };
+  coprocessors_.on_change = [this] { engine_->rewire(); };
   coprocessors_.synchronize = [this] {
     synchronize();
     notice_events();
@@ -113,7 +113,7 @@ void Core::attach(MemoryTarget& target, AddressRange addresses, AccessObserver* 
     old->observer = observer;
     forget_code();
   };
-  forget_code();
+  engine_->rewire();
 }
 
 void Core::forget_code() { engine_->invalidate(); }
@@ -125,7 +125,7 @@ void Core::substitute(Executor* executor) {
 
 void Core::keep_history(bool keeps) {
   hart_.state().history.covers_translated_code = keeps;
-  forget_code();
+  engine_->rewire();
 }
 
 void Core::watch_stores(AddressRange range) {

@@ -80,6 +80,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   // its transfers. Without one, the main window is the first writable PlainMemory, or else the
   // largest DMI grant without latency.
   void attach(MemoryTarget& target, AddressRange addresses, AccessObserver* observer = nullptr);
+  // Loads and stores there try the device's short cut before the socket.
+  void attach(QuietDevice device) { hart_.windows().add(std::move(device)); }
   // While it is following, the core runs an instruction at a time, and advances it after each.
   void attach(CycleFollower& follower) { followers_.push_back(&follower); }
   // Reports stores to this range to the host services.
@@ -150,6 +152,9 @@ class Core final : public sc_core::sc_module, private HartPort {
   }
   OffloadTarget* direct_coprocessor(u32 instruction) override {
     return coprocessors_.direct_coprocessor(instruction);
+  }
+  std::vector<const OffloadTarget*> direct_coprocessors() override {
+    return coprocessors_.direct_coprocessors();
   }
   u64 time() override;
   u32 possible_interrupts() override {

@@ -7,6 +7,14 @@ namespace pqvp::core {
 struct EngineOptions {
   bool translate = true;  // Ignored where can_translate() is false.
   u32 hot_after = 40;     // Interpreted runs of a superblock before it is translated.
+  // The instructions that the superblocks may hold. Each takes up to 200 bytes of the host.
+  u32 max_steps = 4'000'000;
+};
+
+// The work that an engine has put into code, in instructions.
+struct EngineCounts {
+  u64 built_steps = 0;
+  u64 translated_steps = 0;
 };
 
 // Whether this host is x86-64 and lets us run generated code.

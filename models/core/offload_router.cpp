@@ -85,6 +85,17 @@ OffloadTarget* OffloadRouter::direct_coprocessor(u32 instruction) {
   return sole;
 }
 
+// Two entries for each link: the target that decodes, and the one that an engine may call.
+std::vector<const OffloadTarget*> OffloadRouter::direct_coprocessors() {
+  refresh();
+  std::vector<const OffloadTarget*> targets;
+  for (const Link& link : links_) {
+    targets.push_back(link.target);
+    targets.push_back(link.may_call && link.target->ignores_time() ? link.target : nullptr);
+  }
+  return targets;
+}
+
 OffloadResponse OffloadRouter::transport(int port, const OffloadRequest& request) {
   const sc_core::sc_time start = clock_.time_of(synchronize());
   tlm::tlm_generic_payload payload;

@@ -24,8 +24,9 @@ class OffloadRouter {
 
   // Offers the instruction to each coprocessor that decodes it, until one accepts.
   OffloadResponse offload(const OffloadRequest& request);
-  // As HartPort::direct_coprocessor.
+  // As in HartPort.
   OffloadTarget* direct_coprocessor(u32 instruction);
+  std::vector<const OffloadTarget*> direct_coprocessors();
 
   // It precedes each b_transport, and returns the cycle that the core and the kernel are then at.
   std::function<u64()> synchronize;

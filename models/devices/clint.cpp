@@ -47,10 +47,14 @@ void Clint::reset() {
   write(kMsip, 0);
 }
 
-u32 Clint::peek(u32 offset) const {
+bool Clint::is_quiet(Access access, u32 /*offset*/) const { return access == Access::Read; }
+
+u32 Clint::peek(u32 offset) const { return peek_at(offset, sc_core::sc_time_stamp()); }
+
+u32 Clint::peek_at(u32 offset, const sc_core::sc_time& time) const {
   if (offset == kMsip) return msip_ ? 1 : 0;
   if ((offset & ~4U) == kMtimecmp) return half_of(mtimecmp_, offset);
-  if ((offset & ~4U) == kMtime) return half_of(mtime(), offset);
+  if ((offset & ~4U) == kMtime) return half_of(mtime_at_reset_ + ticks_at(time), offset);
   return 0;
 }
 

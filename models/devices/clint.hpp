@@ -22,6 +22,8 @@ class Clint final : public RegisterDevice {
  private:
   u32 peek(u32 offset) const override;
   void write(u32 offset, u32 value) override;
+  bool is_quiet(Access access, u32 offset) const override;
+  u32 peek_at(u32 offset, const sc_core::sc_time& time) const override;
   void update_timer();
   u64 ticks_at(const sc_core::sc_time& time) const;
 

@@ -21,7 +21,7 @@ void RegisterDevice::transport(tlm::tlm_generic_payload& payload, sc_core::sc_ti
   serve_payload(payload, size_, [&](u64 place, std::span<u8> data) {
     const auto offset = static_cast<u32>(place);
     const std::size_t length = data.size();
-    if (!std::has_single_bit(length) || length < narrowest_ || length > 4 || offset % length != 0) {
+    if (!takes(offset, length)) {
       return length == width_of(payload) ? tlm::TLM_BURST_ERROR_RESPONSE
                                          : tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
     }
@@ -36,6 +36,23 @@ void RegisterDevice::transport(tlm::tlm_generic_payload& payload, sc_core::sc_ti
     }
     return tlm::TLM_OK_RESPONSE;
   });
+}
+
+bool RegisterDevice::transfer_quietly(Access access, u32 offset, u32 size, u32& value,
+                                      const sc_core::sc_time& time) {
+  if (!takes(offset, size) || !is_quiet(access, offset)) return false;
+  if (access == Access::Write) {
+    write(offset, bits(value, 8 * size - 1, 0));
+  } else {
+    value = bits(peek_at(offset, time), 8 * size - 1, 0);
+    after_read(offset);
+  }
+  return true;
+}
+
+bool RegisterDevice::takes(u32 offset, std::size_t length) const {
+  return std::has_single_bit(length) && length >= narrowest_ && length <= 4 &&
+         (offset & (length - 1)) == 0;
 }
 
 unsigned RegisterDevice::debug_transport(tlm::tlm_generic_payload& payload) {

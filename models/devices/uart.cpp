@@ -118,7 +118,14 @@ u32 Uart::peek(u32 offset) const {
   }
 }
 
+// This covers printing. A loop that polls for input is left to the bus, so that the host sees it.
+bool Uart::is_quiet(Access access, u32 offset) const {
+  if (is_watched_ || interrupt_enable_ != 0) return false;
+  return access == Access::Write ? offset == kData : offset == kLsr && has_just_sent_;
+}
+
 void Uart::after_read(u32 offset) {
+  has_just_sent_ = false;
   if (bytes_to_read() == 0) ++empty_reads_;
   if (offset == kData && !is_divisor(offset) && bytes_to_read() != 0) {
     (looped_back_.empty() ? line_ : looped_back_).pop_front();
@@ -155,7 +162,7 @@ void Uart::write(u32 offset, u32 value) {
 
 void Uart::send(u8 byte) {
   ++bytes_moved_;
-  transmitter_interrupt_ = true;
+  has_just_sent_ = transmitter_interrupt_ = true;
   if (!is_looping()) return transmit_(static_cast<char>(byte));
   if (looped_back_.size() < (fifo_enabled_ ? kFifoBytes : 1)) return looped_back_.push_back(byte);
   // On an overrun a FIFO drops the new byte; without the FIFO, the new byte replaces the old.

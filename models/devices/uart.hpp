@@ -29,6 +29,9 @@ class Uart final : public RegisterDevice {
   // Replaces the function that takes each transmitted byte.
   void transmit_to(std::function<void(char)> transmit) { transmit_ = std::move(transmit); }
 
+  // Makes every access go through the bus, for a host that looks at the UART after each.
+  void watch_closely() { is_watched_ = true; }
+
   // The bytes that wait on the line.
   std::size_t unread() const { return line_.size(); }
   // Whether a byte that came now would raise the interrupt.
@@ -42,6 +45,7 @@ class Uart final : public RegisterDevice {
   u32 peek(u32 offset) const override;
   void after_read(u32 offset) override;
   void write(u32 offset, u32 value) override;
+  bool is_quiet(Access access, u32 offset) const override;
   void send(u8 byte);
   void control_fifo(u8 control);
   bool is_divisor(u32 offset) const;
@@ -57,6 +61,8 @@ class Uart final : public RegisterDevice {
   bool has_input_ended_ = false;
   u64 bytes_moved_ = 0;
   u64 empty_reads_ = 0;
+  bool is_watched_ = false;
+  bool has_just_sent_ = false;  // No register has been read since.
   std::array<u8, 2> divisor_{12, 0};
   u8 interrupt_enable_ = 0;
   u8 line_control_ = 0;

@@ -16,6 +16,7 @@ namespace {
 constexpr u32 kRam = 0x80000000;
 constexpr u32 kRamBytes = 0x2000;
 constexpr u32 kSecondMemory = 0x6000'0000;
+constexpr u32 kQuietDevice = 0x5000'0000;
 constexpr u32 kCodeHalves = 1024;
 constexpr u32 kHandler = 0x7000'0000;
 // csrr t6, mepc; addi t6, t6, 4; csrw mepc, t6; mret
@@ -70,6 +71,33 @@ u32 random_instruction(Dice& dice) {
   return (word & ~row->mask) | row->match;
 }
 
+// A loop that walks a pointer until it leaves its memory. It may also index a table, divide, and
+// hold a reservation.
+std::vector<u32> random_loop(Dice& dice) {
+  const u32 pointer = dice.pick(kPointers);
+  const u32 table = dice.pick(kPointers);
+  const std::vector<std::vector<u32>> parts = {
+      {0x00002503 | pointer << 15},                                    // lw a0, 0(pointer)
+      {0x00a02223 | pointer << 15},                                    // sw a0, 4(pointer)
+      {0xffe01583 | pointer << 15},                                    // lh a1, -2(pointer)
+      {0x00b02423 | table << 15},                                      // sw a1, 8(table)
+      {0x01f57e13, 0x002e1e13, 0x000e0e33 | table << 20, 0x000e2583},  // a1 = table[a0 % 32]
+      {0x02b545b3 | dice.below(4) << 12},                              // Divides a0 by a1.
+      {0x1000252f | table << 15, 0x18b025af | table << 15},            // lr.w and sc.w
+      {0x00b0252f | pointer << 15 | dice.below(8) << 29},              // An AMO
+  };
+  std::vector<u32> words;
+  const u32 stride = dice.pick({0, 1, 2, 4, 4, 8, 64, -4, -4, -2, -64});
+  for (u32 count = dice.between(1, 4); count != 0; --count) {
+    std::ranges::copy(dice.pick(parts), std::back_inserter(words));
+  }
+  const u32 advance = 0x13 | pointer << 7 | pointer << 15 | stride << 20;
+  words.insert(dice.one_in(2) ? words.begin() : words.end(), advance);
+  const auto back = static_cast<u32>(-4 * words.size());  // bnez pointer
+  words.push_back(0x80001063 | pointer << 15 | bits(back, 10, 5) << 25 | bits(back, 4, 1) << 8 | 0x80);
+  return words;
+}
+
 std::vector<u16> random_code(Dice& dice) {
   const bool compresses = dice.one_in(2);
   std::vector<u16> code;
@@ -79,6 +107,11 @@ std::vector<u16> random_code(Dice& dice) {
         const u32 access = dice.one_in(3) ? 0x2003 | dice.pick({10, 11}) << 7
                                           : 0x2023 | dice.pick({10, 11, 29, 30}) << 20;
         const u32 word = access | dice.pick(kPointers) << 15;
+        code.insert(code.end(), {static_cast<u16>(word), static_cast<u16>(word >> 16)});
+      }
+    }
+    if (dice.one_in(40)) {
+      for (const u32 word : random_loop(dice)) {
         code.insert(code.end(), {static_cast<u16>(word), static_cast<u16>(word >> 16)});
       }
     }
@@ -133,6 +166,9 @@ class Machine final : HartPort, HostServices {
     if (dice_.one_in(4)) guards.loads = {kRam + 0x80, 12};
     if (dice_.one_in(2)) add_cache();
     if (dice_.one_in(2)) add_csram();
+    if (!csram_) hart_.windows().add(Window(second_memory_, {kSecondMemory, kRamBytes}));
+    if (timing == TimingModel::Cv32e40p && dice_.one_in(2)) add_slow_memories();
+    hart_.windows().add(QuietDevice{{kQuietDevice, 0x100}, std::bind_front(&Machine::serve, this)});
     state().history.covers_translated_code = seed % 2 == 0;
     hart_.attach(*this);
     hart_.csrs().write(kMtvec, kHandler);
@@ -152,11 +188,14 @@ class Machine final : HartPort, HostServices {
     for (const u32 reg : kPointers) {
       state().x[reg] = kRam + dice_.pick({0U, 0x80U, 0x1000U, 0x1001U, kRamBytes - 32});
     }
-    if (dice_.one_in(4)) state().x[kPointers[0]] = kSecondMemory + 0x100;
+    for (const u32 reg : kPointers) {
+      if (dice_.one_in(6)) state().x[reg] = kSecondMemory + dice_.pick({0x100U, 0x100U, 0x102U});
+    }
+    if (dice_.one_in(8)) state().x[kPointers[1]] = kQuietDevice + 0x80;
     if (csram_ && !dice_.one_in(4)) aim_at_csram();
     hart_.csrs().write(kMstatus, ~0U);
     hart_.csrs().set_interrupt_lines(dice_.one_in(16) ? interrupt_bit(Cause::TimerInterrupt) : 0);
-    hart_.set_deadline(state().totals.cycles + 1 + dice_.below(600));
+    hart_.set_deadline(state().totals.cycles + 1 + dice_.below(memories_ ? 6000 : 600));
     while (!hart_.halted() && state().totals.cycles < hart_.deadline()) {
       if (engine_) {
         engine_->run(state().totals.cycles + pause);
@@ -166,7 +205,7 @@ class Machine final : HartPort, HostServices {
       }
     }
     // The engines keep track of a split access only where a jump could gain from it.
-    if (!is_jump(*hart_.fetch(state().pc))) state().pipeline.overrun = 0;
+    if (!memories_ && !is_jump(*hart_.fetch(state().pc))) state().pipeline.overrun = 0;
   }
 
   HartState& state() { return hart_.state(); }
@@ -178,6 +217,7 @@ class Machine final : HartPort, HostServices {
     for (const Counter& counter : csram_->counters()) state.push_back(counter.value);
     return state;
   }
+  std::vector<u64> memory_counts() { return memories_ ? memories_->counts() : std::vector<u64>(); }
   const Profile* take_profile() {
     if (engine_) engine_->drop_code();
     return profiler_ ? &profiler_->finish() : nullptr;
@@ -206,6 +246,18 @@ class Machine final : HartPort, HostServices {
     hart_.windows().ram() = Window(*cache_, {kRam, kRamBytes});
   }
 
+  void add_slow_memories() {
+    const auto memory = [this](AddressRange addresses, bool is_behind_cache) {
+      return MemoryTiming{addresses, dice_.pick({0U, 1U, 3U}), dice_.one_in(2), is_behind_cache};
+    };
+    // In some, the code shares its port with the second memory.
+    const std::vector memories = {memory({kRam, kRamBytes}, cache_.has_value()),
+                                  memory({0, dice_.pick({kQuietDevice, kHandler})}, false),
+                                  memory({kSecondMemory, kRamBytes}, false)};
+    const InstructionCacheConfig cache{dice_.pick({0U, 32U, 256U, 4096U}), dice_.pick({4U, 16U, 32U})};
+    hart_.attach(memories_.emplace(memories, cache));
+  }
+
   void add_csram() {
     csram_.emplace(Settings{{"size", 1024}});
     // The C-SRAM is not always the first of the other windows.
@@ -230,6 +282,14 @@ class Machine final : HartPort, HostServices {
   u32 note(u32 value) {
     digest = (digest ^ value ^ state().totals.cycles << 32) * 0x100000001b3;
     return static_cast<u32>(digest >> 24);
+  }
+
+  bool serve(Access access, u32 offset, u32 size, u32& value, u64 cycle) {
+    if (offset % 3 == 0) return false;
+    if (access == Access::Write) offset ^= bits(value, 8 * size - 1, 0);
+    digest = (digest ^ offset ^ cycle << 32) * 0x100000001b3;
+    value = bits(static_cast<u32>(digest >> 24), 8 * size - 1, 0);
+    return true;
   }
 
   std::optional<u16> fetch(u32 address) override {
@@ -259,10 +319,11 @@ class Machine final : HartPort, HostServices {
   Dice dice_;
   std::vector<u16> code_;
   PlainMemory memory_{{kRam, ram}};
-  PlainMemory second_memory_{{kSecondMemory, second_ram}};
+  PlainMemory second_memory_{{kSecondMemory, second_ram}, dice_.one_in(2)};
   Coprocessor coprocessor_{direct_offloads};
   std::optional<cache::Model> cache_;
   std::optional<csram::Model> csram_;
+  std::optional<MemorySystem> memories_;
   Hart hart_;
   std::optional<Profiler> profiler_;
   std::optional<Engine> engine_;
@@ -292,7 +353,7 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
     const TimingModel timing = seed % 4 == 0 ? TimingModel::SingleCycle : TimingModel::Cv32e40p;
     Machine stepped(seed, timing, std::nullopt);
     Machine interpreted(seed, timing, EngineOptions{.translate = false});
-    Machine translated(seed, timing, EngineOptions{.hot_after = seed % 3});
+    Machine translated(seed, timing, EngineOptions{.hot_after = seed % 3, .max_steps = seed % 11 == 0 ? 300U : ~0U});
     Dice pauses(seed);
     for (int round = 0; round < 60 && !stepped.halted(); ++round) {
       stepped.run_a_while(1);
@@ -306,6 +367,8 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
         REQUIRE(machine->state().totals.events == stepped.state().totals.events);
         REQUIRE(machine->state().pipeline == stepped.state().pipeline);
         REQUIRE(machine->state().totals.wait_cycles == stepped.state().totals.wait_cycles);
+        REQUIRE(machine->memory_counts() == stepped.memory_counts());
+        REQUIRE(machine->state().reservation == stepped.state().reservation);
         REQUIRE(machine->tags() == stepped.tags());
         REQUIRE((machine->csram_state() == stepped.csram_state()));
         if (seed % 2 == 0)

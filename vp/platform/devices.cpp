@@ -12,20 +12,24 @@ Device& Devices::add(const Section& section, Arguments&&... arguments) {
       std::make_unique<Device>(section.name.c_str(), std::forward<Arguments>(arguments)...);
   Device& device = *owned;
   all_.push_back(std::move(owned));
-  const auto [base, size] = addresses_of(section);
-  bus_.map(base, size, device.socket);
+  const AddressRange addresses = addresses_of(section);
+  bus_.map(addresses.base, addresses.size, device.socket);
+  core_.attach(core::QuietDevice{
+      addresses, [&device, &core = core_](Access access, u32 offset, u32 size, u32& value, u64 cycle) {
+        return device.transfer_quietly(access, offset, size, value, core.time_of(cycle));
+      }});
   return device;
 }
 
 Devices::Devices(const PlatformConfig& config, Bus& bus, core::Core& core, Console& console,
                  Host& host)
-    : bus_(bus), configs_(devices_of(config)) {
+    : bus_(bus), core_(core), configs_(devices_of(config)) {
   for (const Section* section : config.instances_of("plic")) {
     plic_ = &add<Plic>(*section);
     core.external_interrupt.bind(plic_->interrupt);
   }
   for (const Section* section : config.instances_of("uart")) add_uart(*section, console);
-  for (const Section* section : config.instances_of("clint")) add_clint(*section, core);
+  for (const Section* section : config.instances_of("clint")) add_clint(*section);
   for (const Section* section : config.instances_of("mailbox")) {
     add<Mailbox>(*section, host.semihosting());
   }
@@ -42,11 +46,11 @@ Devices::Devices(const PlatformConfig& config, Bus& bus, core::Core& core, Conso
   }
 }
 
-void Devices::add_clint(const Section& section, core::Core& core) {
+void Devices::add_clint(const Section& section) {
   auto& clint = add<Clint>(section, section.values.at("frequency"));
-  core.software_interrupt.bind(clint.software_interrupt);
-  core.timer_interrupt.bind(clint.timer_interrupt);
-  core.read_time = [&clint](const sc_core::sc_time& ahead) { return clint.mtime(ahead); };
+  core_.software_interrupt.bind(clint.software_interrupt);
+  core_.timer_interrupt.bind(clint.timer_interrupt);
+  core_.read_time = [&clint](const sc_core::sc_time& ahead) { return clint.mtime(ahead); };
 }
 
 void Devices::add_uart(const Section& section, Console& console) {

@@ -27,10 +27,11 @@ class Devices {
  private:
   template <class Device, class... Arguments>
   Device& add(const Section& section, Arguments&&... arguments);
-  void add_clint(const Section& section, core::Core& core);
+  void add_clint(const Section& section);
   void add_uart(const Section& section, Console& console);
 
   Bus& bus_;
+  core::Core& core_;
   std::vector<DeviceConfig> configs_;
   std::vector<std::unique_ptr<RegisterDevice>> all_;
   Plic* plic_ = nullptr;

@@ -3,94 +3,123 @@
 #include <new>
 
 #include "models/core/engine/retimer.hpp"
+#include "models/core/profile/profiler.hpp"
 
-// Helpers that an engine calls without leaving its superblock, for coprocessor instructions and for
-// loads and stores that miss the inline fast path. Each returns its stall cycles, or
-// kNeedsSlowPath, and leaves the value for rd in `engine.result`.
+// What both engines call without leaving a superblock. A callout does the whole of the instruction
+// at `engine.step`, given two operands, and takes its stall from the budget.
 namespace pqvp::core {
 
-inline constexpr u32 kNeedsSlowPath = ~0U;
+struct CalloutResult {
+  u32 value = 0;  // For rd, unless the way leads to the slow path.
+  WayOut way = kGoOn;
+};
 
-template <bool IsSigned>
-u32 call_divider(u32 /*dividend*/, u32 divisor, Context& context) {
-  const u32 stall = context.hart.timing.divide_stall(IsSigned, divisor);
-  if (context.retimer != nullptr) [[unlikely]] {
-    context.retimer->reach_callout();
-    context.retimer->note_outcome({}, stall);
+// The superblock's cycles were charged on entry, so its remaining instructions start before the
+// deadline unless stalls have taken the budget below the floor.
+inline WayOut pay_stall(const Step& step, u32 stall, Context& context) {
+  if (context.profiler != nullptr) [[unlikely]] {
+    context.profiler->note_stall(step.pc, stall);
   }
-  return stall;
+  context.engine.budget -= stall;
+  return context.engine.budget < context.engine.floor ? way_before(step.position + 1) : kGoOn;
 }
 
-// Does the load or store in row `Index` of the ISA table. `engine.budget_at_request` must be set.
-template <std::size_t Index, bool Retimes = false>
-[[gnu::noinline]] u32 call_memory(u32 address, u32 stored, Context& context) {
-  if (!Retimes && context.retimer != nullptr) [[unlikely]] {
-    return call_memory<Index, true>(address, stored, context);
-  }
+template <std::size_t Index>
+CalloutResult call_divider(u32 dividend, u32 divisor, Context& context) {
+  const Step& step = *context.engine.step;
+  const u32 value = kRows[Index].compute(dividend, divisor);
+  const u32 stall = context.hart.timing.divide_stall(is_signed_divide(kRows[Index]), divisor);
+  if (context.retimer == nullptr) return {value, pay_stall(step, stall, context)};
+  context.engine.outcomes |= u64{stall} << step.stall_bit;
+  return {value};
+}
+
+// These note that a load or store has done what translated code could do by itself.
+void note_misalignment(Step& step, Context& context);
+void note_other_window(Step& step, const Window& window, Context& context);
+
+// For an access outside the main window. Returns its wait, or nothing if it needs the slow path.
+std::optional<u64> transfer_elsewhere(Step& step, Access access, u32 address, u32 size, u32& value,
+                                      Context& context);
+
+// Does the load or store in row `Index` of the ISA table.
+template <std::size_t Index>
+[[gnu::noinline]] CalloutResult call_memory(u32 address, u32 stored, Context& context) {
   constexpr const Row& row = kRows[Index];
   constexpr Access kAccess = row.kind == Kind::Store ? Access::Write : Access::Read;
   constexpr u32 kSize = access_size(row);
-  if (context.guards.of(kAccess).overlaps(address, kSize)) return kNeedsSlowPath;
-  const u64 retimed_request = Retimes ? context.retimer->reach_callout() : 0;
+  Step& step = *context.engine.step;
+  if (context.guards.of(kAccess).overlaps(address, kSize)) return {.way = way_slow(step.position)};
+  if (context.retimer != nullptr) context.retimer->reach_callout(step);
+
   u32 value = kAccess == Access::Write ? stored : 0;
-  const std::span bytes(reinterpret_cast<u8*>(&value), kSize);
-  u64 wait = 0;
+  u32 wait = 0;
   if (const Window& ram = context.windows.ram(); ram.is_in_place(address, kSize)) {
-    wait = ram.transfer_in_place(kAccess, address, bytes);
+    wait = static_cast<u32>(
+        ram.transfer_in_place(kAccess, address, {reinterpret_cast<u8*>(&value), kSize}));
+    if (address % kSize != 0 && !step.is_often_misaligned) note_misalignment(step, context);
+  } else if (const auto late = transfer_elsewhere(step, kAccess, address, kSize, value, context)) {
+    wait = static_cast<u32>(*late);
   } else {
-    Window* const window = context.windows.find_other(address, kSize);
-    if (window == nullptr || window->kind == DirectWindow::Kind::FetchOnly ||
-        address % kSize != 0) {
-      return kNeedsSlowPath;
-    }
-    const u64 request =
-        Retimes ? retimed_request : context.engine.slice_end - context.engine.budget_at_request;
-    const std::optional<u64> late = window->transfer_word(kAccess, address, bytes, request);
-    if (!late) {
-      context.pending.kind = PendingAnswer::Kind::BusError;
-      return kNeedsSlowPath;
-    }
-    wait = *late;
+    return {.way = way_slow(step.position)};
   }
-  if constexpr (kAccess == Access::Read) context.engine.result = row.compute(value, 0);
+  if constexpr (kAccess == Access::Read) value = row.compute(value, 0);
+
   const u32 second_word = context.hart.timing.misalignment_stall(address, kSize);
-  if constexpr (Retimes) {
-    context.retimer->note_outcome(
-        context.retimer->memories().data_demand(address, static_cast<u32>(wait), 1 + second_word),
-        second_word);
+  if (context.retimer != nullptr) {
+    context.retimer->note_access(address, wait, second_word);
   } else {
     context.hart.totals.wait_cycles += wait;
   }
-  return static_cast<u32>(wait) + second_word;
+  const WayOut way = pay_stall(step, wait + second_word, context);
+  return {value, second_word != 0 && step.leaves_if_split() ? way_taken(step.position) : way};
 }
 
-// Offloads the instruction at `engine.site`. Its rs3 is in `engine.third_operand`.
-inline u32 call_coprocessor(u32 rs1, u32 rs2, Context& context) {
-  const OffloadSite& site = *context.engine.site;
-  if (site.is_vector && *context.vector_status != VectorStatus::Dirty) return kNeedsSlowPath;
-  if (site.reaches_memory && context.csrs->is_confined()) return kNeedsSlowPath;
-  context.hart.pc = site.pc;  // So that a block's warning names this instruction.
+// The instruction's rs3 is in `engine.third_operand`.
+inline CalloutResult call_coprocessor(u32 rs1, u32 rs2, Context& context) {
+  const Step& step = *context.engine.step;
+  const OffloadSite& site = step.block->offloads[step.in.imm];
+  const CalloutResult slow{.way = way_slow(step.position)};
+  if (site.is_vector && *context.vector_status != VectorStatus::Dirty) return slow;
+  if (site.reaches_memory && context.csrs->is_confined()) return slow;
+  context.hart.pc = step.pc;  // So that a block's warning names this instruction.
   try {
     // It is built where the slow path would look for it, which saves a copy on the stack.
     const OffloadResponse& response = *new (&context.pending.response) OffloadResponse(
-        site.target->offload({site.instruction, {rs1, rs2, context.engine.third_operand}}));
+        site.target->offload({step.in.encoding, {rs1, rs2, context.engine.third_operand}}));
     const u64 stall = response.cycles - 1;  // It wraps for 0 cycles, which the slow path rounds up.
     if (response.accepted && !response.traps && response.writes_rd == site.writes_rd &&
-        stall < kNeedsSlowPath) {
-      context.engine.result = response.result;
+        std::in_range<u32>(stall)) {
       if (context.retimer != nullptr) [[unlikely]] {
-        context.retimer->note_offload(static_cast<u32>(stall));
+        context.retimer->note_offload(step, static_cast<u32>(stall));
       } else {
         context.hart.totals.wait_cycles += stall;
       }
-      return static_cast<u32>(stall);
+      return {response.result, pay_stall(step, static_cast<u32>(stall), context)};
     }
   } catch (...) {
     // An exception cannot unwind through translated code, so the slow path rethrows it.
     context.pending.error = std::current_exception();
   }
   context.pending.kind = PendingAnswer::Kind::Offload;
-  return kNeedsSlowPath;
+  return slow;
 }
+
+// Corrects the cycles that were paid on entry to what the way to this exit has cost, and counts the
+// exit's events. `IsPlain` says that there is neither a retimer nor a profiler.
+template <bool IsPlain = false>
+[[gnu::always_inline]] inline void settle(Exit& exit, Context& context) {
+  context.hart.history.note(exit);
+  if (!IsPlain && context.retimer != nullptr) return Retimer::leave(&exit, 0, context);
+  context.engine.budget += i64{exit.block->expected.cycles} - exit.spent.cycles;
+  context.engine.slice_events += exit.spent.events;
+  if (!IsPlain) ++exit.count;
+}
+
+// How an engine has left a superblock, once that is settled.
+struct Departure {
+  Exit* exit = nullptr;
+  bool needs_slow_path = false;  // Whether the instruction at the exit needs it.
+};
 
 }  // namespace pqvp::core

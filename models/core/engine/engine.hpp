@@ -1,47 +1,46 @@
 #pragma once
 
-#include <memory>
-#include <unordered_map>
-
+#include "models/core/engine/code_cache.hpp"
 #include "models/core/engine/retimer.hpp"
-#include "models/core/engine_options.hpp"
 
 namespace pqvp::core {
-
-class Translator;
 
 // Runs a hart at speed: finds or builds the superblock at the program counter, and hands it to the
 // interpreter or, once it is hot, to the translator.
 class Engine final : public Executor {
  public:
   Engine(Hart& hart, const EngineOptions& options);
-  ~Engine() override;
 
   void run(u64 pause_at) override;
 
-  // Drops all superblocks before the next one runs, because a window, a coprocessor or a guard has
-  // changed.
-  void invalidate() { stale_ = true; }
+  // Drops all superblocks before the next one runs, because code or a guard may have changed.
+  void invalidate() { is_stale_ = is_rewired_ = true; }
+  // Says that a window, a coprocessor or the keeping of history has changed.
+  void rewire() { is_rewired_ = true; }
   // Drops them now, which also passes their counts to the profiler. Call it only between runs.
   void drop_code();
 
+  const EngineCounts& counts() const { return code_.counts(); }
+
  private:
   bool must_step_singly();
-  Superblock* find_or_build();
+  void update_code();
+  i64 cycles_to_deadline() const;
   void run_slice(Superblock* block, u64 pause_at);
-  Departure enter(Superblock& block);
+  void begin_slice(const Superblock& first, u64 pause_at);
+  void end_slice();
+  Superblock* successor_of(Exit& exit);
+  Departure enter(Superblock& block, Exit* source);
   void step_to_deadline();
-  void drop_stale_code();
 
   Hart& hart_;
   Context& context_;
-  std::unique_ptr<Translator> translator_;
+  CodeCache code_;
   std::optional<Retimer> retimer_;
   u32 hot_after_;
-  // Keyed by the address and the pipeline's state.
-  std::unordered_map<u64, std::unique_ptr<Superblock>> blocks_;
-  std::size_t step_count_ = 0;
-  bool stale_ = false;
+  u32 overlap_ = 0;  // The cycles by which a superblock may exceed its worst case.
+  bool is_stale_ = false;
+  bool is_rewired_ = true;
 };
 
 }  // namespace pqvp::core

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/engine/superblock.hpp"
+#include "models/core/engine/callouts.hpp"
 
 namespace pqvp::core {
 

@@ -1,181 +1,219 @@
 #include "models/core/engine/retimer.hpp"
 
 namespace pqvp::core {
-namespace {
-
-u8 steps_before(const Exit& exit) { return static_cast<u8>(exit.spent.events.lanes[kRetired]); }
-
-}  // namespace
 
 void Retimer::begin_slice() {
-  now_ = context_.hart.totals.cycles;
-  start_ = {take_snapshot(context_.hart.pipeline)};
+  context_.engine.timing_state =
+      state_of(take_opening(context_.hart.pipeline, 0, context_.hart.totals.cycles));
 }
 
 void Retimer::end_slice() {
-  Totals& totals = context_.hart.totals;
-  totals.cycles = now_;
-  context_.hart.pipeline = restore_snapshot();
-  for (Stretch* stretch : used_) {
-    const u64 uses = std::exchange(stretch->uses, 0);
-    totals.wait_cycles += uses * stretch->cost.wait_cycles;
-    for (std::size_t i = 0; i < totals.events.size(); ++i) {
-      totals.events[i] += uses * stretch->cost.events[i];
+  context_.hart.pipeline = restore_opening(context_.hart.totals.cycles);
+  for (std::size_t spare = 0; spare < lane_totals_.size(); ++spare) {
+    *lane_totals_[spare] += context_.engine.slice_events.lanes[kEventCount + spare];
+  }
+}
+
+[[gnu::always_inline]] inline void Retimer::apply(Stretch& stretch) {
+  EngineScratch& engine = context_.engine;
+  engine.budget += stretch.refund;
+  engine.slice_events += stretch.events;
+  engine.outcomes = 0;
+  for (const auto& [total, amount] : stretch.other_counts) *total += amount;
+  const u64 state = engine.timing_state;
+  engine.timing_state = state_of(static_cast<u32>(stretch.next_state));
+  if (stretch.fetches.fills() || !stretch.other_counts.empty()) return;
+  // Until the cache changes, translated code can now do without this call.
+  stretch.state = state;
+  stretch.next_state = engine.timing_state;
+}
+
+[[gnu::always_inline]] inline void Retimer::pass(Exit& exit, u64 outcomes) {
+  const u64 state = context_.engine.timing_state;
+  InstructionCache& cache = memories_.cache();
+  Stretch** link = &exit.stretches;
+  Stretch* found = nullptr;
+  for (std::size_t tried = 1; *link != nullptr && *link != &none_; ++tried) {
+    Stretch& stretch = **link;
+    if (static_cast<u32>(stretch.state) == static_cast<u32>(state) && stretch.outcomes == outcomes &&
+        (stretch.state == state || stretch.fetches.fits(cache))) {
+      if (stretch.fetches.fills()) stretch.fetches.fill(cache);
+      if (tried == 1) return apply(stretch);
+      found = std::exchange(*link, stretch.other);
+      break;
     }
-    for (const auto& [index, count] : stretch->counts) memories_.counts()[index] += uses * count;
+    if (tried == kMaxStretchesToAnExit) {
+      found = &record(exit, outcomes, std::exchange(*link, nullptr));
+      break;
+    }
+    link = &stretch.other;
   }
-  used_.clear();
+  if (found == nullptr) found = &record(exit, outcomes, nullptr);
+  found->other = std::exchange(exit.stretches, found);
+  apply(*found);
 }
 
-i64 Retimer::leave(u32 /*unused*/, u32 /*unused*/, Context& context) {
-  Retimer& self = *context.retimer;
-  self.pass(*context.engine.checkpoint, false);
-  self.start_.position = 0;
-  return static_cast<i64>(context.engine.slice_end - self.now_);
+void Retimer::leave(Exit* exit, u32 /*unused*/, Context& context) {
+  context.retimer->pass(*exit, context.engine.outcomes);
 }
 
-u64 Retimer::reach_callout() {
-  Exit& before = *context_.engine.checkpoint;
-  pass(before, true);
-  start_.position = steps_before(before);
-  return now_ + snapshots_[start_.snapshot]->front_end.started;
+void Retimer::reach_callout(const Step& step) {
+  pass(step.block->before(step.position), context_.engine.outcomes | kEndsInCallout);
 }
 
-[[gnu::noinline]] void Retimer::note_offload(u32 stall) {
-  reach_callout();
-  note_outcome(memories_.take_coprocessor_demand(), stall);
+std::pair<u64, u64> Retimer::cycles_of_callout(u64 now) const {
+  return {now, now + opening().front_end.started};
 }
 
-[[gnu::always_inline]] inline void Retimer::pass(Exit& exit, bool ends_in_callout) {
-  start_.ends_in_callout = ends_in_callout;
-  std::vector<Stretch*>& known = by_exit_[exit.stretches];
-  const auto found = std::ranges::find_if(known, [this](Stretch* stretch) {
-    return stretch->start == start_ &&
-           (stretch->cache_version == memories_.cache().version() || fits_cache(*stretch));
-  });
-  if (found == known.end()) return record(exit);
-
-  Stretch& stretch = **found;
-  std::iter_swap(known.begin(), found);
-  for (const u32 line : stretch.fills) memories_.cache().fill(line);
-  if (stretch.uses++ == 0) used_.push_back(&stretch);
-  now_ += stretch.cost.cycles;
-  start_ = {stretch.next_snapshot};
+void Retimer::note_offload(const Step& step, u32 stall) {
+  reach_callout(step);
+  note_outcome({memories_.take_coprocessor_demand(), stall, stall, true});
 }
 
-bool Retimer::fits_cache(Stretch& stretch) {
-  const InstructionCache& cache = memories_.cache();
-  for (const MemorySystem::LookUp& expected : stretch.expects) {
-    if (cache.holds(expected.line) != expected.hits) return false;
+void Retimer::note_outcome(const Outcome& outcome) {
+  if (current().last_outcome != outcome) {
+    scratch_ = opening();
+    scratch_.outcome = outcome;
+    const u32 successor = number_of(scratch_);
+    current().last_outcome = outcome;
+    current().last_successor = successor;
   }
-  stretch.cache_version = cache.version();
-  return true;
+  context_.engine.timing_state = state_of(current().last_successor);
 }
 
-void Retimer::record(Exit& exit) {
-  Stretch& stretch = stretches_.emplace_back(Stretch{start_});
-  Pipeline pipeline = restore_snapshot();
+// This leaves the stretch's lines in the instruction cache, and the rest to apply().
+[[gnu::noinline]] Stretch& Retimer::record(const Exit& exit, u64 outcomes, Stretch* reused) {
+  const Superblock& block = *exit.block;
+  const bool ends_in_callout = (outcomes & kEndsInCallout) != 0;
+  const u32 cycles_before = block.cycles_before(opening().position);
+  const u64 paid = opening().outcome.paid;
+  const u64 start = context_.engine.slice_end - context_.engine.budget - block.expected.cycles +
+                    cycles_before - paid;
+  const u32 worst_case = (ends_in_callout ? exit.spent : block.expected).cycles - cycles_before;
+
+  // Its first version is the one before the present, which can never be that of a state again.
+  Stretch& stretch = reused != nullptr ? *reused : stretches_.emplace_back();
+  stretch = {.state = context_.engine.timing_state - (u64{1} << 32), .outcomes = outcomes};
+  Pipeline pipeline = restore_opening(start);
   std::vector<u64>& counts = memories_.counts();
   counts_before_ = counts;
   look_ups_.clear();
   memories_.look_ups = &look_ups_;
-  stretch.cost.cycles = now_;
-  replay(exit, pipeline, stretch.cost);
+  Totals totals{.cycles = start};
+  replay(exit, outcomes, pipeline, totals);
   memories_.look_ups = nullptr;
 
-  stretch.cost.cycles -= std::exchange(now_, stretch.cost.cycles);
-  stretch.next_snapshot = take_snapshot(pipeline);
-  keep_look_ups(stretch);
-  for (u32 i = 0; i < counts.size(); ++i) {
-    if (counts[i] != counts_before_[i])
-      stretch.counts.emplace_back(i, counts[i] - counts_before_[i]);
+  stretch.next_state = take_opening(pipeline, ends_in_callout ? exit.steps() : 0, totals.cycles);
+  stretch.refund = static_cast<i64>(worst_case + paid - (totals.cycles - start));
+  stretch.fetches = FetchPattern(look_ups_, memories_.cache());
+  Totals& run = context_.hart.totals;
+  for (std::size_t event = 0; event < kEventCount; ++event) {
+    if (totals.events[event] <= worst_case) {
+      stretch.events.lanes[event] = static_cast<u16>(totals.events[event]);
+    } else {
+      stretch.other_counts.emplace_back(&run.events[event], totals.events[event]);
+    }
   }
-  counts = counts_before_;  // The end of the slice adds them.
-  stretch.uses = 1;
-  used_.push_back(&stretch);
-  start_ = {stretch.next_snapshot};
+  count(stretch, run.wait_cycles, totals.wait_cycles, worst_case);
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    const u64 amount = std::exchange(counts[i], counts_before_[i]) - counts_before_[i];
+    count(stretch, counts[i], amount, worst_case);
+  }
+  return stretch;
+}
 
-  if (exit.stretches == 0) {
-    exit.stretches = static_cast<u32>(by_exit_.size());
-    by_exit_.emplace_back();
+// The first few counts beside the core's events get a lane of those, which costs nothing to add. A
+// lane cannot overflow in a slice as long as no stretch adds more than its worst case in cycles.
+void Retimer::count(Stretch& stretch, u64& total, u64 amount, u64 limit) {
+  if (amount == 0) return;
+  const std::size_t spare = std::ranges::find(lane_totals_, &total) - lane_totals_.begin();
+  if (spare == kSpareLanes || amount > limit) {
+    stretch.other_counts.emplace_back(&total, amount);
+    return;
   }
-  std::vector<Stretch*>& known = by_exit_[exit.stretches];
-  if (known.size() == kMaxStretchesToAnExit) known.pop_back();
-  known.insert(known.begin(), &stretch);
+  if (spare == lane_totals_.size()) lane_totals_.push_back(&total);
+  stretch.events.lanes[kEventCount + spare] = static_cast<u16>(amount);
 }
 
 // Does the timing of what the slow path would have done.
-void Retimer::replay(const Exit& exit, Pipeline& pipeline, Totals& totals) {
-  const std::vector<Superblock::Step>& steps = exit.block->steps;
-  const Outcome usual{memories_.data_demand(context_.windows.ram().addresses.base, 0)};
-  const std::size_t end = steps_before(exit);
-  for (std::size_t position = start_.position; position < end; ++position) {
-    const Superblock::Step& step = steps[position];
-    front_end_.begin(step.in, step.before.pc, pipeline, totals);
-    const bool had_callout = position == start_.position && start_.outcome.is_known;
-    totals.cycles += replay_work(step.in, had_callout ? start_.outcome : usual, totals);
+void Retimer::replay(const Exit& exit, u64 outcomes, Pipeline& pipeline, Totals& totals) {
+  const std::vector<Step>& steps = exit.block->steps;
+  const Opening& first = opening();
+  for (std::size_t position = first.position; position < exit.steps(); ++position) {
+    const Step& step = steps[position];
+    front_end_.begin(step.in, step.pc, pipeline, totals);
+    const bool had_callout = position == first.position && first.outcome.is_known;
+    totals.cycles +=
+        replay_work(step.in, had_callout ? first.outcome : outcome_of(step, outcomes), totals);
     Tally tally;
-    const bool branch_taken = &exit == &step.taken && step.in.kind() == Kind::Branch;
-    context_.hart.timing.charge(step.in, step.before.pc, branch_taken, pipeline, tally);
+    const bool branch_taken = &exit == step.taken.get() && step.in.kind() == Kind::Branch;
+    context_.hart.timing.charge(step.in, step.pc, branch_taken, pipeline, tally);
     totals.cycles += tally.cycles;
     totals.add(tally.events);
+    if (branch_taken || is_jump(step.in)) front_end_.abandon_path(totals.cycles);
   }
-  if (start_.ends_in_callout) front_end_.begin(steps[end].in, exit.pc, pipeline, totals);
+  if ((outcomes & kEndsInCallout) != 0) {
+    front_end_.begin(steps[exit.steps()].in, exit.pc, pipeline, totals);
+  }
+}
+
+// For a step that had no callout.
+Retimer::Outcome Retimer::outcome_of(const Step& step, u64 outcomes) const {
+  if (step.in.kind() == Kind::Divide) {
+    return {.stall = static_cast<u32>(outcomes >> step.stall_bit) % (1U << kDivisionStallBits)};
+  }
+  if (!accesses_memory(step.in)) return {};
+  const bool is_elsewhere = step.other_window != 0 && (outcomes >> step.window_bit & 1) != 0;
+  const u32 second_word = step.is_often_misaligned ? outcomes >> step.stall_bit & 1 : 0;
+  const Window& window =
+      is_elsewhere ? context_.windows.others()[step.other_window - 1] : context_.windows.ram();
+  return {memories_.data_demand(window.addresses.base, 0, 1 + second_word), second_word};
 }
 
 // Returns the instruction's stall.
 u64 Retimer::replay_work(const Instruction& in, const Outcome& outcome, Totals& totals) {
   u64 wait = 0;
-  switch (in.kind()) {
-    case Kind::Load:
-    case Kind::Store:
-      wait = front_end_.move_data(outcome.demand, front_end_.state().started);
-      totals.wait_cycles += wait;
-      break;
-    case Kind::Offload:
-      wait = front_end_.offload(outcome.demand, outcome.stall);
-      totals.wait_cycles += wait + outcome.stall;
-      break;
-    default: break;
+  if (accesses_memory(in)) {
+    const i64 request = front_end_.state().started;
+    wait = front_end_.move_data(outcome.demand, request);
+    if (in.kind() == Kind::Amo) wait += front_end_.move_data(outcome.demand, request + wait + 1);
+  } else if (in.kind() == Kind::Offload) {
+    wait = front_end_.offload(outcome.demand, outcome.stall);
+    totals.wait_cycles += outcome.stall;
   }
+  totals.wait_cycles += wait;
   return wait + outcome.stall;
 }
 
-// A look-up depends on the cache's contents at the start, unless the stretch has filled that set.
-void Retimer::keep_look_ups(Stretch& stretch) {
-  const InstructionCache& cache = memories_.cache();
-  for (const MemorySystem::LookUp& look_up : look_ups_) {
-    const bool is_settled = std::ranges::any_of(
-        stretch.fills, [&](u32 line) { return cache.set_of(line) == cache.set_of(look_up.line); });
-    const bool repeats = !stretch.expects.empty() && stretch.expects.back().line == look_up.line;
-    if (!is_settled && !repeats) stretch.expects.push_back(look_up);
-    if (look_up.fills) stretch.fills.push_back(look_up.line);
-  }
-}
-
-u32 Retimer::take_snapshot(Pipeline pipeline) {
+u32 Retimer::take_opening(Pipeline pipeline, u8 position, u64 now) {
   scratch_.front_end = front_end_.state();
   scratch_.pipeline = std::bit_cast<u32>(pipeline);
+  scratch_.position = position;
+  scratch_.outcome = {};
   scratch_.ports = memories_.ports();
-  scratch_.front_end.rebase(-static_cast<i64>(now_), scratch_.ports);
-  const auto [entry, is_new] = snapshot_numbers_.try_emplace(scratch_, snapshots_.size());
-  if (is_new) snapshots_.push_back(&entry->first);
+  scratch_.front_end.rebase(-static_cast<i64>(now), scratch_.ports);
+  return number_of(scratch_);
+}
+
+u32 Retimer::number_of(const Opening& opening) {
+  const auto [entry, is_new] = numbers_.try_emplace(opening, openings_.size());
+  if (is_new) openings_.push_back({&entry->first});
   return entry->second;
 }
 
-Pipeline Retimer::restore_snapshot() {
-  const Snapshot& snapshot = *snapshots_[start_.snapshot];
-  front_end_.state() = snapshot.front_end;
-  memories_.ports() = snapshot.ports;
-  front_end_.state().rebase(static_cast<i64>(now_), memories_.ports());
-  return std::bit_cast<Pipeline>(snapshot.pipeline);
+Pipeline Retimer::restore_opening(u64 now) {
+  front_end_.state() = opening().front_end;
+  memories_.ports() = opening().ports;
+  front_end_.state().rebase(static_cast<i64>(now), memories_.ports());
+  return std::bit_cast<Pipeline>(opening().pipeline);
 }
 
 void Retimer::clear() {
-  snapshot_numbers_.clear();
-  snapshots_.clear();
+  numbers_.clear();
+  openings_.clear();
   stretches_.clear();
-  by_exit_.resize(1);
+  lane_totals_.clear();
+  first_version_ = memories_.cache().version();
 }
 
 }  // namespace pqvp::core

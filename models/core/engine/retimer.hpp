@@ -4,9 +4,26 @@
 #include <map>
 #include <vector>
 
+#include "models/core/engine/fetch_pattern.hpp"
 #include "models/core/engine/superblock.hpp"
 
 namespace pqvp::core {
+
+// What the code up to an exit or a callout has cost, from one state of the timing. A state is a
+// number: the version of the instruction cache in its upper half, and all else in the lower.
+struct alignas(64) Stretch {
+  // Where `engine.timing_state` and `engine.outcomes` equal these two, translated code applies the
+  // next three by itself.
+  u64 state = 0;
+  u64 outcomes = 0;
+  u64 next_state = 0;
+  i64 refund = 0;  // Of the worst case that the superblock has paid.
+  EventCounts events;
+
+  Stretch* other = nullptr;  // The next in its exit's list, in which the last one used comes first.
+  FetchPattern fetches;
+  std::vector<std::pair<u64*, u64>> other_counts;  // Each with its total; see Retimer::count.
+};
 
 // Times the engines' superblocks where memories are slow or shared. Their cost then depends on the
 // fetch queue and the instruction cache, so a superblock pays only its worst case on entry. At each
@@ -14,91 +31,108 @@ namespace pqvp::core {
 // answer for the next time that the stretch begins in the same state.
 class Retimer {
  public:
+  // How many bits of `engine.outcomes` the steps may use.
+  static constexpr u8 kOutcomeBits = 63;
+
   Retimer(Context& context, FrontEnd& front_end)
       : context_(context), front_end_(front_end), memories_(front_end.memories()) {}
 
-  // Between these two, the hart's totals, its pipeline and its front end are out of date.
+  // Between these two, the hart's totals, its pipeline and its front end are out of date. The
+  // second needs the slice's cycles and events in the totals.
   void begin_slice();
   void end_slice();
 
-  // The engine is leaving by `engine.checkpoint`. Returns the true budget.
-  static i64 leave(u32 /*unused*/, u32 /*unused*/, Context& context);
-  // The instruction after `engine.checkpoint` needs a callout. Returns the cycle in which it
-  // starts.
-  u64 reach_callout();
-  // How that callout went. The stall is on top of the demand's wait.
-  void note_outcome(const Demand& demand, u32 stall) { start_.outcome = {demand, stall, true}; }
-  // Both of these, for an offload that has just been done.
-  void note_offload(u32 stall);
+  // Gives an exit a first stretch that fits no state, so that translated code can look at it.
+  void prepare(Exit& exit) {
+    if (exit.stretches == nullptr) exit.stretches = &none_;
+  }
+  // The engine is leaving by `exit`. This is a callout, and makes the budget true.
+  static void leave(Exit* exit, u32 /*unused*/, Context& context);
+
+  // A load or store needs a callout. After this, the budget is true up to the step before it.
+  void reach_callout(const Step& step);
+  // The cycles in which it then starts and makes its request, given the one that the budget says.
+  std::pair<u64, u64> cycles_of_callout(u64 now) const;
+  // How that callout went. It has taken `wait` and `second_word` from the budget.
+  void note_access(u32 address, u32 wait, u32 second_word) {
+    note_outcome({memories_.data_demand(address, wait, 1 + second_word), second_word,
+                  wait + second_word, true});
+  }
+  // All of these, for an offload that has just been done.
+  void note_offload(const Step& step, u32 stall);
 
   MemorySystem& memories() { return memories_; }
-  bool is_full() const { return std::max(stretches_.size(), snapshots_.size()) > kMaxStretches; }
+  // Its memory is bounded, and the upper half of a state must not come round again.
+  bool is_worn_out() const {
+    return stretches_.size() + openings_.size() > kMaxRecords ||
+           memories_.cache().version() - first_version_ > kMaxVersions;
+  }
   // Call this between slices, when the superblocks are dropped.
   void clear();
 
  private:
-  static constexpr std::size_t kMaxStretches = 100'000;
+  static constexpr std::size_t kMaxRecords = 1'500'000;
+  static constexpr u64 kMaxVersions = 4'000'000'000;
   static constexpr std::size_t kMaxStretchesToAnExit = 64;
+  static constexpr u64 kEndsInCallout = u64{1} << kOutcomeBits;
+  static constexpr std::size_t kSpareLanes = EventCounts().lanes.size() - kEventCount;
 
-  // The timing's whole state, with cycles counted from the next instruction's.
-  struct Snapshot {
-    FrontEnd::State front_end;
-    u32 pipeline = 0;
-    std::vector<MemorySystem::Port> ports;
-
-    auto operator<=>(const Snapshot&) const = default;
-  };
   struct Outcome {
     Demand demand;
-    u32 stall = 0;
-    bool is_known = false;  // If not, it is a load or store that hit the main window, or neither.
+    u32 stall = 0;  // On top of the demand's wait.
+    u32 paid = 0;
+    bool is_known = false;
 
-    bool operator==(const Outcome&) const = default;
+    auto operator<=>(const Outcome&) const = default;
   };
-  // All that a stretch depends on, beside its end and the instruction cache.
-  struct Start {
-    u32 snapshot = 0;
+  // How a stretch begins, with cycles counted from the next instruction's.
+  struct Opening {
+    FrontEnd::State front_end;
+    u32 pipeline = 0;
     u8 position = 0;
-    bool ends_in_callout = false;
-    Outcome outcome;  // Of the first instruction.
+    Outcome outcome;  // Of the first instruction, if that had a callout.
+    std::vector<MemorySystem::Port> ports;
 
-    bool operator==(const Start&) const = default;
+    auto operator<=>(const Opening&) const = default;
   };
-  struct Stretch {
-    Start start;
-    u32 next_snapshot = 0;
-    u64 cache_version = 0;  // The instruction cache met `expects` at this version.
-    u64 uses = 0;           // In this slice.
-    std::vector<u32> fills;
-    Totals cost;
-    std::vector<MemorySystem::LookUp> expects;
-    std::vector<std::pair<u32, u64>> counts;  // What it adds to the memories' counts.
+  struct Numbered {
+    const Opening* opening;
+    // The opening that note_outcome() last made of this one.
+    Outcome last_outcome;
+    u32 last_successor = 0;
   };
 
-  void pass(Exit& exit, bool ends_in_callout);
-  bool fits_cache(Stretch& stretch);
-  void record(Exit& exit);
-  void replay(const Exit& exit, Pipeline& pipeline, Totals& totals);
+  Numbered& current() { return openings_[static_cast<u32>(context_.engine.timing_state)]; }
+  const Opening& opening() const {
+    return *openings_[static_cast<u32>(context_.engine.timing_state)].opening;
+  }
+  u64 state_of(u32 opening) const { return memories_.cache().version() << 32 | opening; }
+
+  void pass(Exit& exit, u64 outcomes);
+  void apply(Stretch& stretch);
+  void note_outcome(const Outcome& outcome);
+  Stretch& record(const Exit& exit, u64 outcomes, Stretch* reused);
+  void replay(const Exit& exit, u64 outcomes, Pipeline& pipeline, Totals& totals);
+  Outcome outcome_of(const Step& step, u64 outcomes) const;
   u64 replay_work(const Instruction& in, const Outcome& outcome, Totals& totals);
-  void keep_look_ups(Stretch& stretch);
-  u32 take_snapshot(Pipeline pipeline);
-  Pipeline restore_snapshot();
+  void count(Stretch& stretch, u64& total, u64 amount, u64 limit);
+  u32 take_opening(Pipeline pipeline, u8 position, u64 now);
+  u32 number_of(const Opening& opening);
+  Pipeline restore_opening(u64 now);
 
   Context& context_;
   FrontEnd& front_end_;
   MemorySystem& memories_;
-  u64 now_ = 0;
-  Start start_;  // Of the stretch that is running.
 
-  std::map<Snapshot, u32> snapshot_numbers_;
-  std::vector<const Snapshot*> snapshots_;
+  std::map<Opening, u32> numbers_;
+  std::vector<Numbered> openings_;
   std::deque<Stretch> stretches_;
-  // Indexed by Exit::stretches, whose 0 means none yet. The last one used comes first.
-  std::vector<std::vector<Stretch*>> by_exit_{1};
-  std::vector<Stretch*> used_;
+  Stretch none_{.state = ~u64{0}};
+  std::vector<u64*> lane_totals_;  // What each spare lane of the events counts.
+  u64 first_version_ = 0;
 
   // Kept between calls only so that their memory is reused.
-  Snapshot scratch_;
+  Opening scratch_;
   std::vector<MemorySystem::LookUp> look_ups_;
   std::vector<u64> counts_before_;
 };

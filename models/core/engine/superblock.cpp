@@ -6,8 +6,14 @@ namespace pqvp::core {
 namespace {
 
 constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
-// So much before a deadline the hart goes a step at a time. Only worst cases get that high.
+// Each taken branch starts another superblock, which holds much of the same code again.
+constexpr u32 kMaxBranches = 8;
+// So much before a deadline the hart goes in short superblocks. Only worst cases get that high.
 constexpr u32 kMaxCycles = 8000;
+// A short superblock stays within one aligned piece of code of this size.
+constexpr u32 kShortBytes = 64;
+// A retimer works out each combination of the stalls of a superblock's divisions by itself.
+constexpr u8 kMaxRetimedDivisions = 2;
 
 bool is_for_engines(const Instruction& in, Hart& hart) {
   const Context& context = hart.context();
@@ -20,7 +26,11 @@ bool is_for_engines(const Instruction& in, Hart& hart) {
     case Kind::Divide:
     case Kind::Lui:
     case Kind::Auipc:
+    case Kind::Fence:
     case Kind::Jalr: return true;
+    case Kind::LoadReserved:
+    case Kind::StoreConditional:
+    case Kind::Amo:
     case Kind::Load:
     case Kind::Store: return context.windows.is_open_to_engines();
     case Kind::Offload: {
@@ -36,29 +46,33 @@ bool is_for_engines(const Instruction& in, Hart& hart) {
 
 class Builder {
  public:
-  explicit Builder(Hart& hart) : hart_(hart) {
-    cursor_.block = block_.get();
-    cursor_.pc = hart.state().pc;
-    cursor_.pipeline = entry_pipeline(hart.context());
+  Builder(Superblock& block, Length length, Hart& hart)
+      : block_(block), length_(length), hart_(hart) {
+    block.entry = entry_of(hart.context());
+    if (hart.front_end() == nullptr) block.timing = hart.state().timing;
+    cursor_.block = &block;
+    cursor_.pc = block.entry.pc;
+    cursor_.pipeline = block.entry.pipeline;
   }
 
-  std::unique_ptr<Superblock> build() {
+  bool build() {
     std::optional<Instruction> in = hart_.fetch(cursor_.pc);
-    if (!in || !hart_.may_fetch(cursor_.pc, in->length)) return nullptr;
-    if (!may_append(*in)) {
-      block_->steps.push_back({*in, cursor_});
-      block_->is_slow = true;
-      return std::move(block_);
+    if (!in || !hart_.may_fetch(cursor_.pc, in->length)) return false;
+    block_.is_slow = !may_append(*in);
+    if (block_.is_slow) {
+      add_step(*in);
+      return true;
     }
-    while (append(*in) && block_->steps.size() < kMaxSteps && cursor_.spent.cycles < kMaxCycles) {
+    while (append(*in) && has_room()) {
       in = hart_.fetch(cursor_.pc);
       if (!in || !may_append(*in)) break;
     }
-    block_->end = cursor_;
-    block_->end.kind = Exit::Kind::Jump;
-    block_->expected = ends_in_taken_ ? block_->steps.back().taken.spent : cursor_.spent;
+    block_.steps.shrink_to_fit();
+    block_.end = cursor_;
+    block_.end.kind = Exit::Kind::Jump;
+    block_.expected = ends_in_taken_ ? block_.steps.back().taken->spent : cursor_.spent;
     add_exits_for_split_accesses();
-    return std::move(block_);
+    return true;
   }
 
  private:
@@ -67,31 +81,42 @@ class Builder {
            hart_.may_fetch(cursor_.pc, in.length);
   }
 
+  bool has_room() const {
+    if (length_ == Length::Short && (cursor_.pc ^ block_.entry.pc) >= kShortBytes) return false;
+    return block_.steps.size() < kMaxSteps && branches_ < kMaxBranches &&
+           cursor_.spent.cycles < kMaxCycles &&
+           block_.outcome_bits < kMaxRetimedDivisions * kDivisionStallBits;
+  }
+
   void add_exits_for_split_accesses() {
-    if (hart_.state().timing.transfer_cycles() == 0 || hart_.front_end() != nullptr) return;
-    std::vector<Superblock::Step>& steps = block_->steps;
+    if (!block_.timing || block_.timing->transfer_cycles() == 0) return;
+    std::vector<Step>& steps = block_.steps;
     for (std::size_t next = 1; next <= steps.size(); ++next) {
-      Superblock::Step& step = steps[next - 1];
+      Step& step = steps[next - 1];
       if (step.in.kind() != Kind::Load && step.in.kind() != Kind::Store) continue;
       if (next < steps.size() && !is_jump(steps[next].in)) continue;
-      step.taken = block_->before(next);
-      step.taken.kind = Exit::Kind::Jump;
-      step.taken.pipeline.overrun = 1;
+      step.taken = std::make_unique<Exit>(block_.before(next));
+      step.taken->kind = Exit::Kind::Jump;
+      step.taken->pipeline.overrun = 1;
     }
   }
 
-  Exit after(const Instruction& in, bool branch_taken, u32 next_pc, Exit::Kind kind) const {
-    Exit exit = cursor_;
-    if (const FrontEnd* front_end = hart_.front_end()) {
-      const std::vector<Superblock::Step>& steps = block_->steps;
-      const bool may_be_target = steps.size() == 1 || is_jump(steps[steps.size() - 2].in);
-      exit.spent.cycles += front_end->worst_case(in, may_be_target);
-      ++exit.spent.events[kRetired];
+  // Moves `exit` past the last step.
+  void pass(Exit& exit, bool branch_taken) const {
+    const Step& step = block_.steps.back();
+    if (block_.timing) {
+      block_.timing->charge(step.in, step.pc, branch_taken, exit.pipeline, exit.spent);
     } else {
-      hart_.state().timing.charge(in, exit.pc, branch_taken, exit.pipeline, exit.spent);
+      exit.spent.cycles += hart_.front_end()->worst_case(step.in, step.pc, step.position == 0);
+      ++exit.spent.events[kRetired];
     }
-    exit.pc = next_pc;
-    exit.kind = kind;
+  }
+
+  std::unique_ptr<Exit> taken_exit(Exit::Kind kind, u32 target) const {
+    auto exit = std::make_unique<Exit>(cursor_);
+    pass(*exit, kind == Exit::Kind::Jump);
+    exit->pc = target;
+    exit->kind = kind;
     return exit;
   }
 
@@ -99,69 +124,97 @@ class Builder {
     OffloadTarget* const target = hart_.port().direct_coprocessor(in.encoding);
     const bool writes_rd = target->writes_rd(in.encoding);
     if (!writes_rd) in.rd = 0;
-    in.imm = static_cast<u32>(block_->offloads.size());
-    block_->offloads.push_back(
-        {target, in.encoding, cursor_.pc, writes_rd, is_vector_instruction(in.encoding),
+    in.imm = static_cast<u32>(block_.offloads.size());
+    block_.offloads.push_back(
+        {target, writes_rd, is_vector_instruction(in.encoding),
          hart_.context().pmp != nullptr && hart_.offload_reaches_memory(in.encoding)});
+  }
+
+  Step& add_step(const Instruction& in) {
+    return block_.steps.emplace_back(Step{.in = in,
+                                          .pc = cursor_.pc,
+                                          .cycles = static_cast<u16>(cursor_.spent.cycles),
+                                          .position = static_cast<u8>(block_.steps.size()),
+                                          .block = &block_});
   }
 
   // Returns whether the superblock goes on after `in`.
   bool append(Instruction in) {
     if (in.kind() == Kind::Offload) add_offload_site(in);
-    Superblock::Step& step = block_->steps.emplace_back(Superblock::Step{in, cursor_});
+    Step& step = add_step(in);
     const u32 target = cursor_.pc + in.imm;
     const bool backward = static_cast<i32>(in.imm) < 0;
     u32 next_pc = cursor_.pc + in.length;
     bool goes_on = true;
 
     if (in.kind() == Kind::Branch) {
-      step.taken = after(in, true, target, Exit::Kind::Jump);
-      ends_in_taken_ = backward || target == block_->entry().pc;
+      ++branches_;
+      step.taken = taken_exit(Exit::Kind::Jump, target);
+      ends_in_taken_ = backward || target == block_.entry.pc;
       goes_on = !ends_in_taken_;
     } else if (in.kind() == Kind::Jal) {
       if (is_link_register(in.rd)) return_addresses_.push_back(next_pc);
       next_pc = target;
-      goes_on = (in.rd != 0 || !backward) && target != block_->entry().pc;
+      goes_on = (in.rd != 0 || !backward) && target != block_.entry.pc;
     } else if (in.kind() == Kind::Jalr) {
-      step.taken = after(in, false, 0, Exit::Kind::Indirect);
+      step.taken = taken_exit(Exit::Kind::Indirect, 0);
       goes_on = is_return(in) && !return_addresses_.empty();
       if (goes_on) {
         next_pc = return_addresses_.back();
         return_addresses_.pop_back();
       }
+    } else if (in.kind() == Kind::Divide && !block_.timing) {
+      step.stall_bit = block_.outcome_bits;
+      block_.outcome_bits += kDivisionStallBits;
     }
-    cursor_ = after(in, false, next_pc, Exit::Kind::Before);
+    pass(cursor_, false);
+    cursor_.pc = next_pc;
     return goes_on;
   }
 
+  Superblock& block_;
+  Length length_;
   Hart& hart_;
-  std::unique_ptr<Superblock> block_ = std::make_unique<Superblock>();
   Exit cursor_;
   std::vector<u32> return_addresses_;
+  u32 branches_ = 0;
   bool ends_in_taken_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Superblock> build_superblock(Hart& hart) { return Builder(hart).build(); }
+Exit& Superblock::add_exit_before(std::size_t position) {
+  Exit& exit = *(steps[position].before = std::make_unique<Exit>());
+  exit.pipeline = entry.pipeline;
+  for (const Step& step : std::span(steps).first(timing ? position : 0)) {
+    timing->charge(step.in, step.pc, false, exit.pipeline, exit.spent);
+  }
+  exit.spent.cycles = steps[position].cycles;
+  exit.spent.events[kRetired] = static_cast<u16>(position);
+  exit.pc = steps[position].pc;
+  exit.block = this;
+  return exit;
+}
+
+const Exit* Superblock::loop() const {
+  const Step& last = steps.back();
+  const Exit& exit = last.in.kind() == Kind::Branch ? *last.taken : end;
+  return last.in.kind() != Kind::Jalr && Entry{exit.pc, exit.pipeline} == entry ? &exit : nullptr;
+}
+
+bool build_superblock(Superblock& block, Length length, Hart& hart) {
+  return Builder(block, length, hart).build();
+}
 
 bool check_executable(Superblock& block, const Pmp& pmp) {
   Pmp::Span known{.end = 0};
-  for (const Superblock::Step& step : block.steps) {
-    const u32 pc = step.before.pc;
-    if (pc >= known.base && u64{pc} + step.in.length <= known.end) continue;
-    if (!pmp.may_fetch(pc, step.in.length)) return false;
-    known = pmp.span_at(pc, Privilege::Machine);  // Its bounds are the same at any level.
+  for (const Step& step : block.steps) {
+    if (step.pc >= known.base && u64{step.pc} + step.in.length <= known.end) continue;
+    if (!pmp.may_fetch(step.pc, step.in.length)) return false;
+    known = pmp.span_at(step.pc, Privilege::Machine);  // Its bounds are the same at any level.
   }
   block.executable_in = pmp.view().epoch;
   return true;
-}
-
-bool is_current(const Superblock& block, Hart& hart) {
-  return std::ranges::all_of(block.steps, [&hart](const Superblock::Step& step) {
-    const std::optional<Instruction> now = hart.fetch(step.before.pc);
-    return now && now->encoding == step.in.encoding;
-  });
 }
 
 }  // namespace pqvp::core

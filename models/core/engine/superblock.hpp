@@ -7,7 +7,9 @@
 
 namespace pqvp::core {
 
+struct Stretch;
 struct Superblock;
+struct Translation;
 
 // A way out of a superblock, with the total cost of the instructions up to it.
 struct Exit {
@@ -17,27 +19,57 @@ struct Exit {
     Before,    // Before the instruction at `pc`, which has not run.
   };
 
+  u8 steps() const { return static_cast<u8>(spent.events.lanes[kRetired]); }
+
   Tally spent;
   u32 pc = 0;
   Pipeline pipeline;
   Kind kind = Kind::Before;
-  u32 stretches = 0;  // The retimer's number for it.
-  const Superblock* block = nullptr;
-  Superblock* next = nullptr;  // The successor last seen.
-  u64 count = 0;               // Counted only while profiling.
+  Superblock* block = nullptr;
+  Superblock* next = nullptr;    // The successor last seen.
+  Stretch* stretches = nullptr;  // The retimer's list of those that end here.
+  u64 count = 0;                 // Counted only while profiling.
 };
 
-// How an engine left a superblock.
-struct Departure {
-  Exit* exit = nullptr;
-  bool needs_slow_path = false;  // Whether the instruction at the exit needs it.
+inline constexpr u8 kDivisionStallBits = 6;
+
+// An instruction in a superblock.
+struct Step {
+  static constexpr u32 kNoSite = ~0U;
+
+  // Whether this load or store must exit if it crosses a word boundary. A jump after such an
+  // access would cost fewer cycles than the superblock has counted for it.
+  bool leaves_if_split() const { return taken != nullptr; }
+  bool has_habit() const { return is_often_misaligned || other_window != 0; }
+
+  Instruction in;
+  u32 pc = 0;
+  u32 site = kNoSite;  // The profiler's number for a jump that it follows.
+  u16 cycles = 0;      // Those of the steps before it.
+  u8 position = 0;
+  // The habits that a load or store has shown, for which the translator then adds code.
+  bool is_often_misaligned = false;
+  u8 other_window = 0;  // One more than its index.
+  // Under a Retimer, where `engine.outcomes` has a division's stall or the use of those habits.
+  u8 stall_bit = 0;
+  u8 window_bit = 0;
+  Superblock* block = nullptr;
+  std::unique_ptr<Exit> taken;   // For a branch, a jalr, or an access that leaves_if_split().
+  std::unique_ptr<Exit> before;  // Made on first use, since most steps never need one.
 };
+
+// Names an exit by a number, which is all that an engine needs to hold in order to leave by it.
+using WayOut = u32;
+inline constexpr WayOut kGoOn = 0;
+inline constexpr WayOut kToSlowPath = 1U << 31;  // A flag: the instruction at the exit needs it.
+inline constexpr WayOut kSettled = 1U << 30;     // A flag: the exit's cost is counted already.
+constexpr WayOut way_before(u32 position) { return 2 * position + 2; }
+constexpr WayOut way_taken(u32 position) { return 2 * position + 3; }
+constexpr WayOut way_slow(u32 position) { return way_before(position) | kToSlowPath; }
 
 // An instruction that an engine hands to a coprocessor.
 struct OffloadSite {
   OffloadTarget* target = nullptr;
-  u32 instruction = 0;
-  u32 pc = 0;
   bool writes_rd = false;  // The superblock's hazards were computed from this.
   bool is_vector = false;
   bool reaches_memory = false;  // Set only if the core has a PMP.
@@ -45,8 +77,8 @@ struct OffloadSite {
 
 // One instruction as the interpreter runs it.
 struct Op {
-  // Runs this instruction and those after it. Returns a number that names the exit.
-  u32 (*handler)(const Op* op, Context& context) = nullptr;
+  // Runs this instruction and those after it.
+  WayOut (*handler)(const Op* op, Context& context) = nullptr;
   u32 imm = 0;
   u8 rd = 0;
   u8 rs1 = 0;
@@ -54,67 +86,82 @@ struct Op {
   u8 position = 0;
 };
 
+// Where a superblock starts.
+struct Entry {
+  // A number that differs for each entry, is never 0, and is `pc + 1` for the most common kind.
+  u64 key() const {
+    const u32 hazards = std::bit_cast<u32>(pipeline) ^ std::bit_cast<u32>(kRedirected);
+    return u64{hazards} << 32 | (pc + 1);
+  }
+  bool operator==(const Entry&) const = default;
+
+  u32 pc = 0;
+  Pipeline pipeline;
+};
+
 // A path through the code with one entry and many exits. It runs on past forward branches, into
 // calls and out of them again, and ends at a backward branch. Its hazards are known from the state
 // of the pipeline at entry, so its cycles are added up once, when it is built. Under a Retimer they
 // are only the worst case, and the pipeline's state is left to that.
 struct Superblock {
-  static constexpr u32 kNoSite = ~0U;
+  Superblock() = default;
+  Superblock(const Superblock&) = delete;
+  Superblock& operator=(Superblock&&) = default;
 
-  struct Step {
-    Instruction in;
-    Exit before;
-    Exit taken;          // For a branch, a jalr, or an access that leaves_if_split().
-    u32 site = kNoSite;  // The profiler's number for a jump that it follows.
-
-    // Whether this load or store must exit if it crosses a word boundary. A jump after such an
-    // access would cost fewer cycles than the superblock has counted for it.
-    bool leaves_if_split() const { return taken.kind == Exit::Kind::Jump; }
-  };
-
-  std::vector<Step> steps;
-  std::vector<OffloadSite> offloads;  // A step that offloads has its index here in `in.imm`.
-  Exit end;                           // After the last step, if that does not leave.
-  // The cost along the likeliest path. Every instruction starts within that many cycles.
-  Tally expected;
-  // The only step is one that the engines leave to the slow path.
-  bool is_slow = false;
-
-  std::vector<Op> ops;
-  u32 runs = 0;
-  u64 entries = 0;  // Counted only while profiling.
-  const void* native = nullptr;
-  u64 executable_in = 0;  // The PMP's last epoch in which all steps were found executable.
-
-  const Exit& entry() const { return steps.front().before; }
   Exit& before(std::size_t position) {
-    return position < steps.size() ? steps[position].before : end;
+    if (position == steps.size()) return end;
+    return steps[position].before ? *steps[position].before : add_exit_before(position);
+  }
+  Exit& exit(WayOut way) {
+    const u32 position = static_cast<u16>(way) / 2 - 1;
+    return way % 2 != 0 ? *steps[position].taken : before(position);
+  }
+  u32 cycles_before(std::size_t position) const {
+    return position < steps.size() ? steps[position].cycles : end.spent.cycles;
   }
   // For a load or store: how many of the expected cycles are still to come when it makes its
   // request.
   i64 cycles_after_request(std::size_t position) const {
-    const Exit& after = position + 1 < steps.size() ? steps[position + 1].before : end;
-    return i64{expected.cycles} - after.spent.cycles + 1;
+    return i64{expected.cycles} - cycles_before(position + 1) + 1;
   }
   // Whether a return at this step is expected to go on at the next one.
   bool is_followed_return(std::size_t position) const {
     return position + 1 < steps.size() && steps[position].in.kind() == Kind::Jalr;
   }
-  bool loops_at(const Exit& exit) const {
-    return exit.kind == Exit::Kind::Jump && exit.pc == entry().pc &&
-           exit.pipeline == entry().pipeline;
-  }
-  // Whether this exit loops to the start at exactly the expected cost, and so needs no correction.
-  bool is_plain_loop(const Exit& exit) const { return loops_at(exit) && exit.spent == expected; }
+  // The exit by which its last step goes back to its start, if there is one.
+  const Exit* loop() const;
+
+  Entry entry;
+  // The only step is one that the engines leave to the slow path. There is none if it is unbuilt.
+  bool is_slow = true;
+  u8 outcome_bits = 0;  // How many its steps have taken.
+  u32 runs = 0;
+  Translation* native = nullptr;
+  u64 executable_in = 0;  // The PMP's last epoch in which all steps were found executable.
+  std::vector<Op> ops;
+  std::vector<Step> steps;
+  std::vector<OffloadSite> offloads;  // A step that offloads has its index here in `in.imm`.
+  // The cost along the likeliest path. Every instruction starts within that many cycles.
+  Tally expected;
+  Exit end;                      // After the last step, if that does not leave.
+  std::optional<Timing> timing;  // Empty under a Retimer.
+
+ private:
+  Exit& add_exit_before(std::size_t position);
 };
 
-// The state of the pipeline for which the hart's next superblock is built.
-inline Pipeline entry_pipeline(const Context& context) {
-  return context.retimer != nullptr ? kRedirected : context.hart.pipeline;
+// Where the hart's next superblock starts.
+inline Entry entry_of(const Context& context) {
+  return {context.hart.pc, context.retimer != nullptr ? kRedirected : context.hart.pipeline};
 }
 
-// Builds the superblock at the hart's program counter. Null if nothing can be fetched there.
-std::unique_ptr<Superblock> build_superblock(Hart& hart);
+// The hart may come back from the slow path at any instruction. A whole superblock for each would
+// hold the same code hundreds of times, so there a short one leads to the next of a few addresses.
+enum class Length : u8 { Whole, Short };
+
+// Builds the superblock at the hart's program counter into `block`, which is unbuilt. Returns false
+// if nothing can be fetched there.
+bool build_superblock(Superblock& block, Length length, Hart& hart);
 
 // Whether the PMP lets the hart fetch all of the superblock. The first test is all that it takes
 // until an entry or the privilege level changes.
@@ -125,8 +172,5 @@ bool check_executable(Superblock& block, const Pmp& pmp);
 inline bool may_execute(Superblock& block, const Context& context) {
   return is_known_executable(block, context) || check_executable(block, *context.pmp);
 }
-
-// Whether memory still holds the instructions that the superblock was built from.
-bool is_current(const Superblock& block, Hart& hart);
 
 }  // namespace pqvp::core

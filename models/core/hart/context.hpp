@@ -12,8 +12,7 @@ namespace pqvp::core {
 
 class Profiler;
 class Retimer;
-struct Exit;
-struct OffloadSite;
+struct Step;
 struct Superblock;
 
 // Addresses that a tool or the host watches. The engines leave accesses to them to the slow path.
@@ -29,21 +28,23 @@ struct Guards {
 // An engine's working values. They mean nothing between its runs.
 struct EngineScratch {
   // An engine runs in slices, and adds each slice's cycles and events to the totals.
-  i64 budget = 0;     // Cycles left in the slice.
-  i64 overdraft = 0;  // How far stalls may take the budget below zero before the deadline is met.
+  i64 budget = 0;  // Cycles left in the slice.
+  i64 floor = 0;   // The deadline is met where stalls take the budget below this.
   EventCounts slice_events;
   u64 slice_end = 0;  // The cycle at which the budget is zero.
 
-  std::uintptr_t origin = 0;  // A copy of the main window's origin.
+  // A retimer's state, and what has happened since its last look that changes the timing.
+  u64 timing_state = 0;
+  u64 outcomes = 0;
+
+  std::uintptr_t origin = 0;  // For the translator's register of that name.
   const void* jump_cache = nullptr;
   Superblock* interpreted = nullptr;
+  Superblock* has_new_habit = nullptr;  // A translated superblock that should be translated again.
 
-  // A callout's extra arguments, and its result.
-  i64 budget_at_request = 0;
-  const OffloadSite* site = nullptr;
-  Exit* checkpoint = nullptr;  // Where the superblock stands, if there is a retimer.
+  // A callout's extra arguments.
+  Step* step = nullptr;
   u32 third_operand = 0;
-  u32 result = 0;
 };
 
 // The response to a call that an engine has already made. The slow path uses it to finish the

@@ -47,7 +47,7 @@ void Hart::reset(u32 pc) {
   state().pipeline = kRedirected;
   csrs_.reset();
   trap_watch_ = {};
-  reservation_.reset();
+  state().reservation = kNoReservation;
   halt_.reset();
   if (!front_end_) return;
   front_end_->memories().cache().invalidate();
@@ -234,6 +234,7 @@ void Hart::perform(const Instruction& in) {
 void Hart::jump(const Instruction& in, u32 target) {
   if ((target & misaligned_bits(extensions())) != 0) return raise(Cause::FetchMisaligned, target);
   account(in, in.kind() == Kind::Branch);
+  if (front_end_) front_end_->abandon_path(state().totals.cycles);
   if (in.rd != 0) state().x[in.rd] = state().pc + in.length;
   if (target == state().pc && (in.rd == 0 || in.rd != in.rs1)) {
     idle_ = Idle::Spinning;
@@ -260,7 +261,7 @@ void Hart::raise(Cause cause, u32 value) {
   if (halt_unless_handled(trap, handler)) return;
 
   csrs_.enter(trap);
-  reservation_.reset();
+  state().reservation = kNoReservation;
   state().pc = handler;
   state().pipeline = kRedirected;
   const Timing& timing = state().timing;
@@ -283,6 +284,9 @@ std::optional<u64> Hart::transfer(Access access, u32 address, u32 size, u32& val
                          state().totals.cycles + delay, state().timing.transfer_cycles());
     if (!outcome.failed_at) wait = outcome.wait;
     failed_at_ = outcome.failed_at.value_or(0);
+  } else if (context_.windows.transfer_quietly(access, address, size, value,
+                                               state().totals.cycles)) {
+    wait = 0;
   } else {
     wait = port_.transfer(access, address, size, value);
   }
@@ -344,7 +348,7 @@ void Hart::execute_atomic(const Instruction& in) {
   if (address % 4 != 0) {
     return raise(only_reads ? Cause::LoadMisaligned : Cause::StoreMisaligned, address);
   }
-  const bool is_reserved = in.kind() != Kind::StoreConditional || reservation_ == address;
+  const bool is_reserved = in.kind() != Kind::StoreConditional || state().reservation == address;
   if (is_reserved && !permits(only_reads ? Access::Read : Access::Write, address, 4)) {
     return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
   }
@@ -354,14 +358,14 @@ void Hart::execute_atomic(const Instruction& in) {
   u64 stall = 0;
   u64 delay = request_delay(in);
   if (in.kind() == Kind::StoreConditional) {
-    reservation_.reset();
+    state().reservation = kNoReservation;
     if (!is_reserved) return retire(in, 1);
   } else {
     const std::optional<u64> wait = move_data(Access::Read, address, 4, result, delay);
     if (!wait) return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
     stall = *wait;
     if (only_reads) {
-      reservation_ = address;
+      state().reservation = address;
       return retire(in, result, stall);
     }
     stored = in.row().compute(result, stored);
@@ -409,7 +413,7 @@ void Hart::execute_privileged(const Instruction& in) {
   } else {
     account(in, false);
     state().pc = csrs_.leave();
-    reservation_.reset();
+    state().reservation = kNoReservation;
     trap_watch_.returned(state());
   }
 }

@@ -32,6 +32,8 @@ class HartPort {
   virtual OffloadResponse offload(const OffloadRequest& request) = 0;
   // The coprocessor that alone would be offered this instruction, if an engine may call it.
   virtual OffloadTarget* direct_coprocessor(u32 /*instruction*/) { return nullptr; }
+  // Something that differs whenever the answers of direct_coprocessor() may.
+  virtual std::vector<const OffloadTarget*> direct_coprocessors() { return {}; }
   // The platform's mtime at the hart's current cycle.
   virtual u64 time() = 0;
   // The bits of mip that can still be set while the hart is idle.
@@ -90,7 +92,6 @@ class Hart {
   // Instructions at these addresses take the slow path, once the engine drops its superblocks.
   std::set<u32>& stops() { return stops_; }
   Extensions extensions() const { return csrs_.extensions(); }
-  std::optional<u32>& reservation() { return reservation_; }
 
   // Whether a coprocessor may load or store for this instruction. The PMP cannot check that, so
   // such an instruction is illegal while the CSRs say that the hart is confined.
@@ -206,7 +207,6 @@ class Hart {
   std::optional<FrontEnd> front_end_;
   TrapWatch trap_watch_;
   std::optional<Halt> halt_;
-  std::optional<u32> reservation_;
   std::optional<u32> rejected_;
   u32 failed_at_ = 0;  // The address of the last bus error in a window.
   u64 deadline_ = kNever;

@@ -10,11 +10,13 @@ namespace pqvp::core {
 
 // Writes to x0 go here, so that they need no test.
 inline constexpr u8 kDiscardRegister = 32;
+inline constexpr u32 kNoReservation = ~0U;
 
 // Where the hart stands between two instructions, apart from its CSRs, and what it has done so far.
 struct HartState {
   std::array<u32, 33> x{};
   u32 pc = 0;
+  u32 reservation = kNoReservation;  // The address of the last lr.w.
   StackMark stack;
   Pipeline pipeline;
   Timing timing;

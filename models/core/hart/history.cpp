@@ -14,8 +14,8 @@ std::vector<u32> History::last(std::size_t count) const {
       continue;
     }
     const auto* exit = std::bit_cast<const Exit*>(static_cast<std::uintptr_t>(entry));
-    for (u32 step = exit->spent.events.lanes[kRetired]; step > 0; --step) {
-      addresses.push_back(exit->block->steps[step - 1].before.pc);
+    for (u32 step = exit->steps(); step > 0; --step) {
+      addresses.push_back(exit->block->steps[step - 1].pc);
     }
   }
   addresses.resize(std::min(addresses.size(), count));

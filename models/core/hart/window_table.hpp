@@ -6,6 +6,13 @@
 
 namespace pqvp::core {
 
+// A device's short cut for accesses that neither wait nor need the kernel to have caught up. It
+// returns false for any other, which then goes to the bus. It must not throw.
+struct QuietDevice {
+  AddressRange addresses;
+  std::function<bool(Access access, u32 offset, u32 size, u32& value, u64 cycle)> transfer;
+};
+
 // The memory links that the hart calls directly. Any other address goes to the bus.
 class WindowTable {
  public:
@@ -18,6 +25,15 @@ class WindowTable {
   // Adds a window, or replaces the one at the same base. Throws std::invalid_argument for any other
   // overlap.
   void add(const Window& window);
+  void add(QuietDevice device) { devices_.push_back(std::move(device)); }
+
+  bool transfer_quietly(Access access, u32 address, u32 size, u32& value, u64 cycle) const {
+    for (const auto& [addresses, transfer] : devices_) {
+      if (addresses.contains(address, size))
+        return transfer(access, address - addresses.base, size, value, cycle);
+    }
+    return false;
+  }
 
   // Null unless one window holds the whole access.
   Window* find(u32 address, u32 size) {
@@ -51,6 +67,7 @@ class WindowTable {
  private:
   Window ram_;
   std::vector<Window> others_;
+  std::vector<QuietDevice> devices_;
 };
 
 }  // namespace pqvp::core

@@ -37,6 +37,18 @@ inline bool is_jump(const Instruction& in) {
   return in.kind() == Kind::Jal || in.kind() == Kind::Jalr;
 }
 
+inline bool is_atomic(const Instruction& in) {
+  return in.kind() == Kind::LoadReserved || in.kind() == Kind::StoreConditional ||
+         in.kind() == Kind::Amo;
+}
+inline bool accesses_memory(const Instruction& in) {
+  return in.kind() == Kind::Load || in.kind() == Kind::Store || is_atomic(in);
+}
+// For an instruction that accesses memory. One that may write may read too.
+inline bool writes_memory(const Instruction& in) {
+  return in.kind() != Kind::Load && in.kind() != Kind::LoadReserved;
+}
+
 // ra and t0 are the link registers in the ISA's hints for return-address prediction.
 constexpr bool is_link_register(u8 reg) { return reg == 1 || reg == 5; }
 constexpr bool is_return(const Instruction& in) {

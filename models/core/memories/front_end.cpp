@@ -8,13 +8,14 @@ constexpr i64 kRedirectLead = 3;
 constexpr i64 kMaxOverrun = 63;
 // The most that hazards and a change of flow add to an instruction.
 constexpr u32 kMaxHazardCycles = 6;
-// Those of the old path that a redirect wastes, and the second word of a split target.
-constexpr u32 kMaxExtraFetches = 3;
+// The two of the old path that a redirect wastes, and the two words of a split target.
+constexpr u32 kMaxExtraFetches = 4;
 
 }  // namespace
 
 void FrontEnd::State::rebase(i64 distance, std::vector<MemorySystem::Port>& ports) {
-  const i64 horizon = prefetcher.horizon(std::min(issued, jumped));
+  // A debugger may redirect the fetch before any instruction.
+  const i64 horizon = prefetcher.horizon(std::min({issued, jumped, started + 1 - kRedirectLead}));
   prefetcher.change_cycles([=](i64 cycle) { return std::max(cycle, horizon) + distance; });
   for (MemorySystem::Port& port : ports) {
     if (port.free_from <= horizon) port = {};
@@ -38,7 +39,8 @@ void FrontEnd::begin(const Instruction& in, u32 pc, Pipeline& pipeline, Totals& 
   const auto now = static_cast<i64>(totals.cycles);
   if (state_.started >= now) return;
   // A debugger may have moved the program counter.
-  if (state_.prefetcher.head() - (pc & ~3U) > 8 && !pipeline.redirected) pipeline = kRedirected;
+  const u32 reach = state_.is_next_in_id || crosses_word(pc, in.length) ? 8 : 4;
+  if (state_.prefetcher.head() - (pc & ~3U) > reach && !pipeline.redirected) pipeline = kRedirected;
   if (state_.has_moved_data && !pipeline.redirected) {
     pipeline.overrun = std::min(now - state_.started - 1, kMaxOverrun) & kMaxOverrun;
   }
@@ -126,11 +128,28 @@ u64 FrontEnd::offload(const Demand& demand, u64 stall) {
   return wait;
 }
 
-u32 FrontEnd::worst_case(const Instruction& in, bool may_be_target) const {
-  const u32 fetches = 1 + (may_be_target ? kMaxExtraFetches : 0);
-  const bool moves_data = in.kind() == Kind::Load || in.kind() == Kind::Store;
-  return in.row().cycles + kMaxHazardCycles + fetches * memories_.slowest_fetch() +
-         (moves_data ? 2 * memories_.slowest_word() : 0);
+void FrontEnd::abandon_path(u64 cycle) {
+  const auto now = static_cast<i64>(cycle);
+  const i64 redirected = std::min(state_.jumped, now - kRedirectLead);
+  state_.prefetcher.abandon(memories_, redirected);
+  state_.jumped = redirected < now - kRedirectLead ? redirected : kNoJump;
+  state_.issued = redirected;
+  state_.started = now - 1;
+  state_.is_next_in_id = false;
 }
+
+u32 FrontEnd::worst_case(const Instruction& in, u32 pc, bool is_first) const {
+  // Only the first word of a line can miss the cache, if the last fetch was the word before it.
+  const InstructionCache& cache = memories_.cache();
+  const bool may_be_slow =
+      is_first || !cache.exists() || cache.line_of(pc - 1) != cache.line_of(pc + in.length - 1);
+  const bool redirects = is_jump(in) || in.kind() == Kind::Fence;
+  const u32 fetches = (may_be_slow ? 1 : 0) + (redirects ? kMaxExtraFetches : 0);
+  return in.row().cycles + kMaxHazardCycles + fetches * memories_.slowest_fetch() +
+         (accesses_memory(in) ? 2 * memories_.slowest_word() : 0) +
+         (in.kind() == Kind::Divide ? Timing().divide_stall(false, 0) : 0);
+}
+
+u32 FrontEnd::worst_overlap() const { return kMaxExtraFetches * memories_.slowest_fetch(); }
 
 }  // namespace pqvp::core

@@ -44,8 +44,14 @@ class FrontEnd {
   // For its offload, whose result comes `stall` cycles late. Returns the further wait for a port.
   u64 offload(const Demand& demand, u64 stall);
 
-  // The most cycles that `in` can take, beside its waits for anything but a memory.
-  u32 worst_case(const Instruction& in, bool may_be_target) const;
+  // After a jump or a taken branch that ends before `cycle`. The state is then the same wherever
+  // the jump was, unless a fetch or a port is still busy.
+  void abandon_path(u64 cycle);
+
+  // The most cycles that `in` can add to a run of instructions, beside its waits for anything but a
+  // memory. Any run may take `worst_overlap` more, for fetches of the code on either side of it.
+  u32 worst_case(const Instruction& in, u32 pc, bool is_first) const;
+  u32 worst_overlap() const;
 
   MemorySystem& memories() { return memories_; }
   State& state() { return state_; }

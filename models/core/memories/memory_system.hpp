@@ -27,7 +27,7 @@ struct Demand {
   u32 port_cycles = 0;  // How long it keeps the port from others.
   u32 wait = 0;         // From its start to its grant.
 
-  bool operator==(const Demand&) const = default;
+  auto operator<=>(const Demand&) const = default;
 };
 
 // When the platform's memories serve whom; docs/reference/memory-timing.md has the rules. It moves

@@ -28,11 +28,17 @@ void Prefetcher::take_head(i64 cycle) {
 }
 
 void Prefetcher::redirect(MemorySystem& memories, u32 target, i64 cycle) {
+  abandon(memories, cycle);
+  head_ = target & ~3U;
+  words_ = 0;
+}
+
+void Prefetcher::abandon(MemorySystem& memories, i64 cycle) {
   while (has_room() && next_request() < cycle) {
     fetch(memories, memories.fetch_demand(next_address()));
   }
-  head_ = target & ~3U;
-  words_ = 0;
+  head_ = 0;
+  words_ = static_cast<u32>(slots_.size());
   slots_ = {cycle, cycle};
 }
 

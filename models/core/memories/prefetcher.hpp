@@ -22,6 +22,8 @@ class Prefetcher {
   void take_head(i64 cycle);
   // Drops the queue. A request made before `cycle` cannot be withdrawn, so `target` waits for it.
   void redirect(MemorySystem& memories, u32 target, i64 cycle);
+  // The first half of that, after which it fetches nothing until it has a target.
+  void abandon(MemorySystem& memories, i64 cycle);
 
   // The first cycle that still matters, if no word is taken before `cycle`.
   i64 horizon(i64 cycle) const { return has_room() ? std::min(cycle, next_request()) : cycle; }

@@ -3,10 +3,12 @@
 namespace pqvp::core {
 namespace {
 
-void charge(Cost& cost, const Exit& from, const Exit& to, u64 times) {
-  cost.cycles += times * (to.spent.cycles - from.spent.cycles);
+void charge(Cost& cost, u32 cycles, u64 times) {
+  cost.cycles += times * cycles;
   cost.instructions += times;
 }
+
+u64 count_of(const std::unique_ptr<Exit>& exit) { return exit ? exit->count : 0; }
 
 }  // namespace
 
@@ -53,31 +55,27 @@ void Profiler::trapped(u32 pc) {
 }
 
 void Profiler::prepare(Superblock& block) {
-  for (std::size_t position = 0; position < block.steps.size(); ++position) {
-    Superblock::Step& step = block.steps[position];
+  for (Step& step : block.steps) {
     const Instruction& in = step.in;
     const bool may_call =
-        in.kind() == Kind::Jal && (in.rd != 0 || profile_.starts_function(step.before.pc + in.imm));
+        in.kind() == Kind::Jal && (in.rd != 0 || profile_.starts_function(step.pc + in.imm));
     if (!may_call && in.kind() != Kind::Jalr) continue;
-    const Tally& spent = block.before(position + 1).spent;
     step.site = static_cast<u32>(sites_.size());
-    sites_.push_back({{in, step.before.pc},
-                      i64{block.expected.cycles} - spent.cycles,
-                      (block.expected.events - spent.events)[kRetired]});
+    sites_.push_back({{in, step.pc},
+                      i64{block.expected.cycles} - block.cycles_before(step.position + 1),
+                      static_cast<u16>(block.steps.size() - step.position - 1)});
   }
 }
 
-u32 Profiler::note_stall(u32 stall, u32 pc, Context& context) {
-  if (stall == 0) return 0;
-  context.profiler->profile_.at(pc) += {.cycles = stall, .misses = context.profiler->take_misses()};
-  return stall;
+void Profiler::note_stall(u32 pc, u32 stall) {
+  if (stall != 0) profile_.at(pc) += {.cycles = stall, .misses = take_misses()};
 }
 
 u32 Profiler::note_jump(u32 target, u32 site, Context& context) {
   Profiler& self = *context.profiler;
   EngineSite& jump = self.sites_[site];
   Cost now = self.now();
-  now.cycles = context.engine.slice_end - context.engine.budget_at_request - jump.cycles_to_come;
+  now.cycles = context.engine.slice_end - context.engine.budget - jump.cycles_to_come;
   now.instructions +=
       static_cast<u16>(context.engine.slice_events[kRetired] - jump.instructions_to_come);
   self.profile_.jumped(jump.site, target, now);
@@ -85,26 +83,16 @@ u32 Profiler::note_jump(u32 target, u32 site, Context& context) {
 }
 
 void Profiler::collect(const Superblock& block) {
-  // Translated code does not count the exit by which a superblock loops.
-  u64 uncounted = block.entries - block.end.count;
-  for (const Superblock::Step& step : block.steps)
-    uncounted -= step.before.count + step.taken.count;
-  const auto count_of = [&](const Exit& exit) {
-    return exit.count + (block.is_plain_loop(exit) ? std::exchange(uncounted, 0) : 0);
-  };
-
-  u64 going_on = count_of(block.end);
-  const Exit* next = &block.end;
+  u64 going_on = block.end.count;
   for (std::size_t position = block.steps.size(); position-- > 0;) {
-    const Superblock::Step& step = block.steps[position];
+    const Step& step = block.steps[position];
     const u64 taken = count_of(step.taken);
     if (going_on + taken != 0) {
-      Cost& cost = profile_.at(step.before.pc);
-      charge(cost, step.before, *next, going_on);
-      charge(cost, step.before, step.taken, taken);
+      Cost& cost = profile_.at(step.pc);
+      charge(cost, block.cycles_before(position + 1) - step.cycles, going_on);
+      if (taken != 0) charge(cost, step.taken->spent.cycles - step.cycles, taken);
     }
-    going_on += taken + step.before.count;
-    next = &step.before;
+    going_on += taken + count_of(step.before);
   }
 }
 

@@ -23,9 +23,8 @@ class Profiler {
 
   void prepare(Superblock& block);
   void begin_slice() { skip_misses(); }
-  // Translated code calls these. note_stall returns `stall`. note_jump needs the current budget in
-  // `engine.budget_at_request`, and the superblock's expected events already counted.
-  static u32 note_stall(u32 stall, u32 pc, Context& context);
+  void note_stall(u32 pc, u32 stall);
+  // A callout, which returns `target`. The superblock's expected events must be counted already.
   static u32 note_jump(u32 target, u32 site, Context& context);
   // Before dropping superblocks, call collect() on each, and then forget_sites().
   void collect(const Superblock& block);

@@ -1,5 +1,6 @@
 #include "models/core/translator/access_groups.hpp"
 
+#include <ranges>
 #include <set>
 
 namespace pqvp::core {
@@ -7,11 +8,93 @@ namespace {
 
 constexpr i32 kMaxSpan = 2048;
 
-// A register's content: some unknown value, named by a number, plus a constant.
+// A longer stride could step over the margin between the main window and the end of the addresses.
+constexpr i32 kMaxStride = 2048;
+
+// Some unknown value, named by a number, plus a constant. Number 0 is the value 0, and numbers up to
+// 31 are the registers' values at the start of the superblock.
 struct Symbolic {
+  Symbolic operator+(u32 more) const { return {unknown, static_cast<i32>(offset + more)}; }
+
   std::size_t unknown = 0;
   i32 offset = 0;
 };
+
+// What is known of each register as the superblock runs.
+class Values {
+ public:
+  Values() {
+    for (u8 reg = 0; reg < 32; ++reg) whole_[reg] = low_bits_[reg] = fresh();
+  }
+
+  Symbolic whole(u8 reg) const { return whole_[reg]; }
+  // This is equal to it only in the two lowest bits, which is all that alignment depends on.
+  Symbolic low_bits(u8 reg) const { return low_bits_[reg]; }
+
+  void follow(const Instruction& in) {
+    if (in.rd == 0) return;
+    low_bits_[in.rd] = low_bits_of_result(in);
+    whole_[in.rd] = in.index == row_of("addi") ? whole_[in.rs1] + in.imm : fresh();
+  }
+
+ private:
+  Symbolic fresh() { return {unknowns_++}; }
+
+  Symbolic low_bits_of_result(const Instruction& in) {
+    const Symbolic first = low_bits_[in.rs1];
+    const Symbolic second = low_bits_[in.rs2];
+    switch (in.index) {
+      case row_of("lui"): return {};
+      case row_of("addi"): return first + in.imm;
+      case row_of("slli"): return in.imm % 32 >= 2 ? Symbolic() : fresh();
+      case row_of("andi"): return in.imm % 4 == 0 ? Symbolic() : fresh();
+      case row_of("sh2add"):
+      case row_of("sh3add"): return second;
+      case row_of("add"):
+        if (first.unknown == 0) return second + first.offset;
+        return second.unknown == 0 ? first + second.offset : fresh();
+      default: return fresh();
+    }
+  }
+
+  std::size_t unknowns_ = 0;
+  std::array<Symbolic, 32> whole_;
+  std::array<Symbolic, 32> low_bits_;
+};
+
+// A group, with what was known of its base register where it starts.
+struct Leader {
+  AccessGroup* group;
+  Symbolic base;
+  Symbolic low_bits;
+};
+
+// The quick copy gets to a group only if all before it have passed their tests.
+void find_known_alignments(const std::vector<Leader>& leaders) {
+  for (auto leader = leaders.begin(); leader != leaders.end(); ++leader) {
+    AccessGroup& group = *leader->group;
+    const Symbolic anchor = leader->low_bits + group.anchor;
+    const auto proves_it = [&](const Leader& earlier) {
+      const Symbolic aligned = earlier.low_bits + earlier.group->anchor;
+      return aligned.unknown == anchor.unknown && earlier.group->alignment >= group.alignment &&
+             (anchor + -aligned.offset).offset % group.alignment == 0;
+    };
+    group.is_aligned = (anchor.unknown == 0 && anchor.offset % group.alignment == 0) ||
+                       std::any_of(leaders.begin(), leader, proves_it);
+  }
+}
+
+// `values` are those at the end of a round.
+void find_walks(const std::vector<Leader>& leaders, const Values& values) {
+  for (const auto& [group, base, low_bits] : leaders) {
+    if (base.unknown >= 32) continue;
+    const auto root = static_cast<u8>(base.unknown);
+    const auto [unknown, stride] = values.whole(root);
+    if (unknown != root || std::abs(stride) > kMaxStride || stride % group->alignment != 0) continue;
+    group->walk = {root, base.offset, stride};
+    group->is_aligned = true;
+  }
+}
 
 // Adds `access` to `group`, unless that would stretch it too far or break its alignment rule.
 bool join(AccessGroup& group, const AccessGroup& access) {
@@ -44,8 +127,22 @@ bool is_covered(i32 offset, const std::vector<AccessGroup::Member>& probes, i32 
 AccessGroup single_access(const Instruction& in) {
   const auto offset = static_cast<i32>(in.imm);
   const u32 size = access_size(in.row());
-  const bool stores = in.kind() == Kind::Store;
+  const bool stores = writes_memory(in);
   return {offset, offset + static_cast<i32>(size), offset, size, stores, {{offset, stores}}};
+}
+
+AccessGroup misaligned_access(const Instruction& in) {
+  AccessGroup group = single_access(in);
+  group.alignment = 1;
+  group.members.push_back({group.end - 1, group.stores});
+  return group;
+}
+
+AccessGroup AccessGroup::from_root() const {
+  AccessGroup first{begin + walk->offset, end + walk->offset, anchor + walk->offset, alignment,
+                    stores, members};
+  for (Member& member : first.members) member.offset += walk->offset;
+  return first;
 }
 
 std::vector<AccessGroup::Member> choose_probes(const AccessGroup& group, i32 line_bytes) {
@@ -68,34 +165,30 @@ std::vector<AccessGroup::Member> choose_probes(const AccessGroup& group, i32 lin
 }
 
 std::vector<std::optional<AccessGroup>> group_accesses(const Superblock& block) {
-  struct Leader {
-    Symbolic base;
-    AccessGroup* group;
-  };
   std::vector<std::optional<AccessGroup>> groups(block.steps.size());
   std::vector<Leader> leaders;
-  std::array<Symbolic, 32> values;
-  std::size_t unknowns = 0;
-  for (Symbolic& value : values) value.unknown = unknowns++;
-
-  for (std::size_t position = 0; position < block.steps.size(); ++position) {
-    const Instruction& in = block.steps[position].in;
-    const Symbolic base = values[in.rs1];
-    if (in.kind() == Kind::Load || in.kind() == Kind::Store) {
-      const bool joined = std::ranges::any_of(leaders, [&](const Leader& leader) {
+  std::size_t first_open = 0;  // The groups before this one take no more members.
+  Values values;
+  for (const Step& step : block.steps) {
+    const Instruction& in = step.in;
+    if (accesses_memory(in) && !step.has_habit()) {
+      const Symbolic base = values.whole(in.rs1);
+      const auto joins = [&](const Leader& leader) {
         if (leader.base.unknown != base.unknown) return false;
         Instruction rebased = in;
         rebased.imm += base.offset - leader.base.offset;
         return join(*leader.group, single_access(rebased));
-      });
-      if (!joined) leaders.push_back({base, &groups[position].emplace(single_access(in))});
+      };
+      if (!std::ranges::any_of(leaders | std::views::drop(first_open), joins)) {
+        leaders.push_back(
+            {&groups[step.position].emplace(single_access(in)), base, values.low_bits(in.rs1)});
+      }
     }
-    if (in.kind() == Kind::Offload) leaders.clear();  // It may evict lines that were tested.
-    if (in.rd == 0) continue;
-    values[in.rd] = in.index == row_of("addi")
-                        ? Symbolic{base.unknown, base.offset + static_cast<i32>(in.imm)}
-                        : Symbolic{unknowns++, 0};
+    if (in.kind() == Kind::Offload) first_open = leaders.size();  // It may evict tested lines.
+    values.follow(in);
   }
+  find_known_alignments(leaders);
+  if (block.loop() != nullptr && block.offloads.empty()) find_walks(leaders, values);
   return groups;
 }
 

@@ -33,8 +33,20 @@ class ArithmeticEmitter {
   }
 
   void binary(Id id) {
+    const asmjit::Operand right = second();
+    if (in_.rd == in_.rs1 && !registers_.in_register(in_.rd) && !right.isMem() && id != Id::kIdImul) {
+      as_.emit(id, guest_home(in_.rd), right);
+      return;
+    }
     const bool clobbers_second = in_.rd == in_.rs2 && in_.rs1 != in_.rs2;
-    apply(id, clobbers_second ? x86::eax : registers_.destination(in_.rd), second());
+    apply(id, clobbers_second ? x86::eax : registers_.destination(in_.rd), right);
+  }
+
+  void subtract() { in_.rs1 == 0 ? unary(Id::kIdNeg, in_.rs2) : binary(Id::kIdSub); }
+
+  void bit_and() {
+    if (has_immediate() && in_.imm == 0xff) return extend(Id::kIdMovzx, 1);
+    commutative(Id::kIdAnd);
   }
 
   void shift(Id id) {
@@ -44,10 +56,71 @@ class ArithmeticEmitter {
   }
 
   void set_if(x86::CondCode condition) {
-    as_.xor_(x86::eax, x86::eax);
+    const bool is_source = in_.rd == in_.rs1 || in_.rd == in_.rs2;
+    const x86::Gpd flag = is_source ? x86::eax : registers_.destination(in_.rd);
+    as_.xor_(flag, flag);
     compare();
-    as_.set(condition, x86::al);
+    as_.set(condition, flag.r8());
+    registers_.write(in_.rd, flag);
+  }
+
+  void unary(Id id, u8 source) {
+    const x86::Gpd result = registers_.destination(in_.rd);
+    registers_.copy_to(result, source);
+    as_.emit(id, result);
+    registers_.write(in_.rd, result);
+  }
+
+  // For the x86 instructions that have a source and a destination.
+  void from_first(Id id, const asmjit::Operand& source) {
+    const x86::Gpd result = registers_.destination(in_.rd);
+    as_.emit(id, result, source);
+    registers_.write(in_.rd, result);
+  }
+
+  void extend(Id id, u32 bytes) {
+    const x86::Gpd source = registers_.read(in_.rs1, x86::eax);
+    from_first(id, bytes == 1 ? x86::Gp(source.r8()) : x86::Gp(source.r16()));
+  }
+
+  bool count(Id id, bool host_has_it) {
+    if (host_has_it) from_first(id, registers_.operand(in_.rs1));
+    return host_has_it;
+  }
+
+  void shift_add(u32 shift) {
+    const x86::Gpq scaled = registers_.read(in_.rs1, x86::eax).r64();
+    from_first(Id::kIdLea, x86::ptr(registers_.read(in_.rs2, x86::ecx).r64(), scaled, shift));
+  }
+
+  void with_inverse(Id id) {
+    registers_.copy_to(x86::ecx, in_.rs2);
+    as_.not_(x86::ecx);
+    apply(id, registers_.destination(in_.rd), x86::ecx);
+  }
+
+  // Takes the second operand if the first compares so to it.
+  void choose(x86::CondCode condition) {
+    registers_.copy_to(x86::eax, in_.rs1);
+    const x86::Gpd other = registers_.read(in_.rs2, x86::ecx);
+    as_.cmp(x86::eax, other);
+    as_.cmov(condition, x86::eax, other);
     registers_.write(in_.rd, x86::eax);
+  }
+
+  void change_bit(Id id) {
+    if (!has_immediate()) registers_.copy_to(x86::ecx, in_.rs2);
+    apply(id, registers_.destination(in_.rd), has_immediate() ? second() : asmjit::Operand(x86::ecx));
+  }
+
+  bool multiply_carryless(u32 shift) {
+    if (!host_features().hasPCLMULQDQ()) return false;
+    as_.movd(x86::xmm0, registers_.read(in_.rs1, x86::eax));
+    as_.movd(x86::xmm1, registers_.read(in_.rs2, x86::eax));
+    as_.pclmulqdq(x86::xmm0, x86::xmm1, 0);
+    if (shift != 0) as_.psrlq(x86::xmm0, shift);
+    from_first(Id::kIdMovd, x86::xmm0);
+    return true;
   }
 
   void multiply_high(bool first_is_signed, bool second_is_signed) {
@@ -107,9 +180,9 @@ bool emit_arithmetic(const Instruction& in, const RegisterMap& registers, x86::A
   switch (in.index) {
     case row_of("add"):
     case row_of("addi"): emit.add(); break;
-    case row_of("sub"): emit.binary(Id::kIdSub); break;
+    case row_of("sub"): emit.subtract(); break;
     case row_of("and"):
-    case row_of("andi"): emit.commutative(Id::kIdAnd); break;
+    case row_of("andi"): emit.bit_and(); break;
     case row_of("or"):
     case row_of("ori"): emit.commutative(Id::kIdOr); break;
     case row_of("xor"):
@@ -128,6 +201,35 @@ bool emit_arithmetic(const Instruction& in, const RegisterMap& registers, x86::A
     case row_of("mulh"): emit.multiply_high(true, true); break;
     case row_of("mulhsu"): emit.multiply_high(true, false); break;
     case row_of("mulhu"): emit.multiply_high(false, false); break;
+    case row_of("sh1add"): emit.shift_add(1); break;
+    case row_of("sh2add"): emit.shift_add(2); break;
+    case row_of("sh3add"): emit.shift_add(3); break;
+    case row_of("andn"): emit.with_inverse(Id::kIdAnd); break;
+    case row_of("orn"): emit.with_inverse(Id::kIdOr); break;
+    case row_of("xnor"): emit.with_inverse(Id::kIdXor); break;
+    case row_of("rol"): emit.shift(Id::kIdRol); break;
+    case row_of("ror"):
+    case row_of("rori"): emit.shift(Id::kIdRor); break;
+    case row_of("rev8"): emit.unary(Id::kIdBswap, in.rs1); break;
+    case row_of("zext.h"): emit.extend(Id::kIdMovzx, 2); break;
+    case row_of("sext.b"): emit.extend(Id::kIdMovsx, 1); break;
+    case row_of("sext.h"): emit.extend(Id::kIdMovsx, 2); break;
+    case row_of("min"): emit.choose(x86::CondCode::kG); break;
+    case row_of("minu"): emit.choose(x86::CondCode::kA); break;
+    case row_of("max"): emit.choose(x86::CondCode::kL); break;
+    case row_of("maxu"): emit.choose(x86::CondCode::kB); break;
+    case row_of("bclr"):
+    case row_of("bclri"): emit.change_bit(Id::kIdBtr); break;
+    case row_of("binv"):
+    case row_of("binvi"): emit.change_bit(Id::kIdBtc); break;
+    case row_of("bset"):
+    case row_of("bseti"): emit.change_bit(Id::kIdBts); break;
+    case row_of("clz"): return emit.count(Id::kIdLzcnt, host_features().hasLZCNT());
+    case row_of("ctz"): return emit.count(Id::kIdTzcnt, host_features().hasBMI());
+    case row_of("cpop"): return emit.count(Id::kIdPopcnt, host_features().hasPOPCNT());
+    case row_of("clmul"): return emit.multiply_carryless(0);
+    case row_of("clmulr"): return emit.multiply_carryless(31);
+    case row_of("clmulh"): return emit.multiply_carryless(32);
     default: return false;
   }
   return true;

@@ -6,8 +6,8 @@
 namespace pqvp::core {
 namespace {
 
-constexpr std::size_t kArenaBytes = 48 << 20;
-constexpr std::size_t kCodeAlignment = 64;
+constexpr std::size_t kArenaBytes = 256 << 20;  // The host pays only for the part that is used.
+constexpr std::size_t kCodeAlignment = 32;
 constexpr auto kAccess = asmjit::VirtMem::MemoryFlags::kAccessRWX;
 
 // The register classes of the System V ABI.
@@ -19,11 +19,13 @@ x86::Mem events_home(std::size_t half) {
   return context_field(offsetof(Context, engine.slice_events) + 16 * half, 16);
 }
 
-void save_events(x86::Assembler& as) {
+void save_counts(x86::Assembler& as) {
+  as.mov(context_field(offsetof(Context, engine.budget), 8), kBudgetRegister);
   for (std::size_t half = 0; half < 2; ++half) as.movdqa(events_home(half), kEventRegisters[half]);
 }
 
-void restore_events(x86::Assembler& as) {
+void restore_counts(x86::Assembler& as) {
+  as.mov(kBudgetRegister, context_field(offsetof(Context, engine.budget), 8));
   for (std::size_t half = 0; half < 2; ++half) as.movdqa(kEventRegisters[half], events_home(half));
 }
 
@@ -82,16 +84,14 @@ void CodeArena::clear() {
 void CodeArena::add_gates() {
   Assembly assembly;
   x86::Assembler& as = assembly.as;
-  const x86::Mem budget = context_field(offsetof(Context, engine.budget), 8);
   constexpr i32 kStackPadding = 8;
 
   for (const x86::Gpq& reg : kCalleeSaved) as.push(reg);
   as.sub(x86::rsp, kStackPadding);
   as.mov(kContextRegister, x86::rdi);
   as.mov(x86::rax, x86::rsi);
-  as.mov(kBudgetRegister, budget);
   as.mov(kOriginRegister, context_field(offsetof(Context, engine.origin), 8));
-  restore_events(as);
+  restore_counts(as);
   for (std::size_t i = 0; i < kHostRegisters.size(); ++i) {
     as.mov(kHostRegisters[i], guest_home(kPinnedGuests[i]));
   }
@@ -101,9 +101,8 @@ void CodeArena::add_gates() {
   for (std::size_t i = 0; i < kHostRegisters.size(); ++i) {
     as.mov(guest_home(kPinnedGuests[i]), kHostRegisters[i]);
   }
-  save_events(as);
-  as.mov(budget, kBudgetRegister);
-  as.mov(x86::edx, x86::ecx);  // A Departure is returned in rax and rdx.
+  save_counts(as);
+  as.mov(x86::edx, x86::ecx);  // A Leaving is returned in rax and rdx.
   as.add(x86::rsp, kStackPadding);
   for (const x86::Gpq& reg : kCalleeSaved | std::views::reverse) as.pop(reg);
   as.ret();
@@ -120,13 +119,16 @@ const void* CodeArena::caller_of(const void* function) {
   Assembly assembly;
   x86::Assembler& as = assembly.as;
   for (const x86::Gpq& reg : kCallerSaved) as.push(reg);
-  save_events(as);
-  as.mov(x86::edi, x86::eax);
+  save_counts(as);
+  as.mov(x86::rdi, x86::rax);
   as.mov(x86::esi, x86::ecx);
   as.mov(x86::rdx, kContextRegister);
   as.mov(x86::rax, asmjit::imm(function));
   as.call(x86::rax);
-  restore_events(as);
+  as.mov(x86::rcx, x86::rax);
+  as.shr(x86::rcx, 32);
+  as.mov(x86::eax, x86::eax);
+  restore_counts(as);
   for (const x86::Gpq& reg : kCallerSaved | std::views::reverse) as.pop(reg);
   as.ret();
   caller = add(assembly);

@@ -35,10 +35,15 @@ class CodeArena {
   // Drops all that was added.
   void clear();
 
-  Departure run(Context& context, const void* code) const { return enter_(&context, code); }
-  // Translated code jumps here with the Exit in rax, and needs_slow_path in ecx.
+  struct Leaving {
+    Superblock* block;
+    WayOut way;
+  };
+  Leaving run(Context& context, const void* code) const { return enter_(&context, code); }
+  // Translated code jumps here with its superblock in rax, and the way out in ecx.
   const void* leave() const { return leave_; }
-  // A routine that calls `function(eax, ecx, context)` and changes no register but rax and rcx.
+  // A routine that calls `function(rax, ecx, context)`, with the budget and the events in the
+  // context. It changes no guest's register, and returns the halves of the result in eax and ecx.
   // Null if there is no room.
   const void* caller_of(const void* function);
 
@@ -48,7 +53,7 @@ class CodeArena {
   u8* memory_ = nullptr;
   std::size_t used_ = 0;
   std::size_t gates_size_ = 0;
-  Departure (*enter_)(Context*, const void*) = nullptr;
+  Leaving (*enter_)(Context*, const void*) = nullptr;
   const void* leave_ = nullptr;
   std::unordered_map<const void*, const void*> callers_;
 };

@@ -26,11 +26,11 @@ void emit_epoch_test(const Superblock& block, const Pmp& pmp, const asmjit::Labe
   as.jne(otherwise);
 }
 
-void emit_grant_test(const Superblock::Step& step, const AccessGroup& group, const Pmp& pmp,
+void emit_grant_test(const Step& step, const AccessGroup& group, const Pmp& pmp,
                      const asmjit::Label& otherwise, const RegisterMap& registers,
                      x86::Assembler& as) {
   const auto field = [&step](std::size_t offset, u32 size) {
-    const std::size_t grant = Pmp::grant_index(step.before.pc) * sizeof(Pmp::Grant);
+    const std::size_t grant = Pmp::grant_index(step.pc) * sizeof(Pmp::Grant);
     return x86::ptr(x86::rcx, static_cast<i32>(grant + offset), size);
   };
   as.mov(x86::rcx, asmjit::imm(&pmp.view().grants));
@@ -49,12 +49,12 @@ u32 renew_grant(u32 address, u32 site, Context& context) {
   return context.pmp->permits(access, address, size, index) ? 1 : 0;
 }
 
-void emit_renewal_arguments(const Superblock::Step& step, const RegisterMap& registers,
+void emit_renewal_arguments(const Step& step, const RegisterMap& registers,
                             x86::Assembler& as) {
   const Instruction& in = step.in;
-  const GrantSite site{static_cast<u16>(Pmp::grant_index(step.before.pc)),
+  const GrantSite site{static_cast<u16>(Pmp::grant_index(step.pc)),
                        static_cast<u8>(access_size(in.row())),
-                       in.kind() == Kind::Store ? Access::Write : Access::Read};
+                       writes_memory(in) ? Access::Write : Access::Read};
   emit_address(in, static_cast<i32>(in.imm), registers, as);
   as.mov(x86::ecx, std::bit_cast<u32>(site));
 }

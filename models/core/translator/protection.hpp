@@ -12,13 +12,13 @@ void emit_epoch_test(const Superblock& block, const Pmp& pmp, const asmjit::Labe
                      x86::Assembler& as);
 
 // Jumps to `otherwise` unless the grant of `step` covers the whole group that starts there.
-void emit_grant_test(const Superblock::Step& step, const AccessGroup& group, const Pmp& pmp,
+void emit_grant_test(const Step& step, const AccessGroup& group, const Pmp& pmp,
                      const asmjit::Label& otherwise, const RegisterMap& registers,
                      x86::Assembler& as);
 
 // Renews the grant of a load or store. Returns 0 if the access is not permitted.
 u32 renew_grant(u32 address, u32 site, Context& context);
-void emit_renewal_arguments(const Superblock::Step& step, const RegisterMap& registers,
+void emit_renewal_arguments(const Step& step, const RegisterMap& registers,
                             x86::Assembler& as);
 
 }  // namespace pqvp::core

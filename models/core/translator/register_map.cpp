@@ -5,56 +5,64 @@
 namespace pqvp::core {
 namespace {
 
-// Swapping a pinned register for another costs four moves, which a loop pays only once.
-constexpr int kTradeCost = 4;
+// Trading one register for another costs two moves, and most likely two more later. A loop pays
+// that only once.
+constexpr int kTradeCost = 2;
 constexpr int kLoopWeight = 8;
+
+bool holds(const Assignment& guests, u8 guest) { return std::ranges::count(guests, guest) != 0; }
 
 }  // namespace
 
-RegisterMap::RegisterMap(const Superblock& block, x86::Assembler& as) : as_(as) {
-  const bool loops = block.loops_at(block.steps.back().taken) || block.loops_at(block.end);
-  const int weight = loops ? kLoopWeight : 1;
+Assignment choose_guests(const Superblock& block, const Assignment& before) {
+  const int weight = block.loop() != nullptr ? kLoopWeight : 1;
   std::array<int, 32> worth{};
-  for (const Superblock::Step& step : block.steps) {
+  for (const Step& step : block.steps) {
     // A vector instruction's fields mostly name registers of the vector unit.
     const bool is_vector = step.in.kind() == Kind::Offload && block.offloads[step.in.imm].is_vector;
     const int source_weight = is_vector ? 0 : weight;
     worth[step.in.rs1] += source_weight;
     worth[step.in.rs2] += source_weight;
     worth[step.in.rd] += weight;
-    written_[step.in.rd] = true;
   }
-  for (const u8 guest : kPinnedGuests) worth[guest] += kTradeCost;
+  for (const u8 guest : before) worth[guest] += 2 * kTradeCost;
+  for (const u8 guest : kPinnedGuests) worth[guest] += kTradeCost / 2;
 
   std::array<u8, 31> ranking{};
   std::iota(ranking.begin(), ranking.end(), 1);
   std::ranges::stable_sort(ranking, std::greater{}, [&worth](u8 guest) { return worth[guest]; });
-  for (const u8 candidate : ranking) {
-    if (std::ranges::find(guests_, candidate) != guests_.end()) continue;
-    u8& weakest = *std::ranges::min_element(guests_, {}, [&worth](u8 held) { return worth[held]; });
-    if (worth[candidate] <= worth[weakest]) break;
-    weakest = candidate;
-  }
+  Assignment chosen{};
+  std::copy_n(ranking.begin(), chosen.size(), chosen.begin());
 
+  // Each keeps the host register that it has, or else gets its pinned one, or else any.
+  Assignment guests{};
+  for (const Assignment& wish : {before, kPinnedGuests}) {
+    for (std::size_t slot = 0; slot < guests.size(); ++slot) {
+      if (guests[slot] == 0 && holds(chosen, wish[slot]) && !holds(guests, wish[slot])) {
+        guests[slot] = wish[slot];
+      }
+    }
+  }
+  for (const u8 guest : chosen) {
+    if (!holds(guests, guest)) *std::ranges::find(guests, 0) = guest;
+  }
+  return guests;
+}
+
+// All stores come first, since a guest may move from one host register to another.
+void emit_trade(const Assignment& from, const Assignment& to, x86::Assembler& as) {
+  for (std::size_t slot = 0; slot < from.size(); ++slot) {
+    if (from[slot] != to[slot]) as.mov(guest_home(from[slot]), kHostRegisters[slot]);
+  }
+  for (std::size_t slot = 0; slot < from.size(); ++slot) {
+    if (from[slot] != to[slot]) as.mov(kHostRegisters[slot], guest_home(to[slot]));
+  }
+}
+
+RegisterMap::RegisterMap(const Assignment& guests, x86::Assembler& as) : as_(as) {
   slot_of_.fill(kInMemory);
-  for (std::size_t slot = 0; slot < guests_.size(); ++slot) {
-    slot_of_[guests_[slot]] = static_cast<u8>(slot);
-  }
-}
-
-void RegisterMap::emit_entry() const {
-  for (std::size_t slot = 0; slot < guests_.size(); ++slot) {
-    if (guests_[slot] == kPinnedGuests[slot]) continue;
-    as_.mov(guest_home(kPinnedGuests[slot]), kHostRegisters[slot]);
-    as_.mov(kHostRegisters[slot], guest_home(guests_[slot]));
-  }
-}
-
-void RegisterMap::emit_exit() const {
-  for (std::size_t slot = 0; slot < guests_.size(); ++slot) {
-    if (guests_[slot] == kPinnedGuests[slot]) continue;
-    if (written_[guests_[slot]]) as_.mov(guest_home(guests_[slot]), kHostRegisters[slot]);
-    as_.mov(kHostRegisters[slot], guest_home(kPinnedGuests[slot]));
+  for (std::size_t slot = 0; slot < guests.size(); ++slot) {
+    slot_of_[guests[slot]] = static_cast<u8>(slot);
   }
 }
 

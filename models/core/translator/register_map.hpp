@@ -5,15 +5,16 @@
 
 namespace pqvp::core {
 
-// Where each guest register lives inside one superblock. It starts from the pinned registers and
-// trades those that the superblock hardly uses for the ones it uses most.
+// Starts from the registers that the code before the superblock holds, and trades those that it
+// hardly uses for the ones it uses most.
+Assignment choose_guests(const Superblock& block, const Assignment& before);
+// The moves from one assignment to another. They keep eax, ecx and the flags.
+void emit_trade(const Assignment& from, const Assignment& to, x86::Assembler& as);
+
+// Where each guest register lives inside one superblock.
 class RegisterMap {
  public:
-  RegisterMap(const Superblock& block, x86::Assembler& as);
-
-  // The moves from the convention to this map, and back. They keep eax, ecx and the flags.
-  void emit_entry() const;
-  void emit_exit() const;
+  RegisterMap(const Assignment& guests, x86::Assembler& as);
 
   bool in_register(u8 guest) const { return slot_of_[guest] != kInMemory; }
   x86::Gpd host(u8 guest) const { return kHostRegisters[slot_of_[guest]]; }
@@ -32,9 +33,7 @@ class RegisterMap {
   static constexpr u8 kInMemory = 0xff;
 
   x86::Assembler& as_;
-  std::array<u8, kHostRegisters.size()> guests_ = kPinnedGuests;
   std::array<u8, 32> slot_of_{};
-  std::array<bool, 32> written_{};
 };
 
 }  // namespace pqvp::core

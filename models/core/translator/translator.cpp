@@ -1,16 +1,28 @@
 #include "models/core/translator/translator.hpp"
 
 #include <cstring>
-#include <unordered_map>
 
+#include "models/common/zeroed_array.hpp"
+#include "models/core/translator/accounting.hpp"
 #include "models/core/translator/block_compiler.hpp"
+#include "models/core/translator/memory_access.hpp"
 
 namespace pqvp::core {
+namespace {
 
-struct Translator::Links {
-  std::array<JumpCacheEntry, kJumpCacheEntries> jump_cache;
-  // For each exit not yet linked, the end of its jump instruction.
-  std::unordered_map<const Exit*, u8*> open_jumps;
+void aim(const Translation::Jump& jump, const u8* target) {
+  const auto distance = static_cast<i32>(target - jump.end);
+  std::memcpy(jump.end - sizeof distance, &distance, sizeof distance);
+}
+
+}  // namespace
+
+struct Translator::Code {
+  JumpCacheEntry& cached(u64 key) const { return jump_cache[key / 2 % kJumpCacheEntries]; }
+
+  CodeArena arena;
+  ZeroedArray<JumpCacheEntry> jump_cache{kJumpCacheEntries};
+  std::deque<Translation> translations;
 };
 
 bool Translator::is_supported() {
@@ -18,37 +30,83 @@ bool Translator::is_supported() {
   return supported;
 }
 
-Translator::Translator(Context& context)
-    : context_(context), arena_(std::make_unique<CodeArena>()), links_(std::make_unique<Links>()) {
-  context_.engine.jump_cache = links_->jump_cache.data();
+Translator::Translator(Context& context) : context_(context), code_(std::make_unique<Code>()) {
+  context_.engine.jump_cache = code_->jump_cache.data();
 }
 
 Translator::~Translator() = default;
 
-bool Translator::translate(Superblock& block) {
-  const std::optional<CompiledBlock> compiled = compile_block(block, context_, *arena_);
-  if (!compiled) return false;
-  block.native = compiled->code;
-  links_->open_jumps.insert(compiled->open_jumps.begin(), compiled->open_jumps.end());
-  return true;
+void Translator::rewire(u64 tag) {
+  tag_ = tag;
+  context_.engine.origin = context_.windows.ram().origin + origin_bias(context_.windows.ram());
 }
 
-Departure Translator::run(const Superblock& block) { return arena_->run(context_, block.native); }
+bool Translator::translate(Superblock& block, const Exit* source) {
+  const Translation* const before = source != nullptr ? source->block->native : nullptr;
+  std::optional<Translation> translation = compile_block(
+      block, choose_guests(block, before != nullptr ? before->guests : kPinnedGuests), tag_,
+      context_, code_->arena);
+  is_full_ = !translation;
+  if (translation) block.native = &code_->translations.emplace_back(*std::move(translation));
+  return !is_full_;
+}
 
-void Translator::link(const Exit& exit, const Superblock& target) {
-  if (uses_jump_cache(exit)) {
-    const u32 pc = target.entry().pc;
-    links_->jump_cache[pc / 2 % kJumpCacheEntries] = {pc, target.native};
-  } else if (const auto open = links_->open_jumps.extract(&exit)) {
-    const auto distance = static_cast<i32>(static_cast<const u8*>(target.native) - open.mapped());
-    std::memcpy(open.mapped() - sizeof distance, &distance, sizeof distance);
+Departure Translator::run(const Superblock& block) {
+  const auto [last, way] = code_->arena.run(context_, block.native->entry);
+  Exit& exit = last->exit(way);
+  if ((way & kSettled) == 0) settle(exit, context_);
+  return {&exit, (way & kToSlowPath) != 0};
+}
+
+void Translator::link(Exit& exit, const Superblock& target) {
+  Translation& to = *target.native;
+  if (exit.kind == Exit::Kind::Indirect) {
+    code_->cached(to.key) = {to.key, to.entry};
+    return;
+  }
+  if (exit.block->native == nullptr) return;
+  const u8* edge = nullptr;
+  for (Translation::Jump& jump : exit.block->native->jumps) {
+    if (jump.exit != &exit || jump.is_linked) continue;
+    if (edge == nullptr) edge = compile_edge(exit, target);
+    if (edge == nullptr) return;
+    aim(jump, edge);
+    jump.is_linked = true;
+    to.incoming.push_back(&jump);
   }
 }
 
+// The code between two superblocks, which trades their registers and does their accounting in one.
+// Null if there is no room for it.
+const u8* Translator::compile_edge(Exit& exit, const Superblock& target) {
+  const Translation& from = *exit.block->native;
+  const Translation& to = *target.native;
+  if (from.guests == to.guests && !needs_settlement(exit, context_)) return to.head;
+  if (is_full_) return nullptr;
+  Emitter out(context_, code_->arena);
+  emit_trade(from.guests, to.guests, out.as);
+  emit_settlement(exit, &target, out);
+  out.as.jns(asmjit::imm(to.paid));
+  out.as.jmp(asmjit::imm(to.unpaid));
+  const u8* const edge = out.finish();
+  is_full_ = edge == nullptr;
+  return edge;
+}
+
+void Translator::withdraw(Superblock& block) {
+  Translation& translation = *std::exchange(block.native, nullptr);
+  for (Translation::Jump* jump : std::exchange(translation.incoming, {})) {
+    aim(*jump, jump->unlinked);
+    jump->is_linked = false;
+  }
+  code_->cached(translation.key) = {};
+}
+
 void Translator::clear() {
-  arena_->clear();
-  links_->jump_cache.fill({});
-  links_->open_jumps.clear();
+  for (const Translation& translation : code_->translations) code_->cached(translation.key) = {};
+  code_->translations.clear();
+  code_->arena.clear();
+  is_full_ = false;
 }
 
 }  // namespace pqvp::core

@@ -2,11 +2,9 @@
 
 #include <memory>
 
-#include "models/core/engine/superblock.hpp"
+#include "models/core/engine/callouts.hpp"
 
 namespace pqvp::core {
-
-class CodeArena;
 
 // Compiles superblocks to x86-64, runs them, and links them to each other.
 class Translator {
@@ -16,20 +14,29 @@ class Translator {
   explicit Translator(Context& context);
   ~Translator();
 
+  // Call this first, and when the windows have changed. `tag` is added to the keys of entries.
+  void rewire(u64 tag);
+
   // Sets `block.native`, or returns false if there is no room left. The code is good for the
-  // windows, coprocessors and guards as they are now.
-  bool translate(Superblock& block);
+  // windows, coprocessors and guards as they are now. `source` is the exit that leads to it, if any.
+  bool translate(Superblock& block, const Exit* source);
+  bool is_full() const { return is_full_; }
   Departure run(const Superblock& block);
   // From now on `exit`, if it is translated, goes straight to the translated `target`.
-  void link(const Exit& exit, const Superblock& target);
+  void link(Exit& exit, const Superblock& target);
+  // Unlinks a superblock's translation, and forgets it.
+  void withdraw(Superblock& block);
   void clear();
 
  private:
-  struct Links;
+  struct Code;
+
+  const u8* compile_edge(Exit& exit, const Superblock& target);
 
   Context& context_;
-  std::unique_ptr<CodeArena> arena_;
-  std::unique_ptr<Links> links_;
+  std::unique_ptr<Code> code_;
+  u64 tag_ = 0;
+  bool is_full_ = false;
 };
 
 }  // namespace pqvp::core

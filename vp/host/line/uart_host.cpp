@@ -73,6 +73,7 @@ void UartHost::start() {
     if (!lines_.has(port.uart)) port.uart.end_input();
   }
   if (lines_.empty()) return;
+  for (const Port& port : ports_) port.uart.watch_closely();
   lines_.announce();
   visit();
 }

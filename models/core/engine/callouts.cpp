@@ -1,0 +1,78 @@
+#include "models/core/engine/callouts.hpp"
+
+namespace pqvp::core {
+namespace {
+
+// Returns false if a retimer could not be told when the habit is used. A profiler never could.
+bool adopt_habit(Superblock& block, u8& outcome_bit, Context& context) {
+  if (context.retimer != nullptr) {
+    if (block.outcome_bits == Retimer::kOutcomeBits) return false;
+    outcome_bit = block.outcome_bits++;
+  }
+  if (block.native != nullptr) context.engine.has_new_habit = &block;
+  return true;
+}
+
+// One superblock at a time is translated again. The others show their habits again later.
+bool is_waiting_its_turn(const Superblock& block, const Context& context) {
+  const Superblock* const first = context.engine.has_new_habit;
+  return block.native != nullptr && first != nullptr && first != &block;
+}
+
+bool may_use_in_place(const Window& window, const Step& step, const Context& context) {
+  switch (window.kind) {
+    case DirectWindow::Kind::Always: return true;
+    case DirectWindow::Kind::ReadOnly: return step.in.kind() == Kind::Load;
+    case DirectWindow::Kind::WhenIdle: return context.retimer == nullptr;
+    default: return false;
+  }
+}
+
+// The cycle in which the instruction starts, and that in which it makes its request.
+std::pair<u64, u64> cycles_of(const Step& step, const Context& context) {
+  const Superblock& block = *step.block;
+  const u64 paid_until = context.engine.slice_end - context.engine.budget;
+  const u64 start = paid_until - block.expected.cycles + step.cycles;
+  if (context.retimer != nullptr) return context.retimer->cycles_of_callout(start);
+  return {start, paid_until - block.cycles_after_request(step.position)};
+}
+
+}  // namespace
+
+void note_misalignment(Step& step, Context& context) {
+  if (context.profiler != nullptr || is_waiting_its_turn(*step.block, context)) return;
+  step.is_often_misaligned = adopt_habit(*step.block, step.stall_bit, context);
+}
+
+void note_other_window(Step& step, const Window& window, Context& context) {
+  const auto number = &window - context.windows.others().data() + 1;
+  if (!may_use_in_place(window, step, context) || !std::in_range<u8>(number) ||
+      is_waiting_its_turn(*step.block, context)) {
+    return;
+  }
+  if (adopt_habit(*step.block, step.window_bit, context)) step.other_window = static_cast<u8>(number);
+}
+
+std::optional<u64> transfer_elsewhere(Step& step, Access access, u32 address, u32 size, u32& value,
+                                      Context& context) {
+  const auto [start, request] = cycles_of(step, context);
+  Window* const window = context.windows.find_other(address, size);
+  if (window == nullptr) {
+    if (context.windows.transfer_quietly(access, address, size, value, start)) return 0;
+    return std::nullopt;
+  }
+  const std::span bytes(reinterpret_cast<u8*>(&value), size);
+  if (address % size != 0) {
+    if (!window->is_plain_memory() || !may_use_in_place(*window, step, context)) return std::nullopt;
+    return window->transfer(access, address, bytes, request, 0).wait;
+  }
+  if (window->kind == DirectWindow::Kind::FetchOnly) return std::nullopt;
+  if (step.other_window == 0 && window->in_place.contains(address, size)) {
+    note_other_window(step, *window, context);
+  }
+  const std::optional<u64> wait = window->transfer_word(access, address, bytes, request);
+  if (!wait) context.pending.kind = PendingAnswer::Kind::BusError;
+  return wait;
+}
+
+}  // namespace pqvp::core
