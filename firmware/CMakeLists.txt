@@ -5,18 +5,11 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "riscv32")
   message(FATAL_ERROR "Configure the firmware with --toolchain cmake/RiscvToolchain.cmake")
 endif()
 
-option(PQVP_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(PQVP_TESTS "Build the programs that test the SDK" OFF)
 set(PQVP_IMAGE_DIR "${PROJECT_BINARY_DIR}/images" CACHE PATH "Where the images go")
 set(PQVP_PLATFORM "" CACHE STRING "Build only the images for mcu, linked for this platform")
 
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-O2 -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
-  $<$<BOOL:${PQVP_WARNINGS_AS_ERRORS}>:-Werror>)
-# For clang-tidy, which reads these commands and has no use for --specs.
-add_compile_options(-Wno-unused-command-line-argument)
+include(CompilerOptions.cmake)
 # Unless it is told the format, ar loads every LTO plugin on the host, which takes most of its time.
 # It writes the index itself, so ranlib is not needed.
 set(CMAKE_C_ARCHIVE_CREATE "<CMAKE_AR> qcs --target=elf32-littleriscv <TARGET> <OBJECTS>")
