@@ -47,6 +47,7 @@ if(CMAKE_CROSSCOMPILING)
     target_compile_options(plain-${name} PRIVATE -march=rv32ima)
     add_program(mcu ${name} SOURCES main.c "${source}" PLATFORM "${large_mcu}")
   endforeach()
+  add_program(plain rtl-from SOURCES main.c rtl-from.S)
 endif()
 
 # The reference images. Their plain builds are the bundled ones.
