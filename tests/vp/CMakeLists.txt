@@ -1,5 +1,6 @@
 pqvp_add_tests(test-vp-units UNIT NO_FULL
   SOURCES build_files_test.cpp hex_test.cpp instances_test.cpp isa_string_test.cpp parsers_test.cpp
+    range_map_test.cpp
   LIBRARIES pqvp_vp)
 
 block()

@@ -104,6 +104,7 @@ void ElfImage::read_sections() {
       if (text.empty() || text.starts_with('$') || symbol.st_shndx == SHN_UNDEF) continue;
       symbols_.push_back({text, static_cast<u32>(symbol.st_value), static_cast<u32>(symbol.st_size),
                           symbol.st_shndx});
+      addresses_.try_emplace(text, symbols_.back().address);
     }
   }
 }
@@ -143,8 +144,8 @@ void ElfImage::read_segments() {
 }
 
 std::optional<u32> ElfImage::symbol_address(std::string_view symbol) const {
-  const auto found = std::ranges::find(symbols_, symbol, &Symbol::name);
-  return found == symbols_.end() ? std::nullopt : std::optional(found->address);
+  const auto found = addresses_.find(symbol);
+  return found == addresses_.end() ? std::nullopt : std::optional(found->second);
 }
 
 const LoadedSection* ElfImage::section(std::string_view section_name) const {
@@ -167,16 +168,31 @@ const LoadedSection* ElfImage::code_section_at(u32 address) const {
   return section == sections_.end() ? nullptr : &*section;
 }
 
+// A label reaches to the next one, and gives way to a symbol with a size. Among equals, the first
+// in the table wins.
+RangeMap<const ElfImage::Symbol*> ElfImage::map_symbols_of(const LoadedSection& section) const {
+  std::map<u32, const Symbol*> labels;
+  std::vector<const Symbol*> sized;
+  for (const Symbol& symbol : symbols_) {
+    if (symbol.section != section.index) continue;
+    if (symbol.size == 0) labels.try_emplace(symbol.address, &symbol);
+    if (symbol.size != 0) sized.push_back(&symbol);
+  }
+  RangeMap<const Symbol*> map;
+  for (const auto& [address, label] : labels) map.assign(address, u64{1} << 32, label);
+  std::ranges::reverse(sized);
+  for (const Symbol* symbol : sized) {
+    map.assign(symbol->address, u64{symbol->address} + symbol->size, symbol);
+  }
+  return map;
+}
+
 const ElfImage::Symbol* ElfImage::symbol_at(u32 address) const {
   const LoadedSection* const section = code_section_at(address);
   if (section == nullptr) return nullptr;
-  const Symbol* label = nullptr;
-  for (const Symbol& symbol : symbols_) {
-    if (symbol.section != section->index || symbol.address > address) continue;
-    if (address - symbol.address < symbol.size) return &symbol;
-    if (symbol.size == 0 && (label == nullptr || symbol.address > label->address)) label = &symbol;
-  }
-  return label;
+  const auto [entry, is_new] = symbol_maps_.try_emplace(section->index);
+  if (is_new) entry->second = map_symbols_of(*section);
+  return entry->second.at(address).value_or(nullptr);
 }
 
 }  // namespace pqvp

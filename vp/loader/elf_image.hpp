@@ -1,13 +1,16 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "vp/loader/image.hpp"
+#include "vp/loader/range_map.hpp"
 
 struct Elf;
 
@@ -66,11 +69,15 @@ class ElfImage final : public Image {
   void check_header();
   void read_sections();
   void read_segments();
+  RangeMap<const Symbol*> map_symbols_of(const LoadedSection& section) const;
 
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
   std::string architecture_;
   std::vector<LoadedSection> sections_;
   std::vector<Symbol> symbols_;
+  std::unordered_map<std::string_view, u32> addresses_;
+  // One for each section, made when it is first needed. Most runs need none.
+  mutable std::map<std::size_t, RangeMap<const Symbol*>> symbol_maps_;
 };
 
 }  // namespace pqvp

@@ -13,34 +13,6 @@ namespace {
 
 constexpr int kMaxScopeDepth = 200;
 
-// Where a unit's stretch of code around `address` starts.
-std::optional<Dwarf_Addr> start_of_range(Dwarf_Die& unit, u32 address) {
-  Dwarf_Addr base = 0;
-  Dwarf_Addr start = 0;
-  Dwarf_Addr end = 0;
-  for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&unit, next, &base, &start, &end)) > 0;) {
-    if (start <= address && address < end) return start;
-  }
-  return std::nullopt;
-}
-
-// When the linker shortens an assembly file's code, its unit may keep the old length and so claim
-// the start of the next file too. The unit that starts last is the true owner.
-std::optional<Dwarf_Die> unit_at(Dwarf* dwarf, u32 address) {
-  if (dwarf == nullptr) return std::nullopt;
-  std::optional<Dwarf_Die> owner;
-  std::optional<Dwarf_Addr> latest;
-  Dwarf_Die unit;
-  for (Dwarf_CU* next = nullptr;
-       dwarf_get_units(dwarf, next, &next, nullptr, nullptr, &unit, nullptr) == 0;) {
-    if (const std::optional<Dwarf_Addr> start = start_of_range(unit, address); start > latest) {
-      latest = start;
-      owner = unit;
-    }
-  }
-  return owner;
-}
-
 // Adds the inlined calls that cover an address, from the outermost in. Returns whether any child of
 // `scope` covers it. A namespace has no addresses of its own, but its functions do.
 bool find_inlined_calls(Dwarf_Die scope, u32 address, std::vector<Dwarf_Die>& calls,
@@ -89,16 +61,58 @@ std::string place_of_call(Dwarf_Die& unit, Dwarf_Die& call) {
 
 }  // namespace
 
-Dwarf* SourceLines::dwarf_at(u32 address) const {
+// An image's compilation units, by the addresses of their code.
+class SourceLines::Units {
+ public:
+  explicit Units(const ElfImage& elf)
+      : dwarf_(dwarf_begin_elf(elf.handle(), DWARF_C_READ, nullptr), dwarf_end) {
+    // When the linker shortens an assembly file's code, its unit may keep the old length and so
+    // claim the start of the next file too. The unit that starts last is the true owner.
+    std::vector<Stretch> stretches = read_stretches();
+    std::ranges::reverse(stretches);
+    std::ranges::stable_sort(stretches, {}, &Stretch::start);
+    for (const auto& [start, end, unit] : stretches) map_.assign(start, end, unit);
+  }
+
+  std::optional<Dwarf_Die> at(u32 address) const { return map_.at(address); }
+
+ private:
+  struct Stretch {
+    Dwarf_Addr start;
+    Dwarf_Addr end;
+    Dwarf_Die unit;
+  };
+
+  std::vector<Stretch> read_stretches() const {
+    std::vector<Stretch> stretches;
+    if (!dwarf_) return stretches;
+    Stretch next{};
+    for (Dwarf_CU* unit = nullptr;
+         dwarf_get_units(dwarf_.get(), unit, &unit, nullptr, nullptr, &next.unit, nullptr) == 0;) {
+      Dwarf_Addr base = 0;
+      for (std::ptrdiff_t offset = 0;
+           (offset = dwarf_ranges(&next.unit, offset, &base, &next.start, &next.end)) > 0;) {
+        stretches.push_back(next);
+      }
+    }
+    return stretches;
+  }
+
+  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  RangeMap<Dwarf_Die> map_;
+};
+
+const SourceLines::Units* SourceLines::units_at(u32 address) const {
   const ElfImage* const elf = image_.code_at(address);
   if (elf == nullptr) return nullptr;
-  const auto [entry, is_new] = opened_.try_emplace(elf);
-  if (is_new) entry->second.reset(dwarf_begin_elf(elf->handle(), DWARF_C_READ, nullptr), dwarf_end);
-  return entry->second.get();
+  std::shared_ptr<Units>& units = opened_[elf];
+  if (!units) units = std::make_shared<Units>(*elf);
+  return units.get();
 }
 
 SourceLine SourceLines::at(u32 address) const {
-  std::optional<Dwarf_Die> unit = unit_at(dwarf_at(address), address);
+  const Units* const units = units_at(address);
+  std::optional<Dwarf_Die> unit = units != nullptr ? units->at(address) : std::nullopt;
   return unit ? line_of(*unit, address) : SourceLine();
 }
 
@@ -109,7 +123,7 @@ std::string SourceLines::describe(u32 address) const {
     return owner == nullptr ? "code that has no symbol"
                             : fmt::format("code of {} that has no symbol", owner->name());
   }
-  std::optional<Dwarf_Die> unit = unit_at(dwarf_at(address), address);
+  std::optional<Dwarf_Die> unit = units_at(address)->at(address);
   if (!unit) return *function + " (build with -g for source lines)";
 
   std::vector<std::string> frames = {*function};

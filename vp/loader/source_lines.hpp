@@ -6,8 +6,6 @@
 
 #include "vp/loader/firmware.hpp"
 
-struct Dwarf;
-
 namespace pqvp {
 
 struct SourceLine {
@@ -26,11 +24,13 @@ class SourceLines {
   std::string describe(u32 address) const;
 
  private:
-  // Null if the code at that address has none.
-  Dwarf* dwarf_at(u32 address) const;
+  class Units;
+
+  // Those of the image that has code at an address, or null.
+  const Units* units_at(u32 address) const;
 
   const Firmware& image_;
-  mutable std::map<const ElfImage*, std::shared_ptr<Dwarf>> opened_;
+  mutable std::map<const ElfImage*, std::shared_ptr<Units>> opened_;
 };
 
 inline std::string describe_location(const Firmware& image, u32 address) {

@@ -58,6 +58,23 @@ TEST_CASE("a trace gives each instruction's cycle, symbol, disassembly and resul
   CHECK_THAT(lines[7], contains("handler+0x8") && contains("mepc=0x8000003a"));
 }
 
+TEST_CASE("an address belongs to the function around it, or else to the label before it") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    .option norvc
+  before: li a1, 1
+  function: li a1, 2
+  inside: li a1, 3
+    .size function, . - function
+    li a1, 4
+  after: li a1, 5
+  )");
+  const Lines lines = written_by(program, "--trace");
+  const Lines places = {"before+0x0", "function+0x0", "function+0x4", "inside+0x4", "after+0x0"};
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    CHECK_THAT(lines.at(1 + i), contains(places[i]));
+  }
+}
+
 TEST_CASE("a trace can have the lines of Spike's commit log") {
   const Lines lines = written_by(sampler(), "--trace", {"--trace-format", "spike"}, true);
   CHECK(lines.at(0) == "core   0: 3 0x80000000 (0x80100137) x2  0x80100000");
