@@ -63,17 +63,15 @@ void Activity::record_slow_instruction(const Block& block) {
       "lines; the counter slow_instructions says how many do");
 }
 
-Counters Activity::counters() const {
-  Counters counters;
+void Activity::list_counters(CounterList& list) const {
   for (const Syntax& syntax : kSyntax) {
-    counters.push_back({syntax.counter, by_operation_[static_cast<std::size_t>(syntax.operation)]});
+    list.add(syntax.counter, by_operation_[static_cast<std::size_t>(syntax.operation)]);
   }
-  counters.insert(counters.end(), {{"slow_instructions", slow_instructions_},
-                                   {"rejected", rejected_},
-                                   {"cache_cycles", cache_cycles_},
-                                   {"refills", refills_},
-                                   {"write_backs", write_backs_}});
-  return counters;
+  list.add("slow_instructions", slow_instructions_);
+  list.add("rejected", rejected_);
+  list.add("cache_cycles", cache_cycles_);
+  list.add("refills", refills_);
+  list.add("write_backs", write_backs_);
 }
 
 }  // namespace pqvp::cache

@@ -22,7 +22,8 @@ class Activity {
   void record_write_back() { ++write_backs_; }
 
   const u64& refills() const { return refills_; }
-  Counters counters() const;
+  Counters counters() const { return counters_from(*this); }
+  void list_counters(CounterList& list) const;
 
  private:
   std::array<u64, 16> by_operation_{};

@@ -37,6 +37,7 @@ class Model final : public Block, public OffloadTarget, public MemoryTarget {
   std::vector<u32> save_state() const override;
   void load_state(std::span<const u32> state) override;
   Counters counters() const override { return activity_.counters(); }
+  void list_counters(CounterList& list) const override { activity_.list_counters(list); }
   std::string rejection_reason() const override { return rejection_reason_; }
 
  private:

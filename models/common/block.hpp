@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/common/block_type.hpp"
+#include "models/common/counters.hpp"
 #include "models/common/memory.hpp"
 #include "models/common/offload.hpp"
 #include "models/common/state.hpp"
@@ -14,12 +15,6 @@
 #include "models/compat/released_block.hpp"
 
 namespace pqvp {
-
-struct Counter {
-  std::string_view name;  // Lives as long as the program.
-  u64 value = 0;
-};
-using Counters = std::vector<Counter>;
 
 // What all implementations of a block share, for one set of settings. The model states it.
 struct BlockShape {
@@ -63,6 +58,8 @@ class Block : public compat::ReleasedBlock {
   // Totals since reset, with the same names for every implementation. Only a user's model may have
   // more than its RTL.
   virtual Counters counters() const = 0;
+  // The same, for each begin and end of a region. A block overrides it only to be quicker.
+  virtual void list_counters(CounterList& list) const { list.add(counters()); }
   // How many transactions lockstep has compared.
   virtual u64 compared() const { return 0; }
   // Completes what is in flight and leaves all data in memory. It is the last chance to throw a

@@ -30,12 +30,13 @@ class MovedBlock final : public BlockWrapper, private MemoryTarget {
     inner_->load_state(state);
     follow_idle_time();
   }
-  Counters counters() const override {
+  Counters counters() const override { return counters_from(*this); }
+  void list_counters(CounterList& list) const override {
     if (direct_ != nullptr) {
       direct_->loads = window_.loads;
       direct_->stores = window_.stores;
     }
-    return inner_->counters();
+    inner_->list_counters(list);
   }
   void finish() override {
     inner_->finish();

@@ -166,23 +166,23 @@ const Profile& Core::take_profile() {
   return profiler_->finish();
 }
 
-Counters Core::counters() const {
+void Core::list_counters(CounterList& list) const {
   const Totals& totals = hart_.state().totals;
   const u64 accounted = totals.events[kHazardCycles] + totals.wait_cycles + totals.sleep_cycles;
-  return {{"loads", totals.events[kLoads]},
-          {"stores", totals.events[kStores]},
-          {"jumps", totals.events[kJumps]},
-          {"branches", totals.events[kBranches]},
-          {"taken_branches", totals.events[kTakenBranches]},
-          {"compressed", totals.events[kCompressed]},
-          {"load_use_hazards", totals.events[kLoadUseHazards]},
-          {"jalr_hazards", totals.events[kJalrHazards]},
-          {"fetch_wait_cycles", totals.events[kFetchWaitCycles]},
-          {"stall_cycles", totals.stall_cycles()},
-          {"core_cycles", totals.cycles - std::min(totals.cycles, accounted)},
-          {"hazard_cycles", totals.events[kHazardCycles]},
-          {"wait_cycles", totals.wait_cycles},
-          {"sleep_cycles", totals.sleep_cycles}};
+  list.add("loads", totals.events[kLoads]);
+  list.add("stores", totals.events[kStores]);
+  list.add("jumps", totals.events[kJumps]);
+  list.add("branches", totals.events[kBranches]);
+  list.add("taken_branches", totals.events[kTakenBranches]);
+  list.add("compressed", totals.events[kCompressed]);
+  list.add("load_use_hazards", totals.events[kLoadUseHazards]);
+  list.add("jalr_hazards", totals.events[kJalrHazards]);
+  list.add("fetch_wait_cycles", totals.events[kFetchWaitCycles]);
+  list.add("stall_cycles", totals.stall_cycles());
+  list.add("core_cycles", totals.cycles - std::min(totals.cycles, accounted));
+  list.add("hazard_cycles", totals.events[kHazardCycles]);
+  list.add("wait_cycles", totals.wait_cycles);
+  list.add("sleep_cycles", totals.sleep_cycles);
 }
 
 void Core::run() {

@@ -123,7 +123,8 @@ class Core final : public sc_core::sc_module, private HartPort {
   const Hart& hart() const { return hart_; }
   sc_core::sc_time time_of(u64 cycle) const { return clock_.time_of(cycle); }
   sc_core::sc_time local_time() const { return time_of(hart_.state().totals.cycles); }
-  Counters counters() const;
+  Counters counters() const { return counters_from(*this); }
+  void list_counters(CounterList& list) const;
 
  private:
   void before_end_of_elaboration() override;

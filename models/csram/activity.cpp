@@ -22,14 +22,14 @@ void Activity::record_error(u32 error, u32 address, u32 word) {
   last_error_ = {error, address, word};
 }
 
-Counters Activity::counters(const DirectWindow& direct) const {
-  return {{"loads", loads_ + direct.loads},
-          {"stores", stores_ + direct.stores},
-          {"instructions", instructions_},
-          {"multiply_accumulates", multiply_accumulates_},
-          {"errors", errors_},
-          {"instruction_wait_cycles", instruction_wait_cycles_},
-          {"access_wait_cycles", access_wait_cycles_}};
+void Activity::list_counters(CounterList& list, const DirectWindow& direct) const {
+  list.add("loads", loads_ + direct.loads);
+  list.add("stores", stores_ + direct.stores);
+  list.add("instructions", instructions_);
+  list.add("multiply_accumulates", multiply_accumulates_);
+  list.add("errors", errors_);
+  list.add("instruction_wait_cycles", instruction_wait_cycles_);
+  list.add("access_wait_cycles", access_wait_cycles_);
 }
 
 std::string Activity::error_message() const {

@@ -14,8 +14,9 @@ class Activity {
   void record(Access access, u32 address, u32 wait_cycles);
   // `error` is one of CSRAM_ERROR_*, and `word` the data of a store.
   void record_error(u32 error, u32 address, u32 word);
+  Counters counters() const { return counters_from(*this, DirectWindow()); }
   // `direct` supplies the counts of the accesses that bypassed the link.
-  Counters counters(const DirectWindow& direct = {}) const;
+  void list_counters(CounterList& list, const DirectWindow& direct) const;
   std::string error_message() const;
 
  private:

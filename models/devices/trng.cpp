@@ -29,8 +29,10 @@ Trng::Trng(const sc_core::sc_module_name& name, const TrngConfig& config)
 
 void Trng::reset() { ready_at_ = sc_core::sc_time_stamp() + config_.word_time; }
 
-Counters Trng::counters() const {
-  return {{"words", words_}, {"status_reads", status_reads_}, {"empty_reads", empty_reads_}};
+void Trng::list_counters(CounterList& list) const {
+  list.add("words", words_);
+  list.add("status_reads", status_reads_);
+  list.add("empty_reads", empty_reads_);
 }
 
 u32 Trng::status() const {

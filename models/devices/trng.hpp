@@ -23,7 +23,8 @@ class Trng final : public RegisterDevice {
 
   // The sequence goes on, as a real source would not repeat itself, and so does a failure.
   void reset() override;
-  Counters counters() const;
+  Counters counters() const { return counters_from(*this); }
+  void list_counters(CounterList& list) const;
 
  private:
   u32 peek(u32 offset) const override;

@@ -21,14 +21,14 @@ void Activity::record(const JobRecord& job) {
   }
 }
 
-Counters Activity::counters() const {
-  return {{"jobs", jobs_},
-          {"keys", keys_},
-          {"attempts", attempts_},
-          {"sorts", sorts_},
-          {"dma_reads", dma_reads_},
-          {"dma_writes", dma_writes_},
-          {"busy_cycles", busy_cycles_}};
+void Activity::list_counters(CounterList& list) const {
+  list.add("jobs", jobs_);
+  list.add("keys", keys_);
+  list.add("attempts", attempts_);
+  list.add("sorts", sorts_);
+  list.add("dma_reads", dma_reads_);
+  list.add("dma_writes", dma_writes_);
+  list.add("busy_cycles", busy_cycles_);
 }
 
 }  // namespace pqvp::mckeycutter

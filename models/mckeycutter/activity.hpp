@@ -18,7 +18,8 @@ struct JobRecord {
 class Activity {
  public:
   void record(const JobRecord& job);
-  Counters counters() const;
+  Counters counters() const { return counters_from(*this); }
+  void list_counters(CounterList& list) const;
 
  private:
   u64 jobs_ = 0;

@@ -33,6 +33,7 @@ class Model final : public Block, private MemoryTarget, private Worker {
   void load_state(std::span<const u32> state) override;
   void reset() override { job_.reset(); }
   Counters counters() const override { return activity_.counters(); }
+  void list_counters(CounterList& list) const override { activity_.list_counters(list); }
   std::string rejection_reason() const override { return std::string(kRefusedAccess); }
 
  private:

@@ -73,13 +73,13 @@ void Activity::record(const OffloadRequest& request, const OffloadResponse& resp
   busy_cycles_ += response.cycles;
 }
 
-Counters Activity::counters() const {
-  return {{"ring_instructions", by_unit_[TYRCA_UNIT_RING]},
-          {"gf_instructions", by_unit_[TYRCA_UNIT_GF]},
-          {"keccak_instructions", by_unit_[TYRCA_UNIT_KECCAK]},
-          {"keccak_permutations", permutations_},
-          {"rejected", rejected_},
-          {"busy_cycles", busy_cycles_}};
+void Activity::list_counters(CounterList& list) const {
+  list.add("ring_instructions", by_unit_[TYRCA_UNIT_RING]);
+  list.add("gf_instructions", by_unit_[TYRCA_UNIT_GF]);
+  list.add("keccak_instructions", by_unit_[TYRCA_UNIT_KECCAK]);
+  list.add("keccak_permutations", permutations_);
+  list.add("rejected", rejected_);
+  list.add("busy_cycles", busy_cycles_);
 }
 
 }  // namespace pqvp::tyrca

@@ -15,7 +15,8 @@ std::optional<u8> operands_read(u32 instruction);
 class Activity {
  public:
   void record(const OffloadRequest& request, const OffloadResponse& response);
-  Counters counters() const;
+  Counters counters() const { return counters_from(*this); }
+  void list_counters(CounterList& list) const;
 
  private:
   std::array<u64, 8> by_unit_{};

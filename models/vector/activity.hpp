@@ -20,16 +20,17 @@ class Activity {
     }
   }
 
-  Counters counters() const {
+  Counters counters() const { return counters_from(*this); }
+  void list_counters(CounterList& list) const {
     const auto count = [this](VectorClass kind) {
       return accepted_[static_cast<std::size_t>(kind)];
     };
-    return {{"configurations", count(VectorClass::Configuration) + count(VectorClass::Csr)},
-            {"computations", count(VectorClass::Computation)},
-            {"loads", count(VectorClass::Load)},
-            {"stores", count(VectorClass::Store)},
-            {"rejected", rejected_},
-            {"busy_cycles", busy_cycles_}};
+    list.add("configurations", count(VectorClass::Configuration) + count(VectorClass::Csr));
+    list.add("computations", count(VectorClass::Computation));
+    list.add("loads", count(VectorClass::Load));
+    list.add("stores", count(VectorClass::Store));
+    list.add("rejected", rejected_);
+    list.add("busy_cycles", busy_cycles_);
   }
 
  private:

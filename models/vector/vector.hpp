@@ -22,6 +22,7 @@ class Model final : public Block, private OffloadTarget {
   std::vector<u32> save_state() const override;
   void load_state(std::span<const u32> state) override;
   Counters counters() const override { return activity_.counters(); }
+  void list_counters(CounterList& list) const override { activity_.list_counters(list); }
   std::string rejection_reason() const override { return std::string(rejection_reason_); }
   const State& state() const { return state_; }
 

@@ -42,6 +42,43 @@ TEST_CASE("regions nest into paths, include their children and add up over their
   CHECK_THAT(run.err, contains("outer") && contains("17 cycles"));
 }
 
+TEST_CASE("a region is known by its path, wherever and however often its name is written") {
+  const Run run = GuestProgram::assembly(kRegionMacros + R"(
+    begin a; begin b; end; end
+    begin a/b; end
+    begin b; end
+    la s0, name
+    slti x0, s0, 1; end
+    li t0, 'b'; sb t0, 0(s0)
+    slti x0, s0, 1; end
+    .data
+  name: .asciz "c"
+  )")
+                      .run();
+  const nlohmann::json& regions = run.stats.at("regions");
+  CHECK(regions.size() == 4);
+  CHECK(regions.at("a/b").at("calls") == 2);
+  CHECK(regions.at("b").at("calls") == 2);
+  CHECK(regions.at("c").at("calls") == 1);
+}
+
+TEST_CASE("the regions in the stats have every counter, and the layout of the rest") {
+  const GuestProgram program =
+      GuestProgram::assembly(kRegionMacros + "begin outer; begin inner; nop; end; end");
+  const ScratchDir folder;
+  for (const std::string platform : {"bare", "pqc", "mcu"}) {
+    const std::string path = folder / "stats.json";
+    REQUIRE(run_pqvp({"run", program.elf(), "--platform", platform, "--stats", path}).status == 0);
+    const std::string text = read_file(path);
+    const auto stats = nlohmann::ordered_json::parse(text);
+    CHECK(text == stats.dump(2) + "\n");
+    const auto& counters = stats.at("regions").at("outer/inner").at("counters");
+    for (const auto& [name, block] : stats.at("blocks").items()) {
+      CHECK(counters.at(name).size() == block.at("counters").size());
+    }
+  }
+}
+
 TEST_CASE("misused regions get a warning, and their names stay text") {
   const Run run = GuestProgram::assembly(kRegionMacros + R"(
     end

@@ -149,7 +149,7 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   if (!options.quiet) console.report(format_summary(results));
   if (stats == nullptr) return ending.status;
   // Write the stats however the run ended, so that no script mistakes an older file for them.
-  stats->append(format_stats(results));
+  write_stats(results, *stats);
   return publish(*stats, console) ? ending.status : kStatusBadInput;
 }
 

@@ -4,7 +4,6 @@
 
 #include "vp/host/command_line.hpp"
 #include "vp/platform/regions.hpp"
-#include "vp/text/text.hpp"
 
 namespace pqvp {
 
@@ -54,7 +53,24 @@ std::optional<u32> Host::host_call(u32 operation, u32 argument) {
   return semihosting_.call(operation, argument);
 }
 
+// Finds a name that needs no warning in plain memory, which is far quicker than a debug transfer.
+std::optional<std::string_view> Host::name_in_place(u32 address) {
+  const Window* const window = core_.hart().windows().find_memory(address, 1);
+  // Behind a cache in RTL, the memory may be out of date.
+  if (window == nullptr || window->kind == DirectWindow::Kind::FetchOnly ||
+      !window->in_place.contains(address, 1)) {
+    return std::nullopt;
+  }
+  const u32 rest = window->in_place.size - (address - window->in_place.base);
+  const std::string_view bytes(reinterpret_cast<const char*>(window->at(address)),
+                               std::min(rest, Regions::kMaxNameBytes + 1));
+  const std::size_t length = bytes.find('\0');
+  if (length == 0 || length == std::string_view::npos) return std::nullopt;
+  return bytes.substr(0, length);
+}
+
 void Host::begin_region(u32 name_address) {
+  if (const auto name = name_in_place(name_address)) return on_begin_region(*name);
   std::optional<std::string> name = memory_.read_string(name_address, Regions::kMaxNameBytes + 1);
   if (!name || name->empty()) {
     name = "unnamed";
@@ -64,7 +80,7 @@ void Host::begin_region(u32 name_address) {
     name->resize(Regions::kMaxNameBytes);
     console_.warn(fmt::format("region names are cut to {} bytes", Regions::kMaxNameBytes));
   }
-  on_begin_region(printable(*name));
+  on_begin_region(*name);
 }
 
 void Host::stuck() {

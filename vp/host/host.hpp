@@ -27,11 +27,13 @@ class Host final : private core::HostServices {
   // Set if the host has found that the firmware will never end.
   const std::optional<std::string>& fault() const { return fault_; }
 
-  std::function<void(const std::string& name)> on_begin_region;
+  std::function<void(std::string_view name)> on_begin_region;
   std::function<void()> on_end_region;
 
  private:
   void add_htif(const Options& options, const Firmware& image);
+
+  std::optional<std::string_view> name_in_place(u32 address);
 
   std::optional<u32> host_call(u32 operation, u32 argument) override;
   void begin_region(u32 name_address) override;

@@ -210,24 +210,31 @@ Block* BlockSet::vector_unit() const {
   return nullptr;
 }
 
+void BlockSet::list_counters_of_core(CounterList& list) const {
+  if (!rtl_core_) return core_.list_counters(list);
+  for (const auto& [name, value] : core_.counters()) {
+    if (rtl_core_->measures(name)) list.add(name, value);
+  }
+}
+
 std::vector<BlockReport> BlockSet::reports() const {
-  std::vector<BlockReport> reports = {{"core", core_implementation_, 0, core_.counters()}};
-  if (rtl_core_) {
-    reports[0].compared = rtl_core_->compared();
-    if (core_coverage_) reports[0].coverage = &*core_coverage_;
-    std::erase_if(reports[0].counters,
-                  [this](const Counter& counter) { return !rtl_core_->measures(counter.name); });
-  }
+  std::vector<BlockReport> reports = {{"core", core_implementation_,
+                                       rtl_core_ ? rtl_core_->compared() : 0,
+                                       core_coverage_ ? &*core_coverage_ : nullptr,
+                                       [this](CounterList& list) { list_counters_of_core(list); }}};
   for (const BlockInstance& instance : blocks_) {
+    const Block* const block = instance.block.get();
     const auto group = covergroups_.find(instance.name);
-    reports.push_back({instance.name, instance.implementation, instance.block->compared(),
-                       instance.block->counters(),
-                       group != covergroups_.end() ? &group->second : nullptr});
+    reports.push_back({instance.name, instance.implementation, block->compared(),
+                       group != covergroups_.end() ? &group->second : nullptr,
+                       [block](CounterList& list) { block->list_counters(list); }});
   }
-  for (const auto& [name, index] : counted_memories_) {
-    const core::MemorySystem& memories = core_.memories();
-    reports.push_back(
-        {.name = name, .counters = index ? memories.counters(*index) : memories.cache_counters()});
+  for (const CountedMemory& memory : counted_memories_) {
+    const auto list_counters = [this, index = memory.index](CounterList& list) {
+      const core::MemorySystem& memories = core_.memories();
+      list.add(index ? memories.counters(*index) : memories.cache_counters());
+    };
+    reports.push_back({.name = memory.name, .list_counters = list_counters});
   }
   return reports;
 }

@@ -38,8 +38,10 @@ struct BlockReport {
   std::string name;
   Implementation implementation = Implementation::Model;
   u64 compared = 0;
-  Counters counters;
   const Coverage* coverage = nullptr;  // In lockstep.
+  std::function<void(CounterList&)> list_counters;
+
+  Counters counters() const { return counters_from(*this); }
 };
 
 // The platform's blocks and its core, each in the implementation that the options ask for, and
@@ -90,6 +92,7 @@ class BlockSet {
                            const Choices& choices, RunFiles& files);
   void prepare_lockstep(const Section& section, CosimOptions& cosim);
   void use_rtl(bool wanted);
+  void list_counters_of_core(CounterList& list) const;
 
   const Options& options_;
   core::Core& core_;

@@ -5,7 +5,6 @@
 #include "vp/config/isa_string.hpp"
 #include "vp/config/memory_map.hpp"
 #include "vp/loader/fit.hpp"
-#include "vp/loader/source_lines.hpp"
 #include "vp/platform/isa_fit.hpp"
 #include "vp/text/text.hpp"
 
@@ -69,6 +68,7 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   host_.on_begin_region = std::bind_front(&Platform::begin_region, this);
   host_.on_end_region = std::bind_front(&Platform::end_region, this);
   for (const BlockInstance& instance : blocks_.all()) add_module(instance, clock_period(config));
+  for (const BlockReport& report : reports()) regions_.count(report.list_counters);
 }
 
 // Wires whichever links the block has.
@@ -109,7 +109,7 @@ void Platform::add_module(const BlockInstance& instance, const sc_core::sc_time&
   module.on_mismatch = [this](const Mismatch& mismatch) { core_.halt_for(mismatch); };
   module.on_bus_fault = [this](const BusFault& fault) { core_.halt_for(fault); };
   block.on_warning = [this](const std::string& message) {
-    console_.warn(message + "\n  in " + describe_location(image_, hart().state().pc));
+    console_.warn(message + "\n  in " + lines_.describe(hart().state().pc));
   };
 }
 
@@ -145,7 +145,7 @@ void Platform::reset() {
   blocks_.reset();
   for (BlockModule& module : modules_) module.schedule();
   devices_.reset();
-  while (regions_.end(snapshot())) follow_regions();
+  while (regions_.end(progress())) follow_regions();
   for (const auto& call : on_reset) call();
   ram_meter_.note_break();
   for (const AddressRange range : image_.zeroed_ranges()) memory().clear(range);
@@ -156,22 +156,19 @@ void Platform::reset() {
 std::vector<BlockReport> Platform::reports() const {
   std::vector<BlockReport> reports = blocks_.reports();
   for (const Trng* trng : devices_.trngs()) {
-    reports.push_back({.name = trng->basename(), .counters = trng->counters()});
+    reports.push_back({.name = trng->basename(),
+                       .list_counters = [trng](CounterList& list) { trng->list_counters(list); }});
   }
   return reports;
 }
 
-Snapshot Platform::snapshot() const {
+Progress Platform::progress() const {
   const core::Totals& totals = hart().state().totals;
-  Snapshot now{totals.cycles, totals.events[core::kRetired]};
-  for (const BlockReport& report : reports()) {
-    for (const Counter& counter : report.counters) now.counters.push_back(counter.value);
-  }
-  return now;
+  return {totals.cycles, totals.events[core::kRetired]};
 }
 
-void Platform::begin_region(const std::string& name) {
-  if (!regions_.begin(name, snapshot())) {
+void Platform::begin_region(std::string_view name) {
+  if (!regions_.begin(name, progress())) {
     console_.warn(fmt::format("regions past {} levels or {} paths count towards their parents only",
                               Regions::kMaxDepth, with_commas(Regions::kMaxRegions)));
   }
@@ -188,7 +185,7 @@ void Platform::follow_regions() {
 }
 
 void Platform::end_region() {
-  if (regions_.end(snapshot())) return follow_regions();
+  if (regions_.end(progress())) return follow_regions();
   console_.warn(fmt::format("a region ends at {:#010x}, but none is open", hart().state().pc));
 }
 

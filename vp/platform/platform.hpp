@@ -6,6 +6,7 @@
 
 #include "models/core/block_port.hpp"
 #include "models/tlm/block_module.hpp"
+#include "vp/loader/source_lines.hpp"
 #include "vp/platform/block_set.hpp"
 #include "vp/platform/devices.hpp"
 #include "vp/platform/memories.hpp"
@@ -44,7 +45,7 @@ class Platform final : public sc_core::sc_module {
   // Called after each DMA read and write by a block.
   std::vector<std::function<void(const Block&, Access, u32 address, u32 size)>> on_dma;
 
-  void close_regions() { regions_.end_all(snapshot()); }
+  void close_regions() { regions_.end_all(progress()); }
 
  private:
   void add_module(const BlockInstance& instance, const sc_core::sc_time& clock_period);
@@ -53,12 +54,13 @@ class Platform final : public sc_core::sc_module {
   void load_firmware();
   void reset();
 
-  void begin_region(const std::string& name);
+  void begin_region(std::string_view name);
   void end_region();
   void follow_regions();
-  Snapshot snapshot() const;
+  Progress progress() const;
 
   const Firmware& image_;
+  SourceLines lines_{image_};
   Console& console_;
   AddressRange ram_addresses_;
   core::Core core_;

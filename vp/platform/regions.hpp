@@ -1,18 +1,21 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "models/common/counters.hpp"
 #include "vp/platform/memory_meter.hpp"
 
 namespace pqvp {
 
-// The platform's totals at one moment.
-struct Snapshot {
+// How far the core has got, or how far it got between two moments.
+struct Progress {
   u64 cycles = 0;
   u64 instructions = 0;
-  std::vector<u64> counters;  // All the blocks' counters, concatenated.
 };
 
 struct Region {
@@ -20,7 +23,10 @@ struct Region {
   std::size_t depth = 0;
   u64 calls = 0;
   u64 last_cycles = 0;
-  Snapshot total;
+  Progress total;
+  // All the blocks' counters, concatenated. A call subtracts their values when it begins and adds
+  // them when it ends, so they mean nothing while one is open.
+  std::vector<u64> counters;
   MemoryUse memory;  // The maximum over all calls.
 };
 
@@ -32,12 +38,15 @@ class Regions {
   static constexpr u32 kMaxNameBytes = 128;
 
   void measure_with(MemoryMeter& meter) { meter_ = &meter; }
+  // Adds one block's counters. Call it before the first region begins.
+  void count(std::function<void(CounterList&)> list_counters);
 
   // Returns false if a limit keeps the region from being recorded. It must still be ended.
-  bool begin(const std::string& name, Snapshot now);
+  // `name` is as the firmware has it, and need not be printable.
+  bool begin(std::string_view name, Progress now);
   // False if none was open.
-  bool end(const Snapshot& now);
-  void end_all(const Snapshot& now);
+  bool end(Progress now);
+  void end_all(Progress now);
 
   // In the order of their first calls.
   const std::vector<Region>& all() const { return regions_; }
@@ -47,12 +56,22 @@ class Regions {
  private:
   struct Call {
     std::size_t region;
-    Snapshot start;
+    Progress start;
   };
+  using Children = std::map<std::string, std::size_t, std::less<>>;
+
+  // The region of this name inside the innermost one. Empty if it is new and there is no room.
+  std::optional<std::size_t> find_or_add(std::string_view name);
+  void add_counters_to(Region& region, CounterList::Sign sign) const;
 
   std::vector<Region> regions_;
   std::unordered_map<std::string, std::size_t> by_path_;
+  // These spare a later call from building its path. The first is for the top level, and then
+  // there is one for each region.
+  std::vector<Children> children_{1};
   std::vector<Call> open_;
+  std::vector<std::function<void(CounterList&)>> counter_sources_;
+  std::size_t counter_count_ = 0;
   MemoryMeter* meter_ = nullptr;
   u64 unrecorded_depth_ = 0;
 };
@@ -60,7 +79,7 @@ class Regions {
 // Tells when the run is inside a region that the user has named, by its path or the end of it.
 class RegionWatch {
  public:
-  explicit RegionWatch(std::string name) : name_(std::move(name)) {}
+  explicit RegionWatch(std::string name) : name_(std::move(name)), ending_("/" + name_) {}
 
   // Call it after each begin and end. Returns whether `inside` has changed.
   bool update(const Regions& regions);
@@ -73,6 +92,7 @@ class RegionWatch {
 
  private:
   std::string name_;
+  std::string ending_;
   std::size_t depth_ = 0;
   bool has_begun_ = false;
 };

@@ -17,7 +17,7 @@ struct Results {
   double host_seconds;
 };
 
-std::string format_stats(const Results& results);
+void write_stats(const Results& results, OutputFile& file);
 // The command that runs it again, with waves around its last cycle and without the stats.
 std::string format_rerun(const Results& results);
 std::string format_summary(const Results& results);

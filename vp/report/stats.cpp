@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "vp/config/values.hpp"
+#include "vp/report/region_stats.hpp"
 #include "vp/report/results.hpp"
 #include "vp/report/selection.hpp"
 #include "vp/report/verdict.hpp"
@@ -33,42 +34,21 @@ Json settings_of(const PlatformConfig& config) {
   return settings;
 }
 
-Json memory_of(const MemoryUse& use, const MemoryMeter& meter) {
-  return {{"touched_bytes", use.touched_bytes},
-          {"stack_bytes", meter.knows_stack() ? Json(use.stack_bytes) : Json()},
-          {"heap_bytes", meter.knows_heap() ? Json(use.heap_bytes) : Json()}};
-}
-
 Json memory_of_run(const Results& results) {
   const MemoryMeter* meter = results.platform.memory_meter();
-  Json memory = meter != nullptr ? memory_of(meter->whole_run(), *meter) : Json::object();
+  Json memory = Json::object();
+  if (meter != nullptr) {
+    const MemoryUse& use = meter->whole_run();
+    memory = {{"touched_bytes", use.touched_bytes},
+              {"stack_bytes", meter->knows_stack() ? Json(use.stack_bytes) : Json()},
+              {"heap_bytes", meter->knows_heap() ? Json(use.heap_bytes) : Json()}};
+  }
   const RamUse& ram = results.ram;
   if (ram.stack_bytes) memory["stack_bytes"] = *ram.stack_bytes;
   if (ram.heap_bytes) memory["heap_bytes"] = *ram.heap_bytes;
   if (ram.static_bytes) memory["static_bytes"] = *ram.static_bytes;
   if (ram.ram_bytes) memory["ram_bytes"] = *ram.ram_bytes;
   return memory;
-}
-
-Json regions_of(const Platform& platform, const std::vector<BlockReport>& blocks) {
-  Json::object_t by_path;
-  for (const Region& region : platform.regions().all()) {
-    Json entry = {{"calls", region.calls},
-                  {"cycles", region.total.cycles},
-                  {"last_cycles", region.last_cycles},
-                  {"instructions", region.total.instructions}};
-    if (const MemoryMeter* meter = platform.memory_meter()) {
-      entry["memory"] = memory_of(region.memory, *meter);
-    }
-    auto value = region.total.counters.begin();
-    for (const BlockReport& block : blocks) {
-      for (const Counter& counter : block.counters) {
-        entry["counters"][block.name][std::string(counter.name)] = *value++;
-      }
-    }
-    by_path.emplace_back(region.path, std::move(entry));  // Paths are unique: skip the look-up.
-  }
-  return by_path;
 }
 
 Json blocks_of(const std::vector<BlockReport>& blocks) {
@@ -83,7 +63,7 @@ Json blocks_of(const std::vector<BlockReport>& blocks) {
                            {"missed", coverage->missed()},
                            {"exercised", exercised}};
     }
-    for (const Counter& counter : block.counters) {
+    for (const Counter& counter : block.counters()) {
       entry["counters"][std::string(counter.name)] = counter.value;
     }
   }
@@ -121,9 +101,8 @@ std::string text_of(const Json& stats) {
 
 }  // namespace
 
-std::string format_stats(const Results& results) {
+void write_stats(const Results& results, OutputFile& file) {
   const core::Totals& totals = results.platform.hart().state().totals;
-  const std::vector<BlockReport> blocks = results.platform.reports();
   const Options& options = results.options;
   Json stats = {
       {"format", kFormat},
@@ -133,8 +112,8 @@ std::string format_stats(const Results& results) {
       {"cycles", totals.cycles},
       {"instructions", totals.events[core::kRetired]},
       {"host_seconds", results.host_seconds},
-      {"regions", regions_of(results.platform, blocks)},
-      {"blocks", blocks_of(blocks)},
+      {"regions", Json::object()},
+      {"blocks", blocks_of(results.platform.reports())},
       {"version", PQVP_VERSION},
       {"firmware", {{"name", options.firmware}, {"sha256", results.image.main().sha256()}}},
       {"loaded", loaded_images(results)},
@@ -149,7 +128,14 @@ std::string format_stats(const Results& results) {
   if (!results.platform.blocks().counts_instructions()) stats.erase("instructions");
   stats["memory"] = memory_of_run(results);
   if (results.ending.leaks) stats["leaks"] = leaks_of(*results.ending.leaks);
-  return text_of(stats);
+
+  // The regions go between the braces of their empty object. Only a key can start a line.
+  const std::string text = text_of(stats);
+  constexpr std::string_view kOpening = "\n  \"regions\": {";
+  const std::size_t inside = text.find(kOpening) + kOpening.size();
+  file.append(text.substr(0, inside));
+  write_regions(results.platform, file);
+  file.append(text.substr(inside));
 }
 
 std::string format_stats(const Verdict& verdict) {
@@ -160,21 +146,20 @@ std::string format_stats(const Verdict& verdict) {
               {"steps", report.steps},
               {"episodes", report.episodes}};
   if (report.failure) run["replay"] = format_selection(report.failure->selection);
-  return text_of(
-      {{"format", kFormat},
-       {"stop", verdict.stop()},
-       {"exit_code", verdict.status()},
-       {"message", format_failure(verdict)},
-       {"cycles", report.cycles},
-       {"host_seconds", verdict.host_seconds},
-       {"regions", Json::object()},
-       {"blocks",
-        blocks_of({{name, Implementation::Lockstep, report.compared, {}, &report.coverage}})},
-       {"verify", run},
-       {"version", PQVP_VERSION},
-       {"command", verdict.options.command_line},
-       {"platform", verdict.config.name},
-       {"settings", settings_of(verdict.config)}});
+  return text_of({{"format", kFormat},
+                  {"stop", verdict.stop()},
+                  {"exit_code", verdict.status()},
+                  {"message", format_failure(verdict)},
+                  {"cycles", report.cycles},
+                  {"host_seconds", verdict.host_seconds},
+                  {"regions", Json::object()},
+                  {"blocks", blocks_of({{name, Implementation::Lockstep, report.compared,
+                                         &report.coverage, [](CounterList&) {}}})},
+                  {"verify", run},
+                  {"version", PQVP_VERSION},
+                  {"command", verdict.options.command_line},
+                  {"platform", verdict.config.name},
+                  {"settings", settings_of(verdict.config)}});
 }
 
 }  // namespace pqvp

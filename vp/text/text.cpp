@@ -93,6 +93,15 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string json_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter;
+  }
+  return quoted + '"';
+}
+
 std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const auto line : std::views::split(text, '\n')) {

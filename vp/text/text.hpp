@@ -22,6 +22,8 @@ std::string with_commas(u64 number);
 std::string printable(std::string_view text);
 // The same for XML's text and attributes, but it keeps the ends of lines.
 std::string xml_text(std::string_view text);
+// Quotes text for JSON. The text must already be printable.
+std::string json_string(std::string_view text);
 
 // "did you mean 'NAME'?" if one is near. Otherwise the valid names, or if they are many, the advice
 // in `where_listed`.

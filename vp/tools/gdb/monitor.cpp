@@ -18,7 +18,7 @@ std::string counters_of(std::string_view wanted, const Platform& platform) {
   for (const BlockReport& block : platform.reports()) {
     names.push_back(block.name);
     if (!wanted.empty() && wanted != block.name) continue;
-    for (const Counter& counter : block.counters) {
+    for (const Counter& counter : block.counters()) {
       text += fmt::format("{}.{} {}\n", block.name, counter.name, counter.value);
     }
   }

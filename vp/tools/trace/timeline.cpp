@@ -1,19 +1,10 @@
 #include <fmt/format.h>
 
+#include "vp/text/text.hpp"
 #include "vp/tools/tool.hpp"
 
 namespace pqvp {
 namespace {
-
-// Quotes text for JSON. The text must already be printable.
-std::string json_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += letter;
-  }
-  return quoted + '"';
-}
 
 // Each call of a region as a slice in the Trace Event format, which Perfetto opens.
 class Timeline final : public Tool {

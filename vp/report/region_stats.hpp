@@ -1,0 +1,12 @@
+#pragma once
+
+#include "vp/files/output_file.hpp"
+#include "vp/platform/platform.hpp"
+
+namespace pqvp {
+
+// Writes the members of the stats' object `regions`, laid out as the rest of the file is. They can
+// hold millions of numbers, which as a tree of JSON values would take seconds and hundreds of MB.
+void write_regions(const Platform& platform, OutputFile& file);
+
+}  // namespace pqvp
