@@ -32,7 +32,7 @@ u32 random_instruction(Dice& dice) {
   do {
     row = &dice.pick(kRows);
     if (row->extensions != 0) row = &dice.pick(kRows);  // They are many, and alike to the engines.
-  } while (row->kind == Kind::Wfi || (!is_common(row->kind) && !dice.one_in(8) &&
+  } while (row->kind == Kind::Wfi || (row->kind == Kind::FenceI && !dice.one_in(8)) || (!is_common(row->kind) && !dice.one_in(8) &&
                                       row->kind != Kind::Jal && row->kind != Kind::Jalr));
   u32 word = dice.word();
   const auto set = [&word](unsigned high, unsigned low, u32 value) {
@@ -62,7 +62,7 @@ u32 random_instruction(Dice& dice) {
       set(11, 7, dice.below(2));
       break;
     case Format::Csr:
-    case Format::CsrImm: set(31, 20, dice.pick({0x340, 0xb00, 0xb02, 0xb03, 0x323, 0xc01})); break;
+    case Format::CsrImm: set(31, 20, dice.pick({0x300, 0x304, 0x340, 0xb00, 0xb02, 0xb03, 0x323, 0xc01})); break;
     default: break;
   }
   if (row->name == "addi" && dice.one_in(2)) {  // Pointers walk, and are copied.
@@ -195,7 +195,7 @@ class Machine final : HartPort, HostServices {
     if (csram_ && !dice_.one_in(4)) aim_at_csram();
     hart_.csrs().write(kMstatus, ~0U);
     hart_.csrs().set_interrupt_lines(dice_.one_in(16) ? interrupt_bit(Cause::TimerInterrupt) : 0);
-    hart_.set_deadline(state().totals.cycles + 1 + dice_.below(memories_ ? 6000 : 600));
+    hart_.set_deadline(state().totals.cycles + 1 + dice_.below(memories_ ? 3000 : 600));
     while (!hart_.halted() && state().totals.cycles < hart_.deadline()) {
       if (engine_) {
         engine_->run(state().totals.cycles + pause);

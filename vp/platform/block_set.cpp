@@ -232,7 +232,7 @@ std::vector<BlockReport> BlockSet::reports() const {
   for (const CountedMemory& memory : counted_memories_) {
     const auto list_counters = [this, index = memory.index](CounterList& list) {
       const core::MemorySystem& memories = core_.memories();
-      list.add(index ? memories.counters(*index) : memories.cache_counters());
+      index ? memories.list_counters(list, *index) : memories.list_cache_counters(list);
     };
     reports.push_back({.name = memory.name, .list_counters = list_counters});
   }

@@ -37,7 +37,47 @@ std::pair<u64, u64> cycles_of(const Step& step, const Context& context) {
   return {start, paid_until - block.cycles_after_request(step.position)};
 }
 
+// The CSRs work these out from the totals, which are brought up to this step for a moment.
+u32 read_running_clock(Step& step, Context& context) {
+  Superblock& block = *step.block;
+  Totals& totals = context.hart.totals;
+  u64 cycle = 0;
+  u16 retired = 0;
+  if (context.retimer != nullptr) {
+    context.retimer->reach_callout(step);
+    cycle = cycles_of(step, context).second;
+  } else {
+    const Pipeline pipeline = block.before(step.position).pipeline;
+    cycle = cycles_of(step, context).first + block.timing->request_delay(step.in, step.pc, pipeline);
+    // Translated code has counted its instructions on entry.
+    retired = static_cast<u16>(step.position - (block.native != nullptr ? block.steps.size() : 0));
+  }
+  retired += context.engine.slice_events[kRetired];
+  std::swap(totals.cycles, cycle);
+  totals.events[kRetired] += retired;
+  const u64 time = step.in.imm % 32 == 1 ? context.owner->port().time() : 0;
+  const u32 value = context.csrs->read(step.in.imm, time).value_or(0);
+  totals.events[kRetired] -= retired;
+  totals.cycles = cycle;
+  return value;
+}
+
 }  // namespace
+
+CalloutResult call_csr(u32 source, u32 /*unused*/, Context& context) {
+  Step& step = *context.engine.step;
+  const Instruction& in = step.in;
+  CsrFile& csrs = *context.csrs;
+  if (!csrs.may_access(in.imm)) return {.way = way_slow(step.position)};
+  if (is_running_clock(in.imm)) return {read_running_clock(step, context)};
+  const u32 old = csrs.read(in.imm, 0).value_or(0);
+  if (!writes_csr(in)) return {old};
+  const u32 operand = in.row().format == Format::CsrImm ? bits(in.encoding, 19, 15) : source;
+  csrs.write(in.imm, in.row().compute(old, operand));
+  // Only the engine's own loop takes an interrupt.
+  if (csrs.interrupt_due()) return {old, way_before(step.position + 1) | kEndsSlice};
+  return {old};
+}
 
 void note_misalignment(Step& step, Context& context) {
   if (context.profiler != nullptr || is_waiting_its_turn(*step.block, context)) return;

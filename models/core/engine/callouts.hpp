@@ -34,6 +34,8 @@ CalloutResult call_divider(u32 dividend, u32 divisor, Context& context) {
   return {value};
 }
 
+CalloutResult call_csr(u32 source, u32 /*unused*/, Context& context);
+
 // These note that a load or store has done what translated code could do by itself.
 void note_misalignment(Step& step, Context& context);
 void note_other_window(Step& step, const Window& window, Context& context);
@@ -119,7 +121,7 @@ template <bool IsPlain = false>
 // How an engine has left a superblock, once that is settled.
 struct Departure {
   Exit* exit = nullptr;
-  bool needs_slow_path = false;  // Whether the instruction at the exit needs it.
+  WayOut way = kGoOn;
 };
 
 }  // namespace pqvp::core

@@ -46,7 +46,7 @@ Superblock* CodeCache::build(std::unique_ptr<Superblock>& block, Length length) 
 }
 
 void CodeCache::translate(Superblock& block, const Exit* source) {
-  if (!translator_->is_full() && translator_->translate(block, source)) {
+  if (translator_->translate(block, source)) {
     counts_.translated_steps += block.steps.size();
   } else {
     refusals_ += block.steps.size() * std::exchange(block.runs, 0) / kOverheadSteps + 1;
@@ -92,6 +92,7 @@ void CodeCache::drop_rewritten() {
   for (Superblock* block : outdated) {
     if (context_.profiler != nullptr) context_.profiler->collect(*block);
     if (block->native != nullptr) translator_->withdraw(*block);
+    Retimer::forget(*block);
     *block = {};
   }
 }

@@ -72,10 +72,10 @@ void Engine::run_slice(Superblock* block, u64 pause_at) {
   Departure departure;
   do {
     departure = enter(*block, departure.exit);
-    block = successor_of(*departure.exit);
+    block = successor_of(departure);
   } while (block != nullptr);
   end_slice();
-  if (!departure.needs_slow_path) return;
+  if ((departure.way & kToSlowPath) == 0) return;
   hart_.step();
   context_.pending = {};  // The step leaves it unused if the instruction has been rewritten.
 }
@@ -106,10 +106,11 @@ inline void Engine::end_slice() {
 }
 
 // Moves the hart to the exit. Returns the next superblock, or null if the slice must end there.
-inline Superblock* Engine::successor_of(Exit& exit) {
+inline Superblock* Engine::successor_of(const Departure& departure) {
+  Exit& exit = *departure.exit;
   if (exit.kind != Exit::Kind::Indirect) context_.hart.pc = exit.pc;
   context_.hart.pipeline = exit.pipeline;
-  if (exit.kind == Exit::Kind::Before || is_rewired_) return nullptr;
+  if (exit.kind == Exit::Kind::Before || (departure.way & kEndsSlice) != 0 || is_rewired_) return nullptr;
   if (exit.next == nullptr || exit.next->entry.pc != context_.hart.pc) {
     exit.next = code_.find(Length::Whole);
   }
@@ -119,7 +120,7 @@ inline Superblock* Engine::successor_of(Exit& exit) {
   return may_run ? block : nullptr;
 }
 
-inline Departure Engine::enter(Superblock& block, Exit* source) {
+inline Departure Engine::enter(Superblock& block, const Exit* source) {
   if (block.native == nullptr && block.runs >= hot_after_ && code_.translator() != nullptr) {
     block.runs = hot_after_ + 1;  // This keeps the interpreter from chaining into it.
     code_.translate(block, source);

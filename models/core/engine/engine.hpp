@@ -29,8 +29,8 @@ class Engine final : public Executor {
   void run_slice(Superblock* block, u64 pause_at);
   void begin_slice(const Superblock& first, u64 pause_at);
   void end_slice();
-  Superblock* successor_of(Exit& exit);
-  Departure enter(Superblock& block, Exit* source);
+  Superblock* successor_of(const Departure& departure);
+  Departure enter(Superblock& block, const Exit* source);
   void step_to_deadline();
 
   Hart& hart_;

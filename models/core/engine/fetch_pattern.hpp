@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -9,11 +10,20 @@
 
 namespace pqvp::core {
 
+template <class Item>
+std::span<const Item> copy_into(std::pmr::memory_resource& memory, const std::vector<Item>& items) {
+  if (items.empty()) return {};
+  Item* const copy = std::pmr::polymorphic_allocator<Item>(&memory).allocate(items.size());
+  return {copy, std::uninitialized_copy(items.begin(), items.end(), copy)};
+}
+
 // What a stretch of code has found in the instruction cache, and what it has read into it.
 class FetchPattern {
  public:
   FetchPattern() = default;
-  FetchPattern(std::span<const MemorySystem::LookUp> look_ups, const InstructionCache& cache);
+  // It keeps its data in `memory`, and never gives that back.
+  FetchPattern(std::span<const MemorySystem::LookUp> look_ups, const InstructionCache& cache,
+               std::pmr::memory_resource& memory);
 
   bool fills() const { return fills_; }
 
@@ -53,7 +63,7 @@ class FetchPattern {
     return std::array{Quad{-(Mask & 1), -(Mask >> 1 & 1), -(Mask >> 2 & 1), -(Mask >> 3)}...};
   }(std::make_integer_sequence<u32, 16>{});
 
-  std::vector<Group> groups_;
+  std::span<const Group> groups_;
   bool fills_ = false;
 };
 

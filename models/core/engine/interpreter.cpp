@@ -98,6 +98,8 @@ WayOut run(const Op* op, Context& context) {
     transfer<Index>(op, context, address);
   } else if constexpr (row.format == Format::Atomic || row.format == Format::Reserve) {
     return run_atomic<Index, IsCached>(op, context);
+  } else if constexpr (row.kind == Kind::Csr) {
+    return run_callout<call_csr>(op, context, x[op->rs1]);
   } else if constexpr (row.kind == Kind::Offload) {
     context.engine.third_operand = x[step_of(op, context).in.rs3];
     return run_callout<call_coprocessor>(op, context, x[op->rs1]);
@@ -217,11 +219,11 @@ Departure interpret_from(Superblock* block, Context& context, u32 hot_after) {
     settle<IsPlain>(exit, context);
 
     block = exit.next;
-    if (exit.kind == Exit::Kind::Before || block == nullptr || block->is_slow ||
+    if (exit.kind == Exit::Kind::Before || (way & kEndsSlice) != 0 || block == nullptr || block->is_slow ||
         (exit.kind == Exit::Kind::Indirect && block->entry.pc != context.hart.pc) ||
         context.engine.budget < block->expected.cycles || block->runs > hot_after ||
         (!IsPlain && !is_known_executable(*block, context))) {
-      return {&exit, (way & kToSlowPath) != 0};
+      return {&exit, way};
     }
   }
 }

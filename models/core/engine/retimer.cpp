@@ -28,29 +28,44 @@ void Retimer::end_slice() {
   stretch.next_state = engine.timing_state;
 }
 
-[[gnu::always_inline]] inline void Retimer::pass(Exit& exit, u64 outcomes) {
+inline Stretch*& Retimer::bucket_of(const Exit& exit, u64 outcomes) const {
+  const u64 key = reinterpret_cast<std::uintptr_t>(&exit) + outcomes * kOutcomeSpread +
+                  static_cast<u32>(context_.engine.timing_state);
+  return buckets_[key * kHashFactor >> (64 - kBucketBits)];
+}
+
+[[gnu::always_inline]] inline bool Retimer::fits(const Stretch& stretch, const Exit& exit,
+                                                 u64 outcomes) const {
   const u64 state = context_.engine.timing_state;
-  InstructionCache& cache = memories_.cache();
-  Stretch** link = &exit.stretches;
-  Stretch* found = nullptr;
-  for (std::size_t tried = 1; *link != nullptr && *link != &none_; ++tried) {
-    Stretch& stretch = **link;
-    if (static_cast<u32>(stretch.state) == static_cast<u32>(state) && stretch.outcomes == outcomes &&
-        (stretch.state == state || stretch.fetches.fits(cache))) {
-      if (stretch.fetches.fills()) stretch.fetches.fill(cache);
-      if (tried == 1) return apply(stretch);
-      found = std::exchange(*link, stretch.other);
-      break;
-    }
-    if (tried == kMaxStretchesToAnExit) {
-      found = &record(exit, outcomes, std::exchange(*link, nullptr));
-      break;
-    }
-    link = &stretch.other;
+  return static_cast<u32>(stretch.state) == static_cast<u32>(state) && stretch.exit == &exit &&
+         stretch.outcomes == outcomes &&
+         (stretch.state == state || stretch.fetches.fits(memories_.cache()));
+}
+
+[[gnu::always_inline]] inline void Retimer::pass(Exit& exit, u64 outcomes) {
+  Stretch* found = exit.stretch;
+  if (found == nullptr || !fits(*found, exit, outcomes)) found = search(exit, outcomes);
+  if (found == nullptr) {
+    found = &record(exit, outcomes);
+  } else if (found->fetches.fills()) {
+    found->fetches.fill(memories_.cache());
   }
-  if (found == nullptr) found = &record(exit, outcomes, nullptr);
-  found->other = std::exchange(exit.stretches, found);
+  exit.stretch = found;
   apply(*found);
+}
+
+inline Stretch* Retimer::search(const Exit& exit, u64 outcomes) {
+  Stretch*& first = bucket_of(exit, outcomes);
+  Stretch** link = &first;
+  for (std::size_t tried = 1; *link != nullptr; link = &(*link)->other, ++tried) {
+    if (fits(**link, exit, outcomes)) {
+      Stretch* const found = std::exchange(*link, (*link)->other);
+      found->other = std::exchange(first, found);
+      return found;
+    }
+    if (tried == kMaxBucketLength) (*link)->other = nullptr;
+  }
+  return nullptr;
 }
 
 void Retimer::leave(Exit* exit, u32 /*unused*/, Context& context) {
@@ -82,7 +97,7 @@ void Retimer::note_outcome(const Outcome& outcome) {
 }
 
 // This leaves the stretch's lines in the instruction cache, and the rest to apply().
-[[gnu::noinline]] Stretch& Retimer::record(const Exit& exit, u64 outcomes, Stretch* reused) {
+[[gnu::noinline]] Stretch& Retimer::record(const Exit& exit, u64 outcomes) {
   const Superblock& block = *exit.block;
   const bool ends_in_callout = (outcomes & kEndsInCallout) != 0;
   const u32 cycles_before = block.cycles_before(opening().position);
@@ -92,8 +107,11 @@ void Retimer::note_outcome(const Outcome& outcome) {
   const u32 worst_case = (ends_in_callout ? exit.spent : block.expected).cycles - cycles_before;
 
   // Its first version is the one before the present, which can never be that of a state again.
-  Stretch& stretch = reused != nullptr ? *reused : stretches_.emplace_back();
-  stretch = {.state = context_.engine.timing_state - (u64{1} << 32), .outcomes = outcomes};
+  Stretch& stretch = *std::pmr::polymorphic_allocator<>(&memory_).new_object<Stretch>(Stretch{
+      .state = context_.engine.timing_state - (u64{1} << 32), .outcomes = outcomes, .exit = &exit});
+  stretch.other = std::exchange(bucket_of(exit, outcomes), &stretch);
+  stretch.older = std::exchange(exit.block->stretches, &stretch);
+  ++stretches_;
   Pipeline pipeline = restore_opening(start);
   std::vector<u64>& counts = memories_.counts();
   counts_before_ = counts;
@@ -105,13 +123,14 @@ void Retimer::note_outcome(const Outcome& outcome) {
 
   stretch.next_state = take_opening(pipeline, ends_in_callout ? exit.steps() : 0, totals.cycles);
   stretch.refund = static_cast<i64>(worst_case + paid - (totals.cycles - start));
-  stretch.fetches = FetchPattern(look_ups_, memories_.cache());
+  stretch.fetches = FetchPattern(look_ups_, memories_.cache(), memory_);
+  other_counts_.clear();
   Totals& run = context_.hart.totals;
   for (std::size_t event = 0; event < kEventCount; ++event) {
     if (totals.events[event] <= worst_case) {
       stretch.events.lanes[event] = static_cast<u16>(totals.events[event]);
     } else {
-      stretch.other_counts.emplace_back(&run.events[event], totals.events[event]);
+      other_counts_.emplace_back(&run.events[event], totals.events[event]);
     }
   }
   count(stretch, run.wait_cycles, totals.wait_cycles, worst_case);
@@ -119,6 +138,7 @@ void Retimer::note_outcome(const Outcome& outcome) {
     const u64 amount = std::exchange(counts[i], counts_before_[i]) - counts_before_[i];
     count(stretch, counts[i], amount, worst_case);
   }
+  stretch.other_counts = copy_into(memory_, other_counts_);
   return stretch;
 }
 
@@ -128,7 +148,7 @@ void Retimer::count(Stretch& stretch, u64& total, u64 amount, u64 limit) {
   if (amount == 0) return;
   const std::size_t spare = std::ranges::find(lane_totals_, &total) - lane_totals_.begin();
   if (spare == kSpareLanes || amount > limit) {
-    stretch.other_counts.emplace_back(&total, amount);
+    other_counts_.emplace_back(&total, amount);
     return;
   }
   if (spare == lane_totals_.size()) lane_totals_.push_back(&total);
@@ -195,6 +215,16 @@ u32 Retimer::take_opening(Pipeline pipeline, u8 position, u64 now) {
   return number_of(scratch_);
 }
 
+std::size_t Retimer::Hash::operator()(const Opening& opening) const {
+  const FrontEnd::State& state = opening.front_end;
+  u64 hash = state.prefetcher.hash();
+  for (const u64 part : std::initializer_list<u64>{opening.pipeline, opening.outcome.paid,
+                                                   static_cast<u64>(state.started)}) {
+    hash = hash * kHashFactor + part;
+  }
+  return hash;
+}
+
 u32 Retimer::number_of(const Opening& opening) {
   const auto [entry, is_new] = numbers_.try_emplace(opening, openings_.size());
   if (is_new) openings_.push_back({&entry->first});
@@ -208,10 +238,19 @@ Pipeline Retimer::restore_opening(u64 now) {
   return std::bit_cast<Pipeline>(opening().pipeline);
 }
 
+// A later exit may get the address of one of its exits.
+void Retimer::forget(const Superblock& block) {
+  for (Stretch* stretch = block.stretches; stretch != nullptr; stretch = stretch->older) {
+    stretch->exit = nullptr;
+  }
+}
+
 void Retimer::clear() {
   numbers_.clear();
   openings_.clear();
-  stretches_.clear();
+  if (stretches_ != 0) std::fill_n(buckets_.data(), std::size_t{1} << kBucketBits, nullptr);
+  memory_.release();
+  stretches_ = 0;
   lane_totals_.clear();
   first_version_ = memories_.cache().version();
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <deque>
-#include <map>
+#include <unordered_map>
 #include <vector>
 
+#include "models/common/zeroed_array.hpp"
 #include "models/core/engine/fetch_pattern.hpp"
 #include "models/core/engine/superblock.hpp"
 
@@ -12,6 +12,8 @@ namespace pqvp::core {
 // What the code up to an exit or a callout has cost, from one state of the timing. A state is a
 // number: the version of the instruction cache in its upper half, and all else in the lower.
 struct alignas(64) Stretch {
+  using Count = std::pair<u64*, u64>;  // A total, and what is added to it.
+
   // Where `engine.timing_state` and `engine.outcomes` equal these two, translated code applies the
   // next three by itself.
   u64 state = 0;
@@ -20,9 +22,11 @@ struct alignas(64) Stretch {
   i64 refund = 0;  // Of the worst case that the superblock has paid.
   EventCounts events;
 
-  Stretch* other = nullptr;  // The next in its exit's list, in which the last one used comes first.
+  const Exit* exit = nullptr;
+  Stretch* older = nullptr;  // The one recorded before it in the same superblock.
+  Stretch* other = nullptr;  // The next in its bucket, in which the last one used comes first.
   FetchPattern fetches;
-  std::vector<std::pair<u64*, u64>> other_counts;  // Each with its total; see Retimer::count.
+  std::span<const Count> other_counts;  // See Retimer::count.
 };
 
 // Times the engines' superblocks where memories are slow or shared. Their cost then depends on the
@@ -33,6 +37,10 @@ class Retimer {
  public:
   // How many bits of `engine.outcomes` the steps may use.
   static constexpr u8 kOutcomeBits = 63;
+  // Translated code finds a stretch's bucket as bucket_of() does.
+  static constexpr int kBucketBits = 17;
+  static constexpr i32 kOutcomeSpread = 0x2545f491;
+  static constexpr u64 kHashFactor = 0x9e3779b97f4a7c15;
 
   Retimer(Context& context, FrontEnd& front_end)
       : context_(context), front_end_(front_end), memories_(front_end.memories()) {}
@@ -44,8 +52,9 @@ class Retimer {
 
   // Gives an exit a first stretch that fits no state, so that translated code can look at it.
   void prepare(Exit& exit) {
-    if (exit.stretches == nullptr) exit.stretches = &none_;
+    if (exit.stretch == nullptr) exit.stretch = &none_;
   }
+  Stretch* const* buckets() const { return buckets_.data(); }
   // The engine is leaving by `exit`. This is a callout, and makes the budget true.
   static void leave(Exit* exit, u32 /*unused*/, Context& context);
 
@@ -64,16 +73,17 @@ class Retimer {
   MemorySystem& memories() { return memories_; }
   // Its memory is bounded, and the upper half of a state must not come round again.
   bool is_worn_out() const {
-    return stretches_.size() + openings_.size() > kMaxRecords ||
+    return stretches_ + openings_.size() > kMaxRecords ||
            memories_.cache().version() - first_version_ > kMaxVersions;
   }
-  // Call this between slices, when the superblocks are dropped.
+  // Call these between slices, when one superblock is dropped or all are.
+  static void forget(const Superblock& block);
   void clear();
 
  private:
   static constexpr std::size_t kMaxRecords = 1'500'000;
   static constexpr u64 kMaxVersions = 4'000'000'000;
-  static constexpr std::size_t kMaxStretchesToAnExit = 64;
+  static constexpr std::size_t kMaxBucketLength = 64;
   static constexpr u64 kEndsInCallout = u64{1} << kOutcomeBits;
   static constexpr std::size_t kSpareLanes = EventCounts().lanes.size() - kEventCount;
 
@@ -83,7 +93,7 @@ class Retimer {
     u32 paid = 0;
     bool is_known = false;
 
-    auto operator<=>(const Outcome&) const = default;
+    bool operator==(const Outcome&) const = default;
   };
   // How a stretch begins, with cycles counted from the next instruction's.
   struct Opening {
@@ -93,7 +103,10 @@ class Retimer {
     Outcome outcome;  // Of the first instruction, if that had a callout.
     std::vector<MemorySystem::Port> ports;
 
-    auto operator<=>(const Opening&) const = default;
+    bool operator==(const Opening&) const = default;
+  };
+  struct Hash {
+    std::size_t operator()(const Opening& opening) const;
   };
   struct Numbered {
     const Opening* opening;
@@ -108,10 +121,13 @@ class Retimer {
   }
   u64 state_of(u32 opening) const { return memories_.cache().version() << 32 | opening; }
 
+  Stretch*& bucket_of(const Exit& exit, u64 outcomes) const;
+  bool fits(const Stretch& stretch, const Exit& exit, u64 outcomes) const;
   void pass(Exit& exit, u64 outcomes);
+  Stretch* search(const Exit& exit, u64 outcomes);
   void apply(Stretch& stretch);
   void note_outcome(const Outcome& outcome);
-  Stretch& record(const Exit& exit, u64 outcomes, Stretch* reused);
+  Stretch& record(const Exit& exit, u64 outcomes);
   void replay(const Exit& exit, u64 outcomes, Pipeline& pipeline, Totals& totals);
   Outcome outcome_of(const Step& step, u64 outcomes) const;
   u64 replay_work(const Instruction& in, const Outcome& outcome, Totals& totals);
@@ -124,9 +140,12 @@ class Retimer {
   FrontEnd& front_end_;
   MemorySystem& memories_;
 
-  std::map<Opening, u32> numbers_;
+  std::unordered_map<Opening, u32, Hash> numbers_;
   std::vector<Numbered> openings_;
-  std::deque<Stretch> stretches_;
+  // A stretch and its data lie side by side here, which matters when there are very many.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::size_t stretches_ = 0;
+  ZeroedArray<Stretch*> buckets_{std::size_t{1} << kBucketBits};
   Stretch none_{.state = ~u64{0}};
   std::vector<u64*> lane_totals_;  // What each spare lane of the events counts.
   u64 first_version_ = 0;
@@ -135,6 +154,7 @@ class Retimer {
   Opening scratch_;
   std::vector<MemorySystem::LookUp> look_ups_;
   std::vector<u64> counts_before_;
+  std::vector<Stretch::Count> other_counts_;
 };
 
 }  // namespace pqvp::core

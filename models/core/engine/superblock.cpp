@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kMaxSteps = 250;  // Op::position is a byte.
 // Each taken branch starts another superblock, which holds much of the same code again.
-constexpr u32 kMaxBranches = 8;
+constexpr u32 kMaxBranches = 2;
 // So much before a deadline the hart goes in short superblocks. Only worst cases get that high.
 constexpr u32 kMaxCycles = 8000;
 // A short superblock stays within one aligned piece of code of this size.
@@ -28,6 +28,7 @@ bool is_for_engines(const Instruction& in, Hart& hart) {
     case Kind::Auipc:
     case Kind::Fence:
     case Kind::Jalr: return true;
+    case Kind::Csr: return is_plain_csr(in.imm) || (is_running_clock(in.imm) && !writes_csr(in));
     case Kind::LoadReserved:
     case Kind::StoreConditional:
     case Kind::Amo:

@@ -27,7 +27,7 @@ struct Exit {
   Kind kind = Kind::Before;
   Superblock* block = nullptr;
   Superblock* next = nullptr;    // The successor last seen.
-  Stretch* stretches = nullptr;  // The retimer's list of those that end here.
+  Stretch* stretch = nullptr;  // The one that the retimer last found to end here.
   u64 count = 0;                 // Counted only while profiling.
 };
 
@@ -63,6 +63,7 @@ using WayOut = u32;
 inline constexpr WayOut kGoOn = 0;
 inline constexpr WayOut kToSlowPath = 1U << 31;  // A flag: the instruction at the exit needs it.
 inline constexpr WayOut kSettled = 1U << 30;     // A flag: the exit's cost is counted already.
+inline constexpr WayOut kEndsSlice = 1U << 29;   // A flag: no superblock may follow at once.
 constexpr WayOut way_before(u32 position) { return 2 * position + 2; }
 constexpr WayOut way_taken(u32 position) { return 2 * position + 3; }
 constexpr WayOut way_slow(u32 position) { return way_before(position) | kToSlowPath; }
@@ -144,6 +145,7 @@ struct Superblock {
   // The cost along the likeliest path. Every instruction starts within that many cycles.
   Tally expected;
   Exit end;                      // After the last step, if that does not leave.
+  Stretch* stretches = nullptr;  // The last that the retimer has recorded.
   std::optional<Timing> timing;  // Empty under a Retimer.
 
  private:

@@ -10,6 +10,7 @@
 
 namespace pqvp::core {
 
+class Hart;
 class Profiler;
 class Retimer;
 struct Step;
@@ -36,6 +37,7 @@ struct EngineScratch {
   // A retimer's state, and what has happened since its last look that changes the timing.
   u64 timing_state = 0;
   u64 outcomes = 0;
+  u8 second_tries = 0;
 
   std::uintptr_t origin = 0;  // For the translator's register of that name.
   const void* jump_cache = nullptr;
@@ -67,7 +69,8 @@ struct Context {
   const VectorStatus* vector_status = nullptr;
   Profiler* profiler = nullptr;
   Pmp* pmp = nullptr;  // Null if the core has none.
-  const CsrFile* csrs = nullptr;
+  CsrFile* csrs = nullptr;
+  Hart* owner = nullptr;
   // Both are null unless a memory is slow or shared.
   FrontEnd* front_end = nullptr;
   Retimer* retimer = nullptr;

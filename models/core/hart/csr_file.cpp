@@ -44,6 +44,12 @@ bool is_slow_csr(u32 number) {
          Pmp::is_csr(number);
 }
 
+bool is_plain_csr(u32 number) {
+  return std::ranges::count(std::initializer_list<u32>{kMstatus, kMie, kMtvec, kMscratch, kMepc, kMcause, kMtval}, number) != 0;
+}
+
+bool is_running_clock(u32 number) { return is_counter(number) && index_of(number) < 3; }
+
 std::optional<u32> other_half_of(u32 number) {
   return is_counter(number) ? std::optional(number ^ kHighHalf) : std::nullopt;
 }

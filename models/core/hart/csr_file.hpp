@@ -15,6 +15,10 @@ namespace pqvp::core {
 std::string csr_name(u32 number);
 // Whether an access flushes the CV32E40P's pipeline.
 bool is_slow_csr(u32 number);
+// Whether it exists on every core, and only holds what traps and interrupts use.
+bool is_plain_csr(u32 number);
+// Whether it is a half of the count of cycles, of time or of instructions.
+bool is_running_clock(u32 number);
 // For a half of a counter, the number of the other half.
 std::optional<u32> other_half_of(u32 number);
 constexpr bool is_read_only_csr(u32 number) { return bits(number, 11, 10) == 3; }

@@ -25,6 +25,7 @@ Hart::Hart(HartPort& port, TimingModel timing, u32 reset_pc, Extensions extensio
   state().pc = reset_pc;
   context_.vector_status = &csrs_.vector_status();
   context_.csrs = &csrs_;
+  context_.owner = this;
   if (protection.pmp_regions != 0) context_.pmp = &csrs_.pmp();
   state().pipeline = kRedirected;
 }

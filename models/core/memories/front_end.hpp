@@ -29,7 +29,7 @@ class FrontEnd {
     // Moves all cycles by `distance`. Those that can no longer matter become one and the same, so
     // that two states with the same future are equal.
     void rebase(i64 distance, std::vector<MemorySystem::Port>& ports);
-    auto operator<=>(const State&) const = default;
+    bool operator==(const State&) const = default;
   };
 
   // `is_compressed_at` looks at code that has yet to run.

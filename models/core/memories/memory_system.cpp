@@ -148,16 +148,15 @@ void MemorySystem::add_coprocessor_demand(const Demand& demand) {
 
 Demand MemorySystem::take_coprocessor_demand() { return std::exchange(coprocessor_demand_, {}); }
 
-Counters MemorySystem::counters(u32 memory) const {
-  Counters counters;
+void MemorySystem::list_counters(CounterList& list, u32 memory) const {
   for (const auto& [name, waiter, holder] : kWaitNames) {
-    counters.push_back({name, counts_[wait_count(memory, waiter, holder)]});
+    list.add(name, counts_[wait_count(memory, waiter, holder)]);
   }
-  return counters;
 }
 
-Counters MemorySystem::cache_counters() const {
-  return {{"hits", counts_[kHits]}, {"misses", counts_[kMisses]}};
+void MemorySystem::list_cache_counters(CounterList& list) const {
+  list.add("hits", counts_[kHits]);
+  list.add("misses", counts_[kMisses]);
 }
 
 u64 MemorySystem::cache_misses() const { return counts_[kMisses]; }

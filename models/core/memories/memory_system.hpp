@@ -27,7 +27,7 @@ struct Demand {
   u32 port_cycles = 0;  // How long it keeps the port from others.
   u32 wait = 0;         // From its start to its grant.
 
-  auto operator<=>(const Demand&) const = default;
+  bool operator==(const Demand&) const = default;
 };
 
 // When the platform's memories serve whom; docs/reference/memory-timing.md has the rules. It moves
@@ -43,7 +43,7 @@ class MemorySystem {
     i64 dma_until = kLongAgo;
     Requester holder = Requester::Fetch;
 
-    auto operator<=>(const Port&) const = default;
+    bool operator==(const Port&) const = default;
   };
   // A look into the instruction cache, and whether the line was then read into it.
   struct LookUp {
@@ -78,8 +78,8 @@ class MemorySystem {
   Demand take_coprocessor_demand();
 
   // Who waited for whom at its port.
-  Counters counters(u32 memory) const;
-  Counters cache_counters() const;
+  void list_counters(CounterList& list, u32 memory) const;
+  void list_cache_counters(CounterList& list) const;
   u64 cache_misses() const;
   u64 cycles_lost_to_dma() const;
 

@@ -33,7 +33,8 @@ class Prefetcher {
     last_arrival_ = change(last_arrival_);
   }
 
-  auto operator<=>(const Prefetcher&) const = default;
+  bool operator==(const Prefetcher&) const = default;
+  u64 hash() const { return ((head_ * u64{31} + words_) * 31 + slots_[0]) * 31 + slots_[1]; }
 
  private:
   bool has_room() const { return words_ < slots_.size(); }

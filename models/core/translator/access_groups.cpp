@@ -184,7 +184,8 @@ std::vector<std::optional<AccessGroup>> group_accesses(const Superblock& block) 
             {&groups[step.position].emplace(single_access(in)), base, values.low_bits(in.rs1)});
       }
     }
-    if (in.kind() == Kind::Offload) first_open = leaders.size();  // It may evict tested lines.
+    // A coprocessor may evict tested lines, and mstatus may change the PMP's level.
+    if (in.kind() == Kind::Offload || in.kind() == Kind::Csr) first_open = leaders.size();
     values.follow(in);
   }
   find_known_alignments(leaders);

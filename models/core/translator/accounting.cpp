@@ -18,38 +18,74 @@ void emit_history_entry(const Exit& exit, x86::Assembler& as) {
   }
 }
 
-// Applies the stretch that last ended at this exit if it fits, and otherwise asks the retimer.
+x86::Mem field_of(const x86::Gpq& stretch, std::size_t offset, u32 size = 8) {
+  return x86::ptr(stretch, static_cast<i32>(offset), size);
+}
+
+// Applies the stretch in that register if it fits. It changes rcx.
+void emit_stretch(const x86::Gpq& stretch, bool has_outcomes, const asmjit::Label& otherwise,
+                  x86::Assembler& as) {
+  const x86::Mem state = context_field(offsetof(Context, engine.timing_state), 8);
+  as.mov(x86::rcx, state);
+  as.cmp(x86::rcx, field_of(stretch, offsetof(Stretch, state)));
+  as.jne(otherwise);
+  if (has_outcomes) {
+    const x86::Mem outcomes = context_field(offsetof(Context, engine.outcomes), 8);
+    as.mov(x86::rcx, outcomes);
+    as.cmp(x86::rcx, field_of(stretch, offsetof(Stretch, outcomes)));
+    as.jne(otherwise);
+    as.mov(outcomes, 0);
+  }
+  as.mov(x86::rcx, field_of(stretch, offsetof(Stretch, next_state)));
+  as.mov(state, x86::rcx);
+  as.add(kBudgetRegister, field_of(stretch, offsetof(Stretch, refund)));
+  for (std::size_t half = 0; half < kEventRegisters.size(); ++half) {
+    as.paddw(kEventRegisters[half], field_of(stretch, offsetof(Stretch, events) + 16 * half, 16));
+  }
+}
+
+// For the exit in rax: tries the first stretch in its bucket, and then calls the retimer. Every
+// 256th time it calls anyway, so that the stretch that the exit tries first is mostly a common one.
+const void* second_try(Emitter& out) {
+  const void* const retimer = out.arena.caller_of(reinterpret_cast<const void*>(Retimer::leave));
+  return out.arena.routine(out.context.retimer, [&](x86::Assembler& as) {
+    const asmjit::Label otherwise = as.newLabel();
+    as.push(x86::rdx);
+    as.inc(context_field(offsetof(Context, engine.second_tries), 1));
+    as.jz(otherwise);
+    as.imul(x86::rdx, context_field(offsetof(Context, engine.outcomes), 8), Retimer::kOutcomeSpread);
+    as.mov(x86::ecx, context_field(offsetof(Context, engine.timing_state), 4));
+    as.add(x86::rdx, x86::rax);
+    as.lea(x86::rdx, x86::ptr(x86::rdx, x86::rcx));
+    as.mov(x86::rcx, Retimer::kHashFactor);
+    as.imul(x86::rdx, x86::rcx);
+    as.shr(x86::rdx, 64 - Retimer::kBucketBits);
+    as.mov(x86::rcx, asmjit::imm(out.context.retimer->buckets()));
+    as.mov(x86::rdx, x86::qword_ptr(x86::rcx, x86::rdx, 3));
+    as.test(x86::rdx, x86::rdx);
+    as.jz(otherwise);
+    as.cmp(x86::rax, field_of(x86::rdx, offsetof(Stretch, exit)));
+    as.jne(otherwise);
+    emit_stretch(x86::rdx, true, otherwise, as);
+    as.pop(x86::rdx);
+    as.ret();
+    as.bind(otherwise);
+    as.pop(x86::rdx);
+    as.jmp(asmjit::imm(retimer));
+  });
+}
+
 void emit_retiming(Exit& exit, Emitter& out) {
-  x86::Assembler& as = out.as;
-  const auto field = [](std::size_t offset, u32 size) {
-    return x86::ptr(x86::rax, static_cast<i32>(offset), size);
-  };
-  const asmjit::Label done = as.newLabel();
-  const asmjit::Label differs = out.defer([&exit, &out, done] {
+  const asmjit::Label done = out.as.newLabel();
+  const asmjit::Label differs = out.append([&exit, &out, done] {
     out.as.mov(x86::rax, asmjit::imm(&exit));
-    out.call(Retimer::leave);
+    out.as.call(asmjit::imm(second_try(out)));
     out.as.jmp(done);
   });
   out.context.retimer->prepare(exit);
-  as.mov(x86::rax, x86::qword_ptr_abs(reinterpret_cast<std::uintptr_t>(&exit.stretches)));
-  const x86::Mem state = context_field(offsetof(Context, engine.timing_state), 8);
-  as.mov(x86::rcx, state);
-  as.cmp(x86::rcx, field(offsetof(Stretch, state), 8));
-  as.jne(differs);
-  if (exit.block->outcome_bits != 0) {
-    const x86::Mem outcomes = context_field(offsetof(Context, engine.outcomes), 8);
-    as.mov(x86::rcx, outcomes);
-    as.cmp(x86::rcx, field(offsetof(Stretch, outcomes), 8));
-    as.jne(differs);
-    as.mov(outcomes, 0);
-  }
-  as.mov(x86::rcx, field(offsetof(Stretch, next_state), 8));
-  as.mov(state, x86::rcx);
-  as.add(kBudgetRegister, field(offsetof(Stretch, refund), 8));
-  for (std::size_t half = 0; half < kEventRegisters.size(); ++half) {
-    as.paddw(kEventRegisters[half], field(offsetof(Stretch, events) + 16 * half, 16));
-  }
-  as.bind(done);
+  out.as.mov(x86::rax, x86::qword_ptr_abs(reinterpret_cast<std::uintptr_t>(&exit.stretch)));
+  emit_stretch(x86::rax, exit.block->outcome_bits != 0, differs, out.as);
+  out.as.bind(done);
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ constexpr Callout callout_of_row() {
   constexpr Kind kKind = kRows[Index].kind;
   if constexpr (kKind == Kind::Load || kKind == Kind::Store) return call_memory<Index>;
   if constexpr (kKind == Kind::Divide) return call_divider<Index>;
+  if constexpr (kKind == Kind::Csr) return call_csr;
   return kKind == Kind::Offload ? call_coprocessor : nullptr;
 }
 
@@ -42,27 +43,28 @@ class BlockCompiler {
         groups_(group_accesses(block)),
         careful_entries_(block.steps.size()) {}
 
-  std::optional<Translation> compile() {
+  Translation compile() {
     emit_trade(kPinnedGuests, guests_, as_);
     const Label head = as_.newLabel();
-    const Label unpaid = leave_by(way_before(0));
     as_.bind(head);
     emit_payment(block_, out_);
-    as_.js(unpaid);
+    as_.js(leave_by(way_before(0)));
     as_.bind(paid_);
-    if (context_.pmp != nullptr) emit_epoch_test(block_, *context_.pmp, unpaid, as_);
-    if (std::ranges::any_of(groups_, [](const auto& group) { return group && group->saves_tests(); })) {
+    if (context_.pmp != nullptr) {
+      emit_epoch_test(block_, *context_.pmp, leave_by(way_before(0)), as_);
+    }
+    if (has_quick_copy_) {
       emit_body(Copy::Quick);
+      as_.section(out_.cold);
     }
     emit_body(Copy::Careful);
+    as_.section(out_.cold);
     emit_departure();
 
-    u8* const code = out_.finish();
-    if (code == nullptr) return std::nullopt;
-    const auto at = [&](const Label& label) { return code + out_.offset_of(label); };
-    Translation translation{guests_, code, at(head), at(paid_), at(unpaid), block_.entry.key() | tag_};
+    Translation translation{guests_, out_.finish(), out_.address_of(head), block_.entry.key() | tag_};
     for (const auto& [way, end] : open_jumps_) {
-      translation.jumps.push_back({&block_.exit(way), code + end, at(ways_out_.at(way))});
+      translation.jumps.push_back(
+          {&block_.exit(way), out_.address_of(end), out_.address_of(leave_by(way | kSettled))});
     }
     return translation;
   }
@@ -74,7 +76,7 @@ class BlockCompiler {
     const bool loops = block_.loop() != nullptr;
     if (copy == Copy::Quick) emit_tests_before_loop();
     const Label start = as_.newLabel();
-    if (loops) as_.align(asmjit::AlignMode::kCode, 32);
+    if (loops) out_.align_loop();
     as_.bind(start);
     if (copy == Copy::Careful && careful_start_.isValid()) as_.bind(careful_start_);
     for (Step& step : block_.steps) emit_step(step, copy);
@@ -87,9 +89,8 @@ class BlockCompiler {
       as_.jns(copy == Copy::Careful && has_quick_copy_ ? paid_ : start);
       as_.jmp(leave_by(way_before(0)));
     } else if (block_.steps.back().in.kind() != Kind::Jalr) {
-      emit_open_jump(end, std::nullopt);
+      emit_exit(end);
     }
-    has_quick_copy_ = true;
   }
 
   u32 last_position() const { return block_.steps.back().position; }
@@ -116,6 +117,7 @@ class BlockCompiler {
       case Kind::Jalr: return emit_jalr(step);
       case Kind::Branch: return emit_branch(step);
       case Kind::Divide: return emit_divide(step);
+      case Kind::Csr: return emit_callout(step);
       case Kind::Offload: return emit_offload(step);
       default:
         if (StackMark::may_lower(in)) return emit_lower_stack(in);
@@ -252,7 +254,7 @@ class BlockCompiler {
     accesses_.emit_transfer(in, otherwise);
     if (context_.retimer != nullptr) return emit_outcome(step.stall_bit);
     as_.sub(kBudgetRegister, context_.hart.timing.transfer_cycles());
-    if (step.leaves_if_split()) return emit_open_jump(way_taken(step.position), std::nullopt);
+    if (step.leaves_if_split()) return emit_exit(way_taken(step.position));
     emit_deadline_test(step);
   }
 
@@ -280,9 +282,9 @@ class BlockCompiler {
   void emit_branch(const Step& step) {
     const x86::CondCode taken = emit_comparison(step.in, registers_, as_);
     if (step.taken.get() == block_.loop()) {
-      emit_open_jump(way_before(step.position + 1), x86::negateCond(taken));
+      emit_exit_if(x86::negateCond(taken), way_before(step.position + 1));
     } else {
-      emit_open_jump(way_taken(step.position), taken);
+      emit_exit_if(taken, way_taken(step.position));
     }
   }
 
@@ -324,7 +326,7 @@ class BlockCompiler {
       as_.dec(x86::eax);
       as_.mov(context_field(offsetof(Context, hart.pc), 4), x86::eax);
       as_.mov(x86::ecx, way_taken(step.position) | kSettled);
-      as_.jmp(settled_departure_);
+      as_.jmp(pinned_departure_);
     }));
   }
 
@@ -346,15 +348,24 @@ class BlockCompiler {
     as_.jmp(x86::qword_ptr(x86::rcx, offsetof(JumpCacheEntry, code)));
   }
 
-  // A jump that can be linked to the next superblock.
-  void emit_open_jump(WayOut way, std::optional<x86::CondCode> condition) {
-    if (condition) {
-      as_.long_().j(*condition, leave_by(way));
-    } else {
-      as_.long_().jmp(leave_by(way));
-    }
-    open_jumps_.emplace_back(way, as_.offset());
+  // These two end in a jump that can be linked to the next superblock.
+  void emit_exit(WayOut way) {
+    emit_settlement(block_.exit(way), nullptr, out_);
+    as_.long_().jmp(leave_by(way | kSettled));
+    note_open_jump(way);
   }
+
+  void emit_exit_if(x86::CondCode condition, WayOut way) {
+    if (!needs_settlement(block_.exit(way), context_)) {
+      as_.long_().j(condition, leave_by(way | kSettled));
+      return note_open_jump(way);
+    }
+    Label& settlement = settlements_[way];
+    if (!settlement.isValid()) settlement = out_.append([this, way] { emit_exit(way); });
+    as_.j(condition, settlement);
+  }
+
+  void note_open_jump(WayOut way) { as_.bind(open_jumps_.emplace_back(way, as_.newLabel()).second); }
 
   // Returns the label of code that leaves translated code by that way.
   Label leave_by(WayOut way) {
@@ -362,7 +373,7 @@ class BlockCompiler {
     if (label.isValid()) return label;
     return label = out_.defer([this, way] {
              as_.mov(x86::ecx, way);
-             as_.jmp(departure_);
+             as_.jmp((way & kSettled) != 0 ? settled_departure_ : departure_);
            });
   }
 
@@ -370,10 +381,11 @@ class BlockCompiler {
   void emit_departure() {
     as_.bind(departure_);
     emit_withdrawal(block_, out_);
-    emit_trade(guests_, kPinnedGuests, as_);
     as_.bind(settled_departure_);
+    emit_trade(guests_, kPinnedGuests, as_);
+    as_.bind(pinned_departure_);
     as_.mov(x86::rax, asmjit::imm(&block_));
-    out_.jump_to_gate();
+    as_.jmp(asmjit::imm(out_.arena.leave()));
   }
 
   Superblock& block_;
@@ -390,14 +402,17 @@ class BlockCompiler {
   Label paid_ = as_.newLabel();
   Label departure_ = as_.newLabel();
   Label settled_departure_ = as_.newLabel();
-  bool has_quick_copy_ = false;
+  Label pinned_departure_ = as_.newLabel();
+  bool has_quick_copy_ =
+      std::ranges::any_of(groups_, [](const auto& group) { return group && group->saves_tests(); });
   std::map<WayOut, Label> ways_out_;
-  std::vector<std::pair<WayOut, std::size_t>> open_jumps_;
+  std::map<WayOut, Label> settlements_;
+  std::vector<std::pair<WayOut, Label>> open_jumps_;
 };
 
 }  // namespace
 
-std::optional<Translation> compile_block(Superblock& block, const Assignment& guests, u64 tag,
+Translation compile_block(Superblock& block, const Assignment& guests, u64 tag,
                                          Context& context, CodeArena& arena) {
   return BlockCompiler(block, guests, tag, context, arena).compile();
 }

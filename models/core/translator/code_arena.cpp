@@ -1,13 +1,18 @@
 #include "models/core/translator/code_arena.hpp"
 
+#include <cstring>
 #include <ranges>
 #include <stdexcept>
 
 namespace pqvp::core {
 namespace {
 
-constexpr std::size_t kArenaBytes = 256 << 20;  // The host pays only for the part that is used.
-constexpr std::size_t kCodeAlignment = 32;
+// The host pays only for what is used of these.
+constexpr std::size_t kConstantBytes = 16 << 20;
+constexpr std::size_t kHotBytes = 128 << 20;
+constexpr std::size_t kColdBytes = 256 << 20;
+constexpr std::size_t kArenaBytes = kConstantBytes + kHotBytes + kColdBytes;
+constexpr std::ptrdiff_t kMostBytesAtOnce = 1 << 20;
 constexpr auto kAccess = asmjit::VirtMem::MemoryFlags::kAccessRWX;
 
 // The register classes of the System V ABI.
@@ -35,6 +40,7 @@ Assembly::Assembly() {
   code.init(asmjit::Environment(asmjit::Arch::kX64));
   code.setErrorHandler(this);
   code.attach(&as);
+  code.newSection(&cold, ".cold");
   as.addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
 }
 
@@ -57,28 +63,61 @@ CodeArena::CodeArena() {
   if (asmjit::VirtMem::alloc(&memory, kArenaBytes, kAccess) != asmjit::kErrorOk) {
     throw std::bad_alloc();
   }
-  memory_ = static_cast<u8*>(memory);
+  u8* begin = static_cast<u8*>(memory);
+  for (const auto& [part, bytes] :
+       {std::pair(&constants_, kConstantBytes), {&hot_, kHotBytes}, {&cold_, kColdBytes}}) {
+    *part = {begin, begin, begin + bytes};
+    begin += bytes;
+  }
   add_gates();
-  gates_size_ = used_;
 }
 
-CodeArena::~CodeArena() { asmjit::VirtMem::release(memory_, kArenaBytes); }
+CodeArena::~CodeArena() { asmjit::VirtMem::release(constants_.begin, kArenaBytes); }
 
-u8* CodeArena::add(Assembly& assembly) {
-  assembly.code.flatten();
-  assembly.code.resolveUnresolvedLinks();
-  if (assembly.code.codeSize() > kArenaBytes - used_) return nullptr;
-  u8* const start = memory_ + used_;
-  assembly.code.relocateToBase(reinterpret_cast<std::uintptr_t>(start));
-  const std::size_t size = assembly.code.codeSize();
-  assembly.code.copyFlattenedData(start, size);
-  used_ += (size + kCodeAlignment - 1) / kCodeAlignment * kCodeAlignment;
+u8* CodeArena::Part::take(std::size_t bytes, std::size_t alignment) {
+  u8* const start = begin + asmjit::Support::alignUp(next - begin, alignment);
+  next = start + bytes;
   return start;
 }
 
+bool CodeArena::has_room() const {
+  return std::ranges::all_of(std::array{constants_, hot_, cold_}, [](const Part& part) {
+    return part.end - part.next >= kMostBytesAtOnce;
+  });
+}
+
+u8* CodeArena::add(Assembly& assembly) {
+  const asmjit::Section& hot = *assembly.code.textSection();
+  asmjit::Section& cold = *assembly.cold;
+  u8* const start = hot_.take(hot.bufferSize(), std::max<u32>(hot.alignment(), 1));
+  u8* const cold_start = cold_.take(cold.bufferSize(), 1);
+  cold.setOffset(cold_start - start);
+  assembly.code.resolveUnresolvedLinks();
+  assembly.code.relocateToBase(reinterpret_cast<std::uintptr_t>(start));
+  std::copy_n(hot.data(), hot.bufferSize(), start);
+  std::copy_n(cold.data(), cold.bufferSize(), cold_start);
+  return start;
+}
+
+const void* CodeArena::constant(const Lanes& lanes) {
+  const void*& known = known_constants_[lanes];
+  if (known == nullptr) known = std::memcpy(constants_.take(sizeof lanes, 1), &lanes, sizeof lanes);
+  return known;
+}
+
+const void* CodeArena::routine(const void* name, const std::function<void(x86::Assembler&)>& emit) {
+  const void*& known = routines_[name];
+  if (known != nullptr) return known;
+  Assembly assembly;
+  emit(assembly.as);
+  return known = add(assembly);
+}
+
 void CodeArena::clear() {
-  used_ = gates_size_;
-  callers_.clear();
+  for (Part* part : {&constants_, &hot_, &cold_}) part->next = part->begin;
+  known_constants_.clear();
+  routines_.clear();
+  add_gates();
 }
 
 void CodeArena::add_gates() {
@@ -113,11 +152,7 @@ void CodeArena::add_gates() {
 }
 
 const void* CodeArena::caller_of(const void* function) {
-  const void*& caller = callers_[function];
-  if (caller != nullptr) return caller;
-
-  Assembly assembly;
-  x86::Assembler& as = assembly.as;
+  return routine(function, [function](x86::Assembler& as) {
   for (const x86::Gpq& reg : kCallerSaved) as.push(reg);
   save_counts(as);
   as.mov(x86::rdi, x86::rax);
@@ -127,12 +162,10 @@ const void* CodeArena::caller_of(const void* function) {
   as.call(x86::rax);
   as.mov(x86::rcx, x86::rax);
   as.shr(x86::rcx, 32);
-  as.mov(x86::eax, x86::eax);
   restore_counts(as);
   for (const x86::Gpq& reg : kCallerSaved | std::views::reverse) as.pop(reg);
   as.ret();
-  caller = add(assembly);
-  return caller;
+  });
 }
 
 }  // namespace pqvp::core

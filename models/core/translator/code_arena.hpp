@@ -1,19 +1,22 @@
 #pragma once
 
-#include <unordered_map>
+#include <functional>
+#include <map>
 
 #include "models/core/engine/superblock.hpp"
 #include "models/core/translator/convention.hpp"
 
 namespace pqvp::core {
 
-// An assembler that throws when it is asked for something that x86-64 cannot encode.
+// An assembler that throws when it is asked for something that x86-64 cannot encode. Rarely run code
+// goes to a section of its own, so that it takes no room in the host's caches.
 class Assembly : asmjit::ErrorHandler {
  public:
   Assembly();
 
   asmjit::CodeHolder code;
   x86::Assembler as;
+  asmjit::Section* cold = nullptr;
 
  private:
   void handleError(asmjit::Error error, const char* message, asmjit::BaseEmitter* origin) override;
@@ -23,6 +26,8 @@ class Assembly : asmjit::ErrorHandler {
 // jump within it has a 32-bit distance.
 class CodeArena {
  public:
+  using Lanes = std::array<u16, 8>;
+
   static bool is_supported();
 
   CodeArena();
@@ -30,8 +35,13 @@ class CodeArena {
   CodeArena(const CodeArena&) = delete;
   CodeArena& operator=(const CodeArena&) = delete;
 
-  // Null if there is no room.
+  // Whether there is room for one more superblock or edge, with all that it needs.
+  bool has_room() const;
+  // Returns the address from which the assembly's sections and labels count.
   u8* add(Assembly& assembly);
+  const void* constant(const Lanes& lanes);
+  // Code that all translations share, which `emit` makes when its name is first asked for.
+  const void* routine(const void* name, const std::function<void(x86::Assembler&)>& emit);
   // Drops all that was added.
   void clear();
 
@@ -44,18 +54,26 @@ class CodeArena {
   const void* leave() const { return leave_; }
   // A routine that calls `function(rax, ecx, context)`, with the budget and the events in the
   // context. It changes no guest's register, and returns the halves of the result in eax and ecx.
-  // Null if there is no room.
   const void* caller_of(const void* function);
 
  private:
+  struct Part {
+    u8* take(std::size_t bytes, std::size_t alignment);
+
+    u8* begin = nullptr;
+    u8* next = nullptr;
+    u8* end = nullptr;
+  };
+
   void add_gates();
 
-  u8* memory_ = nullptr;
-  std::size_t used_ = 0;
-  std::size_t gates_size_ = 0;
+  Part constants_;
+  Part hot_;
+  Part cold_;
   Leaving (*enter_)(Context*, const void*) = nullptr;
   const void* leave_ = nullptr;
-  std::unordered_map<const void*, const void*> callers_;
+  std::map<Lanes, const void*> known_constants_;
+  std::map<const void*, const void*> routines_;
 };
 
 }  // namespace pqvp::core

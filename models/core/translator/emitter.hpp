@@ -2,44 +2,44 @@
 
 #include <deque>
 #include <functional>
-#include <map>
 
 #include "models/core/translator/code_arena.hpp"
 
 namespace pqvp::core {
 
-// Assembles one piece of translated code: its body, then its rarely run parts and its constants.
+// Assembles one piece of translated code.
 class Emitter : public Assembly {
  public:
-  Emitter(Context& engine_context, CodeArena& arena) : context(engine_context), arena_(arena) {}
+  Emitter(Context& engine_context, CodeArena& code_arena) : context(engine_context), arena(code_arena) {}
 
-  // Emits rarely run code after the body, and returns its label.
+  // These emit code later, and return its label: at the end of the body, or in the cold section.
+  asmjit::Label append(std::function<void()> emit);
   asmjit::Label defer(std::function<void()> emit);
 
   // Calls `function(rax, ecx, context)`; see CodeArena::caller_of.
   template <class Function>
   void call(Function* function) {
-    const void* caller = arena_.caller_of(reinterpret_cast<const void*>(function));
-    is_out_of_room_ |= caller == nullptr;
-    as.call(asmjit::imm(caller));
+    as.call(asmjit::imm(arena.caller_of(reinterpret_cast<const void*>(function))));
   }
-  void jump_to_gate() { as.jmp(asmjit::imm(arena_.leave())); }
   // It keeps the flags.
   void add_events(const EventCounts& events);
+  void align_loop();
 
-  // Adds the code to the arena. Null if there is no room.
+  // Adds the code to the arena, and returns its start.
   u8* finish();
-  u64 offset_of(const asmjit::Label& label) const { return code.labelOffset(label); }
+  u8* address_of(const asmjit::Label& label) const {
+    return start_ + code.labelOffsetFromBase(label);
+  }
 
   Context& context;
+  CodeArena& arena;
 
  private:
-  using Lanes = std::array<u16, 8>;
+  using Queue = std::deque<std::pair<asmjit::Label, std::function<void()>>>;
 
-  CodeArena& arena_;
-  std::deque<std::pair<asmjit::Label, std::function<void()>>> deferred_;
-  std::map<Lanes, asmjit::Label> constants_;
-  bool is_out_of_room_ = false;
+  Queue appended_;
+  Queue deferred_;
+  u8* start_ = nullptr;
 };
 
 }  // namespace pqvp::core

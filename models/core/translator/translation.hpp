@@ -17,11 +17,9 @@ struct Translation {
   };
 
   Assignment guests{};
-  const u8* entry = nullptr;   // It takes the registers as kPinnedGuests has them.
-  const u8* head = nullptr;    // This and the others take them as `guests` has them.
-  const u8* paid = nullptr;    // After the payment, if that has left some budget.
-  const u8* unpaid = nullptr;  // If it has not.
-  u64 key = 0;                 // In the jump cache.
+  const u8* entry = nullptr;  // It takes the registers as kPinnedGuests has them.
+  const u8* head = nullptr;   // It takes them as `guests` has them.
+  u64 key = 0;                // In the jump cache.
   std::vector<Jump> jumps;
   std::vector<Jump*> incoming;
 };

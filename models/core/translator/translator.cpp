@@ -1,9 +1,9 @@
 #include "models/core/translator/translator.hpp"
 
 #include <cstring>
+#include <deque>
 
 #include "models/common/zeroed_array.hpp"
-#include "models/core/translator/accounting.hpp"
 #include "models/core/translator/block_compiler.hpp"
 #include "models/core/translator/memory_access.hpp"
 
@@ -42,55 +42,48 @@ void Translator::rewire(u64 tag) {
 }
 
 bool Translator::translate(Superblock& block, const Exit* source) {
+  if (!code_->arena.has_room()) return false;
   const Translation* const before = source != nullptr ? source->block->native : nullptr;
-  std::optional<Translation> translation = compile_block(
-      block, choose_guests(block, before != nullptr ? before->guests : kPinnedGuests), tag_,
-      context_, code_->arena);
-  is_full_ = !translation;
-  if (translation) block.native = &code_->translations.emplace_back(*std::move(translation));
-  return !is_full_;
+  const Assignment guests = choose_guests(block, before != nullptr ? before->guests : kPinnedGuests);
+  block.native =
+      &code_->translations.emplace_back(compile_block(block, guests, tag_, context_, code_->arena));
+  return true;
 }
 
 Departure Translator::run(const Superblock& block) {
   const auto [last, way] = code_->arena.run(context_, block.native->entry);
   Exit& exit = last->exit(way);
   if ((way & kSettled) == 0) settle(exit, context_);
-  return {&exit, (way & kToSlowPath) != 0};
+  return {&exit, way};
 }
 
-void Translator::link(Exit& exit, const Superblock& target) {
+void Translator::link(const Exit& exit, const Superblock& target) {
   Translation& to = *target.native;
   if (exit.kind == Exit::Kind::Indirect) {
     code_->cached(to.key) = {to.key, to.entry};
     return;
   }
   if (exit.block->native == nullptr) return;
-  const u8* edge = nullptr;
+  const u8* entry = nullptr;
   for (Translation::Jump& jump : exit.block->native->jumps) {
     if (jump.exit != &exit || jump.is_linked) continue;
-    if (edge == nullptr) edge = compile_edge(exit, target);
-    if (edge == nullptr) return;
-    aim(jump, edge);
+    if (entry == nullptr) entry = entry_from(exit.block->native->guests, to);
+    if (entry == nullptr) return;
+    aim(jump, entry);
     jump.is_linked = true;
     to.incoming.push_back(&jump);
   }
 }
 
-// The code between two superblocks, which trades their registers and does their accounting in one.
-// Null if there is no room for it.
-const u8* Translator::compile_edge(Exit& exit, const Superblock& target) {
-  const Translation& from = *exit.block->native;
-  const Translation& to = *target.native;
-  if (from.guests == to.guests && !needs_settlement(exit, context_)) return to.head;
-  if (is_full_) return nullptr;
-  Emitter out(context_, code_->arena);
-  emit_trade(from.guests, to.guests, out.as);
-  emit_settlement(exit, &target, out);
-  out.as.jns(asmjit::imm(to.paid));
-  out.as.jmp(asmjit::imm(to.unpaid));
-  const u8* const edge = out.finish();
-  is_full_ = edge == nullptr;
-  return edge;
+// Where code that holds `guests` enters a translation. Null if there is no room for the trade.
+const u8* Translator::entry_from(const Assignment& guests, const Translation& target) {
+  if (guests == target.guests) return target.head;
+  if (guests == kPinnedGuests) return target.entry;
+  if (!code_->arena.has_room()) return nullptr;
+  Assembly bridge;
+  emit_trade(guests, target.guests, bridge.as);
+  bridge.as.jmp(asmjit::imm(target.head));
+  return code_->arena.add(bridge);
 }
 
 void Translator::withdraw(Superblock& block) {
@@ -106,7 +99,6 @@ void Translator::clear() {
   for (const Translation& translation : code_->translations) code_->cached(translation.key) = {};
   code_->translations.clear();
   code_->arena.clear();
-  is_full_ = false;
 }
 
 }  // namespace pqvp::core

@@ -20,10 +20,9 @@ class Translator {
   // Sets `block.native`, or returns false if there is no room left. The code is good for the
   // windows, coprocessors and guards as they are now. `source` is the exit that leads to it, if any.
   bool translate(Superblock& block, const Exit* source);
-  bool is_full() const { return is_full_; }
   Departure run(const Superblock& block);
   // From now on `exit`, if it is translated, goes straight to the translated `target`.
-  void link(Exit& exit, const Superblock& target);
+  void link(const Exit& exit, const Superblock& target);
   // Unlinks a superblock's translation, and forgets it.
   void withdraw(Superblock& block);
   void clear();
@@ -31,12 +30,11 @@ class Translator {
  private:
   struct Code;
 
-  const u8* compile_edge(Exit& exit, const Superblock& target);
+  const u8* entry_from(const std::array<u8, 10>& guests, const Translation& target);
 
   Context& context_;
   std::unique_ptr<Code> code_;
   u64 tag_ = 0;
-  bool is_full_ = false;
 };
 
 }  // namespace pqvp::core
