@@ -50,7 +50,8 @@ Model::Model(const Settings& settings)
               .line_shift = static_cast<u32>(std::countr_zero(config_.line_size)),
               .refills = &activity_.refills(),
               .permissions = tags_.permissions(),
-              .asks_for_each_word = config_.hit_cycles != 0} {
+              .asks_for_each_word = config_.hit_cycles != 0,
+              .lets_initiator_dirty = true} {
   shape = {.state = {{{"width"}, {"polynomial"}, {"tag", 1, config_.lines()}}}, .is_cache = true};
 }
 

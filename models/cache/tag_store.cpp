@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
+#include <utility>
 
 namespace pqvp::cache {
 namespace {
@@ -30,14 +31,14 @@ inline TagStore::Slot& TagStore::hold(u32 line, Use use, std::span<const u32> ke
     slot = found != set.end() ? &*found : &choose_victim(set, kept);
     // Under LRU a hit on an older line reorders the set, so only the newest keeps its permission.
     if (config_.replacement == Replacement::Lru) {
-      for (const Slot& other : set) {
+      for (Slot& other : set) {
         if (&other != slot) revoke_permission(other);
       }
       slot->age = ++clock_;
     }
   }
   if (slot->line != line) cycles = replace(*slot, line, use);
-  slot->dirty |= use != Use::Read;
+  if (use != Use::Read) make_dirty(*slot);
   return *slot;
 }
 
@@ -59,7 +60,7 @@ u32 TagStore::touch(Access access, u32 address, bool permits) {
   if (cycles == 0) cycles = config_.hit_cycles;
   activity_.record_wait(cycles);
   if (!permits || config_.hit_cycles != 0) return cycles;
-  permissions_[slot.line] = slot.dirty ? DirectWindow::kMayWrite : DirectWindow::kMayRead;
+  permissions_[slot.line] = is_dirty(slot) ? DirectWindow::kMayWrite : DirectWindow::kMayRead;
   if (!slot.listed) permitted_.push_back(&slot);
   slot.listed = true;
   return cycles;
@@ -83,11 +84,11 @@ TagStore::Slot& TagStore::choose_victim(std::span<Slot> set, std::span<const u32
 }
 
 inline u32 TagStore::replace(Slot& victim, u32 line, Use use) {
+  revoke_permission(victim);
   const u32 leaving = victim.dirty ? config_.write_back_cycles : 0;
   const u32 arriving = use != Use::Overwrite ? config_.refill_cycles : 0;
   if (victim.dirty) activity_.record_write_back();
   if (use != Use::Overwrite) activity_.record_refill();
-  revoke_permission(victim);
   victim.line = line;
   victim.dirty = false;
   victim.age = ++clock_;
@@ -108,18 +109,30 @@ bool TagStore::collide(std::span<const u32> lines) const {
 u64 TagStore::write_back() {
   revoke_permissions();
   u64 cycles = config_.lines_per_partition;
-  for (Slot& slot : slots_) {
-    if (!slot.dirty) continue;
-    slot.dirty = false;
+  for (Slot* slot : dirtied_) {
+    slot->was_dirtied = false;
+    if (!std::exchange(slot->dirty, false)) continue;
     cycles += config_.write_back_cycles;
     activity_.record_write_back();
   }
+  dirtied_.clear();
   activity_.record_wait(cycles);
   return cycles;
 }
 
-void TagStore::revoke_permission(const Slot& slot) {
-  if (slot.line != kInvalid) permissions_[slot.line] = 0;
+// The core may have stored to a line without a call, and then only its permission says so.
+bool TagStore::is_dirty(const Slot& slot) const {
+  return slot.dirty || (slot.line != kInvalid && permissions_[slot.line] == DirectWindow::kMayWrite);
+}
+
+void TagStore::make_dirty(Slot& slot) {
+  slot.dirty = true;
+  if (!std::exchange(slot.was_dirtied, true)) dirtied_.push_back(&slot);
+}
+
+void TagStore::revoke_permission(Slot& slot) {
+  if (slot.line == kInvalid) return;
+  if (std::exchange(permissions_[slot.line], 0) == DirectWindow::kMayWrite) make_dirty(slot);
 }
 
 void TagStore::revoke_permissions() {
@@ -134,7 +147,7 @@ std::vector<u32> TagStore::save() const {
   std::vector<u32> words;
   words.reserve(slots_.size());
   for (const Slot& slot : slots_) {
-    const u32 flags = kValidFlag | (slot.dirty ? kDirtyFlag : 0);
+    const u32 flags = kValidFlag | (is_dirty(slot) ? kDirtyFlag : 0);
     words.push_back(slot.line == kInvalid ? 0 : slot.line << line_shift_ | flags);
   }
   return words;
@@ -143,10 +156,12 @@ std::vector<u32> TagStore::save() const {
 void TagStore::load(std::span<const u32> words) {
   if (words.size() != slots_.size()) throw std::invalid_argument("the state is another cache's");
   revoke_permissions();
+  dirtied_.clear();
   for (std::size_t i = 0; i < words.size(); ++i) {
     slots_[i] = {};
     if ((words[i] & kValidFlag) == 0) continue;
-    slots_[i] = {.line = words[i] >> line_shift_, .dirty = (words[i] & kDirtyFlag) != 0};
+    slots_[i].line = words[i] >> line_shift_;
+    if ((words[i] & kDirtyFlag) != 0) make_dirty(slots_[i]);
   }
 }
 

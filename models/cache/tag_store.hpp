@@ -41,6 +41,7 @@ class TagStore {
     u32 line = kInvalid;
     bool dirty = false;
     bool listed = false;  // Whether it is in `permitted_`.
+    bool was_dirtied = false;  // Whether it is in `dirtied_`.
     u64 age = 0;          // When it was last used or, under FIFO, when it was filled.
   };
 
@@ -48,7 +49,9 @@ class TagStore {
   Slot& hold(u32 line, Use use, std::span<const u32> kept, u32& cycles);
   Slot& choose_victim(std::span<Slot> set, std::span<const u32> kept);
   u32 replace(Slot& victim, u32 line, Use use);
-  void revoke_permission(const Slot& slot);
+  bool is_dirty(const Slot& slot) const;
+  void make_dirty(Slot& slot);
+  void revoke_permission(Slot& slot);
 
   Config config_;
   Activity& activity_;
@@ -58,6 +61,7 @@ class TagStore {
   std::vector<Slot> slots_;
   ZeroedArray<u8> permissions_;
   std::vector<Slot*> permitted_;
+  std::vector<Slot*> dirtied_;  // Since the last write-back, which so need not look at the others.
   std::mt19937 random_;
   u64 clock_ = 0;
 };

@@ -74,6 +74,8 @@ struct DirectWindow {
   const u64* refills = nullptr;     // The running count of lines that it has read.
   const u8* permissions = nullptr;  // A byte for each line of the address space, if Permitted.
   bool asks_for_each_word = false;  // Not just once for each line, since even hits take time.
+  // Whether the initiator may raise kMayRead to kMayWrite by itself, when it stores to that line.
+  bool lets_initiator_dirty = false;
 };
 
 // How a transfer of several words has ended.

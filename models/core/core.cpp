@@ -116,6 +116,11 @@ void Core::attach(MemoryTarget& target, AddressRange addresses, AccessObserver* 
   engine_->rewire();
 }
 
+void Core::attach(Shadow& shadow) {
+  hart_.context().shadow = &shadow;
+  forget_code();
+}
+
 void Core::forget_code() { engine_->invalidate(); }
 
 void Core::substitute(Executor* executor) {

@@ -82,6 +82,7 @@ class Core final : public sc_core::sc_module, private HartPort {
   void attach(MemoryTarget& target, AddressRange addresses, AccessObserver* observer = nullptr);
   // Loads and stores there try the device's short cut before the socket.
   void attach(QuietDevice device) { hart_.windows().add(std::move(device)); }
+  void attach(Shadow& shadow);
   // While it is following, the core runs an instruction at a time, and advances it after each.
   void attach(CycleFollower& follower) { followers_.push_back(&follower); }
   // Reports stores to this range to the host services.

@@ -7,6 +7,8 @@ namespace {
 
 // No event happens more than once a cycle, so a slice this short cannot overflow 16-bit counts.
 constexpr i64 kSliceCycles = 60'000;
+constexpr u32 kRunsPerDeparture = 4;
+constexpr u32 kNeverHot = ~0U;
 
 }  // namespace
 
@@ -16,7 +18,7 @@ Engine::Engine(Hart& hart, const EngineOptions& options)
     : hart_(hart),
       context_(hart.context()),
       code_(hart, options),
-      hot_after_(code_.translator() != nullptr ? options.hot_after : ~0U) {
+      translate_after_(options.hot_after) {
   if (FrontEnd* const front_end = hart.front_end()) {
     context_.retimer = &retimer_.emplace(context_, *front_end);
     overlap_ = front_end->worst_overlap();
@@ -58,7 +60,11 @@ inline bool Engine::must_step_singly() {
 
 inline void Engine::update_code() {
   if (is_stale_ || code_.is_worn_out()) drop_code();
-  if (std::exchange(is_rewired_, false)) code_.rewire();
+  if (std::exchange(is_rewired_, false)) {
+    code_.rewire();
+    const bool translates = code_.translator() != nullptr && context_.shadow == nullptr;
+    hot_after_ = translates ? translate_after_ : kNeverHot;
+  }
   if (hart_.take_code_fence()) code_.drop_rewritten();
 }
 
@@ -121,7 +127,11 @@ inline Superblock* Engine::successor_of(const Departure& departure) {
 }
 
 inline Departure Engine::enter(Superblock& block, const Exit* source) {
-  if (block.native == nullptr && block.runs >= hot_after_ && code_.translator() != nullptr) {
+  // Leaving translated code for a cold superblock costs as much as several of its runs.
+  if (block.native == nullptr && source != nullptr && source->block->native != nullptr) {
+    block.runs += kRunsPerDeparture;
+  }
+  if (block.native == nullptr && block.runs >= hot_after_ && hot_after_ != kNeverHot) {
     block.runs = hot_after_ + 1;  // This keeps the interpreter from chaining into it.
     code_.translate(block, source);
   }

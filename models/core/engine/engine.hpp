@@ -37,7 +37,8 @@ class Engine final : public Executor {
   Context& context_;
   CodeCache code_;
   std::optional<Retimer> retimer_;
-  u32 hot_after_;
+  u32 translate_after_;
+  u32 hot_after_ = 0;  // The same, or never.
   u32 overlap_ = 0;  // The cycles by which a superblock may exceed its worst case.
   bool is_stale_ = false;
   bool is_rewired_ = true;

@@ -3,11 +3,10 @@
 #include <cstring>
 #include <utility>
 
+#include "models/core/engine/shadow.hpp"
+
 namespace pqvp::core {
 namespace {
-
-// Each handler tail-calls the next, so the host predicts each one's indirect jump separately.
-inline WayOut next(const Op* op, Context& context) { return op[1].handler(op + 1, context); }
 
 inline Step& step_of(const Op* op, const Context& context) {
   return context.engine.interpreted->steps[op->position];
@@ -158,7 +157,7 @@ constexpr auto kHandlers = []<std::size_t... Index>(std::index_sequence<Index...
 }(std::make_index_sequence<kRowCount>{});
 
 // Keeps the tests for guarded loads and for the PMP out of the usual handlers.
-WayOut checked_access(const Op* op, Context& context) {
+WayOut check_access(const Op* op, Context& context) {
   const Step& step = step_of(op, context);
   const u32 address = context.hart.x[op->rs1] + op->imm;
   const Access access = writes_memory(step.in) ? Access::Write : Access::Read;
@@ -167,9 +166,7 @@ WayOut checked_access(const Op* op, Context& context) {
                                                        Pmp::grant_index(step.pc)))) {
     return way_slow(op->position);
   }
-  const auto& handlers =
-      context.windows.ram().permissions != nullptr ? kHandlers<true> : kHandlers<false>;
-  return handlers[step.in.index](op, context);
+  return next(op, context);
 }
 
 }  // namespace
@@ -186,10 +183,14 @@ void prepare_for_interpreter(Superblock& block, const Context& context) {
           in.rs1,
           in.rs2,
           step.position};
+    const auto precede_with = [&](Op::Handler handler) {
+      block.ops.emplace_back(op).handler = handler;
+    };
     if (accesses_memory(in) &&
         (context.pmp != nullptr || (!writes_memory(in) && context.guards.loads.size != 0))) {
-      op.handler = checked_access;
+      precede_with(check_access);
     }
+    if (context.shadow != nullptr) precede_with(context.shadow->handler_for(in, step.pc));
     if (StackMark::may_lower(in)) {
       op.handler = in.index == row_of("addi") ? lower_stack<true> : lower_stack<false>;
     }

@@ -43,14 +43,15 @@ inline Stretch*& Retimer::bucket_of(const Exit& exit, u64 outcomes) const {
 }
 
 [[gnu::always_inline]] inline void Retimer::pass(Exit& exit, u64 outcomes) {
-  Stretch* found = exit.stretch;
+  Stretch*& first = exit.by_stalls != nullptr ? exit.by_stalls[stalls_index(outcomes)] : exit.stretch;
+  Stretch* found = first;
   if (found == nullptr || !fits(*found, exit, outcomes)) found = search(exit, outcomes);
   if (found == nullptr) {
     found = &record(exit, outcomes);
   } else if (found->fetches.fills()) {
     found->fetches.fill(memories_.cache());
   }
-  exit.stretch = found;
+  first = found;
   apply(*found);
 }
 
@@ -66,6 +67,16 @@ inline Stretch* Retimer::search(const Exit& exit, u64 outcomes) {
     if (tried == kMaxBucketLength) (*link)->other = nullptr;
   }
   return nullptr;
+}
+
+void Retimer::prepare(Exit& exit) {
+  if (exit.stretch == nullptr) exit.stretch = &none_;
+  const auto divides = [](const Step& step) { return step.in.kind() == Kind::Divide; };
+  if (exit.by_stalls == nullptr &&
+      std::ranges::any_of(std::span(exit.block->steps).first(exit.steps()), divides)) {
+    exit.by_stalls = std::pmr::polymorphic_allocator<Stretch*>(&memory_).allocate(kStallsIndices);
+    std::fill_n(exit.by_stalls, kStallsIndices, &none_);
+  }
 }
 
 void Retimer::leave(Exit* exit, u32 /*unused*/, Context& context) {
@@ -165,11 +176,8 @@ void Retimer::replay(const Exit& exit, u64 outcomes, Pipeline& pipeline, Totals&
     const bool had_callout = position == first.position && first.outcome.is_known;
     totals.cycles +=
         replay_work(step.in, had_callout ? first.outcome : outcome_of(step, outcomes), totals);
-    Tally tally;
     const bool branch_taken = &exit == step.taken.get() && step.in.kind() == Kind::Branch;
-    context_.hart.timing.charge(step.in, step.pc, branch_taken, pipeline, tally);
-    totals.cycles += tally.cycles;
-    totals.add(tally.events);
+    context_.hart.timing.charge(step.in, step.pc, branch_taken, pipeline, totals);
     if (branch_taken || is_jump(step.in)) front_end_.abandon_path(totals.cycles);
   }
   if ((outcomes & kEndsInCallout) != 0) {

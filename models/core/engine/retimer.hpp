@@ -50,10 +50,10 @@ class Retimer {
   void begin_slice();
   void end_slice();
 
-  // Gives an exit a first stretch that fits no state, so that translated code can look at it.
-  void prepare(Exit& exit) {
-    if (exit.stretch == nullptr) exit.stretch = &none_;
-  }
+  static constexpr u32 kStallsIndices = 64;
+  static u32 stalls_index(u64 outcomes) { return (outcomes + (outcomes >> 5)) % kStallsIndices; }
+  // Gives an exit first stretches that fit no state, so that translated code can look at them.
+  void prepare(Exit& exit);
   Stretch* const* buckets() const { return buckets_.data(); }
   // The engine is leaving by `exit`. This is a callout, and makes the budget true.
   static void leave(Exit* exit, u32 /*unused*/, Context& context);

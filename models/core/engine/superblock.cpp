@@ -1,6 +1,7 @@
 #include "models/core/engine/superblock.hpp"
 
 #include "models/common/vector_encoding.hpp"
+#include "models/core/engine/shadow.hpp"
 
 namespace pqvp::core {
 namespace {
@@ -78,6 +79,8 @@ class Builder {
 
  private:
   bool may_append(const Instruction& in) const {
+    Shadow* const shadow = hart_.context().shadow;
+    if (shadow != nullptr && shadow->handler_for(in, cursor_.pc) == nullptr) return false;
     return is_for_engines(in, hart_) && !hart_.stops().contains(cursor_.pc) &&
            hart_.may_fetch(cursor_.pc, in.length);
   }

@@ -27,7 +27,10 @@ struct Exit {
   Kind kind = Kind::Before;
   Superblock* block = nullptr;
   Superblock* next = nullptr;    // The successor last seen.
-  Stretch* stretch = nullptr;  // The one that the retimer last found to end here.
+  // The stretch that the retimer last found to end here. After a division there is one for each
+  // Retimer::stalls_index.
+  Stretch* stretch = nullptr;
+  Stretch** by_stalls = nullptr;
   u64 count = 0;                 // Counted only while profiling.
 };
 
@@ -76,16 +79,21 @@ struct OffloadSite {
   bool reaches_memory = false;  // Set only if the core has a PMP.
 };
 
-// One instruction as the interpreter runs it.
+// An instruction as the interpreter runs it, or something to be done before one.
 struct Op {
-  // Runs this instruction and those after it.
-  WayOut (*handler)(const Op* op, Context& context) = nullptr;
+  // Runs this op and those after it.
+  using Handler = WayOut (*)(const Op* op, Context& context);
+
+  Handler handler = nullptr;
   u32 imm = 0;
   u8 rd = 0;
   u8 rs1 = 0;
   u8 rs2 = 0;
   u8 position = 0;
 };
+
+// Each handler tail-calls the next, so the host predicts each one's indirect jump separately.
+inline WayOut next(const Op* op, Context& context) { return op[1].handler(op + 1, context); }
 
 // Where a superblock starts.
 struct Entry {

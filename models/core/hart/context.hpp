@@ -13,6 +13,7 @@ namespace pqvp::core {
 class Hart;
 class Profiler;
 class Retimer;
+class Shadow;
 struct Step;
 struct Superblock;
 
@@ -68,6 +69,7 @@ struct Context {
   PendingAnswer pending;
   const VectorStatus* vector_status = nullptr;
   Profiler* profiler = nullptr;
+  Shadow* shadow = nullptr;
   Pmp* pmp = nullptr;  // Null if the core has none.
   CsrFile* csrs = nullptr;
   Hart* owner = nullptr;

@@ -70,14 +70,9 @@ void Hart::charge_to(u32 pc, Work work) {
   if (context_.profiler != nullptr) context_.profiler->end_step(pc);
 }
 
-// Inlined, so that a single instruction multiplies nothing.
-[[gnu::always_inline]] inline void Hart::account(const Instruction& in, bool branch_taken,
-                                                 u64 times) {
-  Tally tally;
+inline void Hart::account(const Instruction& in, bool branch_taken) {
   state().history.note(state().pc);
-  state().timing.charge(in, state().pc, branch_taken, state().pipeline, tally);
-  state().totals.cycles += tally.cycles * times;
-  state().totals.add(tally.events, times);
+  state().timing.charge(in, state().pc, branch_taken, state().pipeline, state().totals);
 }
 
 bool Hart::attend_now() {
@@ -116,7 +111,12 @@ void Hart::spin() {
   const bool is_branch = spinning_on_.kind() == Kind::Branch;
   Tally round;
   state().timing.charge(spinning_on_, state().pc, is_branch, state().pipeline, round);
-  account(spinning_on_, is_branch, (deadline_ - state().totals.cycles - 1) / round.cycles + 1);
+  const u64 times = (deadline_ - state().totals.cycles - 1) / round.cycles + 1;
+  state().history.note(state().pc);
+  round = {};  // The first round may have begun with a hazard.
+  state().timing.charge(spinning_on_, state().pc, is_branch, state().pipeline, round);
+  state().totals.cycles += round.cycles * times;
+  state().totals.add(round.events, times);
 }
 
 std::optional<Instruction> Hart::fetch(u32 pc) {

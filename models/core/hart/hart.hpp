@@ -175,7 +175,7 @@ class Hart {
   void spin();
   void retire(const Instruction& in, u32 result, u64 stall = 0);
   void jump(const Instruction& in, u32 target);
-  void account(const Instruction& in, bool branch_taken, u64 times = 1);
+  void account(const Instruction& in, bool branch_taken);
 
   u32 request_delay(const Instruction& in) const {
     return state().timing.request_delay(in, state().pc, state().pipeline);

@@ -18,7 +18,7 @@ bool redirects(Kind kind) {
          kind == Kind::Mret;
 }
 
-void count_events(const Instruction& in, bool branch_taken, EventCounts& events) {
+void count_events(const Instruction& in, bool branch_taken, auto& events) {
   ++events[kRetired];
   if (in.length == 2) ++events[kCompressed];
   switch (in.kind()) {
@@ -52,7 +52,7 @@ struct Delay {
 };
 
 // A 32-bit jump target that is not word-aligned needs two fetches, which leaves a bubble in ID.
-Delay wait_for_split_target(const Pipeline& pipeline, EventCounts& events) {
+Delay wait_for_split_target(const Pipeline& pipeline, auto& events) {
   ++events[kFetchWaitCycles];
   if (!pipeline.relinked) return {1};
   ++events[kJalrHazards];
@@ -60,7 +60,7 @@ Delay wait_for_split_target(const Pipeline& pipeline, EventCounts& events) {
 }
 
 [[gnu::always_inline]] inline Delay wait_in_id(const Instruction& in, u32 pc,
-                                               const Pipeline& pipeline, EventCounts& events) {
+                                               const Pipeline& pipeline, auto& events) {
   if (pipeline.redirected && in.length == 4 && (pc & 2) != 0) {
     return wait_for_split_target(pipeline, events);
   }
@@ -97,17 +97,18 @@ void Timing::charge_delay(const Instruction& in, u32 pc, Pipeline& pipeline, Tal
   pipeline = {};
 }
 
+template <class Cost>
 void Timing::charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& pipeline,
-                    Tally& tally) const {
-  count_events(in, branch_taken, tally.events);
+                    Cost& cost) const {
+  count_events(in, branch_taken, cost.events);
   if (!pipelined_) {
-    ++tally.cycles;
+    ++cost.cycles;
     pipeline = kRedirected;  // Any constant state keeps a loop in one superblock.
     return;
   }
 
   const Kind kind = in.kind();
-  const Delay delay = wait_in_id(in, pc, pipeline, tally.events);
+  const Delay delay = wait_in_id(in, pc, pipeline, cost.events);
   const u8 loaded_earlier = delay.cycles == 0 ? pipeline.loaded : 0;
   u32 own = in.row().cycles;
   u32 bubbles = 0;
@@ -121,7 +122,7 @@ void Timing::charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& 
                   .relinked = relinks};
     } else {
       bubbles = (branch_taken ? kTakenBranchCycles : own) - 1 + (relinks ? 1 : 0);
-      if (relinks) ++tally.events[kJalrHazards];
+      if (relinks) ++cost.events[kJalrHazards];
       pipeline = kRedirected;
     }
     own = 1;
@@ -136,8 +137,11 @@ void Timing::charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& 
                 .loaded_earlier = loaded_earlier,
                 .overrun = static_cast<u8>((own - 1) & 0x3f)};
   }
-  tally.cycles += delay.cycles + own + bubbles;
-  tally.events[kHazardCycles] += static_cast<u16>(delay.cycles + bubbles);
+  cost.cycles += delay.cycles + own + bubbles;
+  cost.events[kHazardCycles] += static_cast<u16>(delay.cycles + bubbles);
 }
+
+template void Timing::charge(const Instruction&, u32, bool, Pipeline&, Tally&) const;
+template void Timing::charge(const Instruction&, u32, bool, Pipeline&, Totals&) const;
 
 }  // namespace pqvp::core

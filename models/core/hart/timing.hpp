@@ -36,8 +36,9 @@ class Timing {
       : pipelined_(model == TimingModel::Cv32e40p) {}
 
   // Adds what an instruction costs whatever its operands, and moves the pipeline past it.
+  template <class Cost>  // Tally or Totals.
   void charge(const Instruction& in, u32 pc, bool branch_taken, Pipeline& pipeline,
-              Tally& tally) const;
+              Cost& cost) const;
 
   // Adds only the cycles before an instruction starts, which charge() then does not add again.
   void charge_delay(const Instruction& in, u32 pc, Pipeline& pipeline, Tally& tally) const;

@@ -76,16 +76,27 @@ const void* second_try(Emitter& out) {
 }
 
 void emit_retiming(Exit& exit, Emitter& out) {
-  const asmjit::Label done = out.as.newLabel();
+  x86::Assembler& as = out.as;
+  const asmjit::Label done = as.newLabel();
   const asmjit::Label differs = out.append([&exit, &out, done] {
     out.as.mov(x86::rax, asmjit::imm(&exit));
     out.as.call(asmjit::imm(second_try(out)));
     out.as.jmp(done);
   });
   out.context.retimer->prepare(exit);
-  out.as.mov(x86::rax, x86::qword_ptr_abs(reinterpret_cast<std::uintptr_t>(&exit.stretch)));
-  emit_stretch(x86::rax, exit.block->outcome_bits != 0, differs, out.as);
-  out.as.bind(done);
+  if (exit.by_stalls == nullptr) {
+    as.mov(x86::rax, x86::qword_ptr_abs(reinterpret_cast<std::uintptr_t>(&exit.stretch)));
+  } else {  // This is Retimer::stalls_index.
+    const x86::Mem outcomes = context_field(offsetof(Context, engine.outcomes), 8);
+    as.mov(x86::rcx, outcomes);
+    as.shr(x86::ecx, 5);
+    as.add(x86::rcx, outcomes);
+    as.and_(x86::ecx, Retimer::kStallsIndices - 1);
+    as.mov(x86::rax, asmjit::imm(exit.by_stalls));
+    as.mov(x86::rax, x86::qword_ptr(x86::rax, x86::rcx, 3));
+  }
+  emit_stretch(x86::rax, exit.block->outcome_bits != 0, differs, as);
+  as.bind(done);
 }
 
 }  // namespace

@@ -217,7 +217,7 @@ class BlockCompiler {
     if (step.has_habit()) {
       emit_with_habits(step, otherwise);
     } else {
-      accesses_.emit_test(single_access(in), in.rs1, otherwise);
+      accesses_.emit_test(in, otherwise);
       accesses_.emit_transfer(in, otherwise);
     }
     as_.bind(done);
@@ -228,7 +228,7 @@ class BlockCompiler {
     const Label done = as_.newLabel();
     const auto emit_in_main_window = [this, &step, otherwise, done] {
       if (step.is_often_misaligned) return emit_misaligned(step, otherwise, done);
-      accesses_.emit_test(single_access(step.in), step.in.rs1, otherwise);
+      accesses_.emit_test(step.in, otherwise);
       accesses_.emit_transfer(step.in, otherwise);
     };
     if (step.other_window == 0) {

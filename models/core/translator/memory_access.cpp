@@ -32,6 +32,17 @@ void AccessEmitter::emit_test(const AccessGroup& group, u8 base,
   emit_guard_tests(group, base, otherwise);
 }
 
+void AccessEmitter::emit_test(const Instruction& in, const asmjit::Label& otherwise) const {
+  AccessGroup access = single_access(in);
+  if (in.kind() != Kind::Store || ram_.permissions == nullptr || !ram_.direct->lets_initiator_dirty) {
+    return emit_test(access, in.rs1, otherwise);
+  }
+  emit_guard_tests(access, in.rs1, otherwise);
+  access.members.front().stores = false;
+  emit_permission_tests(access, in.rs1, otherwise);
+  as_.mov(permission_of_line(), DirectWindow::kMayWrite);
+}
+
 void AccessEmitter::emit_guard_tests(const AccessGroup& group, u8 base,
                                      const asmjit::Label& otherwise) const {
   for (const AddressRange& guarded :
@@ -72,18 +83,21 @@ void AccessEmitter::emit_permission_tests(const AccessGroup& group, u8 base,
     as_.test((tests_base ? registers_.read(base, x86::eax) : x86::eax).r8(), group.alignment - 1);
     as_.jnz(otherwise);
   }
-  const i64 bias = origin_bias(ram_);
-  const auto distance = reinterpret_cast<std::uintptr_t>(ram_.permissions) - ram_.origin - bias;
-  if (bias == 0) as_.mov(x86::rcx, asmjit::imm(ram_.permissions));
-  const x86::Mem permission =
-      bias == 0 ? x86::byte_ptr(x86::rcx, x86::rax)
-                : x86::byte_ptr(kOriginRegister, x86::rax, 0, static_cast<i32>(distance));
+  if (origin_bias(ram_) == 0) as_.mov(x86::rcx, asmjit::imm(ram_.permissions));
   for (const AccessGroup::Member& probe : choose_probes(group, 1 << ram_.line_shift)) {
     emit_sum(base, probe.offset);
     as_.shr(x86::eax, ram_.line_shift);
-    as_.cmp(permission, probe.stores ? DirectWindow::kMayWrite : DirectWindow::kMayRead);
+    as_.cmp(permission_of_line(), probe.stores ? DirectWindow::kMayWrite : DirectWindow::kMayRead);
     as_.jb(otherwise);
   }
+}
+
+// For the line in rax.
+x86::Mem AccessEmitter::permission_of_line() const {
+  const i64 bias = origin_bias(ram_);
+  if (bias == 0) return x86::byte_ptr(x86::rcx, x86::rax);
+  const auto distance = reinterpret_cast<std::uintptr_t>(ram_.permissions) - ram_.origin - bias;
+  return x86::byte_ptr(kOriginRegister, x86::rax, 0, static_cast<i32>(distance));
 }
 
 void AccessEmitter::emit_split_test(const Instruction& in, const asmjit::Label& within_word) const {

@@ -19,7 +19,8 @@ constexpr u32 low_bytes(u32 size) { return kAllSecret >> (32 - 8 * size); }
 }  // namespace
 
 CoreRules::CoreRules(const ToolContext& context, const ShadowMemory& shadow, Findings& findings)
-    : state_(context.platform.hart().state()),
+    : core_(context.platform.core()),
+      state_(context.platform.hart().state()),
       shadow_(shadow),
       findings_(findings),
       console_(context.console),
@@ -29,7 +30,7 @@ CoreRules::CoreRules(const ToolContext& context, const ShadowMemory& shadow, Fin
     if (instance.type->make_leak_rules || instance.type->is_users) add_rules(instance, context);
   }
   context.platform.on_reset.emplace_back([this] {
-    registers_ = {};
+    quick_.registers = {};
     trap_csrs_ = {};
   });
 }
@@ -55,12 +56,10 @@ void CoreRules::host_wrote(u32 address, u32 size) {
   for (const auto& rules : block_rules_) rules->host_wrote(address, size);
 }
 
-u32 CoreRules::computed(Value a, Value b) const {
-  return (a.secret | b.secret) == 0 ? 0 : kScalarRules[in_.index].rule(a, b);
-}
+u32 CoreRules::computed(Value a, Value b) const { return kScalarRules[in_.index].of(a, b); }
 
 u32 CoreRules::computed_from_registers() const {
-  return in_.rs1 == in_.rs2 && kScalarRules[in_.index].cancels ? 0 : computed(a_, b_);
+  return kScalarRules[in_.index].of(a_, b_, in_.rs1 == in_.rs2);
 }
 
 bool CoreRules::before(const core::Instruction& in) {
@@ -147,10 +146,10 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
     case Kind::StoreConditional: secret = a_.secret != 0 ? 1 : 0; break;
     case Kind::Csr: secret = follow_csr(pc); break;
     case Kind::Offload: secret = follow_offload(); break;
+    case Kind::FenceI: core_.forget_code(); break;  // Stores may have made code secret.
     default: break;
   }
-  registers_[in.rd] = secret;
-  registers_[0] = 0;
+  if (in.rd != 0) quick_.registers[in.rd] = secret;
 }
 
 u32 CoreRules::follow_offload() const {
@@ -164,6 +163,7 @@ void CoreRules::mark() {
   if (!is_secret && in_.index != core::row_of("sltu")) return;
   const u32 marked = shadow_.mark(a_.word, b_.word, is_secret);
   if (is_secret) bytes_marked_secret_ += marked;
+  if (is_secret && quick_.may_have_run(a_.word, b_.word)) core_.forget_code();
   if (marked != b_.word) {
     console_.warn(fmt::format("the {} bytes at {:#010x} that are marked {} are not all in memory",
                               b_.word, a_.word, is_secret ? "secret" : "public"));

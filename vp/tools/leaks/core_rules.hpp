@@ -4,6 +4,7 @@
 
 #include "models/core/hart/observer.hpp"
 #include "vp/tools/leaks/findings.hpp"
+#include "vp/tools/leaks/quick_rules.hpp"
 
 namespace pqvp::leaks {
 
@@ -13,6 +14,7 @@ class CoreRules final : public core::Observer {
  public:
   CoreRules(const ToolContext& context, const ShadowMemory& shadow, Findings& findings);
 
+  core::Shadow& quick_rules() { return quick_; }
   // A running total: a byte that is marked twice counts twice.
   u64 bytes_marked_secret() const { return bytes_marked_secret_; }
   // Marks bytes that the host has written as public.
@@ -25,7 +27,7 @@ class CoreRules final : public core::Observer {
 
  private:
   void add_rules(const BlockInstance& instance, const ToolContext& context);
-  Value read(u8 reg) const { return {state_.x[reg], registers_[reg]}; }
+  Value read(u8 reg) const { return {state_.x[reg], quick_.registers[reg]}; }
   Value address() const { return {a_.word + in_.imm, of_sum(a_, {in_.imm})}; }
   u32 computed(Value a, Value b) const;
   u32 computed_from_registers() const;
@@ -38,6 +40,7 @@ class CoreRules final : public core::Observer {
   void mark();
   u32 follow_csr(u32 pc);
 
+  core::Core& core_;
   const core::HartState& state_;
   const ShadowMemory& shadow_;
   Findings& findings_;
@@ -45,7 +48,7 @@ class CoreRules final : public core::Observer {
   std::vector<AddressRange> outputs_;  // The devices whose first register is meant to show data.
   std::deque<std::unique_ptr<BlockRules>> block_rules_;
 
-  std::array<u32, 32> registers_{};
+  QuickRules quick_{shadow_};
   std::array<u32, 4> trap_csrs_{};  // mscratch, mepc, mcause and mtval, which only hold data.
   u64 bytes_marked_secret_ = 0;
 

@@ -13,9 +13,8 @@ class LeakChecker final : public Tool {
         shadow_(memory_map(context.config), ram_of(context.config).base),
         findings_(context),
         core_(context, shadow_, findings_) {
-    core::Hart& hart = context.platform.core().hart();
-    hart.attach(core_);
-    hart.step_singly_for(core_, true);
+    context.platform.core().hart().attach(core_);
+    context.platform.core().attach(core_.quick_rules());
     context.platform.memory().on_write = std::bind_front(&leaks::CoreRules::host_wrote, &core_);
   }
 

@@ -9,6 +9,10 @@ namespace pqvp::leaks {
 
 // How secrecy passes through the `compute` of one of the core's instructions.
 struct ScalarRule {
+  u32 of(Value a, Value b, bool is_same_register = false) const {
+    return (a.secret | b.secret) == 0 || (is_same_register && cancels) ? 0 : rule(a, b);
+  }
+
   Rule rule = of_anything;
   bool cancels = false;  // With one register as both operands, its result is a constant.
 };
