@@ -20,6 +20,14 @@ void Backing::refresh() {
   direct_ = {memory.base, memory.bytes.first(memory.bytes.size() / line_size_ * line_size_)};
 }
 
+void Backing::announce(const Command& command) {
+  for (const Operand& operand : command.operands()) {
+    for (u32 offset = 0; operand.used && offset < operand.bytes; offset += line_size_) {
+      memory_->request_permission(Access::Read, operand.address + offset);
+    }
+  }
+}
+
 u32 Backing::compute(const Command& command, u64& cycles) {
   if (is_all_direct()) return cache::compute(command, direct_);
 

@@ -19,6 +19,8 @@ class Backing {
   const RamView& direct() const { return direct_; }
   bool is_all_direct() const { return direct_.range() == addresses_; }
 
+  // Asks for each line of a valid command's operands. Lockstep copies its memory only on demand.
+  void announce(const Command& command);
   // Runs a valid command, and returns its result. Without direct access it moves the operands over
   // the link, adds their waits to `cycles`, and throws BusFault for an error.
   u32 compute(const Command& command, u64& cycles);

@@ -121,6 +121,7 @@ OffloadResponse Model::execute(Operation operation, const OffloadRequest& reques
     return reject(std::move(*defect));
   Cost cost = schedule(command, config_.row_lines(), tags_, config_.step_cycles);
   if (cost.slow) activity_.record_slow_instruction(*this);
+  if (on_result) backing_.announce(command);
   const u32 result = backing_.compute(command, cost.cycles);
   if (on_result && command.writes()) {
     const Operand destination = command.operands().front();

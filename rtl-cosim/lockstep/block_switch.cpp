@@ -23,7 +23,7 @@ void BlockSwitch::use_rtl(bool wanted) {
   active_->finish();
   const std::vector<u32> state = active_->save_state();
   // Empty the RTL, since cache lines that stayed in it would be stale by the next time.
-  if (!wanted) rtl_->load_state(reset_state_);
+  if (!wanted && !shape.state.is_memory) rtl_->load_state(reset_state_);
   next->load_state(state);
   active_ = next;
 }

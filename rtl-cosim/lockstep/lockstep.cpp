@@ -45,7 +45,6 @@ class Lockstep final : public Block {
     rtl_.load_state(has_state() ? state : std::span<const u32>());
     model_.load_state(state);
     memory_.forget();
-    memory_.prepare();
   }
 
   Counters counters() const override {
@@ -116,8 +115,8 @@ void Sides::compare_state() const {
   const std::vector<u32> of_rtl = rtl->save_state();
   const std::vector<u32> of_model = model->save_state();
   if (of_rtl.size() != of_model.size()) differ("size of the state", of_rtl.size(), of_model.size());
+  if (of_rtl == of_model) return;
   const auto [ours, theirs] = std::ranges::mismatch(of_rtl, of_model);
-  if (ours == of_rtl.end()) return;
   const StateLayout& layout = model->shape.state;
   const std::string word = layout.name_of_word(ours - of_rtl.begin());
   compare_words(name, layout.holds_results ? word : word + " of the final state", *ours, *theirs);

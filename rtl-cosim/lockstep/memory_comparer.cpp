@@ -30,7 +30,7 @@ DirectWindow* MemoryComparer::window() {
 
 std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::span<u8> data,
                                             u64 cycle) {
-  memory_.prepare();
+  memory_.prepare({address, static_cast<u32>(data.size())});
   std::array<u8, sizeof(u32)> word{};
   const std::span model_bytes(word.data(), data.size());
   std::ranges::copy(data, word.begin());
@@ -83,7 +83,7 @@ bool MemoryComparer::debug_transfer(Access access, u32 address, std::span<u8> da
   if (sides_.has_hidden_lines() && sides_.compared != sides_.compared_before_reset) {
     return !transfer_range(access, address, data, 0).failed_at;
   }
-  memory_.prepare();
+  memory_.prepare({address, static_cast<u32>(data.size())});
   std::vector<u8> model_bytes(data.begin(), data.end());
   if (!rtl_.debug_transfer(access, address, data)) return false;
   // The RTL has emptied its pipeline for this, so the model must do the same.
@@ -95,7 +95,6 @@ bool MemoryComparer::debug_transfer(Access access, u32 address, std::span<u8> da
 }
 
 u64 MemoryComparer::write_back() {
-  memory_.prepare();
   const u64 rtl = rtl_.write_back();
   const u64 model = model_.write_back();
   ++sides_.compared;

@@ -1,6 +1,6 @@
 #include "rtl-cosim/lockstep/mirrored_memory.hpp"
 
-#include <array>
+#include <algorithm>
 #include <utility>
 
 namespace pqvp {
@@ -23,44 +23,47 @@ void MirroredMemory::connect(MemoryTarget& memory, AddressRange addresses) {
   memory.on_window_change = [this] {
     if (on_window_change) on_window_change();
   };
-  copy_ = PlainMemory({addresses.base, {storage_->data(), addresses.size}});
+  copy_ = {addresses.base, {storage_->data(), addresses.size}};
+  touched_pages_.clear();
+  last_page_ = ~0U;
   line_bytes_ = 1U << sides_.model->memory_target()->window()->line_shift;
   sides_.rtl->connect_memory(*this, addresses);
-  sides_.model->connect_memory(copy_, addresses);
-  if (sides_.has_hidden_lines()) return;
+  sides_.model->connect_memory(model_port_.emplace(*this, copy_), addresses);
   sides_.model->memory_target()->on_result = [this](u32 address, std::span<const u8> bytes) {
-    computed_ = {address, static_cast<u32>(bytes.size())};
+    if (!sides_.has_hidden_lines()) computed_ = {address, static_cast<u32>(bytes.size())};
   };
 }
 
-void MirroredMemory::prepare() {
-  if (!std::exchange(is_stale_, false)) return;
-  const RamView& copy = copy_.window()->memory;
-  std::array<u8, kPageBytes> buffer{};
-  for (std::size_t at = 0; at < copy.bytes.size(); at += kPageBytes) {
-    const std::span<u8> page =
-        std::span(buffer).first(std::min(buffer.size(), copy.bytes.size() - at));
-    if (!memory_->debug_transfer(Access::Read, copy.base + static_cast<u32>(at), page)) {
-      throw InputError(
-          fmt::format("{}: lockstep copies the memory behind it, which needs DMI or debug "
-                      "transport at {:#010x}",
-                      sides_.name, copy.base + at));
-    }
-    // Writing only what differs leaves the untouched pages free.
-    if (std::memcmp(page.data(), &copy.bytes[at], page.size()) != 0) {
-      std::ranges::copy(page, &copy.bytes[at]);
-    }
+void MirroredMemory::prepare(AddressRange addresses) {
+  if (addresses.size == 0 || !copy_.contains(addresses.base, addresses.size)) return;
+  const u32 offset = addresses.base - copy_.base;
+  for (u32 page = offset / kPageBytes; page <= (offset + addresses.size - 1) / kPageBytes; ++page) {
+    if (page == last_page_) continue;
+    if (!touched_pages_.contains(page)) copy_page(page);
+    last_page_ = page;
   }
 }
 
-void MirroredMemory::note_page_of(u32 address) {
-  const u32 page = (address - copy_.window()->memory.base) / kPageBytes;
-  if (std::exchange(last_page_, page) != page) touched_pages_.insert(page);
+void MirroredMemory::forget() {
+  for (const u32 page : touched_pages_) copy_page(page);
+}
+
+void MirroredMemory::copy_page(u32 page) {
+  const std::span<u8> rest = copy_.bytes.subspan(page * kPageBytes);
+  const u32 address = copy_.base + page * kPageBytes;
+  if (!memory_->debug_transfer(Access::Read, address,
+                               rest.first(std::min<std::size_t>(kPageBytes, rest.size())))) {
+    throw InputError(
+        fmt::format("{}: lockstep copies the memory behind it, which needs DMI or debug "
+                    "transport at {:#010x}",
+                    sides_.name, address));
+  }
+  touched_pages_.insert(page);
 }
 
 std::optional<u32> MirroredMemory::transfer(Access access, u32 address, std::span<u8> data,
                                             u64 cycle) {
-  note_page_of(address);
+  prepare({address, static_cast<u32>(data.size())});
   const u32 line = address & ~(line_bytes_ - 1);
   if (access == Access::Write && (written_lines_.empty() || written_lines_.back() != line)) {
     written_lines_.push_back(line);
@@ -71,7 +74,7 @@ std::optional<u32> MirroredMemory::transfer(Access access, u32 address, std::spa
 }
 
 bool MirroredMemory::debug_transfer(Access access, u32 address, std::span<u8> data) {
-  note_page_of(address);
+  prepare({address, static_cast<u32>(data.size())});
   return memory_->debug_transfer(access, address, data);
 }
 
@@ -91,7 +94,7 @@ u64 MirroredMemory::check_against(MemoryTarget& actual) {
 }
 
 void MirroredMemory::finish() {
-  const auto [base, size] = copy_.window()->memory.range();
+  const auto [base, size] = copy_.range();
   // Reading a page notes it, which changes nothing here, since it is in the set already.
   for (const u32 page : touched_pages_) {
     const u32 offset = page * kPageBytes;
@@ -105,8 +108,7 @@ void MirroredMemory::finish() {
 void MirroredMemory::compare(std::string_view what, MemoryTarget& actual, u32 address, u32 size) {
   actual_bytes_.resize(size);
   actual.debug_transfer(Access::Read, address, actual_bytes_);
-  compare_bytes(sides_.name, what, address, actual_bytes_,
-                {copy_.window()->memory.at(address), size});
+  compare_bytes(sides_.name, what, address, actual_bytes_, {copy_.at(address), size});
 }
 
 }  // namespace pqvp

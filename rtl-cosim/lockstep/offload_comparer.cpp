@@ -3,7 +3,6 @@
 namespace pqvp {
 
 OffloadResponse OffloadComparer::offload(const OffloadRequest& request) {
-  memory_.prepare();
   const OffloadResponse rtl = sides_.rtl->offload_target()->offload(request);
   OffloadTarget& target = *sides_.model->offload_target();
   const OffloadResponse model =

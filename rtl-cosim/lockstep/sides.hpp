@@ -75,8 +75,8 @@ class ModelMemory {
   virtual ~ModelMemory() = default;
 
   virtual void connect(MemoryTarget& memory, AddressRange addresses) = 0;
-  // Before either side is called.
-  virtual void prepare() {}
+  // Before either side has an access to these addresses.
+  virtual void prepare(AddressRange /*addresses*/) {}
   // After both have completed an instruction or an access. Returns the cycles that the RTL has
   // waited for memory and the model has not.
   virtual u64 check() = 0;

@@ -1,4 +1,5 @@
 // The compute cache's three implementations, on their links.
+#include "rtl-cosim/lockstep/block_switch.hpp"
 #include "tests/rtl-cosim/flat_cache.hpp"
 #include "tests/support/catch.hpp"
 
@@ -132,6 +133,41 @@ TEST_CASE("The cache's state moves between any two implementations") {
   same.play(*unmoved, 150);
   CHECK(flat.play(*to, 150) == same.play(*unmoved, 150));
   flat.check_all_of_ram(*to);
+}
+
+TEST_CASE(
+    "Switching the cache to lockstep reads only the pages in use, and sees what has changed") {
+  struct CountingRam : PlainMemory {
+    using PlainMemory::PlainMemory;
+    bool debug_transfer(Access access, u32 address, std::span<u8> data) override {
+      moved += data.size();
+      return PlainMemory::debug_transfer(access, address, data);
+    }
+    std::size_t moved = 0;
+  };
+  std::vector<u8> bytes(16 << 20);
+  CountingRam ram({kRamBase, bytes});
+  const auto make = [](Implementation implementation) {
+    return make_block(*find_block_type("cache"), small_cache(), implementation,
+                      plugin_path("cache"));
+  };
+  BlockSwitch cache("cache", make(Model), make(Lockstep));
+  cache.connect_memory(ram, ram.window()->memory.range());
+
+  constexpr u32 kSource = kRamBase + 0x5000;
+  constexpr u32 kCopy = kRamBase + 0x90'0040;
+  for (u8 round = 1; round <= 4; ++round) {
+    // The end of the region compares this byte, since it shares a page with the copy.
+    bytes[kCopy + 16 - kRamBase] = round;
+    u8 byte = round;
+    cache.memory_target()->transfer(Access::Write, kSource, {&byte, 1}, 0);
+    cache.use_rtl(true);
+    cache.offload_target()->offload(
+        {encode_cache(CACHE_OPCODE_LINES, CACHE_CCPY), {kSource, 0, kCopy}});
+    cache.use_rtl(false);
+    CHECK(bytes[kCopy - kRamBase] == round);
+  }
+  CHECK(ram.moved < 200'000);
 }
 
 TEST_CASE("The cache's RTL refuses a state that it cannot have") {
