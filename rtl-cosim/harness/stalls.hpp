@@ -23,7 +23,7 @@ class Stalls {
   }
 
  private:
-  bool draw() {
+  [[gnu::noinline]] bool draw() {
     const auto random = static_cast<u32>((*generator_)());
     if (bits(random, 31, 25) == 0) eighths_ = bits(random, 24, 23) * 2;
     return random % 8 < eighths_;

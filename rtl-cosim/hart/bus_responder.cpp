@@ -1,5 +1,7 @@
 #include "rtl-cosim/hart/bus_responder.hpp"
 
+#include <utility>
+
 namespace pqvp::hart {
 
 BusResponder::BusResponder(RtlInstance& rtl, const std::string& name, Stalls stalls)
@@ -26,14 +28,16 @@ void BusResponder::reset() {
 }
 
 void BusResponder::drive() {
-  rvalid_ = outstanding_ != 0 && !stalls_();
   // Drive garbage while rvalid is low, to expose a core that samples rdata then.
-  rdata_ = rvalid_ != 0 ? responses_[0].data : 0xdeadbeef;
-  *err_ = rvalid_ != 0 && responses_[0].failed;
-  if (rvalid_ != 0) {
-    responses_[0] = responses_[1];
+  Response response{.data = 0xdeadbeef};
+  const bool responds = outstanding_ != 0 && !stalls_();
+  if (responds) {
+    response = std::exchange(responses_[0], responses_[1]);
     --outstanding_;
   }
+  rvalid_ = responds;
+  rdata_ = response.data;
+  *err_ = response.failed;
   const bool waits = started_ && transfer_.wait_cycles != 0;
   gnt_ = !waits && outstanding_ < kMaxOutstanding && !stalls_();
 }
@@ -42,7 +46,7 @@ void BusResponder::finish_cycle() {
   checker_.check_cycle(sample(), {gnt_ != 0, rvalid_ != 0, rdata_});
   if (!started_) return;
   if (gnt_ != 0) {
-    responses_[outstanding_++] = transfer_;
+    responses_[outstanding_++] = {transfer_.data, transfer_.failed};
     started_ = false;
   } else if (transfer_.wait_cycles != 0) {
     --transfer_.wait_cycles;

@@ -53,6 +53,11 @@ class BusResponder {
  private:
   static constexpr unsigned kMaxOutstanding = 2;
 
+  struct Response {
+    u32 data = 0;
+    bool failed = false;
+  };
+
   obi::ManagerPins sample() const { return {req_ != 0, addr_, *we_ != 0, *be_, *wdata_}; }
 
   std::string name_;
@@ -75,7 +80,7 @@ class BusResponder {
 
   bool started_ = false;
   BusTransfer transfer_;
-  std::array<BusTransfer, kMaxOutstanding> responses_;
+  std::array<Response, kMaxOutstanding> responses_;
   unsigned outstanding_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "rtl-cosim/hart/offload_responder.hpp"
 
+#include <utility>
+
 #include "models/common/block.hpp"
 
 namespace pqvp::hart {
@@ -15,6 +17,7 @@ OffloadResponder::OffloadResponder(RtlInstance& rtl, Stalls stalls, Offload offl
 
 void OffloadResponder::reset() {
   driven_ = {};
+  was_quiet_ = false;
   committed_.reset();
   answer_.reset();
   results_.clear();
@@ -33,7 +36,7 @@ void OffloadResponder::drive_result() {
     driven_.result_valid = true;
     driven_.result = results_.front().result;
   }
-  apply();
+  if (driven_.result_valid || result_valid_ != 0 || issue_ready_ != 0) apply();
 }
 
 bool OffloadResponder::serve_offer() {
@@ -47,8 +50,9 @@ bool OffloadResponder::serve_offer() {
   const bool is_free =
       results_.empty() ||
       (results_.size() == 1 && (driven_.result_valid || overlaps_) && !results_.front().result.exc);
+  if (!answer_ && !(committed_ && is_free)) return false;
   const u8 needed = operands_read_by(issue_instr_);
-  if (!answer_ && committed_ && is_free && (needed & ~register_rs_valid_) == 0) {
+  if (!answer_ && (needed & ~register_rs_valid_) == 0) {
     answer_ = offload_({issue_instr_, {register_rs1_, register_rs2_, register_rs3_}});
   }
   if (!answer_ || (!answer_->accepted && answer_->cycles != 0) || stalls_()) return false;
@@ -62,6 +66,15 @@ bool OffloadResponder::serve_offer() {
 }
 
 void OffloadResponder::check_and_advance() {
+  // A second cycle with no valid high has nothing new for the checker.
+  const bool is_quiet = !core_drives() && !driven_.result_valid;
+  if (!std::exchange(was_quiet_, is_quiet) || !is_quiet) check_and_transfer();
+  for (PendingResult& pending : results_) {
+    if (pending.cycles_left != 0) --pending.cycles_left;
+  }
+}
+
+void OffloadResponder::check_and_transfer() {
   const cvxif::CpuPins cpu = sample();
   checker_.check_cycle(cpu, driven_);
   // One more cycle, so that the checker sees the pins come to rest.
@@ -84,9 +97,6 @@ void OffloadResponder::check_and_advance() {
     committed_.reset();
   }
   if (answer_ && !answer_->accepted && answer_->cycles != 0) --answer_->cycles;
-  for (PendingResult& pending : results_) {
-    if (pending.cycles_left != 0) --pending.cycles_left;
-  }
 }
 
 cvxif::CpuPins OffloadResponder::sample() const {

@@ -32,7 +32,7 @@ class OffloadResponder {
     if (active_) drive_result();
   }
   bool serve() {
-    active_ = active_ || issue_valid_ != 0 || commit_valid_ != 0 || register_valid_ != 0;
+    active_ = active_ || core_drives();
     return active_ && serve_offer();
   }
   void finish_cycle() {
@@ -51,9 +51,11 @@ class OffloadResponder {
     u32& tval;
   };
 
+  bool core_drives() const { return (issue_valid_ | commit_valid_ | register_valid_) != 0; }
   void drive_result();
   bool serve_offer();
   void check_and_advance();
+  void check_and_transfer();
   cvxif::CpuPins sample() const;
   void apply();
 
@@ -64,6 +66,7 @@ class OffloadResponder {
   bool overlaps_ = rtl_.lookahead() != nullptr;
   cvxif::Checker checker_{"core"};
   bool active_ = false;  // False while the pins are idle, which lets us skip the checker.
+  bool was_quiet_ = false;
   cvxif::CoprocessorPins driven_;
   std::optional<u8> committed_;            // The waiting offer's id, once it is committed.
   std::optional<OffloadResponse> answer_;  // The response to the waiting offer.

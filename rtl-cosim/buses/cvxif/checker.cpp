@@ -23,9 +23,10 @@ void Checker::check_cycle(const CpuPins& cpu, const CoprocessorPins& coprocessor
   check_channels_move_as_one(cpu, coprocessor);
   // One instruction can pass through all of these in a single cycle, in this order.
   track_offer(cpu);
-  if (cpu.issue_valid && coprocessor.issue_ready) track_transfer(cpu, coprocessor);
+  const bool transfers = cpu.issue_valid && coprocessor.issue_ready;
+  if (transfers) track_transfer(cpu, coprocessor);
   if (cpu.commit_valid) track_verdict(cpu);
-  end_flights_without_result();
+  if (transfers || cpu.commit_valid) end_flights_without_result();
   track_result(cpu, coprocessor);
 }
 

@@ -11,6 +11,10 @@ CoprocessorPins Port::cycle(const CpuPins& cpu) {
   idle_ = false;
   drive(cpu);
   rtl_.settle();
+  return finish_cycle(cpu);
+}
+
+CoprocessorPins Port::finish_cycle(const CpuPins& cpu) {
   const CoprocessorPins coprocessor = sample();
   checker_.check_cycle(cpu, coprocessor);
   rtl_.clock_edge();
@@ -18,15 +22,13 @@ CoprocessorPins Port::cycle(const CpuPins& cpu) {
 }
 
 void Port::idle_cycle() {
-  constexpr CpuPins kIdle{.result_ready = true};
+  static constexpr CpuPins kIdle{.result_ready = true};
   if (!idle_) {
     cycle(kIdle);
     idle_ = true;
     return;
   }
-  rtl_.settle();
-  if (result_valid_ != 0) checker_.check_cycle(kIdle, sample());
-  rtl_.clock_edge();
+  repeat_cycle(kIdle);
 }
 
 void Port::drive(const CpuPins& cpu) {

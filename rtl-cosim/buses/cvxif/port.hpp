@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "rtl-cosim/buses/cvxif/checker.hpp"
 #include "rtl-cosim/buses/cvxif/pins.hpp"
 #include "rtl-cosim/harness/rtl_instance.hpp"
@@ -29,7 +31,15 @@ class Port {
 
   // Runs one clock cycle, and returns the outputs as they stood before its closing edge.
   CoprocessorPins cycle(const CpuPins& cpu);
-  // A faster cycle() for when the core offers nothing.
+  // A faster cycle() for when `cpu` is what it was in the last one: ready for a result, and with no
+  // valid high.
+  std::optional<Result> repeat_cycle(const CpuPins& cpu) {
+    rtl_.settle();
+    if (result_valid_ != 0) return finish_cycle(cpu).result;
+    rtl_.clock_edge();
+    return std::nullopt;
+  }
+  // A cycle in which the core offers nothing.
   void idle_cycle();
   void check_drained() const { checker_.check_drained(); }
   // How many different ids the RTL can tell apart, up to the number that pqvp uses.
@@ -40,6 +50,7 @@ class Port {
 
  private:
   void drive(const CpuPins& cpu);
+  CoprocessorPins finish_cycle(const CpuPins& cpu);
   CoprocessorPins sample() const;
   u32& word(std::string_view name) const { return pins_.require(name, {32}).as<u32>(); }
   u8& id(std::string_view name) const { return pins_.require(name, {id_width_}).as<u8>(); }

@@ -14,7 +14,14 @@ OffloadResponse Transactor::offload(const OffloadRequest& request, Watchdog& wat
   cpu.offer(tag_, request.instruction, request.operands);
   cpu.commit(tag_);
   u64 cycles = 0;
-  for (; !watchdog.expires(); ++cycles) {
+  for (bool only_waits = false; !watchdog.expires(); ++cycles) {
+    if (only_waits) {
+      if (const std::optional<Result> result = port_.repeat_cycle(cpu)) {
+        return response_to(*result, cycles);
+      }
+      continue;
+    }
+    only_waits = !cpu.issue_valid;
     const CoprocessorPins coprocessor = port_.cycle(cpu);
     cpu.commit_valid = false;
     if (cpu.issue_valid && coprocessor.issue_ready) {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 #include "models/common/errors.hpp"
 
 namespace pqvp::obi {
@@ -20,25 +18,8 @@ void Checker::check_drained() const {
   }
 }
 
-void Checker::track_response(bool taken) {
-  if (outstanding_ == 0) {
-    fail(Side::Subordinate, "early-response", "rvalid is high, but no earlier grant awaits it");
-  }
-  if (taken) --outstanding_;
-}
-
-void Checker::track_request(const ManagerPins& manager, bool granted) {
-  if (waiting_.req) {
-    check_steady(manager);
-  } else {
-    check_byte_enables(manager);
-  }
-  if (granted) {
-    waiting_.req = false;
-    ++outstanding_;
-  } else {
-    waiting_ = manager;
-  }
+void Checker::fail_early_response() const {
+  fail(Side::Subordinate, "early-response", "rvalid is high, but no earlier grant awaits it");
 }
 
 void Checker::check_steady(const ManagerPins& manager) const {
@@ -51,17 +32,14 @@ void Checker::check_steady(const ManagerPins& manager) const {
                    manager.req ? "changed" : "withdrew", waiting_.addr));
 }
 
-void Checker::check_byte_enables(const ManagerPins& manager) const {
-  const auto first = static_cast<u32>(std::countr_zero(manager.be));
-  const u64 run = manager.be >> first % 64;
-  if (run == 0 || (run & (run + 1)) != 0) {
-    fail(Side::Manager, "byte-enables",
-         fmt::format("be is {:04b}, which is not one run of bytes", manager.be));
-  }
-  if (manager.addr % data_bytes_ > first) {
-    fail(Side::Manager, "address",
-         fmt::format("{:#010x} lies past the first byte of be = {:04b}", manager.addr, manager.be));
-  }
+void Checker::fail_byte_enables(u64 be) const {
+  fail(Side::Manager, "byte-enables",
+       fmt::format("be is {:04b}, which is not one run of bytes", be));
+}
+
+void Checker::fail_address(u32 address, u64 be) const {
+  fail(Side::Manager, "address",
+       fmt::format("{:#010x} lies past the first byte of be = {:04b}", address, be));
 }
 
 void Checker::fail(Side side, std::string_view rule, std::string_view what) const {
