@@ -177,8 +177,8 @@ module cache
   /////////////
 
   logic   clk_compute, has_beats, last_beat, finishing, differs, was_slow;
-  place_t x_places[MaxLanes], y_places[MaxLanes], z_places[MaxLanes];
-  line_t  x_lines[MaxLanes], y_lines[MaxLanes], z_lines[MaxLanes];
+  places_t x_places, y_places, z_places;
+  lines_t  x_lines, y_lines, z_lines;
 
   cache_clock_gate u_clock_gate (
     .clk_i,
@@ -268,7 +268,7 @@ module cache
     .look_up_access_i(look_up_access),
     .access_slot_i   (access_slot),
     .access_tag_i    (tag_of(access_line, geometry_q.lane_bits, geometry_q.row_bits)),
-    .look_up_beat_i  (look_up_beat),
+    .look_up_beat_i  (free && computing),
     .x_places_i      (x_places),
     .y_places_i      (y_places),
     .z_places_i      (z_places),
@@ -389,8 +389,12 @@ module cache
   );
 
 `ifndef SYNTHESIS
-  DirtyIsValid_A: assert property (@(posedge clk_i) start_evict |-> victim.valid)
-    else $error("an invalid line is dirty");
+  always_ff @(posedge clk_i) begin
+    if (start_evict) begin
+      DirtyIsValid_A: assert (victim.valid)
+        else $error("an invalid line is dirty");
+    end
+  end
 `endif
 
 endmodule

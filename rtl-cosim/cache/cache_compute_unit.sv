@@ -10,16 +10,16 @@ module cache_compute_unit
   input  instruction_t instruction_i,
   output instruction_t instruction_o,
 
-  output place_t       x_places_o[MaxLanes],
-  output place_t       y_places_o[MaxLanes],
-  output place_t       z_places_o[MaxLanes],
+  output places_t      x_places_o,
+  output places_t      y_places_o,
+  output places_t      z_places_o,
 
   input  logic         sense_i,
-  input  line_t        x_i[MaxLanes],
-  input  line_t        y_i[MaxLanes],
+  input  lines_t       x_i,
+  input  lines_t       y_i,
 
   input  logic         operate_i,
-  output line_t        z_o[MaxLanes],
+  output lines_t       z_o,
   output logic         last_beat_o,
   // These two flags gather over the instruction's beats. A beat counts from its operate cycle on.
   output logic         differs_o,
@@ -98,6 +98,8 @@ module cache_compute_unit
 
   line_t x_bus, y_bus, transposed;
   logic  scatters, beat_differs;
+  // It equals operate_i, but is on this clock, so that the bit lines move only with this clock.
+  logic  sensed_q;
 
   assign scatters = beat.operation == OpScatter;
   assign x_bus    = scatters ? transposed : x_i[lane_of(beat.x, geometry_i.lane_bits)];
@@ -121,7 +123,7 @@ module cache_compute_unit
     .operation_i  (beat.operation),
     .uses_y_i     (step.reads_y),
     .carries_i    (beat.carries),
-    .lanes_i      (computes ? z_lanes : '0),
+    .lanes_i      (sensed_q && computes ? z_lanes : '0),
     .x_i,
     .y_i,
     .use_buses_i  (slow || scatters),
@@ -139,6 +141,7 @@ module cache_compute_unit
 
   always_ff @(posedge clk_i) begin
     if (start_i) instruction_q <= instruction_i;
+    sensed_q   <= sense_i;
     differs_q  <= differs_o && !start_i;
     was_slow_q <= was_slow_o && !start_i;
   end

@@ -20,14 +20,14 @@ module cache_data_array
   output line_t       victim_o,
 
   input  logic        sense_i,
-  input  place_t      x_places_i[MaxLanes],
-  input  place_t      y_places_i[MaxLanes],
-  output line_t       x_o[MaxLanes],
-  output line_t       y_o[MaxLanes],
+  input  places_t     x_places_i,
+  input  places_t     y_places_i,
+  output lines_t      x_o,
+  output lines_t      y_o,
 
   input  logic        operate_i,
-  input  place_t      z_places_i[MaxLanes],
-  input  line_t       z_i[MaxLanes]
+  input  places_t     z_places_i,
+  input  lines_t      z_i
 );
 
   line_t       lines_q[MaxRows*MaxLanes];  // The index is the line's slot.

@@ -122,13 +122,21 @@ package cache_pkg;
     tag_t tag;
   } place_t;
 
+  // One for each lane. Verilator copies an array at every port unless both sides name one type.
+  typedef line_t lines_t[MaxLanes];
+  typedef place_t places_t[MaxLanes];
+
   function automatic lane_t lane_of(line_number_t line, logic [2:0] lane_bits);
     return lane_t'(line & ~('1 << lane_bits));
   endfunction
 
+  function automatic row_t row_of(line_number_t line, logic [2:0] lane_bits, logic [3:0] row_bits);
+    return row_t'(line >> lane_bits) & ~('1 << row_bits);
+  endfunction
+
   function automatic slot_t slot_of(line_number_t line, logic [2:0] lane_bits,
                                     logic [3:0] row_bits);
-    return '{row: row_t'(line >> lane_bits) & ~('1 << row_bits), lane: lane_of(line, lane_bits)};
+    return '{row: row_of(line, lane_bits, row_bits), lane: lane_of(line, lane_bits)};
   endfunction
 
   function automatic tag_t tag_of(line_number_t line, logic [2:0] lane_bits, logic [3:0] row_bits);

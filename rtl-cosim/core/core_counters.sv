@@ -12,7 +12,6 @@ module core_counters
 
   input  logic        running_i,
   input  events_t     events_i,
-  input  logic [63:0] time_i,
 
   input  logic        read_i,
   input  csr_t        read_csr_i,
@@ -39,7 +38,7 @@ module core_counters
     read_counter = '0;
     read_data_o  = '0;
     if (read_i) begin
-      read_counter = read_index == CounterTime ? time_i : counters_q[read_index];
+      read_counter = counters_q[read_index];
       case (read_csr_i[11:5])
         BankEvents: begin
           read_data_o = read_index == '0 ? mcountinhibit_q & InhibitMask :

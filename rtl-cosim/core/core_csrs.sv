@@ -154,9 +154,11 @@ module core_csrs
   csr_t  csr_q;
   word_t write_data_q;
 
+  // The time is never written, so it skips read_data, which would otherwise move in every cycle.
   always_ff @(posedge clk_i) begin
     if (access_i) begin
-      result_o         <= read_data;
+      result_o         <= csr_i == {BankUserLow, CounterTime}  ? time_i[31:0] :
+                          csr_i == {BankUserHigh, CounterTime} ? time_i[63:32] : read_data;
       writes_counter_q <= writes_i && is_counter_csr(csr_i);
       csr_q            <= csr_i;
       write_data_q     <= write_data;
@@ -168,7 +170,6 @@ module core_csrs
     .rst_ni,
     .running_i,
     .events_i,
-    .time_i,
     .read_i      (counter_read_i),
     .read_csr_i  (csr_i),
     .read_data_o (counter_data),

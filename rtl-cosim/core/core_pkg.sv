@@ -179,17 +179,18 @@ package core_pkg;
     AmoMaxu = 5'h1c
   } amo_e;
 
-  // A register that the instruction does not use is given as x0.
+  // A register that the instruction does not use is given as x0. The fields that are tested most
+  // come last, which puts them in the bits that a simulator reaches fastest.
   typedef struct packed {
-    unit_e      unit;
-    op_e        op;
+    reg_t       rs3;
+    reg_t       rs2;
     cause_e     cause;
     logic [2:0] funct3;
     logic       use_immediate;  // The immediate takes the place of rs2.
     reg_t       rs1;
-    reg_t       rs2;
-    reg_t       rs3;
     reg_t       rd;
+    op_e        op;
+    unit_e      unit;
   } decoded_t;
 
   // Why a stage is empty. The reason travels down the pipeline, to be counted in program order.

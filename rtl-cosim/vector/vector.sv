@@ -277,13 +277,17 @@ module vector
   assign retire = x_result_valid_o && x_result_ready_i;
 
 `ifndef SYNTHESIS
-  NoSpeculation_A: assert property (@(posedge clk_i)
-      data_req_o || write_bytes != '0 || load_bytes != '0 || clipped |-> execute)
-    else $error("an instruction has an effect before its commit or after its result");
-  MaskSurvives_A: assert property (@(posedge clk_i)
-      instruction_q.masked && instruction_q.vd.kind == KindGroup
-      && (write_bytes != '0 || load_bytes != '0) |-> instruction_q.vd.base != '0)
-    else $error("a masked instruction overwrites its mask");
+  always_ff @(posedge clk_i) begin
+    if (data_req_o || write_bytes != '0 || load_bytes != '0 || clipped) begin
+      NoSpeculation_A: assert (execute)
+        else $error("an instruction has an effect before its commit or after its result");
+    end
+    if (instruction_q.masked && instruction_q.vd.kind == KindGroup &&
+        (write_bytes != '0 || load_bytes != '0)) begin
+      MaskSurvives_A: assert (instruction_q.vd.base != '0)
+        else $error("a masked instruction overwrites its mask");
+    end
+  end
 `endif
 
 endmodule

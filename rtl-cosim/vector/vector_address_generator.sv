@@ -118,8 +118,12 @@ module vector_address_generator
   end
 
 `ifndef SYNTHESIS
-  WholeElements_A: assert property (@(posedge clk_i) !walking_o |-> {field_q, in_run_o} == '0)
-    else $error("an access ended inside an element");
+  always_ff @(posedge clk_i) begin
+    if (!walking_o) begin
+      WholeElements_A: assert ({field_q, in_run_o} == '0)
+        else $error("an access ended inside an element");
+    end
+  end
 `endif
 
 endmodule

@@ -110,10 +110,16 @@ module vector_csrs
   end
 
 `ifndef SYNTHESIS
-  MakesProgress_A: assert property (@(posedge clk_i) stops_i |-> 32'(stop_i) >= vstart_q)
-    else $error("an access stops before vstart");
-  OnlyShortens_A: assert property (@(posedge clk_i) stops_i && !traps_i |-> 32'(stop_i) < vl_q)
-    else $error("a fault-only-first load does not stop below vl");
+  always_ff @(posedge clk_i) begin
+    if (stops_i) begin
+      MakesProgress_A: assert (32'(stop_i) >= vstart_q)
+        else $error("an access stops before vstart");
+    end
+    if (stops_i && !traps_i) begin
+      OnlyShortens_A: assert (32'(stop_i) < vl_q)
+        else $error("a fault-only-first load does not stop below vl");
+    end
+  end
 `endif
 
 endmodule

@@ -310,10 +310,12 @@ module vector_datapath
   end
 
 `ifndef SYNTHESIS
-  WritesInGroup_A: assert property (@(posedge clk_i)
-      write_bytes_o != '0 && vd.kind == KindGroup |->
-      vd_o.offset < offset_of(instruction_i.length, vd.width))
-    else $error("a step writes to the tail");
+  always_ff @(posedge clk_i) begin
+    if (write_bytes_o != '0 && vd.kind == KindGroup) begin
+      WritesInGroup_A: assert (vd_o.offset < offset_of(instruction_i.length, vd.width))
+        else $error("a step writes to the tail");
+    end
+  end
 `endif
 
 endmodule

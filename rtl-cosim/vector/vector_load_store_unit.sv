@@ -140,11 +140,17 @@ module vector_load_store_unit
   end
 
 `ifndef SYNTHESIS
-  Drained_A: assert property (@(posedge clk_i) !enable_i |-> in_flight_q == '0 && !fault_q.valid)
-    else $error("a request or its error outlives its instruction");
-  BeatInBody_A: assert property (@(posedge clk_i)
-      req_o |-> be_o != '0 && element >= instruction_i.start && element < instruction_i.length)
-    else $error("a request is for no element from vstart up to vl");
+  always_ff @(posedge clk_i) begin
+    if (!enable_i) begin
+      Drained_A: assert (in_flight_q == '0 && !fault_q.valid)
+        else $error("a request or its error outlives its instruction");
+    end
+    if (req_o) begin
+      BeatInBody_A: assert (be_o != '0 && element >= instruction_i.start &&
+                            element < instruction_i.length)
+        else $error("a request is for no element from vstart up to vl");
+    end
+  end
 `endif
 
 endmodule

@@ -58,8 +58,12 @@ module vector_permuter
   end
 
 `ifndef SYNTHESIS
-  PacksDown_A: assert property (@(posedge clk_i) enable_i |-> packed_d <= element_i)
-    else $error("vcompress has written more elements than it has read");
+  always_ff @(posedge clk_i) begin
+    if (enable_i) begin
+      PacksDown_A: assert (packed_d <= element_i)
+        else $error("vcompress has written more elements than it has read");
+    end
+  end
 `endif
 
 endmodule

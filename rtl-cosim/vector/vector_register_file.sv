@@ -165,8 +165,12 @@ module vector_register_file
   end
 
 `ifndef SYNTHESIS
-  OneWriter_A: assert property (@(posedge clk_i) write_bytes_i != '0 |-> load_bytes_i == '0)
-    else $error("a computation and a load write in the same cycle");
+  always_ff @(posedge clk_i) begin
+    if (write_bytes_i != '0) begin
+      OneWriter_A: assert (load_bytes_i == '0)
+        else $error("a computation and a load write in the same cycle");
+    end
+  end
 `endif
 
 endmodule

@@ -80,10 +80,16 @@ module vector_sequencer
   end
 
 `ifndef SYNTHESIS
-  IdleAtStart_A: assert property (@(posedge clk_i) !enable_i |-> {first_o, bit_q, closing_o} == '0)
-    else $error("a computation ended before its last step");
-  StepInBody_A: assert property (@(posedge clk_i) first_o != '0 |-> first_o < length_i)
-    else $error("a step starts in the tail");
+  always_ff @(posedge clk_i) begin
+    if (!enable_i) begin
+      IdleAtStart_A: assert ({first_o, bit_q, closing_o} == '0)
+        else $error("a computation ended before its last step");
+    end
+    if (first_o != '0) begin
+      StepInBody_A: assert (first_o < length_i)
+        else $error("a step starts in the tail");
+    end
+  end
 `endif
 
 endmodule

@@ -70,8 +70,12 @@ module cvxif_stage
   end
 
 `ifndef SYNTHESIS
-  NoOverwrite_A: assert property (@(posedge clk_i) take_i && held_o |-> retire_i)
-    else $error("an accepted instruction was overwritten");
+  always_ff @(posedge clk_i) begin
+    if (take_i && held_o) begin
+      NoOverwrite_A: assert (retire_i)
+        else $error("an accepted instruction was overwritten");
+    end
+  end
 `endif
 
 endmodule
