@@ -2,16 +2,44 @@
 # Verilator and fills TEMPLATE in as OUTPUT, the plug-in's one source file.
 cmake_minimum_required(VERSION 3.25)
 
+# Appends to `variable` the functions in `code` of Verilator's region "ico", which follows inputs.
+function(append_input_logic variable code)
+  string(REGEX MATCHALL "___(eval_ico|ico_[A-Za-z0-9_]+)[(][^()\n]*[)] {" heads "${code}")
+  foreach(head IN LISTS heads)
+    string(FIND "${code}" "${head}" begin)
+    string(SUBSTRING "${code}" ${begin} -1 body)
+    string(FIND "${body}" "\n}" length)
+    string(SUBSTRING "${body}" 0 ${length} body)
+    string(APPEND ${variable} "${body}")
+  endforeach()
+  set(${variable} "${${variable}}" PARENT_SCOPE)
+endfunction()
+
 cmake_path(GET OUTPUT PARENT_PATH folder)
 file(GLOB stale "${folder}/Vrtl*")
 file(REMOVE "${OUTPUT}" ${stale})
+
+# In each evaluation, older Verilators run all logic that follows an input or a writable register.
+# Their plug-ins run it only after a change, which design.cpp.in looks for.
+execute_process(COMMAND "${VERILATOR}" --version OUTPUT_VARIABLE version COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "[0-9]+\\.[0-9]+" version "${version}")
+set(watches_inputs 0)
+if(version VERSION_LESS_EQUAL 5.032)
+  set(watches_inputs 1)
+endif()
+# Such a plug-in settles all logic after a write to the state, so Verilator need not expect one. But
+# it then keeps a register that is an output only as a copy, and a write to that would be lost.
+set(access public_flat_rw)
+if(watches_inputs AND INNER_STATE)
+  set(access public_flat_rd)
+endif()
 
 # The state becomes visible to the simulator here, so the RTL needs no marks of its own.
 set(configuration "`verilator_config\n")
 set(state "")
 foreach(path IN LISTS STATE)
   string(REGEX MATCH "[^.]+$" register "${path}")
-  string(APPEND configuration "public_flat_rw -module \"*\" -var \"${register}\"\n")
+  string(APPEND configuration "${access} -module \"*\" -var \"${register}\"\n")
   string(APPEND state "      \"${TOP}.${path}\",\n")
 endforeach()
 file(WRITE "${folder}/state.vlt" "${configuration}")
@@ -39,14 +67,25 @@ endforeach()
 file(WRITE "${OUTPUT}.d" "${rule}\n")
 
 file(GLOB parts RELATIVE "${folder}" "${folder}/Vrtl*.cpp")
-# Assertions then name their files from HIDDEN_FOLDERS down.
-foreach(hidden IN LISTS HIDDEN_FOLDERS)
-  foreach(part IN LISTS parts)
-    file(READ "${folder}/${part}" code)
+set(input_logic "")
+foreach(part IN LISTS parts)
+  file(READ "${folder}/${part}" code)
+  # Assertions then name their files from HIDDEN_FOLDERS down.
+  foreach(hidden IN LISTS HIDDEN_FOLDERS)
     string(REPLACE "\"${hidden}/" "\"" code "${code}")
     string(REPLACE "__FILE__" "\"${part}\"" code "${code}")
-    file(WRITE "${folder}/${part}" "${code}")
   endforeach()
+  if(watches_inputs)
+    append_input_logic(input_logic "${code}")
+    string(REGEX REPLACE "(__VicoTriggered[.](at[(]0U[)] =|set[(]0U,)) " "\\1 has_new_inputs && "
+      code "${code}")
+    # Only a model with threads has messages to pass on after an evaluation.
+    string(REGEX REPLACE "Verilated::(mtaskId|endOfThreadMTask|endOfEval)[(][^;]*;" ""
+      code "${code}")
+  endif()
+  # Each clock edge would clear these temporaries, though none is read unless it has been set.
+  string(REGEX REPLACE "VL_ZERO_W[(][0-9]+, __Vdlyvval__[A-Za-z0-9_]+[)];" "" code "${code}")
+  file(WRITE "${folder}/${part}" "${code}")
 endforeach()
 list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"")
 list(JOIN parts "\n" includes)
@@ -55,6 +94,7 @@ set(port_pattern "VL_(IN|OUT)(8|16|64|W)?\\(&([A-Za-z0-9_]+),([0-9]+),([0-9]+)")
 file(READ "${folder}/Vrtl.h" header)
 string(REGEX MATCHALL "${port_pattern}" declarations "${header}")
 set(ports "")
+set(watched "")
 foreach(declaration IN LISTS declarations)
   string(REGEX MATCH "${port_pattern}" matched "${declaration}")
   set(name "${CMAKE_MATCH_3}")
@@ -62,9 +102,14 @@ foreach(declaration IN LISTS declarations)
   set(direction Output)
   if(CMAKE_MATCH_1 STREQUAL "IN")
     set(direction Input)
+    # If the region shares a function with another, any input may matter.
+    if(input_logic MATCHES "[>.]${name}[^A-Za-z0-9_]|___(act|nba|stl)_")
+      list(APPEND watched "top->rootp->${name}")
+    endif()
   endif()
   string(APPEND ports "      {\"${name}\", Direction::${direction}, ${width}, &top->${name}},\n")
 endforeach()
+list(JOIN watched ", " watched)
 
 set(parameters "")
 foreach(argument IN LISTS SOURCES)

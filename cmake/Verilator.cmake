@@ -48,15 +48,17 @@ function(pqvp_lint_rtl name top)
 endfunction()
 
 # pqvp_add_rtl_plugin(TARGET BLOCK name SOURCES ... [OUTPUT file.so] [TOP module] [STATE ...]
-#                     [OPTIONS ...] [LINT])
+#                     [OPTIONS ...] [INNER_STATE] [LINT])
 #
 # Verilates SOURCES, packages first, into a plug-in for BLOCK's slot. TOP defaults to BLOCK. STATE
 # lists the registers of the saved state in order, as paths below TOP; each is a whole number of
 # 32-bit words. OUTPUT defaults to TARGET.so in the build folder. OPTIONS go to Verilator, which
 # runs in the source folder, after those in PQVP_VERILATOR_OPTIONS.
+# INNER_STATE promises that no register in STATE is an output of its module, which simulates faster.
 # LINT adds the sources to `lint-rtl`.
 function(pqvp_add_rtl_plugin target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LINT" "BLOCK;OUTPUT;TOP" "SOURCES;STATE;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "INNER_STATE;LINT" "BLOCK;OUTPUT;TOP"
+    "SOURCES;STATE;OPTIONS")
   if(NOT arg_BLOCK OR NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "expected pqvp_add_rtl_plugin(${target} BLOCK name SOURCES files ...)")
   endif()
@@ -80,7 +82,8 @@ function(pqvp_add_rtl_plugin target)
   add_custom_command(OUTPUT "${design}"
     COMMAND "${CMAKE_COMMAND}" "-DVERILATOR=${PQVP_VERILATOR}" "-DBLOCK=${arg_BLOCK}"
       "-DTOP=${arg_TOP}" "-DSOURCES=${arguments}" "-DSTATE=${arg_STATE}" "-DTEMPLATE=${template}"
-      "-DHIDDEN_FOLDERS=${PQVP_HIDDEN_FOLDERS}" "-DOUTPUT=${design}" -P "${script}"
+      "-DHIDDEN_FOLDERS=${PQVP_HIDDEN_FOLDERS}" "-DINNER_STATE=${arg_INNER_STATE}"
+      "-DOUTPUT=${design}" -P "${script}"
     DEPENDS ${sources} "${script}" "${template}" "${PQVP_VERILATOR}"
     DEPFILE "${design}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

@@ -1,4 +1,4 @@
-pqvp_add_rtl_plugin(rtl-cache LINT
+pqvp_add_rtl_plugin(rtl-cache LINT INNER_STATE
   BLOCK cache
   OUTPUT "${PQVP_PLUGIN_DIR}/cache.so"
   SOURCES
@@ -20,5 +20,9 @@ pqvp_add_rtl_plugin(rtl-cache LINT
     cache_transposer.sv
     cache.sv
   STATE format_q u_tags.entries_q u_data.lines_q
-  # Whole-line operations and the long loops over lanes stay loops, for a quick compile.
-  OPTIONS --expand-limit 8 --unroll-stmts 2000)
+  # Whole-line operations and the long loops over lanes stay loops, for a quick compile. The three
+  # optimisations would do work that the design's branches skip.
+  OPTIONS --expand-limit 8 --unroll-stmts 2000 -fno-case -fno-dfg -fno-table)
+# GCC then moves a line with vector instructions, instead of a word at a time or with `rep stos`.
+target_compile_options(rtl-cache PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic;-fno-tree-loop-distribute-patterns>")

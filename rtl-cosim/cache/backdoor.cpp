@@ -23,7 +23,8 @@ constexpr u32 kSlots = kMaxRows * kMaxLanes;
 }  // namespace
 
 Backdoor::Backdoor(RtlInstance& rtl, const Config& config, const Backing& ram)
-    : ram_(ram),
+    : rtl_(rtl),
+      ram_(ram),
       line_size_(config.line_size),
       lines_(config.lines()),
       offset_bits_(std::countr_zero(line_size_)),
@@ -49,6 +50,7 @@ u32 Backdoor::address_in(u32 index) const {
 
 bool Backdoor::transfer(Access access, u32 address, std::span<u8> data) {
   if (!ram_.addresses().contains(address, static_cast<u32>(data.size()))) return false;
+  if (access == Access::Write) rtl_.note_state_written();
   while (!data.empty()) {
     const u32 offset = address & (line_size_ - 1);
     const auto part = data.first(std::min<std::size_t>(data.size(), line_size_ - offset));
@@ -109,6 +111,7 @@ void Backdoor::load_state(std::span<const u32> state) {
 
   // The lines about to be replaced may be dirty.
   publish();
+  rtl_.note_state_written();
   *format_ = u64{state[0] - 1} << 32 | state[1];
   for (u32 index = 0; index < lines_; ++index) {
     const u32 word = lines[index];

@@ -35,6 +35,7 @@ class Backdoor {
   }
   void move_line(Access access, u32 index) const;
 
+  RtlInstance& rtl_;
   const Backing& ram_;
   u32 line_size_;
   u32 lines_;

@@ -1,4 +1,4 @@
-pqvp_add_rtl_plugin(rtl-core LINT
+pqvp_add_rtl_plugin(rtl-core LINT INNER_STATE
   BLOCK core
   OUTPUT "${PQVP_PLUGIN_DIR}/core.so"
   SOURCES
@@ -29,7 +29,8 @@ pqvp_add_rtl_plugin(rtl-core LINT
     core_rvfi.sv
     core.sv
   # These optimisations make this design slower, by doing work that its branches would skip.
-  OPTIONS -fno-dfg -fno-case -fno-table
+  # The PMP's loops stay loops, for a quick compile.
+  OPTIONS -fno-dfg -fno-case -fno-table --unroll-stmts 1500
   STATE
     u_ex_stage.u_register_file.gprs_q
     u_csrs.mstatus_q u_csrs.mie_q u_csrs.mtvec_q u_csrs.mscratch_q

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "models/common/errors.hpp"
 #include "models/csram/activity.hpp"
@@ -63,9 +62,9 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
       throw InputError(fmt::format("csram: the RTL has {} words of state, not {}",
                                    size_ / sizeof(u32), state.size()));
     }
-    std::vector<u8> bytes(size_);
-    std::memcpy(bytes.data(), state.data(), size_);
-    move(Access::Write, CSRAM_MEMORY_BASE, bytes);
+    // A write only reads its data.
+    move(Access::Write, CSRAM_MEMORY_BASE,
+         {reinterpret_cast<u8*>(const_cast<u32*>(state.data())), size_});
   }
 
  private:
@@ -88,8 +87,10 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
 
   void move(Access access, u32 address, std::span<u8> data) const {
     transactor_.drain();
-    if (!memory_.empty())
+    if (!memory_.empty()) {
+      if (access == Access::Write) transactor_.rtl().note_state_written();
       return RamView{CSRAM_MEMORY_BASE, memory_}.transfer(access, address, data);
+    }
     if (transactor_.transfer_untimed(access, address, data)) return;
     throw Mismatch(fmt::format("{}: the RTL gives a bus error in its memory, from {:#010x} on",
                                transactor_.rtl().block(), address));

@@ -109,7 +109,7 @@ std::optional<std::string> RtlInstance::close_waves() {
   return waves->close();
 }
 
-const plugin::Api* RtlInstance::open(const CosimOptions& options) const {
+const plugin::Api* RtlInstance::open(const CosimOptions& options) {
   const std::vector<std::string>& plusargs = options.plusargs;
   std::error_code ignored;
   if (!std::filesystem::exists(plugin_, ignored)) {
@@ -135,6 +135,8 @@ const plugin::Api* RtlInstance::open(const CosimOptions& options) const {
   std::ranges::transform(plusargs, words.begin(), [](const auto& word) { return word.c_str(); });
   if (pass != nullptr) pass(words.data(), static_cast<std::uint32_t>(words.size()));
   require_parameters(library, options.parameters);
+  evaluate_pins_ = reinterpret_cast<plugin::PinsHook*>(dlsym(library, plugin::kPinsHook));
+  if (evaluate_pins_ == nullptr) evaluate_pins_ = api->evaluate;
   return api;
 }
 
@@ -191,6 +193,7 @@ void RtlInstance::load_state(std::span<const u32> state) {
     throw InputError(fmt::format("{}: the RTL has {} words of state, not {}", block_, state_words(),
                                  state.size()));
   }
+  note_state_written();
   const u32* next = state.data();
   for (const plugin::StateRegister& part : state_registers()) {
     std::memcpy(part.value, next, part.words * sizeof(u32));

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "models/common/block.hpp"
@@ -102,6 +103,8 @@ class RtlInstance {
   std::span<const plugin::StateRegister> state_registers() const {
     return {instance_->state, instance_->state_count};
   }
+  // Whoever writes to one of those must call this before the next evaluation.
+  void note_state_written() { evaluate_ = api_->evaluate; }
   // The state registers, concatenated.
   std::vector<u32> save_state() const;
   void load_state(std::span<const u32> state);
@@ -118,7 +121,7 @@ class RtlInstance {
     static_assert(Width <= 8 * sizeof(T) && (sizeof(T) == 1 || Width > 4 * sizeof(T)));
     return ports_.require(name, direction, {Width}).template as<T>();
   }
-  const plugin::Api* open(const CosimOptions& options) const;
+  const plugin::Api* open(const CosimOptions& options);
   void require_parameters(void* library, const std::vector<std::string>& wanted) const;
   plugin::Instance* create() const;
   u8* find_wire(std::initializer_list<std::string_view> names, const std::string& prefix);
@@ -129,7 +132,7 @@ class RtlInstance {
   std::optional<std::string> close_waves();
   void evaluate(u8 clock) {
     *clock_ = clock;
-    const char* failure = api_->evaluate(instance_.get());
+    const char* failure = std::exchange(evaluate_, evaluate_pins_)(instance_.get());
     if (waves_ && clock != 0 && !is_in_reset_) waves_->after_edge();
     if (failure != nullptr) stop(failure);
   }
@@ -138,7 +141,9 @@ class RtlInstance {
   std::string type_;
   std::string block_;
   std::filesystem::path plugin_;
+  plugin::PinsHook* evaluate_pins_ = nullptr;
   const plugin::Api* api_;
+  plugin::PinsHook* evaluate_ = api_->evaluate;  // For the next evaluation.
   std::unique_ptr<plugin::Instance, void (*)(plugin::Instance*)> instance_;
   mutable Ports ports_;  // It notes which renames are used.
   std::optional<u32> stall_seed_;

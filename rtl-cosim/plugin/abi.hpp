@@ -18,6 +18,9 @@ inline constexpr char kPlusargsHook[] = "pqvp_rtl_plusargs";
 // And a third, of type ParametersHook.
 inline constexpr char kParametersHook[] = "pqvp_rtl_parameters";
 
+// And a fourth, of type PinsHook.
+inline constexpr char kPinsHook[] = "pqvp_rtl_evaluate_pins";
+
 // Waves count in ticks of 100 ps, so that a viewer's nanoseconds are cycles.
 inline constexpr std::uint64_t kTicksPerCycle = 10;
 
@@ -64,5 +67,7 @@ using EntryPoint = const Api*();
 using PlusargsHook = void(const char* const* words, std::uint32_t count);
 // Returns a line NAME=VALUE for each parameter that Verilator was given.
 using ParametersHook = const char*();
+// A faster Api::evaluate, for when that has been called since the state was last written.
+using PinsHook = const char*(Instance*);
 
 }  // namespace pqvp::plugin

@@ -5,11 +5,12 @@
 #include <verilated_fst_c.h>
 #include <verilated_syms.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
-#include <deque>
+#include <forward_list>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -20,12 +21,16 @@ namespace pqvp::plugin {
 namespace {
 
 constexpr char kRootScope[] = "rtl";
+constexpr int kRandomReset = 2;
 
 // What the RTL has printed during the current evaluation, and why it stopped, if it did.
 std::string printed;
 std::string stop_reason;
 
 std::vector<std::string> plusargs;
+
+// The state of a xorshift generator, or 0 if a plusarg has asked for registers without noise.
+std::uint64_t noise = 0;
 
 std::string placed(const char* reason, const char* file, int line) {
   return std::string(reason) + " at " + file + ":" + std::to_string(line);
@@ -55,15 +60,17 @@ struct NarrowRegister {
 class Simulation : public Instance {
  public:
   Simulation() : Instance{} {
+    current = nullptr;  // A new context makes itself the runtime's.
     context_.threads(1);
     // Registers start with repeatable noise, so that a missing reset shows.
-    context_.randReset(2);
+    context_.randReset(kRandomReset);
     context_.randSeed(1);
     context_.traceEverOn(true);
     // Verilator ends the run at the first $value$plusargs unless it has a command line.
     std::vector<const char*> command_line = {"pqvp"};
     for (const std::string& word : plusargs) command_line.push_back(word.c_str());
     context_.commandArgs(static_cast<int>(command_line.size()), command_line.data());
+    noise = context_.randReset() == kRandomReset ? vl_rand64() | 1 : 0;
     design_ = make_design(context_, kRootScope);
     for (const std::string& path : design_.state) registers_.push_back(find_register(path));
 
@@ -74,9 +81,9 @@ class Simulation : public Instance {
     state_count = static_cast<std::uint32_t>(registers_.size());
   }
 
-  // The runtime reaches the context through a global, which another instance may have set.
   ~Simulation() {
-    Verilated::threadContextp(&context_);
+    make_current();
+    current = nullptr;
 #ifdef PQVP_COVERAGE_DIR
     static unsigned instances = 0;
     const std::string name = std::to_string(getpid()) + "-" + std::to_string(++instances);
@@ -84,11 +91,14 @@ class Simulation : public Instance {
 #endif
   }
 
-  [[gnu::always_inline]] const char* evaluate() {
+  [[gnu::always_inline]] const char* evaluate(bool has_new_state) {
     if (!failure_.empty()) return failure_.c_str();
-    Verilated::threadContextp(&context_);
+    make_current();
     try {
-      for (NarrowRegister& narrow : narrow_) narrow.push();
+      if (has_new_state) {
+        for (NarrowRegister& narrow : narrow_) narrow.push();
+        if (std::exchange(has_begun_, true)) design_.follow_state();
+      }
       design_.evaluate();
       for (NarrowRegister& narrow : narrow_) narrow.pull();
     } catch (const std::exception& error) {
@@ -118,9 +128,14 @@ class Simulation : public Instance {
   }
 
  private:
+  // The runtime reaches the context through a thread-local pointer, which is slow to set.
+  void make_current() {
+    if (std::exchange(current, this) != this) Verilated::threadContextp(&context_);
+  }
+
   template <typename Action>
   const char* on_waves(Action action) {
-    Verilated::threadContextp(&context_);
+    make_current();
     try {
       action();
       return nullptr;
@@ -138,7 +153,7 @@ class Simulation : public Instance {
     if (!found) throw std::runtime_error("its STATE names " + path + ", which the RTL lacks");
     if (found->udims() == 0 && found->totalSize() < 4) {
       NarrowRegister& narrow =
-          narrow_.emplace_back(NarrowRegister{found->datap(), found->totalSize()});
+          narrow_.emplace_front(NarrowRegister{found->datap(), found->totalSize()});
       narrow.pull();
       return {&narrow.word, 1};
     }
@@ -161,10 +176,13 @@ class Simulation : public Instance {
     return failure_.c_str();
   }
 
+  static inline const Simulation* current = nullptr;
+
   VerilatedContext context_;
   Design design_;
+  bool has_begun_ = false;
   std::vector<StateRegister> registers_;
-  std::deque<NarrowRegister> narrow_;
+  std::forward_list<NarrowRegister> narrow_;
   std::string failure_;
   std::optional<VerilatedFstC> waves_;
   std::string wave_failure_;
@@ -183,7 +201,9 @@ Instance* create(const char** error) {
 
 void destroy(Instance* instance) { delete static_cast<Simulation*>(instance); }
 
-const char* evaluate(Instance* instance) { return static_cast<Simulation*>(instance)->evaluate(); }
+const char* evaluate(Instance* instance) {
+  return static_cast<Simulation*>(instance)->evaluate(true);
+}
 
 void enable_assertions(Instance* instance, bool on) {
   static_cast<Simulation*>(instance)->enable_assertions(on);
@@ -202,6 +222,20 @@ const char* close_waves(Instance* instance) {
 }
 
 }  // namespace
+
+IData reset_word(int bits) {
+  if (noise == 0) return VL_RAND_RESET_I(bits);
+  noise ^= noise << 13;
+  noise ^= noise >> 7;
+  noise ^= noise << 17;
+  return static_cast<IData>(noise >> (64 - bits));
+}
+
+WDataOutP reset_wide(int bits, WDataOutP words) {
+  for (int i = 0; 32 * i < bits; ++i) words[i] = reset_word(std::min(32, bits - 32 * i));
+  return words;
+}
+
 }  // namespace pqvp::plugin
 
 extern "C" [[gnu::visibility("default")]] const pqvp::plugin::Api* pqvp_rtl_plugin() {
@@ -214,6 +248,11 @@ extern "C" [[gnu::visibility("default")]] const pqvp::plugin::Api* pqvp_rtl_plug
 extern "C" [[gnu::visibility("default")]] void pqvp_rtl_plusargs(const char* const* words,
                                                                  std::uint32_t count) {
   pqvp::plugin::plusargs.assign(words, words + count);
+}
+
+extern "C" [[gnu::visibility("default")]] const char* pqvp_rtl_evaluate_pins(
+    pqvp::plugin::Instance* instance) {
+  return static_cast<pqvp::plugin::Simulation*>(instance)->evaluate(false);
 }
 
 int pqvp_capture_printf(const char* format, ...) {

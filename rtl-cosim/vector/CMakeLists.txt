@@ -1,4 +1,4 @@
-pqvp_add_rtl_plugin(rtl-vector LINT
+pqvp_add_rtl_plugin(rtl-vector LINT INNER_STATE
   BLOCK vector
   OUTPUT "${PQVP_PLUGIN_DIR}/vector.so"
   SOURCES
@@ -29,5 +29,6 @@ pqvp_add_rtl_plugin(rtl-vector LINT
     vector_write_back.sv
     vector.sv
   STATE u_registers.registers_q u_csrs.vtype_q u_csrs.vl_q u_csrs.vstart_q u_csrs.vcsr_q
-  # Loops stay loops, and a case does not become a tree of copies, for a quick compile.
-  OPTIONS --unroll-stmts 500 -fno-case)
+  # Loops stay loops, and a case does not become a tree of copies, for a quick compile. The last
+  # two optimisations would do work that the design's branches skip.
+  OPTIONS --unroll-stmts 500 -fno-case -fno-dfg -fno-table)

@@ -97,6 +97,20 @@ TEST_CASE("Reset reaches a register whose clock is gated off") {
   CHECK(RtlInstance("tyrca", plugin_path("unfit/ports")).output<u32>("gated_o") == 0x600d);
 }
 
+TEST_CASE("An output follows an input and the state without a clock edge") {
+  RtlInstance rtl("tyrca", plugin_path("unfit/ports"));
+  const u32& sum = rtl.output<u32>("sum_o");
+  rtl.release_reset();
+  rtl.settle();
+  CHECK(sum == 0x600d);
+  rtl.input<u8, 7>("narrow_i") = 2;
+  rtl.settle();
+  CHECK(sum == 0x600f);
+  rtl.load_state(std::vector<u32>{0x100});
+  rtl.settle();
+  CHECK(sum == 0x102);
+}
+
 TEST_CASE("RTL finds the plusargs that it is given, and goes on without any") {
   const auto seen_with = [](const std::vector<std::string>& plusargs) {
     return RtlInstance("tyrca", plugin_path("unfit/ports"), {.plusargs = plusargs})

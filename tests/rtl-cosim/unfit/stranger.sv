@@ -5,6 +5,7 @@ module stranger (
   input  logic        finish_i,
   input  logic [6:0]  narrow_i,
   output logic [31:0] gated_o,
+  output logic [31:0] sum_o,
   output int          plusarg_o
 );
 
@@ -19,6 +20,8 @@ module stranger (
     if (!rst_ni) gated_o <= 32'h600d;
     else gated_o <= gated_o + 1;
   end
+
+  assign sum_o = gated_o + 32'(narrow_i);
 
   initial if (!$value$plusargs("n=%d", plusarg_o)) plusarg_o = -1;
 
