@@ -122,7 +122,8 @@ u64 TagStore::write_back() {
 
 // The core may have stored to a line without a call, and then only its permission says so.
 bool TagStore::is_dirty(const Slot& slot) const {
-  return slot.dirty || (slot.line != kInvalid && permissions_[slot.line] == DirectWindow::kMayWrite);
+  return slot.dirty ||
+         (slot.line != kInvalid && permissions_[slot.line] == DirectWindow::kMayWrite);
 }
 
 void TagStore::make_dirty(Slot& slot) {

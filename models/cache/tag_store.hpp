@@ -40,9 +40,9 @@ class TagStore {
   struct Slot {
     u32 line = kInvalid;
     bool dirty = false;
-    bool listed = false;  // Whether it is in `permitted_`.
+    bool listed = false;       // Whether it is in `permitted_`.
     bool was_dirtied = false;  // Whether it is in `dirtied_`.
-    u64 age = 0;          // When it was last used or, under FIFO, when it was filled.
+    u64 age = 0;               // When it was last used or, under FIFO, when it was filled.
   };
 
   std::span<Slot> set_of(u32 line) { return {&slots_[(line & set_mask_) * ways_], ways_}; }

@@ -32,8 +32,9 @@ u32 random_instruction(Dice& dice) {
   do {
     row = &dice.pick(kRows);
     if (row->extensions != 0) row = &dice.pick(kRows);  // They are many, and alike to the engines.
-  } while (row->kind == Kind::Wfi || (row->kind == Kind::FenceI && !dice.one_in(8)) || (!is_common(row->kind) && !dice.one_in(8) &&
-                                      row->kind != Kind::Jal && row->kind != Kind::Jalr));
+  } while (row->kind == Kind::Wfi || (row->kind == Kind::FenceI && !dice.one_in(8)) ||
+           (!is_common(row->kind) && !dice.one_in(8) && row->kind != Kind::Jal &&
+            row->kind != Kind::Jalr));
   u32 word = dice.word();
   const auto set = [&word](unsigned high, unsigned low, u32 value) {
     word ^= (bits(word, high, low) ^ bits(value, high - low, 0)) << low;
@@ -62,7 +63,9 @@ u32 random_instruction(Dice& dice) {
       set(11, 7, dice.below(2));
       break;
     case Format::Csr:
-    case Format::CsrImm: set(31, 20, dice.pick({0x300, 0x304, 0x340, 0xb00, 0xb02, 0xb03, 0x323, 0xc01})); break;
+    case Format::CsrImm:
+      set(31, 20, dice.pick({0x300, 0x304, 0x340, 0xb00, 0xb02, 0xb03, 0x323, 0xc01}));
+      break;
     default: break;
   }
   if (row->name == "addi" && dice.one_in(2)) {  // Pointers walk, and are copied.
@@ -94,7 +97,8 @@ std::vector<u32> random_loop(Dice& dice) {
   const u32 advance = 0x13 | pointer << 7 | pointer << 15 | stride << 20;
   words.insert(dice.one_in(2) ? words.begin() : words.end(), advance);
   const auto back = static_cast<u32>(-4 * words.size());  // bnez pointer
-  words.push_back(0x80001063 | pointer << 15 | bits(back, 10, 5) << 25 | bits(back, 4, 1) << 8 | 0x80);
+  words.push_back(0x80001063 | pointer << 15 | bits(back, 10, 5) << 25 | bits(back, 4, 1) << 8 |
+                  0x80);
   return words;
 }
 
@@ -254,7 +258,8 @@ class Machine final : HartPort, HostServices {
     const std::vector memories = {memory({kRam, kRamBytes}, cache_.has_value()),
                                   memory({0, dice_.pick({kQuietDevice, kHandler})}, false),
                                   memory({kSecondMemory, kRamBytes}, false)};
-    const InstructionCacheConfig cache{dice_.pick({0U, 32U, 256U, 4096U}), dice_.pick({4U, 16U, 32U})};
+    const InstructionCacheConfig cache{dice_.pick({0U, 32U, 256U, 4096U}),
+                                       dice_.pick({4U, 16U, 32U})};
     hart_.attach(memories_.emplace(memories, cache));
   }
 
@@ -353,7 +358,9 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
     const TimingModel timing = seed % 4 == 0 ? TimingModel::SingleCycle : TimingModel::Cv32e40p;
     Machine stepped(seed, timing, std::nullopt);
     Machine interpreted(seed, timing, EngineOptions{.translate = false});
-    Machine translated(seed, timing, EngineOptions{.hot_after = seed % 3, .max_steps = seed % 11 == 0 ? 300U : ~0U});
+    Machine translated(
+        seed, timing,
+        EngineOptions{.hot_after = seed % 3, .max_steps = seed % 11 == 0 ? 300U : ~0U});
     Dice pauses(seed);
     for (int round = 0; round < 60 && !stepped.halted(); ++round) {
       stepped.run_a_while(1);

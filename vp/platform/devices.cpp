@@ -15,7 +15,8 @@ Device& Devices::add(const Section& section, Arguments&&... arguments) {
   const AddressRange addresses = addresses_of(section);
   bus_.map(addresses.base, addresses.size, device.socket);
   core_.attach(core::QuietDevice{
-      addresses, [&device, &core = core_](Access access, u32 offset, u32 size, u32& value, u64 cycle) {
+      addresses,
+      [&device, &core = core_](Access access, u32 offset, u32 size, u32& value, u64 cycle) {
         return device.transfer_quietly(access, offset, size, value, core.time_of(cycle));
       }});
   return device;

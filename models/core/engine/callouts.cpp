@@ -48,7 +48,8 @@ u32 read_running_clock(Step& step, Context& context) {
     cycle = cycles_of(step, context).second;
   } else {
     const Pipeline pipeline = block.before(step.position).pipeline;
-    cycle = cycles_of(step, context).first + block.timing->request_delay(step.in, step.pc, pipeline);
+    cycle =
+        cycles_of(step, context).first + block.timing->request_delay(step.in, step.pc, pipeline);
     // Translated code has counted its instructions on entry.
     retired = static_cast<u16>(step.position - (block.native != nullptr ? block.steps.size() : 0));
   }
@@ -90,7 +91,8 @@ void note_other_window(Step& step, const Window& window, Context& context) {
       is_waiting_its_turn(*step.block, context)) {
     return;
   }
-  if (adopt_habit(*step.block, step.window_bit, context)) step.other_window = static_cast<u8>(number);
+  if (adopt_habit(*step.block, step.window_bit, context))
+    step.other_window = static_cast<u8>(number);
 }
 
 std::optional<u64> transfer_elsewhere(Step& step, Access access, u32 address, u32 size, u32& value,
@@ -103,7 +105,8 @@ std::optional<u64> transfer_elsewhere(Step& step, Access access, u32 address, u3
   }
   const std::span bytes(reinterpret_cast<u8*>(&value), size);
   if (address % size != 0) {
-    if (!window->is_plain_memory() || !may_use_in_place(*window, step, context)) return std::nullopt;
+    if (!window->is_plain_memory() || !may_use_in_place(*window, step, context))
+      return std::nullopt;
     return window->transfer(access, address, bytes, request, 0).wait;
   }
   if (window->kind == DirectWindow::Kind::FetchOnly) return std::nullopt;

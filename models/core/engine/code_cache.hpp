@@ -28,8 +28,8 @@ class CodeCache {
   // `source` is the exit that leads to it, if any.
   void translate(Superblock& block, const Exit* source);
 
-  // A superblock holds the windows and coprocessors that it was built for. After those have changed,
-  // this puts its superblocks aside, and takes up any that were built for the new ones.
+  // A superblock holds the windows and coprocessors that it was built for. After those have
+  // changed, this puts its superblocks aside, and takes up any that were built for the new ones.
   void rewire();
   void drop_rewritten();
   // This also passes their counts to the profiler.

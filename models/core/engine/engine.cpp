@@ -116,7 +116,8 @@ inline Superblock* Engine::successor_of(const Departure& departure) {
   Exit& exit = *departure.exit;
   if (exit.kind != Exit::Kind::Indirect) context_.hart.pc = exit.pc;
   context_.hart.pipeline = exit.pipeline;
-  if (exit.kind == Exit::Kind::Before || (departure.way & kEndsSlice) != 0 || is_rewired_) return nullptr;
+  if (exit.kind == Exit::Kind::Before || (departure.way & kEndsSlice) != 0 || is_rewired_)
+    return nullptr;
   if (exit.next == nullptr || exit.next->entry.pc != context_.hart.pc) {
     exit.next = code_.find(Length::Whole);
   }

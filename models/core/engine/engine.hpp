@@ -39,7 +39,7 @@ class Engine final : public Executor {
   std::optional<Retimer> retimer_;
   u32 translate_after_;
   u32 hot_after_ = 0;  // The same, or never.
-  u32 overlap_ = 0;  // The cycles by which a superblock may exceed its worst case.
+  u32 overlap_ = 0;    // The cycles by which a superblock may exceed its worst case.
   bool is_stale_ = false;
   bool is_rewired_ = true;
 };

@@ -9,9 +9,11 @@ FetchPattern::FetchPattern(std::span<const MemorySystem::LookUp> look_ups,
     const u32 quad = cache.set_of(look_up.line) / 4;
     const u32 lane = cache.set_of(look_up.line) % 4;
     const auto bit = static_cast<u8>(1 << lane);
-    // A look-up depends on the cache's contents at the start, unless the stretch has filled its set.
-    const bool is_settled = std::ranges::any_of(
-        groups, [=](const Group& group) { return group.quad == quad && (group.filled & bit) != 0; });
+    // A look-up depends on the cache's contents at the start, unless the stretch has filled its
+    // set.
+    const bool is_settled = std::ranges::any_of(groups, [=](const Group& group) {
+      return group.quad == quad && (group.filled & bit) != 0;
+    });
     if (is_settled && !look_up.fills) continue;
 
     const auto has_room = [&](const Group& group) {

@@ -177,11 +177,7 @@ void prepare_for_interpreter(Superblock& block, const Context& context) {
   block.ops.reserve(block.steps.size() + 1);
   for (const Step& step : block.steps) {
     const Instruction& in = step.in;
-    Op op{handlers[in.index],
-          in.imm,
-          in.rd == 0 ? kDiscardRegister : in.rd,
-          in.rs1,
-          in.rs2,
+    Op op{handlers[in.index], in.imm, in.rd == 0 ? kDiscardRegister : in.rd, in.rs1, in.rs2,
           step.position};
     const auto precede_with = [&](Op::Handler handler) {
       block.ops.emplace_back(op).handler = handler;
@@ -220,7 +216,8 @@ Departure interpret_from(Superblock* block, Context& context, u32 hot_after) {
     settle<IsPlain>(exit, context);
 
     block = exit.next;
-    if (exit.kind == Exit::Kind::Before || (way & kEndsSlice) != 0 || block == nullptr || block->is_slow ||
+    if (exit.kind == Exit::Kind::Before || (way & kEndsSlice) != 0 || block == nullptr ||
+        block->is_slow ||
         (exit.kind == Exit::Kind::Indirect && block->entry.pc != context.hart.pc) ||
         context.engine.budget < block->expected.cycles || block->runs > hot_after ||
         (!IsPlain && !is_known_executable(*block, context))) {

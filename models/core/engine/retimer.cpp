@@ -43,7 +43,8 @@ inline Stretch*& Retimer::bucket_of(const Exit& exit, u64 outcomes) const {
 }
 
 [[gnu::always_inline]] inline void Retimer::pass(Exit& exit, u64 outcomes) {
-  Stretch*& first = exit.by_stalls != nullptr ? exit.by_stalls[stalls_index(outcomes)] : exit.stretch;
+  Stretch*& first =
+      exit.by_stalls != nullptr ? exit.by_stalls[stalls_index(outcomes)] : exit.stretch;
   Stretch* found = first;
   if (found == nullptr || !fits(*found, exit, outcomes)) found = search(exit, outcomes);
   if (found == nullptr) {

@@ -26,12 +26,12 @@ struct Exit {
   Pipeline pipeline;
   Kind kind = Kind::Before;
   Superblock* block = nullptr;
-  Superblock* next = nullptr;    // The successor last seen.
+  Superblock* next = nullptr;  // The successor last seen.
   // The stretch that the retimer last found to end here. After a division there is one for each
   // Retimer::stalls_index.
   Stretch* stretch = nullptr;
   Stretch** by_stalls = nullptr;
-  u64 count = 0;                 // Counted only while profiling.
+  u64 count = 0;  // Counted only while profiling.
 };
 
 inline constexpr u8 kDivisionStallBits = 6;

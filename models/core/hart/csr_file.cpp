@@ -45,7 +45,9 @@ bool is_slow_csr(u32 number) {
 }
 
 bool is_plain_csr(u32 number) {
-  return std::ranges::count(std::initializer_list<u32>{kMstatus, kMie, kMtvec, kMscratch, kMepc, kMcause, kMtval}, number) != 0;
+  return std::ranges::count(
+             std::initializer_list<u32>{kMstatus, kMie, kMtvec, kMscratch, kMepc, kMcause, kMtval},
+             number) != 0;
 }
 
 bool is_running_clock(u32 number) { return is_counter(number) && index_of(number) < 3; }

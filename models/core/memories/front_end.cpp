@@ -35,7 +35,8 @@ void FrontEnd::restart(u64 cycle) {
   state_.prefetcher.change_cycles([cycle](i64 /*old*/) { return static_cast<i64>(cycle); });
 }
 
-[[gnu::flatten]] void FrontEnd::begin(const Instruction& in, u32 pc, Pipeline& pipeline, Totals& totals) {
+[[gnu::flatten]] void FrontEnd::begin(const Instruction& in, u32 pc, Pipeline& pipeline,
+                                      Totals& totals) {
   const auto now = static_cast<i64>(totals.cycles);
   if (state_.started >= now) return;
   // A debugger may have moved the program counter.

@@ -11,8 +11,8 @@ constexpr i32 kMaxSpan = 2048;
 // A longer stride could step over the margin between the main window and the end of the addresses.
 constexpr i32 kMaxStride = 2048;
 
-// Some unknown value, named by a number, plus a constant. Number 0 is the value 0, and numbers up to
-// 31 are the registers' values at the start of the superblock.
+// Some unknown value, named by a number, plus a constant. Number 0 is the value 0, and numbers up
+// to 31 are the registers' values at the start of the superblock.
 struct Symbolic {
   Symbolic operator+(u32 more) const { return {unknown, static_cast<i32>(offset + more)}; }
 
@@ -90,7 +90,8 @@ void find_walks(const std::vector<Leader>& leaders, const Values& values) {
     if (base.unknown >= 32) continue;
     const auto root = static_cast<u8>(base.unknown);
     const auto [unknown, stride] = values.whole(root);
-    if (unknown != root || std::abs(stride) > kMaxStride || stride % group->alignment != 0) continue;
+    if (unknown != root || std::abs(stride) > kMaxStride || stride % group->alignment != 0)
+      continue;
     group->walk = {root, base.offset, stride};
     group->is_aligned = true;
   }
@@ -139,8 +140,8 @@ AccessGroup misaligned_access(const Instruction& in) {
 }
 
 AccessGroup AccessGroup::from_root() const {
-  AccessGroup first{begin + walk->offset, end + walk->offset, anchor + walk->offset, alignment,
-                    stores, members};
+  AccessGroup first{
+      begin + walk->offset, end + walk->offset, anchor + walk->offset, alignment, stores, members};
   for (Member& member : first.members) member.offset += walk->offset;
   return first;
 }

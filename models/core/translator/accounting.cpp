@@ -53,7 +53,8 @@ const void* second_try(Emitter& out) {
     as.push(x86::rdx);
     as.inc(context_field(offsetof(Context, engine.second_tries), 1));
     as.jz(otherwise);
-    as.imul(x86::rdx, context_field(offsetof(Context, engine.outcomes), 8), Retimer::kOutcomeSpread);
+    as.imul(x86::rdx, context_field(offsetof(Context, engine.outcomes), 8),
+            Retimer::kOutcomeSpread);
     as.mov(x86::ecx, context_field(offsetof(Context, engine.timing_state), 4));
     as.add(x86::rdx, x86::rax);
     as.lea(x86::rdx, x86::ptr(x86::rdx, x86::rcx));

@@ -34,7 +34,8 @@ class ArithmeticEmitter {
 
   void binary(Id id) {
     const asmjit::Operand right = second();
-    if (in_.rd == in_.rs1 && !registers_.in_register(in_.rd) && !right.isMem() && id != Id::kIdImul) {
+    if (in_.rd == in_.rs1 && !registers_.in_register(in_.rd) && !right.isMem() &&
+        id != Id::kIdImul) {
       as_.emit(id, guest_home(in_.rd), right);
       return;
     }
@@ -110,7 +111,8 @@ class ArithmeticEmitter {
 
   void change_bit(Id id) {
     if (!has_immediate()) registers_.copy_to(x86::ecx, in_.rs2);
-    apply(id, registers_.destination(in_.rd), has_immediate() ? second() : asmjit::Operand(x86::ecx));
+    apply(id, registers_.destination(in_.rd),
+          has_immediate() ? second() : asmjit::Operand(x86::ecx));
   }
 
   bool multiply_carryless(u32 shift) {

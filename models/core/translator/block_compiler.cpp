@@ -61,7 +61,8 @@ class BlockCompiler {
     as_.section(out_.cold);
     emit_departure();
 
-    Translation translation{guests_, out_.finish(), out_.address_of(head), block_.entry.key() | tag_};
+    Translation translation{guests_, out_.finish(), out_.address_of(head),
+                            block_.entry.key() | tag_};
     for (const auto& [way, end] : open_jumps_) {
       translation.jumps.push_back(
           {&block_.exit(way), out_.address_of(end), out_.address_of(leave_by(way | kSettled))});
@@ -365,16 +366,18 @@ class BlockCompiler {
     as_.j(condition, settlement);
   }
 
-  void note_open_jump(WayOut way) { as_.bind(open_jumps_.emplace_back(way, as_.newLabel()).second); }
+  void note_open_jump(WayOut way) {
+    as_.bind(open_jumps_.emplace_back(way, as_.newLabel()).second);
+  }
 
   // Returns the label of code that leaves translated code by that way.
   Label leave_by(WayOut way) {
     Label& label = ways_out_[way];
     if (label.isValid()) return label;
     return label = out_.defer([this, way] {
-             as_.mov(x86::ecx, way);
-             as_.jmp((way & kSettled) != 0 ? settled_departure_ : departure_);
-           });
+      as_.mov(x86::ecx, way);
+      as_.jmp((way & kSettled) != 0 ? settled_departure_ : departure_);
+    });
   }
 
   // All ways out meet here, with their number in ecx.
@@ -412,8 +415,8 @@ class BlockCompiler {
 
 }  // namespace
 
-Translation compile_block(Superblock& block, const Assignment& guests, u64 tag,
-                                         Context& context, CodeArena& arena) {
+Translation compile_block(Superblock& block, const Assignment& guests, u64 tag, Context& context,
+                          CodeArena& arena) {
   return BlockCompiler(block, guests, tag, context, arena).compile();
 }
 

@@ -153,18 +153,18 @@ void CodeArena::add_gates() {
 
 const void* CodeArena::caller_of(const void* function) {
   return routine(function, [function](x86::Assembler& as) {
-  for (const x86::Gpq& reg : kCallerSaved) as.push(reg);
-  save_counts(as);
-  as.mov(x86::rdi, x86::rax);
-  as.mov(x86::esi, x86::ecx);
-  as.mov(x86::rdx, kContextRegister);
-  as.mov(x86::rax, asmjit::imm(function));
-  as.call(x86::rax);
-  as.mov(x86::rcx, x86::rax);
-  as.shr(x86::rcx, 32);
-  restore_counts(as);
-  for (const x86::Gpq& reg : kCallerSaved | std::views::reverse) as.pop(reg);
-  as.ret();
+    for (const x86::Gpq& reg : kCallerSaved) as.push(reg);
+    save_counts(as);
+    as.mov(x86::rdi, x86::rax);
+    as.mov(x86::esi, x86::ecx);
+    as.mov(x86::rdx, kContextRegister);
+    as.mov(x86::rax, asmjit::imm(function));
+    as.call(x86::rax);
+    as.mov(x86::rcx, x86::rax);
+    as.shr(x86::rcx, 32);
+    restore_counts(as);
+    for (const x86::Gpq& reg : kCallerSaved | std::views::reverse) as.pop(reg);
+    as.ret();
   });
 }
 

@@ -8,8 +8,8 @@
 
 namespace pqvp::core {
 
-// An assembler that throws when it is asked for something that x86-64 cannot encode. Rarely run code
-// goes to a section of its own, so that it takes no room in the host's caches.
+// An assembler that throws when it is asked for something that x86-64 cannot encode. Rarely run
+// code goes to a section of its own, so that it takes no room in the host's caches.
 class Assembly : asmjit::ErrorHandler {
  public:
   Assembly();

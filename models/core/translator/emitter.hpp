@@ -10,7 +10,8 @@ namespace pqvp::core {
 // Assembles one piece of translated code.
 class Emitter : public Assembly {
  public:
-  Emitter(Context& engine_context, CodeArena& code_arena) : context(engine_context), arena(code_arena) {}
+  Emitter(Context& engine_context, CodeArena& code_arena)
+      : context(engine_context), arena(code_arena) {}
 
   // These emit code later, and return its label: at the end of the body, or in the cold section.
   asmjit::Label append(std::function<void()> emit);

@@ -5,7 +5,8 @@ namespace pqvp::core {
 i64 origin_bias(const Window& ram) {
   if (ram.permissions == nullptr) return 0;
   constexpr i64 kReach = (i64{1} << 31) - 4096;
-  const i64 half = static_cast<i64>(reinterpret_cast<std::uintptr_t>(ram.permissions) - ram.origin) / 2;
+  const i64 half =
+      static_cast<i64>(reinterpret_cast<std::uintptr_t>(ram.permissions) - ram.origin) / 2;
   return std::abs(half) < kReach ? half : 0;
 }
 
@@ -34,7 +35,8 @@ void AccessEmitter::emit_test(const AccessGroup& group, u8 base,
 
 void AccessEmitter::emit_test(const Instruction& in, const asmjit::Label& otherwise) const {
   AccessGroup access = single_access(in);
-  if (in.kind() != Kind::Store || ram_.permissions == nullptr || !ram_.direct->lets_initiator_dirty) {
+  if (in.kind() != Kind::Store || ram_.permissions == nullptr ||
+      !ram_.direct->lets_initiator_dirty) {
     return emit_test(access, in.rs1, otherwise);
   }
   emit_guard_tests(access, in.rs1, otherwise);

@@ -20,7 +20,8 @@ class AccessEmitter {
   void emit_address(const Instruction& in) const { emit_sum(in.rs1, in.imm); }
   // Jumps to `otherwise` unless the whole group is aligned, in the main window and free of stalls.
   void emit_test(const AccessGroup& group, u8 base, const asmjit::Label& otherwise) const;
-  // The same for an access by itself, which then follows for certain. A store may make its line dirty.
+  // The same for an access by itself, which then follows for certain. A store may make its line
+  // dirty.
   void emit_test(const Instruction& in, const asmjit::Label& otherwise) const;
   // Jumps to `within_word` unless the access crosses a word boundary.
   void emit_split_test(const Instruction& in, const asmjit::Label& within_word) const;

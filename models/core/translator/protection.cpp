@@ -49,8 +49,7 @@ u32 renew_grant(u32 address, u32 site, Context& context) {
   return context.pmp->permits(access, address, size, index) ? 1 : 0;
 }
 
-void emit_renewal_arguments(const Step& step, const RegisterMap& registers,
-                            x86::Assembler& as) {
+void emit_renewal_arguments(const Step& step, const RegisterMap& registers, x86::Assembler& as) {
   const Instruction& in = step.in;
   const GrantSite site{static_cast<u16>(Pmp::grant_index(step.pc)),
                        static_cast<u8>(access_size(in.row())),

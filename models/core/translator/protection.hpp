@@ -18,7 +18,6 @@ void emit_grant_test(const Step& step, const AccessGroup& group, const Pmp& pmp,
 
 // Renews the grant of a load or store. Returns 0 if the access is not permitted.
 u32 renew_grant(u32 address, u32 site, Context& context);
-void emit_renewal_arguments(const Step& step, const RegisterMap& registers,
-                            x86::Assembler& as);
+void emit_renewal_arguments(const Step& step, const RegisterMap& registers, x86::Assembler& as);
 
 }  // namespace pqvp::core

@@ -44,7 +44,8 @@ void Translator::rewire(u64 tag) {
 bool Translator::translate(Superblock& block, const Exit* source) {
   if (!code_->arena.has_room()) return false;
   const Translation* const before = source != nullptr ? source->block->native : nullptr;
-  const Assignment guests = choose_guests(block, before != nullptr ? before->guests : kPinnedGuests);
+  const Assignment guests =
+      choose_guests(block, before != nullptr ? before->guests : kPinnedGuests);
   block.native =
       &code_->translations.emplace_back(compile_block(block, guests, tag_, context_, code_->arena));
   return true;

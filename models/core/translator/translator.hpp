@@ -18,7 +18,8 @@ class Translator {
   void rewire(u64 tag);
 
   // Sets `block.native`, or returns false if there is no room left. The code is good for the
-  // windows, coprocessors and guards as they are now. `source` is the exit that leads to it, if any.
+  // windows, coprocessors and guards as they are now. `source` is the exit that leads to it, if
+  // any.
   bool translate(Superblock& block, const Exit* source);
   Departure run(const Superblock& block);
   // From now on `exit`, if it is translated, goes straight to the translated `target`.

@@ -28,11 +28,10 @@ core::WayOut follow_quickly(const core::Op* op, core::Context& context) {
   } else if constexpr (row.kind == Load || row.kind == Store) {
     constexpr u32 kSize = access_size(row);
     const u32 address = a.word + op->imm;
-    const bool is_in_memory =
-        context.windows.ram().is_in_place(address, kSize) ||
-        (row.kind == Load && address % kSize == 0 &&
-         context.windows.find_other(address, kSize) != nullptr &&
-         context.windows.code_at(address, kSize) != nullptr);
+    const bool is_in_memory = context.windows.ram().is_in_place(address, kSize) ||
+                              (row.kind == Load && address % kSize == 0 &&
+                               context.windows.find_other(address, kSize) != nullptr &&
+                               context.windows.code_at(address, kSize) != nullptr);
     if (a.secret != 0 || !is_in_memory) return slow;
     if constexpr (row.kind == Load) {
       secret = row.compute(rules.memory.load(address, kSize), 0);

@@ -24,6 +24,8 @@ void check_paths(const std::vector<Path>& paths, const Options& options = {}) {
     REQUIRE(!findings.empty());
     CHECK(findings[0].at("kind") == kind);
     CHECK(probe(name, options, true).status == 0);
+    // A trace makes the core take single steps, and so leaves all to the full rules.
+    if (options.empty()) CHECK(probe(name, {"--trace", "/dev/null"}).results() == run.results());
   }
 }
 
@@ -140,6 +142,25 @@ TEST_CASE("a leak check that has no secret to follow says so") {
   const Run run = GuestProgram::assembly("li a0, 0").run({"--check-leaks"});
   CHECK(run.status == 0);
   CHECK_THAT(run.err, contains("marked nothing as secret"));
+}
+
+TEST_CASE("code that has run is a leak once it is secret") {
+  const std::string makes_it_secret =
+      GENERATE("slt x0, s0, t1", "slt x0, sp, t1; lw t0, 0(sp); sw t0, 0(s0); fence.i");
+  const Run run = GuestProgram::assembly(R"(
+    la s0, callee; li t1, 4; lw t0, 0(s0); sw t0, 0(sp)
+    jalr s0
+    )" + makes_it_secret + R"(
+    jalr s0
+    li a0, 0; finish a0
+  callee:
+    addi a1, a1, 1
+    ret)",
+                                         "rv32ima_zifencei")
+                      .run({"--check-leaks"});
+  INFO(run.err);
+  CHECK(run.status == 121);
+  CHECK(run.stats.at("leaks").at("findings").at(0).at("kind") == "instruction");
 }
 
 TEST_CASE("a flood of leaks is cut short") {
