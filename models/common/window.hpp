@@ -68,6 +68,8 @@ struct Window {
                               u32 word_cycles);
   u64 request_each_word(Access access, u32 address, std::span<u8> data) const;
   u32 request_permission(Access access, u32 address) const {
+    // A miss is often one of a stream, and the host sees too few of them at a time to read ahead.
+    __builtin_prefetch(at(address) + (4 << line_shift));
     if (observer != nullptr) observer->accessed(address);
     return target->request_permission(access, address);
   }

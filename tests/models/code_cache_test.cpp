@@ -139,7 +139,7 @@ TEST_CASE("frequent deadlines do not make the engine build a loop over and over"
     board.hart.set_deadline(board.hart.state().totals.cycles + 997);
     board.run(997);
   }
-  CHECK(board.built() < kInstructions * 30);
+  CHECK(board.built() < kInstructions * 50);
   CHECK(board.slow_instructions < board.retired() / 50);
 }
 

@@ -82,6 +82,7 @@ std::vector<u32> random_loop(Dice& dice) {
   const std::vector<std::vector<u32>> parts = {
       {0x00002503 | pointer << 15},                                    // lw a0, 0(pointer)
       {0x00a02223 | pointer << 15},                                    // sw a0, 4(pointer)
+      {0x00402583 | pointer << 15},                                    // lw a1, 4(pointer)
       {0xffe01583 | pointer << 15},                                    // lh a1, -2(pointer)
       {0x00b02423 | table << 15},                                      // sw a1, 8(table)
       {0x01f57e13, 0x002e1e13, 0x000e0e33 | table << 20, 0x000e2583},  // a1 = table[a0 % 32]

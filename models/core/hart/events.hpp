@@ -55,6 +55,7 @@ struct Totals {
   std::array<u64, kEventCount> events{};
 
   void add(const EventCounts& counts, u64 times = 1) {
+#pragma GCC unroll 16
     for (std::size_t i = 0; i < events.size(); ++i) events[i] += counts.lanes[i] * times;
   }
   // Cycles in which the core was awake and retired nothing.

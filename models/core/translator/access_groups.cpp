@@ -162,6 +162,17 @@ std::vector<AccessGroup::Member> choose_probes(const AccessGroup& group, i32 lin
       probe = furthest == probe ? std::next(probe) : furthest;
     }
   }
+  if (!group.walk || std::abs(group.walk->stride) > line_bytes) return probes;
+  // The last round has tested the place a stride behind each probe, which covers those between.
+  const auto is_left_behind = [stride = group.walk->stride,
+                               all = probes](AccessGroup::Member probe) {
+    return std::ranges::any_of(all, [=](AccessGroup::Member ahead) {
+      const i32 lead = ahead.offset - probe.offset;
+      return ahead.stores >= probe.stores && lead * stride > 0 &&
+             std::abs(lead) <= std::abs(stride);
+    });
+  };
+  std::erase_if(probes, is_left_behind);
   return probes;
 }
 

@@ -57,6 +57,10 @@ class ArithmeticEmitter {
   }
 
   void set_if(x86::CondCode condition) {
+    if (in_.rs1 == 0 && !has_immediate()) {  // This spares loading the zero.
+      std::swap(in_.rs1, in_.rs2);
+      condition = x86::reverseCond(condition);
+    }
     const bool is_source = in_.rd == in_.rs1 || in_.rd == in_.rs2;
     const x86::Gpd flag = is_source ? x86::eax : registers_.destination(in_.rd);
     as_.xor_(flag, flag);
