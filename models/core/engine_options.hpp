@@ -9,6 +9,7 @@ struct EngineOptions {
   u32 hot_after = 40;     // Interpreted runs of a superblock before it is translated.
   // The instructions that the superblocks may hold. Each takes up to 200 bytes of the host.
   u32 max_steps = 4'000'000;
+  u32 code_bytes = 32 << 20;  // The translator's room at first.
 };
 
 // The work that an engine has put into code, in instructions.

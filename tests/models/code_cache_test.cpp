@@ -208,6 +208,23 @@ TEST_CASE("a full code cache keeps what it has, and starts afresh only now and t
   CHECK(board.built() < 10 * kInstructions);
 }
 
+TEST_CASE("a translator that has run out of room gets more") {
+  constexpr u32 kLoads = 15'000;
+  Program program;
+  for (u32 i = 0; i < kLoads; ++i) {
+    program.store_word(kS0, kS0, 0);
+    program.load_word(kS0, kS0, 0);
+  }
+  program.jump_to(0);
+  Board board(program, {.hot_after = 0, .code_bytes = 4 << 20});
+  board.run(u64{20} * kLoads);
+  const u64 translated = board.engine->counts().translated_steps;
+  board.run(u64{100} * kLoads);
+  CHECK((board.built() > 2 * kLoads + 100) == can_translate());
+  CHECK(board.engine->counts().translated_steps < translated + kLoads);
+  CHECK((translated >= 2 * kLoads) == can_translate());
+}
+
 TEST_CASE("a debugger may move the hart a few bytes on a timed platform") {
   const u32 distance = GENERATE(range(-12, 13, 4));
   for (u32 steps = 4; steps < 12; ++steps) {

@@ -14,7 +14,8 @@ constexpr u64 kWiringTags[] = {0, u64{0x40} << 32, u64{0x80} << 32, u64{0xc0} <<
 
 CodeCache::CodeCache(Hart& hart, const EngineOptions& options)
     : hart_(hart), context_(hart.context()), max_steps_(options.max_steps) {
-  if (options.translate && can_translate()) translator_ = std::make_unique<Translator>(context_);
+  if (options.translate && can_translate())
+    translator_ = std::make_unique<Translator>(context_, options.code_bytes);
 }
 
 bool CodeCache::has_room() {
@@ -48,6 +49,9 @@ Superblock* CodeCache::build(std::unique_ptr<Superblock>& block, Length length) 
 void CodeCache::translate(Superblock& block, const Exit* source) {
   if (translator_->translate(block, source)) {
     counts_.translated_steps += block.steps.size();
+  } else if (translator_->wants_to_grow()) {
+    block.runs = 0;
+    refusals_ = max_steps_ * kRefusalsPerStep + 1;
   } else {
     refusals_ += block.steps.size() * std::exchange(block.runs, 0) / kOverheadSteps + 1;
   }

@@ -37,6 +37,7 @@ void Engine::run(u64 pause_at) {
     if (block != nullptr && !block->is_slow && cycles_to_deadline() < block->expected.cycles) {
       block = code_.find(Length::Short);
     }
+    if (is_rewired_) continue;  // A fetch has brought a new window.
     if (block == nullptr || !may_execute(*block, context_)) {
       hart_.step();
     } else if (block->is_slow) {

@@ -7,12 +7,7 @@
 namespace pqvp::core {
 namespace {
 
-// The host pays only for what is used of these.
-constexpr std::size_t kConstantBytes = 16 << 20;
-constexpr std::size_t kHotBytes = 128 << 20;
-constexpr std::size_t kColdBytes = 256 << 20;
-constexpr std::size_t kArenaBytes = kConstantBytes + kHotBytes + kColdBytes;
-constexpr std::ptrdiff_t kMostBytesAtOnce = 1 << 20;
+constexpr std::ptrdiff_t kMostBytesAtOnce = 256 << 10;
 constexpr auto kAccess = asmjit::VirtMem::MemoryFlags::kAccessRWX;
 
 // The register classes of the System V ABI.
@@ -58,21 +53,20 @@ bool CodeArena::is_supported() {
   return true;
 }
 
-CodeArena::CodeArena() {
+CodeArena::CodeArena(std::size_t bytes) {
   void* memory = nullptr;
-  if (asmjit::VirtMem::alloc(&memory, kArenaBytes, kAccess) != asmjit::kErrorOk) {
+  if (asmjit::VirtMem::alloc(&memory, bytes, kAccess) != asmjit::kErrorOk) {
     throw std::bad_alloc();
   }
   u8* begin = static_cast<u8*>(memory);
-  for (const auto& [part, bytes] :
-       {std::pair(&constants_, kConstantBytes), {&hot_, kHotBytes}, {&cold_, kColdBytes}}) {
-    *part = {begin, begin, begin + bytes};
-    begin += bytes;
+  for (const auto& [part, sixteenths] : {std::pair(&constants_, 1), {&hot_, 5}, {&cold_, 10}}) {
+    *part = {begin, begin, begin + bytes / 16 * sixteenths};
+    begin = part->end;
   }
   add_gates();
 }
 
-CodeArena::~CodeArena() { asmjit::VirtMem::release(constants_.begin, kArenaBytes); }
+CodeArena::~CodeArena() { asmjit::VirtMem::release(constants_.begin, size()); }
 
 u8* CodeArena::Part::take(std::size_t bytes, std::size_t alignment) {
   u8* const start = begin + asmjit::Support::alignUp(next - begin, alignment);
@@ -111,13 +105,6 @@ const void* CodeArena::routine(const void* name, const std::function<void(x86::A
   Assembly assembly;
   emit(assembly.as);
   return known = add(assembly);
-}
-
-void CodeArena::clear() {
-  for (Part* part : {&constants_, &hot_, &cold_}) part->next = part->begin;
-  known_constants_.clear();
-  routines_.clear();
-  add_gates();
 }
 
 void CodeArena::add_gates() {

@@ -30,11 +30,12 @@ class CodeArena {
 
   static bool is_supported();
 
-  CodeArena();
+  explicit CodeArena(std::size_t bytes);
   ~CodeArena();
   CodeArena(const CodeArena&) = delete;
   CodeArena& operator=(const CodeArena&) = delete;
 
+  std::size_t size() const { return cold_.end - constants_.begin; }
   // Whether there is room for one more superblock or edge, with all that it needs.
   bool has_room() const;
   // Returns the address from which the assembly's sections and labels count.
@@ -42,8 +43,6 @@ class CodeArena {
   const void* constant(const Lanes& lanes);
   // Code that all translations share, which `emit` makes when its name is first asked for.
   const void* routine(const void* name, const std::function<void(x86::Assembler&)>& emit);
-  // Drops all that was added.
-  void clear();
 
   struct Leaving {
     Superblock* block;

@@ -10,6 +10,10 @@
 namespace pqvp::core {
 namespace {
 
+// A process may be limited in its address space, so only a program that needs more code gets more.
+constexpr std::size_t kArenaGrowth = 4;
+constexpr std::size_t kLargestArena = 512 << 20;
+
 void aim(const Translation::Jump& jump, const u8* target) {
   const auto distance = static_cast<i32>(target - jump.end);
   std::memcpy(jump.end - sizeof distance, &distance, sizeof distance);
@@ -18,6 +22,7 @@ void aim(const Translation::Jump& jump, const u8* target) {
 }  // namespace
 
 struct Translator::Code {
+  explicit Code(std::size_t bytes) : arena(bytes) {}
   JumpCacheEntry& cached(u64 key) const { return jump_cache[key / 2 % kJumpCacheEntries]; }
 
   CodeArena arena;
@@ -30,7 +35,8 @@ bool Translator::is_supported() {
   return supported;
 }
 
-Translator::Translator(Context& context) : context_(context), code_(std::make_unique<Code>()) {
+Translator::Translator(Context& context, std::size_t bytes)
+    : context_(context), code_(std::make_unique<Code>(bytes)) {
   context_.engine.jump_cache = code_->jump_cache.data();
 }
 
@@ -96,10 +102,16 @@ void Translator::withdraw(Superblock& block) {
   code_->cached(translation.key) = {};
 }
 
+bool Translator::wants_to_grow() const {
+  return !code_->arena.has_room() && code_->arena.size() * kArenaGrowth <= kLargestArena;
+}
+
 void Translator::clear() {
-  for (const Translation& translation : code_->translations) code_->cached(translation.key) = {};
-  code_->translations.clear();
-  code_->arena.clear();
+  if (code_->translations.empty()) return;
+  const std::size_t bytes = code_->arena.size() * (wants_to_grow() ? kArenaGrowth : 1);
+  code_.reset();
+  code_ = std::make_unique<Code>(bytes);
+  context_.engine.jump_cache = code_->jump_cache.data();
 }
 
 }  // namespace pqvp::core

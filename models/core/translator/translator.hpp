@@ -11,7 +11,8 @@ class Translator {
  public:
   static bool is_supported();
 
-  explicit Translator(Context& context);
+  // It starts with room for that many bytes of code.
+  Translator(Context& context, std::size_t bytes);
   ~Translator();
 
   // Call this first, and when the windows have changed. `tag` is added to the keys of entries.
@@ -26,6 +27,8 @@ class Translator {
   void link(const Exit& exit, const Superblock& target);
   // Unlinks a superblock's translation, and forgets it.
   void withdraw(Superblock& block);
+  // Whether it is full, and clear() would give it more room.
+  bool wants_to_grow() const;
   void clear();
 
  private:

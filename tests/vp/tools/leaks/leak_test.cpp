@@ -155,8 +155,7 @@ TEST_CASE("code that has run is a leak once it is secret") {
     li a0, 0; finish a0
   callee:
     addi a1, a1, 1
-    ret)",
-                                         "rv32ima_zifencei")
+    ret)")
                       .run({"--check-leaks"});
   INFO(run.err);
   CHECK(run.status == 121);
