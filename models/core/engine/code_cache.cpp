@@ -46,6 +46,7 @@ Superblock* CodeCache::build(std::unique_ptr<Superblock>& block, Length length) 
   return block.get();
 }
 
+// A superblock that finds no room counts against the cache as its interpreted runs have cost.
 void CodeCache::translate(Superblock& block, const Exit* source) {
   if (translator_->translate(block, source)) {
     counts_.translated_steps += block.steps.size();

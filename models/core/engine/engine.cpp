@@ -38,7 +38,8 @@ void Engine::run(u64 pause_at) {
       block = code_.find(Length::Short);
     }
     if (is_rewired_) continue;  // A fetch has brought a new window.
-    if (block == nullptr || !may_execute(*block, context_)) {
+    if (block == nullptr || !may_execute(*block, context_) ||
+        block->expected.cycles > kSliceCycles) {
       hart_.step();
     } else if (block->is_slow) {
       hart_.execute(block->steps.front().in);

@@ -58,7 +58,7 @@ class Retimer {
   // The engine is leaving by `exit`. This is a callout, and makes the budget true.
   static void leave(Exit* exit, u32 /*unused*/, Context& context);
 
-  // A load or store needs a callout. After this, the budget is true up to the step before it.
+  // A step needs a callout. After this, the budget is true up to the step before it.
   void reach_callout(const Step& step);
   // The cycles in which it then starts and makes its request, given the one that the budget says.
   std::pair<u64, u64> cycles_of_callout(u64 now) const;

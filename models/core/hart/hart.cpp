@@ -110,11 +110,10 @@ void Hart::spin() {
   if (front_end_) return;  // Its rounds need not all cost the same, so each one is run.
   const bool is_branch = spinning_on_.kind() == Kind::Branch;
   Tally round;
+  state().pipeline = kRedirected;
   state().timing.charge(spinning_on_, state().pc, is_branch, state().pipeline, round);
   const u64 times = (deadline_ - state().totals.cycles - 1) / round.cycles + 1;
   state().history.note(state().pc);
-  round = {};  // The first round may have begun with a hazard.
-  state().timing.charge(spinning_on_, state().pc, is_branch, state().pipeline, round);
   state().totals.cycles += round.cycles * times;
   state().totals.add(round.events, times);
 }

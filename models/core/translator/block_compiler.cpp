@@ -97,8 +97,7 @@ class BlockCompiler {
   u32 last_position() const { return block_.steps.back().position; }
 
   void emit_tests_before_loop() {
-    for (std::size_t position = 0; position < groups_.size(); ++position) {
-      const std::optional<AccessGroup>& group = groups_[position];
+    for (const std::optional<AccessGroup>& group : groups_) {
       if (!group || !group->walk) continue;
       if (!careful_start_.isValid()) careful_start_ = as_.newLabel();
       accesses_.emit_test(group->from_root(), group->walk->root, careful_start_);

@@ -36,7 +36,7 @@ class CodeArena {
   CodeArena& operator=(const CodeArena&) = delete;
 
   std::size_t size() const { return cold_.end - constants_.begin; }
-  // Whether there is room for one more superblock or edge, with all that it needs.
+  // Whether there is room for one more superblock, with all that it needs.
   bool has_room() const;
   // Returns the address from which the assembly's sections and labels count.
   u8* add(Assembly& assembly);

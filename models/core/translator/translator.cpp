@@ -19,6 +19,17 @@ void aim(const Translation::Jump& jump, const u8* target) {
   std::memcpy(jump.end - sizeof distance, &distance, sizeof distance);
 }
 
+// Where code that holds `guests` enters a translation. Null if there is no room for the trade.
+const u8* entry_from(const Assignment& guests, const Translation& target, CodeArena& arena) {
+  if (guests == target.guests) return target.head;
+  if (guests == kPinnedGuests) return target.entry;
+  if (!arena.has_room()) return nullptr;
+  Assembly bridge;
+  emit_trade(guests, target.guests, bridge.as);
+  bridge.as.jmp(asmjit::imm(target.head));
+  return arena.add(bridge);
+}
+
 }  // namespace
 
 struct Translator::Code {
@@ -74,23 +85,12 @@ void Translator::link(const Exit& exit, const Superblock& target) {
   const u8* entry = nullptr;
   for (Translation::Jump& jump : exit.block->native->jumps) {
     if (jump.exit != &exit || jump.is_linked) continue;
-    if (entry == nullptr) entry = entry_from(exit.block->native->guests, to);
+    if (entry == nullptr) entry = entry_from(exit.block->native->guests, to, code_->arena);
     if (entry == nullptr) return;
     aim(jump, entry);
     jump.is_linked = true;
     to.incoming.push_back(&jump);
   }
-}
-
-// Where code that holds `guests` enters a translation. Null if there is no room for the trade.
-const u8* Translator::entry_from(const Assignment& guests, const Translation& target) {
-  if (guests == target.guests) return target.head;
-  if (guests == kPinnedGuests) return target.entry;
-  if (!code_->arena.has_room()) return nullptr;
-  Assembly bridge;
-  emit_trade(guests, target.guests, bridge.as);
-  bridge.as.jmp(asmjit::imm(target.head));
-  return code_->arena.add(bridge);
 }
 
 void Translator::withdraw(Superblock& block) {

@@ -34,8 +34,6 @@ class Translator {
  private:
   struct Code;
 
-  const u8* entry_from(const std::array<u8, 10>& guests, const Translation& target);
-
   Context& context_;
   std::unique_ptr<Code> code_;
   u64 tag_ = 0;
