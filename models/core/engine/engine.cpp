@@ -7,7 +7,7 @@ namespace {
 
 // No event happens more than once a cycle, so a slice this short cannot overflow 16-bit counts.
 constexpr i64 kSliceCycles = 60'000;
-constexpr u32 kRunsPerDeparture = 4;
+constexpr u32 kRunsPerDeparture = 20;
 constexpr u32 kNeverHot = ~0U;
 
 }  // namespace
@@ -130,7 +130,7 @@ inline Superblock* Engine::successor_of(const Departure& departure) {
 }
 
 inline Departure Engine::enter(Superblock& block, const Exit* source) {
-  // Leaving translated code for a cold superblock costs as much as several of its runs.
+  // Leaving translated code for a cold superblock costs as much as many of its runs.
   if (block.native == nullptr && source != nullptr && source->block->native != nullptr) {
     block.runs += kRunsPerDeparture;
   }
