@@ -28,15 +28,6 @@ bool may_use_in_place(const Window& window, const Step& step, const Context& con
   }
 }
 
-// The cycle in which the instruction starts, and that in which it makes its request.
-std::pair<u64, u64> cycles_of(const Step& step, const Context& context) {
-  const Superblock& block = *step.block;
-  const u64 paid_until = context.engine.slice_end - context.engine.budget;
-  const u64 start = paid_until - block.expected.cycles + step.cycles;
-  if (context.retimer != nullptr) return context.retimer->cycles_of_callout(start);
-  return {start, paid_until - block.cycles_after_request(step.position)};
-}
-
 // The CSRs work these out from the totals, which are brought up to this step for a moment.
 u32 read_running_clock(Step& step, Context& context) {
   Superblock& block = *step.block;
@@ -95,27 +86,15 @@ void note_other_window(Step& step, const Window& window, Context& context) {
     step.other_window = static_cast<u8>(number);
 }
 
-std::optional<u64> transfer_elsewhere(Step& step, Access access, u32 address, u32 size, u32& value,
-                                      Context& context) {
-  const auto [start, request] = cycles_of(step, context);
+bool transfer_rarely(Step& step, Access access, u32 address, u32 size, u32& value,
+                     Context& context) {
   Window* const window = context.windows.find_other(address, size);
   if (window == nullptr) {
-    if (context.windows.transfer_quietly(access, address, size, value, start)) return 0;
-    return std::nullopt;
+    return context.windows.transfer_quietly(access, address, size, value,
+                                            cycles_of(step, context).first);
   }
-  const std::span bytes(reinterpret_cast<u8*>(&value), size);
-  if (address % size != 0) {
-    if (!window->is_plain_memory() || !may_use_in_place(*window, step, context))
-      return std::nullopt;
-    return window->transfer(access, address, bytes, request, 0).wait;
-  }
-  if (window->kind == DirectWindow::Kind::FetchOnly) return std::nullopt;
-  if (step.other_window == 0 && window->in_place.contains(address, size)) {
-    note_other_window(step, *window, context);
-  }
-  const std::optional<u64> wait = window->transfer_word(access, address, bytes, request);
-  if (!wait) context.pending.kind = PendingAnswer::Kind::BusError;
-  return wait;
+  return window->is_plain_memory() && may_use_in_place(*window, step, context) &&
+         !window->transfer(access, address, {reinterpret_cast<u8*>(&value), size}, 0, 0).failed_at;
 }
 
 }  // namespace pqvp::core

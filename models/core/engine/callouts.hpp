@@ -40,9 +40,20 @@ CalloutResult call_csr(u32 source, u32 /*unused*/, Context& context);
 void note_misalignment(Step& step, Context& context);
 void note_other_window(Step& step, const Window& window, Context& context);
 
-// For an access outside the main window. Returns its wait, or nothing if it needs the slow path.
-std::optional<u64> transfer_elsewhere(Step& step, Access access, u32 address, u32 size, u32& value,
-                                      Context& context);
+// The cycle in which the instruction starts, and that in which it makes its request.
+[[gnu::always_inline]] inline std::pair<u64, u64> cycles_of(const Step& step,
+                                                            const Context& context) {
+  const Superblock& block = *step.block;
+  const u64 paid_until = context.engine.slice_end - context.engine.budget;
+  const u64 start = paid_until - block.expected.cycles + step.cycles;
+  if (context.retimer != nullptr) return context.retimer->cycles_of_callout(start);
+  return {start, paid_until - block.cycles_after_request(step.position)};
+}
+
+// For a quiet device, or a misaligned access to another memory. Neither waits. Returns false if the
+// access needs the slow path.
+bool transfer_rarely(Step& step, Access access, u32 address, u32 size, u32& value,
+                     Context& context);
 
 // Does the load or store in row `Index` of the ISA table.
 template <std::size_t Index>
@@ -51,19 +62,31 @@ template <std::size_t Index>
   constexpr Access kAccess = row.kind == Kind::Store ? Access::Write : Access::Read;
   constexpr u32 kSize = access_size(row);
   Step& step = *context.engine.step;
-  if (context.guards.of(kAccess).overlaps(address, kSize)) return {.way = way_slow(step.position)};
+  const CalloutResult slow{.way = way_slow(step.position)};
+  if (context.guards.of(kAccess).overlaps(address, kSize)) return slow;
   if (context.retimer != nullptr) context.retimer->reach_callout(step);
 
   u32 value = kAccess == Access::Write ? stored : 0;
+  const std::span bytes(reinterpret_cast<u8*>(&value), kSize);
   u32 wait = 0;
   if (const Window& ram = context.windows.ram(); ram.is_in_place(address, kSize)) {
-    wait = static_cast<u32>(
-        ram.transfer_in_place(kAccess, address, {reinterpret_cast<u8*>(&value), kSize}));
+    wait = static_cast<u32>(ram.transfer_in_place(kAccess, address, bytes));
     if (address % kSize != 0 && !step.is_often_misaligned) note_misalignment(step, context);
-  } else if (const auto late = transfer_elsewhere(step, kAccess, address, kSize, value, context)) {
+  } else if (Window* const window = context.windows.find_other(address, kSize);
+             window != nullptr && address % kSize == 0) {
+    if (window->kind == DirectWindow::Kind::FetchOnly) return slow;
+    if (step.other_window == 0 && window->in_place.contains(address, kSize)) {
+      note_other_window(step, *window, context);
+    }
+    const std::optional<u64> late =
+        window->transfer_word(kAccess, address, bytes, cycles_of(step, context).second);
+    if (!late) {
+      context.pending.kind = PendingAnswer::Kind::BusError;
+      return slow;
+    }
     wait = static_cast<u32>(*late);
-  } else {
-    return {.way = way_slow(step.position)};
+  } else if (!transfer_rarely(step, kAccess, address, kSize, value, context)) {
+    return slow;
   }
   if constexpr (kAccess == Access::Read) value = row.compute(value, 0);
 
