@@ -112,6 +112,7 @@ void CodeCache::drop_all() {
   }
   context_.hart.history.detach();
   if (translator_) translator_->clear();
+  if (context_.retimer != nullptr) context_.retimer->clear();
   watch_.clear();
   slots_.clear();
   std::ranges::fill(recent_, Recent());

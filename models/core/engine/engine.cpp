@@ -154,7 +154,6 @@ void Engine::step_to_deadline() {
 
 void Engine::drop_code() {
   code_.drop_all();
-  if (retimer_) retimer_->clear();
   is_stale_ = false;
 }
 
