@@ -4,7 +4,10 @@
 #   image-NAME            one image
 #   firmware-PLATFORM     every build for mcu, or for picorv32
 #   image-NAME-PLATFORM   one of those
-include("${PROJECT_SOURCE_DIR}/firmware/Images.cmake")
+include("${PROJECT_SOURCE_DIR}/firmware/Libraries.cmake")
+# For Makefiles. A CMake project's SDK writes its own.
+pqvp_generate_kem_headers("${PQVP_GENERATED_DIR}")
+pqvp_generate_kem_lists("${PQVP_GENERATED_DIR}")
 
 set(PQVP_FIRMWARE_BUILD_DIR "${PROJECT_BINARY_DIR}/firmware-build")
 
@@ -53,7 +56,7 @@ function(pqvp_add_platform_images platform)
   list(JOIN ARGN "$<SEMICOLON>" images)
   add_custom_command(OUTPUT "${build_dir}/configured"
     COMMAND ${configure_firmware} -B "${build_dir}" "-DPQVP_IMAGE_DIR=${PQVP_IMAGE_DIR}/${platform}"
-      -DPQVP_PLATFORM=${platform} "-DPQVP_PLATFORM_IMAGES=${images}"
+      -DPQVP_PLATFORM=${platform} "-DPQVP_ONLY_IMAGES=${images}"
       "-DPQVP_PROGRAM=$<TARGET_FILE:pqvp>" --log-level=WARNING
     COMMAND "${CMAKE_COMMAND}" -E touch "${build_dir}/configured"
     COMMENT "Configuring the firmware for ${platform}"

@@ -22,6 +22,7 @@ install(EXPORT pqvpModels NAMESPACE pqvp:: DESTINATION "${PQVP_INSTALL_DIR}/cmak
 # The engines' own headers stay out: no user needs them, and they change freely.
 install(DIRECTORY models "${PQVP_GENERATED_DIR}/models" "${PQVP_GENERATED_DIR}/pqvp"
   DESTINATION "${PQVP_INSTALL_DIR}/include" FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h"
+  PATTERN "*.mk"
   REGEX "/models/core/(engine|translator|profile/profiler\\.hpp)$" EXCLUDE)
 install(FILES rtl-cosim/rtl.hpp DESTINATION "${PQVP_INSTALL_DIR}/include/rtl-cosim")
 install(FILES rtl-cosim/harness/core_rtl.hpp rtl-cosim/harness/implementation.hpp

@@ -1,4 +1,5 @@
 set(PQVP_IMAGES "")
+set(PQVP_LIBRARIES "")  # The images, and the small forms of some.
 
 # Lists a scheme's hooks, which are the `extern` declarations of two headers.
 function(_pqvp_hooks_of scheme result)
@@ -38,20 +39,25 @@ function(_pqvp_entries_for scheme folder words result)
   set(${result} "${entries}" PARENT_SCOPE)
 endfunction()
 
-# pqvp_declare_backend(NAME SCHEMES ... [BASE NAME] [PAPER] SOURCES [FILE [HOOK...] [ONLY LIST]]...)
+# pqvp_declare_backend(NAME SCHEMES ... [BASE NAME] [PAPER] [BLOCKS BLOCK...]
+#                      SOURCES [FILE [HOOK...] [ONLY LIST]]... [WITHOUT FILE...])
 #
-# Declares the image SCHEME-NAME for each scheme; docs/contributing/backends.md explains the
-# arguments. PQVP_ENTRIES_OF_<image> then says which file supplies each hook, with paths that start
-# in crypto/.
+# Declares SCHEME-NAME for each scheme; docs/contributing/backends.md explains the arguments.
+# PQVP_ENTRIES_OF_<image> then lists its files, each with the hooks that it supplies, by paths that
+# start in crypto/.
 function(pqvp_declare_backend backend)
-  cmake_parse_arguments(PARSE_ARGV 1 arg PAPER BASE "SCHEMES;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg PAPER BASE "BLOCKS;SCHEMES;SOURCES;WITHOUT")
   set(folder backends/)
   if(backend STREQUAL reference)
     set(folder "")
   endif()
+  set(tuned ON)
+  if(arg_PAPER OR NOT folder)
+    set(tuned OFF)
+  endif()
   foreach(scheme IN LISTS arg_SCHEMES)
     set(image ${scheme}-${backend})
-    if(folder AND NOT ${scheme}-${arg_BASE} IN_LIST PQVP_IMAGES)
+    if(folder AND NOT ${scheme}-${arg_BASE} IN_LIST PQVP_LIBRARIES)
       message(FATAL_ERROR "${image}: BASE must name an earlier back end of ${scheme}")
     endif()
     _pqvp_hooks_of(${scheme} known)
@@ -78,7 +84,9 @@ function(pqvp_declare_backend backend)
       list(POP_FRONT hooks file)
       set(remaining "${hooks}")
       list(REMOVE_ITEM remaining ${supplied})
-      if(remaining STREQUAL hooks)
+      if(file IN_LIST arg_WITHOUT)
+        continue()
+      elseif(remaining STREQUAL hooks)
         list(APPEND inherited ${entry})
       elseif(remaining)
         list(JOIN remaining ", " remaining)
@@ -86,10 +94,16 @@ function(pqvp_declare_backend backend)
       endif()
     endforeach()
 
-    list(APPEND PQVP_IMAGES ${image})
+    list(APPEND PQVP_LIBRARIES ${image})
+    if(NOT backend MATCHES "-small$")
+      list(APPEND PQVP_IMAGES ${image})
+    endif()
     set(PQVP_SCHEME_OF_${image} ${scheme} PARENT_SCOPE)
     set(PQVP_ENTRIES_OF_${image} ${inherited} ${own} PARENT_SCOPE)
-    set(PQVP_IS_PAPER_${image} ${arg_PAPER} PARENT_SCOPE)
+    set(PQVP_IS_TUNED_${image} ${tuned} PARENT_SCOPE)
+    set(PQVP_BASE_OF_${image} "${arg_BASE}" PARENT_SCOPE)
+    set(PQVP_BLOCKS_OF_${image} ${PQVP_BLOCKS_OF_${scheme}-${arg_BASE}} ${arg_BLOCKS} PARENT_SCOPE)
   endforeach()
+  set(PQVP_LIBRARIES "${PQVP_LIBRARIES}" PARENT_SCOPE)
   set(PQVP_IMAGES "${PQVP_IMAGES}" PARENT_SCOPE)
 endfunction()

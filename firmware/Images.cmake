@@ -1,23 +1,6 @@
-# The bundled images. Both the firmware project and the top-level project read this list.
-set(PQVP_MCELIECE_PLAIN_SCHEMES
-  mceliece348864 mceliece460896 mceliece6688128 mceliece6960119 mceliece8192128)
-set(PQVP_MCELIECE_F_SCHEMES
-  mceliece348864f mceliece460896f mceliece6688128f mceliece6960119f mceliece8192128f)
-set(PQVP_MCELIECE_SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} ${PQVP_MCELIECE_F_SCHEMES})
-set(PQVP_HQC_R4_SCHEMES hqc-128 hqc-192 hqc-256)
-set(PQVP_HQC_V5_SCHEMES hqc-1 hqc-3 hqc-5)
-set(PQVP_HQC_SCHEMES ${PQVP_HQC_R4_SCHEMES} ${PQVP_HQC_V5_SCHEMES})
-set(PQVP_FRODO_640_SCHEMES
-  efrodokem-640-aes efrodokem-640-shake frodokem-640-aes frodokem-640-shake)
-set(PQVP_FRODO_SCHEMES ${PQVP_FRODO_640_SCHEMES}
-  efrodokem-976-aes efrodokem-976-shake frodokem-976-aes frodokem-976-shake
-  efrodokem-1344-aes efrodokem-1344-shake frodokem-1344-aes frodokem-1344-shake)
-set(PQVP_FRODO_AES_SCHEMES ${PQVP_FRODO_SCHEMES})
-set(PQVP_FRODO_SHAKE_SCHEMES ${PQVP_FRODO_SCHEMES})
-list(FILTER PQVP_FRODO_AES_SCHEMES INCLUDE REGEX aes)
-list(FILTER PQVP_FRODO_SHAKE_SCHEMES INCLUDE REGEX shake)
-set(PQVP_SCHEMES ${PQVP_MCELIECE_SCHEMES} ${PQVP_HQC_SCHEMES} ${PQVP_FRODO_SCHEMES})
-
+# The back ends, each of which is an image and a library. The firmware project, the SDK and the
+# top-level project all read this list.
+include("${CMAKE_CURRENT_LIST_DIR}/Schemes.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/DeclareBackend.cmake")
 
 # Below, each file is followed by the hooks that it supplies. The order of the files chooses no
@@ -48,12 +31,14 @@ pqvp_declare_backend(reference SCHEMES ${PQVP_MCELIECE_SCHEMES} SOURCES ${portab
   mceliece/extension.c                 mceliece_extension_multiply
   mceliece/gaussian.c                  mceliece_eliminate
   mceliece/goppa_polynomial.c          mceliece_goppa_polynomial
-  mceliece/keypair.c                   kem_keypair
+  mceliece/keypair.c                   scheme_keypair
   mceliece/matrix.c                    mceliece_matrix_clear mceliece_matrix_row
   mceliece/public_key.c                mceliece_public_key
   mceliece/sort31.c                    sort31
   mceliece/sort63.c                    sort63
-  mceliece/variants.c                  mceliece_variants)
+  mceliece/variants.c                  mceliece_variants
+  mceliece/field.c mceliece/kem.c mceliece/semi_systematic.c mceliece/support.c
+  mceliece/syndrome.c)
 
 pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE reference PAPER SOURCES
   cache_paper/gaussian.c               mceliece_eliminate
@@ -85,7 +70,9 @@ pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE reference SO
   software/mceliece/square_inverse.c
   software/mceliece/syndrome_blocked.c mceliece_blocked_variant
   software/mceliece/systemize.c        mceliece_systemize
-  software/mceliece/variants.c         mceliece_variants)
+  software/mceliece/variants.c         mceliece_variants
+  WITHOUT mceliece/evaluate.c mceliece/extension.c mceliece/gaussian.c
+  mceliece/sort31.c mceliece/syndrome.c)
 
 # Several blocks can supply sort_runs and mceliece_locator. The lists of `cache` and `vector` are
 # split around those two, because `best` takes them from `mckeycutter` and `tyrca`.
@@ -105,7 +92,7 @@ set(cache_rest
   cache/mceliece/window.c cache/mceliece/workspace.c)
 set(mckeycutter
   mckeycutter/mceliece/f/search.c      ONLY MCELIECE_F
-  mckeycutter/mceliece/keypair.c       kem_keypair
+  mckeycutter/mceliece/keypair.c       scheme_keypair
   mckeycutter/mceliece/plain/search.c  ONLY MCELIECE_PLAIN
   mckeycutter/mceliece/sort_runs.c     sort_runs)
 set(vector_first
@@ -115,17 +102,21 @@ set(vector_first
 set(vector_rest
   vector/mceliece/syndrome_blocked.c   mceliece_blocked_variant)
 
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES ${tyrca})
-pqvp_declare_backend(cache SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES ${cache_first}
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS tyrca
+  SOURCES ${tyrca})
+pqvp_declare_backend(cache SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS cache SOURCES
+  ${cache_first}
   cache/mceliece/locator.c             mceliece_locator
   ${cache_rest})
-pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES
-  ${mckeycutter})
-pqvp_declare_backend(vector SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES ${vector_first}
+pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS mckeycutter
+  SOURCES ${mckeycutter})
+pqvp_declare_backend(vector SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS vector SOURCES
+  ${vector_first}
   vector/mceliece/locator.c            mceliece_locator
   vector/mceliece/sort_runs.c          sort_runs
   ${vector_rest})
-pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software SOURCES
+pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software
+  BLOCKS cache mckeycutter tyrca vector SOURCES
   ${vector_first} ${vector_rest} ${cache_first} ${cache_rest} ${mckeycutter} ${tyrca})
 
 # ---- HQC ----
@@ -140,7 +131,10 @@ pqvp_declare_backend(reference SCHEMES ${PQVP_HQC_SCHEMES} SOURCES ${portable_ke
   hqc/ring_multiply.c                  hqc_ring_multiply
   hqc/sampling.c                       ${sampling_hooks}
   hqc/sparse.c                         hqc_ring_from_sparse
-  hqc/word_product.c                   hqc_word_product)
+  hqc/word_product.c                   hqc_word_product
+  hqc/gf256.c hqc/reed_muller.c hqc/ring.c
+  hqc/kem_r4.c                         ONLY HQC_R4
+  hqc/kem_v5.c                         ONLY HQC_V5)
 
 pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES} BASE reference PAPER SOURCES
   tyrca_paper/gf256_multiply.c         gf256_multiply
@@ -152,13 +146,14 @@ pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} BASE reference SOURCES
   software/hqc/horner.c
   software/hqc/inner_decode.c          hqc_decode_inner
   software/hqc/inner_encode.c          hqc_add_inner_codewords
-  software/hqc/lanes.c software/hqc/memcpy.c
+  software/hqc/lanes.c
   software/hqc/order.c                 hqc_sort
   software/hqc/pke.c                   ${pke_hooks}
   software/hqc/product.c               hqc_multiply_by_sparse
   software/hqc/reed_solomon.c          hqc_reed_solomon_encode hqc_reed_solomon_decode
   software/hqc/sampling.c              ${sampling_hooks}
-  software/hqc/search.c                hqc_mask_if_listed)
+  software/hqc/search.c                hqc_mask_if_listed
+  WITHOUT hqc/ring_multiply.c hqc/word_product.c)
 
 set(vector
   vector/hqc/add_sparse.c              hqc_add_sparse
@@ -168,14 +163,16 @@ set(vector
   vector/hqc/search.c                  hqc_mask_if_listed
   vector/hqc/unit.c)
 
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES ${tyrca_keccak}
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca SOURCES
+  ${tyrca_keccak}
   tyrca/hqc/leaf.S                     hqc_leaf_product
   karatsuba/hqc/product.c              hqc_multiply_by_sparse)
 pqvp_declare_backend(zbc SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
   zbc/hqc/leaf.c                       hqc_leaf_product
   karatsuba/hqc/product.c              hqc_multiply_by_sparse)
-pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES ${vector})
-pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
+pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vector
+  SOURCES ${vector})
+pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector SOURCES
   ${tyrca_keccak} ${vector})
 
 # ---- FrodoKEM ----
@@ -184,7 +181,12 @@ set(pke_hooks frodo_pke_keypair frodo_pke_encrypt frodo_pke_decrypt)
 set(product_hooks frodo_hold frodo_write_back frodo_add_dot_products frodo_add_scaled_rows)
 pqvp_declare_backend(reference SCHEMES ${PQVP_FRODO_SCHEMES} SOURCES ${portable_keccak}
   frodo/pke.c                          ${pke_hooks}
-  frodo/product.c                      ${product_hooks})
+  frodo/product.c                      ${product_hooks}
+  frodo/encoding.c frodo/kem.c frodo/noise.c
+  frodo/generate_aes.c                 ONLY FRODO_AES
+  frodo/generate_shake.c               ONLY FRODO_SHAKE
+  symmetric/aes.c                      ONLY FRODO_AES
+  symmetric/aes128.c                   ONLY FRODO_AES)
 
 pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} BASE reference PAPER SOURCES
   csram_paper/product.c                ${product_hooks})
@@ -203,7 +205,7 @@ pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} BASE reference SOURC
   software/frodo/shake/generate.c      ${generate_hooks} ONLY FRODO_SHAKE
   software/frodo/small_products.c      ${small_hooks}
   software/frodo/whole_products.c      frodo_add_a_times_s frodo_add_s_times_a
-  ../frodo/kem.c)  # This portable file is listed to get -O2, where the baseline has -O1.
+  WITHOUT frodo/generate_aes.c frodo/generate_shake.c frodo/product.c)
 
 set(vector
   vector/frodo/aes/generate.c          ${generate_hooks} ONLY FRODO_AES
@@ -215,16 +217,19 @@ set(vector
   vector/frodo/shake/permute_rows.S    ONLY FRODO_SHAKE
   vector/frodo/small_products.c        ${small_hooks})
 
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES ${tyrca_keccak}
+pqvp_declare_backend(tyrca SCHEMES ${PQVP_FRODO_SCHEMES} BASE software BLOCKS tyrca SOURCES
+  ${tyrca_keccak}
   tyrca/frodo/shake/generate.c         ${generate_hooks} ONLY FRODO_SHAKE)
-pqvp_declare_backend(vector SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES ${vector})
-pqvp_declare_backend(csram SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
+pqvp_declare_backend(vector SCHEMES ${PQVP_FRODO_SCHEMES} BASE software BLOCKS vector
+  SOURCES ${vector})
+pqvp_declare_backend(csram SCHEMES ${PQVP_FRODO_SCHEMES} BASE software BLOCKS csram SOURCES
   csram/frodo/batch_products.c         ${batch_hooks}
   csram/frodo/rows.S
   csram/frodo/shake/generate.c         ${generate_hooks} ONLY FRODO_SHAKE
   csram/frodo/shake/permute_rows.S     ONLY FRODO_SHAKE
   csram/frodo/small_products.c         ${small_hooks})
-pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
+pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES} BASE software BLOCKS csram tyrca vector
+  SOURCES
   ${tyrca_keccak} ${vector}
   best/frodo/shake/rows.S              ONLY FRODO_SHAKE
   best/frodo/shake/whole_products.c    frodo_add_a_times_s frodo_add_s_times_a ONLY FRODO_SHAKE)
@@ -236,6 +241,7 @@ list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX "^hqc-[0-9]+-(software|tyrca)$")
 # Those for picorv32, whose core can run none of the others, since it has no CSRs.
 set(PQVP_PICORV32_IMAGES hqc-128-software)
 # They use no more than this, so that they also run on a platform that shrinks mcu's RAM.
-set(PQVP_RAM_SIZE_OF_hqc_level1 48K)
-set(PQVP_RAM_SIZE_OF_hqc_level3 96K)
-set(PQVP_RAM_SIZE_OF_hqc_level5 128K)
+set(ram_sizes 48K 96K 128K 48K 96K 128K)
+foreach(scheme size IN ZIP_LISTS PQVP_HQC_SCHEMES ram_sizes)
+  set(PQVP_RAM_SIZE_OF_${scheme} ${size})
+endforeach()

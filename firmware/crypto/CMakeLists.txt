@@ -1,7 +1,6 @@
 # The portable code, as one archive for each scheme. The tests also build this folder for the host.
 #
-# A scheme's target has two properties: PQVP_ARCHIVES lists all the archives that it consists of,
-# and PQVP_PARAMETERS is the target whose definitions its back ends are compiled with.
+# The property PQVP_ARCHIVES of a scheme's target lists all the archives that it consists of.
 
 cmake_path(SET repository NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../..")
 add_library(pqvp_crypto_headers INTERFACE)
@@ -17,11 +16,11 @@ function(_pqvp_add_archive name optimisation)
   endif()
 endfunction()
 
-function(_pqvp_finish_scheme scheme parameters)
+function(_pqvp_finish_scheme scheme)
   target_link_libraries(${scheme} PUBLIC ${ARGN})
-  target_compile_definitions(${scheme} PUBLIC KEM_NAME="${scheme}")
-  set_target_properties(${scheme} PROPERTIES
-    PQVP_PARAMETERS ${parameters} PQVP_ARCHIVES "${scheme};${ARGN}")
+  target_compile_definitions(${scheme} PUBLIC
+    ${PQVP_PARAMETERS_OF_${scheme}} ${PQVP_OPTIONS_OF_${scheme}})
+  set_target_properties(${scheme} PROPERTIES PQVP_ARCHIVES "${scheme};${ARGN}")
 endfunction()
 
 # What does not depend on the parameter set is compiled once for each family.
@@ -39,26 +38,16 @@ foreach(scheme IN LISTS PQVP_MCELIECE_SCHEMES)
     mceliece/semi_systematic.c mceliece/support.c mceliece/syndrome.c
     mceliece/syndrome_no_identity.c mceliece/syndrome_transposed.c mceliece/transposed_key.c
     mceliece/variants.c)
-  _pqvp_finish_scheme(${scheme} ${scheme} mceliece_common)
-  string(REGEX MATCH "([0-9]+)(f?)$" unused ${scheme})
-  target_compile_definitions(${scheme} PUBLIC
-    MCELIECE_SET=${CMAKE_MATCH_1} MCELIECE_SEMI_SYSTEMATIC=$<BOOL:${CMAKE_MATCH_2}>)
+  _pqvp_finish_scheme(${scheme} mceliece_common)
 endforeach()
 
-set(hqc_levels 1 3 5)
-foreach(level IN LISTS hqc_levels)
-  add_library(hqc_level${level} INTERFACE)
-  target_link_libraries(hqc_level${level} INTERFACE pqvp_crypto_headers)
-  target_compile_definitions(hqc_level${level} INTERFACE HQC_LEVEL=${level})
-endforeach()
 foreach(version IN ITEMS r4 v5)
   string(TOUPPER ${version} upper_version)
-  foreach(scheme level IN ZIP_LISTS PQVP_HQC_${upper_version}_SCHEMES hqc_levels)
+  foreach(scheme IN LISTS PQVP_HQC_${upper_version}_SCHEMES)
     _pqvp_add_archive(${scheme} -O2 no_variants.c random.c
       hqc/kem_${version}.c hqc/pke.c hqc/reed_muller.c hqc/reed_solomon.c hqc/ring.c
       hqc/ring_multiply.c hqc/sampling.c hqc/sparse.c)
-    target_link_libraries(${scheme} PUBLIC hqc_level${level})
-    _pqvp_finish_scheme(${scheme} hqc_level${level} hqc_common)
+    _pqvp_finish_scheme(${scheme} hqc_common)
   endforeach()
 endforeach()
 
@@ -75,8 +64,6 @@ foreach(n IN ITEMS 640 976 1344)
 endforeach()
 foreach(scheme IN LISTS PQVP_FRODO_SCHEMES)
   _pqvp_add_archive(${scheme} -O1 frodo/kem.c)
-  string(REGEX MATCH "^(e?)frodokem-([0-9]+)-(.+)$" unused ${scheme})
-  target_compile_definitions(${scheme} PUBLIC FRODO_EPHEMERAL=$<BOOL:${CMAKE_MATCH_1}>)
-  _pqvp_finish_scheme(${scheme} frodo_${CMAKE_MATCH_2}
-    frodo_${CMAKE_MATCH_2} frodo_${CMAKE_MATCH_3} frodo_common)
+  string(REGEX MATCH "-([0-9]+)-(.+)$" unused ${scheme})
+  _pqvp_finish_scheme(${scheme} frodo_${CMAKE_MATCH_1} frodo_${CMAKE_MATCH_2} frodo_common)
 endforeach()

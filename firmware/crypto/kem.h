@@ -1,6 +1,7 @@
 #pragma once
 
-// What every scheme gives an application. A program links exactly one scheme.
+// What every bundled image gives its main program, which links exactly one scheme. An application
+// uses a library instead: see <pqvp/kem.h>.
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -13,8 +13,10 @@ add_library(pqvp_sdk_headers INTERFACE)
 target_include_directories(pqvp_sdk_headers INTERFACE
   include "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # In version 2.2 of the ISA, CSRs and fence.i are part of the base, so any -march allows them.
-target_compile_options(pqvp_sdk_headers INTERFACE
-  -misa-spec=2.2 -g -ffunction-sections -fdata-sections)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  target_compile_options(pqvp_sdk_headers INTERFACE -misa-spec=2.2)
+endif()
+target_compile_options(pqvp_sdk_headers INTERFACE -g -ffunction-sections -fdata-sections)
 
 # GCC finds picolibc through its specs file, which clang-tidy and editors cannot read.
 find_path(PQVP_PICOLIBC_INCLUDE_DIR picolibc.h
@@ -27,6 +29,7 @@ add_library(pqvp_sdk OBJECT
 target_link_libraries(pqvp_sdk PUBLIC pqvp_sdk_headers)
 target_compile_options(pqvp_sdk PRIVATE -O2)
 
+include(Kem.cmake)
 include(Platform.cmake)
 
 # GCC 12 falls back on its 64-bit libraries unless it links with the very name of a multilib. This
@@ -69,6 +72,11 @@ function(pqvp_add_firmware name)
     get_target_property(script ${sdk} PQVP_LINKER_SCRIPT)
     get_target_property(options ${sdk} PQVP_OPTIONS)
     target_compile_options(${name} PRIVATE ${options})
+    get_target_property(ram_bytes ${sdk} PQVP_RAM_BYTES)
+    get_property(small_ram_bytes GLOBAL PROPERTY PQVP_SMALL_RAM_BYTES)
+    if(ram_bytes LESS_EQUAL small_ram_bytes)
+      set_target_properties(${name} PROPERTIES PQVP_KEM_SMALL ON)
+    endif()
   endif()
   set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS "${script}")
   target_link_libraries(${name} PRIVATE ${sdk})

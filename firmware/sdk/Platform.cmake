@@ -23,7 +23,10 @@ function(_pqvp_sdk_for platform result)
   add_library(${target} OBJECT EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${target} PUBLIC pqvp_sdk_headers)
   target_compile_options(${target} PRIVATE -O2 ${options})
-  set_target_properties(${target} PROPERTIES
+  file(STRINGS "${folder}/board.h" line REGEX "^#define PQVP_RAM_SIZE ")
+  string(REGEX MATCH "0x[0-9a-f]+" ram_bytes "${line}")
+  math(EXPR ram_bytes ${ram_bytes})
+  set_target_properties(${target} PROPERTIES PQVP_RAM_BYTES ${ram_bytes}
     PQVP_OPTIONS "${options}" PQVP_LINKER_SCRIPT "${folder}/link.ld")
 endfunction()
 

@@ -7,6 +7,7 @@
 
 #include "firmware/apps/kem/arguments.h"
 #include "firmware/apps/kem/files.h"
+#include "firmware/apps/kem/randomness.h"
 #include "firmware/crypto/kem.h"
 #include "firmware/crypto/random.h"
 
@@ -68,11 +69,15 @@ static void seed_generator(const struct arguments* arguments) {
     test_generator_seed(arguments->seed);
     return;
   }
+#ifdef KEM_DRAWS_FROM_TRNG
+  draw_from_trng();
+#else
   fputs("warning: without --seed, the published seed of count 0 is used; such keys are for tests\n",
         stderr);
   uint8_t seed[TEST_SEED_BYTES];
   test_seed_of_count(seed, 0);
   test_generator_seed(seed);
+#endif
 }
 
 static enum status refuse_padding(const struct file* file) {

@@ -1,9 +1,9 @@
 // FrodoKEM, and eFrodoKEM, which is the scheme of round 3. The build defines FRODO_EPHEMERAL as 0
 // or 1.
 
-#include "firmware/crypto/kem.h"
 #include "firmware/crypto/frodo/hooks.h"
 #include "firmware/crypto/random.h"
+#include "firmware/crypto/scheme.h"
 #include "firmware/crypto/symmetric/sha3.h"
 #include "firmware/crypto/words.h"
 
@@ -67,15 +67,15 @@ static struct derived encrypt(struct frodo_ciphertext* ciphertext, const uint8_t
   return derived;
 }
 
-void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("keypair");
+enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
+  OPERATION_BEGIN("keypair");
   struct secret_key* key = (struct secret_key*)secret_key;
   struct {
     uint8_t rejection_secret[FRODO_SECRET_BYTES];
     uint8_t noise_seed[NOISE_SEED_BYTES];
     uint8_t z[FRODO_SEED_A_BYTES];
   } drawn;
-  randombytes((uint8_t*)&drawn, sizeof drawn);
+  if (!draw_random((uint8_t*)&drawn, sizeof drawn)) return KEM_NO_RANDOMNESS;
   memcpy(key->rejection_secret, drawn.rejection_secret, FRODO_SECRET_BYTES);
 
   hash(key->public_key.seed_a, FRODO_SEED_A_BYTES, drawn.z, sizeof drawn.z, NULL, 0);
@@ -85,14 +85,16 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
 
   hash_public_key(key->key_digest, &key->public_key);
   copy_by_words(public_key, (const uint8_t*)&key->public_key, sizeof key->public_key);
-  PQVP_REGION_END();
+  OPERATION_END();
+  return KEM_DONE;
 }
 
-bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* public_key) {
-  PQVP_REGION_BEGIN("encaps");
+enum kem_result scheme_encaps(uint8_t* ciphertext, uint8_t* shared_secret,
+                              const uint8_t* public_key) {
+  OPERATION_BEGIN("encaps");
   const struct frodo_public_key* key = (const struct frodo_public_key*)public_key;
   uint8_t salted_message[FRODO_SECRET_BYTES + SALT_BYTES];
-  randombytes(salted_message, sizeof salted_message);
+  if (!draw_random(salted_message, sizeof salted_message)) return KEM_NO_RANDOMNESS;
 
   uint8_t key_digest[FRODO_SECRET_BYTES];
   hash_public_key(key_digest, key);
@@ -101,12 +103,13 @@ bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* publ
   memcpy(ciphertext + SALT_OFFSET, salted_message + FRODO_SECRET_BYTES, SALT_BYTES);
   PQVP_PUBLIC(ciphertext, CIPHERTEXT_BYTES);  // The ciphertext is no secret.
   hash_shared_secret(shared_secret, ciphertext, derived.secret);
-  PQVP_REGION_END();
-  return true;
+  OPERATION_END();
+  return KEM_DONE;
 }
 
-bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("decaps");
+enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
+                              const uint8_t* secret_key) {
+  OPERATION_BEGIN("decaps");
   const struct secret_key* key = (const struct secret_key*)secret_key;
   PQVP_SECRET(key->rejection_secret, sizeof key->rejection_secret);
   PQVP_SECRET(&key->matrix, sizeof key->matrix);
@@ -121,6 +124,6 @@ bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t
       mask_if_bytes_equal(ciphertext, (const uint8_t*)&expected, sizeof expected);
   choose_bytes(derived.secret, accepted, derived.secret, key->rejection_secret, FRODO_SECRET_BYTES);
   hash_shared_secret(shared_secret, ciphertext, derived.secret);
-  PQVP_REGION_END();
-  return true;
+  OPERATION_END();
+  return KEM_DONE;
 }

@@ -4,8 +4,8 @@
 
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/hqc/hooks.h"
-#include "firmware/crypto/kem.h"
 #include "firmware/crypto/random.h"
+#include "firmware/crypto/scheme.h"
 
 enum { SEED_BYTES = 40, SHARED_SECRET_BYTES = 64 };
 
@@ -31,6 +31,7 @@ const struct kem_description kem = {
     .shared_secret_bytes = SHARED_SECRET_BYTES,
 };
 
+#ifndef KEM_PREFIX  // Only the images have a test generator.
 static struct sponge generator;
 
 void test_generator_seed(const uint8_t seed[TEST_SEED_BYTES]) {
@@ -38,6 +39,7 @@ void test_generator_seed(const uint8_t seed[TEST_SEED_BYTES]) {
 }
 
 void test_generator_read(uint8_t* out, size_t bytes) { sponge_squeeze(&generator, out, bytes); }
+#endif
 
 static void sample_key(struct hqc_sparse* x, struct hqc_sparse* y, const struct secret_key* key) {
   PQVP_REGION_BEGIN("sample_key");
@@ -98,12 +100,13 @@ static void encrypt(struct hqc_ciphertext* ciphertext, const uint8_t* message,
   hqc_pke_encrypt(ciphertext, message, &h, key->s, &noise);
 }
 
-void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("keypair");
+enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
+  OPERATION_BEGIN("keypair");
   struct secret_key* key = (struct secret_key*)secret_key;
-  randombytes(key->seed, SEED_BYTES);
-  randombytes(key->rejection_secret, HQC_MESSAGE_BYTES);
-  randombytes(key->public_key.seed, SEED_BYTES);
+  if (!draw_random(key->seed, SEED_BYTES) ||
+      !draw_random(key->rejection_secret, HQC_MESSAGE_BYTES) ||
+      !draw_random(key->public_key.seed, SEED_BYTES))
+    return KEM_NO_RANDOMNESS;
 
   struct hqc_sparse x;
   struct hqc_sparse y;
@@ -114,25 +117,28 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
 
   PQVP_PUBLIC(&key->public_key, sizeof key->public_key);  // The public key is no secret.
   memcpy(public_key, &key->public_key, sizeof key->public_key);
-  PQVP_REGION_END();
+  OPERATION_END();
+  return KEM_DONE;
 }
 
-bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* public_key) {
-  PQVP_REGION_BEGIN("encaps");
+enum kem_result scheme_encaps(uint8_t* ciphertext, uint8_t* shared_secret,
+                              const uint8_t* public_key) {
+  OPERATION_BEGIN("encaps");
   struct hqc_ciphertext* sent = (struct hqc_ciphertext*)ciphertext;
   uint8_t message[HQC_MESSAGE_BYTES];
-  randombytes(message, sizeof message);
-  randombytes(sent->salt, sizeof sent->salt);
+  if (!draw_random(message, sizeof message) || !draw_random(sent->salt, sizeof sent->salt))
+    return KEM_NO_RANDOMNESS;
 
   encrypt(sent, message, (const struct public_key*)public_key);
   PQVP_PUBLIC(sent, sizeof *sent);  // The ciphertext is no secret.
   hash_shared_secret(shared_secret, message, sent);
-  PQVP_REGION_END();
-  return true;
+  OPERATION_END();
+  return KEM_DONE;
 }
 
-bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("decaps");
+enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
+                              const uint8_t* secret_key) {
+  OPERATION_BEGIN("decaps");
   const struct secret_key* key = (const struct secret_key*)secret_key;
   const struct hqc_ciphertext* received = (const struct hqc_ciphertext*)ciphertext;
   PQVP_SECRET(key->seed, sizeof key->seed);
@@ -152,6 +158,6 @@ bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t
       mask_if_bytes_equal(ciphertext, (const uint8_t*)&expected, sizeof expected);
   choose_bytes(message, accepted, message, key->rejection_secret, sizeof message);
   hash_shared_secret(shared_secret, message, received);
-  PQVP_REGION_END();
-  return true;
+  OPERATION_END();
+  return KEM_DONE;
 }

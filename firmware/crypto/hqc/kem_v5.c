@@ -5,8 +5,8 @@
 
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/hqc/hooks.h"
-#include "firmware/crypto/kem.h"
 #include "firmware/crypto/random.h"
+#include "firmware/crypto/scheme.h"
 
 enum { SEED_BYTES = 32, KEY_DIGEST_BYTES = 32, SHARED_SECRET_BYTES = 32 };
 
@@ -34,6 +34,7 @@ const struct kem_description kem = {
     .shared_secret_bytes = SHARED_SECRET_BYTES,
 };
 
+#ifndef KEM_PREFIX  // Only the images have a test generator.
 static struct sponge generator;
 
 void test_generator_seed(const uint8_t seed[TEST_SEED_BYTES]) {
@@ -41,6 +42,7 @@ void test_generator_seed(const uint8_t seed[TEST_SEED_BYTES]) {
 }
 
 void test_generator_read(uint8_t* out, size_t bytes) { sponge_squeeze(&generator, out, bytes); }
+#endif
 
 static void finish_in_domain(struct sponge* hash, uint8_t domain) {
   sponge_absorb_byte(hash, domain);
@@ -133,10 +135,10 @@ static void encrypt(struct hqc_ciphertext* ciphertext, uint8_t* shared_secret,
   hqc_pke_encrypt(ciphertext, message, &h, key->s, &noise);
 }
 
-void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("keypair");
+enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
+  OPERATION_BEGIN("keypair");
   struct secret_key* key = (struct secret_key*)secret_key;
-  randombytes(key->master_seed, SEED_BYTES);
+  if (!draw_random(key->master_seed, SEED_BYTES)) return KEM_NO_RANDOMNESS;
   expand_master_seed(key);
 
   struct hqc_sparse x;
@@ -148,27 +150,30 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
 
   PQVP_PUBLIC(&key->public_key, sizeof key->public_key);  // The public key is no secret.
   memcpy(public_key, &key->public_key, sizeof key->public_key);
-  PQVP_REGION_END();
+  OPERATION_END();
+  return KEM_DONE;
 }
 
-bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* public_key) {
-  PQVP_REGION_BEGIN("encaps");
+enum kem_result scheme_encaps(uint8_t* ciphertext, uint8_t* shared_secret,
+                              const uint8_t* public_key) {
+  OPERATION_BEGIN("encaps");
   const struct public_key* key = (const struct public_key*)public_key;
   struct hqc_ciphertext* sent = (struct hqc_ciphertext*)ciphertext;
   uint8_t message[HQC_MESSAGE_BYTES];
-  randombytes(message, sizeof message);
-  randombytes(sent->salt, sizeof sent->salt);
+  if (!draw_random(message, sizeof message) || !draw_random(sent->salt, sizeof sent->salt))
+    return KEM_NO_RANDOMNESS;
 
   uint8_t key_digest[KEY_DIGEST_BYTES];
   hash_public_key(key_digest, key);
   encrypt(sent, shared_secret, message, key, key_digest);
   PQVP_PUBLIC(sent, sizeof *sent);  // The ciphertext is no secret.
-  PQVP_REGION_END();
-  return true;
+  OPERATION_END();
+  return KEM_DONE;
 }
 
-bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("decaps");
+enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
+                              const uint8_t* secret_key) {
+  OPERATION_BEGIN("decaps");
   const struct secret_key* key = (const struct secret_key*)secret_key;
   const struct hqc_ciphertext* received = (const struct hqc_ciphertext*)ciphertext;
   PQVP_SECRET(secret_key + sizeof key->public_key, sizeof *key - sizeof key->public_key);
@@ -190,6 +195,6 @@ bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t
   const uint32_t accepted =
       mask_if_bytes_equal(ciphertext, (const uint8_t*)&expected, sizeof expected);
   choose_bytes(shared_secret, accepted, if_accepted, if_rejected, SHARED_SECRET_BYTES);
-  PQVP_REGION_END();
-  return true;
+  OPERATION_END();
+  return KEM_DONE;
 }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/field.h"
 #include "firmware/crypto/mceliece/hooks.h"
@@ -37,7 +39,10 @@ static void set_positions(uint8_t* error, const uint16_t positions[MCELIECE_T]) 
 void mceliece_random_error(uint8_t error[MCELIECE_VECTOR_BYTES]) {
   for (bool found = false; !found;) {
     uint8_t random[2 * CANDIDATES];
-    randombytes(random, sizeof random);
+    if (!draw_random(random, sizeof random)) {
+      memset(error, 0, MCELIECE_VECTOR_BYTES);
+      return;
+    }
 
     PQVP_REGION_BEGIN("gen_e");
     uint16_t positions[MCELIECE_T];

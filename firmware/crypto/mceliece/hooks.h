@@ -21,11 +21,13 @@ extern void sort63(uint64_t* values, size_t count);
 
 #include "firmware/crypto/mceliece/field.h"
 #include "firmware/crypto/mceliece/syndrome.h"
+#include "firmware/crypto/scheme.h"
 
 // ---- Key generation ----
 
-// The whole operation, as kem.h describes it. It marks the public key as public.
-extern void kem_keypair(uint8_t* public_key, uint8_t* secret_key);
+// The whole operation, as scheme.h describes it. It marks the public key as public.
+// NOLINTNEXTLINE(readability-redundant-declaration): this one makes it a hook.
+extern enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key);
 
 // Finds the minimal polynomial g, with its leading 1, of `beta` in GF(2^m)[y]/F(y). Returns false
 // if its degree is below t.
@@ -67,11 +69,12 @@ extern void mceliece_control_bits(uint8_t bits[MCELIECE_CONTROL_BYTES],
 
 // ---- Encapsulation and decapsulation ----
 
-// FixedWeight: draws a vector with exactly t ones from randombytes, in the designers' order. Which
-// candidates it rejects is public.
+// FixedWeight: draws a vector with exactly t ones from draw_random, in the designers' order. Which
+// candidates it rejects is public. If there is no randomness, it makes a vector of zeros.
 extern void mceliece_random_error(uint8_t error[MCELIECE_VECTOR_BYTES]);
 
 // The image's ways to compute the ciphertext. The first is the default, and NULL ends the list.
+// Without MCELIECE_ALL_VARIANTS, it has only the default.
 extern const struct mceliece_variant* const mceliece_variants[];
 
 // Looks for the error vector of weight exactly t that gives `ciphertext`. Returns a secret mask:

@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "firmware/crypto/constant_time.h"
-#include "firmware/crypto/kem.h"
 #include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/secret_key.h"
 #include "firmware/crypto/mceliece/syndrome.h"
+#include "firmware/crypto/random.h"
+#include "firmware/crypto/scheme.h"
 #include "firmware/crypto/symmetric/sha3.h"
+#include "firmware/crypto/words.h"
 
 enum { SESSION_KEY_BYTES = 32 };
 
@@ -32,6 +34,17 @@ static void hash_session_key(uint8_t* session_key, uint8_t prefix, const uint8_t
   PQVP_REGION_END();
 }
 
+// `error` is aligned to four bytes. Returns false if there was no randomness.
+static inline bool draw_error(uint8_t* error) {
+  mceliece_random_error(error);
+  if (!RANDOMNESS_CAN_FAIL) return true;
+  uint32_t ones = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < MCELIECE_VECTOR_BYTES / 4; ++i) ones |= ((const any_word*)error)[i];
+  for (size_t i = MCELIECE_VECTOR_BYTES / 4 * 4; i < MCELIECE_VECTOR_BYTES; ++i) ones |= error[i];
+  return declassify(mask_if_nonzero(ones));  // Public: every vector that was drawn has t ones.
+}
+
 static bool padding_is_zero(const uint8_t* string, size_t bits) {
   return bits % 8 == 0 || string[bits / 8] >> bits % 8 == 0;
 }
@@ -43,6 +56,9 @@ static bool key_padding_is_zero(const uint8_t* public_key) {
   return true;
 }
 
+#ifdef KEM_PREFIX
+static const size_t chosen_variant = 0;  // A library has only its default.
+#else
 static size_t chosen_variant;
 
 const char* kem_variant_name(size_t index) {
@@ -53,15 +69,29 @@ const char* kem_variant_name(size_t index) {
 }
 
 void kem_choose_variant(size_t index) { chosen_variant = index; }
+#endif
 
-bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* public_key) {
-  const struct mceliece_variant* variant = mceliece_variants[chosen_variant];
+static inline void prepare_key(const struct mceliece_variant* variant, const uint8_t* public_key) {
   if (variant->prepare_key != NULL) variant->prepare_key(public_key);
+}
 
-  PQVP_REGION_BEGIN("encaps");
+#ifdef KEM_NIST_API
+void scheme_prepare_key(const uint8_t* public_key) {
+  prepare_key(mceliece_variants[chosen_variant], public_key);
+}
+#endif
+
+enum kem_result scheme_encaps(uint8_t* ciphertext, uint8_t* shared_secret,
+                              const uint8_t* public_key) {
+  const struct mceliece_variant* variant = mceliece_variants[chosen_variant];
+#ifndef KEM_NIST_API
+  prepare_key(variant, public_key);
+#endif
+
+  OPERATION_BEGIN("encaps");
   // The designers' software draws the error even for a key that it then refuses.
   _Alignas(4) uint8_t error[MCELIECE_VECTOR_BYTES];
-  mceliece_random_error(error);
+  if (!draw_error(error)) return KEM_NO_RANDOMNESS;
 
   const bool well_formed = key_padding_is_zero(public_key);
   if (well_formed) {
@@ -74,8 +104,8 @@ bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* publ
     memset(ciphertext, 0, MCELIECE_CIPHERTEXT_BYTES);
     memset(shared_secret, 0, SESSION_KEY_BYTES);
   }
-  PQVP_REGION_END();
-  return well_formed;
+  OPERATION_END();
+  return well_formed ? KEM_DONE : KEM_MALFORMED;
 }
 
 static void decapsulate(uint8_t* session_key, const uint8_t* ciphertext,
@@ -91,8 +121,9 @@ static void decapsulate(uint8_t* session_key, const uint8_t* ciphertext,
   hash_session_key(session_key, prefix, vector, ciphertext);
 }
 
-bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("decaps");
+enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
+                              const uint8_t* secret_key) {
+  OPERATION_BEGIN("decaps");
   PQVP_SECRET(secret_key, sizeof(struct secret_key));
   const bool well_formed = padding_is_zero(ciphertext, MCELIECE_ROWS);
   if (well_formed) {
@@ -100,6 +131,6 @@ bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t
   } else {
     memset(shared_secret, 0xff, SESSION_KEY_BYTES);
   }
-  PQVP_REGION_END();
-  return well_formed;
+  OPERATION_END();
+  return well_formed ? KEM_DONE : KEM_MALFORMED;
 }

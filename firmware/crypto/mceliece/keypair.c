@@ -1,10 +1,10 @@
 #include <pqvp/hints.h>
 #include <string.h>
 
-#include "firmware/crypto/kem.h"
 #include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/mceliece/secret_key.h"
 #include "firmware/crypto/random.h"
+#include "firmware/crypto/scheme.h"
 
 static bool derive_secrets(struct expanded_seed* expanded, gf g[MCELIECE_T + 1],
                            const uint8_t seed[SEED_BYTES]) {
@@ -49,11 +49,12 @@ static bool attempt_keypair(uint8_t* public_key, struct secret_key* key) {
   return true;
 }
 
-void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("keypair");
+enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
+  OPERATION_BEGIN("keypair");
   struct secret_key* key = (struct secret_key*)secret_key;
-  randombytes(key->seed, SEED_BYTES);
+  if (!draw_random(key->seed, SEED_BYTES)) return KEM_NO_RANDOMNESS;
   while (!attempt_keypair(public_key, key)) continue;
   PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // The public key is no secret.
-  PQVP_REGION_END();
+  OPERATION_END();
+  return KEM_DONE;
 }

@@ -7,6 +7,11 @@
 
 #include "firmware/crypto/mceliece/parameters.h"
 
+// The variants that are not the default are for comparisons, and some need a copy of the key.
+#if !defined(KEM_PREFIX) && !defined(KEM_SMALL)
+#define MCELIECE_ALL_VARIANTS
+#endif
+
 struct mceliece_variant {
   const char* name;
 

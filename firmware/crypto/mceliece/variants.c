@@ -2,5 +2,9 @@
 
 #include "firmware/crypto/mceliece/hooks.h"
 
-const struct mceliece_variant* const mceliece_variants[] = {
-    &mceliece_reference_variant, &mceliece_no_identity_variant, &mceliece_transposed_variant, NULL};
+const struct mceliece_variant* const mceliece_variants[] = {&mceliece_reference_variant,
+#ifdef MCELIECE_ALL_VARIANTS
+                                                            &mceliece_no_identity_variant,
+                                                            &mceliece_transposed_variant,
+#endif
+                                                            NULL};

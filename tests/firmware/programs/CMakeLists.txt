@@ -7,11 +7,11 @@ pqvp_add_firmware(leak_flows SOURCES leak_flows.c)
 pqvp_add_firmware(leak_probe SOURCES leak_probe.c)
 
 # No known seed makes an f set's elimination fail, so its retries are tested on a plain set.
-pqvp_declare_backend(retries SCHEMES mceliece348864 BASE software SOURCES
+pqvp_declare_backend(retries SCHEMES mceliece348864 BASE software BLOCKS mckeycutter SOURCES
   mckeycutter/mceliece/f/search.c
-  mckeycutter/mceliece/keypair.c kem_keypair
+  mckeycutter/mceliece/keypair.c scheme_keypair
   mckeycutter/mceliece/sort_runs.c sort_runs)
-add_program(mckeycutter_retries mceliece348864-retries kem_app)
+add_program(mckeycutter_retries mceliece348864-retries tuned_kem_app)
 
 # The tests build these two to see the errors. Each lists the wrong hooks for its file.
 pqvp_declare_backend(unlisted SCHEMES hqc-128 BASE reference PAPER SOURCES tyrca_paper/keccak.c)

@@ -1,14 +1,14 @@
 #pragma once
 
 // Hints to the simulator. Each is one instruction that other RISC-V cores ignore, and nothing at
-// all in a build for the host.
+// all in a build for the host or with PQVP_NO_HINTS defined.
 //
 //   PQVP_REGION_BEGIN(name)      Begins a region. Regions nest into paths.
 //   PQVP_REGION_END()            Ends the innermost region.
 //   PQVP_SECRET(address, bytes)  These bytes must not steer a branch, an address or a division.
 //   PQVP_PUBLIC(address, bytes)  These bytes may be known to anyone.
 
-#ifdef __riscv
+#if defined(__riscv) && !defined(PQVP_NO_HINTS)
 
 // The memory clobber keeps the compiler from moving loads, stores and calls across the hint.
 #define PQVP_REGION_BEGIN(name) __asm__ volatile("slti x0, %0, 1" : : "r"(name) : "memory")

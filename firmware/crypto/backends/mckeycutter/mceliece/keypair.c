@@ -2,15 +2,15 @@
 #include <string.h>
 
 #include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
-#include "firmware/crypto/kem.h"
 #include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/random.h"
+#include "firmware/crypto/scheme.h"
 
-void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
-  PQVP_REGION_BEGIN("keypair");
+enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
+  OPERATION_BEGIN("keypair");
   _Alignas(4) uint8_t seed[SEED_BYTES];
   struct secret_record record;
-  randombytes(seed, SEED_BYTES);
+  if (!draw_random(seed, SEED_BYTES)) return KEM_NO_RANDOMNESS;
   search_for_key(public_key, &record, seed);
   PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // The public key is no secret.
 
@@ -26,5 +26,6 @@ void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
   PQVP_REGION_BEGIN("rejection_secret");
   expand_seed(key->rejection_secret, sizeof key->rejection_secret, record.seed);
   PQVP_REGION_END();
-  PQVP_REGION_END();
+  OPERATION_END();
+  return KEM_DONE;
 }

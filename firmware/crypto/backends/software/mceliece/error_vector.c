@@ -28,7 +28,10 @@ void mceliece_random_error(uint8_t error[MCELIECE_VECTOR_BYTES]) {
   uint8_t random[2 * DRAWN];
   bool found;
   do {
-    randombytes(random, sizeof random);
+    if (!draw_random(random, sizeof random)) {
+      memset(error, 0, MCELIECE_VECTOR_BYTES);
+      return;
+    }
     PQVP_REGION_BEGIN("gen_e");
     found = try_candidates(error, random);
     PQVP_REGION_END();

@@ -3,5 +3,8 @@
 #include "firmware/crypto/mceliece/hooks.h"
 
 const struct mceliece_variant* const mceliece_variants[] = {
-    &mceliece_blocked_variant, &mceliece_reference_variant, &mceliece_no_identity_variant,
-    &mceliece_transposed_variant, NULL};
+    &mceliece_blocked_variant,
+#ifdef MCELIECE_ALL_VARIANTS
+    &mceliece_reference_variant, &mceliece_no_identity_variant, &mceliece_transposed_variant,
+#endif
+    NULL};

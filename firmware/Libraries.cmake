@@ -1,0 +1,130 @@
+# What each library of Images.cmake consists of, and the files that are generated for them all.
+
+include("${CMAKE_CURRENT_LIST_DIR}/Images.cmake")
+
+# The most RAM with which a platform gets a library's small form, where it has one.
+set(PQVP_SMALL_RAM_BYTES 1048576)
+
+# Sets PQVP_STACK_OF_<row> for each row of the table, whose first word is the row's name.
+set(depths "${CMAKE_CURRENT_LIST_DIR}/stack-depths.txt")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${depths}")
+file(STRINGS "${depths}" rows REGEX "^[^#]")
+foreach(row IN LISTS rows)
+  string(REGEX MATCHALL "[^ ]+" words "${row}")
+  list(POP_FRONT words name)
+  set(PQVP_STACK_OF_${name} ${words})
+endforeach()
+
+# The bytes of stack that the three operations wipe. A back end without a row takes its base's, and
+# `reference` and the papers' wipe nothing.
+function(_pqvp_wiped_stack library result)
+  set(scheme ${PQVP_SCHEME_OF_${library}})
+  set(wiped 0 0 0)
+  while(PQVP_IS_TUNED_${library} AND NOT PQVP_MEASURE_STACK)
+    string(REPLACE ${scheme} ${PQVP_DEEPEST_LIKE_${scheme}} row ${library})
+    if(DEFINED PQVP_STACK_OF_${row})
+      set(wiped "")
+      # The margin is for other compilers, and for an interrupt that saves registers at the bottom.
+      foreach(depth IN LISTS PQVP_STACK_OF_${row})
+        math(EXPR bytes "(${depth} + ${depth} / 64 + 512 + 63) / 64 * 64")
+        list(APPEND wiped ${bytes})
+      endforeach()
+      break()
+    endif()
+    set(library ${scheme}-${PQVP_BASE_OF_${library}})
+  endwhile()
+  set(${result} ${wiped} PARENT_SCOPE)
+endfunction()
+
+# Lists a library's files, by paths that start in crypto/.
+function(_pqvp_library_files library result)
+  list(TRANSFORM PQVP_ENTRIES_OF_${library} REPLACE ":.*" "" OUTPUT_VARIABLE files)
+  set(${result} ${files} library/api.c library/strings.c library/wipe_stack.S PARENT_SCOPE)
+endfunction()
+
+# Lists the definitions that one of those files may read. The fewer it has, the more images share it.
+function(_pqvp_library_definitions library file result)
+  set(scheme ${PQVP_SCHEME_OF_${library}})
+  set(definitions KEM_NIST_API)
+  if(library MATCHES "-small$")
+    list(APPEND definitions KEM_SMALL)
+  endif()
+  if(file MATCHES "api\\.c$" OR NOT file MATCHES "(^|/)(common|library|symmetric)/")
+    list(APPEND definitions ${PQVP_PARAMETERS_OF_${scheme}})
+  endif()
+  if(file MATCHES "(/kem[^/]*|api)\\.c$")
+    list(APPEND definitions ${PQVP_OPTIONS_OF_${scheme}})
+  endif()
+  if(file MATCHES "api\\.c$")
+    _pqvp_wiped_stack(${library} wiped)
+    set(operations KEYPAIR ENCAPS DECAPS)
+    foreach(operation bytes IN ZIP_LISTS operations wiped)
+      list(APPEND definitions KEM_${operation}_STACK=${bytes})
+    endforeach()
+    foreach(block IN LISTS PQVP_BLOCKS_OF_${library})
+      string(TOUPPER KEM_USES_${block} definition)
+      list(APPEND definitions ${definition})
+    endforeach()
+  endif()
+  set(${result} ${definitions} PARENT_SCOPE)
+endfunction()
+
+function(_pqvp_prefix_of scheme result)
+  string(MAKE_C_IDENTIFIER pqvp_${scheme} prefix)
+  set(${result} ${prefix} PARENT_SCOPE)
+endfunction()
+
+# All the definitions of a library that an application links.
+function(_pqvp_prefixed_definitions library result)
+  _pqvp_library_definitions(${library} api.c definitions)
+  _pqvp_prefix_of(${PQVP_SCHEME_OF_${library}} prefix)
+  set(${result} ${definitions} KEM_PREFIX=${prefix} PARENT_SCOPE)
+endfunction()
+
+# Writes <pqvp/kem/names.h>, which renames all that the headers of crypto/ declare.
+function(_pqvp_write_names folder)
+  file(GLOB_RECURSE headers "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/crypto/*.h")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(names "")
+  foreach(header IN LISTS headers)
+    file(READ "${header}" text)
+    string(REGEX MATCHALL "\nextern [^(;[]+|\n[a-z][a-z0-9_ *]+ [a-z0-9_]+\\(" found "${text}")
+    list(FILTER found EXCLUDE REGEX "^\n(static|typedef) ")
+    list(TRANSFORM found REPLACE "^.*[ *\n]([a-z0-9_]+)\\(?$" "\\1")
+    list(APPEND names ${found})
+  endforeach()
+  list(REMOVE_DUPLICATES names)
+  list(TRANSFORM names REPLACE ".+" "#define \\0 KEM_JOIN_EXPANDED(KEM_PREFIX, _\\0)\n")
+  list(JOIN names "" text)
+  file(CONFIGURE OUTPUT "${folder}/pqvp/kem/names.h" CONTENT "// Generated.\n${text}")
+endfunction()
+
+# Writes the headers that the libraries and their users include.
+function(pqvp_generate_kem_headers folder)
+  _pqvp_write_names("${folder}")
+  set(sizes public_key_bytes secret_key_bytes ciphertext_bytes shared_secret_bytes)
+  foreach(scheme IN LISTS PQVP_SCHEMES)
+    _pqvp_prefix_of(${scheme} prefix)
+    string(TOUPPER ${prefix} PREFIX)
+    foreach(size bytes IN ZIP_LISTS sizes PQVP_SIZES_OF_${scheme})
+      set(${size} ${bytes})
+    endforeach()
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/crypto/library/scheme.h.in"
+      "${folder}/pqvp/kem/${scheme}.h" @ONLY)
+  endforeach()
+endfunction()
+
+# Writes the same lists for a Makefile; sdk/kem.mk reads them.
+function(pqvp_generate_kem_lists folder)
+  set(text "# Generated.\npqvp_small_ram_bytes := ${PQVP_SMALL_RAM_BYTES}\n")
+  foreach(library IN LISTS PQVP_LIBRARIES)
+    _pqvp_library_files(${library} files)
+    _pqvp_prefixed_definitions(${library} definitions)
+    list(TRANSFORM definitions REPLACE ".+" "'-D\\0'")
+    list(JOIN files " " files)
+    list(JOIN definitions " " definitions)
+    string(APPEND text "pqvp_files_${library} := ${files}\n"
+      "pqvp_definitions_${library} := ${definitions}\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${folder}/pqvp/kem/libraries.mk" CONTENT "${text}")
+endfunction()

@@ -1,0 +1,32 @@
+#pragma once
+
+// What every function of the API does around a scheme's code.
+
+#include <pqvp/kem.h>
+
+#include "firmware/crypto/library/blocks.h"
+#include "firmware/crypto/scheme.h"
+
+// Clears the registers that a callee may leave changed, and at least `bytes` below sp.
+void wipe_stack(size_t bytes);
+
+// Opens the call's region. The scheme's code may run only if this gives KEM_DONE.
+static inline __attribute__((always_inline)) enum kem_result begin_call(const char* region) {
+  PQVP_REGION_BEGIN(region);
+  return blocks_are_fit() ? KEM_DONE : KEM_UNFIT_HARDWARE;
+}
+
+// Wipes what the call has left, closes its region, and gives the result for the application. It is
+// inlined, so that the dead frames start right below sp.
+static inline __attribute__((always_inline)) int end_call(enum kem_result result,
+                                                          size_t stack_bytes) {
+  wipe_blocks();
+  wipe_stack(stack_bytes);
+  PQVP_REGION_END();
+  switch (result) {
+    case KEM_DONE: return PQVP_KEM_OK;
+    case KEM_MALFORMED: return PQVP_KEM_MALFORMED;
+    case KEM_NO_RANDOMNESS: return PQVP_KEM_NO_RANDOMNESS;
+    default: return PQVP_KEM_UNFIT_HARDWARE;
+  }
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+// What all the KEM libraries share. Each scheme's own header, such as <pqvp/kem/hqc-128.h>,
+// includes this one.
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// What a library's functions return. After a failure, their outputs are all zero.
+enum {
+  PQVP_KEM_OK = 0,
+  PQVP_KEM_MALFORMED = -1,       // A public key or a ciphertext has padding bits set.
+  PQVP_KEM_NO_RANDOMNESS = -2,   // pqvp_randombytes failed.
+  PQVP_KEM_UNFIT_HARDWARE = -3,  // A block is too small for the back end, or refused a job.
+};
+
+// The application defines this. It fills `out` with secret random bytes and returns 0, or else
+// returns any other value.
+int pqvp_randombytes(uint8_t* out, size_t bytes);
+
+#ifdef __cplusplus
+}
+#endif
