@@ -58,12 +58,16 @@ function(_pqvp_optimise_by_default folder sources)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
   get_directory_property(flags DIRECTORY "${folder}" DEFINITION CMAKE_C_FLAGS)
   get_directory_property(type_flags DIRECTORY "${folder}" DEFINITION CMAKE_C_FLAGS_${type})
-  string(REGEX MATCHALL "-O[123sz]" levels "${flags} ${type_flags}")
-  set(own_levels "$<FILTER:$<TARGET_PROPERTY:COMPILE_OPTIONS>,INCLUDE,^-O[123sz]$>")
-  if(NOT levels)
-    set_property(SOURCE ${sources} DIRECTORY "${folder}" PROPERTY
-      COMPILE_OPTIONS "$<$<NOT:$<BOOL:${own_levels}>>:-O2>")
-  endif()
+  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(options ${target} COMPILE_OPTIONS)
+    string(REGEX MATCH "^.*-O([0-3gsz])" unused "-O0 ${flags} ${type_flags} ${options}")
+    if(CMAKE_MATCH_1 MATCHES "[0g]")
+      set_target_properties(${target} PROPERTIES PQVP_KEM_LEVEL -O2)
+    endif()
+  endforeach()
+  set_property(SOURCE ${sources} DIRECTORY "${folder}" PROPERTY
+    COMPILE_OPTIONS "$<TARGET_PROPERTY:PQVP_KEM_LEVEL>")
 endfunction()
 
 # Runs when the whole project has been read. Of the thousands of sources, it writes those in use.
