@@ -51,6 +51,13 @@ PQVP_OBJECTS := $(addprefix $(PQVP_DIR)pqvp_,$(addsuffix .o,{names}))
 $(PQVP_OBJECTS): $(PQVP_DIR)pqvp_%.o: $(PQVP_BOARD) $(PQVP_DIR)link.ld
 	$(PQVP_CC) $(PQVP_CFLAGS) -O2 -c $(pqvp_sources)/$* -o $@
 
+# The libraries that PQVP_KEMS names, if it was set before this file was included.
+ifdef PQVP_KEMS
+pqvp_headers := {encodings}
+include {kem_lists}
+include {kem_rules}
+endif
+
 .DEFAULT_GOAL := $(pqvp_goal)
 )";
 
@@ -109,6 +116,8 @@ std::string format_makefile(const PlatformConfig& config) {
   const std::string isa = isa_of(config);
   return fmt::format(kMakefile, arg("isa", isa), arg("multilib", multilib_for(isa)),
                      arg("sdk", as_shell_word(sdk)), arg("encodings", as_shell_word(encodings)),
+                     arg("kem_lists", as_prerequisite(encodings / "pqvp/kem/libraries.mk")),
+                     arg("kem_rules", as_prerequisite(sdk / "kem.mk")),
                      arg("platform_files", platform_files), arg("names", names_of_sources(sdk)));
 }
 
