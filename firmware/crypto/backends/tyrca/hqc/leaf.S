@@ -23,7 +23,7 @@
 
 // The assembler cannot compute a register's name, but it can compute an encoding.
 #define R_TYPE(opcode, funct3, funct7, rd, rs1, rs2) \
-  .insn 4, (funct7) << 25 | (rs2) << 20 | (rs1) << 15 | (funct3) << 12 | (rd) << 7 | (opcode)
+  .4byte (funct7) << 25 | (rs2) << 20 | (rs1) << 15 | (funct3) << 12 | (rd) << 7 | (opcode)
 #define RING(operation, rd, rs1, rs2) R_TYPE(TYRCA_OPCODE, TYRCA_UNIT_RING, operation, rd, rs1, rs2)
 #define XOR(rd, rs) R_TYPE(0x33, 4, 0, rd, rd, rs)
 #define LOAD(rd, base, word) R_TYPE(0x03, 2, (word) / 8, rd, base, (word) % 8 * 4)
