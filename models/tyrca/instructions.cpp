@@ -29,6 +29,14 @@ constexpr Syntax kSyntax[] = {
     {TYRCA_UNIT_KECCAK, TYRCA_KECCAK_WRITE, "tyrca.keccak.write {1}, {2}"},
     {TYRCA_UNIT_KECCAK, TYRCA_KECCAK_PERMUTE, "tyrca.keccak.permute"},
     {TYRCA_UNIT_KECCAK, TYRCA_KECCAK_READ, "tyrca.keccak.read {0}, {1}"},
+    {TYRCA_UNIT_STATE, TYRCA_STATE_USED, "tyrca.state.used {0}"},
+    {TYRCA_UNIT_STATE, TYRCA_STATE_WIPE, "tyrca.state.wipe"},
+    {TYRCA_UNIT_STATE, TYRCA_STATE_WRITE_TU, "tyrca.state.write.tu {1}, {2}"},
+    {TYRCA_UNIT_STATE, TYRCA_STATE_WRITE_AB, "tyrca.state.write.ab {1}, {2}"},
+    {TYRCA_UNIT_STATE, TYRCA_STATE_READ_T, "tyrca.state.read.t {0}"},
+    {TYRCA_UNIT_STATE, TYRCA_STATE_READ_U, "tyrca.state.read.u {0}"},
+    {TYRCA_UNIT_STATE, TYRCA_STATE_READ_A, "tyrca.state.read.a {0}"},
+    {TYRCA_UNIT_STATE, TYRCA_STATE_READ_B, "tyrca.state.read.b {0}"},
 };
 
 const Syntax* syntax_of(u32 instruction) {
@@ -78,6 +86,7 @@ void Activity::list_counters(CounterList& list) const {
   list.add("gf_instructions", by_unit_[TYRCA_UNIT_GF]);
   list.add("keccak_instructions", by_unit_[TYRCA_UNIT_KECCAK]);
   list.add("keccak_permutations", permutations_);
+  list.add("state_instructions", by_unit_[TYRCA_UNIT_STATE]);
   list.add("rejected", rejected_);
   list.add("busy_cycles", busy_cycles_);
 }

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kRingWords = 4;
 constexpr OffloadResponse kRejected{};
+constexpr OffloadResponse kNoResult{.accepted = true, .cycles = 1};
 
 constexpr OffloadResponse returns(u32 value) {
   return {.accepted = true, .writes_rd = true, .result = value, .cycles = 1};
@@ -86,8 +87,12 @@ Model::Model(const Settings& settings)
 bool Model::decodes(u32 instruction) const { return bits(instruction, 6, 0) == TYRCA_OPCODE; }
 
 bool Model::writes_rd(u32 instruction) const {
-  return bits(instruction, 14, 12) != TYRCA_UNIT_KECCAK ||
-         bits(instruction, 31, 25) == TYRCA_KECCAK_READ;
+  const u32 operation = bits(instruction, 31, 25);
+  switch (bits(instruction, 14, 12)) {
+    case TYRCA_UNIT_KECCAK: return operation == TYRCA_KECCAK_READ;
+    case TYRCA_UNIT_STATE: return operation == TYRCA_STATE_USED || operation >= TYRCA_STATE_READ_T;
+    default: return true;
+  }
 }
 
 OffloadResponse Model::offload(const OffloadRequest& request) {
@@ -106,6 +111,7 @@ OffloadResponse Model::execute(const OffloadRequest& request) {
     case TYRCA_UNIT_RING: return ring(operation, a, b);
     case TYRCA_UNIT_GF: return galois_field(operation, a, b);
     case TYRCA_UNIT_KECCAK: return keccak(operation, a, b);
+    case TYRCA_UNIT_STATE: return state(operation, a, b);
     default: return kRejected;
   }
 }
@@ -149,7 +155,31 @@ OffloadResponse Model::keccak(u32 operation, u32 index, u32 word) {
   if (operation == TYRCA_KECCAK_READ) return returns(keccak_words_[index]);
   if (operation != TYRCA_KECCAK_WRITE) return kRejected;
   keccak_words_[index] = word;
-  return {.accepted = true, .cycles = 1};
+  return kNoResult;
+}
+
+OffloadResponse Model::state(u32 operation, u32 a, u32 b) {
+  switch (operation) {
+    case TYRCA_STATE_USED:
+      return returns(std::max({t_, u_, a_high_, b_high_, std::ranges::max(keccak_words_)}) != 0);
+    case TYRCA_STATE_WIPE:
+      t_ = u_ = a_high_ = b_high_ = 0;
+      keccak_words_ = {};
+      return kNoResult;
+    case TYRCA_STATE_WRITE_TU:
+      t_ = a;
+      u_ = b;
+      return kNoResult;
+    case TYRCA_STATE_WRITE_AB:
+      a_high_ = a;
+      b_high_ = b;
+      return kNoResult;
+    case TYRCA_STATE_READ_T: return returns(t_);
+    case TYRCA_STATE_READ_U: return returns(u_);
+    case TYRCA_STATE_READ_A: return returns(a_high_);
+    case TYRCA_STATE_READ_B: return returns(b_high_);
+    default: return kRejected;
+  }
 }
 
 std::vector<u32> Model::save_state() const {

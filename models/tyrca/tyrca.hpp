@@ -32,6 +32,7 @@ class Model final : public Block, public OffloadTarget {
   OffloadResponse execute(const OffloadRequest& request);
   OffloadResponse ring(u32 operation, u32 a, u32 b);
   OffloadResponse keccak(u32 operation, u32 index, u32 word);
+  OffloadResponse state(u32 operation, u32 a, u32 b);
 
   u32 offload_cycles_;
   u64 permute_cycles_;

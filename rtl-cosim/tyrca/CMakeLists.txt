@@ -12,5 +12,6 @@ pqvp_add_rtl_plugin(rtl-tyrca LINT
     tyrca_gf.sv
     tyrca_keccak.sv
     tyrca_ring.sv
+    tyrca_state.sv
     tyrca.sv
   STATE u_ring.t_q u_ring.u_q u_ring.a_q u_ring.b_q u_keccak.words_q)

@@ -117,12 +117,14 @@ module tyrca
 
   assign take = x_issue_valid_i && x_issue_ready_o && response.accept;
 
+  // An operand that is not read becomes zero. A wipe is then a write to every word at once, and
+  // leaves nothing in these registers either.
   always_ff @(posedge clk_i) begin
     if (take) begin
       unit_q      <= unit;
       operation_q <= x_issue_instr_i[31:25];
-      rs1_q       <= x_register_rs1_i;
-      rs2_q       <= x_register_rs2_i;
+      rs1_q       <= response.register_read[0] ? x_register_rs1_i : '0;
+      rs2_q       <= response.register_read[1] ? x_register_rs2_i : '0;
     end
   end
 
@@ -134,6 +136,10 @@ module tyrca
   logic [15:0] gf_result;
   logic        keccak_done;
 
+  ring_words_t ring_words;
+  word_t       state_result;
+  logic        write_tu, write_ab, write_keccak, keccak_used;
+
   tyrca_ring u_ring (
     .clk_i,
     .rst_ni,
@@ -142,7 +148,10 @@ module tyrca
     .operation_i(operation_q),
     .rs1_i      (rs1_q),
     .rs2_i      (rs2_q),
-    .result_o   (ring_result)
+    .result_o   (ring_result),
+    .write_tu_i (write_tu),
+    .write_ab_i (write_ab),
+    .words_o    (ring_words)
   );
 
   tyrca_gf u_gf (
@@ -163,7 +172,20 @@ module tyrca
     .index_i    (rs1_q[5:0]),
     .word_i     (rs2_q),
     .done_o     (keccak_done),
-    .result_o   (keccak_result)
+    .result_o   (keccak_result),
+    .write_all_i(write_keccak),
+    .used_o     (keccak_used)
+  );
+
+  tyrca_state u_state (
+    .retire_i      (retire && unit_q == SelectState),
+    .operation_i   (operation_q),
+    .ring_words_i  (ring_words),
+    .keccak_used_i (keccak_used),
+    .write_tu_o    (write_tu),
+    .write_ab_o    (write_ab),
+    .write_keccak_o(write_keccak),
+    .result_o      (state_result)
   );
 
   ////////////
@@ -176,9 +198,10 @@ module tyrca
 
   always_comb begin
     unique case (unit_q)
-      SelectRing: x_result_data_o = ring_result;
-      SelectGf:   x_result_data_o = word_t'(gf_result);
-      default:    x_result_data_o = keccak_result;
+      SelectRing:  x_result_data_o = ring_result;
+      SelectGf:    x_result_data_o = word_t'(gf_result);
+      SelectState: x_result_data_o = state_result;
+      default:     x_result_data_o = keccak_result;
     endcase
   end
 

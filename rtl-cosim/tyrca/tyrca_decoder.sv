@@ -46,6 +46,17 @@ module tyrca_decoder
         if (operation_i == KeccakPermute) decoded.register_read = ReadsNone;
         if (operation_i == KeccakRead) decoded.register_read = ReadsRs1;
       end
+      UnitState: begin
+        unit_o = SelectState;
+        unique case (operation_i)
+          StateWriteTu, StateWriteAb: decoded.writeback = 1'b0;
+          StateWipe: decoded = '{accept: 1'b1, writeback: 1'b0, register_read: ReadsNone};
+          StateUsed, StateReadT, StateReadU, StateReadA, StateReadB: begin
+            decoded.register_read = ReadsNone;
+          end
+          default: decoded.accept = 1'b0;
+        endcase
+      end
       default: decoded.accept = 1'b0;
     endcase
 

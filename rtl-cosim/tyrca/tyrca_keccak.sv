@@ -16,7 +16,11 @@ module tyrca_keccak
   input  logic [5:0] index_i,
   input  word_t      word_i,
   output logic       done_o,
-  output word_t      result_o
+  output word_t      result_o,
+
+  // Puts word_i in every word.
+  input  logic       write_all_i,
+  output logic       used_o
 );
 
   if (RoundsPerCycle < 1 || RoundsPerCycle > Rounds) begin : gen_bad_parameter
@@ -51,6 +55,7 @@ module tyrca_keccak
   assign rounds_left = operation_i == KeccakPermute && step_q < 5'(Steps);
   assign done_o      = !rounds_left;
   assign result_o    = operation_i == KeccakRead ? words_q[index_i] : '0;
+  assign used_o      = words_q != '0;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -59,6 +64,8 @@ module tyrca_keccak
       words_q <= lanes_after_step(words_q, lfsr_q, step_q == 5'(Steps - 1));
     end else if (execute_i && retire_i && operation_i == KeccakWrite) begin
       words_q[index_i] <= word_i;
+    end else if (write_all_i) begin
+      words_q <= {KeccakWords{word_i}};
     end
   end
 

@@ -2,18 +2,23 @@
 module tyrca_ring
   import cvxif_pkg::word_t;
   import tyrca_encoding_pkg::*;
-  import tyrca_pkg::operation_t;
+  import tyrca_pkg::*;
 (
-  input  logic       clk_i,
-  input  logic       rst_ni,
+  input  logic        clk_i,
+  input  logic        rst_ni,
 
-  input  logic       execute_i,
+  input  logic        execute_i,
   // The hidden words change only as the result leaves, which keeps a stalled result steady.
-  input  logic       retire_i,
-  input  operation_t operation_i,
-  input  word_t      rs1_i,
-  input  word_t      rs2_i,
-  output word_t      result_o
+  input  logic        retire_i,
+  input  operation_t  operation_i,
+  input  word_t       rs1_i,
+  input  word_t       rs2_i,
+  output word_t       result_o,
+
+  // These put rs1 and rs2 in a pair of the hidden words.
+  input  logic        write_tu_i,
+  input  logic        write_ab_i,
+  output ring_words_t words_o
 );
 
   function automatic logic [63:0] clmul(word_t x, word_t y);
@@ -76,7 +81,12 @@ module tyrca_ring
       u_q <= u_d;
       a_q <= a_d;
       b_q <= b_d;
+    end else begin
+      if (write_tu_i) {t_q, u_q} <= {rs1_i, rs2_i};
+      if (write_ab_i) {a_q, b_q} <= {rs1_i, rs2_i};
     end
   end
+
+  assign words_o = '{t: t_q, u: u_q, a: a_q, b: b_q};
 
 endmodule

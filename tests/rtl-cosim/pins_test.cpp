@@ -47,6 +47,9 @@ TEST_CASE_METHOD(Pins, "TYRCA's RTL waits only for the operands that an instruct
       {kWrite, 0b011},
       {kRead, 0b001},
       {kPermute, 0b000},
+      {encode(TYRCA_UNIT_STATE, TYRCA_STATE_WIPE), 0b000},
+      {encode(TYRCA_UNIT_STATE, TYRCA_STATE_WRITE_AB), 0b011},
+      {encode(TYRCA_UNIT_STATE, TYRCA_STATE_READ_U), 0b000},
   }));
   CpuPins cpu = committed_offer(0, instruction);
   cpu.rs_valid = static_cast<u8>(GENERATE(range(0, 8)));

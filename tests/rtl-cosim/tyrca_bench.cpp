@@ -29,6 +29,10 @@ u32 TyrcaBench::keccak(u32 operation, u32 rs1, u32 rs2) {
   return offload(TYRCA_UNIT_KECCAK, operation, rs1, rs2).result;
 }
 
+u32 TyrcaBench::state(u32 operation, u32 rs1, u32 rs2) {
+  return offload(TYRCA_UNIT_STATE, operation, rs1, rs2).result;
+}
+
 std::array<u32, 4> TyrcaBench::ring_product(u64 a, u64 b) {
   std::array<u32, 4> c{};
   c[0] = ring(TYRCA_RING_LOW, static_cast<u32>(a), static_cast<u32>(b));

@@ -26,6 +26,7 @@ class TyrcaBench {
   u32 ring(u32 operation, u32 rs1 = 0, u32 rs2 = 0);
   u32 gf(u32 operation, u32 rs1, u32 rs2);
   u32 keccak(u32 operation, u32 rs1 = 0, u32 rs2 = 0);
+  u32 state(u32 operation, u32 rs1 = 0, u32 rs2 = 0);
 
   // Words from the lowest up.
   std::array<u32, 4> ring_product(u64 a, u64 b);

@@ -1,4 +1,6 @@
 // Each implementation of TYRCA against docs/reference/blocks/tyrca.md, through the offload link.
+#include <numeric>
+
 #include "tests/rtl-cosim/tyrca_bench.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -122,7 +124,7 @@ TEST_CASE("TYRCA's Keccak unit gives NIST's example digests") {
 
 TEST_CASE("TYRCA accepts just the documented encodings, in the documented cycles") {
   TyrcaBench bench(EVERY_IMPLEMENTATION);
-  constexpr std::array<u32, 8> kOperationsOfUnit = {4, 7, 3};
+  constexpr std::array<u32, 8> kOperationsOfUnit = {4, 7, 3, 8};
   for (u32 unit = 0; unit < 8; ++unit) {
     for (u32 operation = 0; operation < 128; ++operation) {
       CAPTURE(unit, operation);
@@ -133,7 +135,8 @@ TEST_CASE("TYRCA accepts just the documented encodings, in the documented cycles
       }
       const bool keccak = unit == TYRCA_UNIT_KECCAK;
       REQUIRE(response.accepted);
-      REQUIRE(response.writes_rd == (!keccak || operation == TYRCA_KECCAK_READ));
+      const bool silent = keccak ? operation <= 1 : unit == 3 && operation >= 1 && operation <= 3;
+      REQUIRE(response.writes_rd == !silent);
       REQUIRE(response.cycles == (keccak && operation == TYRCA_KECCAK_PERMUTE ? 25 : 1));
     }
   }
@@ -163,6 +166,36 @@ TEST_CASE("TYRCA saves T, U, A, B and then the Keccak words") {
     expected.push_back(1000 + word);
   }
   CHECK(bench.block().save_state() == expected);
+}
+
+TEST_CASE("TYRCA reads and writes each hidden word, and leaves the others alone") {
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
+  std::vector<u32> expected(4 + kKeccakWords);
+  std::iota(expected.begin(), expected.end(), 0xc000'0001);
+  bench.block().load_state(expected);
+  for (u32 word = 0; word < 4; ++word) {
+    CHECK(bench.state(TYRCA_STATE_READ_T + word, 1, 2) == expected[word]);
+  }
+  bench.state(TYRCA_STATE_WRITE_TU, expected[0] = 0x1111, expected[1] = 0x2222);
+  CHECK(bench.block().save_state() == expected);
+  bench.state(TYRCA_STATE_WRITE_AB, expected[2] = 0x3333, expected[3] = 0x4444);
+  CHECK(bench.block().save_state() == expected);
+}
+
+TEST_CASE("TYRCA counts as used for any one bit of its state, until it is wiped") {
+  TyrcaBench bench(EVERY_IMPLEMENTATION);
+  const std::vector<u32> zeros(4 + kKeccakWords);
+  CHECK(bench.state(TYRCA_STATE_USED) == 0);
+  for (u32 bit = 0; bit < 32 * zeros.size(); ++bit) {
+    CAPTURE(bit);
+    std::vector<u32> state = zeros;
+    state[bit / 32] = 1U << bit % 32;
+    bench.block().load_state(state);
+    REQUIRE(bench.state(TYRCA_STATE_USED) == 1);
+    bench.state(TYRCA_STATE_WIPE, ~0U, ~0U);
+    REQUIRE(bench.block().save_state() == zeros);
+    REQUIRE(bench.state(TYRCA_STATE_USED) == 0);
+  }
 }
 
 TEST_CASE("TYRCA's state moves between any two implementations in the middle of a product") {

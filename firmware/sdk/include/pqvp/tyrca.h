@@ -76,3 +76,37 @@ static inline void tyrca_keccak_permute(void) {
 static inline uint32_t tyrca_keccak_read(uint32_t index) {
   return TYRCA_ISSUE(TYRCA_UNIT_KECCAK, TYRCA_KECCAK_READ, index, 0);
 }
+
+// The whole state. <pqvp/context.h> saves and restores it with these.
+
+// Returns 1 if any bit of the state is set, and otherwise 0.
+static inline uint32_t tyrca_state_used(void) {
+  return TYRCA_ISSUE(TYRCA_UNIT_STATE, TYRCA_STATE_USED, 0, 0);
+}
+
+// Zeroes the state, after which the block counts as unused.
+static inline void tyrca_wipe(void) { (void)TYRCA_ISSUE(TYRCA_UNIT_STATE, TYRCA_STATE_WIPE, 0, 0); }
+
+static inline void tyrca_state_write_tu(uint32_t t, uint32_t u) {
+  (void)TYRCA_ISSUE(TYRCA_UNIT_STATE, TYRCA_STATE_WRITE_TU, t, u);
+}
+
+static inline void tyrca_state_write_ab(uint32_t a, uint32_t b) {
+  (void)TYRCA_ISSUE(TYRCA_UNIT_STATE, TYRCA_STATE_WRITE_AB, a, b);
+}
+
+static inline uint32_t tyrca_state_read_t(void) {
+  return TYRCA_ISSUE(TYRCA_UNIT_STATE, TYRCA_STATE_READ_T, 0, 0);
+}
+
+static inline uint32_t tyrca_state_read_u(void) {
+  return TYRCA_ISSUE(TYRCA_UNIT_STATE, TYRCA_STATE_READ_U, 0, 0);
+}
+
+static inline uint32_t tyrca_state_read_a(void) {
+  return TYRCA_ISSUE(TYRCA_UNIT_STATE, TYRCA_STATE_READ_A, 0, 0);
+}
+
+static inline uint32_t tyrca_state_read_b(void) {
+  return TYRCA_ISSUE(TYRCA_UNIT_STATE, TYRCA_STATE_READ_B, 0, 0);
+}
