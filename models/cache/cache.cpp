@@ -140,6 +140,8 @@ OffloadResponse Model::answer(u32 question) {
     case CACHE_INFO_LINE_BYTES: response.result = config_.line_size; break;
     case CACHE_INFO_ROW_LINES: response.result = config_.row_lines(); break;
     case CACHE_INFO_CACHE_BYTES: response.result = config_.lines() * config_.line_size; break;
+    case CACHE_INFO_ARRAY_BITS: response.result = format_.width; break;
+    case CACHE_INFO_POLYNOMIAL: response.result = format_.polynomial; break;
     default: return reject(fmt::format("cinfo has no question {}", question));
   }
   return response;

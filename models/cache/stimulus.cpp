@@ -118,7 +118,7 @@ class Traffic {
       rs2 = dice_.word() | (dice_.chance(90) ? 1 : 0);
       if (rs1 - 1 < CACHE_MAX_BITS) format_.width = rs1;
     } else if (operation == Operation::Info) {
-      rs1 = dice_.below(CACHE_INFO_CACHE_BYTES + 2);
+      rs1 = dice_.below(CACHE_INFO_POLYNOMIAL + 2);
     } else if (operation == Operation::Set) {
       rs1 = dice_.one_in(2) ? 0 : 1U << dice_.below(32);
     } else if (operation == Operation::Compare) {

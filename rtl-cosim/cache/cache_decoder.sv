@@ -106,12 +106,14 @@ module cache_decoder
             register_read_o                = 3'b001;
             {a_extent, b_extent, d_extent} = '0;
             unique case (rs1_i)
-              word_t'(InfoLineBytes): instruction_o.info = 22'd1 << geometry_i.offset_bits;
-              word_t'(InfoRowLines):  instruction_o.info = 22'd1 << geometry_i.lane_bits;
+              word_t'(InfoLineBytes): instruction_o.info = 32'd1 << geometry_i.offset_bits;
+              word_t'(InfoRowLines):  instruction_o.info = 32'd1 << geometry_i.lane_bits;
               word_t'(InfoCacheBytes): begin
                 instruction_o.info =
-                    22'd1 << geometry_i.offset_bits << geometry_i.lane_bits << geometry_i.row_bits;
+                    32'd1 << geometry_i.offset_bits << geometry_i.lane_bits << geometry_i.row_bits;
               end
+              word_t'(InfoArrayBits):  instruction_o.info = word_t'(format_i.top_plane) + 1;
+              word_t'(InfoPolynomial): instruction_o.info = format_i.polynomial;
               default: legal_o = 1'b0;
             endcase
           end

@@ -97,7 +97,7 @@ package cache_pkg;
     count_t        stride;
     logic          shares_bit_lines;
     array_format_t format;
-    logic [21:0]   info;
+    logic [31:0]   info;
   } instruction_t;
 
   // A step reads x and y and writes z, each `lines` long. If it writes nothing, z still chooses the

@@ -56,6 +56,8 @@ OffloadResponse CacheOracle::describe(u32 question) const {
     case CACHE_INFO_LINE_BYTES: return answer(config_.line_size);
     case CACHE_INFO_ROW_LINES: return answer(config_.row_lines());
     case CACHE_INFO_CACHE_BYTES: return answer(config_.lines() * config_.line_size);
+    case CACHE_INFO_ARRAY_BITS: return answer(m_);
+    case CACHE_INFO_POLYNOMIAL: return answer(polynomial_);
     default: return kRejected;
   }
 }
