@@ -66,3 +66,8 @@ target_compile_definitions(firmware_system_tests PRIVATE
   PQVP_MCKEYCUTTER_RETRIES="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/mckeycutter_retries.elf"
   PQVP_SDK_GENERATED_DIR="${PQVP_FIRMWARE_BUILD_DIR}/sdk/generated"
   PQVP_SDK_PROBE="${PQVP_FIRMWARE_BUILD_DIR}/test-programs/sdk_probe.elf")
+
+list(FILTER programs EXCLUDE REGEX "^(firmware|host-schemes)")
+pqvp_add_tests(firmware_context_tests NO_FULL SOURCES context_test.cpp DEPENDS ${programs})
+target_compile_definitions(firmware_context_tests PRIVATE
+  PQVP_ENCODINGS_INCLUDE_DIR="${PQVP_GENERATED_DIR}")

@@ -1,6 +1,8 @@
 # Part of the firmware project. The small stack is for the overflow test.
 pqvp_add_firmware(sdk_probe SOURCES sdk_probe.c STACK_SIZE 64K)
 pqvp_add_firmware(cache_probe SOURCES cache_probe.c)
+# context_test.cpp compiles this one itself, in several ways. Here it is for the lint.
+pqvp_add_firmware(context_probe SOURCES context_probe.c)
 pqvp_add_firmware(csram_probe SOURCES csram_probe.c CSRAM_SIZE 512K)
 pqvp_add_firmware(mckeycutter_probe SOURCES mckeycutter_probe.c)
 pqvp_add_firmware(leak_flows SOURCES leak_flows.c)
