@@ -3,7 +3,9 @@
 // The bitsliced product, for inlining. It is laid out to stay in the core's registers, so include
 // this first: it stops the compiler from reordering the file's code.
 
+#ifndef __clang__
 #pragma GCC optimize("no-schedule-insns", "no-tree-reassoc", "no-tree-ter")
+#endif
 
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/software/mceliece/unrolled.h"

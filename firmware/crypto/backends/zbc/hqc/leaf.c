@@ -3,7 +3,9 @@
 
 // Reordering would gather the products first and the sums last, for which there are no registers.
 // Renaming lets loads move away from their uses once the registers are allocated.
+#ifndef __clang__
 #pragma GCC optimize("no-schedule-insns", "no-tree-reassoc", "no-tree-ter", "rename-registers")
+#endif
 
 #include "firmware/crypto/backends/karatsuba/hqc/leaf.h"
 #include "firmware/crypto/hqc/hooks.h"
