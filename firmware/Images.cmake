@@ -23,7 +23,7 @@ set(tyrca_keccak
 
 # ---- Classic McEliece ----
 
-pqvp_declare_backend(reference SCHEMES ${PQVP_MCELIECE_SCHEMES} SOURCES ${portable_keccak}
+pqvp_declare_backend(reference SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} SOURCES ${portable_keccak}
   mceliece/control_bits.c              mceliece_control_bits
   mceliece/decode.c                    mceliece_decode
   mceliece/error_vector.c              mceliece_random_error
@@ -52,7 +52,7 @@ pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE re
   vector_paper/gaussian.c              mceliece_eliminate)
 
 set(sliced_hooks sliced_multiply_run sliced_butterflies sliced_transposed_butterflies)
-pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE reference SOURCES
+pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE reference SOURCES
   ${software_keccak} software/mceliece/benes.c software/mceliece/bitsliced.c
   software/mceliece/bitsliced_runs.c   ${sliced_hooks}
   software/mceliece/block_product.c    add_block_product
@@ -91,9 +91,9 @@ set(cache_rest
   cache/mceliece/variants.c            mceliece_variants
   cache/mceliece/window.c cache/mceliece/workspace.c)
 set(mckeycutter
-  mckeycutter/mceliece/f/search.c      ONLY MCELIECE_F
+  mckeycutter/mceliece/f/search.c      ONLY SEMI_SYSTEMATIC
   mckeycutter/mceliece/keypair.c       scheme_keypair
-  mckeycutter/mceliece/plain/search.c  ONLY MCELIECE_PLAIN
+  mckeycutter/mceliece/plain/search.c  ONLY SYSTEMATIC
   mckeycutter/mceliece/sort_runs.c     sort_runs)
 set(vector_first
   vector/mceliece/bitsliced_runs.c     ${sliced_hooks}
@@ -115,7 +115,7 @@ pqvp_declare_backend(vector SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCK
   vector/mceliece/locator.c            mceliece_locator
   vector/mceliece/sort_runs.c          sort_runs
   ${vector_rest})
-pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software
+pqvp_declare_backend(best SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE software
   BLOCKS cache mckeycutter tyrca vector SOURCES
   ${vector_first} ${vector_rest} ${cache_first} ${cache_rest} ${mckeycutter} ${tyrca})
 

@@ -20,7 +20,7 @@ function(_pqvp_finish_scheme scheme)
   target_link_libraries(${scheme} PUBLIC ${ARGN})
   target_compile_definitions(${scheme} PUBLIC
     ${PQVP_PARAMETERS_OF_${scheme}} ${PQVP_OPTIONS_OF_${scheme}})
-  set_target_properties(${scheme} PROPERTIES PQVP_ARCHIVES "${scheme};${ARGN}")
+  set_property(TARGET ${scheme} PROPERTY PQVP_ARCHIVES ${scheme} ${ARGN})
 endfunction()
 
 # What does not depend on the parameter set is compiled once for each family.
@@ -39,6 +39,15 @@ foreach(scheme IN LISTS PQVP_MCELIECE_SCHEMES)
     mceliece/syndrome_no_identity.c mceliece/syndrome_transposed.c mceliece/transposed_key.c
     mceliece/variants.c)
   _pqvp_finish_scheme(${scheme} mceliece_common)
+endforeach()
+
+# A set with plaintext confirmation has a kem.c of its own, which hides that of the set without.
+foreach(scheme IN LISTS PQVP_MCELIECE_PC_SCHEMES)
+  string(REPLACE pc "" unconfirmed ${scheme})
+  _pqvp_add_archive(${scheme} -O3 mceliece/kem.c)
+  _pqvp_finish_scheme(${scheme})
+  target_link_libraries(${scheme} INTERFACE $<LINK_ONLY:${unconfirmed}>)
+  set_property(TARGET ${scheme} APPEND PROPERTY PQVP_ARCHIVES ${unconfirmed} mceliece_common)
 endforeach()
 
 foreach(version IN ITEMS r4 v5)

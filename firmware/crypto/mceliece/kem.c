@@ -1,4 +1,7 @@
 // Classic McEliece, round 4 (2022-10-23). Key generation is in keypair.c.
+//
+// The build defines MCELIECE_CONFIRMED as 1 for the `pc` and `pcf` sets, whose ciphertext ends in a
+// hash of the error vector. All other files see only the syndrome, MCELIECE_CIPHERTEXT_BYTES long.
 
 #include <string.h>
 
@@ -11,27 +14,48 @@
 #include "firmware/crypto/symmetric/sha3.h"
 #include "firmware/crypto/words.h"
 
-enum { SESSION_KEY_BYTES = 32 };
+enum {
+  HASH_BYTES = 32,
+  SESSION_KEY_BYTES = HASH_BYTES,
+  CIPHERTEXT_BYTES = MCELIECE_CIPHERTEXT_BYTES + (MCELIECE_CONFIRMED ? HASH_BYTES : 0),
+};
 
 const struct kem_description kem = {
     .name = KEM_NAME,
     .public_key_bytes = MCELIECE_PUBLIC_KEY_BYTES,
     .secret_key_bytes = sizeof(struct secret_key),
-    .ciphertext_bytes = MCELIECE_CIPHERTEXT_BYTES,
+    .ciphertext_bytes = CIPHERTEXT_BYTES,
     .shared_secret_bytes = SESSION_KEY_BYTES,
 };
 
-static void hash_session_key(uint8_t* session_key, uint8_t prefix, const uint8_t* vector,
-                             const uint8_t* ciphertext) {
+// A confirmation has no `ciphertext`.
+static void hash(uint8_t* digest, uint8_t prefix, const uint8_t* vector,
+                 const uint8_t* ciphertext) {
   PQVP_REGION_BEGIN("hash");
   struct sponge shake;
   shake256_start(&shake);
   sponge_absorb_byte(&shake, prefix);
   sponge_absorb(&shake, vector, MCELIECE_VECTOR_BYTES);
-  sponge_absorb(&shake, ciphertext, MCELIECE_CIPHERTEXT_BYTES);
+  if (!MCELIECE_CONFIRMED || ciphertext != NULL)
+    sponge_absorb(&shake, ciphertext, CIPHERTEXT_BYTES);
   sponge_finish(&shake);
-  sponge_squeeze(&shake, session_key, SESSION_KEY_BYTES);
+  sponge_squeeze(&shake, digest, HASH_BYTES);
   PQVP_REGION_END();
+}
+
+// `ciphertext` starts with the syndrome of `error`. This completes it, and derives the session key.
+static inline void finish_encaps(uint8_t* ciphertext, uint8_t* session_key, const uint8_t* error) {
+  if (MCELIECE_CONFIRMED) {
+    hash(ciphertext + MCELIECE_CIPHERTEXT_BYTES, PREFIX_CONFIRMATION, error, NULL);
+  }
+  PQVP_PUBLIC(ciphertext, CIPHERTEXT_BYTES);  // The ciphertext is no secret.
+  hash(session_key, PREFIX_ACCEPTED, error, ciphertext);
+}
+
+static inline uint32_t mask_if_confirmed(const uint8_t* ciphertext, const uint8_t* error) {
+  uint8_t confirmation[HASH_BYTES];
+  hash(confirmation, PREFIX_CONFIRMATION, error, NULL);
+  return mask_if_bytes_equal(confirmation, ciphertext + MCELIECE_CIPHERTEXT_BYTES, HASH_BYTES);
 }
 
 // `error` is aligned to four bytes. Returns false if there was no randomness.
@@ -98,10 +122,9 @@ enum kem_result scheme_encaps(uint8_t* ciphertext, uint8_t* shared_secret,
     PQVP_REGION_BEGIN("syndrome");
     variant->syndrome(ciphertext, public_key, error);
     PQVP_REGION_END();
-    PQVP_PUBLIC(ciphertext, MCELIECE_CIPHERTEXT_BYTES);  // The ciphertext is no secret.
-    hash_session_key(shared_secret, PREFIX_ACCEPTED, error, ciphertext);
+    finish_encaps(ciphertext, shared_secret, error);
   } else {
-    memset(ciphertext, 0, MCELIECE_CIPHERTEXT_BYTES);
+    memset(ciphertext, 0, CIPHERTEXT_BYTES);
     memset(shared_secret, 0, SESSION_KEY_BYTES);
   }
   OPERATION_END();
@@ -115,10 +138,11 @@ static void decapsulate(uint8_t* session_key, const uint8_t* ciphertext,
   g[MCELIECE_T] = 1;
 
   uint8_t vector[MCELIECE_VECTOR_BYTES];
-  const uint32_t accepted = mceliece_decode(vector, ciphertext, g, key->control_bits);
+  uint32_t accepted = mceliece_decode(vector, ciphertext, g, key->control_bits);
+  if (MCELIECE_CONFIRMED) accepted &= mask_if_confirmed(ciphertext, vector);
   choose_bytes(vector, accepted, vector, key->rejection_secret, sizeof vector);
   const uint8_t prefix = (uint8_t)choose(accepted, PREFIX_ACCEPTED, PREFIX_REJECTED);
-  hash_session_key(session_key, prefix, vector, ciphertext);
+  hash(session_key, prefix, vector, ciphertext);
 }
 
 enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,

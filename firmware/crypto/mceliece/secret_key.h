@@ -11,7 +11,12 @@
 enum { SEED_BYTES = 32 };
 
 // The first byte of each hash input.
-enum { PREFIX_REJECTED = 0x00, PREFIX_ACCEPTED = 0x01, PREFIX_EXPANSION = 0x40 };
+enum {
+  PREFIX_REJECTED = 0x00,
+  PREFIX_ACCEPTED = 0x01,
+  PREFIX_CONFIRMATION = 0x02,
+  PREFIX_EXPANSION = 0x40
+};
 
 struct secret_key {
   uint8_t seed[SEED_BYTES];
