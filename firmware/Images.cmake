@@ -228,11 +228,12 @@ pqvp_declare_backend(csram SCHEMES ${PQVP_FRODO_SCHEMES} BASE software BLOCKS cs
   csram/frodo/shake/generate.c         ${generate_hooks} ONLY FRODO_SHAKE
   csram/frodo/shake/permute_rows.S     ONLY FRODO_SHAKE
   csram/frodo/small_products.c         ${small_hooks})
-pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SCHEMES} BASE software BLOCKS csram tyrca vector
-  SOURCES
-  ${tyrca_keccak} ${vector}
-  best/frodo/shake/rows.S              ONLY FRODO_SHAKE
-  best/frodo/shake/whole_products.c    frodo_add_a_times_s frodo_add_s_times_a ONLY FRODO_SHAKE)
+pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_AES_SCHEMES} BASE software BLOCKS tyrca vector
+  SOURCES ${tyrca_keccak} ${vector})
+pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SHAKE_SCHEMES} BASE software
+  BLOCKS csram tyrca vector SOURCES ${tyrca_keccak} ${vector}
+  best/frodo/shake/rows.S
+  best/frodo/shake/whole_products.c    frodo_add_a_times_s frodo_add_s_times_a)
 
 # ---- The images that are also linked for a platform ----
 
