@@ -1,5 +1,5 @@
 pqvp_add_tests(test-package
-  SOURCES own_rtl_test.cpp package_test.cpp platform_sdk_test.cpp released_test.cpp sdk_flags_test.cpp
+  SOURCES kem_test.cpp own_rtl_test.cpp package_test.cpp platform_sdk_test.cpp released_test.cpp sdk_flags_test.cpp
     tutorial_test.cpp workspace.cpp
   LIBRARIES firmware_test_support
   DEPENDS firmware firmware-mcu firmware-picorv32 pqvp rtl-core rtl-tyrca)
