@@ -25,9 +25,14 @@ foreach(image IN LISTS PQVP_IMAGES)
     list(APPEND PQVP_LARGER_IMAGES ${image})
   endif()
 endforeach()
+foreach(library IN LISTS PQVP_LIBRARIES)
+  if(PQVP_IS_TUNED_${library} AND library MATCHES "${smallest}")
+    list(APPEND PQVP_SMALLEST_TUNED_LIBRARIES ${library})
+  endif()
+endforeach()
 set(lists "#pragma once\n")
 foreach(list IN ITEMS MCELIECE_SCHEMES MCELIECE_PLAIN_SCHEMES HQC_R4_SCHEMES HQC_V5_SCHEMES
-    FRODO_SCHEMES SMALLEST_IMAGES LARGER_IMAGES)
+    FRODO_SCHEMES SMALLEST_IMAGES LARGER_IMAGES SMALLEST_TUNED_LIBRARIES)
   list(JOIN PQVP_${list} "\") EACH(\"" entries)
   string(APPEND lists "#define PQVP_FOR_${list}(EACH) EACH(\"${entries}\")\n")
 endforeach()
@@ -50,8 +55,8 @@ foreach(target IN ITEMS pqvp rtl-cache rtl-csram rtl-mckeycutter rtl-tyrca rtl-v
   endif()
 endforeach()
 pqvp_add_tests(firmware_system_tests
-  SOURCES application_test.cpp backend_test.cpp cache_test.cpp constant_time_test.cpp csram_sdk_test.cpp
-    csram_test.cpp cycles_test.cpp image.cpp image_test.cpp leak_test.cpp mckeycutter_sdk_test.cpp
+  SOURCES application_test.cpp backend_test.cpp cache_test.cpp compilers_test.cpp
+    constant_time_test.cpp csram_sdk_test.cpp csram_test.cpp cycles_test.cpp image.cpp image_test.cpp leak_test.cpp mckeycutter_sdk_test.cpp
     mckeycutter_test.cpp mcu_test.cpp
     sdk_test.cpp tyrca_test.cpp vector_test.cpp
   LIBRARIES firmware_test_support

@@ -59,6 +59,14 @@ void check_implementations_agree(const std::string& name, const std::string& blo
     check_implementations_agree(image, block);                      \
   }
 
+// The options that a tuned image must pass, when it runs these operations.
+inline Words leak_and_wiping_checks(const Words& operations = {"keypair", "encaps", "decaps"}) {
+  Words options = {"--check-leaks"};
+  for (const std::string& region : operations)
+    options.insert(options.end(), {"--check-wiping", region});
+  return options;
+}
+
 // A value for --seed: one byte, 48 times.
 std::string seed_of(char byte);
 

@@ -1,4 +1,5 @@
-// Each back end, as compiled, under --check-leaks. The regression study has the slow ones.
+// Each back end, as compiled, under --check-leaks and --check-wiping. compilers_test.cpp has the
+// rest.
 
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
@@ -9,7 +10,8 @@ namespace {
 
 void check_for_leaks(const std::string& name) {
   const Image image(name);
-  const std::string text = image.succeed({}, {"--check-leaks"});
+  const Words checks = name.ends_with("-paper") ? Words{"--check-leaks"} : leak_and_wiping_checks();
+  const std::string text = image.succeed({}, checks);
   CHECK(sha256(text) == known_answers(image.scheme()).at("record_sha256").get<std::string>());
   CHECK(image.stats().at("leaks").at("secret_bytes") > 0);
 

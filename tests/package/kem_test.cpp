@@ -3,6 +3,7 @@
 #include <set>
 #include <sstream>
 
+#include "tests/firmware/host_kem.hpp"
 #include "tests/firmware/known_answers.hpp"
 #include "tests/package/workspace.hpp"
 #include "tests/support/catch.hpp"
@@ -129,17 +130,18 @@ TEST_CASE_METHOD(Application, "a library's hints can be compiled out") {
   CHECK_THAT(misspelt.err, contains("There is no library pqvp::hqc-1-tyrka"));
 }
 
-TEST_CASE("every scheme's header has the sizes of its known answers") {
+TEST_CASE("every scheme's header has the sizes that its code uses") {
   int headers = 0;
   for (const fs::path& path : fs::directory_iterator(PQVP_BUILD_DIR "/generated/pqvp/kem")) {
     if (path.extension() != ".h" || path.stem() == "names") continue;
-    const nlohmann::json sizes = known_answers(path.stem()).at("sizes");
-    for (const auto& [macro, field] : {std::pair{"PUBLICKEYBYTES", "pk"},
-                                       {"SECRETKEYBYTES", "sk"},
-                                       {"CIPHERTEXTBYTES", "ct"},
-                                       {"BYTES", "ss"}}) {
-      CHECK_THAT(read_file(path),
-                 contains("_CRYPTO_" + std::string(macro) + " " + sizes.at(field).dump() + "\n"));
+    const Record record = HostKem(path.stem()).blank_record();
+    const std::pair<std::string, std::size_t> sizes[] = {
+        {"PUBLICKEYBYTES", record.public_key.size()},
+        {"SECRETKEYBYTES", record.secret_key.size()},
+        {"CIPHERTEXTBYTES", record.ciphertext.size()},
+        {"BYTES", record.shared_secret.size()}};
+    for (const auto& [macro, size] : sizes) {
+      CHECK_THAT(read_file(path), contains("_CRYPTO_" + macro + " " + std::to_string(size) + "\n"));
     }
     ++headers;
   }

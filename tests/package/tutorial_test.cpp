@@ -136,6 +136,12 @@ TEST_CASE_METHOD(Reader, "The guide to building for a chip works, with CMake and
   take({"make && pqvp run app.hex --platform chip.toml", {"UART at 0x40005000"}});
 }
 
+TEST_CASE_METHOD(Reader, "The guide to the KEM libraries works, with CMake and with make") {
+  follow("kem.md", false);
+  take({"make --question"});
+  take({"make PQVP_KEMS=hqc-128-tyrka", {"There is no library hqc-128-tyrka"}});
+}
+
 TEST_CASE_METHOD(Reader, "The guide to adding your own block works, and quotes the scaffolds") {
   follow("own-block.md", false);
   CHECK(fs::file_size(folder / "bug.fst") > 0);
