@@ -94,7 +94,10 @@ module vector_divider
 
   // The last bit is not kept, so that the result holds still while the core is not ready.
   always_ff @(posedge clk_i) begin
-    if (enable_i && !last_bit_i) begin
+    if (!enable_i) begin
+      remainders_q <= '0;
+      quotients_q  <= '0;
+    end else if (!last_bit_i) begin
       remainders_q <= remainders_d;
       quotients_q  <= quotients_d;
     end

@@ -33,7 +33,8 @@ module vector_indexer
   end
 
   always_ff @(posedge clk_i) begin
-    if (enable_i && advance_i) count_q <= count_d;
+    if (!enable_i) count_q <= '0;
+    else if (advance_i) count_q <= count_d;
   end
 
 endmodule

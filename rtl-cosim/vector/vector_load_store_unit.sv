@@ -124,7 +124,8 @@ module vector_load_store_unit
   end
 
   always_ff @(posedge clk_i) begin
-    if (rvalid_i) held_q <= rdata_i[8*PortBytes-1-:24];
+    if (!enable_i) held_q <= '0;
+    else if (rvalid_i) held_q <= rdata_i[8*PortBytes-1-:24];
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin

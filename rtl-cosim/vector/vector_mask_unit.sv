@@ -73,7 +73,8 @@ module vector_mask_unit
   end
 
   always_ff @(posedge clk_i) begin
-    if (enable_i && advance_i) {found_q, total_q} <= {found_d, total_d};
+    if (!enable_i) {found_q, total_q} <= '0;
+    else if (advance_i) {found_q, total_q} <= {found_d, total_d};
   end
 
 endmodule

@@ -54,7 +54,8 @@ module vector_permuter
   end
 
   always_ff @(posedge clk_i) begin
-    if (enable_i && advance_i) packed_q <= packed_d + count_t'(selected_i);
+    if (!enable_i) packed_q <= '0;
+    else if (advance_i) packed_q <= packed_d + count_t'(selected_i);
   end
 
 `ifndef SYNTHESIS

@@ -59,7 +59,8 @@ module vector_reducer
   word_t accumulator_q;
 
   always_ff @(posedge clk_i) begin
-    if (enable_i && !closing_i) accumulator_q <= fold_step(first_i ? identity() : accumulator_q);
+    if (!enable_i) accumulator_q <= '0;
+    else if (!closing_i) accumulator_q <= fold_step(first_i ? identity() : accumulator_q);
   end
 
   always_comb begin
