@@ -122,6 +122,11 @@ struct mckeycutter_result mckeycutter_run(const struct mckeycutter_job* job) {
   return mckeycutter_sleep();
 }
 
+uint32_t mckeycutter_wipe(void) {
+  static const struct mckeycutter_job job = {.command = MCKEYCUTTER_COMMAND_WIPE};
+  return mckeycutter_run(&job).cause;
+}
+
 uint32_t mckeycutter_start_with_handler(const struct mckeycutter_job* job,
                                         mckeycutter_handler handler, void* context) {
   const uint32_t cause = mckeycutter_start(job);

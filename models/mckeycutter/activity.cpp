@@ -17,6 +17,7 @@ void Activity::record(const JobRecord& job) {
       dma_reads_ += job.words;
       break;
     case MCKEYCUTTER_COMMAND_BATCH: dma_reads_ += kSeedWords * job.attempts; break;
+    case MCKEYCUTTER_COMMAND_WIPE: break;
     default: dma_reads_ += kSeedWords;
   }
 }

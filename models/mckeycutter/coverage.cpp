@@ -44,7 +44,7 @@ void cover_jobs(Covergroup& group) {
               "set 460896", "set 6688128", "set 6960119", "set 8192128", "a sort of one word",
               "a sort of the most words", "a sort with a short last run"},
              [](const Transaction& access, const Covergroup::Hit& hit) {
-               if (!starts_job(access)) return;
+               if (!starts_job(access) || access.value == MCKEYCUTTER_COMMAND_WIPE) return;
                hit((access.value & ~MCKEYCUTTER_COMMAND_MEASURE) - 1);
                if ((access.value & MCKEYCUTTER_COMMAND_MEASURE) != 0) hit(4);
                if (access.value != MCKEYCUTTER_COMMAND_SORT) {
@@ -56,6 +56,9 @@ void cover_jobs(Covergroup& group) {
                if (count % (1U << register_of(access.model, MCKEYCUTTER_REG_RUN_BITS)) != 0)
                  hit(12);
              });
+  group.point("job WIPE", [](const Transaction& access) {
+    return starts_job(access) && access.value == MCKEYCUTTER_COMMAND_WIPE;
+  });
   group.bins(
       {"a failed attempt", "a job that makes several keys", "a batch that runs out of seeds"},
       [](const Transaction& access, const Covergroup::Hit& hit) {

@@ -19,9 +19,23 @@ u32 defect_of_sort(const Request& sort, AddressRange ram) {
   return fits ? 0 : MCKEYCUTTER_CAUSE_ADDRESS;
 }
 
+// The model keeps nothing of a job, so a wipe only takes its time.
+class WipeJob final : public Job {
+ public:
+  WipeJob(const Request& request, MemoryTarget& ram, u64 end) : Job(request, ram, end) {}
+
+  void step() override { has_steps_ = false; }
+};
+
 }  // namespace
 
+std::unique_ptr<Job> start_wipe(const Request& request, MemoryTarget& ram, u64 start,
+                                ArrayShape shape) {
+  return std::make_unique<WipeJob>(request, ram, start + wipe_cycles(shape));
+}
+
 u32 Request::defect(AddressRange ram) const {
+  if (command == MCKEYCUTTER_COMMAND_WIPE) return 0;
   if (command == MCKEYCUTTER_COMMAND_SORT) return defect_of_sort(*this, ram);
   const bool is_secret = command == MCKEYCUTTER_COMMAND_SECRET;
   if (!is_secret && !is_batch() && kind() != MCKEYCUTTER_COMMAND_KEY) {

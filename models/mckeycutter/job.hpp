@@ -66,6 +66,8 @@ class Job {
 };
 
 std::unique_ptr<Job> start_sort(const Request& request, MemoryTarget& ram, u64 start);
+std::unique_ptr<Job> start_wipe(const Request& request, MemoryTarget& ram, u64 start,
+                                ArrayShape shape);
 std::unique_ptr<Job> start_keys(const Request& request, MemoryTarget& ram, u64 start,
                                 ArrayShape shape);
 

@@ -144,9 +144,12 @@ void Model::start(u32 command, u64 cycle) {
   if (const u32 cause = request.defect(ram_addresses_); cause != 0) return refuse(cause);
   at(MCKEYCUTTER_REG_STATUS) = MCKEYCUTTER_STATUS_BUSY;
   busy_from_ = cycle + 1;
-  job_ = command == MCKEYCUTTER_COMMAND_SORT
-             ? start_sort(request, *ram_, busy_from_ + kStartCycles)
-             : start_keys(request, *ram_, busy_from_ + kStartCycles, array_);
+  const u64 first_step = busy_from_ + kStartCycles;
+  switch (command) {
+    case MCKEYCUTTER_COMMAND_SORT: job_ = start_sort(request, *ram_, first_step); break;
+    case MCKEYCUTTER_COMMAND_WIPE: job_ = start_wipe(request, *ram_, first_step, array_); break;
+    default: job_ = start_keys(request, *ram_, first_step, array_);
+  }
 }
 
 void Model::refuse(u32 cause) {

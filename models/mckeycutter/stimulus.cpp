@@ -52,6 +52,7 @@ class Jobs {
     // Each round is shifted, so that a case meets calm and stalled episodes alike in a long run.
     const std::vector<KeyCase>& cases = key_cases();
     make_keys(cases[(sequence_.number + sequence_.number / cases.size()) % cases.size()]);
+    wipe();
     sort();
     for (int i = 0; i < 24; ++i) start_legal_job();
   }
@@ -122,6 +123,13 @@ class Jobs {
     finish();
   }
 
+  void wipe() {
+    start({MCKEYCUTTER_COMMAND_WIPE, dice_.operand(), dice_.operand(), dice_.operand(),
+           dice_.operand(), dice_.operand(), dice_.operand(), dice_.operand()});
+    touch_registers();
+    finish();
+  }
+
   bool meets(Fate fate, const Parameters& set, const Seed& seed) {
     if (fate == Fate::EqualSortKeys) return has_equal_sort_keys(set, seed);
     const Attempt attempt(set, seed);
@@ -175,7 +183,7 @@ class Jobs {
     const u32 step = which == 2 ? 1 : 4;
     const u32 bit = 1U << dice_.below(32);
     switch (dice_.below(10)) {
-      case 0: job.command = dice_.pick({0U, 5U, job.command ^ bit}); break;
+      case 0: job.command = dice_.pick({0U, 6U, job.command ^ bit}); break;
       case 1: job.set = dice_.pick({5U, job.set ^ bit}); break;
       case 2: job.count = dice_.pick({0U, most + 1, job.count ^ bit}); break;
       case 3: job.seeds = dice_.pick({0U, MCKEYCUTTER_MAX_SEEDS + 1U, job.seeds ^ bit}); break;

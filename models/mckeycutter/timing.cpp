@@ -51,6 +51,13 @@ u64 sort_cycles(u32 words, u32 run_bits) {
   return u64{run_bits - 1} * std::max(padded / 4, kShortestPass) + 11;
 }
 
+// A cycle for each word of the deepest memory, which holds a line's instructions for the largest
+// set.
+u64 wipe_cycles(ArrayShape shape) {
+  constexpr u64 kMostRows = 1664;
+  return (kMostRows + shape.size - 1) / shape.size * kMostRows;
+}
+
 ColumnBlocks::ColumnBlocks(const Parameters& set, ArrayShape shape, u64 start)
     : rows_(set.rows()),
       row_bytes_(set.row_bytes()),

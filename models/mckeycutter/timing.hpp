@@ -21,6 +21,7 @@ inline constexpr u64 kSortMoveCycles = 5;
 u64 part_a_cycles(const Parameters& set);
 u64 handover_cycles(const Parameters& set);
 u64 sort_cycles(u32 words, u32 run_bits);
+u64 wipe_cycles(ArrayShape shape);
 
 // The column blocks on their way through the systemizer's two memories.
 class ColumnBlocks {

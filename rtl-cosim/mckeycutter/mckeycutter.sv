@@ -47,6 +47,12 @@ module mckeycutter
   output logic [20:0]          row_offset_o
 );
 
+  // A wipe takes a cycle for each word of the deepest memory, which holds a line's instructions.
+  localparam int unsigned WipeCycles = mckeycutter_matrix_pkg::instruction_depth(ArraySize);
+
+  logic        wipe;
+  logic [11:0] wipe_index;
+
   job_t       job;
   arguments_t arguments;
   logic       start, finish;
@@ -102,7 +108,9 @@ module mckeycutter
     .irq_o
   );
 
-  mckeycutter_controller u_controller (
+  mckeycutter_controller #(
+    .WipeCycles(WipeCycles)
+  ) u_controller (
     .clk_i,
     .rst_ni,
     .start_i        (start),
@@ -111,6 +119,8 @@ module mckeycutter
     .finish_o       (finish),
     .keys_o         (keys),
     .attempts_o     (attempts),
+    .wipe_o         (wipe),
+    .wipe_index_o   (wipe_index),
     .clear_a_o      (clear_a),
     .attempt_o,
     .a_done_i       (!expanding && sorted && goppa_done),
@@ -141,6 +151,7 @@ module mckeycutter
   mckeycutter_expander u_expander (
     .clk_i,
     .rst_ni,
+    .wipe_i      (wipe),
     .set_i       (job.set_id),
     .clear_i     (clear_a),
     .seed_valid_i(read_valid && !job.sort),
@@ -159,6 +170,8 @@ module mckeycutter
     .clk_i,
     .rst_ni,
     .clear_i     (clear_a),
+    .wipe_i      (wipe),
+    .wipe_index_i(wipe_index),
     .load_valid_i(job.sort ? read_valid : key_valid),
     .load_key_i  (job.sort ? read_data : key),
     .start_i     (sort || keys_done),
@@ -173,6 +186,8 @@ module mckeycutter
   mckeycutter_goppa u_goppa (
     .clk_i,
     .rst_ni,
+    .wipe_i             (wipe),
+    .wipe_index_i       (wipe_index[9:0]),
     .set_i              (job.set_id),
     .clear_i            (clear_a),
     .beta_valid_i       (beta_valid),
@@ -188,6 +203,8 @@ module mckeycutter
   mckeycutter_handover u_handover (
     .clk_i,
     .rst_ni,
+    .wipe_i             (wipe),
+    .wipe_index_i       (wipe_index[6:0]),
     .set_i              (job.set_id),
     .start_i            (handover),
     .done_o             (handed_over),
@@ -211,6 +228,8 @@ module mckeycutter
   ) u_matrix (
     .clk_i,
     .rst_ni,
+    .wipe_i      (wipe),
+    .wipe_index_i(wipe_index[10:0]),
     .set_i       (job.set_id),
     .clear_i     (clear_b),
     .load_valid_i(load_valid),
@@ -234,6 +253,7 @@ module mckeycutter
   ) u_mover (
     .clk_i,
     .rst_ni,
+    .wipe_i         (wipe),
     .read_i         (read),
     .read_address_i (read_address),
     .read_words_i   (read_words),

@@ -3,7 +3,9 @@ module mckeycutter_controller
   import mckeycutter_encoding_pkg::*;
   import mckeycutter_job_pkg::*;
   import mckeycutter_pkg::*;
-(
+#(
+  parameter int unsigned WipeCycles = 18304
+) (
   input  logic       clk_i,
   input  logic       rst_ni,
 
@@ -13,6 +15,11 @@ module mckeycutter_controller
   output logic       finish_o,
   output word_t      keys_o,
   output word_t      attempts_o,
+
+  // While wipe_o is high, the index goes round and round, and each memory writes the word at it.
+  // Registers either clear, or take the zeros that reach them. All other control stays idle.
+  output logic        wipe_o,
+  output logic [11:0] wipe_index_o,
 
   output logic       clear_a_o,
   output logic       attempt_o,  // Starts the expander.
@@ -44,7 +51,7 @@ module mckeycutter_controller
   input  logic       dma_idle_i
 );
 
-  typedef enum logic [2:0] {Idle, SortRead, SortStart, Sorting, Generating, Ending} job_e;
+  typedef enum logic [2:0] {Idle, SortRead, SortStart, Sorting, Generating, Wiping, Ending} job_e;
   typedef enum logic [2:0] {AIdle, AAsk, AFetch, ABegin, AWork, AOffer, AHandover} part_a_e;
   typedef enum logic [1:0] {BIdle, BLoad, BEliminate, BRecord} part_b_e;
 
@@ -57,6 +64,8 @@ module mckeycutter_controller
   sizes_t  sizes;
   logic    read_all, made_key, has_all_keys, out_of_seeds, writes_record;
 
+  logic [$clog2(WipeCycles)-1:0] wiped_q;
+
   assign sizes        = sizes_of(job_i.set_id);
   assign read_all     = read_valid_i && unread_q == 1;
   assign has_all_keys = made_key && (!job_i.batch || keys_q + 1'b1 == arguments_i.count);
@@ -65,11 +74,12 @@ module mckeycutter_controller
   always_comb begin
     job_d = job_q;
     unique case (job_q)
-      Idle:       if (start_i) job_d = job_i.sort ? SortRead : Generating;
+      Idle:       if (start_i) job_d = job_i.sort ? SortRead : job_i.wipe ? Wiping : Generating;
       SortRead:   if (read_all) job_d = SortStart;
       SortStart:  job_d = Sorting;
       Sorting:    if (sorted_i) job_d = Ending;
       Generating: if (has_all_keys || out_of_seeds) job_d = Ending;
+      Wiping:     if (32'(wiped_q) == WipeCycles - 1) job_d = Ending;
       default:    if (finish_o) job_d = Idle;
     endcase
   end
@@ -80,7 +90,7 @@ module mckeycutter_controller
 
     a_d = a_q;
     unique case (a_q)
-      AIdle:   if (start_i && !job_i.sort) a_d = AAsk;
+      AIdle:   if (start_i && !job_i.sort && !job_i.wipe) a_d = AAsk;
       AAsk:    a_d = AFetch;
       AFetch:  if (read_all) a_d = ABegin;
       ABegin:  a_d = AWork;
@@ -110,10 +120,12 @@ module mckeycutter_controller
   assign eliminate_o = b_q == BLoad && b_d == BEliminate;
   assign sort_o      = job_q == SortStart;
   assign run_bits_o  = job_i.sort ? arguments_i.run_bits : sizes.wide ? 4'd13 : 4'd12;
-  assign finish_o    = job_q == Ending && !writing_i && dma_idle_i;
+  assign finish_o    = job_q == Ending && !writing_i && dma_idle_i && !wipe_o;
   assign clear_a_o   = attempt_o || finish_o;
   assign clear_b_o   = handover_o || finish_o;
   assign keys_o      = word_t'(keys_q);
+
+  assign wipe_index_o = wiped_q[11:0];
 
   assign read_o          = a_q == AAsk || (start_i && job_i.sort);
   assign read_address_o  = arguments_i.source + read_offset_q;
@@ -130,10 +142,14 @@ module mckeycutter_controller
       b_q            <= BIdle;
       read_offset_q  <= '0;
       write_offset_q <= '0;
+      wipe_o         <= 1'b0;
+      wiped_q        <= '0;
     end else begin
-      job_q <= job_d;
-      a_q   <= a_d;
-      b_q   <= b_d;
+      job_q   <= job_d;
+      a_q     <= a_d;
+      b_q     <= b_d;
+      wipe_o  <= job_q == Wiping;
+      wiped_q <= job_q == Wiping ? wiped_q + 1'b1 : '0;
       if (finish_o) begin
         read_offset_q  <= '0;
         write_offset_q <= '0;

@@ -5,6 +5,7 @@ module mckeycutter_dma
 (
   input  logic       clk_i,
   input  logic       rst_ni,
+  input  logic       wipe_i,
 
   input  logic       valid_i,
   output logic       ready_o,
@@ -51,6 +52,10 @@ module mckeycutter_dma
   always_ff @(posedge clk_i) begin
     if (valid_i && ready_o) ring_q[queued_q[1:0]] <= request_i;
     if (rvalid_i) read_data_o <= rdata_i;
+    if (wipe_i) begin
+      ring_q      <= '{default: '0};
+      read_data_o <= '0;
+    end
   end
 
 endmodule

@@ -9,6 +9,7 @@ module mckeycutter_expander
   input  logic  rst_ni,
   input  set_t  set_i,
   input  logic  clear_i,
+  input  logic  wipe_i,
 
   // Replaces the next seed, lowest word first.
   input  logic  seed_valid_i,
@@ -100,17 +101,20 @@ module mckeycutter_expander
     end else if (takes_word) begin
       position_q <= position_q + 1'b1;
     end
-    if (takes_word) held_q <= word[31:16];
+    if (takes_word || wipe_i) held_q <= word[31:16];
   end
 
   always_ff @(posedge clk_i) begin
-    if (start_i) begin
+    if (wipe_i) begin
+      sponge_q <= '0;
+      seed_o   <= '0;
+    end else if (start_i) begin
       sponge_q <= 1600'({ShakeSuffix, next_seed_q, SeedPrefix}) | 1600'd1 << (32 * RateWords - 1);
       seed_o   <= next_seed_q;
     end else if (busy_o && permuting_q) begin
       sponge_q <= keccak_round(sponge_q, round_constant(lfsr_q));
     end
-    if (seed_valid_i || (stepping && phase_q == Seed)) begin
+    if (seed_valid_i || wipe_i || (stepping && phase_q == Seed)) begin
       next_seed_q <= {seed_valid_i ? seed_word_i : word, next_seed_q[SeedWords-1:1]};
     end
   end

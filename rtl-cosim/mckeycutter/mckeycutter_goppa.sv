@@ -8,6 +8,8 @@ module mckeycutter_goppa
   input  logic       rst_ni,
   input  logic       clear_i,
   input  set_t       set_i,
+  input  logic       wipe_i,
+  input  logic [9:0] wipe_index_i,
 
   // The t coefficients of beta arrive in order, and the last one starts the work.
   input  logic       beta_valid_i,
@@ -33,7 +35,8 @@ module mckeycutter_goppa
 
   cache_clock_gate u_clock_gate (
     .clk_i,
-    .enable_i(!rst_ni || clear_i || beta_valid_i || working_q || (done_o && index_is_new)),
+    .enable_i(!rst_ni || clear_i || wipe_i || beta_valid_i || working_q ||
+              (done_o && index_is_new)),
     .clk_o   (clk)
   );
 
@@ -62,6 +65,7 @@ module mckeycutter_goppa
     .clk_i           (clk),
     .rst_ni,
     .clear_i,
+    .wipe_i,
     .set_i           (set_q),
     .beta_valid_i,
     .beta_i,
@@ -81,7 +85,7 @@ module mckeycutter_goppa
   mckeycutter_goppa_multipliers u_multipliers (
     .clk_i     (clk),
     .set_i     (set_q),
-    .multiply_i(solver_multiplies || fft_multiplies),
+    .multiply_i(solver_multiplies || fft_multiplies || wipe_i),
     .left_i    (solver_multiplies ? solver_left : fft_left),
     .right_i   (solver_multiplies ? {VectorLanes{solver_right}} : fft_right),
     .product_o (product)
@@ -95,6 +99,8 @@ module mckeycutter_goppa
     .clk_i           (clk),
     .rst_ni,
     .clear_i,
+    .wipe_i,
+    .wipe_index_i,
     .set_i           (set_q),
     .element_valid_i (element_valid),
     .element_last_i  (element_last),
@@ -116,6 +122,8 @@ module mckeycutter_goppa
     .clk_i              (clk),
     .rst_ni,
     .clear_i,
+    .wipe_i,
+    .wipe_index_i       (wipe_index_i[6:0]),
     .set_i              (set_q),
     .coefficient_valid_i(solution_valid),
     .coefficient_last_i (solution_last),
@@ -134,8 +142,10 @@ module mckeycutter_goppa
   gf_t coefficients_q[MaxDegree];
 
   always_ff @(posedge clk) begin
-    if (solution_valid) coefficients_q[solution_index] <= solution;
-    if (done_o) coefficient_o <= coefficients_q[coefficient_index_i];
+    if (solution_valid || wipe_i) begin
+      coefficients_q[wipe_i ? wipe_index_i[6:0] : solution_index] <= solution;
+    end
+    if (done_o || wipe_i) coefficient_o <= coefficients_q[coefficient_index_i];
   end
 
 endmodule

@@ -11,6 +11,8 @@ module mckeycutter_goppa_fft
   input  logic       rst_ni,
   input  logic       clear_i,
   input  set_t       set_i,
+  input  logic       wipe_i,
+  input  logic [6:0] wipe_index_i,
 
   // The t low coefficients arrive in any order, and the last one starts the transform.
   input  logic       coefficient_valid_i,
@@ -153,7 +155,9 @@ module mckeycutter_goppa_fft
   /* verilator tracing_on */
 
   always_ff @(posedge clk_i) begin
-    if (state_q == Pad) begin
+    if (wipe_i) begin
+      polynomial_q <= '0;
+    end else if (state_q == Pad) begin
       polynomial_q <= pad(polynomial_q, t);
     end else if (state_q == Convert) begin
       polynomial_q <= convert(polynomial_q, quarter_bits_q);
@@ -199,11 +203,11 @@ module mckeycutter_goppa_fft
 
   always_ff @(posedge clk_i) begin
     first_pass_q <= level_q == last_level;
-    if (multiplying_q.state == Butterfly) begin
+    if (multiplying_q.state == Butterfly || wipe_i) begin
       even_q <= even;
       odd_q  <= left_o;
     end
-    if (done_o) begin
+    if (done_o || wipe_i) begin
       bank_q <= ^point_i[GfBits-1:5];
       lane_q <= point_i[4:0];
     end
@@ -217,11 +221,12 @@ module mckeycutter_goppa_fft
     assign read_address = done_o ? point_i[GfBits-1:6]
                         : ^reading.low == 1'(bank) ? reading.low[7:1] : reading.high[7:1];
     assign writes_low = ^writing_q.low == 1'(bank);
-    assign write_address = writes_low ? writing_q.low[7:1] : writing_q.high[7:1];
+    assign write_address = wipe_i     ? wipe_index_i
+                         : writes_low ? writing_q.low[7:1] : writing_q.high[7:1];
 
     always_ff @(posedge clk_i) begin
-      if (state_q inside {Butterfly, Done}) read_q[bank] <= values_q[read_address];
-      if (writing_q.state == Butterfly) begin
+      if (state_q inside {Butterfly, Done} || wipe_i) read_q[bank] <= values_q[read_address];
+      if (writing_q.state == Butterfly || wipe_i) begin
         values_q[write_address] <= even_q ^ product_i ^ (writes_low ? '0 : odd_q);
       end
     end

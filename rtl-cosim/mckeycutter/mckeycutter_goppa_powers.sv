@@ -9,6 +9,7 @@ module mckeycutter_goppa_powers
   input  logic       rst_ni,
   input  logic       clear_i,
   input  set_t       set_i,
+  input  logic       wipe_i,
 
   input  logic       beta_valid_i,
   input  gf_t        beta_i,
@@ -133,7 +134,7 @@ module mckeycutter_goppa_powers
 
   // The first coefficient of beta also pads both operands with zeros.
   always_ff @(posedge clk_i) begin
-    if (loading && row_q == '0) begin
+    if ((loading && row_q == '0) || wipe_i) begin
       beta_q  <= '0;
       power_q <= '0;
     end
@@ -159,7 +160,7 @@ module mckeycutter_goppa_powers
   mckeycutter_goppa_karatsuba u_karatsuba (
     .clk_i,
     .wide_i    (field_is_wide(set_i)),
-    .multiply_i(state_q == Multiply),
+    .multiply_i(state_q == Multiply || wipe_i),
     .left_i    (left),
     .right_i   (right),
     .product_o (partial)
@@ -181,7 +182,7 @@ module mckeycutter_goppa_powers
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (state_q == Emit && row_is_last) begin
+    if ((state_q == Emit && row_is_last) || wipe_i) begin
       product_q <= '0;
       places_q  <= '0;
     end else if (state_q inside {Multiply, Drain, Reduce}) begin

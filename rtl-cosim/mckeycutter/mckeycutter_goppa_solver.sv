@@ -9,6 +9,8 @@ module mckeycutter_goppa_solver
   input  logic       rst_ni,
   input  logic       clear_i,
   input  set_t       set_i,
+  input  logic       wipe_i,
+  input  logic [9:0] wipe_index_i,
 
   // The last element starts the elimination.
   input  logic       element_valid_i,
@@ -100,7 +102,9 @@ module mckeycutter_goppa_solver
       count_q       <= '0;
       block_q       <= '0;
       used_q        <= '0;
+      pivot_row_q   <= '0;
       pivot_q       <= '0;
+      inverse_q     <= '0;
       multiplying_q <= '0;
       writing_q     <= '0;
       singular_o    <= 1'b0;
@@ -158,16 +162,19 @@ module mckeycutter_goppa_solver
   // The matrix has a write enable for each lane, which is what transposes the powers.
   logic [9:0]             write_address;
   logic [VectorLanes-1:0] write_lanes;
+  logic                   wipes_word;
 
-  assign write_address = element_valid_i ? {element_column_i[7:5], element_row_i}
+  assign wipes_word = wipe_i && wipe_index_i < 10'(Blocks * MaxDegree);
+  assign write_address = wipe_i          ? wipe_index_i
+                       : element_valid_i ? {element_column_i[7:5], element_row_i}
                                          : {writing_q.block, writing_q.row};
   assign write_lanes = element_valid_i ? VectorLanes'(1) << element_column_i[4:0]
-                                       : {VectorLanes{writing_q.state == Sweep}};
+                                       : {VectorLanes{writing_q.state == Sweep || wipes_word}};
 
   logic       read;
   logic [9:0] read_address;
 
-  assign read         = state_q inside {Search, Scale, Sweep};
+  assign read         = state_q inside {Search, Scale, Sweep} || wipe_i;
   assign read_address = {reading.block, reading.row};
 
   for (genvar i = 0; i < VectorLanes; i++) begin : gen_lane
@@ -179,15 +186,19 @@ module mckeycutter_goppa_solver
     end
   end
 
+  logic [6:0] noted_row;
+  assign noted_row = wipe_i ? wipe_index_i[6:0] : multiplying_q.row;
+
   always_ff @(posedge clk_i) begin
-    if (multiplying_q.state == Search) factors_q[multiplying_q.row] <= candidate;
-    if (state_q == Sweep) factor_q <= factors_q[count_q];
+    if (multiplying_q.state == Search || wipe_i) factors_q[noted_row] <= candidate;
+    if (state_q == Sweep || wipe_i) factor_q <= factors_q[count_q];
 
-    if (takes_pivot) columns_q[multiplying_q.row] <= column_q;
-    if (multiplying_q.state == Sweep) row_column_q <= columns_q[multiplying_q.row];
+    if (takes_pivot || wipe_i) columns_q[noted_row] <= column_q;
+    if (multiplying_q.state == Sweep || wipe_i) row_column_q <= columns_q[multiplying_q.row];
 
-    if (multiplying_q.state == Sweep) minuend_q <= word_q;
-    if (writing_q.state == Scale) scaled_q <= product_i;
+    if (wipe_i) minuend_q <= '0;
+    else if (multiplying_q.state == Sweep) minuend_q <= word_q;
+    if (writing_q.state == Scale || wipe_i) scaled_q <= product_i;
   end
 
   // The solution is what the final sweep writes to the last column.

@@ -13,6 +13,8 @@ module mckeycutter_h_generator
   input  logic                 rst_ni,
   input  logic                 clear_i,
   input  set_t                 set_i,
+  input  logic                 wipe_i,
+  input  logic [7:0]           wipe_index_i,
 
   input  logic                 load_valid_i,
   input  gf_t                  load_index_i,
@@ -135,12 +137,12 @@ module mckeycutter_h_generator
   end
 
   always_ff @(posedge clk_i) begin
-    if (inverse_valid) begin
+    if (inverse_valid || wipe_i) begin
       write_data_q <= {Lanes{inverse}};
     end else if (state_q.multiplying.valid) begin
       write_data_q <= times_support(elements, indices, sizes.wide);
     end
-    if (load_valid_i) index_q <= load_index_i;
+    if (load_valid_i || wipe_i) index_q <= load_index_i;
     pair_q <= pair_index_i[3:0];
   end
 
@@ -150,6 +152,7 @@ module mckeycutter_h_generator
     .clk_i,
     .rst_ni,
     .clear_i,
+    .wipe_i,
     .wide_i   (sizes.wide),
     .valid_i  (load_valid_i),
     .value_i  (load_value_i),
@@ -160,6 +163,8 @@ module mckeycutter_h_generator
 
   mckeycutter_vector_ram u_ram_h (
     .clk_i,
+    .wipe_i,
+    .wipe_index_i,
     .read_i       (read),
     .read_first_i (gf_t'(state_q.first)),
     .read_data_o  (elements),
@@ -170,6 +175,8 @@ module mckeycutter_h_generator
 
   mckeycutter_vector_ram u_ram_sortreduce (
     .clk_i,
+    .wipe_i,
+    .wipe_index_i,
     .read_i       (read || !run_i),
     .read_first_i (run_i ? gf_t'(state_q.first) : {pair_index_i, 1'b0}),
     .read_data_o  (indices),
@@ -182,6 +189,7 @@ module mckeycutter_h_generator
     .clk_i,
     .rst_ni,
     .clear_i,
+    .wipe_i,
     .wide_i           (sizes.wide),
     .fill_i           (state_q.multiplying.valid),
     .fill_last_i      (state_q.multiplying.last),

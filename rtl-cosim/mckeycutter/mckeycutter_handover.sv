@@ -7,6 +7,8 @@ module mckeycutter_handover
   input  logic       clk_i,
   input  logic       rst_ni,
   input  set_t       set_i,
+  input  logic       wipe_i,
+  input  logic [6:0] wipe_index_i,
 
   input  logic       start_i,
   output logic       done_o,  // It is high in the cycle of the last load into part B.
@@ -72,8 +74,8 @@ module mckeycutter_handover
     answered_rank_q    <= rank_o;
     load_index_o       <= index_i;
     even_coefficient_q <= coefficient;
-    if (copies) begin
-      header_q[copy_index] <=
+    if (copies || (wipe_i && wipe_index_i < 7'(HeaderWords))) begin
+      header_q[wipe_i ? wipe_index_i : copy_index] <=
           copies_polynomial ? {coefficient, even_coefficient_q} : seed_i[answered_rank_q[2:0]];
     end
     header_o <= header_q[header_index_i];

@@ -6,6 +6,7 @@ module mckeycutter_instruction_ram #(
   input  logic clk_i,
   input  logic rst_ni,
   input  logic clear_i,
+  input  logic wipe_i,  // It stays high for Depth cycles.
 
   input  logic step_i,    // A row is at the line.
   input  logic rewind_i,  // That row is the last of its block.
@@ -22,12 +23,13 @@ module mckeycutter_instruction_ram #(
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) address_q <= '0;
     else if (clear_i) address_q <= '0;
-    else if (step_i) address_q <= address_d;
+    else if (step_i || wipe_i) address_q <= address_d;
   end
 
   always_ff @(posedge clk_i) begin
-    if (step_i) instruction_o <= instructions_q[address_d];
-    if (step_i && record_i) instructions_q[address_q] <= instruction_i;
+    if (wipe_i) instruction_o <= 1'b0;
+    else if (step_i) instruction_o <= instructions_q[address_d];
+    if ((step_i && record_i) || wipe_i) instructions_q[address_q] <= instruction_i && !wipe_i;
   end
 
 endmodule

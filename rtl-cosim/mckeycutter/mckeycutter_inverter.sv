@@ -9,6 +9,7 @@ module mckeycutter_inverter
   input  logic rst_ni,
   input  logic clear_i,
   input  logic wide_i,
+  input  logic wipe_i,
 
   input  logic valid_i,
   input  gf_t  value_i,
@@ -49,13 +50,13 @@ module mckeycutter_inverter
   end
 
   always_ff @(posedge clk_i) begin
-    if (valid_i || busy_o) value_q <= {value_q[Products-2:0], value_i};
-    if (valid_q[Products]) inverse_o <= square(power[Products], 1, wide_i);
+    if (valid_i || busy_o || wipe_i) value_q <= {value_q[Products-2:0], value_i};
+    if (valid_q[Products] || wipe_i) inverse_o <= square(power[Products], 1, wide_i);
   end
 
   for (genvar step = 0; step < Products; step++) begin : g_step
     always_ff @(posedge clk_i) begin
-      if (valid_q[step]) begin
+      if (valid_q[step] || wipe_i) begin
         if (step == Products - 1 && !wide_i) begin
           power_q[step+1] <= power[step];
         end else begin

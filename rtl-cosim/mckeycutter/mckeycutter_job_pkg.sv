@@ -16,6 +16,7 @@ package mckeycutter_job_pkg;
     logic batch;
     logic secret;
     logic sort;
+    logic wipe;
     logic measure;
     set_t set_id;
   } job_t;

@@ -14,6 +14,7 @@ module mckeycutter_line_array
   input  logic                 clk_i,
   input  logic                 rst_ni,
   input  logic                 clear_i,
+  input  logic                 wipe_i,
 
   input  padding_t             padding_i,
   input  logic [ArraySize-1:0] row_i,
@@ -23,7 +24,6 @@ module mckeycutter_line_array
 );
 
   localparam int unsigned LinesPerStage = ArraySize / Stages;
-  localparam int unsigned MaxPasses = (MaxRows + ArraySize - 1) / ArraySize;
 
   typedef logic [ArraySize-1:0] bits_t;
 
@@ -109,10 +109,11 @@ module mckeycutter_line_array
   // Waves of all these would take longer to compile than the rest of the unit.
   /* verilator tracing_off */
   for (genvar i = 0; i < ArraySize; i++) begin : g_line
-    mckeycutter_instruction_ram #(.Depth(MaxRows * MaxPasses)) u_instructions (
+    mckeycutter_instruction_ram #(.Depth(instruction_depth(ArraySize))) u_instructions (
       .clk_i,
       .rst_ni,
       .clear_i,
+      .wipe_i,
       .step_i       (lines_d[i].seen.valid),
       .rewind_i     (lines_d[i].seen.last && lines_d[i].seen.closing),
       .record_i     (lines_d[i].seen.record),

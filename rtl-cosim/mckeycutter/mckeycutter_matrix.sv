@@ -11,6 +11,8 @@ module mckeycutter_matrix
   input  logic                 rst_ni,
   input  logic                 clear_i,
   input  set_t                 set_i,
+  input  logic                 wipe_i,
+  input  logic [10:0]          wipe_index_i,
 
   // Loads pi(j) and g(alpha_j), for all j < q in order.
   input  logic                 load_valid_i,
@@ -45,7 +47,7 @@ module mckeycutter_matrix
   assign sizes = sizes_of(set_q);
   assign unused_sizes = sizes;
   assign running = started_q && !done_o;
-  assign busy = clear_i || load_valid_i || loading || start_i || running;
+  assign busy = clear_i || wipe_i || load_valid_i || loading || start_i || running;
 
   // After one more edge, pair_o stays right for as long as its index stays the same.
   cache_clock_gate u_clock_gate (
@@ -73,6 +75,8 @@ module mckeycutter_matrix
     .clk_i      (clk),
     .rst_ni,
     .clear_i,
+    .wipe_i,
+    .wipe_index_i(wipe_index_i[7:0]),
     .set_i      (set_q),
     .load_valid_i,
     .load_index_i,
@@ -91,6 +95,8 @@ module mckeycutter_matrix
     .clk_i         (clk),
     .rst_ni,
     .clear_i,
+    .wipe_i,
+    .wipe_index_i,
     .rows_i        (sizes.rows),
     .key_columns_i (sizes.n - column_t'(sizes.rows)),
     .import_valid_i(import_valid),

@@ -20,6 +20,11 @@ package mckeycutter_matrix_pkg;
     logic missing;  // With `last`: a line has found no pivot in this pass.
   } padding_t;
 
+  // How many instructions a processing line records for the largest set.
+  function automatic int unsigned instruction_depth(int unsigned array_size);
+    return MaxRows * ((MaxRows + array_size - 1) / array_size);
+  endfunction
+
   // The width of the left square with its zero columns.
   function automatic column_t padded_square(row_t rows);
     return (column_t'(rows) + column_t'(Lanes - 1)) & ~column_t'(Lanes - 1);

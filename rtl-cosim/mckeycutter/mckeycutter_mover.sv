@@ -7,6 +7,7 @@ module mckeycutter_mover
 ) (
   input  logic                 clk_i,
   input  logic                 rst_ni,
+  input  logic                 wipe_i,
 
   input  logic                 read_i,
   input  word_t                read_address_i,
@@ -95,6 +96,7 @@ module mckeycutter_mover
   mckeycutter_dma u_dma (
     .clk_i,
     .rst_ni,
+    .wipe_i,
     .valid_i  (reading || writing_o || row_valid_i),
     .ready_o  (ready),
     .request_i(request),

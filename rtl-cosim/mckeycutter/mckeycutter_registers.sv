@@ -67,8 +67,8 @@ module mckeycutter_registers
 
   function automatic job_t job_of(word_t command);
     return '{batch: (command & ~CommandMeasure) == CommandBatch, secret: command == CommandSecret,
-             sort: command == CommandSort, measure: |(command & CommandMeasure),
-             set_id: set_t'(set)};
+             sort: command == CommandSort, wipe: command == CommandWipe,
+             measure: |(command & CommandMeasure), set_id: set_t'(set)};
   endfunction
 
   function automatic logic in_ram(word_t address, word_t bytes);
@@ -99,6 +99,7 @@ module mckeycutter_registers
     job_t job;
     job = job_of(command);
     if (busy_o) return CauseBusy;
+    if (job.wipe) return '0;
     if (!(job.batch || job.secret || job.sort || (command & ~CommandMeasure) == CommandKey)) begin
       return CauseCommand;
     end

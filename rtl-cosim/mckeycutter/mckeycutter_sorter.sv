@@ -6,6 +6,8 @@ module mckeycutter_sorter
   input  logic        clk_i,
   input  logic        rst_ni,
   input  logic        clear_i,
+  input  logic        wipe_i,
+  input  logic [11:0] wipe_index_i,
 
   input  logic        load_valid_i,
   input  logic [31:0] load_key_i,
@@ -110,7 +112,8 @@ module mckeycutter_sorter
     pushes_q <= reads;
     popped_q <= pops;
     lane_q   <= index_i[1:0];
-    if (start_i) begin
+    if (wipe_i) {read_q, push_side_q} <= '0;
+    if (start_i || wipe_i) begin
       vectors_q <= padded_vectors(count_q, run_bits_i);
       passes_q  <= run_bits_i - 1'b1;
       filled_q  <= '0;
@@ -135,7 +138,8 @@ module mckeycutter_sorter
 
   assign read_address  = done_o ? {passes_q[0], index_i[12:2]}
                                 : {side_q[side].pass[0], side_q[side].position[10:0]};
-  assign write_address = load_valid_i ? {1'b0, count_q[12:2]}
+  assign write_address = wipe_i       ? wipe_index_i
+                       : load_valid_i ? {1'b0, count_q[12:2]}
                                       : {!write_q.pass[0], write_q.position[10:0]};
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
@@ -143,10 +147,10 @@ module mckeycutter_sorter
     logic     is_padding;
 
     always_ff @(posedge clk_i) begin
-      if (load_valid_i ? count_q[1:0] == 2'(lane) : writes) begin
+      if (load_valid_i ? count_q[1:0] == 2'(lane) : writes || wipe_i) begin
         banks_q[write_address] <= load_valid_i ? {load_key_i, count_q[12:0]} : ordered[lane];
       end
-      if (reads || done_o) read_data_q[lane] <= banks_q[read_address];
+      if (reads || done_o || wipe_i) read_data_q[lane] <= banks_q[read_address];
     end
 
     assign is_padding   = read_q.pass == '0 && {read_q.position, 2'(lane)} >= count_q;
@@ -157,7 +161,8 @@ module mckeycutter_sorter
 
   mckeycutter_sorter_merger u_merger (
     .clk_i,
-    .clear_i      (start_i),
+    .clear_i      (start_i || wipe_i),
+    .wipe_i,
     .push_i       (pushes_q),
     .push_side_i  (push_side_q),
     .push_vector_i(padded),
@@ -173,6 +178,7 @@ module mckeycutter_sorter
     .clk_i,
     .rst_ni,
     .clear_i,
+    .wipe_i,
     .valid_i (popped_q && state_q != Loading),
     .vector_i(winners),
     .valid_o (writes),

@@ -5,6 +5,7 @@ module mckeycutter_sorter_merger
 (
   input  logic             clk_i,
   input  logic             clear_i,
+  input  logic             wipe_i,
 
   input  logic             push_i,
   input  logic             push_side_i,  // Side A is 0, and side B is 1.
@@ -61,6 +62,11 @@ module mckeycutter_sorter_merger
     always_ff @(posedge clk_i) begin
       if (push_i && !push_side_i) fifo_a_q[tail_a_q] <= push_vector_i[lane];
       if (push_i && push_side_i) fifo_b_q[tail_b_q] <= push_vector_i[Lanes-1-lane];
+      if (wipe_i) begin
+        fifo_a_q       <= '{default: '0};
+        fifo_b_q       <= '{default: '0};
+        vector_o[lane] <= '0;
+      end
 
       if (clear_i) begin
         head_a_q  <= '0;

@@ -5,6 +5,7 @@ module mckeycutter_sorter_network
   input  logic     clk_i,
   input  logic     rst_ni,
   input  logic     clear_i,
+  input  logic     wipe_i,
 
   input  logic     valid_i,
   input  element_t vector_i[Lanes],
@@ -45,7 +46,7 @@ module mckeycutter_sorter_network
           lane != High && valid[layer] && entering[Low].key == entering[High].key;
 
       always_ff @(posedge clk_i) begin
-        if (valid[layer]) begin
+        if (valid[layer] || wipe_i) begin
           stage_q[layer][lane] <=
               entering[Low].key > entering[High].key ? entering[Partner] : entering[lane];
         end

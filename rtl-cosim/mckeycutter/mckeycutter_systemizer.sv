@@ -11,6 +11,8 @@ module mckeycutter_systemizer
   input  logic                 clk_i,
   input  logic                 rst_ni,
   input  logic                 clear_i,
+  input  logic                 wipe_i,
+  input  logic [10:0]          wipe_index_i,
 
   // A row must be back in its memory before the next pass: rows_i > ArraySize + Stages + 1.
   input  row_t                 rows_i,
@@ -158,19 +160,23 @@ module mckeycutter_systemizer
 
   for (genvar bank = 0; bank < 2; bank++) begin : g_bank
     bits_t rows_q[MaxRows];
-    logic imports, computes, drains, exports;
+    logic imports, computes, drains, exports, wipes;
+    row_t write_row;
 
     assign imports = importing && state_q.imported[0] == 1'(bank);
     assign computes = computing && state_q.computed[0] == 1'(bank);
     assign drains = leaving.valid && state_q.drained[0] == 1'(bank);
     assign exports = export_read && state_q.finished[0] == 1'(bank);
+    assign wipes = wipe_i && wipe_index_i < row_t'(MaxRows);
+    assign write_row = wipes ? wipe_index_i : imports ? state_q.import_row : drain_row;
 
     always_ff @(posedge clk_i) begin
-      if (computes || exports) begin
+      if (computes || exports || wipe_i) begin
         read_data[bank] <= rows_q[computes ? compute_row : state_q.export_row];
       end
-      if (imports || drains) begin
-        rows_q[imports ? state_q.import_row : drain_row] <= imports ? import_data_i : leaving_row;
+      // In a wipe the H generator gives zeros, which then pass through the idle lines.
+      if (imports || drains || wipes) begin
+        rows_q[write_row] <= imports || wipes ? import_data_i : leaving_row;
       end
     end
 
@@ -188,6 +194,7 @@ module mckeycutter_systemizer
     .clk_i,
     .rst_ni,
     .clear_i,
+    .wipe_i,
     .padding_i(state_q.entering),
     .row_i    (read_data[state_q.entering_bank]),
     .padding_o(leaving),

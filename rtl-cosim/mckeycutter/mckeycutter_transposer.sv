@@ -10,6 +10,7 @@ module mckeycutter_transposer
   input  logic                 rst_ni,
   input  logic                 clear_i,
   input  logic                 wide_i,
+  input  logic                 wipe_i,
 
   // The leftmost vector comes first. The next group may follow once `emptied_o` has pulsed.
   input  logic                 fill_i,
@@ -70,9 +71,9 @@ module mckeycutter_transposer
   end
 
   always_ff @(posedge clk_i) begin
-    if (emptied_o) shifting_q <= filling_q;
+    if (emptied_o || wipe_i) shifting_q <= filling_q;
     else if (shift) shifting_q <= shifting_q >> ArraySize;
-    if (fill_i) begin
+    if (fill_i || wipe_i) begin
       filling_q <= shifted_in(filling_q, fill_vector_i, fill_lanes_i, fill_first_lane_i != '0);
     end
   end

@@ -5,6 +5,8 @@ module mckeycutter_vector_ram
   import mckeycutter_matrix_pkg::*;
 (
   input  logic       clk_i,
+  input  logic       wipe_i,
+  input  logic [7:0] wipe_index_i,
 
   input  logic       read_i,
   input  gf_t        read_first_i,
@@ -26,11 +28,11 @@ module mckeycutter_vector_ram
     logic [$clog2(Depth)-1:0] write_address;
 
     // The address is a signal of its own, since Verilator 5.032 fails on a call left of `<=`.
-    assign write_address = address_of(write_first_i, lane);
+    assign write_address = wipe_i ? wipe_index_i : address_of(write_first_i, lane);
 
     always_ff @(posedge clk_i) begin
-      if (read_i) read_data_o[lane] <= elements_q[address_of(read_first_i, lane)];
-      if (write_lanes_i[lane]) elements_q[write_address] <= write_data_i[lane];
+      if (read_i || wipe_i) read_data_o[lane] <= elements_q[address_of(read_first_i, lane)];
+      if (write_lanes_i[lane] || wipe_i) elements_q[write_address] <= write_data_i[lane];
     end
   end
 

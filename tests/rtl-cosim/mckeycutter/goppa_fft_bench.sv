@@ -20,7 +20,8 @@ module goppa_fft_bench
   gf_vector_t left, right, product;
 
   mckeycutter_goppa_fft u_fft (
-    .multiply_o(multiply), .left_o(left), .right_o(right), .product_i(product), .*
+    .multiply_o(multiply), .left_o(left), .right_o(right), .product_i(product),
+    .wipe_i(1'b0), .wipe_index_i('0), .*
   );
   mckeycutter_goppa_multipliers u_multipliers (
     .multiply_i(multiply), .left_i(left), .right_i(right), .product_o(product), .*

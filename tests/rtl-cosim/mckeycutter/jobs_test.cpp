@@ -89,7 +89,7 @@ std::vector<std::pair<Job, u32>> borderline_jobs() {
                                         {with(key, &Job::destination, kRam + 1), kAddress},
                                         {with(sort, &Job::destination, kRam + 2), kAddress},
                                         {with(sort, &Job::public_key, 0), 0}};
-  for (const u32 command : {0U, 5U, 0x100U, 0x103U, 0x104U, 0x201U, 0x8000'0001U}) {
+  for (const u32 command : {0U, 6U, 0x100U, 0x103U, 0x104U, 0x105U, 0x201U, 0x8000'0001U}) {
     jobs.emplace_back(with(key_job(command), &Job::set, 9), MCKEYCUTTER_CAUSE_COMMAND);
   }
   for (const auto& [job, buffer, bytes] : {std::tuple{key, &Job::source, 32U},
@@ -236,6 +236,18 @@ TEST_CASE("a write to a busy Mckeycutter is an error that does not harm its job"
   CHECK(bench.read(kStatus) == (kDone | error(MCKEYCUTTER_CAUSE_COMMAND)));
   bench.start(job);
   CHECK(bench.read(kStatus) == kBusy);
+}
+
+TEST_CASE("Mckeycutter's wipe takes a fixed time, needs no arguments and spoils no later job") {
+  LinkBench bench(GENERATE(Model, Rtl, Lockstep));
+  const u64 cycles = check_sort(bench, sort_job(333, 5));
+  bench.transfers = 0;
+  CHECK(bench.run({MCKEYCUTTER_COMMAND_WIPE, ~0U, 1, 1, 1, ~0U, ~0U, ~0U}) == 18'307);
+  CHECK(bench.transfers == 0);
+  CHECK(bench.read(kStatus) == kDone);
+  CHECK(bench.counter("jobs") == 2);
+  CHECK(bench.counter("dma_reads") == 333);
+  CHECK(check_sort(bench, sort_job(333, 5)) == cycles);
 }
 
 TEST_CASE("Mckeycutter's interrupt follows DONE, ERROR and ENABLE") {

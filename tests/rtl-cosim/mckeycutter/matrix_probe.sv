@@ -23,7 +23,7 @@ module matrix_probe (
   output logic [31:0]  instruction_memory_bits_o
 );
 
-  mckeycutter_matrix u_matrix (.*);
+  mckeycutter_matrix u_matrix (.wipe_i(1'b0), .wipe_index_i('0), .*);
 
   assign column_memory_bits_o =
       $bits(u_matrix.u_systemizer.g_bank[0].rows_q) + $bits(u_matrix.u_systemizer.g_bank[1].rows_q);

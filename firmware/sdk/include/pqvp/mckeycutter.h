@@ -99,6 +99,10 @@ struct mckeycutter_result mckeycutter_sleep(void);
 // Starts a job, and sleeps until it ends.
 struct mckeycutter_result mckeycutter_run(const struct mckeycutter_job* job);
 
+// Clears all that earlier jobs have left in the block, and sleeps until that is done. Returns
+// MCKEYCUTTER_OK, or MCKEYCUTTER_CAUSE_BUSY without wiping if a job is running.
+uint32_t mckeycutter_wipe(void);
+
 // Runs inside the trap handler. It may start the next job, but must not sleep.
 typedef void (*mckeycutter_handler)(struct mckeycutter_result result, void* context);
 
