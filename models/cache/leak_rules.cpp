@@ -8,7 +8,7 @@ namespace {
 using cache::Command;
 using cache::Operation;
 
-class CacheRules final : public BlockRules {
+class CacheRules final : public WipingRules {
  public:
   explicit CacheRules(const Context& context)
       : context_(context), shadow_(context.shadow.ram()), config_(context.settings) {}
@@ -41,6 +41,7 @@ class CacheRules final : public BlockRules {
       return 0;
     }
     Command& command = *command_;
+    if (context_.shadow.keeps_writers()) follow_latches(command);
     switch (command.operation) {
       case Operation::Compare: return command.a != command.b && reads_a_secret(command) ? 1 : 0;
       case Operation::And: combine(command, of_and); return 0;
@@ -59,8 +60,77 @@ class CacheRules final : public BlockRules {
     return cache::compute(command, shadow_);
   }
 
+  std::vector<HeldSecret> held_secrets() const override {
+    return {latches_.sense, latches_.carry, latches_.predicate, latches_.transposer};
+  }
+  void keep_over_reset(const WipingRules& old) override {
+    latches_ = static_cast<const CacheRules&>(old).latches_;
+  }
+
  private:
+  // What the RTL keeps of an instruction's data. Each but the transposer is as wide as a row.
+  struct Latches {
+    HeldSecret sense{"sense latches"};
+    HeldSecret carry{"carry latches"};
+    HeldSecret predicate{"predicate latches"};
+    HeldSecret transposer{"transposer"};
+    u32 transposer_lines = 0;  // How many of its lines secrets have reached.
+  };
+
   static u32 bytes_of(const Command& command) { return command.lines * command.line_size; }
+
+  // Latches take all of an instruction's secrets that fit. They are clean again only once an
+  // instruction with public sources has filled them.
+  void follow_latches(const Command& command) {
+    using enum Operation;
+    const auto [d, a, b] = command.operands();
+    const u64 secret = secret_bits_in(command, a, command.operation == ToPlanes) +
+                       secret_bits_in(command, b, false);
+    const auto fill = [&](HeldSecret& latches, u32 lines, bool covers_them) {
+      if (secret == 0 && covers_them) latches.bits = 0;
+      latches.add(secret, context_.shadow.writer());
+      latches.bits = std::min(latches.bits, u64{8} * lines * config_.line_size);
+    };
+    const u32 row = config_.row_lines();
+    const bool fills_row = command.lines >= row;
+    const bool multiplies = command.operation == Multiply || command.operation == FieldMultiply;
+    // A product of single bits has no partial result to read as its second operand.
+    fill(latches_.sense, 2 * row, fills_row && b.used && (!multiplies || format_.width > 1));
+    if (command.operation == Add || command.operation == Multiply) {
+      fill(latches_.carry, row, fills_row);
+    }
+    if (multiplies) fill(latches_.predicate, row, fills_row);
+    if (command.transposes()) {
+      const u32 lines = command.operation == ToPlanes ? command.container_bits() : format_.width;
+      u32& reached = latches_.transposer_lines;
+      if (secret != 0) reached = std::max(reached, lines);
+      fill(latches_.transposer, reached, lines >= reached);
+      if (latches_.transposer.bits == 0) reached = 0;
+    }
+    if (d.used) note_result(command, d);
+  }
+
+  // Calls `visit` with each piece of an operand. Those of a bit array have gaps between them.
+  static void for_each_piece(const Command& command, const cache::Operand& operand, bool is_whole,
+                             auto&& visit) {
+    if (is_whole) return visit(operand.address, operand.bytes);
+    for (u32 at = 0; at < operand.bytes; at += command.plane_stride * command.line_size) {
+      visit(operand.address + at, bytes_of(command));
+    }
+  }
+
+  u64 secret_bits_in(const Command& command, const cache::Operand& source, bool is_whole) const {
+    u64 secret = 0;
+    if (!source.used) return 0;
+    for_each_piece(command, source, is_whole,
+                   [&](u32 address, u32 size) { secret += context_.shadow.count(address, size); });
+    return secret;
+  }
+
+  void note_result(const Command& command, const cache::Operand& destination) const {
+    for_each_piece(command, destination, command.operation == Operation::FromPlanes,
+                   [this](u32 address, u32 size) { context_.shadow.note_write(address, size); });
+  }
 
   bool reads_a_secret(const Command& command) const {
     return has_secret({shadow_.at(command.a), bytes_of(command)}) ||
@@ -118,6 +188,7 @@ class CacheRules final : public BlockRules {
   std::optional<Command> command_;
   std::vector<u8> a_;
   std::vector<u8> b_;
+  Latches latches_;
 };
 
 }  // namespace

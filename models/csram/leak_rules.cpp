@@ -103,7 +103,7 @@ Line secrets_of(const csram::Instruction& in, const Operand& a, const Operand& b
 }
 
 // Keeps its own copy of the memory, since reading the RTL's would drain its pipeline.
-class CsramRules final : public BlockRules {
+class CsramRules final : public WipingRules {
  public:
   explicit CsramRules(const Context& context)
       : context_(context),
@@ -132,7 +132,18 @@ class CsramRules final : public BlockRules {
     std::ranges::copy(operation.compute(a.words, b.words, d.words, data.word),
                       &bytes_[in.d * sizeof(Line)]);
     std::ranges::copy(secrets_of(in, a, b, d, data), &shadow_[in.d * sizeof(Line)]);
+    if (context_.shadow.keeps_writers()) follow_latches(in, {&a, &b, &d});
   }
+
+  u32 follow_load(u32 address, u32 size) override {
+    if (context_.shadow.keeps_writers() && copy_.contains(address, size)) {
+      const Operand line = operand((address + size - 1 - copy_.base) / sizeof(Line));
+      read_.set(count_secret_bits(line.secrets), context_.shadow.writer());
+    }
+    return 0;
+  }
+
+  std::vector<HeldSecret> held_secrets() const override { return {read_, source_, result_}; }
 
   void host_wrote(u32 address, u32 size) override {
     if (copy_.contains(address, size)) context_.read(address, {copy_.at(address), size});
@@ -141,6 +152,17 @@ class CsramRules final : public BlockRules {
  private:
   // The address as the block sees it, wherever the platform has put the block.
   u32 as_decoded(u32 address) const { return address - copy_.base + CSRAM_MEMORY_BASE; }
+
+  void follow_latches(const csram::Instruction& in, const std::array<const Operand*, 3>& sources) {
+    const u32 writer = context_.shadow.writer();
+    const u32 reads = csram::operation_of(in.opcode).reads;
+    if (reads != 0) {
+      source_.set(count_secret_bits(sources.front()->secrets), writer);
+      read_.set(count_secret_bits(sources[reads - 1]->secrets), writer);
+    }
+    result_.set(count_secret_bits(operand(in.d).secrets), writer);
+    context_.shadow.note_write(copy_.base + in.d * CSRAM_LINE_BYTES, CSRAM_LINE_BYTES);
+  }
 
   Operand operand(u32 line) const {
     Operand result;
@@ -153,6 +175,10 @@ class CsramRules final : public BlockRules {
   std::vector<u8> bytes_;
   RamView copy_;
   u8* shadow_;
+  // The RTL's pipeline keeps the last line read, the last first source and the last result.
+  HeldSecret read_{"read latch"};
+  HeldSecret source_{"source latch"};
+  HeldSecret result_{"result latch"};
 };
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include <pqvp/encodings/tyrca.h>
 
-#include "models/tyrca/instructions.hpp"
-
 #include <utility>
+
 #include "models/common/leaks/block_rules.hpp"
+#include "models/tyrca/instructions.hpp"
 #include "models/tyrca/tyrca.hpp"
 
 namespace pqvp::leaks {
@@ -36,12 +36,15 @@ u32 follow_field(u32 operation, Value a, Value b) {
   }
 }
 
-class TyrcaRules final : public BlockRules {
+class TyrcaRules final : public WipingRules {
  public:
-  explicit TyrcaRules(Reporter& findings) : findings_(findings) {}
+  explicit TyrcaRules(const Context& context)
+      : findings_(context.findings), shadow_(context.shadow) {}
 
   bool check_offload(const Offload& offload) override {
-    if (!tyrca::operands_read(offload.instruction)) return false;
+    const std::optional<u8> operands = tyrca::operands_read(offload.instruction);
+    if (!operands) return false;
+    if (shadow_.keeps_writers()) operands_.set(offload.secret_bits_in(*operands), shadow_.writer());
     if (unit_of(offload) == TYRCA_UNIT_KECCAK && operation_of(offload) != TYRCA_KECCAK_PERMUTE) {
       findings_.require_public(offload.a.secret, "Keccak index");
     }
@@ -51,43 +54,90 @@ class TyrcaRules final : public BlockRules {
   u32 follow_offload(const Offload& offload) override {
     const u32 operation = operation_of(offload);
     switch (unit_of(offload)) {
-      case TYRCA_UNIT_RING: return follow_ring(operation, of_anything(offload.a, offload.b));
+      case TYRCA_UNIT_RING: return follow_ring(operation, offload.a, offload.b);
       case TYRCA_UNIT_GF: return follow_field(operation, offload.a, offload.b);
+      case TYRCA_UNIT_STATE: return follow_state(operation, offload.a.secret, offload.b.secret);
       default: return follow_keccak(operation, offload.a, offload.b.secret);
     }
   }
 
+  std::vector<HeldSecret> held_secrets() const override {
+    std::vector<HeldSecret> held = {operands_, t_.as("t"), u_.as("u"), a_high_.as("a_high"),
+                                    b_high_.as("b_high")};
+    for (const Word& word : keccak_) held.push_back(word.as("keccak"));
+    return held;
+  }
+
  private:
-  u32 follow_ring(u32 operation, u32 operands) {
+  struct Word {
+    HeldSecret as(const char* state) const {
+      return {state, static_cast<u64>(std::popcount(secret)), writer};
+    }
+
+    u32 secret = 0;
+    u32 writer = 0;
+  };
+
+  Word written(u32 secret) const { return {secret, shadow_.writer()}; }
+
+  u32 follow_ring(u32 operation, Value a, Value b) {
+    const u32 operands = of_anything(a, b);
     switch (operation) {
-      case TYRCA_RING_LOW: return t_ = u_ = operands;
+      case TYRCA_RING_LOW: t_ = u_ = written(operands); return operands;
       case TYRCA_RING_HIGH:
-        t_ |= operands;
-        u_ |= operands;
-        return high_halves_ = operands;
+        if (operands != 0) t_ = u_ = written(operands);
+        a_high_ = written(a.secret);
+        b_high_ = written(b.secret);
+        return operands;
       case TYRCA_RING_MIDDLE: {
-        const u32 product = operands | high_halves_;
-        return product | std::exchange(t_, product | u_);
+        const u32 product = operands | all_if((a_high_.secret | b_high_.secret) != 0);
+        return product | std::exchange(t_, written(product | u_.secret)).secret;
       }
-      default: return t_;
+      default: return t_.secret;
     }
   }
 
   u32 follow_keccak(u32 operation, Value index, u32 word) {
     if (operation == TYRCA_KECCAK_PERMUTE) {
-      keccak_.fill(all_if(std::ranges::max(keccak_) != 0));
+      keccak_.fill(written(all_if(std::ranges::any_of(keccak_, &Word::secret))));
       return 0;
     }
-    if (operation == TYRCA_KECCAK_WRITE) keccak_[index.word] = word;
-    return keccak_[index.word] | all_if(index.secret != 0);
+    if (operation == TYRCA_KECCAK_WRITE) keccak_[index.word] = written(word);
+    return keccak_[index.word].secret | all_if(index.secret != 0);
+  }
+
+  u32 follow_state(u32 operation, u32 a, u32 b) {
+    switch (operation) {
+      // A secret state is all zeros too rarely to matter, and a context switch branches on this.
+      case TYRCA_STATE_USED: return 0;
+      case TYRCA_STATE_WIPE:
+        t_ = u_ = a_high_ = b_high_ = {};
+        keccak_ = {};
+        return 0;
+      case TYRCA_STATE_WRITE_TU:
+        t_ = written(a);
+        u_ = written(b);
+        return 0;
+      case TYRCA_STATE_WRITE_AB:
+        a_high_ = written(a);
+        b_high_ = written(b);
+        return 0;
+      case TYRCA_STATE_READ_T: return t_.secret;
+      case TYRCA_STATE_READ_U: return u_.secret;
+      case TYRCA_STATE_READ_A: return a_high_.secret;
+      default: return b_high_.secret;
+    }
   }
 
   Reporter& findings_;
+  const ShadowMemory& shadow_;
   // The hidden words, as docs/reference/blocks/tyrca.md names them.
-  u32 t_ = 0;
-  u32 u_ = 0;
-  u32 high_halves_ = 0;
-  std::array<u32, 50> keccak_{};
+  Word t_;
+  Word u_;
+  Word a_high_;
+  Word b_high_;
+  std::array<Word, 50> keccak_{};
+  HeldSecret operands_{"operands"};  // The RTL keeps those of the last instruction.
 };
 
 }  // namespace
@@ -96,7 +146,7 @@ class TyrcaRules final : public BlockRules {
 namespace pqvp::tyrca {
 
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context) {
-  return std::make_unique<leaks::TyrcaRules>(context.findings);
+  return std::make_unique<leaks::TyrcaRules>(context);
 }
 
 }  // namespace pqvp::tyrca

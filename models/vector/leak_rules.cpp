@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "models/common/leaks/block_rules.hpp"
 #include "models/vector/leak_flow.hpp"
 #include "models/vector/vector.hpp"
@@ -8,7 +10,7 @@ namespace {
 using vector::Fields;
 using Mode = vector::Transfer::Mode;
 
-class VectorRules final : public BlockRules {
+class VectorRules final : public WipingRules {
  public:
   explicit VectorRules(const Context& context)
       : unit_(context.block),
@@ -42,6 +44,7 @@ class VectorRules final : public BlockRules {
   }
 
   u32 follow_offload(const Offload& offload) override {
+    if (shadow_.keeps_writers()) note_writer(offload);
     switch (vector_class(offload.instruction)) {
       case VectorClass::Csr: return follow_csr(offload);
       case VectorClass::Configuration: return all_if((length_of(offload) | type_of(offload)) != 0);
@@ -52,7 +55,49 @@ class VectorRules final : public BlockRules {
     }
   }
 
+  std::vector<HeldSecret> held_secrets() const override {
+    std::vector<HeldSecret> held = {operands_,
+                                    {"vxsat", view_.secrets.saturated ? 1U : 0U, vxsat_writer_}};
+    const std::span<const u8> all = view_.secrets.registers;
+    const u32 bytes = view_.secrets.register_bytes;
+    for (u32 at = 0; at < all.size(); ++at) {
+      if (all[at] == 0) continue;
+      held.push_back(
+          {fmt::format("v{}", at / bytes), count_secret_bits(all.subspan(at, 1)), writers_[at]});
+    }
+    return held;
+  }
+
  private:
+  void note_writer(const Offload& offload) {
+    const u32 writer = shadow_.writer();
+    const VectorClass kind = vector_class(offload.instruction);
+    operands_.set(offload.secret_bits_in(operands_read_by(offload.instruction)), writer);
+    // Only the instruction that makes vxsat secret is still the writer afterwards.
+    if (!view_.secrets.saturated) vxsat_writer_ = writer;
+    if (kind == VectorClass::Csr || kind == VectorClass::Configuration) return;
+    const u32 register_bytes = view_.words.register_bytes;
+    const auto fill = [&](u32 reg, u32 bytes) {
+      const std::span rest = std::span(writers_).subspan(std::size_t{reg} * register_bytes);
+      std::ranges::fill(rest.first(std::min<std::size_t>(bytes, rest.size())), writer);
+    };
+    const vector::Plan& plan = flow_->plan();
+    const Fields fields(offload.instruction);
+    if (plan.computation != nullptr && plan.computation->shape == vector::Shape::MoveRegisters) {
+      return fill(fields.vd, (fields.vs1 + 1) * register_bytes);
+    }
+    if (plan.computation == nullptr && plan.transfer.mode == Mode::Whole) {
+      return fill(fields.vd, plan.transfer.stores ? 0 : plan.transfer.fields * register_bytes);
+    }
+    using Body = vector::Destination::Body;
+    const vector::Destination to = vector::destination_of(offload.instruction, view_.words.vtype);
+    const u32 elements = to.body == Body::One ? 1 : view_.words.vl;
+    const u32 body_bits = elements * (to.body == Body::MaskBytes ? 1 : to.element_bits);
+    for (u32 field = 0; field < to.fields && to.registers != 0; ++field) {
+      fill(to.first + field * to.registers, (body_bits + 7) / 8);
+    }
+  }
+
   // These three return an operand's secret bits, or 0 if the operand is an immediate.
   static u32 length_of(const Offload& in) {
     return bits(in.instruction, 31, 30) == 3 ? 0 : in.a.secret;
@@ -165,6 +210,7 @@ class VectorRules final : public BlockRules {
     RamView{address, in_memory}.transfer(stores ? Access::Write : Access::Read, address,
                                          in_register);
     if (addresses_are_secret_) std::ranges::fill(stores ? in_memory : in_register, 0xff);
+    if (stores) shadow_.note_write(address, static_cast<u32>(in_memory.size()));
   }
 
   // For bytes that may or may not have moved, as from the element of a bus error on.
@@ -174,6 +220,7 @@ class VectorRules final : public BlockRules {
       if (theirs == nullptr) continue;
       u8& destination = flow_->plan().transfer.stores ? *theirs : ours;
       destination = addresses_are_secret_ ? 0xff : ours | *theirs;
+      if (flow_->plan().transfer.stores) shadow_.note_write(address - 1, 1);
     }
   }
 
@@ -184,6 +231,9 @@ class VectorRules final : public BlockRules {
   std::unordered_map<u64, VectorFlow> flows_;
   const VectorFlow* flow_ = nullptr;
   bool addresses_are_secret_ = false;
+  std::vector<u32> writers_ = std::vector<u32>(view_.secrets.registers.size());  // By byte.
+  u32 vxsat_writer_ = 0;
+  HeldSecret operands_{"operands"};  // The RTL keeps the scalars of the last instruction.
 };
 
 }  // namespace

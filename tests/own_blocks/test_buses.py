@@ -115,6 +115,9 @@ def test_without_leak_rules_dma_passes_a_secret_on(bench, options):
     copier(bench, "obi")
     findings = bench.run(f"--check-leaks {options}", status=LEAK).stats["leaks"]["findings"]
     assert {finding["kind"] for finding in findings} == {"branch"}
+    [held] = bench.run(f"--check-wiping copy {options}", status=LEAK).stats["wiping"]["findings"]
+    assert (held["block"], held["state"], held["bits"]) == ("copier", "all it was given", 32)
+    assert held["location"].startswith("start at")
 
 
 def timer(bench, rtl):

@@ -121,6 +121,14 @@ void add_tool_options(CLI::App& run, Options& options) {
                   into(options.flame_graph));
   run.add_flag("--check-leaks", options.check_leaks,
                "Report where time or addresses depend on secrets");
+  add_text_option(run, "--check-wiping", "REGION",
+                  "Report secrets left below sp or in a block when this region ends; repeatable",
+                  [&options](const std::string& text) {
+                    if (text.empty()) throw InputError("--check-wiping needs a region's name");
+                    std::vector<std::string>& regions = options.wiped_regions;
+                    if (std::ranges::count(regions, text) == 0) regions.push_back(text);
+                  })
+      ->trigger_on_parse();
 }
 
 void add_platform_options(CLI::App& command, Options& options) {

@@ -40,6 +40,7 @@ struct Options {
   std::optional<std::string> profile;
   std::optional<std::string> flame_graph;
   bool check_leaks = false;
+  std::vector<std::string> wiped_regions;  // Those of --check-wiping.
   bool translate = true;
   std::optional<std::string> stats;
   std::optional<std::string> signature;

@@ -86,7 +86,8 @@ void require_sense(const Choices& choices, const PlatformConfig& config, const O
       {"--trace", options.trace.has_value()},
       {"--profile", options.profile.has_value()},
       {"--flame-graph", options.flame_graph.has_value()},
-      {"--check-leaks", options.check_leaks}};
+      {"--check-leaks", options.check_leaks},
+      {"--check-wiping", !options.wiped_regions.empty()}};
   for (const auto& [name, given] : model_only) {
     if (given && choices.at("core").implementation != Implementation::Model) {
       throw InputError(fmt::format("{} needs the core's model; name the other blocks alone{}", name,

@@ -57,6 +57,7 @@ class ElfImage final : public Image {
 
   std::optional<u32> symbol_address(std::string_view symbol) const;
   const std::vector<LoadedSection>& sections() const { return sections_; }
+  const std::vector<Symbol>& symbols() const { return symbols_; }
   const LoadedSection* section(std::string_view section_name) const;
   const LoadedSection* code_section_at(u32 address) const;
   // The function, or failing that the label, that an address lies in.

@@ -82,8 +82,7 @@ bool RegionWatch::update(const Regions& regions) {
     if (regions.depth() < depth_) depth_ = 0;
     return !inside();
   }
-  const std::string_view path = regions.innermost();
-  if (path != name_ && !path.ends_with(ending_)) return false;
+  if (!matches(regions.innermost())) return false;
   depth_ = regions.depth();
   has_begun_ |= inside();
   return inside();

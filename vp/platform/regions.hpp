@@ -85,6 +85,7 @@ class RegionWatch {
   bool update(const Regions& regions);
 
   const std::string& name() const { return name_; }
+  bool matches(std::string_view path) const { return path == name_ || path.ends_with(ending_); }
   bool inside() const { return depth_ != 0; }
   bool has_begun() const { return has_begun_; }
   // Returns the warning for a region that never began.

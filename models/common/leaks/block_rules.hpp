@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "models/common/block.hpp"
 #include "models/common/leaks/shadow_memory.hpp"
@@ -38,6 +40,13 @@ struct Context {
 // An instruction for a block.
 struct Offload {
   OffloadRequest request() const { return {instruction, {a.word, b.word, c.word}}; }
+  // How many secret bits it has in `operands`, a set of kRs1, kRs2 and kRs3.
+  u64 secret_bits_in(u8 operands) const {
+    const auto in = [operands](u8 which, Value value) {
+      return (operands & which) != 0 ? static_cast<u64>(std::popcount(value.secret)) : 0;
+    };
+    return in(kRs1, a) + in(kRs2, b) + in(kRs3, c);
+  }
 
   u32 instruction;
   Value a;
@@ -67,6 +76,35 @@ class BlockRules {
   virtual void follow_dma(Access /*access*/, u32 /*address*/, u32 /*size*/) {}
   // The simulator has written these bytes for the firmware.
   virtual void host_wrote(u32 /*address*/, u32 /*size*/) {}
+};
+
+// Secret bits in one part of a block's state.
+struct HeldSecret {
+  // The part takes more bits, and may keep those that it has.
+  void add(u64 more, u32 by) {
+    bits += more;
+    if (more != 0) writer = by;
+  }
+  // The part is overwritten.
+  void set(u64 now, u32 by) {
+    bits = now;
+    writer = by;
+  }
+
+  std::string state;  // The part's name.
+  u64 bits = 0;
+  u32 writer = 0;  // What ShadowMemory::writer() was when they were put there.
+};
+
+// Rules that also know what their block still holds, for --check-wiping. A block whose rules do not
+// is taken to hold every secret that it has been given since its reset.
+class WipingRules : public BlockRules {
+ public:
+  // A part may be listed several times, or with no bits. Leave out the block's memory windows,
+  // which the shadow memory covers.
+  virtual std::vector<HeldSecret> held_secrets() const = 0;
+  // A reset makes new rules. They take over here what the reset leaves in the block.
+  virtual void keep_over_reset(const WipingRules& /*old*/) {}
 };
 
 }  // namespace pqvp::leaks

@@ -20,14 +20,19 @@ u8* ShadowMemory::find_elsewhere(u32 address, u32 size) const {
 
 u32 ShadowMemory::mark(u32 address, u32 size, bool is_secret) const {
   u32 marked = 0;
-  for (const RamView& memory : memories_) {
-    const u32 first = std::max(address, memory.base);
-    const u64 end = std::min<u64>(u64{address} + size, memory.base + memory.bytes.size());
-    if (first >= end) continue;
-    std::memset(memory.at(first), is_secret ? 0xff : 0, end - first);
-    marked += static_cast<u32>(end - first);
-  }
+  for_each_part({address, size}, [&](const RamView& part) {
+    std::ranges::fill(part.bytes, is_secret ? u8{0xff} : u8{0});
+    if (is_secret) note_write(part.base, part.range().size);
+    marked += part.range().size;
+  });
   return marked;
+}
+
+u64 ShadowMemory::count(u32 address, u32 size) const {
+  u64 secret_bits = 0;
+  for_each_part({address, size},
+                [&](const RamView& part) { secret_bits += count_secret_bits(part.bytes); });
+  return secret_bits;
 }
 
 }  // namespace pqvp::leaks

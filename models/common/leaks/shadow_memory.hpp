@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstring>
 #include <vector>
 
 #include "models/common/block_type.hpp"
+#include "models/common/leaks/writers.hpp"
 #include "models/common/memory.hpp"
 #include "models/common/zeroed_array.hpp"
 
@@ -21,7 +23,7 @@ class ShadowMemory {
     return ram_.contains(address, size) ? ram_.at(address) : find_elsewhere(address, size);
   }
 
-  // These two take 1, 2 or 4 bytes.
+  // These three take 1, 2 or 4 bytes.
   u32 load(u32 address, u32 size) const {
     const u8* const bytes = find(address, size);
     if (bytes == nullptr) return 0;
@@ -31,6 +33,10 @@ class ShadowMemory {
     return secret;
   }
   void store(u32 address, u32 size, u32 secret) const {
+    store_unnoted(address, size, secret);
+    if (secret != 0) note_write(address, size);
+  }
+  void store_unnoted(u32 address, u32 size, u32 secret) const {
     u8* const bytes = find(address, size);
     if (bytes == nullptr) return;
     if (size == 4) {
@@ -43,6 +49,28 @@ class ShadowMemory {
 
   // Any range. Returns how many of its bytes are memory.
   u32 mark(u32 address, u32 size, bool is_secret) const;
+  // How many secret bits any range has.
+  u64 count(u32 address, u32 size) const;
+  // Calls `visit` with the shadow of each part of `range` that one memory holds.
+  template <class Visit>
+  void for_each_part(AddressRange range, Visit&& visit) const {
+    for (const RamView& memory : memories_) {
+      const u32 first = std::max(range.base, memory.base);
+      const u64 end =
+          std::min<u64>(u64{range.base} + range.size, memory.base + memory.bytes.size());
+      if (first < end) visit(RamView{first, {memory.at(first), end - first}});
+    }
+  }
+
+  // From now on, records which instruction wrote each secret. Only --check-wiping pays for that.
+  void keep_writers(Writers& writers) { writers_ = &writers; }
+  bool keeps_writers() const { return writers_ != nullptr; }
+  // The address of the instruction that is running or, for DMA, that started the job.
+  u32 writer() const { return writers_ != nullptr ? writers_->current : 0; }
+  // `store` and `mark` call this. Rules that write through `find` or `ram` must call it too.
+  void note_write(u32 address, u32 size) const {
+    if (writers_ != nullptr) writers_->note(address, size);
+  }
 
  private:
   u8* find_elsewhere(u32 address, u32 size) const;
@@ -50,12 +78,23 @@ class ShadowMemory {
   std::vector<ZeroedArray<u8>> storage_;
   std::vector<RamView> memories_;
   RamView ram_;
+  Writers* writers_ = nullptr;
 };
 
 inline bool has_secret(std::span<const u8> shadow) {
   u8 any = 0;
   for (const u8 byte : shadow) any |= byte;
   return any != 0;
+}
+
+inline u64 count_secret_bits(std::span<const u8> shadow) {
+  u64 count = 0;
+  for (std::size_t at = 0; at < shadow.size(); at += sizeof(u64)) {
+    u64 word = 0;
+    std::memcpy(&word, &shadow[at], std::min(sizeof word, shadow.size() - at));
+    count += static_cast<u64>(std::popcount(word));
+  }
+  return count;
 }
 
 }  // namespace pqvp::leaks

@@ -244,6 +244,8 @@ def _plain_options(point: Point, has_rtl: bool) -> list[str]:
             continue
         if key in ("engine", "max_cycles", "rtl_from", "stalls") and value != "":
             words += [option, text_of(value)]
+        elif key == "check_wiping":
+            words += [f"{option}={region}" for region in text_of(value).split(",") if region]
         elif key in ("check_leaks", "ignore_cycles") and value:
             words.append(option)
     # --steps comes last, where a replay command cuts it off.

@@ -21,7 +21,7 @@ MAX_RUNS = 100_000
 Table = dict[str, Any]
 Choices = dict[str, list[Value]]
 
-_TEXTS = (*SUBJECTS, "platform", "rtl", "lockstep", "rtl_from", "engine")
+_TEXTS = (*SUBJECTS, "platform", "rtl", "lockstep", "rtl_from", "engine", "check_wiping")
 _NUMBERS = ("max_cycles", "stalls", "timeout", "seed", "steps")
 _SWITCHES = ("check_leaks", "ignore_cycles")
 _WORD_LISTS = ("args", "inputs")
@@ -39,6 +39,7 @@ _ONLY_FOR = {
         "engine",
         "max_cycles",
         "check_leaks",
+        "check_wiping",
     ),
     "verify": ("seed", "steps"),
 }

@@ -7,6 +7,7 @@ pqvp_add_firmware(csram_probe SOURCES csram_probe.c CSRAM_SIZE 512K)
 pqvp_add_firmware(mckeycutter_probe SOURCES mckeycutter_probe.c)
 pqvp_add_firmware(leak_flows SOURCES leak_flows.c)
 pqvp_add_firmware(leak_probe SOURCES leak_probe.c)
+pqvp_add_firmware(wiping_probe SOURCES wiping_probe.c)
 
 # No known seed makes an f set's elimination fail, so its retries are tested on a plain set.
 pqvp_declare_backend(retries SCHEMES mceliece348864 BASE software SOURCES

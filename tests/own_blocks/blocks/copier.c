@@ -37,8 +37,10 @@ int main(int argc, char** argv) {
   for (uint32_t i = 0; i < WORDS; ++i) source[i] = i * 0x01020305;
   PQVP_SECRET(source, 4);
 
+  PQVP_REGION_BEGIN("copy");
   start((uintptr_t)source, (uintptr_t)copy);
   int wrong = finish(true) != DONE;
+  PQVP_REGION_END();
   start((uintptr_t)copy, (uintptr_t)copy);
   wrong += finish(false) != DONE;
   for (uint32_t i = 0; i < WORDS; ++i) {

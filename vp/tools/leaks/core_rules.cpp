@@ -4,7 +4,6 @@
 
 #include "vp/config/memory_map.hpp"
 #include "vp/tools/leaks/scalar_rules.hpp"
-#include "vp/tools/leaks/unknown_block_rules.hpp"
 
 namespace pqvp::leaks {
 namespace {
@@ -18,13 +17,17 @@ constexpr u32 low_bytes(u32 size) { return kAllSecret >> (32 - 8 * size); }
 
 }  // namespace
 
-CoreRules::CoreRules(const ToolContext& context, const ShadowMemory& shadow, Findings& findings)
+CoreRules::CoreRules(const ToolContext& context, ShadowMemory& shadow, Findings& findings)
     : core_(context.platform.core()),
       state_(context.platform.hart().state()),
       shadow_(shadow),
       findings_(findings),
       console_(context.console),
       outputs_(addresses_of_all(context.config, "uart")) {
+  if (!context.options.wiped_regions.empty()) {
+    quick_.traces.emplace(Writers(), Stacks(context.image, state_.stack));
+    shadow.keep_writers(quick_.traces->writers);
+  }
   std::ranges::move(addresses_of_all(context.config, "finisher"), std::back_inserter(outputs_));
   for (const BlockInstance& instance : context.platform.blocks().all()) {
     if (instance.type->make_leak_rules || instance.type->is_users) add_rules(instance, context);
@@ -36,24 +39,20 @@ CoreRules::CoreRules(const ToolContext& context, const ShadowMemory& shadow, Fin
 }
 
 void CoreRules::add_rules(const BlockInstance& instance, const ToolContext& context) {
-  const Context rules_context{*instance.block, context.config.section(instance.name).values,
-                              shadow_, findings_};
-  const auto make_rules = [&type = *instance.type, rules_context]() -> std::unique_ptr<BlockRules> {
-    if (type.make_leak_rules) return type.make_leak_rules(rules_context);
-    return std::make_unique<UnknownBlockRules>(type, rules_context);
-  };
-  std::unique_ptr<BlockRules>& rules = block_rules_.emplace_back(make_rules());
+  FollowedBlock& followed = blocks_.emplace_back(
+      instance,
+      Context{*instance.block, context.config.section(instance.name).values, shadow_, findings_});
+  Writers* const writers = quick_.traces ? &quick_.traces->writers : nullptr;
   context.platform.on_dma.emplace_back(
-      [&rules, &instance](const Block& block, Access access, u32 address, u32 size) {
-        if (&block == instance.block.get()) rules->follow_dma(access, address, size);
+      [&followed, &instance, writers](const Block& block, Access access, u32 address, u32 size) {
+        if (&block == instance.block.get()) followed.follow_dma(access, address, size, writers);
       });
-  if (!instance.reset_state) return;
-  context.platform.on_reset.emplace_back([&rules, make_rules] { rules = make_rules(); });
+  context.platform.on_reset.emplace_back([&followed] { followed.reset(); });
 }
 
 void CoreRules::host_wrote(u32 address, u32 size) {
   shadow_.mark(address, size, false);
-  for (const auto& rules : block_rules_) rules->host_wrote(address, size);
+  for (const FollowedBlock& block : blocks_) block.rules().host_wrote(address, size);
 }
 
 u32 CoreRules::computed(Value a, Value b) const { return kScalarRules[in_.index].of(a, b); }
@@ -64,6 +63,7 @@ u32 CoreRules::computed_from_registers() const {
 
 bool CoreRules::before(const core::Instruction& in) {
   in_ = in;
+  if (quick_.traces) quick_.traces->writers.current = state_.pc;
   a_ = read(in.rs1);
   b_ = read(in.rs2);
   findings_.require_public(shadow_.load(state_.pc, in.length), "instruction");
@@ -100,8 +100,14 @@ void CoreRules::check_store() {
 }
 
 void CoreRules::check_device_store(u32 address, Value data) {
-  for (const auto& rules : block_rules_) {
-    if (rules->check_store(address, data)) stored_to_ = rules.get();
+  for (FollowedBlock& block : blocks_) {
+    const bool is_its_own = block.rules().check_store(address, data);
+    if (is_its_own) stored_to_ = &block.rules();
+    if (quick_.traces &&
+        (is_its_own || block.instance().block->shape.addresses.contains(address, 1))) {
+      const bool is_memory = shadow_.find(address, 1) != nullptr;
+      block.addressed(is_memory ? 0 : static_cast<u64>(std::popcount(data.secret)));
+    }
   }
   const bool is_output =
       std::ranges::find(outputs_, address, &AddressRange::base) != outputs_.end();
@@ -111,9 +117,13 @@ void CoreRules::check_device_store(u32 address, Value data) {
 
 void CoreRules::check_offload() {
   offload_ = {in_.encoding, a_, b_, read(in_.rs3)};
-  const auto taker = std::ranges::find_if(
-      block_rules_, [this](const auto& rules) { return rules->check_offload(offload_); });
-  offloaded_to_ = taker != block_rules_.end() ? taker->get() : nullptr;
+  const auto taker = std::ranges::find_if(blocks_, [this](const FollowedBlock& block) {
+    return block.rules().check_offload(offload_);
+  });
+  offloaded_to_ = taker != blocks_.end() ? &taker->rules() : nullptr;
+  if (quick_.traces && offloaded_to_ != nullptr) {
+    taker->addressed(offload_.secret_bits_in(operands_read_by(in_.encoding)));
+  }
 }
 
 // A value that is loaded or stored at a secret address is secret too.
@@ -122,8 +132,8 @@ void CoreRules::accessed(Access access, u32 address, u32 size, u32 value) {
   if (access == Access::Read) {
     loaded_ = {value, shadow_.load(address, size) | (by_address & low_bytes(size))};
     if (shadow_.ram().contains(address, size)) return;
-    for (const auto& rules : block_rules_) {
-      loaded_.secret |= rules->follow_load(address, size) & low_bytes(size);
+    for (const FollowedBlock& block : blocks_) {
+      loaded_.secret |= block.rules().follow_load(address, size) & low_bytes(size);
     }
     return;
   }
@@ -149,7 +159,26 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
     case Kind::FenceI: core_.forget_code(); break;  // Stores may have made code secret.
     default: break;
   }
-  if (in.rd != 0) quick_.registers[in.rd] = secret;
+  if (in.rd == 0) return;
+  quick_.registers[in.rd] = secret;
+  if (quick_.traces) follow_stack(in);
+}
+
+void CoreRules::follow_stack(const core::Instruction& in) {
+  Stacks& stacks = quick_.traces->stacks;
+  const bool is_from_sp =
+      Stacks::keeps_pointer(in.index) &&
+      (stacks.is_from_sp(in.rs1) || (in.kind() == Kind::Alu && stacks.is_from_sp(in.rs2)));
+  if (in.rd != Stacks::kSp) return stacks.wrote(in.rd, is_from_sp);
+  if (!is_completed_by_next(in)) return stacks.set_sp(state_.x[Stacks::kSp], is_from_sp);
+  stacks.begin_switch();
+}
+
+// The lui or auipc of `la sp, top` gives a value that may lie outside the stack.
+bool CoreRules::is_completed_by_next(const core::Instruction& in) const {
+  if (in.kind() != Kind::Lui && in.kind() != Kind::Auipc) return false;
+  const std::optional<core::Instruction> next = core_.hart().fetch(state_.pc);
+  return next && next->rd == Stacks::kSp && next->rs1 == Stacks::kSp;
 }
 
 u32 CoreRules::follow_offload() const {

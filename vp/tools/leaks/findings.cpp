@@ -8,9 +8,11 @@ Findings::Findings(const ToolContext& context)
     : hart_(context.platform.hart()),
       image_(context.image),
       console_(context.console),
-      lines_(context.image) {}
+      lines_(context.image),
+      is_wanted_(context.options.check_leaks) {}
 
 void Findings::note(std::string_view what, u32 pc) {
+  if (!is_wanted_) return;
   auto known = by_instruction_.find({pc, what});
   if (known == by_instruction_.end()) {
     const std::optional<std::size_t> place = has_left_some_out_ ? std::nullopt : place_of(what, pc);

@@ -10,7 +10,7 @@
 
 namespace pqvp::leaks {
 
-// The places that leak. Each is shown when it is first met.
+// The places that leak. Each is shown when it is first met. There are none without --check-leaks.
 class Findings final : public Reporter {
  public:
   static constexpr std::size_t kMaxPlaces = 100;
@@ -31,6 +31,7 @@ class Findings final : public Reporter {
   const Firmware& image_;
   Console& console_;
   SourceLines lines_;
+  bool is_wanted_;
   std::vector<Leak> places_;
   std::map<std::pair<u32, std::string_view>, std::size_t> by_instruction_;
   // An unrolled loop has many instructions for one place in the source.

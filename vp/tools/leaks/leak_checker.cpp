@@ -1,11 +1,35 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "vp/config/memory_map.hpp"
-#include "vp/tools/leaks/core_rules.hpp"
+#include "vp/tools/leaks/wiping_check.hpp"
 
 namespace pqvp {
 namespace {
 
+std::string count_places(const auto& report) {
+  const std::size_t places = report.findings.size();
+  return fmt::format("{}{} place{}", report.is_truncated ? "over " : "", places,
+                     places == 1 ? "" : "s");
+}
+
+void fail_for_findings(Ending& ending) {
+  std::vector<std::string> reasons;
+  if (ending.leaks && !ending.leaks->findings.empty()) {
+    reasons.push_back("secrets leak in " + count_places(*ending.leaks));
+  }
+  if (ending.wiping && !ending.wiping->findings.empty()) {
+    reasons.push_back("secrets are left unwiped in " + count_places(*ending.wiping));
+  }
+  if (reasons.empty() || ending.stop != "exit") return;
+  if (ending.status != 0) {
+    reasons.push_back(fmt::format("the firmware exited with {}", ending.status));
+  }
+  ending.message = fmt::format("{}", fmt::join(reasons, ", and "));
+  ending.stop = "leak";
+  ending.status = kStatusLeak;
+}
+
+// Follows secrets, for --check-leaks and --check-wiping.
 class LeakChecker final : public Tool {
  public:
   explicit LeakChecker(const ToolContext& context)
@@ -13,27 +37,37 @@ class LeakChecker final : public Tool {
         shadow_(memory_map(context.config), ram_of(context.config).base),
         findings_(context),
         core_(context, shadow_, findings_) {
+    if (!context.options.wiped_regions.empty()) wiping_.emplace(context, shadow_, core_);
     context.platform.core().hart().attach(core_);
     context.platform.core().attach(core_.quick_rules());
     context.platform.memory().on_write = std::bind_front(&leaks::CoreRules::host_wrote, &core_);
   }
 
+  void follow_regions() override {
+    if (wiping_) wiping_->follow_regions();
+  }
+
   void finish(Ending& ending) override {
-    const std::size_t places = findings_.places().size();
-    ending.leaks = {core_.bytes_marked_secret(), findings_.places(), findings_.has_left_some_out()};
-    if (core_.bytes_marked_secret() == 0) {
+    const u64 secret_bytes = core_.bytes_marked_secret();
+    const auto warn_if_idle = [&](std::string_view option) {
+      if (secret_bytes != 0) return;
       context_.console.warn(
-          "the firmware marked nothing as secret, so --check-leaks shows nothing");
+          fmt::format("the firmware marked nothing as secret, so {} shows nothing", option));
+    };
+    if (context_.options.check_leaks) {
+      ending.leaks = {secret_bytes, findings_.places(), findings_.has_left_some_out()};
+      warn_if_idle("--check-leaks");
     }
-    if (places == 0 || ending.stop != "exit") return;
-    ending.message =
-        fmt::format("secrets leak in {}{} place{}", findings_.has_left_some_out() ? "over " : "",
-                    places, places == 1 ? "" : "s");
-    if (ending.status != 0) {
-      ending.message += fmt::format(", and the firmware exited with {}", ending.status);
+    if (wiping_) {
+      ending.wiping = wiping_->finish();
+      warn_if_idle("--check-wiping");
     }
-    ending.stop = "leak";
-    ending.status = kStatusLeak;
+    fail_for_findings(ending);
+    // A region that went unchecked must not look like a pass.
+    if (ending.wiping && ending.status == 0 &&
+        std::ranges::count(ending.wiping->regions, u64{0}, &WipedRegion::ends) != 0) {
+      ending.status = kStatusBadInput;
+    }
   }
 
  private:
@@ -41,12 +75,14 @@ class LeakChecker final : public Tool {
   leaks::ShadowMemory shadow_;
   leaks::Findings findings_;
   leaks::CoreRules core_;
+  std::optional<leaks::WipingCheck> wiping_;
 };
 
 }  // namespace
 
 std::unique_ptr<Tool> make_leak_checker(const ToolContext& context) {
-  return context.options.check_leaks ? std::make_unique<LeakChecker>(context) : nullptr;
+  const bool is_wanted = context.options.check_leaks || !context.options.wiped_regions.empty();
+  return is_wanted ? std::make_unique<LeakChecker>(context) : nullptr;
 }
 
 }  // namespace pqvp

@@ -6,6 +6,19 @@ namespace pqvp::leaks {
 namespace {
 
 template <std::size_t Index>
+void follow_stack(const core::Op* op, Value a, Value b, Stacks& stacks) {
+  if constexpr (Stacks::keeps_pointer(Index)) {
+    constexpr const core::Row& row = core::kRows[Index];
+    constexpr bool kReadsB = row.kind == core::Kind::Alu;
+    const bool is_from_sp = stacks.is_from_sp(op->rs1) || (kReadsB && stacks.is_from_sp(op->rs2));
+    if (op->rd != Stacks::kSp) return stacks.wrote(op->rd, is_from_sp);
+    stacks.set_sp(row.compute(a.word, kReadsB ? b.word : op->imm), is_from_sp);
+  } else {
+    stacks.wrote(op->rd, false);
+  }
+}
+
+template <std::size_t Index, bool Traced>
 core::WayOut follow_quickly(const core::Op* op, core::Context& context) {
   using enum core::Kind;
   constexpr const core::Row& row = core::kRows[Index];
@@ -36,16 +49,23 @@ core::WayOut follow_quickly(const core::Op* op, core::Context& context) {
     if constexpr (row.kind == Load) {
       secret = row.compute(rules.memory.load(address, kSize), 0);
     } else {
-      rules.memory.store(address, kSize, b.secret);
+      rules.memory.store_unnoted(address, kSize, b.secret);
+      if (Traced && b.secret != 0) {
+        Writers& writers = rules.traces->writers;
+        writers.current = context.engine.interpreted->steps[op->position].pc;
+        writers.note(address, kSize);
+      }
     }
   }
+  if constexpr (Traced) follow_stack<Index>(op, a, b, rules.traces->stacks);
   rules.registers[op->rd] = secret;
   return core::next(op, context);
 }
 
+template <bool Traced>
 constexpr auto kQuickHandlers = []<std::size_t... Index>(std::index_sequence<Index...>) {
   return std::array<core::Op::Handler, core::kRowCount>{
-      (core::kRows[Index].kind <= core::Kind::Jalr ? &follow_quickly<Index> : nullptr)...};
+      (core::kRows[Index].kind <= core::Kind::Jalr ? &follow_quickly<Index, Traced> : nullptr)...};
 }(std::make_index_sequence<core::kRowCount>{});
 
 }  // namespace
@@ -53,9 +73,10 @@ constexpr auto kQuickHandlers = []<std::size_t... Index>(std::index_sequence<Ind
 core::Op::Handler QuickRules::handler_for(const core::Instruction& in, u32 pc) {
   const bool may_mark = in.kind() == core::Kind::Alu && in.rd == 0;
   if (may_mark || memory.load(pc, in.length) != 0) return nullptr;
+  if (traces && in.rd == Stacks::kSp && !Stacks::keeps_pointer(in.index)) return nullptr;
   first_pc_ = std::min(first_pc_, pc);
   last_pc_ = std::max<u64>(last_pc_, pc);
-  return kQuickHandlers[in.index];
+  return (traces ? kQuickHandlers<true> : kQuickHandlers<false>)[in.index];
 }
 
 }  // namespace pqvp::leaks

@@ -2,8 +2,15 @@
 
 #include "models/common/leaks/shadow_memory.hpp"
 #include "models/core/engine/shadow.hpp"
+#include "vp/tools/leaks/stacks.hpp"
 
 namespace pqvp::leaks {
+
+// What --check-wiping follows besides the secret bits.
+struct Traces {
+  Writers writers;
+  Stacks stacks;
+};
 
 // The part of CoreRules that runs inside the interpreter: arithmetic, and those branches, loads and
 // stores that leak nothing and stay in a memory. All else goes to CoreRules.
@@ -19,6 +26,7 @@ class QuickRules final : public core::Shadow {
 
   const ShadowMemory& memory;
   std::array<u32, core::kDiscardRegister + 1> registers{};
+  std::optional<Traces> traces;
 
  private:
   u32 first_pc_ = ~0U;

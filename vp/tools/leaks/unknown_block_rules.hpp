@@ -16,11 +16,7 @@ class UnknownBlockRules final : public BlockRules {
     return type_.has_opcode_of(offload.instruction);
   }
   u32 follow_offload(const Offload& offload) override {
-    const u8 read = operands_read_by(offload.instruction);
-    const bool is_secret = ((read & kRs1) != 0 && offload.a.secret != 0) ||
-                           ((read & kRs2) != 0 && offload.b.secret != 0) ||
-                           ((read & kRs3) != 0 && offload.c.secret != 0);
-    holds_secret_ |= is_secret;
+    holds_secret_ |= offload.secret_bits_in(operands_read_by(offload.instruction)) != 0;
     return all_if(holds_secret_);
   }
   void follow_dma(Access access, u32 address, u32 size) override {
