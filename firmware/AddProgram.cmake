@@ -73,21 +73,25 @@ function(add_program name image main)
   list(TRANSFORM archives REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archive_files)
 
   if(PQVP_PLATFORM)
-    set(for_platform PLATFORM "${PQVP_PLATFORM}")
+    set(memory_map PLATFORM "${PQVP_PLATFORM}")
+  endif()
+  # The cache's operands lie on the stack, and take 19 MiB on the geometry with the widest rows.
+  if(NOT PQVP_PLATFORM AND cache IN_LIST PQVP_BLOCKS_OF_${image})
+    set(memory_map STACK_SIZE 24M)
   endif()
   # Another platform may need its RAM for the code too.
   if(PQVP_PLATFORM STREQUAL "mcu" AND PQVP_RAM_SIZE_OF_${scheme})
-    list(APPEND for_platform RAM_SIZE ${PQVP_RAM_SIZE_OF_${scheme}})
+    list(APPEND memory_map RAM_SIZE ${PQVP_RAM_SIZE_OF_${scheme}})
   endif()
 
   # The recorded cycle counts depend on where the back end's code lies: a tuned one's comes first,
   # and a paper's after the main program.
   if(PQVP_IS_TUNED_${image})
-    pqvp_add_firmware(${name} ${for_platform} SOURCES ${object_files})
+    pqvp_add_firmware(${name} ${memory_map} SOURCES ${object_files})
     target_link_libraries(${name} PRIVATE $<TARGET_OBJECTS:${main}> $<TARGET_OBJECTS:kem_adapter>)
     add_dependencies(${name} kem_adapter)
   else()
-    pqvp_add_firmware(${name} ${for_platform} SOURCES)
+    pqvp_add_firmware(${name} ${memory_map} SOURCES)
     target_link_libraries(${name} PRIVATE $<TARGET_OBJECTS:${main}> ${object_files})
   endif()
   target_link_libraries(${name} PRIVATE ${archive_files})

@@ -47,7 +47,7 @@ pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE ref
   cache_paper/variants.c               mceliece_variants)
 
 pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE reference PAPER
-  SOURCES
+  BLOCKS vlen128 SOURCES
   vector_paper/extension.c             mceliece_extension_multiply
   vector_paper/gaussian.c              mceliece_eliminate)
 
@@ -89,9 +89,10 @@ set(cache_rest
   cache/mceliece/syndrome_planes.c
   cache/mceliece/systemize.c           mceliece_systemize
   cache/mceliece/variants.c            mceliece_variants
-  cache/mceliece/window.c cache/mceliece/workspace.c)
+  cache/mceliece/window.c cache/mceliece/wipe_latches.c cache/mceliece/wipe_lines.S)
 set(mckeycutter
   mckeycutter/mceliece/f/search.c      ONLY SEMI_SYSTEMATIC
+  mckeycutter/mceliece/jobs.c
   mckeycutter/mceliece/keypair.c       scheme_keypair
   mckeycutter/mceliece/plain/search.c  ONLY SYSTEMATIC
   mckeycutter/mceliece/sort_runs.c     sort_runs)
@@ -160,8 +161,7 @@ set(vector
   vector/hqc/inner_decode.c            hqc_decode_inner
   vector/hqc/order.c                   hqc_sort
   vector/hqc/product.c                 hqc_multiply_by_sparse
-  vector/hqc/search.c                  hqc_mask_if_listed
-  vector/hqc/unit.c)
+  vector/hqc/search.c                  hqc_mask_if_listed)
 
 pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca SOURCES
   ${tyrca_keccak}
@@ -170,10 +170,10 @@ pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrc
 pqvp_declare_backend(zbc SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
   zbc/hqc/leaf.c                       hqc_leaf_product
   karatsuba/hqc/product.c              hqc_multiply_by_sparse)
-pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vector
+pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vector vlen128
   SOURCES ${vector})
-pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector SOURCES
-  ${tyrca_keccak} ${vector})
+pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector vlen128
+  SOURCES ${tyrca_keccak} ${vector})
 
 # ---- FrodoKEM ----
 

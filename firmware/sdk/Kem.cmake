@@ -66,8 +66,10 @@ function(_pqvp_optimise_by_default folder sources)
       set_target_properties(${target} PROPERTIES PQVP_KEM_LEVEL -O2)
     endif()
   endforeach()
+  # Whatever -march is, Clang must keep plain C out of the vector unit, which some kernels own.
   set_property(SOURCE ${sources} DIRECTORY "${folder}" PROPERTY
-    COMPILE_OPTIONS "$<TARGET_PROPERTY:PQVP_KEM_LEVEL>")
+    COMPILE_OPTIONS "$<TARGET_PROPERTY:PQVP_KEM_LEVEL>"
+    "$<$<COMPILE_LANG_AND_ID:C,Clang>:-mno-implicit-float$<SEMICOLON>-DKEM_NO_IMPLICIT_FLOAT>")
 endfunction()
 
 # Runs when the whole project has been read. Of the thousands of sources, it writes those in use.

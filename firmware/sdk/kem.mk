@@ -3,6 +3,9 @@
 PQVP_KEM_CC ?= $(PQVP_CC)
 PQVP_KEM_CFLAGS ?= $(PQVP_CFLAGS) -O2
 
+# Whatever -march is, Clang must keep plain C out of the vector unit, which some kernels own.
+pqvp_scalar = $(if $(findstring clang,$(PQVP_KEM_CC)),-mno-implicit-float -DKEM_NO_IMPLICIT_FLOAT)
+
 pqvp_ram_bytes := $(shell sed -n 's/^.define PQVP_RAM_SIZE //p' $(PQVP_BOARD))
 PQVP_KEM_SMALL ?= $(shell echo $$(($(pqvp_ram_bytes) <= $(pqvp_small_ram_bytes))))
 
@@ -19,6 +22,7 @@ define pqvp_kem_rule
 $(call pqvp_objects_of,$1): $(PQVP_DIR)$1/%.o: $(PQVP_BOARD)
 	@mkdir -p $$(@D)
 	$$(PQVP_KEM_CC) $$(PQVP_KEM_CFLAGS) $(pqvp_definitions_$1) -I$$(pqvp_sources)/../.. \
+	  $$(if $$(filter %.c,$$*),$$(pqvp_scalar)) \
 	  -I$$(pqvp_sources)/include -I$$(pqvp_headers) -include $(PQVP_BOARD) \
 	  -include firmware/crypto/library/prelude.h -c $$(pqvp_sources)/../crypto/$$* -o $$@
 endef

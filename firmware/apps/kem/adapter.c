@@ -9,9 +9,13 @@
 // kem.h can report only malformed input, so any other failure ends the program.
 static bool check(int status) {
   if (status == PQVP_KEM_OK || status == PQVP_KEM_MALFORMED) return status == PQVP_KEM_OK;
-  fputs(status == PQVP_KEM_NO_RANDOMNESS ? "error: the TRNG has failed, so there is no randomness\n"
-                                         : "error: a block cannot run this image\n",
-        stderr);
+  if (status == PQVP_KEM_NO_RANDOMNESS) {
+    fputs("error: the TRNG has failed, so there is no randomness\n", stderr);
+  } else {
+    const char* cause;
+    const char* problem = kem_unfit_hardware(&cause);
+    fprintf(stderr, "error: %s: %s\n", problem, cause);
+  }
   exit(EXIT_FAILURE);
 }
 

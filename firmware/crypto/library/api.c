@@ -35,3 +35,7 @@ int crypto_kem_dec(uint8_t* shared_secret, const uint8_t* ciphertext, const uint
   if (result != KEM_DONE) memset(shared_secret, 0, kem.shared_secret_bytes);
   return end_call(result, KEM_DECAPS_STACK);
 }
+
+#ifndef KEM_PREFIX
+const char* kem_unfit_hardware(const char** cause) { return unfit_block(cause); }
+#endif

@@ -1,22 +1,53 @@
 #pragma once
 
-// The blocks that a back end uses. The build defines KEM_USES_NAME for each.
+// The blocks that a back end uses. The build defines KEM_USES_NAME for each word of its BLOCKS,
+// where `vlen128` stands for a vector unit whose VLEN is at least 128.
 
 #include <stdbool.h>
 
+#include "firmware/crypto/library/vectorising.h"
+
+#ifdef KEM_USES_CACHE
+#include "firmware/crypto/backends/cache/mceliece/wipe.h"
+#include "firmware/crypto/mceliece/parameters.h"
+#endif
 #ifdef KEM_USES_CSRAM
 #include "firmware/crypto/backends/csram/frodo/wipe.h"
+#endif
+#ifdef KEM_USES_MCKEYCUTTER
+#include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
 #endif
 #ifdef KEM_USES_TYRCA
 #include "firmware/crypto/backends/tyrca/common/wipe.h"
 #endif
-#ifdef KEM_USES_VECTOR
+#if defined(KEM_USES_VECTOR) || KEM_COMPILER_MAY_VECTORISE
 #include <pqvp/vector.h>
 #endif
+#ifdef KEM_USES_VLEN128
+#include "firmware/crypto/backends/vector/common/length.h"
+#endif
 
-static inline bool blocks_are_fit(void) { return true; }
+static inline bool blocks_are_fit(void) {
+#ifdef KEM_USES_VLEN128
+  pqvp_vector_enable();
+  return 8 * register_bytes() >= 128;
+#else
+  return true;
+#endif
+}
 
-// The cache is not here, because its only state is the RAM that it holds.
+// Why the last call gave KEM_UNFIT_HARDWARE.
+static inline const char* unfit_block(const char** cause) {
+#ifdef KEM_USES_MCKEYCUTTER
+  *cause = mckeycutter_cause_text(job_refusal());
+  return "Mckeycutter refused a job";
+#else
+  *cause = "this image needs a vector.vlen of at least 128";
+  return "the vector unit is too short";
+#endif
+}
+
+// Only key generation uses Mckeycutter, and wipes it itself. The cache is wiped with the stack.
 static inline void wipe_blocks(void) {
 #ifdef KEM_USES_CSRAM
   frodo_wipe_csram();
@@ -24,7 +55,7 @@ static inline void wipe_blocks(void) {
 #ifdef KEM_USES_TYRCA
   wipe_tyrca();
 #endif
-#ifdef KEM_USES_VECTOR
+#if defined(KEM_USES_VECTOR) || KEM_COMPILER_MAY_VECTORISE
   pqvp_vector_wipe();
 #endif
 }

@@ -11,7 +11,7 @@ pqvp_add_firmware(wiping_probe SOURCES wiping_probe.c)
 
 # No known seed makes an f set's elimination fail, so its retries are tested on a plain set.
 pqvp_declare_backend(retries SCHEMES mceliece348864 BASE software BLOCKS mckeycutter SOURCES
-  mckeycutter/mceliece/f/search.c
+  mckeycutter/mceliece/f/search.c mckeycutter/mceliece/jobs.c
   mckeycutter/mceliece/keypair.c scheme_keypair
   mckeycutter/mceliece/sort_runs.c sort_runs)
 add_program(mckeycutter_retries mceliece348864-retries tuned_kem_app)

@@ -3,6 +3,27 @@
 #include "firmware/crypto/backends/cache_paper/slots.h"
 
 #include <pqvp/cache.h>
+
+#ifdef KEM_NIST_API
+#include <pqvp/memory.h>
+
+#include "firmware/crypto/mceliece/parameters.h"
+
+// A library has no heap. Its memory has room for the matrix in the paper's geometry, with the
+// reserved slots and the gaps. Other geometries may need the cache's slow path to fit in it.
+enum {
+  MAX_SLOT_BYTES = PAPER_LINE_BYTES * PAPER_ROW_LINES,
+  SPARE_SLOTS = 16,
+  PADDED_ROW_BYTES = ((MCELIECE_VECTOR_BYTES - 1) / MAX_SLOT_BYTES + 1) * MAX_SLOT_BYTES,
+  WORKSPACE_BYTES = (MCELIECE_ROWS + SPARE_SLOTS) * PADDED_ROW_BYTES,
+};
+
+static uint8_t* workspace(size_t bytes) {
+  static _Alignas(MAX_SLOT_BYTES) uint8_t memory[WORKSPACE_BYTES] PQVP_UNINITIALIZED;
+  (void)bytes;
+  return memory;
+}
+#else
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -26,6 +47,7 @@ static uint8_t* workspace(size_t bytes) {
   }
   return start;
 }
+#endif
 
 size_t slot_size(size_t bytes) {
   const size_t row_bytes = cache_line_bytes() * cache_row_lines();
@@ -42,7 +64,11 @@ struct slots lay_out_slots(size_t slot_bytes, size_t count, size_t reserved) {
     slots.gap_bytes = cache_total_bytes() - slots.run * slot_bytes;
   }
   const size_t gaps = (count - 1) / slots.run;
-  slots.base = workspace((reserved + count) * slot_bytes + gaps * slots.gap_bytes);
+  const size_t bytes = (reserved + count) * slot_bytes + gaps * slots.gap_bytes;
+#ifdef KEM_NIST_API
+  if (bytes > WORKSPACE_BYTES) slots.gap_bytes = 0;
+#endif
+  slots.base = workspace(bytes);
   slots.first = reserved_slot(&slots, reserved);
   return slots;
 }

@@ -22,7 +22,7 @@ struct slots {
 // The size of a slot that holds `bytes`.
 size_t slot_size(size_t bytes);
 
-// All layouts share one piece of the heap, so making one invalidates the previous one.
+// All layouts share one piece of memory, so making one invalidates the previous one.
 struct slots lay_out_slots(size_t slot_bytes, size_t count, size_t reserved);
 
 static inline uint8_t* reserved_slot(const struct slots* slots, size_t index) {

@@ -3,8 +3,7 @@
 
 #include "firmware/crypto/mceliece/extension.h"
 
-#include <pqvp/vector.h>
-
+#include "firmware/crypto/backends/vector/common/assembly.h"
 #include "firmware/crypto/words.h"
 
 enum { T = MCELIECE_T, LANES = 4, PADDED_T = (T + LANES - 1) / LANES * LANES };

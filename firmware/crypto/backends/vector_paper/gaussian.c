@@ -1,7 +1,6 @@
 // The reference's elimination, with each row update in vector instructions.
 
-#include <pqvp/vector.h>
-
+#include "firmware/crypto/backends/vector/common/assembly.h"
 #include "firmware/crypto/mceliece/gaussian_loops.h"
 
 enum {

@@ -120,9 +120,11 @@ static void split(const struct level* level, uint8_t* first_layer, uint8_t* last
 }
 
 void mceliece_control_bits(uint8_t bits[MCELIECE_CONTROL_BYTES], const uint16_t pi[MCELIECE_Q]) {
+  enum { PLANES = RECORD_PLANES + (TABLES - LOW) * MCELIECE_M };
+  WORKSPACE(workspace, pairs_bytes(PLANES));
   struct level level;
   struct pairs* pairs = &level.pairs;
-  pairs_open(pairs, RECORD_PLANES + (TABLES - LOW) * MCELIECE_M);
+  pairs_open(pairs, workspace, PLANES);
 
   // A pair of entries is a 32-bit number.
   copy_string(pairs->numbers, (const uint8_t*)pi, 2 * MCELIECE_Q);
@@ -138,5 +140,4 @@ void mceliece_control_bits(uint8_t bits[MCELIECE_CONTROL_BYTES], const uint16_t 
   }
   // What is left are permutations of two elements, each a single switch.
   copy_string(bits + LANE_BITS * PLANE_BYTES, pairs->sides[0], PLANE_BYTES);
-  workspace_close();
 }

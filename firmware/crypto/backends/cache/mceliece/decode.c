@@ -138,11 +138,11 @@ _Static_assert((1 + 3 * M + 16) * STRIP_BYTES <= (2 + LANE_BITS + 2 * RECORD_PLA
                "The arrays fit");
 _Static_assert(STRIPS*(M + 1) <= RECORD_PLANES, "The support fits");
 
-static struct decoder open_decoder(const uint8_t* control_bits) {
+static struct decoder open_decoder(uint8_t* workspace, const uint8_t* control_bits) {
   struct decoder decoder = {.shape = shape_for(STRIP_LANES)};
   const size_t pitch = decoder.shape.pitch;
   struct pairs pairs;
-  pairs_open(&pairs, RECORD_PLANES);
+  pairs_open(&pairs, workspace, RECORD_PLANES);
   run_network(&pairs, control_bits);
 
   // The network is done with all but its halfwords, so the arrays take the place of its planes.
@@ -164,8 +164,9 @@ uint32_t mceliece_decode(uint8_t error[MCELIECE_VECTOR_BYTES],
                          const uint8_t ciphertext[MCELIECE_CIPHERTEXT_BYTES],
                          const gf g[MCELIECE_T + 1],
                          const uint8_t control_bits[MCELIECE_CONTROL_BYTES]) {
+  WORKSPACE(workspace, pairs_bytes(RECORD_PLANES));
   PQVP_REGION_BEGIN("support_gen");
-  const struct decoder decoder = open_decoder(control_bits);
+  const struct decoder decoder = open_decoder(workspace, control_bits);
   PQVP_REGION_END();
 
   PQVP_REGION_BEGIN("synd");
@@ -195,7 +196,6 @@ uint32_t mceliece_decode(uint8_t error[MCELIECE_VECTOR_BYTES],
     ((any_word*)roots)[(bytes - 1) / 4] &= UINT32_MAX >> (0 - 8 * bytes) % 32;
     for (size_t w = 0; 4 * w < bytes; ++w) weight += count_ones(((any_word*)roots)[w]);
   }
-  workspace_close();
   PQVP_REGION_END();
 
   // There is no need to encode again: the software back end's decode.c gives the proof.

@@ -99,10 +99,11 @@ static gf trace(const gf element[PADDED]) {
   return (gf)sum;
 }
 
-bool mceliece_goppa_polynomial(gf g[T + 1], const gf beta[T]) {
+static void find_traces(gf traces[2 * T], const gf beta[T]) {
   struct multiplier multiplier = {.shape = shape_for(PADDED * PADDED)};
   const size_t array_bytes = MCELIECE_M * multiplier.shape.pitch;
-  multiplier.numbers = workspace_open(16 * multiplier.shape.pitch + 3 * array_bytes);
+  WORKSPACE(workspace, 16 * multiplier.shape.pitch + 3 * array_bytes);
+  multiplier.numbers = workspace;
   multiplier.matrix = multiplier.numbers + 16 * multiplier.shape.pitch;
   multiplier.factors = multiplier.matrix + array_bytes;
   multiplier.products = multiplier.factors + array_bytes;
@@ -115,14 +116,16 @@ bool mceliece_goppa_polynomial(gf g[T + 1], const gf beta[T]) {
   multiply_by_matrix(&multiplier, square);
   set_matrix(&multiplier, square);
 
-  gf traces[2 * T];
   for (size_t i = 0; i < T; ++i) {
     if (i > 0) multiply_by_matrix(&multiplier, power);
     traces[2 * i] = i == 0 ? T % 2 : (gf)scalar_square(traces[i]);
     traces[2 * i + 1] = trace(power);
   }
-  workspace_close();
+}
 
+bool mceliece_goppa_polynomial(gf g[T + 1], const gf beta[T]) {
+  gf traces[2 * T];
+  find_traces(traces, beta);
   const uint32_t length = mceliece_locator(g, traces);
   g[T] = 1;
   // Public: too low a degree discards the attempt, and the next has an unrelated seed.

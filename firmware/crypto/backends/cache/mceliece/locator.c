@@ -72,7 +72,8 @@ static inline uint32_t take_step(struct locator_search* search, uint32_t step, u
 
 uint32_t mceliece_locator(gf locator[T], const gf syndromes[2 * T]) {
   const size_t pitch = plane_pitch(1);
-  struct locator_search search = {workspace_open((ARRAYS * M + 16) * pitch), pitch, syndromes};
+  WORKSPACE(workspace, (ARRAYS * M + 16) * pitch);
+  struct locator_search search = {workspace, pitch, syndromes};
   configure_field();
   for (size_t k = 0; k < FACTOR * M; ++k) cache_set(search.arrays + k * pitch, 0, 1);
   plane_of(&search, CORRECTION, 0)[WORDS - 1] = 1U << TOP_LANE;
@@ -81,6 +82,5 @@ uint32_t mceliece_locator(gf locator[T], const gf syndromes[2 * T]) {
   const gf* elements = (const gf*)plane_of(&search, ARRAYS, 0);
   cache_from_planes(plane_of(&search, ARRAYS, 0), plane_of(&search, RECURRENCE, 0), 1);
   copy_by_words((uint8_t*)locator, (const uint8_t*)elements, 2 * T);
-  workspace_close();
   return length;
 }

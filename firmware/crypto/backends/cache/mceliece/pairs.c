@@ -10,13 +10,13 @@ enum { TUNED_LINES = PLANE_BYTES / TUNED_LINE_BYTES };
   ((pairs)->tuned ? function(__VA_ARGS__, TUNED_LINES, STRIP_BYTES) \
                   : function(__VA_ARGS__, (pairs)->lines, (pairs)->pitch))
 
-void pairs_open(struct pairs* pairs, size_t planes) {
+void pairs_open(struct pairs* pairs, uint8_t* workspace, size_t planes) {
   const size_t pitch = plane_pitch(PLANE_BYTES);
   pairs->lines = PLANE_BYTES / cache_line_bytes();
   pairs->pitch = pitch;
   pairs->tuned = cache_line_bytes() == TUNED_LINE_BYTES &&
                  cache_line_bytes() * cache_row_lines() == STRIP_BYTES;
-  pairs->mask = workspace_open((2 + LANE_BITS + 2 * RECORD_PLANES + 2 * planes) * pitch);
+  pairs->mask = workspace;
   pairs->lane_bits = pairs->mask + pitch;
   pairs->spare = pairs->lane_bits + (LANE_BITS + 1) * pitch;
   pairs->numbers = pairs->spare + RECORD_PLANES * pitch;

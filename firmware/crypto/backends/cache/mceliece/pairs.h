@@ -24,8 +24,12 @@ struct pairs {
   uint8_t* numbers;  // and as many again, which hold LANES words.
 };
 
-// Opens the workspace. Each side has `planes`, which is at least RECORD_PLANES.
-void pairs_open(struct pairs* pairs, size_t planes);
+// The workspace that pairs need. Each side has `planes`, which is at least RECORD_PLANES.
+static inline size_t pairs_bytes(size_t planes) {
+  return (2 + LANE_BITS + 2 * RECORD_PLANES + 2 * planes) * plane_pitch(PLANE_BYTES);
+}
+
+void pairs_open(struct pairs* pairs, uint8_t* workspace, size_t planes);
 
 static inline uint8_t* side_plane(const struct pairs* pairs, size_t side, size_t plane) {
   return pairs->sides[side] + plane * pairs->pitch;

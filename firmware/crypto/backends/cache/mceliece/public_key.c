@@ -27,8 +27,9 @@ static uint32_t find_repeat(const struct pairs* pairs) {
 
 // Makes pi[i] the index of the i-th smallest key. False if two keys are equal.
 static bool sort_indices(uint16_t pi[MCELIECE_Q], const uint8_t keys[4 * MCELIECE_Q]) {
+  WORKSPACE(workspace, pairs_bytes(RECORD_PLANES));
   struct pairs pairs;
-  pairs_open(&pairs, RECORD_PLANES);
+  pairs_open(&pairs, workspace, RECORD_PLANES);
   cache_array_configure(KEY_PLANES, 1);
   for (size_t side = 0; side < 2; ++side) {
     copy_string(pairs.numbers, keys + side * 4 * LANES, 4 * LANES);
@@ -41,7 +42,6 @@ static bool sort_indices(uint16_t pi[MCELIECE_Q], const uint8_t keys[4 * MCELIEC
 
   pairs_to_halfwords(&pairs, KEY_PLANES);
   copy_string((uint8_t*)pi, pairs.numbers, 2 * MCELIECE_Q);
-  workspace_close();
   // Public: equal keys discard the attempt, and the next has an unrelated seed.
   return !declassify(repeated);
 }

@@ -35,7 +35,7 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
   size_t block_rows = GROUP_ROWS;
   while (block_rows * ROW_BYTES % line_bytes != 0) block_rows *= 2;
   const struct array_shape shape = shape_for(offset + block_rows * ROW_BYTES);
-  uint8_t* planes = workspace_open(16 * shape.pitch);
+  WORKSPACE(planes, 16 * shape.pitch);
   uint8_t* pattern = planes + 8 * shape.pitch;
 
   // Clearing the lines first saves fetching their old contents from RAM.
@@ -63,7 +63,6 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
       store16(ciphertext + row / 8, load16(ciphertext + row / 8) ^ bits);
     }
   }
-  workspace_close();
 }
 
 const struct mceliece_variant mceliece_planes_variant = {"planes", NULL, syndrome};

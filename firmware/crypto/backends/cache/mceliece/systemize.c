@@ -11,22 +11,35 @@
 
 enum { M = MCELIECE_M, ROW_BYTES = ROW_STRIPS * STRIP_BYTES };
 
+enum { MAX_PERIOD = 1 << 20 };
+
 // Rows lie end to end, but skip the sets of the stack and of the matrix's own fields. A cache too
 // small for that still gives the right results, by its slow path.
-static struct matrix* open_matrix(void) {
-  const size_t period = workspace_period();
-  const size_t head = sizeof(struct matrix) + PIVOT_BLOCK * plane_pitch(STRIP_BYTES);
-  const bool skips = 2 * (head + WORKSPACE_STACK_BYTES) <= period;
-  const size_t run = skips ? (period - head - WORKSPACE_STACK_BYTES) / ROW_BYTES : PADDED_ROWS;
-  uint8_t* memory = workspace_open(head + (PADDED_ROWS - 1) / run * period + run * ROW_BYTES);
+struct layout {
+  size_t head;    // The bytes before the first row.
+  size_t run;     // This many rows lie end to end,
+  size_t period;  // and the next run starts this much later, in the same sets.
+};
 
-  struct matrix* matrix = (struct matrix*)memory;
-  for (size_t first = 0; first < PADDED_ROWS; first += run, memory += period) {
-    for (size_t i = 0; i < at_most(run, PADDED_ROWS - first); ++i) {
-      matrix->rows[first + i] = memory + head + i * ROW_BYTES;
+static struct layout choose_layout(void) {
+  const size_t period = at_most(cache_total_bytes(), MAX_PERIOD);
+  const size_t head = sizeof(struct matrix) + PIVOT_BLOCK * plane_pitch(STRIP_BYTES);
+  const size_t skipped = head + CALLEE_STACK_BYTES;
+  const size_t run = 2 * skipped <= period ? (period - skipped) / ROW_BYTES : PADDED_ROWS;
+  return (struct layout){head, run, period};
+}
+
+static size_t row_offset(const struct layout* layout, size_t row) {
+  return layout->head + row / layout->run * layout->period + row % layout->run * ROW_BYTES;
+}
+
+static void place_rows(struct matrix* matrix, const struct layout* layout) {
+  for (size_t first = 0; first < PADDED_ROWS; first += layout->run) {
+    uint8_t* start = (uint8_t*)matrix + row_offset(layout, first);
+    for (size_t i = 0; i < at_most(layout->run, PADDED_ROWS - first); ++i) {
+      matrix->rows[first + i] = start + i * ROW_BYTES;
     }
   }
-  return matrix;
 }
 
 // Rows i*m to i*m + m - 1 are the bits of support^i / g(support).
@@ -88,22 +101,39 @@ static void copy_key_row(uint8_t* out, const uint8_t* row) {
   out[4 * WORDS] = (uint8_t)(low >> SHIFT & ((1U << LAST_BITS) - 1));
 }
 
-bool mceliece_systemize(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
-                        struct mceliece_ordering* ordering, const gf g[MCELIECE_T + 1]) {
-  struct matrix* matrix = open_matrix();
-  for (size_t strip = 0; strip < ROW_STRIPS; ++strip) fill_strip(matrix, strip, ordering->pi, g);
-
-  PQVP_REGION_BEGIN("gaussian");
-  const bool systematic = make_systematic(matrix, ordering);
-  PQVP_REGION_END();
-
-  if (systematic) {
-    PQVP_REGION_BEGIN("copy");
-    for (size_t row = 0; row < MCELIECE_ROWS; ++row) {
+// Wipes each row while it is still in the cache. A later pass would evict the key again.
+static void take_key_and_wipe_rows(uint8_t* public_key, const struct matrix* matrix,
+                                   bool systematic) {
+  for (size_t row = 0; row < PADDED_ROWS; ++row) {
+    if (systematic && row < MCELIECE_ROWS) {
       copy_key_row(public_key + row * MCELIECE_KEY_ROW_BYTES, matrix->rows[row]);
     }
-    PQVP_REGION_END();
+    cache_set(matrix->rows[row], 0, ROW_BYTES / cache_line_bytes());
   }
-  workspace_close();
+}
+
+bool mceliece_systemize(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
+                        struct mceliece_ordering* ordering, const gf g[MCELIECE_T + 1]) {
+  const struct layout layout = choose_layout();
+  uintptr_t start;
+  bool systematic;
+  {
+    // This is no WORKSPACE, because it is wiped in parts.
+    uint8_t room[row_offset(&layout, PADDED_ROWS - 1) + ROW_BYTES + STRIP_BYTES];
+    struct matrix* matrix = (struct matrix*)first_strip_of(room);
+    start = (uintptr_t)matrix;
+    place_rows(matrix, &layout);
+    for (size_t strip = 0; strip < ROW_STRIPS; ++strip) fill_strip(matrix, strip, ordering->pi, g);
+
+    PQVP_REGION_BEGIN("gaussian");
+    systematic = make_systematic(matrix, ordering);
+    PQVP_REGION_END();
+
+    wipe_lines((uintptr_t)matrix->scratch, start + layout.head);
+    if (systematic) PQVP_REGION_BEGIN("copy");
+    take_key_and_wipe_rows(public_key, matrix, systematic);
+    if (systematic) PQVP_REGION_END();
+  }
+  wipe_lines(start - CALLEE_STACK_BYTES, start + sizeof(struct matrix));
   return systematic;
 }

@@ -4,20 +4,32 @@
 
 #include <pqvp/cache.h>
 
+#include "firmware/crypto/backends/cache/mceliece/wipe.h"
+
 // The geometry of `pqc`. Hot loops have a copy for its line size, in which line counts are
 // constants and so cost no call. Data is cut into strips as wide as its rows.
 enum { TUNED_LINE_BYTES = 64, STRIP_BYTES = 512 };
 
-// The bytes below a workspace that share their sets with the stack of its user.
-enum { WORKSPACE_STACK_BYTES = 4096 };
+// More than the frames of all that the owner of a workspace calls. They lie just below it.
+enum { CALLEE_STACK_BYTES = 6144 };
 
-// Borrows heap, aligned to any line, that starts in the cache just after the caller's stack frame.
-// The two then do not evict each other. Two can be open, and the later closes first.
-uint8_t* workspace_open(size_t bytes);
-void workspace_close(void);
+static inline uint8_t* first_strip_of(uint8_t* room) {
+  return room + (0 - (uintptr_t)room) % STRIP_BYTES;
+}
 
-// Addresses that are not this far apart, or a multiple of it, never share a set.
-size_t workspace_period(void);
+static inline void wipe_workspace(uint8_t* const* workspace) {
+  wipe_lines_below_sp((uintptr_t)*workspace - CALLEE_STACK_BYTES);
+}
+
+// Declares `name` as a pointer to that many bytes of the stack, aligned to any line. There they
+// cannot evict the frames around them, unless they fill the cache.
+//
+// Their number depends on the geometry, so the table of stack depths cannot tell how far to wipe.
+// Instead, when the scope ends, the room is freed and then wiped, with the frames below it.
+#define WORKSPACE(name, bytes)                            \
+  uint8_t* name __attribute__((cleanup(wipe_workspace))); \
+  uint8_t name##_room[(bytes) + STRIP_BYTES];             \
+  (name) = first_strip_of(name##_room)
 
 static inline size_t round_up(size_t value, size_t unit) {
   return (value + unit - 1) / unit * unit;

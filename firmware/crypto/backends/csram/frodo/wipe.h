@@ -9,4 +9,5 @@ static inline void frodo_wipe_csram(void) {
   for (uint32_t i = 0; i < sizeof frodo_workspace / CSRAM_LINE_BYTES; ++i) {
     csram_broadcast32(first + i, 0);
   }
+  csram_copy(first, first);  // This refills the pipeline's latches.
 }

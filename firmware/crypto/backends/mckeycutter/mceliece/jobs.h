@@ -1,13 +1,16 @@
 #pragma once
 
-#include <pqvp/mckeycutter.h>
-#include <stdio.h>
-#include <stdlib.h>
+// The jobs of one key generation. Once the block has refused one, the rest are skipped.
 
-// Sleeps through a job. A KEM has no way to report a refused one, so that ends the program.
-static inline void run_job(struct mckeycutter_job job) {
-  const uint32_t cause = mckeycutter_run(&job).cause;
-  if (cause == MCKEYCUTTER_OK) return;
-  fprintf(stderr, "error: Mckeycutter refused a job: %s\n", mckeycutter_cause_text(cause));
-  exit(EXIT_FAILURE);
-}
+#include <pqvp/mckeycutter.h>
+
+void begin_jobs(void);
+
+// Waits for the job's end. Returns false if it was refused or skipped.
+bool run_job(struct mckeycutter_job job);
+
+// Wipes the block. Returns false if a job was refused.
+bool end_jobs(void);
+
+// The cause for which a job was refused, or else MCKEYCUTTER_OK.
+uint32_t job_refusal(void);

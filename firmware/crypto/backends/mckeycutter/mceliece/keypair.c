@@ -1,17 +1,15 @@
 #include <pqvp/hints.h>
 #include <string.h>
 
+#include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
 #include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
 #include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/random.h"
 #include "firmware/crypto/scheme.h"
 
-enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
-  OPERATION_BEGIN("keypair");
-  _Alignas(4) uint8_t seed[SEED_BYTES];
+static void make_keys(uint8_t* public_key, uint8_t* secret_key, uint8_t seed[SEED_BYTES]) {
   struct secret_record record;
-  if (!draw_random(seed, SEED_BYTES)) return KEM_NO_RANDOMNESS;
-  search_for_key(public_key, &record, seed);
+  if (!search_for_key(public_key, &record, seed)) return;
   PQVP_PUBLIC(public_key, MCELIECE_PUBLIC_KEY_BYTES);  // The public key is no secret.
 
   struct secret_key* key = (struct secret_key*)secret_key;
@@ -26,6 +24,12 @@ enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
   PQVP_REGION_BEGIN("rejection_secret");
   expand_seed(key->rejection_secret, sizeof key->rejection_secret, record.seed);
   PQVP_REGION_END();
-  OPERATION_END();
-  return KEM_DONE;
+}
+
+enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
+  _Alignas(4) uint8_t seed[SEED_BYTES];
+  if (!draw_random(seed, SEED_BYTES)) return KEM_NO_RANDOMNESS;
+  begin_jobs();
+  make_keys(public_key, secret_key, seed);
+  return end_jobs() ? KEM_DONE : KEM_UNFIT_HARDWARE;
 }

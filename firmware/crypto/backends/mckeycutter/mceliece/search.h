@@ -23,5 +23,6 @@ _Static_assert(offsetof(struct secret_record, ordering.pi) == MCKEYCUTTER_RECORD
                "The block writes the record");
 
 // Makes attempts from `seed` on until one succeeds. The seed is word-aligned, and may be changed.
-void search_for_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES], struct secret_record* record,
+// Returns false if the block refuses a job.
+bool search_for_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES], struct secret_record* record,
                     uint8_t seed[SEED_BYTES]);

@@ -4,6 +4,6 @@
 #include "firmware/crypto/mceliece/hooks.h"
 
 void sort_runs(uint32_t sorted[MCELIECE_Q], const uint32_t words[MCELIECE_Q], unsigned run_bits) {
-  run_job(mckeycutter_sort_job(sorted, words, MCELIECE_Q, run_bits));
+  (void)run_job(mckeycutter_sort_job(sorted, words, MCELIECE_Q, run_bits));
   PQVP_SECRET(sorted, MCELIECE_Q * sizeof *sorted);
 }

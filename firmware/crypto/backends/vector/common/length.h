@@ -1,7 +1,8 @@
 #pragma once
 
-#include <pqvp/vector.h>
 #include <stddef.h>
+
+#include "firmware/crypto/backends/vector/common/assembly.h"
 
 enum { MAX_REGISTER_WORDS = 4096 / 32 };  // At the largest `vector.vlen`.
 
@@ -18,3 +19,5 @@ enum { MAX_REGISTER_WORDS = 4096 / 32 };  // At the largest `vector.vlen`.
 // Sets the vector type, as in "e16, m2", and returns how many of `wanted` elements fit.
 #define SET_VECTOR_LENGTH(type, wanted) \
   VECTOR_RESULT("vsetvli %0, %1, " type ", ta, mu", "r"(wanted))
+
+static inline size_t register_bytes(void) { return VECTOR_RESULT("csrr %0, vlenb", "i"(0)); }

@@ -23,7 +23,7 @@ static inline void add_strip(any_word* words, size_t start) {
 }
 
 void hqc_add_sparse(struct hqc_dense* sum, const struct hqc_sparse* term) {
-  hqc_vector_start();
+  pqvp_vector_enable();
   const uint32_t* end = term->positions + term->weight;
   for (uint32_t first = 0; first < ELEMENT_WORDS; first += BATCH_WORDS) {
     PQVP_VECTOR_ASM(

@@ -93,7 +93,7 @@ static uint8_t decode_block(const uint8_t* block) {
 }
 
 void hqc_decode_inner(uint8_t outer[HQC_RS_BYTES], const struct hqc_dense* received) {
-  hqc_vector_start();
+  pqvp_vector_enable();
   make_masks();
   for (size_t i = 0; i < HQC_RS_BYTES; ++i) {
     outer[i] = decode_block(hqc_ring_bytes(received) + i * HQC_RM_BLOCK_BYTES);

@@ -6,7 +6,7 @@
 #include "firmware/crypto/backends/vector/hqc/unit.h"
 
 void hqc_sort(uint32_t* keys, size_t count) {
-  hqc_vector_start();
+  pqvp_vector_enable();
   for (size_t length = 0; count > 0; count -= length) {
     HQC_VECTOR_READ(length, "vsetvli %0, %1, e32, m8, ta, ma\n vmv.v.i v8, 0", "r"(count));
     for (size_t i = 0; i < count; ++i) {

@@ -122,7 +122,7 @@ static void multiply(any_word words[ELEMENT_WORDS], const struct horner_step* st
 void hqc_multiply_by_sparse(struct hqc_dense* elements, size_t count,
                             const struct hqc_sparse* factor) {
   PQVP_REGION_BEGIN("ring_product");
-  hqc_vector_start();
+  pqvp_vector_enable();
   struct horner_step steps[HORNER_MOST_STEPS + PASS_STEPS];
   size_t step_count = hqc_plan_horner(steps, factor, BLOCK_WORDS);
   while (step_count % PASS_STEPS != 0) steps[step_count++] = (struct horner_step){0};

@@ -2,7 +2,6 @@
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/hqc/hooks.h"
 
-// This is called for every position, and works for any VLEN, so it only turns the unit on.
 uint32_t hqc_mask_if_listed(uint32_t position, const uint32_t* list, size_t count) {
   uint32_t matches = 0;
   pqvp_vector_enable();

@@ -1,9 +1,10 @@
 #pragma once
 
-// What the vector kernels of HQC share.
+// What the vector kernels of HQC share. They count on a VLEN of at least 128.
 
-#include <pqvp/vector.h>
 #include <stdint.h>
+
+#include "firmware/crypto/backends/vector/common/assembly.h"
 
 // As PQVP_VECTOR_ASM, for instructions that write a scalar to %0.
 #define HQC_VECTOR_READ(result, instructions, ...)                                      \
@@ -11,6 +12,3 @@
                    : "=&r"(result)                                                      \
                    : __VA_ARGS__                                                        \
                    : "memory")
-
-// Turns the unit on. The kernels count on a VLEN of at least 128, and the program stops otherwise.
-void hqc_vector_start(void);

@@ -18,18 +18,19 @@ static bool make_public_key(uint8_t* public_key, struct secret_record* record) {
   return mceliece_systemize(public_key, &record->ordering, g);
 }
 
-void search_for_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES], struct secret_record* record,
+bool search_for_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES], struct secret_record* record,
                     uint8_t seed[SEED_BYTES]) {
   for (;;) {
     PQVP_REGION_BEGIN("sk_gen");
-    run_job(mckeycutter_secret_job(PARAMETER_SET, record, seed));
+    const bool done = run_job(mckeycutter_secret_job(PARAMETER_SET, record, seed));
     PQVP_SECRET(record, sizeof *record);
     PQVP_REGION_END();
+    if (!done) return false;
 
     PQVP_REGION_BEGIN("pk_gen");
     const bool succeeded = make_public_key(public_key, record);
     PQVP_REGION_END();
-    if (succeeded) return;
+    if (succeeded) return true;
 
     // The next seed follows from the record's, since the block may have rejected some on the way.
     struct expanded_seed expanded;

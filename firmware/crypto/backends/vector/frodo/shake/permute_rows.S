@@ -124,8 +124,9 @@ frodo_permute_rows:
   la t5, round_constants
 1:
   keccak_round
-  shift_along t6, x6, x11, x14, x27, x19, x25, x7, x17, x18, x24, x28, x20, x9, x29, x26, x13, \
-              x21, x10, x8, x23, x22, x16, x12, x15, t6
+  // In two parts, because Clang nests at most 20 macros.
+  shift_along t6, x6, x11, x14, x27, x19, x25, x7, x17, x18, x24, x28, x20
+  shift_along x20, x9, x29, x26, x13, x21, x10, x8, x23, x22, x16, x12, x15, t6
   addi t5, t5, 8
   la t6, round_constants_end
   bne t5, t6, 1b
