@@ -3,13 +3,16 @@
 // A round reads one copy of the state and writes another, a plane at a time, so that it loads and
 // stores each word once. The parities of three columns grow in registers meanwhile; there is no
 // room for the other two.
+//
+// The busiest pairs are among x8 to x15, where instructions have a short form. So the function is
+// hardly longer than a 4 KiB instruction cache, and its loop is well within one.
 
 #define B0 a0, a1
 #define B1 a2, a3
 #define B2 a4, a5
 #define B3 a6, a7
 #define B4 t0, t1
-#define D0 s0, s1
+#define D0 t2, t3
 #define D1 s2, s3
 #define D2 s4, s5
 #define D3 s6, s7
@@ -19,9 +22,9 @@
 #define C2 t6, ra
 #define C3 D3
 #define C4 D4
-#define P3 B3
-#define P4 B4
-#define SCRATCH t2, t3
+#define P3 B0
+#define P4 B1
+#define SCRATCH s0, s1
 #define SUMMED_COLUMNS 3
 
 #include "firmware/crypto/backends/software/common/keccak_pairs.inc"
@@ -66,14 +69,14 @@
   not \high, \high
   .endm
 
-  // Rotates left by 1 to 31 bits into another pair, and overwrites t2.
+  // Rotates left by 1 to 31 bits into another pair, and overwrites SCRATCH.
   .macro rotate low, high, from_low, from_high, bits
   slli \low, \from_low, \bits
   srli \high, \from_low, 32 - (\bits)
-  srli t2, \from_high, 32 - (\bits)
-  or \low, \low, t2
-  slli t2, \from_high, \bits
-  or \high, \high, t2
+  srli s0, \from_high, 32 - (\bits)
+  or \low, \low, s0
+  slli s1, \from_high, \bits
+  or \high, \high, s1
   .endm
 
   // Adds the first four lanes of a column to its last.
@@ -95,19 +98,32 @@
   keccak_round
   .endm
 
-  // Copies a lane between the caller's state and the stack, by way of the given pair.
-  .macro move_lane low, high, index, from, to
-  lane lw, \low, \high, EVEN_STATE, \index, \from
+  // A short load or store reaches 16 lanes from a0, so a1 points to the caller's later lanes.
+  .macro callers_lane access, low, high, index
+  .if \index < 16
+  lane \access, \low, \high, 0, \index, a0
+  .else
+  lane \access, \low, \high, 0, \index-16, a1
+  .endif
+  .endm
+
+  .macro flip_if_complemented low, high, index
   .if KECCAK_COMPLEMENTED_LANES >> (\index) & 1
   flip \low, \high
   .endif
-  lane sw, \low, \high, EVEN_STATE, \index, \to
+  .endm
+
+  // Copies one of the caller's lanes to the stack, by way of the given pair.
+  .macro enter_lane low, high, index
+  callers_lane lw, \low, \high, \index
+  flip_if_complemented \low, \high, \index
+  lane sw, \low, \high, EVEN_STATE, \index
   .endm
 
   .macro enter_column low, high, x
-  move_lane \low, \high, \x, a0, sp
+  enter_lane \low, \high, \x
   .irp y, 1, 2, 3, 4
-  move_lane SCRATCH, \x+5*\y, a0, sp
+  enter_lane SCRATCH, \x+5*\y
   pair xor, \low, \high, \low, \high, SCRATCH
   .endr
   .endm
@@ -119,29 +135,34 @@ keccak_permute:
   addi sp, sp, -FRAME_BYTES
   saved_registers sw, SAVED
   sw a0, CALLERS_LANES(sp)
+  addi a1, a0, 16 * 8
   enter_column C0, 0
   enter_column C1, 1
   enter_column C2, 2
-  .irp y, 0, 1, 2, 3, 4
-  move_lane C3, 3+5*\y, a0, sp
-  move_lane C4, 4+5*\y, a0, sp
+  .irp index, 3, 4, 8, 9, 13, 14, 18, 19
+  enter_lane SCRATCH, \index
   .endr
+  enter_lane C3, 23
+  enter_lane C4, 24
 
-  la t2, round_constants
+  la s0, round_constants
 1:
-  sw t2, NEXT_CONSTANTS(sp)
+  sw s0, NEXT_CONSTANTS(sp)
   round EVEN_STATE, ODD_STATE, 0
   round ODD_STATE, EVEN_STATE, 1
-  lw t2, NEXT_CONSTANTS(sp)
-  la t3, round_constants_end
-  addi t2, t2, 16
-  bne t2, t3, 1b
+  lw s0, NEXT_CONSTANTS(sp)
+  la s1, round_constants_end
+  addi s0, s0, 16
+  bne s0, s1, 1b
 
   lw a0, CALLERS_LANES(sp)
   saved_registers lw, SAVED
+  addi a1, a0, 16 * 8
   .set index, 0
   .rept 25
-  move_lane SCRATCH, index, sp, a0
+  lane lw, B1, EVEN_STATE, index
+  flip_if_complemented B1, index
+  callers_lane sw, B1, index
   .set index, index + 1
   .endr
   addi sp, sp, FRAME_BYTES
