@@ -191,7 +191,7 @@ pqvp_declare_backend(reference SCHEMES ${PQVP_FRODO_SCHEMES} SOURCES ${portable_
 pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} BASE reference PAPER SOURCES
   csram_paper/product.c                ${product_hooks})
 
-set(generate_hooks frodo_start_batches frodo_generate_batch)
+set(generate_hooks frodo_generate_batch)
 set(batch_hooks frodo_add_batch_times_s frodo_add_s_times_batch)
 set(small_hooks frodo_add_wide_times_tall frodo_add_wide_times_transposed)
 pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} BASE reference SOURCES

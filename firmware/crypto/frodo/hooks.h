@@ -73,13 +73,13 @@ extern void frodo_add_s_times_a(struct frodo_wide* sum, const struct frodo_wide*
 enum { FRODO_BATCH_ROWS = 64, FRODO_BATCH_STEP = 16 };
 
 struct frodo_batch {
+  const uint8_t* seed_a;
   uint32_t first;
   uint32_t count;  // A multiple of FRODO_BATCH_STEP.
   uint16_t rows[FRODO_BATCH_ROWS][FRODO_N];
 };
 
-// The first sets the seed of A. The second then fills `rows` of a batch whose other fields are set.
-extern void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]);
+// Fills `rows` of a batch whose other fields are set. The batches come in order from row 0.
 extern void frodo_generate_batch(struct frodo_batch* batch);
 
 // These add one batch's share of A S and of S A. The batches of a product come in order from row 0,

@@ -5,10 +5,8 @@
 #include <pqvp/kem.h>
 
 #include "firmware/crypto/library/blocks.h"
+#include "firmware/crypto/library/wipe_stack.h"
 #include "firmware/crypto/scheme.h"
-
-// Clears the registers that a callee may leave changed, and at least `bytes` below sp.
-void wipe_stack(size_t bytes);
 
 #ifdef KEM_USES_CACHE
 // The cache wipes much quicker than the core, which takes just the part that may share a line with

@@ -9,12 +9,12 @@ _Static_assert(FRODO_N % FRODO_BATCH_STEP == 0, "the last batch is whole steps t
 
 // Replaces a batch with the next, if there is one. The first follows an empty batch at row 0.
 static bool advance(struct frodo_batch* batch, const uint8_t* seed_a) {
+  batch->seed_a = seed_a;
   batch->first += batch->count;
   const uint32_t left = FRODO_N - batch->first;
   if (left == 0) return false;
   batch->count = left < FRODO_BATCH_ROWS ? left : FRODO_BATCH_ROWS;
   PQVP_REGION_BEGIN("generate_a");
-  if (batch->first == 0) frodo_start_batches(seed_a);
   frodo_generate_batch(batch);
   PQVP_REGION_END();
   return true;

@@ -4,8 +4,6 @@
 
 #include "firmware/crypto/backends/vector/common/assembly.h"
 
-enum { MAX_REGISTER_WORDS = 4096 / 32 };  // At the largest `vector.vlen`.
-
 // As PQVP_VECTOR_ASM, for instructions that write a scalar to %0.
 #define VECTOR_RESULT(instructions, ...)                                                  \
   __extension__({                                                                         \

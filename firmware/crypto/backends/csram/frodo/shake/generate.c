@@ -14,18 +14,15 @@ static struct {
   uint64_t working[WORKING_LANES][ROWS];
 } states PQVP_CSRAM_UNINITIALIZED;
 
-static struct row_head head;
-
-void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) {
-  head = row_head_of(seed);
+static void make_powers_of_two(void) {
   for (uint32_t i = 0; i < 32; ++i)
     csram_broadcast32(csram_line_of(states.powers_of_two[i]), 1U << i);
 }
 
-static void start_rows(uint32_t first) {
-  for (uint32_t i = 0; i < ROWS; ++i) states.words[0][i] = row_input_word(&head, first + i, 0);
+static void start_rows(const struct row_head* head, uint32_t first) {
+  for (uint32_t i = 0; i < ROWS; ++i) states.words[0][i] = row_input_word(head, first + i, 0);
   for (size_t word = 1; word < KECCAK_WORDS; ++word) {
-    const uint32_t value = row_input_word(&head, first, word) ^ complement_of(word);
+    const uint32_t value = row_input_word(head, first, word) ^ complement_of(word);
     const uint32_t line = csram_line_of(states.words[word]);
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < ROWS / LINE_WORDS; ++i) csram_broadcast32(line + i, value);
@@ -46,8 +43,10 @@ static inline __attribute__((always_inline)) void squeeze(uint16_t* out, size_t 
 }
 
 void frodo_generate_batch(struct frodo_batch* batch) {
+  const struct row_head head = row_head_of(batch->seed_a);
+  if (batch->first == 0) make_powers_of_two();
   for (uint32_t i = 0; i < batch->count; i += ROWS) {
-    start_rows(batch->first + i);
+    start_rows(&head, batch->first + i);
     for (size_t block = 0; block < ROW_WORDS / RATE_WORDS; ++block) {
       squeeze(&batch->rows[i][2 * RATE_WORDS * block], RATE_WORDS);
     }

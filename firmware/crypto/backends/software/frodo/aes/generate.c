@@ -36,7 +36,7 @@ static struct tables* aligned_tables(void) {
   return (struct tables*)(arena + (0 - (uintptr_t)(arena + BASE)) % ALIGNMENT);
 }
 
-void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) {
+__attribute__((noinline)) static void make_tables(const uint8_t seed[FRODO_SEED_A_BYTES]) {
   aes128_set_key(&aes, seed);
   frodo_column_parts(column_parts, &aes);
   struct tables* tables = aligned_tables();
@@ -96,6 +96,7 @@ static inline __attribute__((always_inline)) struct aes_state later_round(struct
 }
 
 void frodo_generate_batch(struct frodo_batch* batch) {
+  if (batch->first == 0) make_tables(batch->seed_a);
   const uint32_t base = (uintptr_t)aligned_tables()->odd;
   const struct masks masks = {value_barrier(0 - (uint32_t)ALIGNMENT),
                               value_barrier(base | EVEN_BYTE), value_barrier(base | ODD_BYTE)};

@@ -3,11 +3,8 @@
 
 enum { RATE = 4 * RATE_WORDS, WHOLE_BLOCKS = ROW_WORDS / RATE_WORDS, TAIL = 4 * ROW_WORDS % RATE };
 
-static struct row_head head;
-
-void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_head_of(seed); }
-
 void frodo_generate_batch(struct frodo_batch* batch) {
+  const struct row_head head = row_head_of(batch->seed_a);
   for (uint32_t i = 0; i < batch->count; ++i) {
     uint64_t lanes[KECCAK_LANES];
 #pragma GCC unroll 50

@@ -3,10 +3,6 @@
 #include "firmware/crypto/backends/software/common/unaligned.h"
 #include "firmware/crypto/backends/tyrca/frodo/shake/row_start.h"
 
-static struct row_head head;
-
-void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_head_of(seed); }
-
 static inline __attribute__((always_inline)) void squeeze(uint16_t* out, uint32_t words) {
   tyrca_keccak_permute();
 #pragma GCC unroll 42
@@ -14,6 +10,7 @@ static inline __attribute__((always_inline)) void squeeze(uint16_t* out, uint32_
 }
 
 void frodo_generate_batch(struct frodo_batch* batch) {
+  const struct row_head head = row_head_of(batch->seed_a);
   for (uint32_t i = 0; i < batch->count; ++i) {
     start_row_in_unit(&head, batch->first + i);
     uint16_t* out = batch->rows[i];
