@@ -13,7 +13,7 @@
 #include "firmware/crypto/kem.h"
 
 // The first two are kem.h's false and true, and the only results in a baseline image.
-enum kem_result { KEM_MALFORMED, KEM_DONE, KEM_NO_RANDOMNESS, KEM_UNFIT_HARDWARE };
+enum kem_result { KEM_MALFORMED, KEM_DONE, KEM_NO_RANDOMNESS, KEM_UNFIT_HARDWARE, KEM_MISUSED };
 
 #ifdef KEM_NIST_API
 // Never inlined, so that all that an operation leaves is below its caller's frame.
@@ -32,5 +32,13 @@ enum kem_result scheme_encaps(uint8_t* ciphertext, uint8_t* shared_secret,
 enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
                               const uint8_t* secret_key) OPERATION(kem_decaps);
 
-// Only Classic McEliece has this. Some of its variants rearrange the key before they encapsulate.
+// ---- Only Classic McEliece has the rest. ----
+
+// Some of its variants rearrange the key before they encapsulate.
 void scheme_prepare_key(const uint8_t* public_key);
+
+// What an encapsulation does before and after it multiplies the key by `error`, which is aligned to
+// four bytes. The first returns false if there was no randomness. For the second, `ciphertext`
+// starts with the product.
+bool scheme_draw_error(uint8_t* error);
+void scheme_finish_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* error);

@@ -27,6 +27,7 @@ static inline __attribute__((always_inline)) int end_call(enum kem_result result
     case KEM_DONE: return PQVP_KEM_OK;
     case KEM_MALFORMED: return PQVP_KEM_MALFORMED;
     case KEM_NO_RANDOMNESS: return PQVP_KEM_NO_RANDOMNESS;
+    case KEM_MISUSED: return PQVP_KEM_MISUSED;
     default: return PQVP_KEM_UNFIT_HARDWARE;
   }
 }

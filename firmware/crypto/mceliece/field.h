@@ -9,6 +9,8 @@
 
 typedef uint16_t gf;
 
+enum { FIELD_POLYNOMIAL = MCELIECE_M == 12 ? 0x1009 : 0x201b };
+
 static inline gf gf_load(const uint8_t* bytes) { return (gf)(load16(bytes) % MCELIECE_Q); }
 
 gf gf_multiply(gf a, gf b);

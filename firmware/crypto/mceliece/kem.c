@@ -103,6 +103,12 @@ static inline void prepare_key(const struct mceliece_variant* variant, const uin
 void scheme_prepare_key(const uint8_t* public_key) {
   prepare_key(mceliece_variants[chosen_variant], public_key);
 }
+
+bool scheme_draw_error(uint8_t* error) { return draw_error(error); }
+
+void scheme_finish_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* error) {
+  finish_encaps(ciphertext, shared_secret, error);
+}
 #endif
 
 enum kem_result scheme_encaps(uint8_t* ciphertext, uint8_t* shared_secret,

@@ -2,23 +2,9 @@
 #include <string.h>
 
 #include "firmware/crypto/mceliece/hooks.h"
-#include "firmware/crypto/mceliece/secret_key.h"
+#include "firmware/crypto/mceliece/keypair_steps.h"
 #include "firmware/crypto/random.h"
 #include "firmware/crypto/scheme.h"
-
-static bool derive_secrets(struct expanded_seed* expanded, gf g[MCELIECE_T + 1],
-                           const uint8_t seed[SEED_BYTES]) {
-  PQVP_REGION_BEGIN("expansion");
-  expand_seed((uint8_t*)expanded, sizeof *expanded, seed);
-  PQVP_REGION_END();
-
-  PQVP_REGION_BEGIN("polynomial");
-  gf beta[MCELIECE_T];
-  load_elements(beta, expanded->beta);
-  const bool found = mceliece_goppa_polynomial(g, beta);
-  PQVP_REGION_END();
-  return found;
-}
 
 // Makes both keys from key->seed, or fails and replaces that seed with the next.
 static bool attempt_keypair(uint8_t* public_key, struct secret_key* key) {
@@ -39,13 +25,7 @@ static bool attempt_keypair(uint8_t* public_key, struct secret_key* key) {
     return false;
   }
 
-  PQVP_REGION_BEGIN("controlbits");
-  mceliece_control_bits(key->control_bits, ordering.pi);
-  PQVP_REGION_END();
-
-  store64(key->pivots, ordering.pivots);
-  for (size_t i = 0; i < MCELIECE_T; ++i) store16(key->goppa_polynomial + 2 * i, g[i]);
-  memcpy(key->rejection_secret, expanded.rejection_secret, MCELIECE_VECTOR_BYTES);
+  complete_secret_key(key, &ordering, g, expanded.rejection_secret);
   return true;
 }
 

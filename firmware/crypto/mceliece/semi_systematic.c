@@ -1,13 +1,10 @@
 #include "firmware/crypto/mceliece/semi_systematic.h"
 
 #include "firmware/crypto/bytes.h"
-#include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/hooks.h"
+#include "firmware/crypto/mceliece/pivot_steps.h"
 
-// A secret column is held as a word with that one bit set, never as a number: on RV32, a 64-bit
-// shift by a variable amount compiles to a branch.
-
-enum { ROWS = MCELIECE_WINDOW_ROWS, COLUMNS = 64, SHIFT = MCELIECE_WINDOW_START % 8 };
+enum { SHIFT = MCELIECE_WINDOW_START % 8 };
 
 static uint8_t* window_bytes(size_t row) {
   return (uint8_t*)mceliece_matrix_row(row) + MCELIECE_WINDOW_START / 8;
@@ -15,68 +12,19 @@ static uint8_t* window_bytes(size_t row) {
 
 // The shifts in two steps are defined even when SHIFT is 0.
 
-static uint64_t read_window(size_t row) {
+static uint64_t read_window(const void* matrix, size_t row) {
+  (void)matrix;
   const uint8_t* bytes = window_bytes(row);
   return load64(bytes) >> SHIFT | (uint64_t)bytes[8] << (63 - SHIFT) << 1;
 }
 
-static void flip_window(size_t row, uint64_t change) {
+static void flip_window(void* matrix, size_t row, uint64_t change) {
+  (void)matrix;
   uint8_t* bytes = window_bytes(row);
   store64(bytes, load64(bytes) ^ change << SHIFT);
   bytes[8] ^= (uint8_t)(change >> (63 - SHIFT) >> 1);
 }
 
-// Brings a copy of the window to echelon form.
-static bool find_pivots(uint64_t columns[ROWS]) {
-  uint64_t window[ROWS];
-  for (size_t i = 0; i < ROWS; ++i) window[i] = read_window(MCELIECE_WINDOW_START + i);
-
-  for (size_t i = 0; i < ROWS; ++i) {
-    uint64_t occupied = 0;
-    for (size_t j = i; j < ROWS; ++j) occupied |= window[j];
-    // Public: too low a rank discards the attempt, and the next has an unrelated seed.
-    if (!declassify((uint32_t)mask64_if_nonzero(occupied))) return false;
-
-    const uint64_t leftmost = occupied & (0 - occupied);
-    for (size_t j = i + 1; j < ROWS; ++j) {
-      window[i] ^= window[j] & ~mask64_if_nonzero(window[i] & leftmost);
-    }
-    for (size_t j = i + 1; j < ROWS; ++j) {
-      window[j] ^= window[i] & mask64_if_nonzero(window[j] & leftmost);
-    }
-    columns[i] = leftmost;
-  }
-  return true;
-}
-
-static void swap_in_permutation(uint16_t* entries, const uint64_t columns[ROWS]) {
-  for (size_t i = 0; i < ROWS; ++i) {
-    for (size_t j = i + 1; j < COLUMNS; ++j) {
-      const uint16_t change = (entries[i] ^ entries[j]) & (uint16_t)mask64_if_odd(columns[i] >> j);
-      entries[i] ^= change;
-      entries[j] ^= change;
-    }
-  }
-}
-
-static void swap_in_row(size_t row, const uint64_t columns[ROWS]) {
-  const uint64_t before = read_window(row);
-  uint64_t bits = before;
-  for (size_t i = 0; i < ROWS; ++i) {
-    const uint64_t differ = mask64_if_odd(bits >> i) ^ mask64_if_nonzero(bits & columns[i]);
-    bits ^= differ & ((uint64_t)1 << i | columns[i]);
-  }
-  flip_window(row, before ^ bits);
-}
-
 bool mceliece_move_pivots(uint64_t* pivots, uint16_t pi[MCELIECE_Q]) {
-  uint64_t columns[ROWS];
-  if (!find_pivots(columns)) return false;
-
-  swap_in_permutation(pi + MCELIECE_WINDOW_START, columns);
-  for (size_t row = 0; row < MCELIECE_ROWS; ++row) swap_in_row(row, columns);
-
-  *pivots = 0;
-  for (size_t i = 0; i < ROWS; ++i) *pivots |= columns[i];
-  return true;
+  return move_window_pivots(NULL, pivots, pi);
 }

@@ -24,6 +24,12 @@ static inline void sliced_fill(sliced_gf out, uint32_t element) {
   UNROLLED_FOR(k, MCELIECE_M) out[k] = (uint32_t)((int32_t)(element << (31 - k)) >> 31);
 }
 
+static inline uint32_t nonzero_lanes(const sliced_gf a) {
+  uint32_t lanes = 0;
+  UNROLLED_FOR(k, MCELIECE_M) lanes |= a[k];
+  return lanes;
+}
+
 // The lanes whose number has this bit, from 0 to 4, set.
 static inline __attribute__((always_inline)) uint32_t lanes_with_bit(unsigned bit) {
   static const uint32_t lanes[] = {0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000};

@@ -4,53 +4,18 @@
 #include "firmware/crypto/backends/software/mceliece/benes.h"
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/software/mceliece/fft.h"
+#include "firmware/crypto/backends/software/mceliece/reciprocal.h"
 #include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/words.h"
 
 enum { T = MCELIECE_T, WORDS = FFT_WORDS };
-
-static inline uint32_t nonzero_lanes(const sliced_gf a) {
-  uint32_t lanes = 0;
-  UNROLLED_FOR(k, MCELIECE_M) lanes |= a[k];
-  return lanes;
-}
-
-// The power 2^m - 2.
-static void invert_word(sliced_gf inverse, const sliced_gf a) {
-  sliced_square_lanes(inverse, a, UINT32_MAX);
-  for (int ones = 1; ones < MCELIECE_M - 1; ++ones) {
-    sliced_multiply(inverse, inverse, a);
-    sliced_square_lanes(inverse, inverse, UINT32_MAX);
-  }
-}
-
-// Inverts the leaves of a tree of products with a single inversion, at its root. A level of n nodes
-// starts at node n. The inverses of each level go to the start of `inverses`.
-static void invert_leaves(sliced_gf inverses[WORDS], sliced_gf tree[2 * WORDS]) {
-  for (size_t n = WORDS / 2; n > 0; n /= 2) {
-    sliced_multiply_run(tree + n, tree + 2 * n, tree + 3 * n, 1, n);
-  }
-  invert_word(inverses[0], tree[1]);
-  for (size_t n = 1; n < WORDS; n *= 2) {
-    sliced_multiply_run(inverses + n, inverses, tree + 2 * n, 1, n);
-    sliced_multiply_run(inverses, inverses, tree + 3 * n, 1, n);
-  }
-}
 
 // Syndrome i is the sum of x^i / g(x)^2 over the x that are set in `received`. A damaged key may
 // have a g with roots. Those are left out, and cleared in `usable`.
 static void find_syndromes(gf syndromes[2 * T], uint32_t usable[WORDS],
                            const uint32_t received[WORDS], const gf g[T + 1],
                            const struct fft_constants* constants, sliced_gf values[WORDS]) {
-  sliced_gf tree[2 * WORDS];
-  sliced_gf* leaves = tree + WORDS;
-  fft_evaluate(leaves, g, constants);
-  for (size_t w = 0; w < WORDS; ++w) {
-    const uint32_t lanes = nonzero_lanes(leaves[w]);
-    leaves[w][0] |= ~lanes;
-    usable[w] = lanes;
-  }
-  invert_leaves(values, tree);
+  evaluate_reciprocal(values, usable, g, constants);
   for (size_t w = 0; w < WORDS; ++w) {
     sliced_square_lanes(values[w], values[w], received[w] & usable[w]);
   }

@@ -7,8 +7,6 @@
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/mceliece/hooks.h"
 
-enum { FIELD_POLYNOMIAL = MCELIECE_M == 12 ? 0x1009 : 0x201b };
-
 // Starts with a recurrence of 1 and a correction of x.
 struct locator_search;
 

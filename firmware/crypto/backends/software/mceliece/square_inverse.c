@@ -6,9 +6,8 @@
 
 #include "firmware/crypto/backends/software/mceliece/parity_columns.h"
 #include "firmware/crypto/backends/software/mceliece/unrolled.h"
-#include "firmware/crypto/bytes.h"
 #include "firmware/crypto/mceliece/hooks.h"
-#include "firmware/crypto/mceliece/semi_systematic.h"
+#include "firmware/crypto/mceliece/pivot_steps.h"
 #include "firmware/crypto/words.h"
 
 typedef uint32_t matrix_row[ROW_STRIDE];
@@ -101,29 +100,23 @@ static bool factor_block(matrix_row* mixtures, matrix_row* square, size_t step) 
   return true;
 }
 
-// mceliece_move_pivots works on the portable matrix, so this copies the window there and back.
-static bool move_pivots(matrix_row* square, struct mceliece_ordering* ordering) {
-  enum { BYTE = MCELIECE_WINDOW_START / 8, SHIFT = MCELIECE_WINDOW_START % 8 };
-  for (size_t row = 0; row < MCELIECE_ROWS; ++row) {
-    const uint32_t* words = square[PADDING + row] + LAST_BLOCK;
-    uint8_t* bytes = (uint8_t*)mceliece_matrix_row(row) + BYTE;
-    store64(bytes, ((uint64_t)words[1] << 32 | words[0]) << SHIFT);
-    bytes[8] = (uint8_t)((uint64_t)words[1] << SHIFT >> 32);
-  }
-  if (!mceliece_move_pivots(&ordering->pivots, ordering->pi)) return false;
-  for (size_t row = 0; row < MCELIECE_ROWS; ++row) {
-    const uint8_t* bytes = (const uint8_t*)mceliece_matrix_row(row) + BYTE;
-    square[PADDING + row][LAST_BLOCK] = (uint32_t)(load64(bytes) >> SHIFT);
-  }
-  return true;
+// Thanks to the padding, the window starts on a word.
+static uint64_t read_window(const void* matrix, size_t row) {
+  const uint32_t* words = (const uint32_t*)matrix + (PADDING + row) * ROW_STRIDE + LAST_BLOCK;
+  return (uint64_t)words[1] << 32 | words[0];
 }
 
-bool invert_square(matrix_row inverse[SQUARE_ROWS], matrix_row square[SQUARE_ROWS],
+// The word after the square is not needed again.
+static void flip_window(void* matrix, size_t row, uint64_t change) {
+  ((matrix_row*)matrix)[PADDING + row][LAST_BLOCK] ^= (uint32_t)change;
+}
+
+static bool invert(matrix_row inverse[SQUARE_ROWS], matrix_row square[SQUARE_ROWS],
                    struct mceliece_ordering* ordering) {
   for (size_t row = 0; row != PADDING; ++row) square[row][0] = 1U << row;
   ordering->pivots = UINT32_MAX;
   for (size_t step = 0; step < SQUARE_BLOCKS; ++step) {
-    if (MCELIECE_SEMI_SYSTEMATIC && step == LAST_BLOCK && !move_pivots(square, ordering)) {
+    if (MCELIECE_SEMI_SYSTEMATIC && step == LAST_BLOCK && !move_window_pivots(square, &ordering->pivots, ordering->pi)) {
       return false;
     }
     if (!factor_block(inverse, square, step)) return false;
@@ -140,4 +133,13 @@ bool invert_square(matrix_row inverse[SQUARE_ROWS], matrix_row square[SQUARE_ROW
                       SQUARE_BLOCKS - step, SQUARE_BLOCKS);
   }
   return true;
+}
+
+bool invert_square(matrix_row inverse[SQUARE_ROWS], matrix_row square[SQUARE_ROWS],
+                   struct mceliece_ordering* ordering, const gf g[MCELIECE_T + 1]) {
+  make_parity_columns(square, 0, SQUARE_BLOCKS + MCELIECE_SEMI_SYSTEMATIC, ordering->pi, g);
+  PQVP_REGION_BEGIN("gaussian");
+  const bool invertible = invert(inverse, square, ordering);
+  PQVP_REGION_END();
+  return invertible;
 }

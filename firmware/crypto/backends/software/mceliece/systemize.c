@@ -40,11 +40,7 @@ static void write_strip(uint8_t* public_key, const struct workspace* work, size_
 bool mceliece_systemize(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
                         struct mceliece_ordering* ordering, const gf g[MCELIECE_T + 1]) {
   struct workspace work;
-  make_parity_columns(work.columns, 0, SQUARE_BLOCKS + MCELIECE_SEMI_SYSTEMATIC, ordering->pi, g);
-  PQVP_REGION_BEGIN("gaussian");
-  const bool invertible = invert_square(work.inverse, work.columns, ordering);
-  PQVP_REGION_END();
-  if (!invertible) return false;
+  if (!invert_square(work.inverse, work.columns, ordering, g)) return false;
 
   for (size_t first = 0; first < KEY_WORDS; first += STRIP_WORDS) {
     const size_t words = at_most(KEY_WORDS - first, STRIP_WORDS);
