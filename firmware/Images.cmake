@@ -62,17 +62,22 @@ pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE referenc
   software/mceliece/error_vector.c     mceliece_random_error
   software/mceliece/fft.c software/mceliece/fft_constants.c
   software/mceliece/goppa_polynomial.c mceliece_goppa_polynomial
+  software/mceliece/key_reader.c
   software/mceliece/locator.c          mceliece_locator
-  software/mceliece/parity_columns.c
+  software/mceliece/parity_columns.c software/mceliece/partial_encaps.c
   software/mceliece/public_key.c       mceliece_public_key
+  software/mceliece/reciprocal.c
   software/mceliece/sort.c             sort63
   software/mceliece/sort_runs.c        sort_runs
   software/mceliece/square_inverse.c
   software/mceliece/syndrome_blocked.c mceliece_blocked_variant
   software/mceliece/systemize.c        mceliece_systemize
   software/mceliece/variants.c         mceliece_variants
-  WITHOUT mceliece/evaluate.c mceliece/extension.c mceliece/gaussian.c
-  mceliece/sort31.c mceliece/syndrome.c)
+  WITHOUT mceliece/evaluate.c mceliece/extension.c mceliece/gaussian.c mceliece/matrix.c
+  mceliece/semi_systematic.c mceliece/sort31.c mceliece/syndrome.c)
+pqvp_declare_backend(software-small SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE software SOURCES
+  software/mceliece/small_keypair.c    scheme_keypair
+  WITHOUT backends/software/mceliece/public_key.c backends/software/mceliece/systemize.c)
 
 # Several blocks can supply sort_runs and mceliece_locator. The lists of `cache` and `vector` are
 # split around those two, because `best` takes them from `mckeycutter` and `tyrca`.
@@ -103,6 +108,8 @@ set(vector_rest
   vector/mceliece/syndrome_blocked.c   mceliece_blocked_variant)
 
 pqvp_declare_backend(tyrca SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS tyrca
+  SOURCES ${tyrca})
+pqvp_declare_backend(tyrca-small SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software-small BLOCKS tyrca
   SOURCES ${tyrca})
 pqvp_declare_backend(cache SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS cache SOURCES
   ${cache_first}
@@ -239,6 +246,8 @@ pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SHAKE_SCHEMES} BASE software
 
 set(PQVP_MCU_IMAGES ${PQVP_IMAGES})
 list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX "^hqc-[0-9]+-(software|tyrca)$")
+list(APPEND PQVP_MCU_IMAGES
+  mceliece348864-software mceliece348864-tyrca mceliece348864f-software mceliece348864f-tyrca)
 # Those for picorv32, whose core can run none of the others, since it has no CSRs.
 set(PQVP_PICORV32_IMAGES hqc-128-software)
 # They use no more than this, so that they also run on a platform that shrinks mcu's RAM.

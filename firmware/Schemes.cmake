@@ -50,9 +50,17 @@ set(sizes_frodokem-640    9616 19888  9752 16)
 set(sizes_frodokem-976   15632 31296 15792 24)
 set(sizes_frodokem-1344  21520 43088 21696 32)
 
+# Bytes of the states of a key pair and of an encapsulation whose public key is in pieces.
+set(states_348864   96608  540)
+set(states_460896  242640  740)
+set(states_6688128 396000 1052)
+set(states_6960119 356864 1752)
+set(states_8192128 396192 1240)
+
 # Each scheme gets these variables:
 #
 #   PQVP_SIZES_OF_<scheme>       The four sizes above
+#   PQVP_STATES_OF_<scheme>      The two sizes of states, if it has them
 #   PQVP_PARAMETERS_OF_<scheme>  The definitions that its parameters.h needs
 #   PQVP_OPTIONS_OF_<scheme>     Further definitions, which only files named kem*.c may read
 #   PQVP_DEEPEST_LIKE_<scheme>   The scheme whose row of stack-depths.txt also serves this one
@@ -60,6 +68,7 @@ foreach(scheme IN LISTS PQVP_MCELIECE_ALL_SCHEMES)
   string(REPLACE pc "" PQVP_DEEPEST_LIKE_${scheme} ${scheme})
   string(REGEX MATCH "([0-9]+)(p?)(c?)(f?)$" unused ${scheme})
   set(PQVP_SIZES_OF_${scheme} ${sizes_${CMAKE_MATCH_1}${CMAKE_MATCH_2}${CMAKE_MATCH_3}})
+  set(PQVP_STATES_OF_${scheme} ${states_${CMAKE_MATCH_1}})
   string(LENGTH "${CMAKE_MATCH_3}" confirmed)
   set(PQVP_OPTIONS_OF_${scheme} MCELIECE_CONFIRMED=${confirmed})
   string(LENGTH "${CMAKE_MATCH_4}" semi_systematic)

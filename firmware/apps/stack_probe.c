@@ -2,9 +2,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "firmware/crypto/kem.h"
 #include "firmware/crypto/library/api.h"
+#include "firmware/crypto/library/pieces_api.h"
 #include "firmware/crypto/random.h"
 
 enum { PAINTED_WORDS = 3 << 18, PAINT = 0x5a5aa5a5 };
@@ -29,8 +31,44 @@ static inline __attribute__((always_inline)) void report(int status) {
   printf("%u\n", (unsigned)(4 * (top - word)));
 }
 
+static uint8_t public_key[1400 << 10], secret_key[48 << 10], ciphertext[24 << 10], secret[64];
+
+#ifdef KEM_IN_PIECES
+
+// It holds four rows of any set, and starts and ends inside others, so every kernel runs.
+enum { PIECE_BYTES = 4099 };
+
+static size_t piece_at(size_t offset) {
+  return kem.public_key_bytes - offset < PIECE_BYTES ? kem.public_key_bytes - offset : PIECE_BYTES;
+}
+
+// Fails unless it gets the secret that the whole key gave.
+static void probe_pieces(void) {
+  static uint64_t state[400 << 7];
+  uint8_t again[sizeof secret] = {0};
+  int status = 0;
+  paint();
+  report(keypair_start(state, secret_key));
+  paint();
+  for (size_t i = 0; i < kem.public_key_bytes; i += PIECE_BYTES) {
+    status |= keypair_read(state, public_key + i, piece_at(i));
+  }
+  report(status);
+  paint();
+  report(enc_start(state));
+  paint();
+  for (size_t i = 0; i < kem.public_key_bytes; i += PIECE_BYTES) {
+    status |= enc_update(state, public_key + i, piece_at(i));
+  }
+  report(status);
+  paint();
+  report(enc_finish(ciphertext, again, state));
+  if (memcmp(again, secret, sizeof secret) != 0) exit(EXIT_FAILURE);
+}
+
+#endif
+
 int main(void) {
-  static uint8_t public_key[1400 << 10], secret_key[48 << 10], ciphertext[24 << 10], secret[64];
   uint8_t seed[TEST_SEED_BYTES];
   test_seed_of_count(seed, 0);
   test_generator_seed(seed);
@@ -41,5 +79,9 @@ int main(void) {
   report(crypto_kem_enc(ciphertext, secret, public_key));
   paint();
   report(crypto_kem_dec(secret, ciphertext, secret_key));
+#ifdef KEM_IN_PIECES
+  test_generator_seed(seed);
+  probe_pieces();
+#endif
   return 0;
 }

@@ -1,13 +1,14 @@
 // The functions of kem.h in a tuned image, where they call the same NIST API that a library has.
 
+#include "firmware/apps/kem/adapter.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "firmware/crypto/kem.h"
 #include "firmware/crypto/library/api.h"
 
-// kem.h can report only malformed input, so any other failure ends the program.
-static bool check(int status) {
+bool check_status(int status) {
   if (status == PQVP_KEM_OK || status == PQVP_KEM_MALFORMED) return status == PQVP_KEM_OK;
   fputs(status == PQVP_KEM_NO_RANDOMNESS ? "error: the TRNG has failed, so there is no randomness\n"
                                          : "error: a block cannot run this image\n",
@@ -16,13 +17,13 @@ static bool check(int status) {
 }
 
 void kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
-  check(crypto_kem_keypair(public_key, secret_key));
+  check_status(crypto_kem_keypair(public_key, secret_key));
 }
 
 bool kem_encaps(uint8_t* ciphertext, uint8_t* shared_secret, const uint8_t* public_key) {
-  return check(crypto_kem_enc(ciphertext, shared_secret, public_key));
+  return check_status(crypto_kem_enc(ciphertext, shared_secret, public_key));
 }
 
 bool kem_decaps(uint8_t* shared_secret, const uint8_t* ciphertext, const uint8_t* secret_key) {
-  return check(crypto_kem_dec(shared_secret, ciphertext, secret_key));
+  return check_status(crypto_kem_dec(shared_secret, ciphertext, secret_key));
 }

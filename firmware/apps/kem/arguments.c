@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "firmware/apps/kem/randomness.h"
 #include "firmware/crypto/kem.h"
 
 // A count's seed is found by drawing all those before it.
@@ -15,7 +16,11 @@ const char usage[] =
     "       keypair PK SK [--seed HEX]    write a public and a secret key\n"
     "       encaps PK CT SS [--seed HEX]  read PK; write a ciphertext and a shared secret\n"
     "       decaps SK CT SS               read SK and CT; write the shared secret\n"
+#ifdef KEM_DRAWS_FROM_TRNG
+    "without --seed, keypair and encaps draw their randomness from the TRNG\n";
+#else
     "kat and encaps of a McEliece image also take --variant NAME, the way to encrypt\n";
+#endif
 
 struct option {
   const char* name;

@@ -12,10 +12,49 @@
 
 #define DRAFT_SUFFIX ".pqvp-draft"
 
-// No path is longer than the command line.
-struct draft {
-  char path[4096 + sizeof DRAFT_SUFFIX];
-};
+// No path is longer than the command line, but a platform cannot spare room for the longest.
+#ifdef PQVP_PLATFORM
+#define DRAFT_BYTES(file) (strlen((file)->path) + sizeof DRAFT_SUFFIX)
+#else
+#define DRAFT_BYTES(file) (4096 + sizeof DRAFT_SUFFIX)
+#endif
+
+#ifdef KEM_IN_PIECES
+// Not inlined, so that the piece is on the stack only while it is needed.
+static __attribute__((noinline)) bool move_pieces(int handle, const struct file* file, bool writing) {
+  _Alignas(4) uint8_t piece[PIECE_BYTES];
+  for (size_t offset = 0; offset < file->size; offset += PIECE_BYTES) {
+    const size_t bytes = piece_bytes_at(file, offset);
+    if (!writing && sys_semihost_read(handle, piece, bytes) != 0) return false;
+    file->pieces->handle(file->pieces, piece, bytes);
+    if (writing && sys_semihost_write(handle, piece, bytes) != 0) return false;
+  }
+  return true;
+}
+#endif
+
+static inline bool read_bytes(int handle, const struct file* file) {
+#ifdef KEM_IN_PIECES
+  if (file->pieces != NULL) return move_pieces(handle, file, false);
+  if (file->bytes == NULL) return true;
+#endif
+  return sys_semihost_read(handle, file->bytes, file->size) == 0;
+}
+
+static inline bool write_bytes(int handle, const struct file* file, size_t bytes) {
+#ifdef KEM_IN_PIECES
+  if (file->pieces != NULL) return move_pieces(handle, file, true);
+#endif
+  return sys_semihost_write(handle, file->bytes, bytes) == 0;
+}
+
+// The user asked for these bytes to be written. Pieces are of a public key.
+static inline void publish(const struct file* file) {
+#ifdef KEM_IN_PIECES
+  if (file->pieces != NULL) return;
+#endif
+  PQVP_PUBLIC(file->bytes, file->size);
+}
 
 static bool report_failure(const char* action, const struct file* file) {
   // Semihosting sets no error number for a short transfer.
@@ -41,7 +80,7 @@ static bool read_open_file(int handle, const struct file* file) {
             file->content, kem.name, file->size);
     return false;
   }
-  return sys_semihost_read(handle, file->bytes, file->size) == 0 || report_failure("read", file);
+  return read_bytes(handle, file) || report_failure("read", file);
 }
 
 bool read_input(const struct file* file) {
@@ -53,30 +92,36 @@ bool read_input(const struct file* file) {
   return complete;
 }
 
+#ifdef KEM_IN_PIECES
+bool check_input(const struct file* file) {
+  return read_input(&(struct file){.path = file->path, .content = file->content, .size = file->size});
+}
+#endif
+
 // A device such as /dev/null is written in place, because renaming would replace the device.
 static bool is_device(const struct file* file) {
   return strncmp(file->path, "/dev/", strlen("/dev/")) == 0;
 }
 
-static const char* name_draft(struct draft* draft, const struct file* file) {
-  snprintf(draft->path, sizeof draft->path, "%s%s", file->path,
+static const char* name_draft(char* draft, const struct file* file) {
+  snprintf(draft, DRAFT_BYTES(file), "%s%s", file->path,
            is_device(file) ? "" : DRAFT_SUFFIX);
-  return draft->path;
+  return draft;
 }
 
 static void remove_drafts(const struct file* files, size_t count) {
-  struct draft draft;
   for (size_t i = 0; i < count; ++i) {
-    if (!is_device(&files[i])) sys_semihost_remove(name_draft(&draft, &files[i]));
+    char draft[DRAFT_BYTES(&files[i])];
+    if (!is_device(&files[i])) sys_semihost_remove(name_draft(draft, &files[i]));
   }
 }
 
 // Leaves no draft behind if it fails.
 static bool write_draft(const struct file* file, size_t bytes) {
-  struct draft draft;
-  const int handle = sys_semihost_open(name_draft(&draft, file), SH_OPEN_W_B);
+  char draft[DRAFT_BYTES(file)];
+  const int handle = sys_semihost_open(name_draft(draft, file), SH_OPEN_W_B);
   if (handle < 0) return report_failure("write", file);
-  const bool written = bytes == 0 || sys_semihost_write(handle, file->bytes, bytes) == 0;
+  const bool written = bytes == 0 || write_bytes(handle, file, bytes);
   if (sys_semihost_close(handle) == 0 && written) return true;
   report_failure("write", file);
   remove_drafts(file, 1);
@@ -105,16 +150,16 @@ bool check_outputs(const struct file* files, size_t count) {
 
 bool write_outputs(const struct file* files, size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    PQVP_PUBLIC(files[i].bytes, files[i].size);  // The user asked for these bytes to be written.
+    publish(&files[i]);
     if (!write_draft(&files[i], files[i].size)) {
       remove_drafts(files, i);
       return false;
     }
   }
   for (size_t i = 0; i < count; ++i) {
-    struct draft draft;
+    char draft[DRAFT_BYTES(&files[i])];
     if (is_device(&files[i])) continue;
-    if (sys_semihost_rename(name_draft(&draft, &files[i]), files[i].path) != 0) {
+    if (sys_semihost_rename(name_draft(draft, &files[i]), files[i].path) != 0) {
       report_failure("write", &files[i]);
       remove_drafts(files + i, count - i);
       return false;

@@ -7,12 +7,36 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef KEM_IN_PIECES
+// Four rows of mceliece348864's key, which is the least that encapsulation takes at full speed.
+enum { PIECE_BYTES = 1360 };
+
+// What makes or takes the bytes of a file that is never whole in memory.
+struct pieces {
+  void (*handle)(struct pieces* pieces, uint8_t* piece, size_t bytes);
+  void* state;
+  bool refused;  // For `handle` to set.
+};
+#endif
+
 struct file {
   const char* path;
   const char* content;  // What messages call the file, such as "public key".
   uint8_t* bytes;
   size_t size;
+#ifdef KEM_IN_PIECES
+  struct pieces* pieces;  // Unless it is null, it stands in for `bytes`.
+#endif
 };
+
+#ifdef KEM_IN_PIECES
+static inline size_t piece_bytes_at(const struct file* file, size_t offset) {
+  return file->size - offset < PIECE_BYTES ? file->size - offset : PIECE_BYTES;
+}
+
+// As read_input, but it reads nothing.
+bool check_input(const struct file* file);
+#endif
 
 // Refuses a file of any other size.
 bool read_input(const struct file* file);

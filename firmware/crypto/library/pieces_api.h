@@ -5,7 +5,7 @@
 
 #include <pqvp/kem.h>
 
-// A state is this many bytes, aligned to four.
+// A state is this many bytes, aligned to eight.
 extern const size_t keypair_state_bytes;
 extern const size_t enc_state_bytes;
 
