@@ -54,6 +54,8 @@ pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE re
 set(sliced_hooks sliced_multiply_run sliced_butterflies sliced_transposed_butterflies)
 pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE reference SOURCES
   ${software_keccak} software/mceliece/benes.c software/mceliece/bitsliced.c
+  # The first of these two keeps calling the second. As neighbours, they fit a small cache together.
+  software/mceliece/locator.c          mceliece_locator
   software/mceliece/bitsliced_runs.c   ${sliced_hooks}
   software/mceliece/block_product.c    add_block_product
   software/mceliece/control_bits.c     mceliece_control_bits
@@ -63,7 +65,6 @@ pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE referenc
   software/mceliece/fft.c software/mceliece/fft_constants.c
   software/mceliece/goppa_polynomial.c mceliece_goppa_polynomial
   software/mceliece/key_reader.c
-  software/mceliece/locator.c          mceliece_locator
   software/mceliece/parity_columns.c software/mceliece/partial_encaps.c
   software/mceliece/public_key.c       mceliece_public_key
   software/mceliece/reciprocal.c

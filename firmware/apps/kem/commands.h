@@ -59,7 +59,8 @@ static inline void print_hex(const uint8_t* bytes, size_t size) {
   }
 }
 
-static __attribute__((unused)) void print_field(const char* name, const uint8_t* bytes, size_t size) {
+static __attribute__((unused)) void print_field(const char* name, const uint8_t* bytes,
+                                                size_t size) {
   PQVP_PUBLIC(bytes, size);  // A known-answer record is published whole, secrets and all.
   printf("%s = ", name);
   print_hex(bytes, size);
@@ -73,7 +74,9 @@ static inline void start_record(uint32_t count, const uint8_t seed[TEST_SEED_BYT
   print_field("seed", seed, TEST_SEED_BYTES);
 }
 
-static inline enum status finish_record(const uint8_t* secret_key, const uint8_t* ciphertext, const uint8_t* sent, const uint8_t* received, size_t secret_bytes, bool well_formed) {
+static inline enum status finish_record(const uint8_t* secret_key, const uint8_t* ciphertext,
+                                        const uint8_t* sent, const uint8_t* received,
+                                        size_t secret_bytes, bool well_formed) {
   print_field("sk", secret_key, kem.secret_key_bytes);
   print_field("ct", ciphertext, kem.ciphertext_bytes);
   print_field("ss", sent, kem.shared_secret_bytes);

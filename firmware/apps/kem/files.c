@@ -21,10 +21,11 @@
 
 #ifdef KEM_IN_PIECES
 // Not inlined, so that the piece is on the stack only while it is needed.
-static __attribute__((noinline)) bool move_pieces(int handle, const struct file* file, bool writing) {
+static __attribute__((noinline)) bool move_pieces(int handle, const struct file* file,
+                                                  bool writing) {
   _Alignas(4) uint8_t piece[PIECE_BYTES];
-  for (size_t offset = 0; offset < file->size; offset += PIECE_BYTES) {
-    const size_t bytes = piece_bytes_at(file, offset);
+  for (size_t left = file->size, bytes; left > 0; left -= bytes) {
+    bytes = left < sizeof piece ? left : sizeof piece;
     if (!writing && sys_semihost_read(handle, piece, bytes) != 0) return false;
     file->pieces->handle(file->pieces, piece, bytes);
     if (writing && sys_semihost_write(handle, piece, bytes) != 0) return false;
@@ -94,7 +95,8 @@ bool read_input(const struct file* file) {
 
 #ifdef KEM_IN_PIECES
 bool check_input(const struct file* file) {
-  return read_input(&(struct file){.path = file->path, .content = file->content, .size = file->size});
+  return read_input(
+      &(struct file){.path = file->path, .content = file->content, .size = file->size});
 }
 #endif
 
@@ -104,8 +106,7 @@ static bool is_device(const struct file* file) {
 }
 
 static const char* name_draft(char* draft, const struct file* file) {
-  snprintf(draft, DRAFT_BYTES(file), "%s%s", file->path,
-           is_device(file) ? "" : DRAFT_SUFFIX);
+  snprintf(draft, DRAFT_BYTES(file), "%s%s", file->path, is_device(file) ? "" : DRAFT_SUFFIX);
   return draft;
 }
 

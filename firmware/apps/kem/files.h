@@ -30,10 +30,6 @@ struct file {
 };
 
 #ifdef KEM_IN_PIECES
-static inline size_t piece_bytes_at(const struct file* file, size_t offset) {
-  return file->size - offset < PIECE_BYTES ? file->size - offset : PIECE_BYTES;
-}
-
 // As read_input, but it reads nothing.
 bool check_input(const struct file* file);
 #endif

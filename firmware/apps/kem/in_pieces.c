@@ -5,7 +5,20 @@
 
 static size_t state_words(size_t bytes) { return (bytes + 7) / 8; }
 
-// Each piece of the key is printed and used at once, so the first two operations overlap.
+// The two operations take turns, and each turn refills the instruction cache, so these pieces are
+// large. This is not inlined, so that they lie where the start of the key pair had its stack.
+static __attribute__((noinline)) void print_and_use_key(void* keypair, void* encaps) {
+  _Alignas(4) uint8_t piece[16 * PIECE_BYTES];
+  fputs("pk = ", stdout);
+  for (size_t left = kem.public_key_bytes, bytes; left > 0; left -= bytes) {
+    bytes = left < sizeof piece ? left : sizeof piece;
+    check_status(keypair_read(keypair, piece, bytes));
+    check_status(enc_update(encaps, piece, bytes));
+    print_hex(piece, bytes);
+  }
+  putchar('\n');
+}
+
 enum status run_kat(const struct arguments* arguments, const struct exchange* values) {
   uint64_t keypair[state_words(keypair_state_bytes)];
   uint64_t encaps[state_words(enc_state_bytes)];
@@ -18,15 +31,7 @@ enum status run_kat(const struct arguments* arguments, const struct exchange* va
   check_status(enc_start(encaps));
 
   start_record(arguments->count, seed);
-  fputs("pk = ", stdout);
-  for (size_t offset = 0; offset < kem.public_key_bytes; offset += PIECE_BYTES) {
-    _Alignas(4) uint8_t piece[PIECE_BYTES];
-    const size_t bytes = piece_bytes_at(&values->public_key, offset);
-    check_status(keypair_read(keypair, piece, bytes));
-    check_status(enc_update(encaps, piece, bytes));
-    print_hex(piece, bytes);
-  }
-  putchar('\n');
+  print_and_use_key(keypair, encaps);
 
   uint8_t* ciphertext = values->ciphertext.bytes;
   uint8_t* sent = values->shared_secret.bytes;

@@ -77,7 +77,8 @@ int main(int argc, char** argv) {
 
   // On the stack, because malloc would clear up to 1.3 MB a byte at a time.
   const enum command command = arguments.command;
-  uint8_t public_key[room_for(kem.public_key_bytes, !KEY_IS_IN_PIECES && command != COMMAND_DECAPS)];
+  uint8_t
+      public_key[room_for(kem.public_key_bytes, !KEY_IS_IN_PIECES && command != COMMAND_DECAPS)];
   uint8_t secret_key[room_for(kem.secret_key_bytes, command != COMMAND_ENCAPS)];
   uint8_t ciphertext[room_for(kem.ciphertext_bytes, command != COMMAND_KEYPAIR)];
   uint8_t shared_secret[kem.shared_secret_bytes];
@@ -85,10 +86,12 @@ int main(int argc, char** argv) {
       .public_key = {.content = "public key", .bytes = public_key, .size = kem.public_key_bytes},
       .secret_key = {.content = "secret key", .bytes = secret_key, .size = kem.secret_key_bytes},
       .ciphertext = {.content = "ciphertext", .bytes = ciphertext, .size = kem.ciphertext_bytes},
-      .shared_secret = {.content = "shared secret", .bytes = shared_secret, .size = sizeof shared_secret},
+      .shared_secret = {.content = "shared secret",
+                        .bytes = shared_secret,
+                        .size = sizeof shared_secret},
   };
 
-  switch (command) {
+  switch (arguments.command) {
     case COMMAND_KAT: return run_kat(&arguments, &values);
     case COMMAND_KEYPAIR: return run_keypair(&arguments, &values);
     case COMMAND_ENCAPS: return run_encaps(&arguments, &values);

@@ -9,7 +9,7 @@
 #include "firmware/crypto/mceliece/secret_key.h"
 
 static inline bool derive_secrets(struct expanded_seed* expanded, gf g[MCELIECE_T + 1],
-                           const uint8_t seed[SEED_BYTES]) {
+                                  const uint8_t seed[SEED_BYTES]) {
   PQVP_REGION_BEGIN("expansion");
   expand_seed((uint8_t*)expanded, sizeof *expanded, seed);
   PQVP_REGION_END();
@@ -23,7 +23,10 @@ static inline bool derive_secrets(struct expanded_seed* expanded, gf g[MCELIECE_
 }
 
 // Writes all of the key but its seed.
-static inline void complete_secret_key(struct secret_key* key, const struct mceliece_ordering* ordering, const gf g[MCELIECE_T + 1], const uint8_t rejection_secret[MCELIECE_VECTOR_BYTES]) {
+static inline void complete_secret_key(struct secret_key* key,
+                                       const struct mceliece_ordering* ordering,
+                                       const gf g[MCELIECE_T + 1],
+                                       const uint8_t rejection_secret[MCELIECE_VECTOR_BYTES]) {
   PQVP_REGION_BEGIN("controlbits");
   mceliece_control_bits(key->control_bits, ordering->pi);
   PQVP_REGION_END();

@@ -16,7 +16,7 @@ enum {
   PQVP_KEM_MALFORMED = -1,       // A public key or a ciphertext has padding bits set.
   PQVP_KEM_NO_RANDOMNESS = -2,   // pqvp_randombytes failed.
   PQVP_KEM_UNFIT_HARDWARE = -3,  // A block is too small for the back end, or refused a job.
-  PQVP_KEM_MISUSED = -4,  // A key in pieces had too many or too few bytes, or no open state.
+  PQVP_KEM_MISUSED = -4,         // A key in pieces had too many or too few bytes, or no open state.
 };
 
 // The application defines this. It fills `out` with secret random bytes and returns 0, or else

@@ -26,7 +26,8 @@ INLINE void add_tile(uint32_t* sums, const uint8_t* bits, const uint32_t* right,
   }
   const uint8_t* end = bits + blocks * sizeof(spread_words);
   for (; bits != end; bits += sizeof(spread_words)) {
-    UNROLLED for (size_t byte = 0; byte < 4; ++byte, right += (size_t)BYTE_BITS * ROW_STRIDE) {
+    UNROLLED_UNLESS_SMALL for (size_t byte = 0; byte < 4;
+                               ++byte, right += (size_t)BYTE_BITS * ROW_STRIDE) {
       __asm__ volatile("" : "+r"(right));  // Keeps the offsets from `right` within 12 bits.
       UNROLLED for (size_t bit = 0; bit < BYTE_BITS; ++bit) {
         uint32_t words[TILE_WORDS];

@@ -2,6 +2,7 @@
 
 // Inversion in GF(2^m), for a file that has defined scalar_multiply and scalar_square.
 
+#include "firmware/crypto/backends/software/mceliece/unrolled.h"
 #include "firmware/crypto/mceliece/field.h"
 
 static inline uint32_t scalar_multiply(uint32_t a, uint32_t b);
@@ -10,8 +11,7 @@ static inline uint32_t scalar_square(uint32_t a);
 // From a^(2^i - 1) and a^(2^j - 1), makes a^(2^(i+j) - 1).
 static inline __attribute__((always_inline)) uint32_t join_ones(uint32_t ones_i, uint32_t ones_j,
                                                                 int j) {
-#pragma GCC unroll 6
-  for (int step = 0; step < j; ++step) ones_i = scalar_square(ones_i);
+  UNROLLED_UNLESS_SMALL for (int step = 0; step < j; ++step) ones_i = scalar_square(ones_i);
   return scalar_multiply(ones_i, ones_j);
 }
 

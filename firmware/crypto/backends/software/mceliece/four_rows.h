@@ -14,6 +14,6 @@
         "and %4, %4, %7\n and %5, %5, %7\n xor %2, %2, %4\n xor %3, %3, %5"                \
         : "+r"((sums)[0]), "+r"((sums)[1]), "+r"((sums)[2]), "+r"((sums)[3]), "=&r"(even), \
           "=&r"(odd)                                                                       \
-        : "r"(third), "r"(error_word), "i"(offset), "i"(MCELIECE_KEY_ROW_BYTES)                         \
+        : "r"(third), "r"(error_word), "i"(offset), "i"(MCELIECE_KEY_ROW_BYTES)            \
         : "memory");                                                                       \
   } while (0)

@@ -3,6 +3,7 @@
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
 #include "firmware/crypto/backends/software/mceliece/decode_field.h"
 #include "firmware/crypto/backends/software/mceliece/locator_steps.h"
+#include "firmware/crypto/backends/software/mceliece/unrolled.h"
 #include "firmware/crypto/words.h"
 
 enum { T = MCELIECE_T, WORDS = (T + 31) / 32, TOP_LANE = (T - 1) % 32 };
@@ -30,7 +31,7 @@ static inline uint32_t take_step(struct locator_search* search, uint32_t step, u
   sliced_multiply_run(products + first, search->correction + first, &factor, 0, WORDS - first);
 
   const uint32_t syndrome = search->syndromes[step];
-  UNROLLED_FOR(k, MCELIECE_M) {
+  UNROLLED_UNLESS_SMALL for (int k = 0; k < MCELIECE_M; ++k) {
     uint32_t kept[WORDS], window[WORDS];
     UNROLLED_FOR(w, WORDS) {
       const uint32_t recurrence = search->recurrence[w][k];

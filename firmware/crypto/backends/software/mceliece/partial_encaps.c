@@ -55,7 +55,8 @@ static inline void add_four_rows(struct partial_encaps* encaps, const uint8_t* r
   const uint8_t* third = rows + 2 * ROW_BYTES;
   uint32_t sums[4];
   UNROLLED_FOR(i, 4) {
-    sums[i] = multiply_part(rows + i * ROW_BYTES + 4 * ROW_WORDS, (const uint8_t*)(tail + ROW_WORDS), ROW_BYTES % 4);
+    sums[i] = multiply_part(rows + i * ROW_BYTES + 4 * ROW_WORDS,
+                            (const uint8_t*)(tail + ROW_WORDS), ROW_BYTES % 4);
   }
   const any_word* end = tail + ROW_WORDS / STRIDE_WORDS * STRIDE_WORDS;
   for (; tail != end; tail += STRIDE_WORDS, third += 4 * STRIDE_WORDS) {

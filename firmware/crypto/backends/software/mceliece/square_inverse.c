@@ -116,7 +116,8 @@ static bool invert(matrix_row inverse[SQUARE_ROWS], matrix_row square[SQUARE_ROW
   for (size_t row = 0; row != PADDING; ++row) square[row][0] = 1U << row;
   ordering->pivots = UINT32_MAX;
   for (size_t step = 0; step < SQUARE_BLOCKS; ++step) {
-    if (MCELIECE_SEMI_SYSTEMATIC && step == LAST_BLOCK && !move_window_pivots(square, &ordering->pivots, ordering->pi)) {
+    if (MCELIECE_SEMI_SYSTEMATIC && step == LAST_BLOCK &&
+        !move_window_pivots(square, &ordering->pivots, ordering->pi)) {
       return false;
     }
     if (!factor_block(inverse, square, step)) return false;
