@@ -76,13 +76,13 @@ static inline void start_record(uint32_t count, const uint8_t seed[TEST_SEED_BYT
 
 static inline enum status finish_record(const uint8_t* secret_key, const uint8_t* ciphertext,
                                         const uint8_t* sent, const uint8_t* received,
-                                        size_t secret_bytes, bool well_formed) {
+                                        bool well_formed) {
   print_field("sk", secret_key, kem.secret_key_bytes);
   print_field("ct", ciphertext, kem.ciphertext_bytes);
   print_field("ss", sent, kem.shared_secret_bytes);
 
-  PQVP_PUBLIC(received, secret_bytes);  // It should equal the secret just printed.
-  if (well_formed && memcmp(sent, received, secret_bytes) == 0) return SUCCESS;
+  PQVP_PUBLIC(received, kem.shared_secret_bytes);  // It should equal the secret just printed.
+  if (well_formed && memcmp(sent, received, kem.shared_secret_bytes) == 0) return SUCCESS;
   fputs("error: decapsulation disagrees with encapsulation\n", stderr);
   return KEM_FAILED;
 }

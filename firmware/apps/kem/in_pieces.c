@@ -38,8 +38,7 @@ enum status run_kat(const struct arguments* arguments, const struct exchange* va
   check_status(keypair_finish(keypair));
   check_status(enc_finish(ciphertext, sent, encaps));
   const bool well_formed = kem_decaps(received, ciphertext, values->secret_key.bytes);
-  return finish_record(values->secret_key.bytes, ciphertext, sent, received, sizeof received,
-                       well_formed);
+  return finish_record(values->secret_key.bytes, ciphertext, sent, received, well_formed);
 }
 
 static void make_piece(struct pieces* pieces, uint8_t* piece, size_t bytes) {

@@ -23,7 +23,7 @@ static enum status run_kat(const struct arguments* arguments, const struct excha
 
   start_record(arguments->count, seed);
   print_field("pk", public_key, kem.public_key_bytes);
-  return finish_record(secret_key, ciphertext, sent, received, sizeof received, well_formed);
+  return finish_record(secret_key, ciphertext, sent, received, well_formed);
 }
 
 static enum status run_keypair(const struct arguments* arguments, const struct exchange* values) {
