@@ -143,12 +143,13 @@ pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES} BASE reference P
 
 pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} BASE reference SOURCES ${software_keccak}
   software/hqc/add_sparse.c            hqc_add_sparse
+  software/hqc/decrypt.c               hqc_pke_decrypt
   software/hqc/horner.c
   software/hqc/inner_decode.c          hqc_decode_inner
   software/hqc/inner_encode.c          hqc_add_inner_codewords
   software/hqc/lanes.c
   software/hqc/order.c                 hqc_sort
-  software/hqc/pke.c                   ${pke_hooks}
+  software/hqc/pke.c                   hqc_pke_public_key hqc_pke_encrypt
   software/hqc/product.c               hqc_multiply_by_sparse
   software/hqc/reed_solomon.c          hqc_reed_solomon_encode hqc_reed_solomon_decode
   software/hqc/sampling.c              ${sampling_hooks}
@@ -163,13 +164,18 @@ set(vector
   vector/hqc/search.c                  hqc_mask_if_listed
   vector/hqc/unit.c)
 
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca SOURCES
-  ${tyrca_keccak}
-  tyrca/hqc/leaf.S                     hqc_leaf_product
-  karatsuba/hqc/product.c              hqc_multiply_by_sparse)
-pqvp_declare_backend(zbc SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
-  zbc/hqc/leaf.c                       hqc_leaf_product
-  karatsuba/hqc/product.c              hqc_multiply_by_sparse)
+pqvp_declare_backend(software-small SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
+  software_small/hqc/pke.c             hqc_pke_public_key hqc_pke_encrypt hqc_pke_encrypts_to)
+
+foreach(form IN ITEMS "" -small)
+  pqvp_declare_backend(tyrca${form} SCHEMES ${PQVP_HQC_SCHEMES} BASE software${form} BLOCKS tyrca
+    SOURCES ${tyrca_keccak}
+    tyrca/hqc/leaf.S                   hqc_leaf_product
+    karatsuba/hqc/product.c            hqc_multiply_by_sparse)
+  pqvp_declare_backend(zbc${form} SCHEMES ${PQVP_HQC_SCHEMES} BASE software${form} SOURCES
+    zbc/hqc/leaf.c                     hqc_leaf_product
+    karatsuba/hqc/product.c            hqc_multiply_by_sparse)
+endforeach()
 pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vector
   SOURCES ${vector})
 pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector SOURCES
@@ -206,6 +212,16 @@ pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} BASE reference SOURC
   software/frodo/small_products.c      ${small_hooks}
   software/frodo/whole_products.c      frodo_add_a_times_s frodo_add_s_times_a
   WITHOUT frodo/generate_aes.c frodo/generate_shake.c frodo/product.c)
+
+pqvp_declare_backend(software-small SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
+  software_small/frodo/aes/pieces.c    ONLY FRODO_AES
+  software_small/frodo/pke.c           ${pke_hooks} frodo_pke_encrypts_to
+  software_small/frodo/shake/pieces.c  ONLY FRODO_SHAKE
+  WITHOUT backends/software/frodo/aes/generate.c backends/software/frodo/batch_products.c
+  backends/software/frodo/shake/generate.c backends/software/frodo/small_products.c
+  backends/software/frodo/whole_products.c)
+pqvp_declare_backend(tyrca-small SCHEMES ${PQVP_FRODO_SCHEMES} BASE software-small BLOCKS tyrca
+  SOURCES ${tyrca_keccak})
 
 set(vector
   vector/frodo/aes/generate.c          ${generate_hooks} ONLY FRODO_AES

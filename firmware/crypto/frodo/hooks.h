@@ -39,6 +39,12 @@ extern void frodo_pke_encrypt(struct frodo_ciphertext* ciphertext,
                               const struct frodo_public_key* key, const uint8_t* noise_seed,
                               size_t seed_bytes);
 
+// Returns all ones if that would give `ciphertext`, and otherwise zero. Only small forms have it.
+extern uint32_t frodo_pke_encrypts_to(const struct frodo_ciphertext* ciphertext,
+                                      const uint8_t message[FRODO_SECRET_BYTES],
+                                      const struct frodo_public_key* key, const uint8_t* noise_seed,
+                                      size_t seed_bytes);
+
 // message = decode(C - B' S).
 extern void frodo_pke_decrypt(uint8_t message[FRODO_SECRET_BYTES],
                               const struct frodo_ciphertext* ciphertext,

@@ -58,11 +58,16 @@ static void hash_shared_secret(uint8_t* shared_secret, const uint8_t* ciphertext
 }
 
 // `salted_message` is the message followed by the salt.
+static inline __attribute__((always_inline)) void derive(struct derived* derived,
+    const uint8_t* salted_message, const uint8_t* key_digest) {
+  hash(derived, sizeof *derived, key_digest, FRODO_SECRET_BYTES, salted_message,
+       FRODO_SECRET_BYTES + SALT_BYTES);
+}
+
 static struct derived encrypt(struct frodo_ciphertext* ciphertext, const uint8_t* salted_message,
                               const struct frodo_public_key* key, const uint8_t* key_digest) {
   struct derived derived;
-  hash(&derived, sizeof derived, key_digest, FRODO_SECRET_BYTES, salted_message,
-       FRODO_SECRET_BYTES + SALT_BYTES);
+  derive(&derived, salted_message, key_digest);
   frodo_pke_encrypt(ciphertext, salted_message, key, derived.noise_seed, NOISE_SEED_BYTES);
   return derived;
 }
@@ -118,10 +123,17 @@ enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
   frodo_pke_decrypt(salted_message, (const struct frodo_ciphertext*)ciphertext, &key->matrix);
   memcpy(salted_message + FRODO_SECRET_BYTES, ciphertext + SALT_OFFSET, SALT_BYTES);
 
+#ifdef KEM_SMALL
+  struct derived derived;
+  derive(&derived, salted_message, key->key_digest);
+  const uint32_t accepted = frodo_pke_encrypts_to((const struct frodo_ciphertext*)ciphertext, salted_message,
+      &key->public_key, derived.noise_seed, NOISE_SEED_BYTES);
+#else
   struct frodo_ciphertext expected;
   struct derived derived = encrypt(&expected, salted_message, &key->public_key, key->key_digest);
   const uint32_t accepted =
       mask_if_bytes_equal(ciphertext, (const uint8_t*)&expected, sizeof expected);
+#endif
   choose_bytes(derived.secret, accepted, derived.secret, key->rejection_secret, FRODO_SECRET_BYTES);
   hash_shared_secret(shared_secret, ciphertext, derived.secret);
   OPERATION_END();

@@ -4,6 +4,8 @@
 
 #include "firmware/crypto/symmetric/sha3.h"
 
+enum { FRODO_KEY_DOMAIN = 0x5f, FRODO_ENCRYPTION_DOMAIN = 0x96 };
+
 void frodo_noise_start(struct sponge* stream, uint8_t domain, const uint8_t* seed, size_t bytes);
 
 // Negative samples are in two's complement.

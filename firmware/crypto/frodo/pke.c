@@ -2,8 +2,6 @@
 #include "firmware/crypto/frodo/noise.h"
 #include "firmware/crypto/words.h"
 
-enum { DOMAIN_KEY_NOISE = 0x5f, DOMAIN_ENCRYPTION_NOISE = 0x96 };
-
 // Runs a statement as a region.
 #define IN_REGION(name, statement) \
   do {                             \
@@ -67,7 +65,7 @@ void frodo_pke_keypair(struct frodo_public_key* key, struct frodo_secret_matrix*
   struct frodo_wide s_transposed;
   struct frodo_tall b;
   PQVP_REGION_BEGIN("noise");
-  frodo_noise_start(&stream, DOMAIN_KEY_NOISE, noise_seed, seed_bytes);
+  frodo_noise_start(&stream, FRODO_KEY_DOMAIN, noise_seed, seed_bytes);
   frodo_noise_sample(s_transposed.entries, FRODO_LONG_ENTRIES, &stream);
   frodo_noise_sample(b.entries, FRODO_LONG_ENTRIES, &stream);
   PQVP_REGION_END();
@@ -86,7 +84,7 @@ void frodo_pke_encrypt(struct frodo_ciphertext* ciphertext,
   struct frodo_wide b;
   struct frodo_square c;
   PQVP_REGION_BEGIN("noise");
-  frodo_noise_start(&stream, DOMAIN_ENCRYPTION_NOISE, noise_seed, seed_bytes);
+  frodo_noise_start(&stream, FRODO_ENCRYPTION_DOMAIN, noise_seed, seed_bytes);
   frodo_noise_sample(s.entries, FRODO_LONG_ENTRIES, &stream);
   frodo_noise_sample(b.entries, FRODO_LONG_ENTRIES, &stream);
   frodo_noise_sample(c.entries, FRODO_SQUARE_ENTRIES, &stream);

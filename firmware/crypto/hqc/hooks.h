@@ -39,14 +39,26 @@ struct hqc_ciphertext {
   uint8_t salt[HQC_SALT_BYTES];
 };
 
+// The element h. A small form works in its place, which saves the room for another.
+#ifdef KEM_SMALL
+typedef struct hqc_dense hqc_uniform;
+#else
+typedef const struct hqc_dense hqc_uniform;
+#endif
+
 // s = x + h y.
-extern void hqc_pke_public_key(uint8_t s[HQC_RING_BYTES], const struct hqc_dense* h,
+extern void hqc_pke_public_key(uint8_t s[HQC_RING_BYTES], hqc_uniform* h,
                                const struct hqc_sparse* x, const struct hqc_sparse* y);
 
 // u = r1 + h r2, and v = encode(message) + s r2 + e.
 extern void hqc_pke_encrypt(struct hqc_ciphertext* ciphertext,
-                            const uint8_t message[HQC_MESSAGE_BYTES], const struct hqc_dense* h,
+                            const uint8_t message[HQC_MESSAGE_BYTES], hqc_uniform* h,
                             const uint8_t s[HQC_RING_BYTES], const struct hqc_noise* noise);
+
+// Returns all ones if that would give `ciphertext`, and otherwise zero. Only small forms have it.
+extern uint32_t hqc_pke_encrypts_to(const struct hqc_ciphertext* ciphertext,
+                                    const uint8_t message[HQC_MESSAGE_BYTES], hqc_uniform* h,
+                                    const uint8_t s[HQC_RING_BYTES], const struct hqc_noise* noise);
 
 // message = decode(v + u y).
 extern void hqc_pke_decrypt(uint8_t message[HQC_MESSAGE_BYTES],
@@ -95,7 +107,7 @@ extern void hqc_reed_solomon_decode(uint8_t message[HQC_MESSAGE_BYTES],
 // sum += term.
 extern void hqc_add_sparse(struct hqc_dense* sum, const struct hqc_sparse* term);
 
-// Multiplies `count` elements in place, so that the factor is prepared only once.
+// Multiplies one or more elements in place, so that the factor is prepared only once.
 extern void hqc_multiply_by_sparse(struct hqc_dense* elements, size_t count,
                                    const struct hqc_sparse* factor);
 

@@ -88,17 +88,34 @@ static void hash_shared_secret(uint8_t* shared_secret, const uint8_t* message,
   PQVP_REGION_END();
 }
 
+static inline __attribute__((always_inline)) void prepare_encryption(
+    struct hqc_noise* noise, struct hqc_dense* h, const uint8_t* message,
+    const struct public_key* key, const uint8_t* salt) {
+  uint8_t theta[SEED_BYTES];
+  hash_theta(theta, message, key, salt);
+  sample_noise(noise, theta);
+  hqc_sample_h(h, key->seed, SEED_BYTES, DOMAIN_STREAM);
+}
+
 // Completes a ciphertext whose salt is set.
 static void encrypt(struct hqc_ciphertext* ciphertext, const uint8_t* message,
                     const struct public_key* key) {
-  uint8_t theta[SEED_BYTES];
   struct hqc_noise noise;
   struct hqc_dense h;
-  hash_theta(theta, message, key, ciphertext->salt);
-  sample_noise(&noise, theta);
-  hqc_sample_h(&h, key->seed, SEED_BYTES, DOMAIN_STREAM);
+  prepare_encryption(&noise, &h, message, key, ciphertext->salt);
   hqc_pke_encrypt(ciphertext, message, &h, key->s, &noise);
 }
+
+#ifdef KEM_SMALL
+// Not inlined, so that its frame is not on the stack during decryption.
+static __attribute__((noinline)) uint32_t encrypts_to(const struct hqc_ciphertext* ciphertext,
+    const uint8_t* message, const struct public_key* key) {
+  struct hqc_noise noise;
+  struct hqc_dense h;
+  prepare_encryption(&noise, &h, message, key, ciphertext->salt);
+  return hqc_pke_encrypts_to(ciphertext, message, &h, key->s, &noise);
+}
+#endif
 
 enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
   OPERATION_BEGIN("keypair");
@@ -150,12 +167,15 @@ enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
   sample_key(&x, &y, key);
   hqc_pke_decrypt(message, received, &y);
 
+#ifdef KEM_SMALL
+  const uint32_t accepted = encrypts_to(received, message, &key->public_key);
+#else
   struct hqc_ciphertext expected;
   memcpy(expected.salt, received->salt, sizeof expected.salt);
   encrypt(&expected, message, &key->public_key);
-
   const uint32_t accepted =
       mask_if_bytes_equal(ciphertext, (const uint8_t*)&expected, sizeof expected);
+#endif
   choose_bytes(message, accepted, message, key->rejection_secret, sizeof message);
   hash_shared_secret(shared_secret, message, received);
   OPERATION_END();

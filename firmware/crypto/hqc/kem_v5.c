@@ -122,18 +122,35 @@ static void hash_rejection(uint8_t* shared_secret, const uint8_t* key_digest,
   PQVP_REGION_END();
 }
 
+static inline __attribute__((always_inline)) void prepare_encryption(
+    struct hqc_noise* noise, struct hqc_dense* h, uint8_t* shared_secret, const uint8_t* message,
+    const struct public_key* key, const uint8_t* key_digest, const uint8_t* salt) {
+  uint8_t theta[SEED_BYTES];
+  hash_message(shared_secret, theta, key_digest, message, salt);
+  sample_noise(noise, theta);
+  hqc_sample_h(h, key->seed, SEED_BYTES, DOMAIN_STREAM);
+}
+
 // Completes a ciphertext whose salt is set.
 static void encrypt(struct hqc_ciphertext* ciphertext, uint8_t* shared_secret,
                     const uint8_t* message, const struct public_key* key,
                     const uint8_t* key_digest) {
-  uint8_t theta[SEED_BYTES];
   struct hqc_noise noise;
   struct hqc_dense h;
-  hash_message(shared_secret, theta, key_digest, message, ciphertext->salt);
-  sample_noise(&noise, theta);
-  hqc_sample_h(&h, key->seed, SEED_BYTES, DOMAIN_STREAM);
+  prepare_encryption(&noise, &h, shared_secret, message, key, key_digest, ciphertext->salt);
   hqc_pke_encrypt(ciphertext, message, &h, key->s, &noise);
 }
+
+#ifdef KEM_SMALL
+// Not inlined, so that its frame is not on the stack during decryption.
+static __attribute__((noinline)) uint32_t encrypts_to(const struct hqc_ciphertext* ciphertext,
+    uint8_t* shared_secret, const uint8_t* message, const struct public_key* key, const uint8_t* key_digest) {
+  struct hqc_noise noise;
+  struct hqc_dense h;
+  prepare_encryption(&noise, &h, shared_secret, message, key, key_digest, ciphertext->salt);
+  return hqc_pke_encrypts_to(ciphertext, message, &h, key->s, &noise);
+}
+#endif
 
 enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
   OPERATION_BEGIN("keypair");
@@ -184,16 +201,20 @@ enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
   hqc_pke_decrypt(message, received, &y);
 
   uint8_t key_digest[KEY_DIGEST_BYTES];
-  struct hqc_ciphertext expected;
   uint8_t if_accepted[SHARED_SECRET_BYTES];
   uint8_t if_rejected[SHARED_SECRET_BYTES];
   hash_public_key(key_digest, &key->public_key);
+#ifdef KEM_SMALL
+  const uint32_t accepted = encrypts_to(received, if_accepted, message, &key->public_key, key_digest);
+  hash_rejection(if_rejected, key_digest, key, ciphertext);
+#else
+  struct hqc_ciphertext expected;
   memcpy(expected.salt, received->salt, sizeof expected.salt);
   encrypt(&expected, if_accepted, message, &key->public_key, key_digest);
   hash_rejection(if_rejected, key_digest, key, ciphertext);
-
   const uint32_t accepted =
       mask_if_bytes_equal(ciphertext, (const uint8_t*)&expected, sizeof expected);
+#endif
   choose_bytes(shared_secret, accepted, if_accepted, if_rejected, SHARED_SECRET_BYTES);
   OPERATION_END();
   return KEM_DONE;

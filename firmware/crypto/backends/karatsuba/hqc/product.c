@@ -3,13 +3,21 @@
 #include "firmware/crypto/backends/karatsuba/hqc/leaf.h"
 #include "firmware/crypto/backends/software/hqc/element.h"
 
-enum { PADDED_WORDS = LEAF_WORDS << KARATSUBA_LEVELS };
+enum { PADDED_WORDS = LEAF_WORDS << KARATSUBA_LEVELS, HALF = PADDED_WORDS / 2 };
 
 _Static_assert(PADDED_WORDS * 32 >= HQC_N, "The leaves cover an element");
 
-// The loops below take a leaf's length at a time, unrolled.
+_Static_assert(2 * (HALF - LEAF_WORDS) <= ELEMENT_WORDS, "An element is scratch enough for halves");
 
-// Adds the halves of both operands together, which hides the delay of the loads.
+// The loops below take a leaf's length at a time. A small form unrolls them less, so that they fit
+// an instruction cache together with the leaf.
+#ifdef KEM_SMALL
+enum { UNROLLED = LEAF_WORDS % 5 == 0 ? 5 : 4 };
+#else
+enum { UNROLLED = LEAF_WORDS };
+#endif
+
+// Adds the halves of both operands together, which hides the delay of the loads. `sums` may be `a`.
 static void add_halves(uint32_t* sums, const uint32_t* a, const uint32_t* b, size_t half) {
   for (size_t start = 0; start < half; start += LEAF_WORDS) {
     const uint32_t* a_low = as_base(a + start);
@@ -18,7 +26,7 @@ static void add_halves(uint32_t* sums, const uint32_t* a, const uint32_t* b, siz
     const uint32_t* b_high = as_base(b_low + half);
     uint32_t* a_sum = as_base(sums + start);
     uint32_t* b_sum = as_base(a_sum + half);
-#pragma GCC unroll 36
+#pragma GCC unroll UNROLLED
     for (size_t i = 0; i < LEAF_WORDS; ++i) {
       const uint32_t b_word = b_low[i] ^ b_high[i];
       a_sum[i] = a_low[i] ^ a_high[i];
@@ -36,7 +44,7 @@ static void combine(uint32_t* product, const uint32_t* middle, size_t half) {
     const uint32_t* fourth = as_base(third + half);
     const uint32_t* middle_low = as_base(middle + start);
     const uint32_t* middle_high = as_base(middle_low + half);
-#pragma GCC unroll 36
+#pragma GCC unroll UNROLLED
     for (size_t i = 0; i < LEAF_WORDS; ++i) {
       const uint32_t shared = value_barrier(second[i] ^ third[i]);
       const uint32_t lower = first[i] ^ middle_low[i];
@@ -47,7 +55,7 @@ static void combine(uint32_t* product, const uint32_t* middle, size_t half) {
   }
 }
 
-// `scratch` has room for 2 `words`. The sums of halves borrow the product's place.
+// `scratch` has room for 2 (`words` - LEAF_WORDS). The sums of halves borrow the product's place.
 static void karatsuba(uint32_t* product, const uint32_t* a, const uint32_t* b, size_t words,
                       uint32_t* scratch) {
   if (words == LEAF_WORDS) {
@@ -62,30 +70,44 @@ static void karatsuba(uint32_t* product, const uint32_t* a, const uint32_t* b, s
   combine(product, scratch, half);
 }
 
-static void pad(uint32_t padded[PADDED_WORDS], struct hqc_dense* element) {
-  memcpy(padded, element->words, ELEMENT_WORDS * sizeof *padded);
-  clear_words(padded + ELEMENT_WORDS, PADDED_WORDS - ELEMENT_WORDS);
+union padded {
+  struct hqc_dense element;
+  uint32_t words[PADDED_WORDS];
+};
+
+// The top level saves memory: the element is the scratch, and the middle product overwrites the
+// factor.
+static __attribute__((noinline)) void multiply(struct hqc_dense* element, union padded* factor) {
+  uint32_t a[PADDED_WORDS];
+  uint32_t product[2 * PADDED_WORDS];
+  uint32_t* b = factor->words;
+  uint32_t* scratch = words_of(element);
+  memcpy(a, element->words, ELEMENT_WORDS * sizeof *a);
+  clear_words(a + ELEMENT_WORDS, PADDED_WORDS - ELEMENT_WORDS);
+  karatsuba(product, a, b, HALF, scratch);
+  karatsuba(product + PADDED_WORDS, a + HALF, b + HALF, HALF, scratch);
+  add_halves(a, a, b, HALF);
+  karatsuba(b, a, a + HALF, HALF, scratch);
+  combine(product, b, HALF);
+  reduce_into(words_of(element), product, ELEMENT_WORDS);
 }
 
-static void multiply(struct hqc_dense* element, const uint32_t factor[PADDED_WORDS]) {
-  uint32_t operand[PADDED_WORDS];
-  uint32_t product[2 * PADDED_WORDS];
-  uint32_t scratch[2 * PADDED_WORDS];
-  pad(operand, element);
-  karatsuba(product, operand, factor, PADDED_WORDS, scratch);
-  reduce_into(words_of(element), product, ELEMENT_WORDS);
+// Not inlined, so that a single product needs no room for the copy.
+static __attribute__((noinline)) void multiply_by_copy(struct hqc_dense* element,
+                                                       const union padded* factor) {
+  union padded copy = *factor;
+  multiply(element, &copy);
 }
 
 void hqc_multiply_by_sparse(struct hqc_dense* elements, size_t count,
                             const struct hqc_sparse* factor) {
   PQVP_REGION_BEGIN("make_dense");
-  struct hqc_dense dense = {{0}};
-  uint32_t padded[PADDED_WORDS];
-  hqc_add_sparse(&dense, factor);
-  pad(padded, &dense);
+  union padded dense = {.words = {0}};
+  hqc_add_sparse(&dense.element, factor);
   PQVP_REGION_END();
 
   PQVP_REGION_BEGIN("ring_product");
-  for (size_t i = 0; i < count; ++i) multiply(&elements[i], padded);
+  for (; count > 1; --count) multiply_by_copy(elements++, &dense);
+  multiply(elements, &dense);
   PQVP_REGION_END();
 }

@@ -1,10 +1,8 @@
 // The encryption scheme on hooks that take whole matrices, so that none has to be transposed.
 
 #include "firmware/crypto/backends/software/common/byte_strings.h"
-#include "firmware/crypto/frodo/hooks.h"
+#include "firmware/crypto/backends/software/frodo/decode.h"
 #include "firmware/crypto/frodo/noise.h"
-
-enum { KEY_DOMAIN = 0x5f, ENCRYPTION_DOMAIN = 0x96 };
 
 // `matrices` is a structure of matrices in the order of their sampling.
 static void sample(void* matrices, size_t bytes, uint8_t domain, const uint8_t* seed,
@@ -35,7 +33,7 @@ void frodo_pke_keypair(struct frodo_public_key* key, struct frodo_secret_matrix*
     struct frodo_wide s_transposed;
     struct frodo_tall b;
   } noise;
-  sample(&noise, sizeof noise, KEY_DOMAIN, noise_seed, seed_bytes);
+  sample(&noise, sizeof noise, FRODO_KEY_DOMAIN, noise_seed, seed_bytes);
   copy_string(secret->s_transposed, (const uint8_t*)&noise.s_transposed, sizeof *secret);
   frodo_add_a_times_s(&noise.b, key->seed_a, &noise.s_transposed);
   pack(key->b, noise.b.entries, FRODO_LONG_ENTRIES);
@@ -50,7 +48,7 @@ void frodo_pke_encrypt(struct frodo_ciphertext* ciphertext,
     struct frodo_wide b;
     struct frodo_square c;
   } noise;
-  sample(&noise, sizeof noise, ENCRYPTION_DOMAIN, noise_seed, seed_bytes);
+  sample(&noise, sizeof noise, FRODO_ENCRYPTION_DOMAIN, noise_seed, seed_bytes);
   frodo_add_s_times_a(&noise.b, &noise.s, key->seed_a);
   pack(ciphertext->b, noise.b.entries, FRODO_LONG_ENTRIES);
 
@@ -74,9 +72,5 @@ void frodo_pke_decrypt(uint8_t message[FRODO_SECRET_BYTES],
   PQVP_REGION_BEGIN("small_product");
   frodo_add_wide_times_transposed(&product, &b, &s_transposed);
   PQVP_REGION_END();
-
-  struct frodo_square c;
-  unpack(c.entries, ciphertext->c, FRODO_SQUARE_ENTRIES);
-  for (size_t i = 0; i < FRODO_SQUARE_ENTRIES; ++i) c.entries[i] -= product.entries[i];
-  frodo_decode(message, &c);
+  decode_difference(message, ciphertext, &product);
 }

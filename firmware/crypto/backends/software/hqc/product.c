@@ -142,31 +142,40 @@ static void wrap_overflow(struct column* columns) {
   }
 }
 
+// The words before the steps and those after them share the columns' room. Going upwards, neither
+// conversion overwrites what it has yet to read.
+union workspace {
+  struct column padded[COLUMNS];
+  uint32_t words[3 * COLUMNS];
+};
+
 static void multiply(any_word element[ELEMENT_WORDS], const struct horner_step* steps,
                      size_t count) {
-  uint32_t words[LENGTH + 1];
+  union workspace room;
+  uint32_t* words = room.words + 3 * COLUMNS - (LENGTH + 1);
   memcpy(words, element, ELEMENT_WORDS * sizeof *words);
   clear_words(words + ELEMENT_WORDS, LENGTH + 1 - ELEMENT_WORDS);
   change_basis(words);
 
-  struct column padded[COLUMNS];
-  struct column* columns = padded + REACH;
-#pragma GCC unroll 4
-  for (size_t i = 0; i < COLUMNS; ++i) padded[i] = (struct column){value_barrier(0), 0, 0};
+  struct column* columns = room.padded + REACH;
   uint32_t below = 0;
   for (size_t i = 0; i <= ELEMENT_WORDS; ++i) {
-    columns[i].element = words[i];
-    columns[i].carry = (words[i] ^ below) >> 1;
-    below = words[i];
+    const uint32_t word = words[i];
+    columns[i] = (struct column){0, word, (word ^ below) >> 1};
+    below = word;
   }
+  memset(room.padded, 0, REACH * sizeof *columns);
+  memset(columns + ELEMENT_WORDS + 1, 0, (LENGTH + GROUP - ELEMENT_WORDS - 1) * sizeof *columns);
 
   for (size_t i = 0; i < count; ++i) {
     take_step(columns, &steps[i]);
     wrap_overflow(columns);
   }
 
+  words = room.words;
 #pragma GCC unroll 4
   for (size_t i = 0; i < LENGTH; ++i) words[i] = columns[i].sum;
+  words[LENGTH] = 0;
   change_basis(words);
   reduce_into(element, words, LENGTH - ELEMENT_WORDS + 1);
 }

@@ -4,6 +4,7 @@
 // columns before, so a column is the difference of two readings.
 //
 // A strip of up to twelve words of `a` stays in registers, and a window of `b` slides past it.
+// A small form loops over the strips, so that the code fits a 4 KiB instruction cache.
 
 #include <pqvp/encodings/tyrca.h>
 
@@ -19,6 +20,7 @@
 #define B 12
 
 #define A_POINTER 52(sp)
+#define LAST_PRODUCT 56(sp)
 #define FRAME 64
 
 // The assembler cannot compute a register's name, but it can compute an encoding.
@@ -37,7 +39,7 @@
   .endr
 .endm
 
-.macro column first, words
+.macro column first, words, adds
   .set .Li, \words
   .rept \words
     .set .Li, .Li - 1
@@ -50,7 +52,7 @@
   // The window's oldest register is free now, until it takes the next word of `b`.
   .set .Lfree, WINDOW(.Lcolumn + 1)
   .set .Lsum, READING(.Lcolumn + 1)
-  .set .Loverlaps, \first > 0 && .Lcolumn < LEAF_WORDS
+  .set .Loverlaps, \adds && .Lcolumn < LEAF_WORDS
   .if .Loverlaps
     LOAD(.Lfree, PRODUCT, \first + .Lcolumn)
   .endif
@@ -65,7 +67,7 @@
   STORE(.Lsum, PRODUCT, \first + .Lcolumn)
 .endm
 
-.macro strip first, words
+.macro load_strip first, words
   lw a1, A_POINTER
   LOAD(WINDOW(0), B, 0)
   .set .Li, 0
@@ -73,13 +75,57 @@
     LOAD(STRIP(.Li), A, \first + .Li)
     .set .Li, .Li + 1
   .endr
+.endm
+
+// `adds` says whether the product's first LEAF_WORDS words from `first` hold earlier strips' sums.
+.macro columns first, words, adds, count
   li a1, 0
   RING(TYRCA_RING_LOW, 0, 0, 0)
   .set .Lcolumn, 0
-  .rept \words + LEAF_WORDS
-    column \first, \words
+  .rept \count
+    column \first, \words, \adds
     .set .Lcolumn, .Lcolumn + 1
   .endr
+.endm
+
+.macro strip first, words
+  load_strip \first, \words
+  columns \first, \words, (\first>0), (\words+LEAF_WORDS)
+.endm
+
+// Three strips of one length. The last may lack a word, and then also lacks its last column.
+.macro strips_in_loop words
+  .set .Llacking, 3 * \words - LEAF_WORDS
+  .if .Llacking > 1
+    .error "The last strip is too short"
+  .endif
+  addi t0, a0, 2 * 4 * \words
+  sw t0, LAST_PRODUCT
+  .set .Li, 0
+  .rept LEAF_WORDS
+    STORE(0, PRODUCT, .Li)
+    .set .Li, .Li + 1
+  .endr
+1:
+  load_strip 0, (\words-.Llacking)
+  .if .Llacking
+    XOR(STRIP(\words - 1), STRIP(\words - 1))
+    lw ra, LAST_PRODUCT
+    beq a0, ra, 2f
+    LOAD(STRIP(\words - 1), A, \words - 1)
+2:
+  .endif
+  addi a1, a1, 4 * \words
+  sw a1, A_POINTER
+  columns 0, \words, 1, (\words+LEAF_WORDS-.Llacking)
+  lw s4, LAST_PRODUCT  // STRIP(0), which the last column does not read.
+  beq a0, s4, 3f
+  .if .Llacking
+    column 0, \words, 1
+  .endif
+  addi a0, a0, 4 * \words
+  j 1b
+3:
 .endm
 
   .section .text.hqc_leaf_product, "ax"
@@ -90,9 +136,13 @@ hqc_leaf_product:
   addi sp, sp, -FRAME
   saved_registers sw
   sw a1, A_POINTER
+#ifdef KEM_SMALL
+  strips_in_loop ((LEAF_WORDS+2)/3)
+#else
   strip 0, 12
   strip 12, 12
   strip 24, (LEAF_WORDS-24)
+#endif
   saved_registers lw
   addi sp, sp, FRAME
   ret

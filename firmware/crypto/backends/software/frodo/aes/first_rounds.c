@@ -22,10 +22,10 @@ struct aes_state frodo_row_part(const struct aes128* aes, uint32_t row) {
   return first_rounds(aes, row);
 }
 
-void frodo_column_parts(struct aes_state parts[ROW_BLOCKS], const struct aes128* aes) {
+void frodo_some_column_parts(struct aes_state* parts, const struct aes128* aes, uint32_t first_block, uint32_t blocks) {
   const struct aes_state origin = first_rounds(aes, 0);
-  for (uint32_t block = 0; block < ROW_BLOCKS; ++block) {
-    parts[block] = first_rounds(aes, block * BLOCK_ENTRIES << 16);
+  for (uint32_t block = 0; block < blocks; ++block) {
+    parts[block] = first_rounds(aes, (first_block + block) * BLOCK_ENTRIES << 16);
     for (size_t c = 0; c < AES_COLUMNS; ++c) parts[block].columns[c] ^= origin.columns[c];
   }
 }

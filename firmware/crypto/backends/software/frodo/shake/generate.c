@@ -1,5 +1,5 @@
 #include "firmware/crypto/backends/software/common/byte_strings.h"
-#include "firmware/crypto/backends/software/frodo/shake/row_input.h"
+#include "firmware/crypto/backends/software/frodo/shake/row_start.h"
 
 enum { RATE = 4 * RATE_WORDS, WHOLE_BLOCKS = ROW_WORDS / RATE_WORDS, TAIL = 4 * ROW_WORDS % RATE };
 
@@ -10,10 +10,7 @@ void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) { head = row_he
 void frodo_generate_batch(struct frodo_batch* batch) {
   for (uint32_t i = 0; i < batch->count; ++i) {
     uint64_t lanes[KECCAK_LANES];
-#pragma GCC unroll 50
-    for (size_t word = 0; word < KECCAK_WORDS; ++word) {
-      store_word((uint8_t*)lanes + 4 * word, row_input_word(&head, batch->first + i, word));
-    }
+    start_row(lanes, &head, batch->first + i);
     uint8_t* row = (uint8_t*)batch->rows[i];
     keccak_squeeze_blocks(lanes, RATE, row, WHOLE_BLOCKS);
     if (TAIL > 0) {
