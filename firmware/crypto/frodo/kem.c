@@ -59,7 +59,8 @@ static void hash_shared_secret(uint8_t* shared_secret, const uint8_t* ciphertext
 
 // `salted_message` is the message followed by the salt.
 static inline __attribute__((always_inline)) void derive(struct derived* derived,
-    const uint8_t* salted_message, const uint8_t* key_digest) {
+                                                         const uint8_t* salted_message,
+                                                         const uint8_t* key_digest) {
   hash(derived, sizeof *derived, key_digest, FRODO_SECRET_BYTES, salted_message,
        FRODO_SECRET_BYTES + SALT_BYTES);
 }
@@ -126,8 +127,9 @@ enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
 #ifdef KEM_SMALL
   struct derived derived;
   derive(&derived, salted_message, key->key_digest);
-  const uint32_t accepted = frodo_pke_encrypts_to((const struct frodo_ciphertext*)ciphertext, salted_message,
-      &key->public_key, derived.noise_seed, NOISE_SEED_BYTES);
+  const uint32_t accepted =
+      frodo_pke_encrypts_to((const struct frodo_ciphertext*)ciphertext, salted_message,
+                            &key->public_key, derived.noise_seed, NOISE_SEED_BYTES);
 #else
   struct frodo_ciphertext expected;
   struct derived derived = encrypt(&expected, salted_message, &key->public_key, key->key_digest);

@@ -88,9 +88,11 @@ static void hash_shared_secret(uint8_t* shared_secret, const uint8_t* message,
   PQVP_REGION_END();
 }
 
-static inline __attribute__((always_inline)) void prepare_encryption(
-    struct hqc_noise* noise, struct hqc_dense* h, const uint8_t* message,
-    const struct public_key* key, const uint8_t* salt) {
+static inline __attribute__((always_inline)) void prepare_encryption(struct hqc_noise* noise,
+                                                                     struct hqc_dense* h,
+                                                                     const uint8_t* message,
+                                                                     const struct public_key* key,
+                                                                     const uint8_t* salt) {
   uint8_t theta[SEED_BYTES];
   hash_theta(theta, message, key, salt);
   sample_noise(noise, theta);
@@ -109,7 +111,8 @@ static void encrypt(struct hqc_ciphertext* ciphertext, const uint8_t* message,
 #ifdef KEM_SMALL
 // Not inlined, so that its frame is not on the stack during decryption.
 static __attribute__((noinline)) uint32_t encrypts_to(const struct hqc_ciphertext* ciphertext,
-    const uint8_t* message, const struct public_key* key) {
+                                                      const uint8_t* message,
+                                                      const struct public_key* key) {
   struct hqc_noise noise;
   struct hqc_dense h;
   prepare_encryption(&noise, &h, message, key, ciphertext->salt);

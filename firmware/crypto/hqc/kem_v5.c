@@ -144,7 +144,10 @@ static void encrypt(struct hqc_ciphertext* ciphertext, uint8_t* shared_secret,
 #ifdef KEM_SMALL
 // Not inlined, so that its frame is not on the stack during decryption.
 static __attribute__((noinline)) uint32_t encrypts_to(const struct hqc_ciphertext* ciphertext,
-    uint8_t* shared_secret, const uint8_t* message, const struct public_key* key, const uint8_t* key_digest) {
+                                                      uint8_t* shared_secret,
+                                                      const uint8_t* message,
+                                                      const struct public_key* key,
+                                                      const uint8_t* key_digest) {
   struct hqc_noise noise;
   struct hqc_dense h;
   prepare_encryption(&noise, &h, shared_secret, message, key, key_digest, ciphertext->salt);
@@ -205,7 +208,8 @@ enum kem_result scheme_decaps(uint8_t* shared_secret, const uint8_t* ciphertext,
   uint8_t if_rejected[SHARED_SECRET_BYTES];
   hash_public_key(key_digest, &key->public_key);
 #ifdef KEM_SMALL
-  const uint32_t accepted = encrypts_to(received, if_accepted, message, &key->public_key, key_digest);
+  const uint32_t accepted =
+      encrypts_to(received, if_accepted, message, &key->public_key, key_digest);
   hash_rejection(if_rejected, key_digest, key, ciphertext);
 #else
   struct hqc_ciphertext expected;

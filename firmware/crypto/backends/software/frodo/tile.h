@@ -31,7 +31,9 @@ static inline size_t index_in_tile(size_t n, struct strides strides) {
 
 // `right` may have any alignment.
 static inline __attribute__((always_inline)) void add_tile_product(uint16_t* sums,
-    const any_entry* left, const void* right, size_t terms, struct tile_layout layout) {
+                                                                   const any_entry* left,
+                                                                   const void* right, size_t terms,
+                                                                   struct tile_layout layout) {
   uint32_t tile[TILE_SUMS];
 #pragma GCC unroll 16
   for (size_t n = 0; n < TILE_SUMS; ++n) tile[n] = sums[index_in_tile(n, layout.sums)];
@@ -66,7 +68,9 @@ static inline __attribute__((always_inline)) void add_tile_product(uint16_t* sum
 
 // sums += left * right, where `left` is 8 x `terms`, and `right` is `terms` x `columns`.
 static inline __attribute__((always_inline)) void add_product(uint16_t* sums, const uint16_t* left,
-    const void* right, size_t terms, size_t columns, struct tile_layout layout) {
+                                                              const void* right, size_t terms,
+                                                              size_t columns,
+                                                              struct tile_layout layout) {
 #pragma GCC unroll 1
   for (size_t tile = 0; tile < columns / TILE_SIDE * 2; ++tile) {
     const size_t i = tile % 2 * TILE_SIDE;

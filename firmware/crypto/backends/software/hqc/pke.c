@@ -2,8 +2,8 @@
 
 #include "firmware/crypto/backends/software/hqc/terms.h"
 
-void hqc_pke_public_key(uint8_t s[HQC_RING_BYTES], hqc_uniform* h,
-                        const struct hqc_sparse* x, const struct hqc_sparse* y) {
+void hqc_pke_public_key(uint8_t s[HQC_RING_BYTES], hqc_uniform* h, const struct hqc_sparse* x,
+                        const struct hqc_sparse* y) {
   struct hqc_dense sum = *h;
   hqc_multiply_by_sparse(&sum, 1, y);
   add_secret(&sum, x);

@@ -38,9 +38,11 @@ static OWN_FRAME void skip(struct sponge* stream, size_t count) {
 // sum += piece * (the rows of S that match its columns).
 static OWN_FRAME void add_piece_times_s(struct frodo_square* sum, const struct frodo_piece* piece,
                                         const struct frodo_secret_matrix* secret) {
-  add_product(sum->entries, piece->entries, secret->s_transposed + piece->column * sizeof(uint16_t),
-              piece->width, FRODO_NBAR,
-              (struct tile_layout){.sums = {FRODO_NBAR, 1}, .left_down = PIECE_PITCH, .right = {1, FRODO_N}, .unrolled = 4});
+  add_product(
+      sum->entries, piece->entries, secret->s_transposed + piece->column * sizeof(uint16_t),
+      piece->width, FRODO_NBAR,
+      (struct tile_layout){
+          .sums = {FRODO_NBAR, 1}, .left_down = PIECE_PITCH, .right = {1, FRODO_N}, .unrolled = 4});
 }
 
 struct key_generation {
@@ -62,7 +64,8 @@ static void add_to_key(void* context, const struct frodo_piece* piece) {
   PQVP_REGION_END();
   if (piece->column + piece->width == FRODO_N) {
     PQVP_REGION_BEGIN("pack");
-    frodo_pack_groups(job->key->b + piece->row / PIECE_ROWS * SQUARE_BYTES, job->rows.entries, PIECE_ROWS);
+    frodo_pack_groups(job->key->b + piece->row / PIECE_ROWS * SQUARE_BYTES, job->rows.entries,
+                      PIECE_ROWS);
     PQVP_REGION_END();
   }
 }
@@ -81,8 +84,8 @@ void frodo_pke_keypair(struct frodo_public_key* key, struct frodo_secret_matrix*
 }
 
 OWN_FRAME void frodo_pke_decrypt(uint8_t message[FRODO_SECRET_BYTES],
-                       const struct frodo_ciphertext* ciphertext,
-                       const struct frodo_secret_matrix* secret) {
+                                 const struct frodo_ciphertext* ciphertext,
+                                 const struct frodo_secret_matrix* secret) {
   enum { WIDEST = PIECE_PITCH - PIECE_PITCH % FRODO_GROUP_ENTRIES };
   PQVP_REGION_BEGIN("small_product");
   struct frodo_square product = {{0}};
@@ -116,14 +119,20 @@ static OWN_FRAME void add_s_times_key(struct encryption* job, uint32_t row) {
   struct frodo_square b;
   frodo_unpack_groups(b.entries, job->key->b + row / PIECE_ROWS * SQUARE_BYTES, PIECE_ROWS);
   add_product(job->c.entries, job->s.entries, &b, PIECE_ROWS, FRODO_NBAR,
-              (struct tile_layout){.sums = {FRODO_NBAR, 1}, .left_down = PIECE_ROWS, .right = {FRODO_NBAR, 1}, .unrolled = 1});
+              (struct tile_layout){.sums = {FRODO_NBAR, 1},
+                                   .left_down = PIECE_ROWS,
+                                   .right = {FRODO_NBAR, 1},
+                                   .unrolled = 1});
   PQVP_REGION_END();
 }
 
 static OWN_FRAME void add_s_times_piece(uint16_t* sums, const struct frodo_square* s,
                                         const struct frodo_piece* piece) {
   add_product(sums, s->entries, piece->entries, PIECE_ROWS, piece->width,
-              (struct tile_layout){.sums = {1, FRODO_NBAR}, .left_down = PIECE_ROWS, .right = {PIECE_PITCH, 1}, .unrolled = PIECE_ROWS});
+              (struct tile_layout){.sums = {1, FRODO_NBAR},
+                                   .left_down = PIECE_ROWS,
+                                   .right = {PIECE_PITCH, 1},
+                                   .unrolled = PIECE_ROWS});
 }
 
 static void add_to_strip(void* context, const struct frodo_piece* piece) {
@@ -142,8 +151,8 @@ static void add_to_strip(void* context, const struct frodo_piece* piece) {
 }
 
 // Adds the next samples of E' or E'' to `count` sums that are `stride` apart, and packs them.
-static OWN_FRAME void put_noisy(struct sink* sink, size_t offset, const uint16_t* sums, size_t stride,
-                                size_t count, struct sponge* stream) {
+static OWN_FRAME void put_noisy(struct sink* sink, size_t offset, const uint16_t* sums,
+                                size_t stride, size_t count, struct sponge* stream) {
   for (size_t step; count > 0; count -= step, offset += SQUARE_BYTES) {
     step = at_most(count, FRODO_SQUARE_ENTRIES);
     struct frodo_square noisy;
@@ -180,12 +189,14 @@ static OWN_FRAME void encrypt_strip(struct sink* sink, struct encryption* job) {
     PQVP_REGION_BEGIN("noise");
     skip(stream, k == 0 ? job->strip.first : FRODO_N - width);
     PQVP_REGION_END();
-    put_noisy(sink, FRODO_PACKED_BYTES(k * FRODO_N + job->strip.first), &sums[k], FRODO_NBAR, width, stream);
+    put_noisy(sink, FRODO_PACKED_BYTES(k * FRODO_N + job->strip.first), &sums[k], FRODO_NBAR, width,
+              stream);
   }
 }
 
-static OWN_FRAME void encrypt(struct sink* sink, const uint8_t* message, const struct frodo_public_key* key,
-                    const uint8_t* noise_seed, size_t seed_bytes) {
+static OWN_FRAME void encrypt(struct sink* sink, const uint8_t* message,
+                              const struct frodo_public_key* key, const uint8_t* noise_seed,
+                              size_t seed_bytes) {
   struct encryption job = {.key = key};
   frodo_add_message(&job.c, message);
   while (job.strip.end < FRODO_N) {

@@ -22,7 +22,8 @@ struct aes_state frodo_row_part(const struct aes128* aes, uint32_t row) {
   return first_rounds(aes, row);
 }
 
-void frodo_some_column_parts(struct aes_state* parts, const struct aes128* aes, uint32_t first_block, uint32_t blocks) {
+void frodo_some_column_parts(struct aes_state* parts, const struct aes128* aes,
+                             uint32_t first_block, uint32_t blocks) {
   const struct aes_state origin = first_rounds(aes, 0);
   for (uint32_t block = 0; block < blocks; ++block) {
     parts[block] = first_rounds(aes, (first_block + block) * BLOCK_ENTRIES << 16);

@@ -16,9 +16,10 @@ struct aes_state {
 };
 
 struct aes_state frodo_row_part(const struct aes128* aes, uint32_t row);
-void frodo_some_column_parts(struct aes_state* parts, const struct aes128* aes, uint32_t first_block,
-                             uint32_t blocks);
+void frodo_some_column_parts(struct aes_state* parts, const struct aes128* aes,
+                             uint32_t first_block, uint32_t blocks);
 
-static inline void frodo_column_parts(struct aes_state parts[ROW_BLOCKS], const struct aes128* aes) {
+static inline void frodo_column_parts(struct aes_state parts[ROW_BLOCKS],
+                                      const struct aes128* aes) {
   frodo_some_column_parts(parts, aes, 0, ROW_BLOCKS);
 }

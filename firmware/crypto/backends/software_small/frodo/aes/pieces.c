@@ -13,7 +13,9 @@ enum { STRIP_COLUMNS = 160, PIECE_COLUMNS = STRIP_COLUMNS / 2, TABLE_BYTES = 102
 
 _Static_assert((int)PIECE_COLUMNS <= PIECE_PITCH, "the rows of a piece do not overlap");
 
-static inline uint32_t clipped(uint32_t column, uint32_t end) { return column < end ? column : end; }
+static inline uint32_t clipped(uint32_t column, uint32_t end) {
+  return column < end ? column : end;
+}
 
 // Blocks can be made in any order, so a strip costs only the noise that is drawn again for it.
 uint32_t frodo_strip_end(uint32_t first) { return clipped(first + STRIP_COLUMNS, FRODO_N); }
@@ -26,8 +28,10 @@ static inline __attribute__((always_inline)) const uint8_t* entry_for(const uint
   return (const uint8_t*)step_pointer(middle, offset) + ((ptrdiff_t)r - 2) * TABLE_BYTES;
 }
 
-static inline __attribute__((always_inline)) struct aes_state later_round(
-    struct aes_state before, const uint8_t* middle, const uint32_t* key, bool last) {
+static inline __attribute__((always_inline)) struct aes_state later_round(struct aes_state before,
+                                                                          const uint8_t* middle,
+                                                                          const uint32_t* key,
+                                                                          bool last) {
   struct aes_state state;
 #pragma GCC unroll 4
   for (size_t c = 0; c < AES_COLUMNS; ++c) {
@@ -43,7 +47,9 @@ static inline __attribute__((always_inline)) struct aes_state later_round(
 }
 
 static __attribute__((noinline)) void encrypt_blocks(uint16_t* out, const struct aes128* aes,
-    const struct aes_state* row_part, const struct aes_state* column_parts, size_t blocks) {
+                                                     const struct aes_state* row_part,
+                                                     const struct aes_state* column_parts,
+                                                     size_t blocks) {
   const uint8_t* middle = step_pointer(aes->tables, 2 * TABLE_BYTES);
   for (size_t block = 0; block < blocks; ++block, out += BLOCK_ENTRIES) {
     struct aes_state state;
@@ -82,7 +88,8 @@ void frodo_walk_strip(const uint8_t seed[FRODO_SEED_A_BYTES], struct frodo_strip
       for (uint32_t i = 0; i < PIECE_ROWS; ++i) {
         if (column == strip.first) row_parts[i] = frodo_row_part(&aes, row + i);
         encrypt_blocks(&entries[i * PIECE_PITCH], &aes, &row_parts[i],
-                       &column_parts[(column - strip.first) / BLOCK_ENTRIES], width / BLOCK_ENTRIES);
+                       &column_parts[(column - strip.first) / BLOCK_ENTRIES],
+                       width / BLOCK_ENTRIES);
       }
       PQVP_REGION_END();
       use(context, &(struct frodo_piece){entries, row, column, width});

@@ -15,6 +15,12 @@ uint32_t frodo_strip_end(uint32_t first) {
   return first == 0 ? SPLIT - SPLIT % FRODO_GROUP_ENTRIES : FRODO_N;
 }
 
+static void start_rows(uint64_t states[PIECE_ROWS][KECCAK_LANES], const struct row_head* head,
+                       uint32_t first) {
+#pragma GCC unroll 1
+  for (uint32_t i = 0; i < PIECE_ROWS; ++i) start_row(states[i], head, first + i);
+}
+
 void frodo_walk_strip(const uint8_t seed[FRODO_SEED_A_BYTES], struct frodo_strip strip,
                       frodo_piece_user* use, void* context) {
   const struct row_head head = row_head_of(seed);
@@ -22,8 +28,7 @@ void frodo_walk_strip(const uint8_t seed[FRODO_SEED_A_BYTES], struct frodo_strip
   for (uint32_t row = 0; row < FRODO_N; row += PIECE_ROWS) {
     for (uint32_t column = 0; column < strip.end; column += BLOCK_COLUMNS) {
       PQVP_REGION_BEGIN("generate_a");
-#pragma GCC unroll 1
-      for (uint32_t i = 0; column == 0 && i < PIECE_ROWS; ++i) start_row(states[i], &head, row + i);
+      if (column == 0) start_rows(states, &head, row);
 #pragma GCC unroll 1
       for (uint32_t i = 0; i < PIECE_ROWS; ++i) keccak_permute(states[i]);
       PQVP_REGION_END();
