@@ -9,6 +9,8 @@
 // - Its outputs do not overlap its inputs.
 // - Entries may have any values, and arithmetic is modulo 2^16.
 
+#include <stdbool.h>
+
 #include "firmware/crypto/frodo/encoding.h"
 #include "firmware/crypto/frodo/generate.h"
 
@@ -76,10 +78,11 @@ extern void frodo_add_s_times_a(struct frodo_wide* sum, const struct frodo_wide*
                                 const uint8_t* seed_a);
 
 // The defaults of those two go through A in batches of rows.
-enum { FRODO_BATCH_ROWS = 64, FRODO_BATCH_STEP = 16 };
+enum { FRODO_BATCH_ROWS = 64, FRODO_BATCH_STEP = 16, FRODO_SCRATCH_WORDS = 6 * FRODO_N };
 
 struct frodo_batch {
   const uint8_t* seed_a;
+  void* scratch;  // In A S only: words that frodo_add_batch_times_s may keep between batches.
   uint32_t first;
   uint32_t count;  // A multiple of FRODO_BATCH_STEP.
   uint16_t rows[FRODO_BATCH_ROWS][FRODO_N];
@@ -87,6 +90,10 @@ struct frodo_batch {
 
 // Fills `rows` of a batch whose other fields are set. The batches come in order from row 0.
 extern void frodo_generate_batch(struct frodo_batch* batch);
+
+// Multiplies by a filled batch, and sets up the next unless that was the last. A generator whose
+// tables are on its stack calls this, and so fills all the batches before it returns.
+bool frodo_next_batch(struct frodo_batch* batch);
 
 // These add one batch's share of A S and of S A. The batches of a product come in order from row 0,
 // with the same S, and `sum` need only be right after the last.

@@ -131,6 +131,7 @@
   .section .text.keccak_permute, "ax"
   .globl keccak_permute
   .type keccak_permute, @function
+  .balign 16
 keccak_permute:
   addi sp, sp, -FRAME_BYTES
   saved_registers sw, SAVED

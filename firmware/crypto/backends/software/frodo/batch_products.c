@@ -4,7 +4,6 @@
 // hold three such sums, and a fourth is added to them at bits 26, 20 and 14. The first word then
 // shows six bits of the fourth sum. Taking those out of the second word shows six more, and so on.
 
-#include <pqvp/memory.h>
 #include <stdbool.h>
 
 #include "firmware/crypto/backends/software/frodo/multiply_add.h"
@@ -28,17 +27,18 @@ struct quartet {
   uint32_t words[WORDS];
 };
 
-static struct quartet samples[HALVES][FRODO_N] PQVP_UNINITIALIZED;
+_Static_assert(sizeof(struct quartet[HALVES][FRODO_N]) <= FRODO_SCRATCH_WORDS * sizeof(uint32_t),
+               "the scratch holds all of S");
 
-static void combine_samples(const struct frodo_wide* s) {
-  for (size_t half = 0; half < HALVES; ++half) {
-    const int16_t* rows = (const int16_t*)&s->entries[half * SUMS * FRODO_N];
-    for (size_t j = 0; j < FRODO_N; ++j) {
-      const uint32_t fourth = (uint32_t)rows[WORDS * FRODO_N + j];
+// Combines `count` columns of one half of S, from `first` on.
+static void combine_samples(struct quartet* samples, const struct frodo_wide* s, size_t half,
+                            size_t first, size_t count) {
+  const int16_t* rows = (const int16_t*)&s->entries[half * SUMS * FRODO_N + first];
+  for (size_t j = 0; j < count; ++j) {
+    const uint32_t fourth = (uint32_t)rows[WORDS * FRODO_N + j];
 #pragma GCC unroll 3
-      for (size_t w = 0; w < WORDS; ++w) {
-        samples[half][j].words[w] = rows[w * FRODO_N + j] + (fourth << (SUM_BITS - w * SPARE_BITS));
-      }
+    for (size_t w = 0; w < WORDS; ++w) {
+      samples[j].words[w] = rows[w * FRODO_N + j] + (fourth << (SUM_BITS - w * SPARE_BITS));
     }
   }
 }
@@ -98,7 +98,11 @@ static inline __attribute__((always_inline)) void add_tile(uint16_t* sums, const
 
 void frodo_add_batch_times_s(struct frodo_tall* sum, const struct frodo_batch* batch,
                              const struct frodo_wide* s_transposed) {
-  if (batch->first == 0) combine_samples(s_transposed);
+  struct quartet(*samples)[FRODO_N] = batch->scratch;
+  if (batch->first == 0) {
+    for (size_t half = 0; half < HALVES; ++half)
+      combine_samples(samples[half], s_transposed, half, 0, FRODO_N);
+  }
   for (size_t i = 0; i < batch->count; i += LINES) {
     for (size_t half = 0; half < HALVES; ++half) {
       uint16_t* sums = &sum->entries[(batch->first + i) * FRODO_NBAR + half * SUMS];
@@ -112,11 +116,12 @@ void frodo_add_batch_times_s(struct frodo_tall* sum, const struct frodo_batch* b
 
 void frodo_add_s_times_batch(struct frodo_wide* sum, const struct frodo_wide* s,
                              const struct frodo_batch* batch) {
-  if (batch->first == 0) combine_samples(s);
   for (size_t half = 0; half < HALVES; ++half) {
+    struct quartet samples[FRODO_BATCH_ROWS];
+    combine_samples(samples, s, half, batch->first, batch->count);
     for (size_t j = 0; j < FRODO_N; j += LINES) {
-      add_tile(&sum->entries[half * SUMS * FRODO_N + j], &batch->rows[0][j],
-               &samples[half][batch->first], batch->count, false);
+      add_tile(&sum->entries[half * SUMS * FRODO_N + j], &batch->rows[0][j], samples, batch->count,
+               false);
     }
   }
 }

@@ -6,6 +6,8 @@
 
 #include "firmware/crypto/backends/software/common/unaligned.h"
 #include "firmware/crypto/backends/software/frodo/multiply_add.h"
+#include "firmware/crypto/constant_time.h"
+#include "firmware/crypto/frodo/parameters.h"
 
 enum { TILE_SIDE = 4, TILE_SUMS = TILE_SIDE * TILE_SIDE };
 
@@ -25,7 +27,8 @@ struct tile_layout {
 
 typedef uint16_t __attribute__((may_alias)) any_entry;
 
-static inline size_t index_in_tile(size_t n, struct strides strides) {
+static inline __attribute__((always_inline)) size_t index_in_tile(size_t n,
+                                                                  struct strides strides) {
   return n / TILE_SIDE * strides.down + n % TILE_SIDE * strides.across;
 }
 
@@ -36,7 +39,8 @@ static inline __attribute__((always_inline)) void add_tile_product(uint16_t* sum
                                                                    struct tile_layout layout) {
   uint32_t tile[TILE_SUMS];
 #pragma GCC unroll 16
-  for (size_t n = 0; n < TILE_SUMS; ++n) tile[n] = sums[index_in_tile(n, layout.sums)];
+  for (size_t n = 0; n < TILE_SUMS; ++n)
+    tile[n] = load_halfword(&sums[index_in_tile(n, layout.sums)]);
   const any_entry* const end = left + terms;
   do {
 #pragma GCC unroll 8
@@ -59,8 +63,9 @@ static inline __attribute__((always_inline)) void add_tile_product(uint16_t* sum
         }
       }
     }
-    left += layout.unrolled;
-    right = (const uint8_t*)right + layout.unrolled * layout.right.down * sizeof *left;
+    if (__builtin_constant_p(terms) && terms == layout.unrolled) break;
+    left = step_pointer(left, layout.unrolled * sizeof *left);
+    right = step_pointer(right, layout.unrolled * layout.right.down * sizeof *left);
   } while (left != end);
 #pragma GCC unroll 16
   for (size_t n = 0; n < TILE_SUMS; ++n) sums[index_in_tile(n, layout.sums)] = (uint16_t)tile[n];
@@ -71,13 +76,17 @@ static inline __attribute__((always_inline)) void add_product(uint16_t* sums, co
                                                               const void* right, size_t terms,
                                                               size_t columns,
                                                               struct tile_layout layout) {
-#pragma GCC unroll 1
-  for (size_t tile = 0; tile < columns / TILE_SIDE * 2; ++tile) {
-    const size_t i = tile % 2 * TILE_SIDE;
-    const size_t k = tile / 2 * TILE_SIDE;
-    // The bases are hidden, or the compiler would keep entries from one tile to the next.
-    add_tile_product(sums + i * layout.sums.down + k * layout.sums.across,
-                     step_pointer(left, i * layout.left_down * sizeof *left),
-                     step_pointer(right, k * layout.right.across * sizeof *left), terms, layout);
+  // The barriers keep these loops rolled, and keep entries from being held from tile to tile.
+  for (size_t i = 0; i < FRODO_NBAR; i = value_barrier(i + TILE_SIDE)) {
+    uint16_t* tile = sums + i * layout.sums.down;
+    const uint16_t* const end = step_pointer(tile, columns * layout.sums.across * sizeof *tile);
+    const any_entry* rows = left + i * layout.left_down;
+    const void* factors = right;
+    do {
+      rows = step_pointer(rows, 0);
+      add_tile_product(tile, rows, factors, terms, layout);
+      tile += TILE_SIDE * layout.sums.across;
+      factors = step_pointer(factors, TILE_SIDE * layout.right.across * sizeof *left);
+    } while (tile != end);
   }
 }

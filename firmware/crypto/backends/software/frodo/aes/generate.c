@@ -4,8 +4,6 @@
 // address for either of its bytes, the tables' base included. That puts the entries for odd bytes
 // 1 KiB apart, with room for a version for each round and column that has the round key added.
 
-#include <pqvp/memory.h>
-
 #include "firmware/crypto/backends/software/common/unaligned.h"
 #include "firmware/crypto/backends/software/frodo/aes/first_rounds.h"
 #include "firmware/crypto/constant_time.h"
@@ -28,30 +26,19 @@ struct tables {
 
 enum { BASE = offsetof(struct tables, odd), ALIGNMENT = sizeof(struct tables) - BASE };
 
-static uint8_t arena[sizeof(struct tables) + ALIGNMENT] PQVP_UNINITIALIZED;
-static struct aes128 aes PQVP_UNINITIALIZED;
-static struct aes_state column_parts[ROW_BLOCKS] PQVP_UNINITIALIZED;
-
-static struct tables* aligned_tables(void) {
-  return (struct tables*)(arena + (0 - (uintptr_t)(arena + BASE)) % ALIGNMENT);
-}
-
-__attribute__((noinline)) static void make_tables(const uint8_t seed[FRODO_SEED_A_BYTES]) {
-  aes128_set_key(&aes, seed);
-  frodo_column_parts(column_parts, &aes);
-  struct tables* tables = aligned_tables();
+static __attribute__((noinline)) void make_tables(struct tables* tables, const struct aes128* aes) {
   for (size_t byte = 0; byte < 256; ++byte) {
     struct odd_entry* odd = &tables->odd[byte];
     const uint32_t substituted = aes_sbox[byte];
-    tables->row0[byte] = aes.tables[0][byte];
-    tables->row2[byte] = aes.tables[2][byte];
-    odd->row3 = aes.tables[3][byte];
+    tables->row0[byte] = aes->tables[0][byte];
+    tables->row2[byte] = aes->tables[2][byte];
+    odd->row3 = aes->tables[3][byte];
     odd->last_row3 = substituted << 24;
     for (size_t round = 0; round < LATER_ROUNDS; ++round) {
-      const uint32_t row1 = round == LATER_ROUNDS - 1 ? substituted << 8 : aes.tables[1][byte];
+      const uint32_t row1 = round == LATER_ROUNDS - 1 ? substituted << 8 : aes->tables[1][byte];
 #pragma GCC unroll 4
       for (size_t c = 0; c < AES_COLUMNS; ++c) {
-        odd->keyed_row1[round][c] = row1 ^ aes.round_keys[FIRST_ROUNDS + 1 + round][c];
+        odd->keyed_row1[round][c] = row1 ^ aes->round_keys[FIRST_ROUNDS + 1 + round][c];
       }
     }
   }
@@ -95,13 +82,15 @@ static inline __attribute__((always_inline)) struct aes_state later_round(struct
   return state;
 }
 
-void frodo_generate_batch(struct frodo_batch* batch) {
-  if (batch->first == 0) make_tables(batch->seed_a);
-  const uint32_t base = (uintptr_t)aligned_tables()->odd;
+static __attribute__((noinline)) void fill_batch(struct frodo_batch* batch,
+                                                 const struct tables* tables,
+                                                 const struct aes128* aes,
+                                                 const struct aes_state column_parts[ROW_BLOCKS]) {
+  const uint32_t base = (uintptr_t)tables->odd;
   const struct masks masks = {value_barrier(0 - (uint32_t)ALIGNMENT),
                               value_barrier(base | EVEN_BYTE), value_barrier(base | ODD_BYTE)};
   for (uint32_t i = 0; i < batch->count; ++i) {
-    const struct aes_state row_part = frodo_row_part(&aes, batch->first + i);
+    const struct aes_state row_part = frodo_row_part(aes, batch->first + i);
     uint16_t* out = batch->rows[i];
     for (size_t block = 0; block < ROW_BLOCKS; ++block, out += BLOCK_ENTRIES) {
       struct aes_state state;
@@ -116,4 +105,17 @@ void frodo_generate_batch(struct frodo_batch* batch) {
       for (size_t c = 0; c < AES_COLUMNS; ++c) store_word(out + 2 * c, state.columns[c]);
     }
   }
+}
+
+void frodo_generate_batch(struct frodo_batch* batch) {
+  uint8_t arena[sizeof(struct tables) + ALIGNMENT];
+  struct tables* tables = (struct tables*)(arena + (0 - (uintptr_t)(arena + BASE)) % ALIGNMENT);
+  struct aes128 aes;
+  struct aes_state column_parts[ROW_BLOCKS];
+  aes128_set_key(&aes, batch->seed_a);
+  frodo_column_parts(column_parts, &aes);
+  make_tables(tables, &aes);
+  do {
+    fill_batch(batch, tables, &aes, column_parts);
+  } while (frodo_next_batch(batch));
 }
