@@ -40,3 +40,12 @@ foreach(scheme IN LISTS PQVP_HQC_R4_SCHEMES)
     add_program(${scheme}-${backend}-kernels ${scheme}-${backend} ${scheme}-kernels-main)
   endforeach()
 endforeach()
+
+add_library(alignment_probe OBJECT alignment_probe.c)
+target_compile_definitions(alignment_probe PRIVATE KEM_NIST_API)
+target_link_libraries(alignment_probe PRIVATE pqvp_crypto_headers)
+foreach(library IN ITEMS hqc-128-software-small hqc-1-tyrca-small frodokem-640-aes-software-small
+    efrodokem-640-shake-tyrca-small)
+  add_program(${library}-alignment ${library} alignment_probe)
+  add_program(${library}-stack ${library} stack_probe)
+endforeach()

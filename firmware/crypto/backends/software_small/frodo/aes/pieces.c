@@ -9,7 +9,7 @@
 #include "firmware/crypto/backends/software/frodo/aes/first_rounds.h"
 #include "firmware/crypto/backends/software/frodo/multiply_add.h"
 
-enum { STRIP_COLUMNS = 160, PIECE_COLUMNS = STRIP_COLUMNS / 2, TABLE_BYTES = 1024 };
+enum { STRIP_COLUMNS = 128, PIECE_COLUMNS = STRIP_COLUMNS / 2, TABLE_BYTES = 1024 };
 
 _Static_assert((int)PIECE_COLUMNS <= PIECE_PITCH, "the rows of a piece do not overlap");
 
