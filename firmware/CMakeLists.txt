@@ -51,7 +51,7 @@ add_library(tuned_kem_app OBJECT ${app})
 add_library(kem_adapter OBJECT apps/kem/adapter.c apps/kem/randomness.c)
 add_library(stack_probe OBJECT apps/stack_probe.c)
 # These two also use Classic McEliece's functions for a public key in pieces.
-add_library(tuned_kem_app_in_pieces OBJECT EXCLUDE_FROM_ALL ${app} apps/kem/in_pieces.c)
+add_library(tuned_kem_app_in_pieces OBJECT EXCLUDE_FROM_ALL apps/kem/in_pieces.c ${app})
 add_library(stack_probe_in_pieces OBJECT apps/stack_probe.c)
 foreach(part IN ITEMS tuned_kem_app kem_adapter stack_probe tuned_kem_app_in_pieces
     stack_probe_in_pieces)

@@ -45,11 +45,28 @@ static inline void wipe(void* state, size_t bytes) {
   __asm__ volatile("" : : "r"(state) : "memory");
 }
 
+// Adds what two blocks need around a key generation that is not their back end's own.
+static inline __attribute__((always_inline)) enum kem_result start_reader(struct key_reader* reader,
+                                                                          uint8_t* secret_key) {
+#ifdef KEM_USES_MCKEYCUTTER
+  begin_jobs();
+#endif
+  enum kem_result result = key_reader_start(reader, secret_key);
+#ifdef KEM_USES_MCKEYCUTTER
+  if (!end_jobs()) result = KEM_UNFIT_HARDWARE;
+#endif
+#ifdef KEM_USES_CACHE
+  wipe_stack(
+      KEM_KEYPAIR_START_STACK);  // The square goes deeper than end_call wipes with the cache.
+#endif
+  return result;
+}
+
 int keypair_start(void* state, uint8_t* secret_key) {
   struct keypair_state* self = state;
   enum kem_result result = begin_call("keypair");
   self->progress = (struct progress){OPEN, 0};
-  if (result == KEM_DONE) result = key_reader_start(&self->reader, secret_key);
+  if (result == KEM_DONE) result = start_reader(&self->reader, secret_key);
   if (result != KEM_DONE) {
     wipe(self, sizeof *self);
     memset(secret_key, 0, kem.secret_key_bytes);
