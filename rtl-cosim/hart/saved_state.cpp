@@ -61,7 +61,7 @@ std::vector<u32> save_state(core::Hart& hart, std::size_t size) {
   std::vector<u32> words(kFullStateWords);
   std::copy_n(hart.state().x.begin() + 1, 31, words.begin());
   for_each_csr([&](u32 csr, std::size_t word) { words[word] = *hart.csrs().read(csr, 0); });
-  words[kReservationWord] = hart.state().reservation + 1;  // Odd, or 0 for none.
+  words[kReservationWord] = hart.state().reservation.value_or(~0U) + 1;  // Odd, or 0 for none.
   words[kPrivilegeWord] = static_cast<u32>(hart.csrs().privilege());
   for_each_protection_csr(
       [&](u32 csr, std::size_t word) { words[word] = hart.csrs().read(csr, 0).value_or(0); });
@@ -82,7 +82,7 @@ void load_state(std::span<const u32> words, core::Hart& hart) {
   for_each_csr([&](u32 csr, std::size_t word) { hart.csrs().write(csr, words[word]); });
   load_protection(words, hart.csrs());
   const bool is_reserved = words[kReservationWord] % 2 == 1;
-  hart.state().reservation = is_reserved ? words[kReservationWord] - 1 : core::kNoReservation;
+  hart.reservation() = is_reserved ? std::optional(words[kReservationWord] - 1) : std::nullopt;
 }
 
 u32 wake_up_enables(std::span<const u32> words) { return words[kMieWord]; }

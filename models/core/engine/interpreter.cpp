@@ -69,7 +69,7 @@ WayOut run_atomic(const Op* op, Context& context) {
   if constexpr (row.kind == Kind::Amo) {
     stored = row.compute(old, stored);
   } else {
-    hart.reservation = kWrites ? kNoReservation : address;
+    hart.reservation = kWrites ? std::nullopt : std::optional(address);
   }
   if (kWrites) std::memcpy(place, &stored, 4);
   hart.x[op->rd] = old;

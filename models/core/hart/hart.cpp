@@ -48,7 +48,7 @@ void Hart::reset(u32 pc) {
   state().pipeline = kRedirected;
   csrs_.reset();
   trap_watch_ = {};
-  state().reservation = kNoReservation;
+  reservation().reset();
   halt_.reset();
   if (!front_end_) return;
   front_end_->memories().cache().invalidate();
@@ -261,7 +261,7 @@ void Hart::raise(Cause cause, u32 value) {
   if (halt_unless_handled(trap, handler)) return;
 
   csrs_.enter(trap);
-  state().reservation = kNoReservation;
+  reservation().reset();
   state().pc = handler;
   state().pipeline = kRedirected;
   const Timing& timing = state().timing;
@@ -348,7 +348,7 @@ void Hart::execute_atomic(const Instruction& in) {
   if (address % 4 != 0) {
     return raise(only_reads ? Cause::LoadMisaligned : Cause::StoreMisaligned, address);
   }
-  const bool is_reserved = in.kind() != Kind::StoreConditional || state().reservation == address;
+  const bool is_reserved = in.kind() != Kind::StoreConditional || reservation() == address;
   if (is_reserved && !permits(only_reads ? Access::Read : Access::Write, address, 4)) {
     return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
   }
@@ -358,14 +358,14 @@ void Hart::execute_atomic(const Instruction& in) {
   u64 stall = 0;
   u64 delay = request_delay(in);
   if (in.kind() == Kind::StoreConditional) {
-    state().reservation = kNoReservation;
+    reservation().reset();
     if (!is_reserved) return retire(in, 1);
   } else {
     const std::optional<u64> wait = move_data(Access::Read, address, 4, result, delay);
     if (!wait) return raise(only_reads ? Cause::LoadFault : Cause::StoreFault, address);
     stall = *wait;
     if (only_reads) {
-      state().reservation = address;
+      reservation() = address;
       return retire(in, result, stall);
     }
     stored = in.row().compute(result, stored);
@@ -413,7 +413,7 @@ void Hart::execute_privileged(const Instruction& in) {
   } else {
     account(in, false);
     state().pc = csrs_.leave();
-    state().reservation = kNoReservation;
+    reservation().reset();
     trap_watch_.returned(state());
   }
 }

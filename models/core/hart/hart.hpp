@@ -92,6 +92,7 @@ class Hart {
   // Instructions at these addresses take the slow path, once the engine drops its superblocks.
   std::set<u32>& stops() { return stops_; }
   Extensions extensions() const { return csrs_.extensions(); }
+  std::optional<u32>& reservation() { return state().reservation; }
 
   // Whether a coprocessor may load or store for this instruction. The PMP cannot check that, so
   // such an instruction is illegal while the CSRs say that the hart is confined.

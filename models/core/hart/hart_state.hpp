@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "models/core/hart/history.hpp"
 #include "models/core/hart/stack_mark.hpp"
@@ -10,13 +11,12 @@ namespace pqvp::core {
 
 // Writes to x0 go here, so that they need no test.
 inline constexpr u8 kDiscardRegister = 32;
-inline constexpr u32 kNoReservation = ~0U;
 
 // Where the hart stands between two instructions, apart from its CSRs, and what it has done so far.
 struct HartState {
   std::array<u32, 33> x{};
   u32 pc = 0;
-  u32 reservation = kNoReservation;  // The address of the last lr.w.
+  std::optional<u32> reservation;  // The address of the last lr.w.
   StackMark stack;
   Pipeline pipeline;
   Timing timing;

@@ -147,11 +147,16 @@ void AccessEmitter::emit_transfer(const Instruction& in, const asmjit::Label& ot
 }
 
 void AccessEmitter::emit_atomic(const Instruction& in, const asmjit::Label& otherwise) const {
+  // Every standard library lays an optional out as its value and then a flag. The engines' test
+  // compares this code's reservations with the slow path's.
+  static_assert(sizeof(HartState::reservation) == 8);
   const x86::Mem reservation = context_field(offsetof(Context, hart.reservation), 4);
+  const x86::Mem is_reserved = context_field(offsetof(Context, hart.reservation) + 4, 1);
   const x86::Mem word = in_main_window(x86::eax, 0, 4);
   registers_.copy_to(x86::eax, in.rs1);
   if (in.kind() == Kind::LoadReserved) {
     as_.mov(reservation, x86::eax);
+    as_.mov(is_reserved, 1);
     as_.mov(x86::eax, word);
     return registers_.write(in.rd, x86::eax);
   }
@@ -159,7 +164,9 @@ void AccessEmitter::emit_atomic(const Instruction& in, const asmjit::Label& othe
   if (in.kind() == Kind::StoreConditional) {
     as_.cmp(reservation, x86::eax);
     as_.jne(otherwise);
-    as_.mov(reservation, static_cast<i32>(kNoReservation));
+    as_.cmp(is_reserved, 0);
+    as_.je(otherwise);
+    as_.mov(is_reserved, 0);
     as_.mov(word, x86::ecx);
     return registers_.write_constant(in.rd, 0);
   }

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "models/common/block.hpp"
+#include "models/core/hart.hpp"
 #include "models/devices/cache_front.hpp"
 #include "models/devices/mapped_front.hpp"
 #include "models/devices/worker_front.hpp"
@@ -23,6 +24,33 @@ class Memory final : public pqvp::RamPort {
     return 0;
   }
 };
+
+class Port final : public pqvp::core::HartPort {
+  std::optional<pqvp::u16> fetch(pqvp::u32 /*address*/) override { return std::nullopt; }
+  std::optional<pqvp::u64> transfer(pqvp::Access /*access*/, pqvp::u32 /*address*/,
+                                    pqvp::u32 /*size*/, pqvp::u32& /*value*/) override {
+    return 0;
+  }
+  pqvp::OffloadResponse offload(const pqvp::OffloadRequest& /*request*/) override { return {}; }
+  pqvp::u64 time() override { return 0; }
+  pqvp::u32 possible_interrupts() override { return 0; }
+};
+
+// A platform ends a reservation when another initiator writes to its address.
+bool reservation_is_the_harts_own() {
+  constexpr pqvp::u32 kLoadReserved = 0x1005a52f;      // lr.w a0, (a1)
+  constexpr pqvp::u32 kStoreConditional = 0x1805a52f;  // sc.w a0, zero, (a1)
+  Port port;
+  pqvp::core::Hart hart(port, pqvp::core::TimingModel::Cv32e40p, 0);
+  const pqvp::u8 extensions = hart.extensions();
+  std::optional<pqvp::u32>& reservation = hart.reservation();
+  hart.state().x[11] = 0x1000;
+  hart.execute(pqvp::core::decode(kLoadReserved, extensions));
+  if (reservation != 0x1000) return false;
+  reservation.reset();
+  hart.execute(pqvp::core::decode(kStoreConditional, extensions));
+  return hart.state().x[10] == 1;
+}
 
 }  // namespace
 
@@ -51,5 +79,5 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   std::cout << std::size(targets) << std::size(initiators) << interrupt.read() << ' '
             << vector->offload_target()->offload({kReadVlenb}).result << ' ' << product.accepted
             << product.writes_rd << product.result << product.cycles << '\n';
-  return 0;
+  return reservation_is_the_harts_own() ? 0 : 1;
 }
