@@ -88,6 +88,7 @@ module mckeycutter_registers
     keys    = job.batch ? word_t'(count[10:0]) : 1;
     read    = job.sort ? count << 2 : job.batch ? seeds * SeedBytes : SeedBytes;
     written = (job.sort ? count : keys * word_t'(record_words(sizes_of(job.set_id)))) << 2;
+    if (job.wipe) return 1'b1;
     if (source[1:0] != '0 || !in_ram(source, read)) return 1'b0;
     if (job.measure) return 1'b1;
     if (destination[1:0] != '0 || !in_ram(destination, written)) return 1'b0;
@@ -99,11 +100,11 @@ module mckeycutter_registers
     job_t job;
     job = job_of(command);
     if (busy_o) return CauseBusy;
-    if (job.wipe) return '0;
-    if (!(job.batch || job.secret || job.sort || (command & ~CommandMeasure) == CommandKey)) begin
+    if (!(job.batch || job.secret || job.sort || job.wipe ||
+          (command & ~CommandMeasure) == CommandKey)) begin
       return CauseCommand;
     end
-    if (!job.sort && set > word_t'(Set8192128)) return CauseSet;
+    if (!job.sort && !job.wipe && set > word_t'(Set8192128)) return CauseSet;
     if (!counts_fit(job.sort, job.batch)) return CauseCount;
     return buffers_fit(job) ? '0 : CauseAddress;
   endfunction

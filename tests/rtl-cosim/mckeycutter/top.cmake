@@ -33,10 +33,23 @@ pqvp_plant_bug(mckeycutter overflow mckeycutter/mckeycutter_registers.sv
   "33'(offset) + 33'(bytes) <= 33'(ram_size_i)" "offset + bytes <= ram_size_i"
   --trace-depth 1 --unroll-count 4)
 
+set(verilated "${PROJECT_BINARY_DIR}/rtl-cosim/mckeycutter/rtl-mckeycutter.verilated")
+add_custom_command(OUTPUT snapshot.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${verilated}" -DOUTPUT=snapshot.cpp
+    -P "${CMAKE_CURRENT_LIST_DIR}/ListVariables.cmake"
+  DEPENDS rtl-mckeycutter ListVariables.cmake
+  VERBATIM)
+add_library(mckeycutter-snapshot OBJECT "${CMAKE_CURRENT_BINARY_DIR}/snapshot.cpp")
+target_include_directories(mckeycutter-snapshot PRIVATE
+  $<TARGET_PROPERTY:pqvp_plugin_runtime,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_features(mckeycutter-snapshot PRIVATE cxx_std_20)
+target_compile_options(mckeycutter-snapshot PRIVATE -w)
+set_target_properties(mckeycutter-snapshot PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 pqvp_add_tests(test-mckeycutter UNIT
   SOURCES binding_test.cpp expander_test.cpp jobs_test.cpp keys_test.cpp link_bench.cpp
-    sorter_test.cpp
-  LIBRARIES pqvp_cosim
+    sorter_test.cpp wipe_test.cpp
+  LIBRARIES mckeycutter-snapshot pqvp_cosim
   DEPENDS
     planted-mckeycutter-overflow
     planted-mckeycutter_expander-alignment
