@@ -191,6 +191,9 @@ def test_a_coprocessors_dma_is_the_same_on_its_model_and_its_rtl(bench, options)
     )
     ended = bench.run(f"{options} --check-leaks", status=LEAK)
     assert [finding["kind"] for finding in ended.stats["leaks"]["findings"]] == ["branch"]
+    ended = bench.run(f"{options} --check-wiping sum --check-wiping wipe", status=LEAK)
+    [held] = ended.stats["wiping"]["findings"]
+    assert (held["region"], held["state"], held["bits"], held["line"]) == ("sum", "word", 32, 16)
 
 
 def test_the_watchdog_is_a_setting(bench):

@@ -163,8 +163,11 @@ def test_each_warning_is_shown_once(desk):
         [[group]]
         [[group]]
         rtl = ""
+        check_wiping = "encaps,decaps"
         check_leaks = true"""
-    assert desk.run(study, "--dry-run").stderr == ""  # Stopping after one cycle is no mistake.
+    planned = desk.run(study, "--dry-run")
+    assert planned.stderr == ""  # Stopping after one cycle is no mistake.
+    assert "--check-wiping=encaps --check-wiping=decaps" in planned.stdout
 
     # Its attributes now claim the F extension in place of A.
     elf = desk.folder / "guest.elf"

@@ -13,7 +13,12 @@ from pqvp_study.study import axes_of, label_of
 _BAD_INPUT = 125
 _UNCHECKED = ("args", "seed", "steps")
 # The check stops after one cycle, which makes these warnings spurious.
-_OF_STOPPING_EARLY = ("so no RTL ran", "marked nothing as secret", "but compared nothing")
+_OF_STOPPING_EARLY = (
+    "so no RTL ran",
+    "marked nothing as secret",
+    "but compared nothing",
+    "so its wiping was not checked",
+)
 
 
 def check(simulator: Simulator, plans: Sequence[Plan]) -> None:

@@ -18,7 +18,7 @@ class Gatherer final : public Coprocessor {
   }
 };
 
-class Rules final : public leaks::BlockRules {
+class Rules final : public leaks::WipingRules {
  public:
   explicit Rules(const leaks::Context& context)
       : findings_(context.findings), shadow_(context.shadow) {}
@@ -31,15 +31,18 @@ class Rules final : public leaks::BlockRules {
   }
   void follow_dma(Access /*access*/, u32 address, u32 size) override {
     loaded_secret_ = shadow_.load(address, size);
+    word_.set(shadow_.count(address, size), shadow_.writer());
   }
   u32 follow_offload(const leaks::Offload& /*offload*/) override {
     return leaks::all_if(loaded_secret_ != 0);
   }
+  std::vector<leaks::HeldSecret> held_secrets() const override { return {word_}; }
 
  private:
   leaks::Reporter& findings_;
   const leaks::ShadowMemory& shadow_;
   u32 loaded_secret_ = 0;
+  leaks::HeldSecret word_{"word"};
 };
 
 }  // namespace

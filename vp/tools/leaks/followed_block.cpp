@@ -23,7 +23,10 @@ void FollowedBlock::reset() {
 }
 
 void FollowedBlock::addressed(u64 secret_bits) {
-  if (!instance_.block->busy()) job_starter_ = context_.shadow.writer();
+  // RTL without busy_o always counts as busy, so then any instruction may have started a job.
+  const bool is_idle = !instance_.block->busy();
+  has_been_idle_ |= is_idle;
+  if (is_idle || !has_been_idle_) job_starter_ = context_.shadow.writer();
   given_.add(secret_bits, context_.shadow.writer());
 }
 

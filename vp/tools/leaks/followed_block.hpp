@@ -28,6 +28,7 @@ class FollowedBlock {
   Context context_;
   std::unique_ptr<BlockRules> rules_ = make_rules();
   u32 job_starter_ = 0;  // The last instruction that found the block idle.
+  bool has_been_idle_ = false;
   HeldSecret given_{"all it was given"};
 };
 

@@ -214,6 +214,25 @@ TEST_CASE("secrets that Mckeycutter leaves are found") {
                                  {"unfinished_wipe", "sorter", 128, "mckeycutter_start"}});
 }
 
+TEST_CASE("a reset neither wipes Mckeycutter nor ends a region") {
+  const Run run = with_secret(R"(
+    la t0, upper_top; li t1, 0x80200000; lw t2, 0(t1); bnez t2, 2f
+    sw t0, 0(t1)
+    begin
+    li t0, 0x48000000; sw s0, 0x10(t0); sw s0, 0x14(t0)
+    li t1, 1; sw t1, 0x1c(t0); li t1, 2; sw t1, 0x24(t0); li t1, 4; sw t1, 0(t0)
+  1:
+    lw t1, 4(t0); andi t1, t1, 1; bnez t1, 1b
+    li t1, 5; sw t1, 0(t0)
+    li t0, 0x100000; li t1, 0x7777; sw t1, 0(t0)
+  2:
+    begin; end)")
+                      .run(kCheckWork);
+  CHECK(run.stats.at("wiping").at("regions").at("work").at("ends") == 1);
+  REQUIRE(residues_of(run).size() == 1);
+  CHECK(residues_of(run)[0].at("state") == "sorter");
+}
+
 TEST_CASE("the two checks work alone and together") {
   const GuestProgram program =
       with_secret("begin; call spill; beqz s1, 1f; 1: end; begin other; end");
