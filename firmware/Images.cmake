@@ -54,6 +54,8 @@ pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE re
 set(sliced_hooks sliced_multiply_run sliced_butterflies sliced_transposed_butterflies)
 pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE reference SOURCES
   ${software_keccak} software/mceliece/benes.c software/mceliece/bitsliced.c
+  # The first of these two keeps calling the second. As neighbours, they fit a small cache together.
+  software/mceliece/locator.c          mceliece_locator
   software/mceliece/bitsliced_runs.c   ${sliced_hooks}
   software/mceliece/block_product.c    add_block_product
   software/mceliece/control_bits.c     mceliece_control_bits
@@ -62,17 +64,20 @@ pqvp_declare_backend(software SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE referenc
   software/mceliece/error_vector.c     mceliece_random_error
   software/mceliece/fft.c software/mceliece/fft_constants.c
   software/mceliece/goppa_polynomial.c mceliece_goppa_polynomial
-  software/mceliece/locator.c          mceliece_locator
-  software/mceliece/parity_columns.c
+  software/mceliece/key_reader.c software/mceliece/parity_columns.c
   software/mceliece/public_key.c       mceliece_public_key
+  software/mceliece/reciprocal.c
   software/mceliece/sort.c             sort63
   software/mceliece/sort_runs.c        sort_runs
   software/mceliece/square_inverse.c
   software/mceliece/syndrome_blocked.c mceliece_blocked_variant
   software/mceliece/systemize.c        mceliece_systemize
   software/mceliece/variants.c         mceliece_variants
-  WITHOUT mceliece/evaluate.c mceliece/extension.c mceliece/gaussian.c
-  mceliece/sort31.c mceliece/syndrome.c)
+  WITHOUT mceliece/evaluate.c mceliece/extension.c mceliece/gaussian.c mceliece/matrix.c
+  mceliece/semi_systematic.c mceliece/sort31.c mceliece/syndrome.c)
+pqvp_declare_backend(software-small SCHEMES ${PQVP_MCELIECE_ALL_SCHEMES} BASE software SOURCES
+  software/mceliece/small_keypair.c    scheme_keypair
+  WITHOUT backends/software/mceliece/public_key.c backends/software/mceliece/systemize.c)
 
 # Several blocks can supply sort_runs and mceliece_locator. The lists of `cache` and `vector` are
 # split around those two, because `best` takes them from `mckeycutter` and `tyrca`.
@@ -104,6 +109,8 @@ set(vector_rest
   vector/mceliece/syndrome_blocked.c   mceliece_blocked_variant)
 
 pqvp_declare_backend(tyrca SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS tyrca
+  SOURCES ${tyrca})
+pqvp_declare_backend(tyrca-small SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software-small BLOCKS tyrca
   SOURCES ${tyrca})
 pqvp_declare_backend(cache SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS cache SOURCES
   ${cache_first}
@@ -144,12 +151,13 @@ pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES} BASE reference P
 
 pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} BASE reference SOURCES ${software_keccak}
   software/hqc/add_sparse.c            hqc_add_sparse
+  software/hqc/decrypt.c               hqc_pke_decrypt
   software/hqc/horner.c
   software/hqc/inner_decode.c          hqc_decode_inner
   software/hqc/inner_encode.c          hqc_add_inner_codewords
   software/hqc/lanes.c
   software/hqc/order.c                 hqc_sort
-  software/hqc/pke.c                   ${pke_hooks}
+  software/hqc/pke.c                   hqc_pke_public_key hqc_pke_encrypt
   software/hqc/product.c               hqc_multiply_by_sparse
   software/hqc/reed_solomon.c          hqc_reed_solomon_encode hqc_reed_solomon_decode
   software/hqc/sampling.c              ${sampling_hooks}
@@ -163,13 +171,18 @@ set(vector
   vector/hqc/product.c                 hqc_multiply_by_sparse
   vector/hqc/search.c                  hqc_mask_if_listed)
 
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca SOURCES
-  ${tyrca_keccak}
-  tyrca/hqc/leaf.S                     hqc_leaf_product
-  karatsuba/hqc/product.c              hqc_multiply_by_sparse)
-pqvp_declare_backend(zbc SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
-  zbc/hqc/leaf.c                       hqc_leaf_product
-  karatsuba/hqc/product.c              hqc_multiply_by_sparse)
+pqvp_declare_backend(software-small SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
+  software_small/hqc/pke.c             hqc_pke_public_key hqc_pke_encrypt hqc_pke_encrypts_to)
+
+foreach(form IN ITEMS "" -small)
+  pqvp_declare_backend(tyrca${form} SCHEMES ${PQVP_HQC_SCHEMES} BASE software${form} BLOCKS tyrca
+    SOURCES ${tyrca_keccak}
+    tyrca/hqc/leaf.S                   hqc_leaf_product
+    karatsuba/hqc/product.c            hqc_multiply_by_sparse)
+  pqvp_declare_backend(zbc${form} SCHEMES ${PQVP_HQC_SCHEMES} BASE software${form} SOURCES
+    zbc/hqc/leaf.c                     hqc_leaf_product
+    karatsuba/hqc/product.c            hqc_multiply_by_sparse)
+endforeach()
 pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vector vlen128
   SOURCES ${vector})
 pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector vlen128
@@ -207,6 +220,16 @@ pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} BASE reference SOURC
   software/frodo/whole_products.c      frodo_add_a_times_s frodo_add_s_times_a
   WITHOUT frodo/generate_aes.c frodo/generate_shake.c frodo/product.c)
 
+pqvp_declare_backend(software-small SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
+  software_small/frodo/aes/pieces.c    ONLY FRODO_AES
+  software_small/frodo/pke.c           ${pke_hooks} frodo_pke_encrypts_to
+  software_small/frodo/shake/pieces.c  ONLY FRODO_SHAKE
+  WITHOUT backends/software/frodo/aes/generate.c backends/software/frodo/batch_products.c
+  backends/software/frodo/shake/generate.c backends/software/frodo/small_products.c
+  backends/software/frodo/whole_products.c)
+pqvp_declare_backend(tyrca-small SCHEMES ${PQVP_FRODO_SCHEMES} BASE software-small BLOCKS tyrca
+  SOURCES ${tyrca_keccak})
+
 set(vector
   vector/frodo/aes/generate.c          ${generate_hooks} ONLY FRODO_AES
   vector/frodo/aes/slices.S            ONLY FRODO_AES
@@ -238,7 +261,8 @@ pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SHAKE_SCHEMES} BASE software
 # ---- The images that are also linked for a platform ----
 
 set(PQVP_MCU_IMAGES ${PQVP_IMAGES})
-list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX "^hqc-[0-9]+-(software|tyrca)$")
+list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX
+  "^(mceliece348864f?|hqc-[0-9]+|e?frodokem-640-.*)-(software|tyrca)$")
 # Those for picorv32, whose core can run none of the others, since it has no CSRs.
 set(PQVP_PICORV32_IMAGES hqc-128-software)
 # They use no more than this, so that they also run on a platform that shrinks mcu's RAM.
