@@ -10,7 +10,7 @@ namespace {
 constexpr u32 kKeccakWords = 50;
 constexpr u32 kRegisterFields = 0x01ff'8f80;
 constexpr std::size_t kEpisodeSteps = 500;
-// A wipe hides earlier errors in the state, so tyrca.state comes late in an episode.
+// A wipe hides earlier errors in the state, so tyrca.state comes late, and only in some episodes.
 constexpr std::size_t kStepsBeforeWipes = 360;
 constexpr std::size_t kProbes = 20;
 
@@ -55,14 +55,15 @@ void probe_one_bit(Sequence& sequence) {
 void write_stimulus(Sequence& sequence) {
   Dice& dice = sequence.dice;
   u32 index = 0;
+  bool wipes = false;
   while (sequence.steps.size() < kEpisodeSteps) {
-    const bool late = sequence.steps.size() >= kStepsBeforeWipes;
-    if (sequence.steps.size() >= kEpisodeSteps - 3 * kProbes) {
+    if (sequence.steps.size() == kStepsBeforeWipes) wipes = dice.one_in(2);
+    if (wipes && sequence.steps.size() >= kEpisodeSteps - 3 * kProbes) {
       probe_one_bit(sequence);
       continue;
     }
     u32 unit = dice.pick({TYRCA_UNIT_RING, TYRCA_UNIT_GF, TYRCA_UNIT_KECCAK});
-    if (late && dice.one_in(2)) unit = TYRCA_UNIT_STATE;
+    if (wipes && dice.one_in(2)) unit = TYRCA_UNIT_STATE;
     u32 word = encoding_of(unit, pick_operation(dice, unit));
     word |= dice.word() & kRegisterFields;
     if (dice.chance(15)) word ^= 1U << dice.below(32);

@@ -62,10 +62,10 @@ module tyrca_keccak
       words_q <= '0;
     end else if (execute_i && rounds_left) begin
       words_q <= lanes_after_step(words_q, lfsr_q, step_q == 5'(Steps - 1));
-    end else if (execute_i && retire_i && operation_i == KeccakWrite) begin
-      words_q[index_i] <= word_i;
-    end else if (write_all_i) begin
-      words_q <= {KeccakWords{word_i}};
+    end else if (write_all_i || (execute_i && retire_i && operation_i == KeccakWrite)) begin
+      for (int unsigned i = 0; i < KeccakWords; i++) begin
+        if (write_all_i || index_i == 6'(i)) words_q[i] <= word_i;
+      end
     end
   end
 

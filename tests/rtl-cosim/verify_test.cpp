@@ -126,7 +126,8 @@ TEST_CASE("Each drive catches a bug that the one before it cannot") {
   CAPTURE(bug);
   verify::Verifier verifier(subject_of("planted/" + bug), 1);
   CHECK(outcome_of(verifier.run(2000, {blind})) == "passes");
-  CHECK(verifier.run(2000, {needed}).failure);
+  // A kill of just the right instruction can take some thousand steps to come.
+  CHECK(verifier.run(20'000, {needed}).failure);
 }
 
 TEST_CASE("Verification compares the core's counters, which lockstep takes on trust") {
