@@ -70,6 +70,19 @@ install_studies() {
   ln -sf ../venv/bin/pqvp-study build/bin/
 }
 
+# Makes build/FreeRTOS-Kernel, for the test of examples/freertos. Debian 12's cargo is too old for
+# that, but it has a newer one under another name.
+install_freertos() {
+  if ! command -v cargo >/dev/null; then
+    if grep -qs '^12\.' /etc/debian_version; then
+      install_packages cargo-web
+    else
+      install_packages cargo
+    fi
+  fi
+  cmake -DINTO=build -P examples/freertos/fetch.cmake
+}
+
 configure() {
   [[ -f build/build.ninja ]] || cmake --preset default --log-level=WARNING >&2
 }

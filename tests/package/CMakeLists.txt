@@ -12,3 +12,6 @@ target_compile_definitions(test-package PRIVATE
   PQVP_CXX_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}"
   PQVP_PACKAGE="${CPACK_PACKAGE_FILE_NAME}"
   PQVP_VERILATOR="${PQVP_VERILATOR}")
+
+target_sources(test-package PRIVATE freertos_test.cpp)
+add_dependencies(test-package rtl-cache rtl-vector)
