@@ -10,6 +10,8 @@ using Flags = std::vector<std::string>;
 
 constexpr char kContextProbe[] = PQVP_SOURCE_DIR "/tests/firmware/programs/context_probe.c";
 constexpr char kCacheTables[] = PQVP_SOURCE_DIR "/firmware/sdk/cache.S";
+constexpr char kSdkHeaders[] = "-I" PQVP_SOURCE_DIR "/firmware/sdk/include";
+constexpr char kEncodingHeaders[] = "-I" PQVP_ENCODINGS_INCLUDE_DIR;
 constexpr char kEveryBlock[] = "tyrca,vector,cache,csram,mckeycutter";
 
 // The folder of picolibc's headers, which Clang does not find by itself.
@@ -24,8 +26,7 @@ std::string picolibc_headers() {
 }
 
 GuestProgram build_context_probe(bool with_clang, Flags flags) {
-  flags.insert(flags.end(), {"-I" PQVP_SOURCE_DIR "/firmware/sdk/include",
-                             "-I" PQVP_ENCODINGS_INCLUDE_DIR, "-std=c11", "-Wall", "-Werror"});
+  flags.insert(flags.end(), {kSdkHeaders, kEncodingHeaders, "-std=c11", "-Wall", "-Werror"});
   if (!with_clang) {
     flags.insert(flags.end(), {"-misa-spec=2.2", kCacheTables});
     return GuestProgram::c(read_file(kContextProbe), flags);
@@ -36,7 +37,7 @@ GuestProgram build_context_probe(bool with_clang, Flags flags) {
   const Outcome outcome = run_program(flags);
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
-  return GuestProgram::c("", {folder / "probe.o", kCacheTables, "-I" PQVP_ENCODINGS_INCLUDE_DIR});
+  return GuestProgram::c("", {folder / "probe.o", kCacheTables, kEncodingHeaders});
 }
 
 Run check_context_probe(const GuestProgram& probe, const Flags& options) {
