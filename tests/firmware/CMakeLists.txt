@@ -55,7 +55,8 @@ foreach(target IN ITEMS pqvp rtl-cache rtl-csram rtl-mckeycutter rtl-tyrca rtl-v
   endif()
 endforeach()
 pqvp_add_tests(firmware_system_tests
-  SOURCES application_test.cpp backend_test.cpp cache_test.cpp compilers_test.cpp
+  SOURCES application_test.cpp backend_test.cpp block_libraries_test.cpp cache_test.cpp
+    compilers_test.cpp
     constant_time_test.cpp csram_sdk_test.cpp csram_test.cpp cycles_test.cpp image.cpp image_test.cpp leak_test.cpp mckeycutter_sdk_test.cpp
     mckeycutter_test.cpp mcu_test.cpp
     sdk_test.cpp small_forms_test.cpp tyrca_test.cpp vector_test.cpp

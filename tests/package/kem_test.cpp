@@ -86,6 +86,9 @@ class Application : public Workspace {
   std::string platform_;
 };
 
+const char* const kRandomnessOrDriver =
+    "pqvp_(randombytes|c(cpy|and|or|xor|not|set)|ba_[a-z_]+)|mckeycutter_(start|poll)";
+
 const Words kChecks = {"--check-leaks", "--check-wiping", "keypair", "--check-wiping",
                        "encaps",        "--check-wiping", "decaps"};
 
@@ -130,6 +133,15 @@ TEST_CASE_METHOD(Application, "a library's hints can be compiled out") {
   CHECK_THAT(misspelt.err, contains("There is no library pqvp::hqc-1-tyrka"));
 }
 
+TEST_CASE_METHOD(Application, "libraries share the blocks, and -march may have vectors", "[full]") {
+  const Words libraries = {"mceliece348864-best", "hqc-128-best", "efrodokem-640-shake-best",
+                           "frodokem-640-shake-csram"};
+  link(libraries, "pqc",
+       {define("CMAKE_C_COMPILER", "clang-19"), define("OPTIONS", "-O3;-march=rv32im_zve32x")});
+  for (const std::string& library : libraries) check_answer(library, kChecks);
+  check_answer("mceliece348864-best", {"--set", "cache.partitions=32"});
+}
+
 TEST_CASE("every scheme's header has the sizes that its code uses") {
   int headers = 0;
   for (const fs::path& path : fs::directory_iterator(PQVP_BUILD_DIR "/generated/pqvp/kem")) {
@@ -164,7 +176,7 @@ TEST_CASE_METHOD(Application, "every back end is a library that gives the known 
     link({library}, "pqc");
     for (const std::string& symbol : foreign_symbols()) {
       CAPTURE(library);
-      CHECK_THAT(symbol, Catch::Matchers::Matches("pqvp_randombytes|(cache|mckeycutter)_.*"));
+      CHECK_THAT(symbol, Catch::Matchers::Matches(kRandomnessOrDriver));
     }
     check_answer(library, {"--set", "core.isa=rv32imac_zbb_zbc_zbkb"});
   }

@@ -49,3 +49,11 @@ foreach(library IN ITEMS hqc-128-software-small hqc-1-tyrca-small frodokem-640-a
   add_program(${library}-alignment ${library} alignment_probe)
   add_program(${library}-stack ${library} stack_probe)
 endforeach()
+
+add_library(scratch_probe OBJECT scratch_probe.c)
+target_compile_definitions(scratch_probe PRIVATE KEM_NIST_API)
+target_link_libraries(scratch_probe PRIVATE pqvp_crypto_headers)
+foreach(library IN ITEMS mceliece348864-best mceliece348864f-best mceliece348864f-cache hqc-128-best
+    efrodokem-640-shake-best frodokem-640-aes-best)
+  add_program(${library}-scratch ${library} scratch_probe)
+endforeach()

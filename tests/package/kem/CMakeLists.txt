@@ -22,5 +22,6 @@ list(TRANSFORM generators PREPEND "${home}/firmware/crypto/")
 
 pqvp_add_firmware(kems PLATFORM ${PLATFORM} SOURCES main.c ${generators})
 target_include_directories(kems PRIVATE "${PROJECT_BINARY_DIR}")
+target_compile_options(kems PRIVATE ${OPTIONS})
 list(TRANSFORM LIBRARIES PREPEND pqvp::)
 target_link_libraries(kems PRIVATE ${LIBRARIES})

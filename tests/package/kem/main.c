@@ -2,6 +2,7 @@
 // requests for randomness fail in turn, and prints how many there were.
 
 #include <pqvp/hints.h>
+#include <pqvp/vector.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +25,10 @@ struct scheme {
    NAME##_CRYPTO_CIPHERTEXTBYTES, NAME##_CRYPTO_BYTES,          name##_crypto_kem_keypair,    \
    name##_crypto_kem_enc,         name##_crypto_kem_dec},
 static const struct scheme schemes[] = {FOR_SCHEMES(DESCRIBE)};
+
+#ifdef __riscv_vector
+__attribute__((constructor)) static void enable_vectors(void) { pqvp_vector_enable(); }
+#endif
 
 static bool is_hqc;
 static struct ctr_drbg drbg;

@@ -11,8 +11,7 @@ enum { ROWS = 32, S_BOX_CONSTANTS = 0x63636363, MIXING_ROUNDS = AES128_ROUNDS - 
 
 _Static_assert(FRODO_BATCH_ROWS % ROWS == 0, "a short batch has room for rows beyond its end");
 
-// What follows from the seed. Each batch makes it anew, which costs little and needs no static
-// memory.
+// What follows from the seed.
 struct cipher {
   struct aes128 aes;
   struct aes_state column_parts[ROW_BLOCKS];
@@ -81,19 +80,24 @@ static void encrypt_blocks(uint16_t* out, const struct cipher* cipher, size_t bl
   }
 }
 
-void frodo_generate_batch(struct frodo_batch* batch) {
-  struct cipher cipher;
-  set_key(&cipher, batch->seed_a);
+static __attribute__((noinline)) void fill_batch(struct frodo_batch* batch, struct cipher* cipher) {
   pqvp_vector_enable();
   const size_t register_words = SET_VECTOR_LENGTH("e32, m1", SIZE_MAX);
   uint32_t states[2 * STATE_BITS * register_words];
   for (uint32_t i = 0; i < batch->count; i += ROWS) {
-    slice_row_parts(cipher.keys[0], &cipher.aes, batch->first + i);
+    slice_row_parts(cipher->keys[0], &cipher->aes, batch->first + i);
     for (size_t block = 0, length; block < ROW_BLOCKS; block += length) {
       length = SET_VECTOR_LENGTH("e32, m1", ROW_BLOCKS - block);
-      encrypt_blocks(&batch->rows[i][block * BLOCK_ENTRIES], &cipher, block, states,
-                     register_words);
+      encrypt_blocks(&batch->rows[i][block * BLOCK_ENTRIES], cipher, block, states, register_words);
     }
   }
   wipe_frames_below_array();
+}
+
+void frodo_generate_batch(struct frodo_batch* batch) {
+  struct cipher cipher;
+  set_key(&cipher, batch->seed_a);
+  do {
+    fill_batch(batch, &cipher);
+  } while (frodo_next_batch(batch));
 }
