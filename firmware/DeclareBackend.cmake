@@ -39,14 +39,14 @@ function(_pqvp_entries_for scheme folder words result)
   set(${result} "${entries}" PARENT_SCOPE)
 endfunction()
 
-# pqvp_declare_backend(NAME SCHEMES ... [BASE NAME] [PAPER] [BLOCKS BLOCK...]
+# pqvp_declare_backend(NAME SCHEMES ... [BASE NAME] [PAPER] [BLOCKS BLOCK...] [EXTENSIONS NAME...]
 #                      SOURCES [FILE [HOOK...] [ONLY LIST]]... [WITHOUT FILE...])
 #
 # Declares SCHEME-NAME for each scheme; docs/contributing/backends.md explains the arguments.
 # PQVP_ENTRIES_OF_<image> then lists its files, each with the hooks that it supplies, by paths that
 # start in crypto/.
 function(pqvp_declare_backend backend)
-  cmake_parse_arguments(PARSE_ARGV 1 arg PAPER BASE "BLOCKS;SCHEMES;SOURCES;WITHOUT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg PAPER BASE "BLOCKS;EXTENSIONS;SCHEMES;SOURCES;WITHOUT")
   set(folder backends/)
   if(backend STREQUAL reference)
     set(folder "")
@@ -103,6 +103,9 @@ function(pqvp_declare_backend backend)
     set(PQVP_IS_TUNED_${image} ${tuned} PARENT_SCOPE)
     set(PQVP_BASE_OF_${image} "${arg_BASE}" PARENT_SCOPE)
     set(PQVP_BLOCKS_OF_${image} ${PQVP_BLOCKS_OF_${scheme}-${arg_BASE}} ${arg_BLOCKS} PARENT_SCOPE)
+    set(extensions ${PQVP_EXTENSIONS_OF_${scheme}-${arg_BASE}} ${arg_EXTENSIONS})
+    list(REMOVE_DUPLICATES extensions)
+    set(PQVP_EXTENSIONS_OF_${image} ${extensions} PARENT_SCOPE)
   endforeach()
   set(PQVP_LIBRARIES "${PQVP_LIBRARIES}" PARENT_SCOPE)
   set(PQVP_IMAGES "${PQVP_IMAGES}" PARENT_SCOPE)

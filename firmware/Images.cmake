@@ -20,6 +20,9 @@ set(software_keccak
 set(tyrca_keccak
   tyrca/common/keccak.c                keccak_permute
   tyrca/common/keccak_blocks.c         keccak_absorb_blocks keccak_squeeze_blocks)
+set(bitmanip_keccak
+  bitmanip/common/keccak.S
+  bitmanip/common/keccak_blocks.c      keccak_permute keccak_absorb_blocks keccak_squeeze_blocks)
 
 # ---- Classic McEliece ----
 
@@ -175,6 +178,18 @@ pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vec
 pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector SOURCES
   ${tyrca_keccak} ${vector})
 
+set(bitmanip ${bitmanip_keccak}
+  bitmanip/hqc/add_sparse.c            hqc_add_sparse
+  bitmanip/hqc/inner_decode.c          hqc_decode_inner
+  bitmanip/hqc/order.c                 hqc_sort
+  bitmanip/hqc/reed_solomon.c          hqc_reed_solomon_encode hqc_reed_solomon_decode
+  bitmanip/hqc/search.c                hqc_mask_if_listed)
+pqvp_declare_backend(bitmanip SCHEMES ${PQVP_HQC_SCHEMES} BASE software EXTENSIONS zbb zbc zbkb
+  SOURCES ${bitmanip}
+  bitmanip/hqc/karatsuba.c
+  bitmanip/hqc/product.c               hqc_multiply_by_sparse
+  WITHOUT software/hqc/horner.c software/hqc/lanes.c)
+
 # ---- FrodoKEM ----
 
 set(pke_hooks frodo_pke_keypair frodo_pke_encrypt frodo_pke_decrypt)
@@ -234,6 +249,10 @@ pqvp_declare_backend(best SCHEMES ${PQVP_FRODO_SHAKE_SCHEMES} BASE software
   BLOCKS csram tyrca vector SOURCES ${tyrca_keccak} ${vector}
   best/frodo/shake/rows.S
   best/frodo/shake/whole_products.c    frodo_add_a_times_s frodo_add_s_times_a)
+pqvp_declare_backend(bitmanip SCHEMES ${PQVP_FRODO_SCHEMES} BASE software EXTENSIONS zbb zbc zbkb
+  SOURCES ${bitmanip_keccak}
+  bitmanip/frodo/aes/generate.c        ${generate_hooks} ONLY FRODO_AES
+  bitmanip/frodo/shake/generate.c      ${generate_hooks} ONLY FRODO_SHAKE)
 
 # ---- The images that are also linked for a platform ----
 

@@ -54,7 +54,9 @@ function(_pqvp_linked_kems folders result)
 endfunction()
 
 # The libraries need an optimising compiler, so they get -O2 unless the program has chosen a level.
-function(_pqvp_optimise_by_default folder sources)
+# One that has extensions also gets a -march of its own.
+function(_pqvp_set_kem_options folder library sources)
+  get_target_property(extensions pqvp::${library} PQVP_EXTENSIONS)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
   get_directory_property(flags DIRECTORY "${folder}" DEFINITION CMAKE_C_FLAGS)
   get_directory_property(type_flags DIRECTORY "${folder}" DEFINITION CMAKE_C_FLAGS_${type})
@@ -65,9 +67,12 @@ function(_pqvp_optimise_by_default folder sources)
     if(CMAKE_MATCH_1 MATCHES "[0g]")
       set_target_properties(${target} PROPERTIES PQVP_KEM_LEVEL -O2)
     endif()
+    _pqvp_march_with("${extensions}" "${flags} ${type_flags} ${options}" march)
+    set_target_properties(${target} PROPERTIES PQVP_MARCH_OF_${library} "${march}")
   endforeach()
   set_property(SOURCE ${sources} DIRECTORY "${folder}" PROPERTY
-    COMPILE_OPTIONS "$<TARGET_PROPERTY:PQVP_KEM_LEVEL>")
+    COMPILE_OPTIONS "$<TARGET_PROPERTY:PQVP_KEM_LEVEL>"
+    "$<TARGET_PROPERTY:PQVP_MARCH_OF_${library}>")
 endfunction()
 
 # Runs when the whole project has been read. Of the thousands of sources, it writes those in use.
@@ -87,7 +92,7 @@ function(_pqvp_complete_kems)
     endif()
     set_property(TARGET pqvp::${library} PROPERTY INTERFACE_SOURCES "${chosen}")
     foreach(folder IN LISTS folders)
-      _pqvp_optimise_by_default("${folder}" "${sources}")
+      _pqvp_set_kem_options("${folder}" ${library} "${sources}")
     endforeach()
   endforeach()
 endfunction()
@@ -99,7 +104,8 @@ foreach(library IN LISTS PQVP_LIBRARIES)
   add_library(pqvp::${library} INTERFACE IMPORTED GLOBAL)
   set_target_properties(pqvp::${library} PROPERTIES
     INTERFACE_LINK_LIBRARIES pqvp_sdk_headers INTERFACE_INCLUDE_DIRECTORIES "${root}"
-    PQVP_FILES "${files}" PQVP_DEFINITIONS "${definitions}")
+    PQVP_FILES "${files}" PQVP_DEFINITIONS "${definitions}"
+    PQVP_EXTENSIONS "${PQVP_EXTENSIONS_OF_${library}}")
 endforeach()
 set_property(GLOBAL PROPERTY PQVP_SMALL_RAM_BYTES ${PQVP_SMALL_RAM_BYTES})
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _pqvp_complete_kems)

@@ -13,12 +13,20 @@ pqvp_is_small = $(and $(filter 1,$(PQVP_KEM_SMALL)),$(pqvp_files_$1-small))
 pqvp_kems := $(foreach name,$(PQVP_KEMS),$(name)$(if $(call pqvp_is_small,$(name)),-small))
 pqvp_objects_of = $(pqvp_files_$1:%=$(PQVP_DIR)$1/%.o)
 
+# The last -march of the flags, with a library's extensions after its single letters.
+pqvp_isa = $(subst _, ,$(lastword -march=rv32im \
+  $(filter -march=%,$(PQVP_KEM_CC) $(PQVP_KEM_CFLAGS))))
+pqvp_isa_with = $(filter-out s% x% z%,$(pqvp_isa)) $1 \
+  $(filter-out $(1:=%),$(filter s% x% z%,$(pqvp_isa)))
+pqvp_march_with = $(if $1,$(subst $() ,_,$(strip $(call pqvp_isa_with,$1))))
+
 PQVP_KEM_OBJECTS := $(foreach name,$(pqvp_kems),$(call pqvp_objects_of,$(name)))
 
 define pqvp_kem_rule
 $(call pqvp_objects_of,$1): $(PQVP_DIR)$1/%.o: $(PQVP_BOARD)
 	@mkdir -p $$(@D)
 	$$(PQVP_KEM_CC) $$(PQVP_KEM_CFLAGS) $(pqvp_definitions_$1) -I$$(pqvp_sources)/../.. \
+	  $$(call pqvp_march_with,$(pqvp_extensions_$1)) \
 	  -I$$(pqvp_sources)/include -I$$(pqvp_headers) -include $(PQVP_BOARD) \
 	  -include firmware/crypto/library/prelude.h -c $$(pqvp_sources)/../crypto/$$* -o $$@
 endef
