@@ -5,18 +5,18 @@
 
 #include <stdint.h>
 
-#define UNARY_INSTRUCTION(name, mnemonic)                    \
-  static inline uint32_t name(uint32_t a) {                  \
-    uint32_t result;                                         \
-    __asm__(mnemonic " %0, %1" : "=r"(result) : "r"(a));     \
-    return result;                                           \
+#define UNARY_INSTRUCTION(name, mnemonic)                \
+  static inline uint32_t name(uint32_t a) {              \
+    uint32_t result;                                     \
+    __asm__(mnemonic " %0, %1" : "=r"(result) : "r"(a)); \
+    return result;                                       \
   }
 
-#define BINARY_INSTRUCTION(name, mnemonic)                               \
-  static inline uint32_t name(uint32_t a, uint32_t b) {                  \
-    uint32_t result;                                                     \
-    __asm__(mnemonic " %0, %1, %2" : "=r"(result) : "r"(a), "r"(b));     \
-    return result;                                                       \
+#define BINARY_INSTRUCTION(name, mnemonic)                           \
+  static inline uint32_t name(uint32_t a, uint32_t b) {              \
+    uint32_t result;                                                 \
+    __asm__(mnemonic " %0, %1, %2" : "=r"(result) : "r"(a), "r"(b)); \
+    return result;                                                   \
   }
 
 UNARY_INSTRUCTION(unzip, "unzip")  // The even bits go to the low half, and the odd to the high.

@@ -46,12 +46,14 @@ INLINE void route_group(uint32_t* slots, unsigned lowest, unsigned stages, bool 
 // Moves each packet to the address in its lowest bits, which end up as its highest.
 static void concentrate(uint32_t slots[SLOTS]) {
   for (size_t i = 0; i < SLOTS; i += 1 << LOW_STAGES) route_group(slots + i, 0, LOW_STAGES, true);
-  for (size_t i = 0; i < 1 << LOW_STAGES; ++i) route_group(slots + i, LOW_STAGES, HIGH_STAGES, true);
+  for (size_t i = 0; i < 1 << LOW_STAGES; ++i)
+    route_group(slots + i, LOW_STAGES, HIGH_STAGES, true);
 }
 
 // Moves each packet to the address in its highest bits, which end up as its lowest.
 static void distribute(uint32_t slots[SLOTS]) {
-  for (size_t i = 0; i < 1 << LOW_STAGES; ++i) route_group(slots + i, LOW_STAGES, HIGH_STAGES, false);
+  for (size_t i = 0; i < 1 << LOW_STAGES; ++i)
+    route_group(slots + i, LOW_STAGES, HIGH_STAGES, false);
   for (size_t i = 0; i < SLOTS; i += 1 << LOW_STAGES) route_group(slots + i, 0, LOW_STAGES, false);
 }
 
@@ -61,7 +63,8 @@ static inline uint32_t piece_of(uint32_t position) {
 
 // Lists the pieces that are not zero, in order. Each gets the address of its slot in a span of
 // SLOTS pieces, and `spans` says which span that is. Both lists go through the same switches.
-static void list_pieces(uint32_t packets[SLOTS], uint32_t spans[SLOTS], const struct hqc_sparse* term) {
+static void list_pieces(uint32_t packets[SLOTS], uint32_t spans[SLOTS],
+                        const struct hqc_sparse* term) {
   const size_t weight = term->weight;
   memcpy(spans, term->positions, weight * sizeof *spans);
   hqc_sort(spans, weight);

@@ -1,5 +1,5 @@
-// The Walsh-Hadamard transform of the counts of ones, four counts to a word. Byte l of a word stands
-// for an index that is l modulo 4, so the five stages between words leave groups of four
+// The Walsh-Hadamard transform of the counts of ones, four counts to a word. Byte l of a word
+// stands for an index that is l modulo 4, so the five stages between words leave groups of four
 // neighbouring entries. The peak of a group is known without its last stage, which is then run for
 // the best group alone.
 
@@ -34,7 +34,8 @@ INLINE void count_copies(uint32_t counts[WORD_GROUPS], const any_word* word) {
     for (unsigned g = 0; g < 4; ++g) sums[g] += bits >> g & IN_EACH_BYTE(0x11);
   }
 #pragma GCC unroll 8
-  for (unsigned g = 0; g < WORD_GROUPS; ++g) counts[g] = sums[g % 4] >> (g & 4) & IN_EACH_BYTE(0x0f);
+  for (unsigned g = 0; g < WORD_GROUPS; ++g)
+    counts[g] = sums[g % 4] >> (g & 4) & IN_EACH_BYTE(0x0f);
 }
 
 // Each byte ends up with BIAS added, which undoes its borrows from the next.
@@ -97,5 +98,6 @@ static uint8_t decode_block(const any_word* block) {
 
 void hqc_decode_inner(uint8_t outer[HQC_RS_BYTES], const struct hqc_dense* received) {
   const any_word* block = (const any_word*)received->words;
-  for (size_t i = 0; i < HQC_RS_BYTES; ++i, block += WORDS * HQC_RM_COPIES) outer[i] = decode_block(block);
+  for (size_t i = 0; i < HQC_RS_BYTES; ++i, block += WORDS * HQC_RM_COPIES)
+    outer[i] = decode_block(block);
 }

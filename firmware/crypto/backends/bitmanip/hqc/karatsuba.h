@@ -9,7 +9,7 @@ enum { KARATSUBA_WORDS = 64 };
 #elif HQC_LEVEL == 3
 enum { KARATSUBA_WORDS = 128 };
 #else
-enum { KARATSUBA_WORDS = 70 };
+enum { KARATSUBA_WORDS = 72 };
 #endif
 
 // The carry-less product of two operands of KARATSUBA_WORDS words, low word first.

@@ -1,7 +1,7 @@
 // The dense ring product, by Toom's method with three parts: five products take the place of nine.
 //
-// With Y = X^32, the points are 0, 1, Y, 1 / Y and infinity. Multiplying by Y moves whole words, and
-// the only division is by 1 + Y^2, which is a running sum.
+// With Y = X^32, the points are 0, 1, Y, 1 / Y and infinity. Multiplying by Y moves whole words,
+// and the only division is by 1 + Y^2, which is a running sum.
 
 #include "firmware/crypto/backends/bitmanip/common/instructions.h"
 #include "firmware/crypto/backends/bitmanip/hqc/karatsuba.h"
@@ -149,7 +149,8 @@ static void add_last_words(uint32_t* restrict upper, const any_word* a, const an
   upper[ELEMENT_WORDS] = carryless_high(a_last, b_last);
 }
 
-static __attribute__((noinline)) void multiply(struct hqc_dense* element, struct hqc_dense* factor) {
+static __attribute__((noinline)) void multiply(struct hqc_dense* element,
+                                               struct hqc_dense* factor) {
   uint32_t operands[2][TOOM_WORDS + ROOM];
   uint32_t product[2 * (TOOM_WORDS + ROOM)];
   uint32_t scratch[SCRATCH_WORDS(WORDS_1) + SCRATCH_WORDS(WORDS_2) +

@@ -31,7 +31,8 @@ static inline uint32_t inverse_of(uint32_t a) {
 }
 
 // Horner's rule, on every `stride`th term.
-static inline __attribute__((always_inline)) uint32_t value_at(uint32_t point, const uint8_t* terms, size_t count, size_t stride) {
+static inline __attribute__((always_inline)) uint32_t value_at(uint32_t point, const uint8_t* terms,
+                                                               size_t count, size_t stride) {
   uint32_t value = 0;
 #pragma GCC unroll 90
   for (size_t i = 0; i < count; ++i) {
@@ -99,7 +100,8 @@ static void find_locator(uint8_t locator[TERMS], const uint8_t* syndromes) {
 }
 
 // Forney's formula. The locator's odd terms give its derivative.
-static uint32_t error_at(uint32_t point, const uint8_t locator[TERMS], const uint8_t evaluator[CORRECTABLE]) {
+static uint32_t error_at(uint32_t point, const uint8_t locator[TERMS],
+                         const uint8_t evaluator[CORRECTABLE]) {
   const uint32_t square = times(point, point);
   const uint32_t even = value_at(square, locator, (TERMS + 1) / 2, 2);
   const uint32_t slope = value_at(square, locator + 1, TERMS / 2, 2);
@@ -123,7 +125,8 @@ void hqc_reed_solomon_decode(uint8_t message[HQC_MESSAGE_BYTES],
   uint8_t locator[TERMS] = {1};
   uint8_t evaluator[CORRECTABLE];
   find_locator(locator, syndromes);
-  for (size_t i = 0; i < CORRECTABLE; ++i) evaluator[i] = (uint8_t)product_term(locator, syndromes + i);
+  for (size_t i = 0; i < CORRECTABLE; ++i)
+    evaluator[i] = (uint8_t)product_term(locator, syndromes + i);
   for (size_t i = 0; i < HQC_MESSAGE_BYTES; ++i, point = times(point, Z_INVERSE)) {
     message[i] = received[CHECKS + i] ^ (uint8_t)error_at(point, locator, evaluator);
   }

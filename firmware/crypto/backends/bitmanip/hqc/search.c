@@ -2,7 +2,10 @@
 #include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/hqc/hooks.h"
 
-static inline __attribute__((always_inline)) uint32_t least_difference(uint32_t least, uint32_t position, const uint32_t* list, size_t count) {
+static inline __attribute__((always_inline)) uint32_t least_difference(uint32_t least,
+                                                                       uint32_t position,
+                                                                       const uint32_t* list,
+                                                                       size_t count) {
 #pragma GCC unroll 16
   for (size_t i = 0; i < count; ++i) least = unsigned_min(least, list[i] ^ position);
   return least;

@@ -63,9 +63,11 @@ static void fill_entries(uint32_t* even, uint32_t* odd, size_t byte) {
 void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) {
   aes128_set_key(&cipher, seed);
   frodo_column_parts(turned_parts, &cipher);
-  for (size_t block = 0; block < ROW_BLOCKS; ++block) turned_parts[block] = turned(turned_parts[block]);
+  for (size_t block = 0; block < ROW_BLOCKS; ++block)
+    turned_parts[block] = turned(turned_parts[block]);
   uint32_t* const base = table_base();
-  for (size_t byte = 0; byte < 256; ++byte) fill_entries(base + byte, base + byte * PAGE_WORDS, byte);
+  for (size_t byte = 0; byte < 256; ++byte)
+    fill_entries(base + byte, base + byte * PAGE_WORDS, byte);
 }
 
 struct selectors {
@@ -91,7 +93,8 @@ static inline __attribute__((always_inline)) void apply_round(uint32_t columns[A
     const uint32_t* entries[4];
 #pragma GCC unroll 4
     for (size_t r = 0; r < 4; ++r) {
-      entries[r] = select_entry(halves[r / 2][(c + r) % AES_COLUMNS], r % 2 == 0 ? by.word : by.page);
+      entries[r] =
+          select_entry(halves[r / 2][(c + r) % AES_COLUMNS], r % 2 == 0 ? by.word : by.page);
     }
     columns[c] = entries[1][KEYED_ROW1 + round * AES_COLUMNS + c];
     if (round < MIXING_ROUNDS) {
@@ -105,7 +108,8 @@ static inline __attribute__((always_inline)) void apply_round(uint32_t columns[A
 
 void frodo_generate_batch(struct frodo_batch* batch) {
   const uint32_t base = (uintptr_t)table_base();
-  const struct selectors by = {value_barrier(0 - (uint32_t)SPAN), value_barrier(base | 0xff << TURN),
+  const struct selectors by = {value_barrier(0 - (uint32_t)SPAN),
+                               value_barrier(base | 0xff << TURN),
                                value_barrier(base | 0xff00 << TURN)};
   uint16_t* out = batch->rows[0];
   for (uint32_t row = batch->first; row != batch->first + batch->count; ++row) {

@@ -13,7 +13,8 @@ static void generate_row(uint8_t* out, uint32_t row) {
   struct split_lane state[KECCAK_LANES];
 #pragma GCC unroll 25
   for (size_t i = 0; i < KECCAK_LANES; ++i) {
-    state[i] = split_words(row_input_word(&seeded, row, 2 * i), row_input_word(&seeded, row, 2 * i + 1));
+    state[i] =
+        split_words(row_input_word(&seeded, row, 2 * i), row_input_word(&seeded, row, 2 * i + 1));
   }
   for (size_t done = 0; done < ROW_LANES; done += RATE_LANES) {
     const size_t left = ROW_LANES - done;
@@ -23,5 +24,6 @@ static void generate_row(uint8_t* out, uint32_t row) {
 }
 
 void frodo_generate_batch(struct frodo_batch* batch) {
-  for (uint32_t i = 0; i < batch->count; ++i) generate_row((uint8_t*)batch->rows[i], batch->first + i);
+  for (uint32_t i = 0; i < batch->count; ++i)
+    generate_row((uint8_t*)batch->rows[i], batch->first + i);
 }
