@@ -50,7 +50,7 @@ pqvp_declare_backend(cache-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE ref
   cache_paper/variants.c               mceliece_variants)
 
 pqvp_declare_backend(vector-paper SCHEMES ${PQVP_MCELIECE_PLAIN_SCHEMES} BASE reference PAPER
-  SOURCES
+  BLOCKS vlen128 SOURCES
   vector_paper/extension.c             mceliece_extension_multiply
   vector_paper/gaussian.c              mceliece_eliminate)
 
@@ -92,9 +92,10 @@ set(cache_rest
   cache/mceliece/syndrome_planes.c
   cache/mceliece/systemize.c           mceliece_systemize
   cache/mceliece/variants.c            mceliece_variants
-  cache/mceliece/window.c cache/mceliece/workspace.c)
+  cache/mceliece/window.c cache/mceliece/wipe_latches.c cache/mceliece/wipe_lines.S)
 set(mckeycutter
   mckeycutter/mceliece/f/search.c      ONLY SEMI_SYSTEMATIC
+  mckeycutter/mceliece/jobs.c
   mckeycutter/mceliece/keypair.c       scheme_keypair
   mckeycutter/mceliece/plain/search.c  ONLY SYSTEMATIC
   mckeycutter/mceliece/sort_runs.c     sort_runs)
@@ -146,12 +147,13 @@ pqvp_declare_backend(tyrca-paper SCHEMES ${PQVP_HQC_R4_SCHEMES} BASE reference P
 
 pqvp_declare_backend(software SCHEMES ${PQVP_HQC_SCHEMES} BASE reference SOURCES ${software_keccak}
   software/hqc/add_sparse.c            hqc_add_sparse
+  software/hqc/decrypt.c               hqc_pke_decrypt
   software/hqc/horner.c
   software/hqc/inner_decode.c          hqc_decode_inner
   software/hqc/inner_encode.c          hqc_add_inner_codewords
   software/hqc/lanes.c
   software/hqc/order.c                 hqc_sort
-  software/hqc/pke.c                   ${pke_hooks}
+  software/hqc/pke.c                   hqc_pke_public_key hqc_pke_encrypt
   software/hqc/product.c               hqc_multiply_by_sparse
   software/hqc/reed_solomon.c          hqc_reed_solomon_encode hqc_reed_solomon_decode
   software/hqc/sampling.c              ${sampling_hooks}
@@ -163,20 +165,24 @@ set(vector
   vector/hqc/inner_decode.c            hqc_decode_inner
   vector/hqc/order.c                   hqc_sort
   vector/hqc/product.c                 hqc_multiply_by_sparse
-  vector/hqc/search.c                  hqc_mask_if_listed
-  vector/hqc/unit.c)
+  vector/hqc/search.c                  hqc_mask_if_listed)
 
-pqvp_declare_backend(tyrca SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca SOURCES
-  ${tyrca_keccak}
-  tyrca/hqc/leaf.S                     hqc_leaf_product
-  karatsuba/hqc/product.c              hqc_multiply_by_sparse)
-pqvp_declare_backend(zbc SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
-  zbc/hqc/leaf.c                       hqc_leaf_product
-  karatsuba/hqc/product.c              hqc_multiply_by_sparse)
-pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vector
+pqvp_declare_backend(software-small SCHEMES ${PQVP_HQC_SCHEMES} BASE software SOURCES
+  software_small/hqc/pke.c             hqc_pke_public_key hqc_pke_encrypt hqc_pke_encrypts_to)
+
+foreach(form IN ITEMS "" -small)
+  pqvp_declare_backend(tyrca${form} SCHEMES ${PQVP_HQC_SCHEMES} BASE software${form} BLOCKS tyrca
+    SOURCES ${tyrca_keccak}
+    tyrca/hqc/leaf.S                   hqc_leaf_product
+    karatsuba/hqc/product.c            hqc_multiply_by_sparse)
+  pqvp_declare_backend(zbc${form} SCHEMES ${PQVP_HQC_SCHEMES} BASE software${form} SOURCES
+    zbc/hqc/leaf.c                     hqc_leaf_product
+    karatsuba/hqc/product.c            hqc_multiply_by_sparse)
+endforeach()
+pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vector vlen128
   SOURCES ${vector})
-pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector SOURCES
-  ${tyrca_keccak} ${vector})
+pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector vlen128
+  SOURCES ${tyrca_keccak} ${vector})
 
 set(bitmanip ${bitmanip_keccak}
   bitmanip/hqc/add_sparse.c            hqc_add_sparse
@@ -206,7 +212,7 @@ pqvp_declare_backend(reference SCHEMES ${PQVP_FRODO_SCHEMES} SOURCES ${portable_
 pqvp_declare_backend(csram-paper SCHEMES ${PQVP_FRODO_640_SCHEMES} BASE reference PAPER SOURCES
   csram_paper/product.c                ${product_hooks})
 
-set(generate_hooks frodo_start_batches frodo_generate_batch)
+set(generate_hooks frodo_generate_batch)
 set(batch_hooks frodo_add_batch_times_s frodo_add_s_times_batch)
 set(small_hooks frodo_add_wide_times_tall frodo_add_wide_times_transposed)
 pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} BASE reference SOURCES
@@ -221,6 +227,16 @@ pqvp_declare_backend(software SCHEMES ${PQVP_FRODO_SCHEMES} BASE reference SOURC
   software/frodo/small_products.c      ${small_hooks}
   software/frodo/whole_products.c      frodo_add_a_times_s frodo_add_s_times_a
   WITHOUT frodo/generate_aes.c frodo/generate_shake.c frodo/product.c)
+
+pqvp_declare_backend(software-small SCHEMES ${PQVP_FRODO_SCHEMES} BASE software SOURCES
+  software_small/frodo/aes/pieces.c    ONLY FRODO_AES
+  software_small/frodo/pke.c           ${pke_hooks} frodo_pke_encrypts_to
+  software_small/frodo/shake/pieces.c  ONLY FRODO_SHAKE
+  WITHOUT backends/software/frodo/aes/generate.c backends/software/frodo/batch_products.c
+  backends/software/frodo/shake/generate.c backends/software/frodo/small_products.c
+  backends/software/frodo/whole_products.c)
+pqvp_declare_backend(tyrca-small SCHEMES ${PQVP_FRODO_SCHEMES} BASE software-small BLOCKS tyrca
+  SOURCES ${tyrca_keccak})
 
 set(vector
   vector/frodo/aes/generate.c          ${generate_hooks} ONLY FRODO_AES
@@ -257,7 +273,7 @@ pqvp_declare_backend(bitmanip SCHEMES ${PQVP_FRODO_SCHEMES} BASE software EXTENS
 # ---- The images that are also linked for a platform ----
 
 set(PQVP_MCU_IMAGES ${PQVP_IMAGES})
-list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX "^hqc-[0-9]+-(software|tyrca)$")
+list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX "^(hqc-[0-9]+|e?frodokem-640-.*)-(software|tyrca)$")
 # Those for picorv32, whose core can run none of the others, since it has no CSRs.
 set(PQVP_PICORV32_IMAGES hqc-128-software)
 # They use no more than this, so that they also run on a platform that shrinks mcu's RAM.

@@ -70,9 +70,11 @@ function(_pqvp_set_kem_options folder library sources)
     _pqvp_march_with("${extensions}" "${flags} ${type_flags} ${options}" march)
     set_target_properties(${target} PROPERTIES PQVP_MARCH_OF_${library} "${march}")
   endforeach()
+  # Whatever -march is, Clang must keep plain C out of the vector unit, which some kernels own.
   set_property(SOURCE ${sources} DIRECTORY "${folder}" PROPERTY
     COMPILE_OPTIONS "$<TARGET_PROPERTY:PQVP_KEM_LEVEL>"
-    "$<TARGET_PROPERTY:PQVP_MARCH_OF_${library}>")
+    "$<TARGET_PROPERTY:PQVP_MARCH_OF_${library}>"
+    "$<$<COMPILE_LANG_AND_ID:C,Clang>:-mno-implicit-float$<SEMICOLON>-DKEM_NO_IMPLICIT_FLOAT>")
 endfunction()
 
 # Runs when the whole project has been read. Of the thousands of sources, it writes those in use.
