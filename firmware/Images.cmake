@@ -184,6 +184,7 @@ pqvp_declare_backend(vector SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS vec
 pqvp_declare_backend(best SCHEMES ${PQVP_HQC_SCHEMES} BASE software BLOCKS tyrca vector vlen128
   SOURCES ${tyrca_keccak} ${vector})
 
+set(replaced backends/software/hqc/horner.c backends/software/hqc/lanes.c)
 set(bitmanip ${bitmanip_keccak}
   bitmanip/hqc/add_sparse.c            hqc_add_sparse
   bitmanip/hqc/inner_decode.c          hqc_decode_inner
@@ -194,7 +195,10 @@ pqvp_declare_backend(bitmanip SCHEMES ${PQVP_HQC_SCHEMES} BASE software EXTENSIO
   SOURCES ${bitmanip}
   bitmanip/hqc/karatsuba.c
   bitmanip/hqc/product.c               hqc_multiply_by_sparse
-  WITHOUT software/hqc/horner.c software/hqc/lanes.c)
+  WITHOUT ${replaced})
+# Toom's method needs more memory than a small form has.
+pqvp_declare_backend(bitmanip-small SCHEMES ${PQVP_HQC_SCHEMES} BASE zbc-small
+  EXTENSIONS zbb zbc zbkb SOURCES ${bitmanip} WITHOUT ${replaced})
 
 # ---- FrodoKEM ----
 
@@ -269,6 +273,8 @@ pqvp_declare_backend(bitmanip SCHEMES ${PQVP_FRODO_SCHEMES} BASE software EXTENS
   SOURCES ${bitmanip_keccak}
   bitmanip/frodo/aes/generate.c        ${generate_hooks} ONLY FRODO_AES
   bitmanip/frodo/shake/generate.c      ${generate_hooks} ONLY FRODO_SHAKE)
+pqvp_declare_backend(bitmanip-small SCHEMES ${PQVP_FRODO_SCHEMES} BASE software-small
+  EXTENSIONS zbb zbc zbkb SOURCES ${bitmanip_keccak})
 
 # ---- The images that are also linked for a platform ----
 

@@ -11,6 +11,8 @@ add_custom_target(host-schemes)
 foreach(scheme IN LISTS PQVP_SCHEMES)
   add_library(host-${scheme} MODULE $<TARGET_OBJECTS:${scheme}>)
   target_link_libraries(host-${scheme} PRIVATE ${scheme})
+  # In a McEliece set with plaintext confirmation, nothing else would draw this from its archive.
+  target_link_options(host-${scheme} PRIVATE LINKER:--undefined=kem_keypair)
   set_target_properties(host-${scheme} PROPERTIES
     PREFIX "" OUTPUT_NAME ${scheme} LIBRARY_OUTPUT_DIRECTORY "${module_dir}" LINKER_LANGUAGE C)
   add_dependencies(host-schemes host-${scheme})
@@ -31,8 +33,8 @@ foreach(library IN LISTS PQVP_LIBRARIES)
   endif()
 endforeach()
 set(lists "#pragma once\n")
-foreach(list IN ITEMS MCELIECE_SCHEMES MCELIECE_PLAIN_SCHEMES HQC_R4_SCHEMES HQC_V5_SCHEMES
-    FRODO_SCHEMES SMALLEST_IMAGES LARGER_IMAGES SMALLEST_TUNED_LIBRARIES)
+foreach(list IN ITEMS MCELIECE_SCHEMES MCELIECE_PC_SCHEMES MCELIECE_PLAIN_SCHEMES HQC_R4_SCHEMES
+    HQC_V5_SCHEMES FRODO_SCHEMES SMALLEST_IMAGES LARGER_IMAGES SMALLEST_TUNED_LIBRARIES)
   list(JOIN PQVP_${list} "\") EACH(\"" entries)
   string(APPEND lists "#define PQVP_FOR_${list}(EACH) EACH(\"${entries}\")\n")
 endforeach()

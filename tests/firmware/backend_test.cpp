@@ -67,7 +67,9 @@ TEST_CASE("the fast back ends agree with the reference on other counts") {
       GENERATE("mceliece348864", "mceliece348864f", "hqc-128", "hqc-1", "efrodokem-640-shake");
   for (const std::string count : {"3", "4"}) {
     const std::string wanted = Image(scheme + "-reference").succeed({"kat", "--count", count});
-    for (const std::string backend : {"-software", "-tyrca", "-vector", "-best"}) {
+    Words backends = {"-software", "-tyrca", "-vector", "-best"};
+    if (family_of(scheme) != "mceliece") backends.emplace_back("-bitmanip");
+    for (const std::string& backend : backends) {
       CAPTURE(scheme, backend, count);
       CHECK(sha256(Image(scheme + backend).succeed({"kat", "--count", count})) == sha256(wanted));
     }
@@ -76,10 +78,10 @@ TEST_CASE("the fast back ends agree with the reference on other counts") {
 
 TEST_CASE("HQC's fast kernels are right for clustered positions and for much noise") {
   for (const std::string scheme : {"hqc-128", "hqc-192", "hqc-256"}) {
-    for (const std::string backend : {"software", "tyrca", "vector", "zbc"}) {
+    for (const std::string backend : {"software", "tyrca", "vector", "zbc", "bitmanip"}) {
       const Outcome outcome = run_pqvp(
           {"run", fmt::format(PQVP_KERNEL_PROGRAM_DIR "/{}-{}-kernels.elf", scheme, backend),
-           "--set", "core.isa=rv32imac_zbc"});
+           "--set", "core.isa=rv32imac_zbb_zbc_zbkb"});
       CAPTURE(scheme, backend, outcome.out, outcome.err);
       CHECK(outcome.status == 0);
     }
@@ -103,6 +105,16 @@ TEST_CASE("the fast back ends are right on other hardware, or name the setting t
   const Outcome small = Image("efrodokem-640-shake-csram").run({}, {"--set", "csram.size=4KiB"});
   CHECK(small.status != 0);
   CHECK_THAT(small.err, contains("csram.size"));
+}
+
+TEST_CASE("bitmanip names each extension that the core lacks") {
+  for (const std::string rest : {"zbb_zbc", "zbb_zbkb", "zbc_zbkb"}) {
+    const Outcome outcome =
+        run_pqvp({"run", "hqc-128-bitmanip", "--set", "core.isa=rv32imac_" + rest});
+    CAPTURE(rest);
+    CHECK(outcome.status != 0);
+    CHECK_THAT(outcome.err, contains("--set core.isa=rv32imac_zbb_zbc_zbkb"));
+  }
 }
 
 TEST_CASE("the best back ends run with every accelerator in lockstep") {

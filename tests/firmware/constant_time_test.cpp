@@ -46,10 +46,14 @@ Timings time_exchange(const Image& image, char seed) {
 
   std::string nearly_right = image.read("ct");
   flip_bit(nearly_right, 0);
+  // In a set with plaintext confirmation, this spoils only the hash.
+  std::string wrong_at_end = image.read("ct");
+  flip_bit(wrong_at_end, 8 * (wrong_at_end.size() - 1));
   std::string garbage = image.read("sk").substr(0, 500);
   garbage.resize(nearly_right.size() - 1, '\x5a');
   garbage += '\0';
-  for (const std::string& ciphertext : {nearly_right, garbage, std::string(garbage.size(), '\0')}) {
+  for (const std::string& ciphertext :
+       {nearly_right, wrong_at_end, garbage, std::string(garbage.size(), '\0')}) {
     image.write("ct", ciphertext);
     image.succeed({"decaps", "sk", "ct", "ss"});
     REQUIRE(image.read("ss") != image.read("sent"));
@@ -83,6 +87,7 @@ TIMING_TEST("efrodokem-640-shake-reference", "")
 TIMING_TEST("frodokem-640-aes-csram-paper", "")
 TIMING_TEST("mceliece348864-reference", "[full]")
 TIMING_TEST("mceliece6960119f-reference", "[full]")
+TIMING_TEST("mceliece460896pcf-reference", "[full]")
 TIMING_TEST("mceliece348864f-mckeycutter", "[full]")
 TIMING_TEST("hqc-256-reference", "[full]")
 TIMING_TEST("hqc-256-tyrca-paper", "[full]")

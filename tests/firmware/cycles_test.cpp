@@ -13,9 +13,7 @@ namespace {
 
 class Measured {
  public:
-  explicit Measured(const std::string& image)
-      : run_(run_with_stats(
-            image, image.ends_with("-zbc") ? Words{"--set", "core.isa=rv32imac_zbc"} : Words{})) {
+  explicit Measured(const std::string& image) : run_(run_with_stats(image, isa_options(image))) {
     REQUIRE(run_.status == 0);
   }
 

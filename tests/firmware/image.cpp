@@ -32,7 +32,8 @@ Outcome Image::run(const Words& arguments, const Words& options) const {
 
   Words command = {"run", elf(), "--platform", platform_of(name_), "--quiet"};
   command.insert(command.end(), {"--stats", reports_ / "stats.json"});
-  if (name_.ends_with("-zbc")) command.insert(command.end(), {"--set", "core.isa=rv32imac_zbc"});
+  const Words isa = isa_options(name_);
+  command.insert(command.end(), isa.begin(), isa.end());
   command.insert(command.end(), options.begin(), options.end());
   command.emplace_back("--");
   command.insert(command.end(), arguments.begin(), arguments.end());

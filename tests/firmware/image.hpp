@@ -59,6 +59,12 @@ void check_implementations_agree(const std::string& name, const std::string& blo
     check_implementations_agree(image, block);                      \
   }
 
+// The options that give the core the extensions that an image needs, if any.
+inline Words isa_options(const std::string& image) {
+  if (image.ends_with("-bitmanip")) return {"--set", "core.isa=rv32imac_zbb_zbc_zbkb"};
+  return image.ends_with("-zbc") ? Words{"--set", "core.isa=rv32imac_zbc"} : Words{};
+}
+
 // The options that a tuned image must pass, when it runs these operations.
 inline Words leak_and_wiping_checks(const Words& operations = {"keypair", "encaps", "decaps"}) {
   Words options = {"--check-leaks"};

@@ -46,7 +46,7 @@ void check_image(const std::string& name) {
   CHECK(sha256(text) == known_answers(image.scheme()).at("record_sha256").get<std::string>());
   check_decapsulation(image, parse_record(text));
   if (name.starts_with("hqc")) check_noisy_key(image);
-  if (name.ends_with("-reference") || name.ends_with("-software")) {
+  if (name.ends_with("-reference") || name.ends_with("-software") || name.ends_with("-bitmanip")) {
     CHECK(sha256(Image(name, Machine::kQemu).succeed({})) == sha256(text));
   }
 }
@@ -76,6 +76,8 @@ PQVP_FOR_SMALLEST_IMAGES(QUICK_TEST)
 // Its rows end in the middle of a byte.
 QUICK_TEST("mceliece6960119f-best")
 QUICK_TEST("mceliece6960119f-software")
+// The smallest set with plaintext confirmation.
+QUICK_TEST("mceliece460896pc-best")
 
 #define FULL_TEST(image) \
   TEST_CASE("image " image " gives the known answers", "[full]") { check_image(image); }

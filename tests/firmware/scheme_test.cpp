@@ -126,6 +126,16 @@ PQVP_FOR_HQC_V5_SCHEMES(HQC_TESTS)
   }
 PQVP_FOR_MCELIECE_SCHEMES(MCELIECE_TESTS)
 
+#define CONFIRMATION_TEST(scheme)                                                \
+  TEST_CASE("host " scheme " gives the known answer and rejections", "[full]") { \
+    check_cases(scheme);                                                         \
+  }
+PQVP_FOR_MCELIECE_PC_SCHEMES(CONFIRMATION_TEST)
+
+TEST_CASE("plaintext confirmation rejects each wrong part, and refuses padding bits") {
+  check_cases("mceliece6960119pcf");
+}
+
 TEST_CASE("host mceliece348864 gives the known answers, also after equal sort keys") {
   check_cases("mceliece348864");
 }

@@ -114,6 +114,18 @@ TEST_CASE_METHOD(Application, "Clang builds the small form of a library for a sm
   }
 }
 
+TEST_CASE_METHOD(Application, "a library adds its extensions to the program's -march") {
+  link({"hqc-1-bitmanip"}, "mcu");
+  check_answer("hqc-1-bitmanip", {"--set", "core.isa=rv32imc_zbb_zbc_zbkb"});
+  const fs::path objects = project / "build/CMakeFiles/kems.dir";
+  const auto isa_of = [&](const fs::path& object) {
+    return succeed({"riscv64-unknown-elf-readelf", "-A", objects / object}).out;
+  };
+  CHECK_THAT(isa_of("pqvp-kem/hqc-1-bitmanip-small/hqc-kem_v5.c.obj"),
+             contains("_c2p0") && contains("_zbkb"));
+  CHECK_THAT(isa_of("main.c.obj"), contains("_c2p0") && !contains("_zbkb"));
+}
+
 TEST_CASE_METHOD(Application, "a library's hints can be compiled out") {
   link({"hqc-1-tyrca"}, "mcu", {define("CMAKE_C_FLAGS", "-DPQVP_NO_HINTS")});
   check_answer("hqc-1-tyrca");

@@ -65,7 +65,7 @@ def costs(measured: Measured) -> Iterator[Table | Picture]:
     area = json.loads(_AREA.read_bytes())["blocks"]
     core = area["core"]["luts"]
     luts = {block: figures["luts"] for block, figures in area.items()}
-    luts["zbc"] = luts["core+zbc"] - core
+    luts |= {name: luts[f"core+{name}"] - core for name in ("zbc", "bitmanip")}
     gains = _gains(measured)
     over_software = speedups(measured.results)["software"]
 
@@ -87,10 +87,10 @@ def costs(measured: Measured) -> Iterator[Table | Picture]:
     regions = ("keypair/ring_product", *OPERATIONS)
     rows = [
         [f"`{name}`", *map(measured.run(f"hqc-128-{name}").net, regions)]
-        for name in ("reference", "software", "zbc", "tyrca")
+        for name in ("reference", "software", "zbc", "bitmanip", "tyrca")
     ]
     head = ["HQC-128", "One ring product", "Key pair", "Encaps", "Decaps"]
-    yield Table("zbc", "Cycles with Zbc and with TYRCA", head, rows)
+    yield Table("zbc", "Cycles with standard extensions and with TYRCA", head, rows)
 
 
 def models_against_rtl(measured: Measured) -> Iterator[Table]:

@@ -60,7 +60,7 @@ static void fill_entries(uint32_t* even, uint32_t* odd, size_t byte) {
   }
 }
 
-void frodo_start_batches(const uint8_t seed[FRODO_SEED_A_BYTES]) {
+static __attribute__((noinline)) void make_tables(const uint8_t seed[FRODO_SEED_A_BYTES]) {
   aes128_set_key(&cipher, seed);
   frodo_column_parts(turned_parts, &cipher);
   for (size_t block = 0; block < ROW_BLOCKS; ++block)
@@ -107,6 +107,7 @@ static inline __attribute__((always_inline)) void apply_round(uint32_t columns[A
 }
 
 void frodo_generate_batch(struct frodo_batch* batch) {
+  if (batch->first == 0) make_tables(batch->seed_a);
   const uint32_t base = (uintptr_t)table_base();
   const struct selectors by = {value_barrier(0 - (uint32_t)SPAN),
                                value_barrier(base | 0xff << TURN),
