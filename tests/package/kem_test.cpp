@@ -116,7 +116,7 @@ TEST_CASE_METHOD(Application, "Clang builds the small form of a library for a sm
 
 TEST_CASE_METHOD(Application, "a library adds its extensions to the program's -march") {
   link({"hqc-1-bitmanip"}, "mcu");
-  check_answer("hqc-1-bitmanip", {"--set", "core.isa=rv32imc_zbb_zbc_zbkb"});
+  check_answer("hqc-1-bitmanip", {"--set", "core.isa=rv32imac_zbb_zbc_zbkb"});
   const fs::path objects = project / "build/CMakeFiles/kems.dir";
   const auto isa_of = [&](const fs::path& object) {
     return succeed({"riscv64-unknown-elf-readelf", "-A", objects / object}).out;

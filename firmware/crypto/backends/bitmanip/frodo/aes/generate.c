@@ -4,8 +4,6 @@
 // rotated left by two bits, so the low half of a column needs no shift and the high half only a
 // rotation. The last round has tables of its own, which are not rotated.
 
-#include <pqvp/memory.h>
-
 #include "firmware/crypto/backends/bitmanip/common/instructions.h"
 #include "firmware/crypto/backends/software/common/unaligned.h"
 #include "firmware/crypto/backends/software/frodo/aes/first_rounds.h"
@@ -27,14 +25,11 @@ enum {
   KEYED_ROW1,  // One for each round and column, with the round key added.
 };
 
-static uint32_t memory[(2 * SPAN / 4) + 3 * PAGE_WORDS] PQVP_UNINITIALIZED;
-static struct aes128 cipher PQVP_UNINITIALIZED;
-static struct aes_state turned_parts[ROW_BLOCKS] PQVP_UNINITIALIZED;
-
-static uint32_t* table_base(void) {
-  uint32_t* const lowest = memory - ROW0;
-  return lowest + (0 - (uintptr_t)lowest) % SPAN / 4;
-}
+struct schedule {
+  struct aes128 cipher;
+  struct aes_state turned_parts[ROW_BLOCKS];
+  uint32_t* base;
+};
 
 static inline struct aes_state turned(struct aes_state state) {
 #pragma GCC unroll 4
@@ -42,32 +37,33 @@ static inline struct aes_state turned(struct aes_state state) {
   return state;
 }
 
-static void fill_entries(uint32_t* even, uint32_t* odd, size_t byte) {
+static void fill_entries(uint32_t* even, uint32_t* odd, const struct aes128* cipher, size_t byte) {
   const uint32_t substituted = aes_sbox[byte];
-  const uint32_t row1 = cipher.tables[1][byte];
-  even[ROW0] = rotate_left(cipher.tables[0][byte], TURN);
-  even[ROW2] = rotate_left(cipher.tables[2][byte], TURN);
+  const uint32_t row1 = cipher->tables[1][byte];
+  even[ROW0] = rotate_left(cipher->tables[0][byte], TURN);
+  even[ROW2] = rotate_left(cipher->tables[2][byte], TURN);
   even[LAST_ROW2] = substituted << 16;
-  odd[ROW3] = rotate_left(cipher.tables[3][byte], TURN);
+  odd[ROW3] = rotate_left(cipher->tables[3][byte], TURN);
   odd[LAST_ROW3] = substituted << 24;
   uint32_t* keyed = odd + KEYED_ROW1;
   for (size_t round = FIRST_ROUNDS + 1; round <= AES128_ROUNDS; ++round) {
 #pragma GCC unroll 4
     for (size_t c = 0; c < AES_COLUMNS; ++c) {
-      const uint32_t key = cipher.round_keys[round][c];
+      const uint32_t key = cipher->round_keys[round][c];
       *keyed++ = round < AES128_ROUNDS ? rotate_left(row1 ^ key, TURN) : substituted << 8 ^ key;
     }
   }
 }
 
-static __attribute__((noinline)) void make_tables(const uint8_t seed[FRODO_SEED_A_BYTES]) {
-  aes128_set_key(&cipher, seed);
-  frodo_column_parts(turned_parts, &cipher);
-  for (size_t block = 0; block < ROW_BLOCKS; ++block)
-    turned_parts[block] = turned(turned_parts[block]);
-  uint32_t* const base = table_base();
-  for (size_t byte = 0; byte < 256; ++byte)
-    fill_entries(base + byte, base + byte * PAGE_WORDS, byte);
+static __attribute__((noinline)) void prepare(struct schedule* schedule, const uint8_t* seed) {
+  struct aes_state* const parts = schedule->turned_parts;
+  aes128_set_key(&schedule->cipher, seed);
+  frodo_column_parts(parts, &schedule->cipher);
+  for (size_t block = 0; block < ROW_BLOCKS; ++block) parts[block] = turned(parts[block]);
+  uint32_t* const base = schedule->base;
+  for (size_t byte = 0; byte < 256; ++byte) {
+    fill_entries(base + byte, base + byte * PAGE_WORDS, &schedule->cipher, byte);
+  }
 }
 
 struct selectors {
@@ -106,16 +102,17 @@ static inline __attribute__((always_inline)) void apply_round(uint32_t columns[A
   }
 }
 
-void frodo_generate_batch(struct frodo_batch* batch) {
-  if (batch->first == 0) make_tables(batch->seed_a);
-  const uint32_t base = (uintptr_t)table_base();
+static __attribute__((noinline)) void encrypt_rows(struct frodo_batch* batch,
+                                                   const struct schedule* schedule) {
+  const uint32_t base = (uintptr_t)schedule->base;
+  const struct aes_state* const parts = schedule->turned_parts;
   const struct selectors by = {value_barrier(0 - (uint32_t)SPAN),
                                value_barrier(base | 0xff << TURN),
                                value_barrier(base | 0xff00 << TURN)};
   uint16_t* out = batch->rows[0];
   for (uint32_t row = batch->first; row != batch->first + batch->count; ++row) {
-    const struct aes_state row_part = turned(frodo_row_part(&cipher, row));
-    for (const struct aes_state* part = turned_parts; part != turned_parts + ROW_BLOCKS; ++part) {
+    const struct aes_state row_part = turned(frodo_row_part(&schedule->cipher, row));
+    for (const struct aes_state* part = parts; part != parts + ROW_BLOCKS; ++part) {
       uint32_t columns[AES_COLUMNS];
 #pragma GCC unroll 4
       for (size_t c = 0; c < AES_COLUMNS; ++c) columns[c] = part->columns[c] ^ row_part.columns[c];
@@ -125,4 +122,15 @@ void frodo_generate_batch(struct frodo_batch* batch) {
       for (size_t c = 0; c < AES_COLUMNS; ++c, out += 2) store_word(out, columns[c]);
     }
   }
+}
+
+void frodo_generate_batch(struct frodo_batch* batch) {
+  uint32_t memory[2 * SPAN / 4 - ROW0 + PAGE_WORDS];
+  uint32_t* const lowest = memory - ROW0;
+  struct schedule schedule;
+  schedule.base = lowest + (0 - (uintptr_t)lowest) % SPAN / 4;
+  prepare(&schedule, batch->seed_a);
+  do {
+    encrypt_rows(batch, &schedule);
+  } while (frodo_next_batch(batch));
 }
