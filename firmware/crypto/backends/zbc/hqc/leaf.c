@@ -7,6 +7,8 @@
 #pragma GCC optimize("no-schedule-insns", "no-tree-reassoc", "no-tree-ter", "rename-registers")
 #endif
 
+#include <string.h>
+
 #include "firmware/crypto/backends/karatsuba/hqc/leaf.h"
 #include "firmware/crypto/hqc/hooks.h"
 
@@ -89,6 +91,35 @@ INLINE void one_level(uint32_t* product, const uint32_t* a, const uint32_t* b, s
   for (size_t i = 0; i < 2 * words; ++i) product[i] = local[i];
 }
 
+#ifdef KEM_SMALL
+
+// Padded operands split evenly, so each level's code exists once and an instruction cache holds it.
+enum { QUARTER = (LEAF_WORDS + 3) / 4 };
+
+static __attribute__((noinline)) void multiply_quarters(uint32_t* product, const uint32_t* a,
+                                                        const uint32_t* b, size_t words) {
+  (void)words;
+  one_level(product, a, b, QUARTER);
+}
+
+static __attribute__((noinline)) void multiply_padded_halves(uint32_t* product, const uint32_t* a,
+                                                             const uint32_t* b, size_t words) {
+  (void)words;
+  karatsuba(product, a, b, 2 * QUARTER, multiply_quarters);
+}
+
+void hqc_leaf_product(uint32_t* product, const uint32_t* a, const uint32_t* b) {
+  uint32_t padded[2][4 * QUARTER];
+  uint32_t whole[8 * QUARTER];
+  for (size_t i = LEAF_WORDS; i < 4 * QUARTER; ++i) padded[0][i] = padded[1][i] = 0;
+  memcpy(padded[0], a, LEAF_WORDS * sizeof *a);
+  memcpy(padded[1], b, LEAF_WORDS * sizeof *b);
+  karatsuba(whole, padded[0], padded[1], 4 * QUARTER, multiply_padded_halves);
+  memcpy(product, whole, 2 * LEAF_WORDS * sizeof *product);
+}
+
+#else
+
 INLINE void two_levels(uint32_t* product, const uint32_t* a, const uint32_t* b, size_t words) {
   karatsuba(product, a, b, words, one_level);
 }
@@ -96,3 +127,5 @@ INLINE void two_levels(uint32_t* product, const uint32_t* a, const uint32_t* b, 
 void hqc_leaf_product(uint32_t* product, const uint32_t* a, const uint32_t* b) {
   karatsuba(product, a, b, LEAF_WORDS, two_levels);
 }
+
+#endif
