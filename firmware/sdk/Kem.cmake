@@ -57,6 +57,7 @@ endfunction()
 # One that has extensions also gets a -march of its own.
 function(_pqvp_set_kem_options folder library sources)
   get_target_property(extensions pqvp::${library} PQVP_EXTENSIONS)
+  string(MAKE_C_IDENTIFIER PQVP_MARCH_OF_${library} march_property)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
   get_directory_property(flags DIRECTORY "${folder}" DEFINITION CMAKE_C_FLAGS)
   get_directory_property(type_flags DIRECTORY "${folder}" DEFINITION CMAKE_C_FLAGS_${type})
@@ -68,12 +69,12 @@ function(_pqvp_set_kem_options folder library sources)
       set_target_properties(${target} PROPERTIES PQVP_KEM_LEVEL -O2)
     endif()
     _pqvp_march_with("${extensions}" "${flags} ${type_flags} ${options}" march)
-    set_target_properties(${target} PROPERTIES PQVP_MARCH_OF_${library} "${march}")
+    set_target_properties(${target} PROPERTIES ${march_property} "${march}")
   endforeach()
   # Whatever -march is, Clang must keep plain C out of the vector unit, which some kernels own.
   set_property(SOURCE ${sources} DIRECTORY "${folder}" PROPERTY
     COMPILE_OPTIONS "$<TARGET_PROPERTY:PQVP_KEM_LEVEL>"
-    "$<TARGET_PROPERTY:PQVP_MARCH_OF_${library}>"
+    "$<TARGET_PROPERTY:${march_property}>"
     "$<$<COMPILE_LANG_AND_ID:C,Clang>:-mno-implicit-float$<SEMICOLON>-DKEM_NO_IMPLICIT_FLOAT>")
 endfunction()
 
