@@ -57,7 +57,7 @@ endforeach()
 pqvp_add_tests(firmware_system_tests
   SOURCES application_test.cpp backend_test.cpp cache_test.cpp compilers_test.cpp
     constant_time_test.cpp csram_sdk_test.cpp csram_test.cpp cycles_test.cpp image.cpp image_test.cpp leak_test.cpp mckeycutter_sdk_test.cpp
-    mckeycutter_test.cpp mcu_test.cpp
+    mceliece_mcu_test.cpp mckeycutter_test.cpp mcu_test.cpp
     sdk_test.cpp small_forms_test.cpp tyrca_test.cpp vector_test.cpp
   LIBRARIES firmware_test_support
   DEPENDS ${programs})

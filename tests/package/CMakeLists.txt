@@ -1,6 +1,6 @@
 pqvp_add_tests(test-package
-  SOURCES kem_test.cpp own_rtl_test.cpp package_test.cpp platform_sdk_test.cpp released_test.cpp sdk_flags_test.cpp
-    tutorial_test.cpp workspace.cpp
+  SOURCES kem_test.cpp own_rtl_test.cpp package_test.cpp pieces_test.cpp platform_sdk_test.cpp
+    released_test.cpp sdk_flags_test.cpp tutorial_test.cpp workspace.cpp
   LIBRARIES firmware_test_support
   DEPENDS firmware firmware-mcu firmware-picorv32 host-schemes pqvp rtl-core rtl-tyrca)
 target_compile_definitions(test-package PRIVATE

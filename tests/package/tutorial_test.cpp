@@ -142,6 +142,10 @@ TEST_CASE_METHOD(Reader, "The guide to the KEM libraries works, with CMake and w
   take({"make PQVP_KEMS=hqc-128-tyrka", {"There is no library hqc-128-tyrka"}});
 }
 
+TEST_CASE_METHOD(Reader, "The guide to McEliece's key in pieces works", "[full]") {
+  follow("mceliece-in-pieces.md", false);
+}
+
 TEST_CASE_METHOD(Reader, "The guide to adding your own block works, and quotes the scaffolds") {
   follow("own-block.md", false);
   CHECK(fs::file_size(folder / "bug.fst") > 0);
