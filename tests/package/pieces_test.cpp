@@ -42,6 +42,19 @@ class Pieces : public Workspace {
           sha256(record.public_key + record.secret_key + record.ciphertext + record.shared_secret));
   }
 
+  void check_no_variables() const {
+    Words command = {"riscv64-unknown-elf-nm"};
+    for (const fs::path& path : fs::recursive_directory_iterator(project / "build/CMakeFiles")) {
+      if (path.extension() == ".obj" && path.string().find("/pqvp-kem/") != std::string::npos) {
+        command.push_back(path);
+      }
+    }
+    const std::string symbols = succeed(command).out;
+    for (const char type : std::string("bBdDgGsS")) {
+      CHECK(symbols.find(std::string{' ', type, ' '}) == std::string::npos);
+    }
+  }
+
   int stack_bytes() const {
     return nlohmann::json::parse(read_file(scratch / "stats.json")).at("memory").at("stack_bytes");
   }
@@ -68,10 +81,7 @@ TEST_CASE_METHOD(Pieces,
   CHECK(to_hex(run({"flash", "0x20100001"}, {"--load", scratch / "pk@0x20100001"})) ==
         to_hex(record.ciphertext + record.shared_secret));
   CHECK(stack_bytes() <= 4 << 10);
-
-  const std::string symbols = succeed({"riscv64-unknown-elf-nm", project / "build/pieces.elf"}).out;
-  CHECK_THAT(symbols,
-             contains(" T pqvp_mceliece348864f_keypair_read\n") && !contains("mceliece_systemize"));
+  check_no_variables();
 }
 
 TEST_CASE_METHOD(Pieces, "no tuned back end leaks or leaves a secret with a key in pieces",
@@ -82,6 +92,7 @@ TEST_CASE_METHOD(Pieces, "no tuned back end leaks or leaves a secret with a key 
   link("mceliece348864", backend, "pqc");
   check_exchange("2", leak_and_wiping_checks());
   run({"misuse"}, leak_and_wiping_checks());
+  if (backend == "software" || backend == "tyrca") check_no_variables();
 }
 
 TEST_CASE_METHOD(Pieces, "the larger McEliece sets take their keys in pieces", "[full]") {
