@@ -204,8 +204,11 @@ pqvp_declare_backend(bitmanip SCHEMES ${PQVP_HQC_SCHEMES} BASE software EXTENSIO
   bitmanip/hqc/product.c               hqc_multiply_by_sparse
   WITHOUT ${replaced})
 # Toom's method needs more memory than a small form has.
-pqvp_declare_backend(bitmanip-small SCHEMES ${PQVP_HQC_SCHEMES} BASE zbc-small
-  EXTENSIONS zbb zbc zbkb SOURCES ${bitmanip} WITHOUT ${replaced})
+pqvp_declare_backend(bitmanip-small SCHEMES ${PQVP_HQC_SCHEMES} BASE software-small
+  EXTENSIONS zbb zbc zbkb SOURCES ${bitmanip}
+  bitmanip/hqc/small_leaf.c            hqc_leaf_product
+  karatsuba/hqc/product.c              hqc_multiply_by_sparse
+  WITHOUT ${replaced})
 
 # ---- FrodoKEM ----
 

@@ -56,6 +56,7 @@ static void order_blocks(uint32_t blocks[][BLOCK], size_t count, size_t run, siz
   }
 }
 
+// `count` is a weight, and so at most HQC_NOISE_WEIGHT.
 void hqc_sort(uint32_t* keys, size_t count) {
   uint32_t blocks[MOST_BLOCKS][BLOCK];
   const size_t used = count / BLOCK + 1;
