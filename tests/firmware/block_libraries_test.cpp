@@ -9,7 +9,7 @@
 namespace pqvp::test {
 namespace {
 
-Run run_probe(const std::string& library, const Words& more_options) {
+Run run_scratch_probe(const std::string& library, const Words& more_options) {
   Words options = leak_and_wiping_checks();
   options.insert(options.end(), more_options.begin(), more_options.end());
   return run_with_stats(PQVP_KERNEL_PROGRAM_DIR "/" + library + "-scratch.elf", options);
@@ -25,7 +25,7 @@ std::set<std::string> holders(const Run& run, const std::string& region) {
 }
 
 void check_scratch(const std::string& library, const Words& options = {}) {
-  const Run run = run_probe(library, options);
+  const Run run = run_scratch_probe(library, options);
   CAPTURE(library, options, run.err);
   REQUIRE(run.status == 0);
   CHECK(run.out == "0\n0\n0\nsame\n");
@@ -59,7 +59,7 @@ TEST_CASE("longer vectors leave no secret below the states that they enlarge", "
 }
 
 TEST_CASE("too short a VLEN fails every call, and clears its outputs") {
-  const Run run = run_probe("hqc-128-best", {"--set", "vector.vlen=64"});
+  const Run run = run_scratch_probe("hqc-128-best", {"--set", "vector.vlen=64"});
   CAPTURE(run.err);
   CHECK(run.status == 0);
   CHECK(run.out == "-3 cleared\n-3 cleared\n-3 cleared\nsame\n");
