@@ -17,8 +17,8 @@ static inline __attribute__((always_inline)) void wipe_stack_and_cache(size_t by
   uintptr_t sp;
   wipe_stack(BY_CORE);
   wipe_cache_latches();
-  __asm__ volatile("mv %0, sp" : "=r"(sp));
-  wipe_lines_below_sp(sp - (bytes < DEEPEST_FRAME ? bytes : DEEPEST_FRAME));
+  __asm__ volatile("mv %0, sp" : "=r"(sp) : : "memory");
+  wipe_lines(sp - (bytes < DEEPEST_FRAME ? bytes : DEEPEST_FRAME), sp);
 }
 #endif
 

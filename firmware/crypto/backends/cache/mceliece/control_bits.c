@@ -10,6 +10,8 @@
 // flip may spoil the planes after them.
 enum table { KEY, MOVED, BACK, LOW, INVERSE, PERMUTATION, TABLES };
 
+enum { PLANES = RECORD_PLANES + (TABLES - LOW) * MCELIECE_M };
+
 struct level {
   struct pairs pairs;
   size_t number;
@@ -119,9 +121,7 @@ static void split(const struct level* level, uint8_t* first_layer, uint8_t* last
   pairs_exchange(pairs, pairs->sides[0], pairs->sides[1], width);
 }
 
-void mceliece_control_bits(uint8_t bits[MCELIECE_CONTROL_BYTES], const uint16_t pi[MCELIECE_Q]) {
-  enum { PLANES = RECORD_PLANES + (TABLES - LOW) * MCELIECE_M };
-  WORKSPACE(workspace, pairs_bytes(PLANES));
+static void find_layers(uint8_t* workspace, uint8_t* bits, const uint16_t* pi) {
   struct level level;
   struct pairs* pairs = &level.pairs;
   pairs_open(pairs, workspace, PLANES);
@@ -140,4 +140,8 @@ void mceliece_control_bits(uint8_t bits[MCELIECE_CONTROL_BYTES], const uint16_t 
   }
   // What is left are permutations of two elements, each a single switch.
   copy_string(bits + LANE_BITS * PLANE_BYTES, pairs->sides[0], PLANE_BYTES);
+}
+
+void mceliece_control_bits(uint8_t bits[MCELIECE_CONTROL_BYTES], const uint16_t pi[MCELIECE_Q]) {
+  WITH_WORKSPACE(workspace, pairs_bytes(PLANES), find_layers(workspace, bits, pi));
 }

@@ -160,11 +160,8 @@ static struct decoder open_decoder(uint8_t* workspace, const uint8_t* control_bi
   return decoder;
 }
 
-uint32_t mceliece_decode(uint8_t error[MCELIECE_VECTOR_BYTES],
-                         const uint8_t ciphertext[MCELIECE_CIPHERTEXT_BYTES],
-                         const gf g[MCELIECE_T + 1],
-                         const uint8_t control_bits[MCELIECE_CONTROL_BYTES]) {
-  WORKSPACE(workspace, pairs_bytes(RECORD_PLANES));
+static uint32_t decode(uint8_t* workspace, uint8_t* error, const uint8_t* ciphertext, const gf* g,
+                       const uint8_t* control_bits) {
   PQVP_REGION_BEGIN("support_gen");
   const struct decoder decoder = open_decoder(workspace, control_bits);
   PQVP_REGION_END();
@@ -200,4 +197,14 @@ uint32_t mceliece_decode(uint8_t error[MCELIECE_VECTOR_BYTES],
 
   // There is no need to encode again: the software back end's decode.c gives the proof.
   return mask_if_equal(length, T) & mask_if_equal(weight, T);
+}
+
+uint32_t mceliece_decode(uint8_t error[MCELIECE_VECTOR_BYTES],
+                         const uint8_t ciphertext[MCELIECE_CIPHERTEXT_BYTES],
+                         const gf g[MCELIECE_T + 1],
+                         const uint8_t control_bits[MCELIECE_CONTROL_BYTES]) {
+  uint32_t accepted;
+  WITH_WORKSPACE(workspace, pairs_bytes(RECORD_PLANES),
+                 accepted = decode(workspace, error, ciphertext, g, control_bits));
+  return accepted;
 }

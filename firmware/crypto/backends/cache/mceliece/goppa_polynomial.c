@@ -99,10 +99,9 @@ static gf trace(const gf element[PADDED]) {
   return (gf)sum;
 }
 
-static void find_traces(gf traces[2 * T], const gf beta[T]) {
+static void find_traces(uint8_t* workspace, gf traces[2 * T], const gf beta[T]) {
   struct multiplier multiplier = {.shape = shape_for(PADDED * PADDED)};
   const size_t array_bytes = MCELIECE_M * multiplier.shape.pitch;
-  WORKSPACE(workspace, 16 * multiplier.shape.pitch + 3 * array_bytes);
   multiplier.numbers = workspace;
   multiplier.matrix = multiplier.numbers + 16 * multiplier.shape.pitch;
   multiplier.factors = multiplier.matrix + array_bytes;
@@ -125,7 +124,8 @@ static void find_traces(gf traces[2 * T], const gf beta[T]) {
 
 bool mceliece_goppa_polynomial(gf g[T + 1], const gf beta[T]) {
   gf traces[2 * T];
-  find_traces(traces, beta);
+  WITH_WORKSPACE(workspace, (16 + 3 * MCELIECE_M) * shape_for(PADDED * PADDED).pitch,
+                 find_traces(workspace, traces, beta));
   const uint32_t length = mceliece_locator(g, traces);
   g[T] = 1;
   // Public: too low a degree discards the attempt, and the next has an unrelated seed.

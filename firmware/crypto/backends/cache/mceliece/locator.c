@@ -70,9 +70,8 @@ static inline uint32_t take_step(struct locator_search* search, uint32_t step, u
   return local.syndromes[step + 1] ^ sliced_sum_of_lanes(sum);
 }
 
-uint32_t mceliece_locator(gf locator[T], const gf syndromes[2 * T]) {
+static uint32_t find_locator(uint8_t* workspace, gf locator[T], const gf syndromes[2 * T]) {
   const size_t pitch = plane_pitch(1);
-  WORKSPACE(workspace, (ARRAYS * M + 16) * pitch);
   struct locator_search search = {workspace, pitch, syndromes};
   configure_field();
   for (size_t k = 0; k < FACTOR * M; ++k) cache_set(search.arrays + k * pitch, 0, 1);
@@ -82,5 +81,12 @@ uint32_t mceliece_locator(gf locator[T], const gf syndromes[2 * T]) {
   const gf* elements = (const gf*)plane_of(&search, ARRAYS, 0);
   cache_from_planes(plane_of(&search, ARRAYS, 0), plane_of(&search, RECURRENCE, 0), 1);
   copy_by_words((uint8_t*)locator, (const uint8_t*)elements, 2 * T);
+  return length;
+}
+
+uint32_t mceliece_locator(gf locator[T], const gf syndromes[2 * T]) {
+  uint32_t length;
+  WITH_WORKSPACE(workspace, (ARRAYS * M + 16) * plane_pitch(1),
+                 length = find_locator(workspace, locator, syndromes));
   return length;
 }

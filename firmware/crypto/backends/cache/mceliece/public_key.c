@@ -26,8 +26,8 @@ static uint32_t find_repeat(const struct pairs* pairs) {
 }
 
 // Makes pi[i] the index of the i-th smallest key. False if two keys are equal.
-static bool sort_indices(uint16_t pi[MCELIECE_Q], const uint8_t keys[4 * MCELIECE_Q]) {
-  WORKSPACE(workspace, pairs_bytes(RECORD_PLANES));
+static bool sort_indices(uint8_t* workspace, uint16_t pi[MCELIECE_Q],
+                         const uint8_t keys[4 * MCELIECE_Q]) {
   struct pairs pairs;
   pairs_open(&pairs, workspace, RECORD_PLANES);
   cache_array_configure(KEY_PLANES, 1);
@@ -50,7 +50,9 @@ bool mceliece_public_key(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
                          struct mceliece_ordering* ordering, const gf g[MCELIECE_T + 1],
                          const uint8_t sort_keys[4 * MCELIECE_Q]) {
   PQVP_REGION_BEGIN("initialization");
-  const bool distinct = sort_indices(ordering->pi, sort_keys);
+  bool distinct;
+  WITH_WORKSPACE(workspace, pairs_bytes(RECORD_PLANES),
+                 distinct = sort_indices(workspace, ordering->pi, sort_keys));
   PQVP_REGION_END();
   return distinct && mceliece_systemize(public_key, ordering, g);
 }

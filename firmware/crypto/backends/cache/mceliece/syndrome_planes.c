@@ -29,13 +29,10 @@ static uint32_t sum_rows(const any_word* bits, size_t start) {
   return parities_of_sixteen(sums);
 }
 
-static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8_t* error) {
+static void multiply(uint8_t* planes, uint8_t* ciphertext, const uint8_t* public_key,
+                     const uint8_t* error, size_t block_rows, struct array_shape shape) {
   const size_t line_bytes = cache_line_bytes();
   const size_t offset = (uintptr_t)public_key % line_bytes;
-  size_t block_rows = GROUP_ROWS;
-  while (block_rows * ROW_BYTES % line_bytes != 0) block_rows *= 2;
-  const struct array_shape shape = shape_for(offset + block_rows * ROW_BYTES);
-  WORKSPACE(planes, 16 * shape.pitch);
   uint8_t* pattern = planes + 8 * shape.pitch;
 
   // Clearing the lines first saves fetching their old contents from RAM.
@@ -63,6 +60,16 @@ static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8
       store16(ciphertext + row / 8, load16(ciphertext + row / 8) ^ bits);
     }
   }
+}
+
+static void syndrome(uint8_t* ciphertext, const uint8_t* public_key, const uint8_t* error) {
+  const size_t line_bytes = cache_line_bytes();
+  size_t block_rows = GROUP_ROWS;
+  while (block_rows * ROW_BYTES % line_bytes != 0) block_rows *= 2;
+  const struct array_shape shape =
+      shape_for((uintptr_t)public_key % line_bytes + block_rows * ROW_BYTES);
+  WITH_WORKSPACE(planes, 16 * shape.pitch,
+                 multiply(planes, ciphertext, public_key, error, block_rows, shape));
 }
 
 const struct mceliece_variant mceliece_planes_variant = {"planes", NULL, syndrome};

@@ -118,7 +118,7 @@ bool mceliece_systemize(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
   uintptr_t start;
   bool systematic;
   {
-    // This is no WORKSPACE, because it is wiped in parts.
+    // As WITH_WORKSPACE, but this is wiped in parts.
     uint8_t room[row_offset(&layout, PADDED_ROWS - 1) + ROW_BYTES + STRIP_BYTES];
     struct matrix* matrix = (struct matrix*)first_strip_of(room);
     start = (uintptr_t)matrix;

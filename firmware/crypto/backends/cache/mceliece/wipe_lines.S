@@ -1,14 +1,11 @@
-// In assembly, because a C function could have a frame of its own in the way.
+// In assembly, because it wipes dead stack, where a C function could have its frame.
 
 #include <pqvp/encodings/cache.h>
 
   .section .text.wipe_lines, "ax"
-  .globl wipe_lines_below_sp, wipe_lines
-  .type wipe_lines_below_sp, @function
+  .globl wipe_lines
   .type wipe_lines, @function
   .balign 4
-wipe_lines_below_sp:
-  mv a1, sp
 wipe_lines:
   li a2, CACHE_INFO_LINE_BYTES
   .insn r4 CACHE_OPCODE_LINES, CACHE_CINFO, 0, a2, a2, zero, zero
@@ -31,5 +28,4 @@ wipe_lines:
   clear_runs 3, 0, 7
   clear_runs 0, 0, 0
   ret
-  .size wipe_lines_below_sp, . - wipe_lines_below_sp
   .size wipe_lines, . - wipe_lines

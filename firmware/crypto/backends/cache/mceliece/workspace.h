@@ -10,26 +10,31 @@
 // constants and so cost no call. Data is cut into strips as wide as its rows.
 enum { TUNED_LINE_BYTES = 64, STRIP_BYTES = 512 };
 
-// More than the frames of all that the owner of a workspace calls. They lie just below it.
-enum { CALLEE_STACK_BYTES = 6144 };
+// More than the frames of all that works in a workspace. They lie just below it.
+enum { CALLEE_STACK_BYTES = 8192 };
 
 static inline uint8_t* first_strip_of(uint8_t* room) {
   return room + (0 - (uintptr_t)room) % STRIP_BYTES;
 }
 
-static inline void wipe_workspace(uint8_t* const* workspace) {
-  wipe_lines_below_sp((uintptr_t)*workspace - CALLEE_STACK_BYTES);
-}
-
-// Declares `name` as a pointer to that many bytes of the stack, aligned to any line. There they
-// cannot evict the frames around them, unless they fill the cache.
+// Evaluates `work`, in which `name` points to that many bytes of the stack, aligned to any line.
+// There they cannot evict the frames around them, unless they fill the cache.
 //
 // Their number depends on the geometry, so the table of stack depths cannot tell how far to wipe.
-// Instead, when the scope ends, the room is freed and then wiped, with the frames below it.
-#define WORKSPACE(name, bytes)                            \
-  uint8_t* name __attribute__((cleanup(wipe_workspace))); \
-  uint8_t name##_room[(bytes) + STRIP_BYTES];             \
-  (name) = first_strip_of(name##_room)
+// They are wiped here instead, with the frames below them. They are freed first, so that an
+// interrupt can no longer save registers there.
+#define WITH_WORKSPACE(name, bytes, work)                                       \
+  do {                                                                          \
+    const size_t name##_bytes = (bytes);                                        \
+    uintptr_t name##_start;                                                     \
+    {                                                                           \
+      uint8_t name##_room[name##_bytes + STRIP_BYTES];                          \
+      uint8_t* const name = first_strip_of(name##_room);                        \
+      name##_start = (uintptr_t)(name);                                         \
+      (work);                                                                   \
+    }                                                                           \
+    wipe_lines(name##_start - CALLEE_STACK_BYTES, name##_start + name##_bytes); \
+  } while (0)
 
 static inline size_t round_up(size_t value, size_t unit) {
   return (value + unit - 1) / unit * unit;
