@@ -90,8 +90,9 @@ TEST_CASE_METHOD(Pieces, "no tuned back end leaks or leaves a secret with a key 
       GENERATE("software", "tyrca", "vector", "cache", "mckeycutter", "best");
   CAPTURE(backend);
   link("mceliece348864", backend, "pqc");
-  check_exchange("2", leak_and_wiping_checks());
-  run({"misuse"}, leak_and_wiping_checks());
+  const Words checks = leak_and_wiping_checks({"keypair", "encaps"});
+  check_exchange("2", checks);
+  run({"misuse"}, checks);
   if (backend == "software" || backend == "tyrca") check_no_variables();
 }
 
