@@ -1,4 +1,4 @@
-// The fast back ends on counts other than 0 and with other settings, and the build's checks on the
+// The tuned back ends on counts other than 0 and with other settings, and the build's checks on the
 // hooks that a back end supplies.
 
 #include <fmt/format.h>
@@ -62,7 +62,7 @@ TEST_CASE("a back end does not link unless its files define just the hooks that 
   check_link_error("undefined_hook", "`gf256_multiply' not defined");
 }
 
-TEST_CASE("the fast back ends agree with the reference on other counts") {
+TEST_CASE("the tuned back ends agree with the reference on other counts") {
   const std::string scheme =
       GENERATE("mceliece348864", "mceliece348864f", "hqc-128", "hqc-1", "efrodokem-640-shake");
   for (const std::string count : {"3", "4"}) {
@@ -88,7 +88,7 @@ TEST_CASE("HQC's fast kernels are right for clustered positions and for much noi
   }
 }
 
-TEST_CASE("the fast back ends are right on other hardware, or name the setting that they need") {
+TEST_CASE("the tuned back ends are right on other hardware, or name the setting that they need") {
   for (const std::string setting : {"cache.lines_per_partition=16", "cache.line_size=16",
                                     "cache.partitions=32", "cache.associativity=4"}) {
     check_answer("mceliece348864f-cache", {"--set", setting});

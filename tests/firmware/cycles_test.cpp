@@ -46,7 +46,7 @@ TEST_CASE("each back end takes the cycles that it used to") {
   CHECK(rows > 0);
 }
 
-TEST_CASE("the fast back ends meet their targets") {
+TEST_CASE("the tuned back ends meet their targets") {
   struct Target {
     Words images;
     std::vector<std::pair<std::string, double>> millions;

@@ -160,6 +160,24 @@ TEST_CASE("every scheme's header has the sizes that its code uses") {
   CHECK(headers == 36);
 }
 
+TEST_CASE("every tuned library has a measured stack to wipe") {
+  std::istringstream lines(read_file(PQVP_BUILD_DIR "/generated/pqvp/kem/libraries.mk"));
+  const std::string depths = read_file(PQVP_SOURCE_DIR "/firmware/stack-depths.txt");
+  const std::regex definitions("^pqvp_definitions_e?([^ ]+)");
+  int libraries = 0;
+  for (std::string line; std::getline(lines, line);) {
+    std::smatch match;
+    if (!std::regex_search(line, match, definitions)) continue;
+    const std::string row = std::regex_replace(match.str(1), std::regex("pc"), "");
+    if (row.ends_with("-reference") || row.ends_with("-paper")) continue;
+    CAPTURE(row);
+    CHECK(depths.find("\n" + row + " ") != std::string::npos);
+    if (row.starts_with("mceliece")) CHECK_THAT(line, !contains("_STACK=0"));
+    ++libraries;
+  }
+  CHECK(libraries > 200);
+}
+
 // A program can link only one back end of a scheme, so each gets a program of its own.
 TEST_CASE_METHOD(Application, "every back end is a library that gives the known answer", "[full]") {
   const std::string listed = succeed({program, "list"}).out;

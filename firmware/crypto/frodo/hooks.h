@@ -68,7 +68,7 @@ extern void frodo_add_dot_products(uint16_t sum[FRODO_SQUARE_ENTRIES],
 extern void frodo_add_scaled_rows(struct frodo_wide* held, const struct frodo_wide* factors,
                                   size_t column, const struct frodo_wide* rows);
 
-// ---- Hooks that only the fast back ends call. The defaults are those of `software`. ----
+// ---- Hooks that only the tuned back ends call. The defaults are those of `software`. ----
 
 // sum += A S, and sum += S A. The entries of S are noise samples, and so are small. These also
 // generate A, and mark their own regions.

@@ -102,7 +102,7 @@ extern void hqc_reed_solomon_encode(uint8_t codeword[HQC_RS_BYTES],
 extern void hqc_reed_solomon_decode(uint8_t message[HQC_MESSAGE_BYTES],
                                     const uint8_t received[HQC_RS_BYTES]);
 
-// ---- Hooks that only the fast back ends call. The defaults are those of `software`. ----
+// ---- Hooks that only the tuned back ends call. The defaults are those of `software`. ----
 
 // sum += term.
 extern void hqc_add_sparse(struct hqc_dense* sum, const struct hqc_sparse* term);

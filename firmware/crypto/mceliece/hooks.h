@@ -84,7 +84,7 @@ extern uint32_t mceliece_decode(uint8_t error[MCELIECE_VECTOR_BYTES],
                                 const gf g[MCELIECE_T + 1],
                                 const uint8_t control_bits[MCELIECE_CONTROL_BYTES]);
 
-// ---- Hooks that only the fast back ends call. The defaults are those of `software`. ----
+// ---- Hooks that only the tuned back ends call. The defaults are those of `software`. ----
 
 // As mceliece_public_key, but from the permutation already in `ordering`, which an f set changes.
 extern bool mceliece_systemize(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],

@@ -27,7 +27,7 @@ extern void sponge_absorb_byte(struct sponge* sponge, uint8_t byte);
 extern void sponge_finish(struct sponge* sponge);
 extern void sponge_squeeze(struct sponge* sponge, uint8_t* out, size_t bytes);
 
-// ---- Hooks that only the fast back ends call. The defaults are those of `software`. ----
+// ---- Hooks that only the tuned back ends call. The defaults are those of `software`. ----
 
 // These take runs of whole blocks, so that the state can stay in an accelerator between blocks.
 // `rate` is 72, 136 or 168 bytes. The first permutes, and then XORs in each block and permutes

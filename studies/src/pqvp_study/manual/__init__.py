@@ -27,6 +27,7 @@ _MAKERS: Mapping[str, Iterable[Callable[[Measured], Iterable[Table | Picture]]]]
     "real-core": [real_core.parts],
     "regression": [backends.models_against_rtl],
     "small-cache": [small_cache.parts],
+    "small-forms": [backends.small_forms],
     "verify": [],  # Its result is its coverage.
 }
 

@@ -61,6 +61,19 @@ def headlines(measured: Measured) -> Iterator[Table]:
     yield Table("headlines", "With every block", head, rows)
 
 
+def small_forms(measured: Measured) -> Iterator[Table]:
+    rows: list[list[Cell]] = []
+    for run in sorted(measured.results.runs, key=lambda run: run.firmware):
+        if run.point["platform"] == "mcu":
+            fast = measured.run(f"{run.firmware.rpartition('-')[0]}-software", platform="pqc")
+            worst = max(run.net(name) / fast.net(name) for name in OPERATIONS)
+            cycles = (run.net(name) / 1e6 for name in OPERATIONS)
+            code = "" if run.code_bytes is None else round(run.code_bytes / 1024)
+            rows.append([f"`{run.firmware}`", *cycles, ratio_text(worst), code])
+    head = ["On `mcu`", "Key pair", "Encaps", "Decaps", "Worst ratio", "Code"]
+    yield Table("small-forms", "Millions of cycles, and KiB", head, rows)
+
+
 def costs(measured: Measured) -> Iterator[Table | Picture]:
     area = json.loads(_AREA.read_bytes())["blocks"]
     core = area["core"]["luts"]
