@@ -1,6 +1,7 @@
 #include "firmware/crypto/backends/cache/mceliece/pairs.h"
 
 #include "firmware/crypto/backends/software/mceliece/bitsliced.h"
+#include "firmware/crypto/constant_time.h"
 #include "firmware/crypto/words.h"
 
 enum { TUNED_LINES = PLANE_BYTES / TUNED_LINE_BYTES };
@@ -101,7 +102,8 @@ void pairs_sort(const struct pairs* pairs, size_t first_bit, size_t key_planes, 
   uint8_t places[MCELIECE_M + 1];
   for (size_t bit = 1; bit <= rank_bits; ++bit) places[bit] = (uint8_t)(first_bit + bit - 1);
   for (size_t top = rank_bits - 1; top > 0; --top) {
-    for (size_t bit = 0; bit < top; ++bit) places[bit] = places[bit + 1];
+    // The barrier keeps the loop from becoming a call of memmove.
+    for (size_t bit = 0; bit < top; ++bit) places[bit] = (uint8_t)value_barrier(places[bit + 1]);
     places[top] = places[0];
   }
 
