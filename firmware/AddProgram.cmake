@@ -77,10 +77,6 @@ function(add_program name image main)
   if(PQVP_PLATFORM)
     set(memory_map PLATFORM "${PQVP_PLATFORM}")
   endif()
-  # The cache's operands lie on the stack, and take 19 MiB on the geometry with the widest rows.
-  if(NOT PQVP_PLATFORM AND cache IN_LIST PQVP_BLOCKS_OF_${image})
-    set(memory_map STACK_SIZE 24M)
-  endif()
   # Another platform may need its RAM for the code too.
   if(PQVP_PLATFORM STREQUAL "mcu" AND PQVP_RAM_SIZE_OF_${scheme})
     list(APPEND memory_map RAM_SIZE ${PQVP_RAM_SIZE_OF_${scheme}})

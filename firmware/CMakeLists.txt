@@ -48,7 +48,7 @@ include(AddProgram.cmake)
 set(app apps/kem/arguments.c apps/kem/files.c apps/kem/main.c)
 add_library(kem_app OBJECT ${app})
 add_library(tuned_kem_app OBJECT ${app})
-add_library(kem_adapter OBJECT apps/kem/adapter.c apps/kem/randomness.c)
+add_library(kem_adapter OBJECT apps/kem/adapter.c apps/kem/loans.c apps/kem/randomness.c)
 add_library(stack_probe OBJECT apps/stack_probe.c)
 # These two also use Classic McEliece's functions for a public key in pieces.
 add_library(tuned_kem_app_in_pieces OBJECT EXCLUDE_FROM_ALL apps/kem/in_pieces.c ${app})

@@ -50,8 +50,9 @@ static void probe_pieces(void) {
   paint();
   report(keypair_start(state, secret_key));
   paint();
-  for (size_t i = 0; i < kem.public_key_bytes; i += PIECE_BYTES) {
-    status |= keypair_read(state, public_key + i, piece_at(i));
+  // The rest of the key is there already, and reading it would go no deeper.
+  for (size_t i = 0; i < (size_t)3 * PIECE_BYTES; i += PIECE_BYTES) {
+    status |= keypair_read(state, public_key + i, PIECE_BYTES);
   }
   report(status);
   paint();

@@ -80,6 +80,9 @@ struct BlockType {
   std::function<void(Covergroup&, const Settings&)> coverage;
   // What an access to one of its offsets means, for a report. It may be empty.
   std::function<std::string(bool is_store, u32 offset, u32 value)> describe_access;
+  // For a store that starts a job which RTL may lack, a value that the model refuses. In lockstep,
+  // the model gets that instead if the RTL starts no job.
+  std::function<std::optional<u32>(u32 offset, u32 value)> refused_like;
 
   bool has_opcode_of(u32 instruction) const;
 

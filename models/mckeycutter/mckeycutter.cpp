@@ -31,6 +31,12 @@ std::string describe_access(bool /*is_store*/, u32 offset, u32 /*value*/) {
   return offset / 4 < std::size(kRegisterNames) ? kRegisterNames[offset / 4] : "";
 }
 
+// RTL from release 0.1.0 has no WIPE, and refuses it like any unknown command.
+std::optional<u32> refused_like(u32 offset, u32 value) {
+  if (offset == MCKEYCUTTER_REG_COMMAND && value == MCKEYCUTTER_COMMAND_WIPE) return 0;
+  return std::nullopt;
+}
+
 }  // namespace
 
 BlockType block_type() {
@@ -59,7 +65,8 @@ BlockType block_type() {
       .stimulus = write_stimulus,
       .stimulus_steps = 17'000,
       .coverage = declare_coverage,
-      .describe_access = describe_access};
+      .describe_access = describe_access,
+      .refused_like = refused_like};
 }
 
 Model::Model(const Settings& settings)

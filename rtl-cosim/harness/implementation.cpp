@@ -51,7 +51,7 @@ std::unique_ptr<Block> make_block(const BlockType& type, const Settings& setting
   return frame(make_lockstep(
       request.name(), place(std::move(rtl)), place(std::move(model)),
       {options.compares_cycles, type.job_tolerance, options.is_users_rtl || type.is_users,
-       type.unchecked_bits, options.coverage, options.locate}));
+       type.unchecked_bits, options.coverage, options.locate, type.refused_like}));
 }
 
 }  // namespace pqvp

@@ -18,6 +18,7 @@ struct LockstepRules {
   std::function<u32(u32 offset)> unchecked_bits;
   Covergroup* coverage = nullptr;
   std::function<Mismatch::Origin()> locate;
+  std::function<std::optional<u32>(u32 offset, u32 value)> refused_like;
 };
 
 // A block that gives `rtl` and `model` the same inputs and throws Mismatch where they differ. The

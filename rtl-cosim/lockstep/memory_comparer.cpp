@@ -1,6 +1,7 @@
 #include "rtl-cosim/lockstep/memory_comparer.hpp"
 
 #include <array>
+#include <cstring>
 
 namespace pqvp {
 
@@ -37,7 +38,7 @@ std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::spa
   const std::optional<u32> rtl = rtl_.transfer(access, address, data, cycle);
   const u64 next_cycle = cycle + rtl.value_or(0) + 1;
   if (jobs_ != nullptr && rtl) jobs_->prepare_model(access, address, data, next_cycle);
-  const std::optional<u32> model = model_.transfer(access, address, model_bytes, cycle);
+  const std::optional<u32> model = transfer_to_model(access, address, model_bytes, cycle);
   ++sides_.compared;
   compare_results();
   if (jobs_ != nullptr) jobs_->follow_access(next_cycle);
@@ -64,6 +65,22 @@ std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::spa
     sides_.differ(fmt::format("wait of the access to {:#010x}", address), own_wait, *model);
   }
   return rtl;
+}
+
+std::optional<u32> MemoryComparer::transfer_to_model(Access access, u32 address, std::span<u8> data,
+                                                     u64 cycle) {
+  const LockstepRules& rules = sides_.rules;
+  if (access == Access::Write && data.size() == sizeof(u32) && rules.allows_choices &&
+      rules.refused_like && !sides_.rtl->busy()) {
+    u32 value = 0;
+    std::memcpy(&value, data.data(), sizeof value);
+    if (const auto refused =
+            rules.refused_like(address - sides_.model->shape.addresses.base, value)) {
+      auto bytes = std::bit_cast<std::array<u8, sizeof(u32)>>(*refused);
+      return model_.transfer(access, address, bytes, cycle);
+    }
+  }
+  return model_.transfer(access, address, data, cycle);
 }
 
 void MemoryComparer::compare_outcomes(u32 address, std::optional<u32> rtl,

@@ -32,6 +32,7 @@ class MemoryComparer final : public MemoryTarget {
   };
 
   void compare_results();
+  std::optional<u32> transfer_to_model(Access access, u32 address, std::span<u8> data, u64 cycle);
   void compare_outcomes(u32 address, std::optional<u32> rtl, std::optional<u32> model) const;
 
   Sides& sides_;

@@ -32,7 +32,7 @@ void check_scratch(const std::string& library, const Words& options = {}) {
   CHECK(holders(run, "keypair") == std::set<std::string>{"secret_key"});
   CHECK(holders(run, "encaps") == std::set<std::string>{"secret_key", "sent"});
   CHECK(holders(run, "decaps") == std::set<std::string>{"secret_key", "sent", "received"});
-  CHECK(run.stats.at("memory").at("heap_bytes") == 0);
+  if (options.empty()) CHECK(run.stats.at("memory").at("heap_bytes") == 0);
 }
 
 }  // namespace
@@ -43,6 +43,23 @@ TEST_CASE("after a call of a best back end, only the caller's buffers hold secre
 
 TEST_CASE("the cache's workspace is wiped when wider rows make it larger") {
   check_scratch("mceliece348864-best", {"--set", "cache.partitions=32"});
+}
+
+TEST_CASE("an image lends the heap to a workspace that its stack cannot hold, and gets it wiped") {
+  Words options = {"--set", "cache.line_size=256", "--set", "cache.banks=4",
+                   "--set", "cache.partitions=32"};
+  check_scratch("mceliece348864-best", options);
+
+  options.insert(options.begin(), {"run", "mceliece348864-best", "--stats", "/dev/stdout"});
+  options.insert(options.end(), {"--", "keypair", "/dev/null", "sk"});
+  const ScratchDir folder;
+  const Outcome outcome = run_pqvp(options, {.directory = folder.path()});
+  CHECK(nlohmann::json::parse(outcome.out).at("memory").at("heap_bytes") > 0);
+}
+
+TEST_CASE("an image that uses the cache runs in 8 MiB of RAM") {
+  const Image image("mceliece348864f-cache");
+  image.succeed({"keypair", "pk", "sk"}, {"--set", "ram.size=8MiB"});
 }
 
 TEST_CASE("the cache's workspace is wiped on any geometry", "[full]") {

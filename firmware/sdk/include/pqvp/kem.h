@@ -23,6 +23,12 @@ enum {
 // returns any other value.
 int pqvp_randombytes(uint8_t* out, size_t bytes);
 
+// McEliece's `cache` and `best` keep large operands on the stack, unless the application defines
+// these two and lends them other memory. The first may return NULL to leave a request to the stack.
+// Loans come back wiped, the latest first.
+void* pqvp_kem_borrow(size_t bytes);
+void pqvp_kem_give_back(void* memory, size_t bytes);
+
 #ifdef __cplusplus
 }
 #endif

@@ -112,28 +112,30 @@ static void take_key_and_wipe_rows(uint8_t* public_key, const struct matrix* mat
   }
 }
 
+// It wipes the matrix in parts.
+static bool systemize_in(struct matrix* matrix, const struct layout* layout, uint8_t* public_key,
+                         struct mceliece_ordering* ordering, const gf g[MCELIECE_T + 1]) {
+  place_rows(matrix, layout);
+  for (size_t strip = 0; strip < ROW_STRIPS; ++strip) fill_strip(matrix, strip, ordering->pi, g);
+
+  PQVP_REGION_BEGIN("gaussian");
+  const bool systematic = make_systematic(matrix, ordering);
+  PQVP_REGION_END();
+
+  wipe_lines((uintptr_t)matrix->scratch, (uintptr_t)matrix + layout->head);
+  if (systematic) PQVP_REGION_BEGIN("copy");
+  take_key_and_wipe_rows(public_key, matrix, systematic);
+  if (systematic) PQVP_REGION_END();
+  wipe_lines((uintptr_t)matrix, (uintptr_t)matrix->scratch);
+  return systematic;
+}
+
 bool mceliece_systemize(uint8_t public_key[MCELIECE_PUBLIC_KEY_BYTES],
                         struct mceliece_ordering* ordering, const gf g[MCELIECE_T + 1]) {
   const struct layout layout = choose_layout();
-  uintptr_t start;
   bool systematic;
-  {
-    // As WITH_WORKSPACE, but this is wiped in parts.
-    uint8_t room[row_offset(&layout, PADDED_ROWS - 1) + ROW_BYTES + STRIP_BYTES];
-    struct matrix* matrix = (struct matrix*)first_strip_of(room);
-    start = (uintptr_t)matrix;
-    place_rows(matrix, &layout);
-    for (size_t strip = 0; strip < ROW_STRIPS; ++strip) fill_strip(matrix, strip, ordering->pi, g);
-
-    PQVP_REGION_BEGIN("gaussian");
-    systematic = make_systematic(matrix, ordering);
-    PQVP_REGION_END();
-
-    wipe_lines((uintptr_t)matrix->scratch, start + layout.head);
-    if (systematic) PQVP_REGION_BEGIN("copy");
-    take_key_and_wipe_rows(public_key, matrix, systematic);
-    if (systematic) PQVP_REGION_END();
-  }
-  wipe_lines(start - CALLEE_STACK_BYTES, start + sizeof(struct matrix));
+  WITH_UNWIPED_WORKSPACE(
+      matrix, row_offset(&layout, PADDED_ROWS - 1) + ROW_BYTES,
+      systematic = systemize_in((struct matrix*)matrix, &layout, public_key, ordering, g));
   return systematic;
 }

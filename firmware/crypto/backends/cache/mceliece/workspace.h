@@ -3,6 +3,7 @@
 // Memory for the compute cache's operands, and the shape that they take in it.
 
 #include <pqvp/cache.h>
+#include <pqvp/kem.h>
 
 #include "firmware/crypto/backends/cache/mceliece/wipe.h"
 
@@ -17,23 +18,41 @@ static inline uint8_t* first_strip_of(uint8_t* room) {
   return room + (0 - (uintptr_t)room) % STRIP_BYTES;
 }
 
-// Evaluates `work`, in which `name` points to that many bytes of the stack, aligned to any line.
-// There they cannot evict the frames around them, unless they fill the cache.
+// An application need not define these.
+#pragma weak pqvp_kem_borrow
+#pragma weak pqvp_kem_give_back
+
+// Evaluates `work`, in which `name` points to that many bytes, aligned to any line. Unless the
+// application lends them, they are on the stack, where they cannot evict the frames around them.
+// `work` must wipe them.
 //
-// Their number depends on the geometry, so the table of stack depths cannot tell how far to wipe.
-// They are wiped here instead, with the frames below them. They are freed first, so that an
+// Their number depends on the geometry, so the table of stack depths cannot tell how deep the
+// frames below them are. Those are wiped here instead, once the stack has been freed, so that an
 // interrupt can no longer save registers there.
-#define WITH_WORKSPACE(name, bytes, work)                                       \
-  do {                                                                          \
-    const size_t name##_bytes = (bytes);                                        \
-    uintptr_t name##_start;                                                     \
-    {                                                                           \
-      uint8_t name##_room[name##_bytes + STRIP_BYTES];                          \
-      uint8_t* const name = first_strip_of(name##_room);                        \
-      name##_start = (uintptr_t)(name);                                         \
-      (work);                                                                   \
-    }                                                                           \
-    wipe_lines(name##_start - CALLEE_STACK_BYTES, name##_start + name##_bytes); \
+#define WITH_UNWIPED_WORKSPACE(name, bytes, work)                                    \
+  do {                                                                               \
+    const size_t name##_size = (bytes) + STRIP_BYTES;                                \
+    uint8_t* const name##_loan = pqvp_kem_borrow ? pqvp_kem_borrow(name##_size) : 0; \
+    uintptr_t name##_floor;                                                          \
+    {                                                                                \
+      uint8_t name##_room[name##_loan ? STRIP_BYTES : name##_size];                  \
+      uint8_t* const name = first_strip_of(name##_loan ? name##_loan : name##_room); \
+      name##_floor = (uintptr_t)first_strip_of(name##_room);                         \
+      __asm__ volatile("" : : "r"(name##_room) : "memory");                          \
+      work;                                                                          \
+    }                                                                                \
+    wipe_lines(name##_floor - CALLEE_STACK_BYTES, name##_floor);                     \
+    if (name##_loan) pqvp_kem_give_back(name##_loan, name##_size);                   \
+  } while (0)
+
+// The same, and it wipes the workspace too.
+#define WITH_WORKSPACE(name, bytes, work)                              \
+  do {                                                                 \
+    const size_t name##_bytes = (bytes);                               \
+    WITH_UNWIPED_WORKSPACE(name, name##_bytes, {                       \
+      (work);                                                          \
+      wipe_lines((uintptr_t)(name), (uintptr_t)(name) + name##_bytes); \
+    });                                                                \
   } while (0)
 
 static inline size_t round_up(size_t value, size_t unit) {
