@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from workbench import BAD_INPUT, MISMATCH, digest_of, replace_once
+from workbench import BAD_INPUT, LEAK, MISMATCH, digest_of, replace_once
 
 
 def copy_of_rtl(bench, block, keeps_state=False):
@@ -104,3 +104,13 @@ def test_a_vector_unit_may_stop_at_a_bus_error(bench):
     for options in ("--rtl vector", "--lockstep vector", "--lockstep vector,core"):
         assert bench.run(options).stdout == traps + "0\n"
     assert "mtval" in bench.run("--lockstep vector +wrong_tval", status=MISMATCH).stderr
+
+
+@pytest.mark.full
+def test_mckeycutter_may_lack_the_wipe_command_as_in_the_first_release(bench):
+    folder = copy_of_rtl(bench, "mckeycutter", keeps_state=True)
+    replace_once(folder / "mckeycutter_encoding_pkg.sv", "Wipe = 32'h5", "Wipe = 32'h77")
+    options = "--lockstep mckeycutter=rtl/mckeycutter.f"
+    run_image(bench, "mceliece348864-best", options)
+    left = run_image(bench, "mceliece348864-best", f"{options} --check-wiping keypair", status=LEAK)
+    assert "in mckeycutter" in left.stderr
