@@ -42,7 +42,7 @@ file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/include/firmware_lists.hpp" C
 
 add_library(firmware_test_support STATIC host_kem.cpp known_answers.cpp)
 target_include_directories(firmware_test_support PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/include")
-target_link_libraries(firmware_test_support PUBLIC pqvp_test_support ${CMAKE_DL_LIBS})
+target_link_libraries(firmware_test_support PUBLIC pqvp_crypto_headers pqvp_test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(firmware_test_support PRIVATE PQVP_SCHEME_MODULE_DIR="${module_dir}")
 
 pqvp_add_tests(firmware_unit_tests UNIT

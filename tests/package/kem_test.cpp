@@ -87,7 +87,7 @@ class Application : public Workspace {
 };
 
 const char* const kRandomnessOrDriver =
-    "pqvp_(randombytes|c(cpy|and|or|xor|not|set)|ba_[a-z_]+)|mckeycutter_(start|poll)";
+    "pqvp_(randombytes|kem_.*|c(cpy|and|or|xor|not|set)|ba_[a-z_]+)|mckeycutter_(start|poll)";
 
 const Words kChecks = {"--check-leaks", "--check-wiping", "keypair", "--check-wiping",
                        "encaps",        "--check-wiping", "decaps"};

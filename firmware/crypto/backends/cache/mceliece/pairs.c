@@ -99,7 +99,7 @@ void pairs_sort(const struct pairs* pairs, size_t first_bit, size_t key_planes, 
 
   // The bit of the lane's number that holds each bit of the rank. A merge hands every place up to
   // the bit above, and its top place to bit 1. Undoing that gives the places to start from.
-  uint8_t places[MCELIECE_M + 1];
+  uint8_t places[MCELIECE_M + 1] = {0};
   for (size_t bit = 1; bit <= rank_bits; ++bit) places[bit] = (uint8_t)(first_bit + bit - 1);
   for (size_t top = rank_bits - 1; top > 0; --top) {
     // The barrier keeps the loop from becoming a call of memmove.
