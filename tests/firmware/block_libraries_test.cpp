@@ -51,7 +51,7 @@ TEST_CASE("an image lends the heap to a workspace that its stack cannot hold, an
   check_scratch("mceliece348864-best", options);
 
   options.insert(options.begin(), {"run", "mceliece348864-best", "--stats", "/dev/stdout"});
-  options.insert(options.end(), {"--", "keypair", "/dev/null", "sk"});
+  options.insert(options.end(), {"--", "keypair", "pk", "sk"});
   const ScratchDir folder;
   const Outcome outcome = run_pqvp(options, {.directory = folder.path()});
   CHECK(nlohmann::json::parse(outcome.out).at("memory").at("heap_bytes") > 0);

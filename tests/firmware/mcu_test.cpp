@@ -29,7 +29,7 @@ TEST_CASE("an image's name stands for its build for mcu on any platform that is 
   const Outcome named = run_pqvp({"list", "hqc-128-tyrca", "--platform", folder / "far.toml"});
   CHECK_THAT(named.out, contains("/firmware/mcu/hqc-128-tyrca.elf\n"));
   CHECK_THAT(run_pqvp({"list", "hqc-128-tyrca"}).out, contains("/firmware/hqc-128-tyrca.elf\n"));
-  CHECK_THAT(run_pqvp({"list"}).out, contains("Images for mcu\n  hqc-1-software\n"));
+  CHECK_THAT(run_pqvp({"list"}).out, contains("Images for mcu\n  efrodokem-640-aes-software\n"));
 }
 
 TEST_CASE(

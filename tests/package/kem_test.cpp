@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "tests/firmware/host_kem.hpp"
+#include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
 #include "tests/package/workspace.hpp"
 #include "tests/support/catch.hpp"
@@ -89,9 +90,6 @@ class Application : public Workspace {
 const char* const kRandomnessOrDriver =
     "pqvp_(randombytes|kem_.*|c(cpy|and|or|xor|not|set)|ba_[a-z_]+)|mckeycutter_(start|poll)";
 
-const Words kChecks = {"--check-leaks", "--check-wiping", "keypair", "--check-wiping",
-                       "encaps",        "--check-wiping", "decaps"};
-
 TEST_CASE_METHOD(Application, "libraries link together, and need only randomness") {
   const Words libraries = {"hqc-128-tyrca", "hqc-1-vector", "mceliece348864f-software",
                            "efrodokem-640-shake-tyrca", "frodokem-640-aes-reference"};
@@ -100,9 +98,10 @@ TEST_CASE_METHOD(Application, "libraries link together, and need only randomness
   for (const std::string& library : libraries) check_answer(library);
 
   // The specifications say how often each operation draws.
-  CHECK(run({"hqc-128", "fail"}, kChecks).out == "3\n2\n");
-  CHECK(run({"hqc-1", "fail"}, kChecks).out == "1\n2\n");
-  CHECK(run({"efrodokem-640-shake", "fail"}, kChecks).out == "1\n1\n");
+  const Words drawing = leak_and_wiping_checks({"keypair", "encaps"});
+  CHECK(run({"hqc-128", "fail"}, drawing).out == "3\n2\n");
+  CHECK(run({"hqc-1", "fail"}, drawing).out == "1\n2\n");
+  CHECK(run({"efrodokem-640-shake", "fail"}, drawing).out == "1\n1\n");
   CHECK(run({"frodokem-640-aes", "fail"}).out == "1\n1\n");
   CHECK_THAT(run({"mceliece348864f", "fail"}).out, Catch::Matchers::Matches("1\n[1-9]\n"));
 }
@@ -112,7 +111,7 @@ TEST_CASE_METHOD(Application, "Clang builds the small form of a library for a sm
   link(libraries, "mcu", {define("CMAKE_C_COMPILER", "clang-19"), define("CMAKE_C_FLAGS", "-Os")});
   CHECK(foreign_symbols() == std::set<std::string>{"pqvp_randombytes"});
   for (const std::string& library : libraries) {
-    check_answer(library, kChecks);
+    check_answer(library, leak_and_wiping_checks());
     CHECK(stats().at("memory").at("stack_bytes") < 20 * 1024);
   }
 }
@@ -150,7 +149,7 @@ TEST_CASE_METHOD(Application, "libraries share the blocks, and -march may have v
                            "frodokem-640-shake-csram"};
   link(libraries, "pqc",
        {define("CMAKE_C_COMPILER", "clang-19"), define("OPTIONS", "-O3;-march=rv32im_zve32x")});
-  for (const std::string& library : libraries) check_answer(library, kChecks);
+  for (const std::string& library : libraries) check_answer(library, leak_and_wiping_checks());
   check_answer("mceliece348864-best", {"--set", "cache.partitions=32"});
 }
 
