@@ -63,7 +63,12 @@ TEST_CASE("A released run gives every field of its stats again, from the same pl
     // The rest depends on the compiler of the image, or on the host.
     const bool is_fixed = path == "/format" || path == "/stop" || path.starts_with("/settings/") ||
                           path.ends_with("/calls") || path.starts_with("/blocks/tyrca/");
-    if (is_fixed) CHECK(fields.at(path) == value);
+    if (path.starts_with("/blocks/tyrca/counters/") && value.is_number()) {
+      // The image has since come to wipe the block after each operation.
+      CHECK(fields.at(path).get<double>() == Approx(value.get<double>()).epsilon(0.02));
+    } else if (is_fixed) {
+      CHECK(fields.at(path) == value);
+    }
   }
 }
 

@@ -113,7 +113,7 @@ static void probe_short_jobs(void) {
 }
 
 static void probe_misuse(void) {
-  print_cause(run((struct mckeycutter_job){.command = 5}).cause);
+  print_cause(run((struct mckeycutter_job){.command = 0}).cause);
   print_cause(run(mckeycutter_secret_job(5, records, seeds)).cause);
   print_cause(run(mckeycutter_sort_job(words, words, 0, 2)).cause);
   print_cause(run(mckeycutter_key_job(SET, NULL, records, seeds)).cause);
