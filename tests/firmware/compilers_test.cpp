@@ -29,7 +29,8 @@ void check_library(const ScratchDir& folder, const std::string& library) {
   };
   const std::string image = library.substr(0, library.find("-small"));
   const std::string text = run(leak_and_wiping_checks(), {});
-  REQUIRE(sha256(text) == known_answers(Image(image).scheme()).at("record_sha256"));
+  REQUIRE(sha256(text) ==
+          known_answers(Image(image).scheme()).at("record_sha256").get<std::string>());
 
   Record record = parse_record(text);
   flip_bit(record.ciphertext, 0);

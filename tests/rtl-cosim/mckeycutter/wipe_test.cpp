@@ -66,7 +66,7 @@ void check_wipe(u32 set) {
   CHECK(one.differences_from(other).size() > 300);
   one.run(MCKEYCUTTER_COMMAND_WIPE);
   other.run(MCKEYCUTTER_COMMAND_WIPE);
-  CHECK(one.differences_from(other) == std::vector<std::string>{});
+  CHECK(one.differences_from(other).empty());
 }
 
 }  // namespace
