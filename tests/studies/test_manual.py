@@ -136,7 +136,8 @@ def test_every_page_that_a_source_file_names_exists():
 def test_a_block_is_its_own_folder_and_one_line(tmp_path):
     """Follows the page on adding a block up to its first run, in a copy of the sources."""
     for top in SOURCES.split():
-        ignored = shutil.ignore_patterns("build", "__pycache__")
+        # vp/build/ holds sources, unlike the other folders of that name.
+        ignored = None if top == "vp" else shutil.ignore_patterns("build", "__pycache__")
         shutil.copytree(CHECKOUT / top, tmp_path / top, ignore=ignored)
     shutil.copy(CHECKOUT / "CMakePresets.json", tmp_path)
 
