@@ -194,7 +194,7 @@ TEST_CASE_METHOD(ChipProject, "What does not fit the platform fails the link") {
              contains("do not fit in flash"));
   CHECK_THAT(error_of(R"(char big[4] __attribute__((section("mine"), aligned(65536))) = {1})"),
              contains("aligned to more than 256 bytes"));
-  CHECK_THAT(error_of("char big[300000]"), contains("region `ram'"));
+  CHECK_THAT(error_of("char big[300000]"), contains("is not within region `ram'"));
   CHECK_THAT(error_of("char big[255000]"), contains("the stack") && contains("do not fit in ram"));
   CHECK_THAT(error_of("char big[4] PQVP_DATA_IN(flash)"), contains("in a read-only one"));
   CHECK_THAT(error_of("char big[4] PQVP_ZEROED_IN(sram)"), contains("that the platform lacks"));

@@ -56,6 +56,10 @@ TEST_CASE("A released run gives every field of its stats again, from the same pl
 
   const nlohmann::json fields = nlohmann::json::parse(read_file(folder / "stats.json")).flatten();
   const nlohmann::json released_fields = released.flatten();
+  // Each of the three operations now wipes TYRCA, with 50 Keccak writes and two ring instructions.
+  const nlohmann::json wiping = {{"/blocks/tyrca/counters/keccak_instructions", 3 * 50},
+                                 {"/blocks/tyrca/counters/ring_instructions", 3 * 2},
+                                 {"/blocks/tyrca/counters/busy_cycles", 3 * 52}};
   for (const auto& [path, value] : released_fields.items()) {
     CAPTURE(path);
     REQUIRE(fields.contains(path));
@@ -63,9 +67,8 @@ TEST_CASE("A released run gives every field of its stats again, from the same pl
     // The rest depends on the compiler of the image, or on the host.
     const bool is_fixed = path == "/format" || path == "/stop" || path.starts_with("/settings/") ||
                           path.ends_with("/calls") || path.starts_with("/blocks/tyrca/");
-    if (path.starts_with("/blocks/tyrca/counters/") && value.is_number()) {
-      // The image has since come to wipe the block after each operation.
-      CHECK(fields.at(path).get<double>() == Approx(value.get<double>()).epsilon(0.02));
+    if (wiping.contains(path)) {
+      CHECK(fields.at(path).get<int>() == value.get<int>() + wiping.at(path).get<int>());
     } else if (is_fixed) {
       CHECK(fields.at(path) == value);
     }
