@@ -8,7 +8,7 @@ build_packages=(g++ cmake ninja-build pkg-config libsystemc-dev verilator catch2
   nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libutfcpp-dev zlib1g-dev)
 python_packages=(python3 python3-venv)
 test_packages=("${build_packages[@]}" "${python_packages[@]}" make qemu-system-riscv32
-  gdb-multiarch clang-19)
+  gdb-multiarch clang-19 lcov)
 lint_packages=("${build_packages[@]}" "${python_packages[@]}" git jq clang-format-19 clang-tidy-22 shellcheck)
 # The tests' RTL from other people: a generator of register blocks, and three cores.
 python_tools=(fusesoc mypy pytest ruff peakrdl-cli peakrdl-regblock pythondata-cpu-{cv32e40p,ibex,picorv32})

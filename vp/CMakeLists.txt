@@ -9,7 +9,7 @@ target_link_libraries(pqvp_vp PUBLIC pqvp_cosim pqvp_models
     PkgConfig::Nettle Threads::Threads ${CMAKE_DL_LIBS} pqvp_warnings)
 # They run once, and optimising their libraries' templates takes longer than all the rest.
 set_source_files_properties(cli/options.cpp config/platform_file.cpp report/stats.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
+  report/finding_stats.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(cli/installation.cpp
   PROPERTIES COMPILE_DEFINITIONS PQVP_INSTALL_DIR="${PQVP_INSTALL_DIR}")
 

@@ -56,8 +56,7 @@ Core::Core(const sc_core::sc_module_name& name, const CoreConfig& config)
   }
   engine_ = std::make_unique<Engine>(hart_, config.engine);
   executor_ = engine_.get();
-  // Simulated time must not wrap round.
-  config_.max_cycles = std::min(config_.max_cycles, clock_.cycles_in(sc_core::sc_max_time() / 2));
+  set_max_cycles(config.max_cycles);
   socket.register_invalidate_direct_mem_ptr(this, &Core::revoke_direct_access);
   coprocessors_.on_change = [this] { engine_->rewire(); };
   coprocessors_.synchronize = [this] {
@@ -119,6 +118,11 @@ void Core::attach(MemoryTarget& target, AddressRange addresses, AccessObserver* 
 void Core::attach(Shadow& shadow) {
   hart_.context().shadow = &shadow;
   forget_code();
+}
+
+// Simulated time must not wrap round.
+void Core::set_max_cycles(u64 cycles) {
+  config_.max_cycles = std::min(cycles, clock_.cycles_in(sc_core::sc_max_time() / 2));
 }
 
 void Core::forget_code() { engine_->invalidate(); }
@@ -261,7 +265,6 @@ void Core::reset() {
   if (on_reset) on_reset();
 }
 
-// Lets the kernel catch up, then looks at the interrupt lines and at what will happen next.
 void Core::synchronize() {
   advance_followers(hart_.state().totals.cycles);
   const sc_time local = local_time();

@@ -108,6 +108,13 @@ class Core final : public sc_core::sc_module, private HartPort {
     if (!hart_.halted()) hart_.halt({.reason = Halt::Reason::Reset});
   }
 
+  // These two are for on_quantum, and act at once.
+  void reset();
+  // Lets the kernel catch up, then looks at the interrupt lines and at what will happen next.
+  void synchronize();
+  u64 max_cycles() const { return config_.max_cycles; }
+  void set_max_cycles(u64 cycles);
+
   // For a host service that has scheduled an event: the core looks again before it goes on.
   void notice_events() { hart_.set_deadline(0); }
 
@@ -136,9 +143,7 @@ class Core final : public sc_core::sc_module, private HartPort {
   bool is_followed() const;
   bool advance_followers(u64 cycle);
   void run_followed(u64 pause_at);
-  void synchronize();
   void catch_up(u64 cycle);
-  void reset();
 
   const tlm::tlm_dmi* direct_access(u32 address, u32 size);
   void revoke_direct_access(sc_dt::uint64 start, sc_dt::uint64 end);

@@ -90,11 +90,20 @@ void add_tool_options(CLI::App& run, Options& options) {
   const auto into = [](std::optional<std::string>& place) {
     return [&place](const std::string& text) { place = text; };
   };
-  add_text_option(run, "--gdb", "PORT", "Wait for gdb on this loopback port; 0 picks one",
-                  [&options](const std::string& text) {
-                    options.gdb_port = static_cast<u16>(
-                        parse_option_value({"--gdb", Unit::Count, 1234, 0, 65535}, text));
-                  });
+  CLI::Option* gdb = add_text_option(
+      run, "--gdb", "PORT", "Wait for gdb on this loopback port; 0 picks one",
+      [&options](const std::string& text) {
+        options.gdb_port =
+            static_cast<u16>(parse_option_value({"--gdb", Unit::Count, 1234, 0, 65535}, text));
+      });
+  run.add_flag("!--gdb-no-wait", options.waits_for_gdb, "Start at once, and let gdb attach later")
+      ->needs(gdb)
+      ->disable_flag_override();
+  // It has no group, which keeps it out of the help.
+  run.add_option("--control", options.control)->group("")->excludes(gdb);
+  add_text_option(run, "--tasks", "SYMBOL",
+                  "The variable that points to the running task; default: FreeRTOS's",
+                  into(options.tasks));
   CLI::Option* trace = add_text_option(
       run, "--trace", "FILE", "Write a trace of retired instructions", into(options.trace));
   add_text_option(run, "--trace-format", "text|spike", "The trace's format; default: text",
@@ -119,8 +128,17 @@ void add_tool_options(CLI::App& run, Options& options) {
                   into(options.profile));
   add_text_option(run, "--flame-graph", "FILE.svg", "Draw the profile as a flame graph",
                   into(options.flame_graph));
+  add_text_option(run, "--coverage", "FILE.info",
+                  "Write the firmware's line, function and branch coverage for genhtml",
+                  into(options.coverage));
   run.add_flag("--check-leaks", options.check_leaks,
                "Report where time or addresses depend on secrets");
+  run.add_flag("--check-uninitialised", options.check_uninitialised,
+               "Report where branches or addresses depend on uninitialised memory");
+  add_text_option(run, "--suppressions", "FILE.toml",
+                  "Accept the findings that this file lists; repeatable",
+                  [&options](const std::string& text) { options.suppressions.push_back(text); })
+      ->trigger_on_parse();
   add_text_option(run, "--check-wiping", "REGION",
                   "Report secrets left below sp or in a block when this region ends; repeatable",
                   [&options](const std::string& text) {

@@ -32,6 +32,9 @@ struct Options {
   std::optional<std::string> wave_region;
   std::pair<u64, u64> wave_cycles = {0, ~u64{0}};  // The first and the last.
   std::optional<u16> gdb_port;
+  bool waits_for_gdb = true;
+  std::optional<int> control;        // The descriptor on which the Python package drives the run.
+  std::optional<std::string> tasks;  // The symbol of --tasks.
   std::optional<std::string> trace;
   bool traces_as_spike = false;
   std::optional<std::string> trace_region;
@@ -39,7 +42,10 @@ struct Options {
   std::optional<std::string> timeline;
   std::optional<std::string> profile;
   std::optional<std::string> flame_graph;
+  std::optional<std::string> coverage;
   bool check_leaks = false;
+  bool check_uninitialised = false;
+  std::vector<std::string> suppressions;   // The files.
   std::vector<std::string> wiped_regions;  // Those of --check-wiping.
   bool translate = true;
   std::optional<std::string> stats;

@@ -83,6 +83,10 @@ void require_sense(const Choices& choices, const PlatformConfig& config, const O
   }
   const std::pair<const char*, bool> model_only[] = {
       {"--gdb", options.gdb_port.has_value()},
+      {"pqvp.Machine", options.control.has_value()},
+      {"--tasks", options.tasks.has_value()},
+      {"--coverage", options.coverage.has_value()},
+      {"--check-uninitialised", options.check_uninitialised},
       {"--trace", options.trace.has_value()},
       {"--profile", options.profile.has_value()},
       {"--flame-graph", options.flame_graph.has_value()},

@@ -48,6 +48,11 @@ void Host::give_up(const std::string& why) {
   core_.request_halt();
 }
 
+void Host::resume() {
+  exit_code_.reset();
+  fault_.reset();
+}
+
 std::optional<u32> Host::host_call(u32 operation, u32 argument) {
   core_.notice_events();  // The user may have interrupted a wait for input.
   return semihosting_.call(operation, argument);

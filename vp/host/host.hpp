@@ -22,6 +22,8 @@ class Host final : private core::HostServices {
   void exit(u32 code);
   // Ends the run with a fault.
   void give_up(const std::string& why);
+  // Forgets both, for a run that goes on after all.
+  void resume();
   // Set if the firmware has asked to exit.
   std::optional<u32> exit_code() const { return exit_code_; }
   // Set if the host has found that the firmware will never end.

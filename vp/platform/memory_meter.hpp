@@ -34,12 +34,14 @@ class MemoryMeter final : public AccessObserver {
   bool knows_stack() const { return stack_.size != 0; }
   bool knows_heap() const { return heap_.size != 0; }
 
- private:
   struct Span {
     u64 first_epoch;
     MemoryUse use;
   };
+  // Those that are open, starting with the whole run.
+  std::vector<Span>& spans() { return open_; }
 
+ private:
   const Window& cache_;
   u32 ram_base_;
   u32 line_bytes_;

@@ -162,6 +162,17 @@ std::vector<BlockReport> Platform::reports() const {
   return reports;
 }
 
+std::vector<TaskView> Platform::task_views() const { return {}; }
+
+void Platform::as_if_ended(const std::function<void()>& look) {
+  Regions regions = regions_;
+  auto spans = meter_ ? meter_->spans() : std::vector<MemoryMeter::Span>();
+  close_regions();
+  look();
+  regions_ = std::move(regions);
+  if (meter_) meter_->spans() = std::move(spans);
+}
+
 Progress Platform::progress() const {
   const core::Totals& totals = hart().state().totals;
   return {totals.cycles, totals.events[core::kRetired]};

@@ -11,6 +11,7 @@
 #include "vp/platform/devices.hpp"
 #include "vp/platform/memories.hpp"
 #include "vp/platform/ram_meter.hpp"
+#include "vp/platform/tasks.hpp"
 
 namespace pqvp {
 
@@ -26,6 +27,7 @@ class Platform final : public sc_core::sc_module {
   core::BlockPort& coprocessor_port() { return coprocessor_port_; }
   Host& host() { return host_; }
   const Host& host() const { return host_; }
+  Devices& devices() { return devices_; }
   const std::vector<Uart*>& uarts() const { return devices_.uarts(); }
   GuestMemory& memory() { return host_.memory(); }
   const Regions& regions() const { return regions_; }
@@ -34,18 +36,23 @@ class Platform final : public sc_core::sc_module {
   RamUse measure_ram() { return ram_meter_.finish(memory_meter(), blocks_.counts_instructions()); }
   BlockSet& blocks() { return blocks_; }
   const BlockSet& blocks() const { return blocks_; }
+  // The tasks that exist now. Empty unless tasks are followed and one has run.
+  std::vector<TaskView> task_views() const;
   // All that has counters.
   std::vector<BlockReport> reports() const;
 
   // Called once the firmware is loaded, and after each begin and end of a region.
   std::vector<std::function<void()>> on_start;
   std::vector<std::function<void()>> on_regions;
+  std::vector<std::function<void()>> on_task_switch;
   // Called after each reset, before the firmware is loaded again.
   std::vector<std::function<void()>> on_reset;
   // Called after each DMA read and write by a block.
   std::vector<std::function<void(const Block&, Access, u32 address, u32 size)>> on_dma;
 
   void close_regions() { regions_.end_all(progress()); }
+  // Calls `look` with all regions closed, and then opens them again as they were.
+  void as_if_ended(const std::function<void()>& look);
 
  private:
   void add_module(const BlockInstance& instance, const sc_core::sc_time& clock_period);

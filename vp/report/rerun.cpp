@@ -43,8 +43,8 @@ std::string format_rerun(const Results& results) {
                                           : results.platform.hart().state().totals.cycles;
   return command_without(
       results.options.command_line,
-      {"--flame-graph", "--gdb", "--profile", "--signature", "--stats", "--timeline", "--trace",
-       "--waves"},
+      {"--control", "--coverage", "--flame-graph", "--gdb", "--profile", "--signature", "--stats",
+       "--timeline", "--trace", "--waves"},
       {"--waves", "mismatch.fst", "--waves-cycles",
        fmt::format("{}-{}", cycle - std::min(cycle, kCyclesBefore), cycle + kCyclesAfter)});
 }

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "vp/config/values.hpp"
+#include "vp/report/finding_stats.hpp"
 #include "vp/report/region_stats.hpp"
 #include "vp/report/results.hpp"
 #include "vp/report/selection.hpp"
@@ -70,60 +71,6 @@ Json blocks_of(const std::vector<BlockReport>& blocks) {
   return by_name;
 }
 
-Json leaks_of(const LeakReport& report) {
-  Json findings = Json::array();
-  for (const Leak& leak : report.findings) {
-    findings.push_back({{"kind", leak.kind},
-                        {"address", leak.address},
-                        {"function", leak.function},
-                        {"file", leak.file},
-                        {"line", leak.line},
-                        {"location", leak.location},
-                        {"count", leak.count}});
-  }
-  return {{"secret_bytes", report.secret_bytes},
-          {"findings", findings},
-          {"truncated", report.is_truncated}};
-}
-
-Json residue_of(const Residue& residue) {
-  Json entry = {{"region", residue.region},     {"kind", residue.block.empty() ? "stack" : "block"},
-                {"bits", residue.bits},         {"address", residue.address},
-                {"function", residue.function}, {"file", residue.file},
-                {"line", residue.line},         {"location", residue.location},
-                {"count", residue.count}};
-  if (residue.range.size != 0) {
-    entry["start"] = residue.range.base;
-    entry["bytes"] = residue.range.size;
-  }
-  if (residue.block.empty()) {
-    entry["sp_offset"] = i64{residue.range.base} - residue.sp;
-  } else {
-    entry["block"] = residue.block;
-    entry["state"] = residue.state;
-  }
-  return entry;
-}
-
-Json wiping_of(const WipingReport& report) {
-  Json findings = Json::array();
-  for (const Residue& residue : report.findings) findings.push_back(residue_of(residue));
-  Json regions = Json::object();
-  for (const WipedRegion& region : report.regions) {
-    Json secrets = Json::array();
-    for (const auto& [range, area, symbol] : region.secrets) {
-      secrets.push_back(
-          {{"start", range.base}, {"bytes", range.size}, {"area", area}, {"symbol", symbol}});
-    }
-    regions[region.name] = {
-        {"ends", region.ends}, {"secrets", secrets}, {"truncated", region.is_truncated}};
-  }
-  return {{"secret_bytes", report.secret_bytes},
-          {"findings", findings},
-          {"truncated", report.is_truncated},
-          {"regions", regions}};
-}
-
 Json loaded_images(const Results& results) {
   Json images = Json::array();
   for (std::size_t i = 0; i < results.options.loads.size(); ++i) {
@@ -165,8 +112,7 @@ void write_stats(const Results& results, OutputFile& file) {
       {"settings", settings_of(results.config)}};
   if (!results.platform.blocks().counts_instructions()) stats.erase("instructions");
   stats["memory"] = memory_of_run(results);
-  if (results.ending.leaks) stats["leaks"] = leaks_of(*results.ending.leaks);
-  if (results.ending.wiping) stats["wiping"] = wiping_of(*results.ending.wiping);
+  if (results.ending.checks) add_findings(*results.ending.checks, stats);
 
   // The regions go between the braces of their empty object. Only a key can start a line.
   const std::string text = text_of(stats);

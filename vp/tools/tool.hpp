@@ -26,6 +26,8 @@ class Tool {
   virtual void start() {}
   // Called when a region has begun or ended.
   virtual void follow_regions() {}
+  // Called when another task runs. Platform::regions() is then that task's.
+  virtual void follow_tasks() {}
   // Called at least once a quantum, and at each cycle given to Core::pause_at.
   virtual void poll() {}
   // Called once the run has ended and its regions are closed.
@@ -33,9 +35,11 @@ class Tool {
 };
 
 // Each returns null unless the options ask for that tool, and may throw InputError.
+std::unique_ptr<Tool> make_coverage(const ToolContext& context);
 std::unique_ptr<Tool> make_debugger(const ToolContext& context);
 std::unique_ptr<Tool> make_leak_checker(const ToolContext& context);
 std::unique_ptr<Tool> make_profiler(const ToolContext& context);
+std::unique_ptr<Tool> make_script_server(const ToolContext& context);
 std::unique_ptr<Tool> make_signature(const ToolContext& context);
 std::unique_ptr<Tool> make_timeline(const ToolContext& context);
 std::unique_ptr<Tool> make_tracer(const ToolContext& context);

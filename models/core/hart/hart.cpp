@@ -42,14 +42,19 @@ void Hart::halt(Halt why) {
   if (!halt_ || awaits_reset() || why.reason == Halt::Reason::Mismatch) halt_ = std::move(why);
 }
 
+void Hart::resume() {
+  halt_.reset();
+  trap_watch_ = {};
+}
+
 void Hart::reset(u32 pc) {
   state().x = {};
   state().pc = pc;
   state().pipeline = kRedirected;
   csrs_.reset();
-  trap_watch_ = {};
   reservation().reset();
-  halt_.reset();
+  resume();
+  wake();
   if (!front_end_) return;
   front_end_->memories().cache().invalidate();
   front_end_->restart(state().totals.cycles);

@@ -114,6 +114,8 @@ class Hart {
 
   const std::optional<Halt>& halted() const { return halt_; }
   void halt(Halt why);
+  // For a debugger: forgets the halt, so that the hart goes on from where it is.
+  void resume();
   bool awaits_reset() const { return halt_ && halt_->reason == Halt::Reason::Reset; }
   // Starts again at `pc` with the registers and CSRs of power-on. The totals run on.
   void reset(u32 pc);
@@ -159,6 +161,9 @@ class Hart {
   // Halts if the handler of `trap` cannot work, and returns whether it did.
   bool halt_unless_handled(Trap trap, u32 handler);
   void fall_asleep() { idle_ = Idle::Asleep; }
+  // Whether the hart waits in a wfi or in a jump to itself.
+  bool is_idle() const { return idle_ != Idle::No; }
+  void wake() { idle_ = Idle::No; }
   void give_up(Halt::Reason reason);
 
  private:

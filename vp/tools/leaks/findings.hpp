@@ -6,6 +6,7 @@
 
 #include "models/common/leaks/block_rules.hpp"
 #include "vp/loader/source_lines.hpp"
+#include "vp/report/findings.hpp"
 #include "vp/tools/tool.hpp"
 
 namespace pqvp::leaks {

@@ -12,13 +12,13 @@ std::string count_places(const auto& report) {
                      places == 1 ? "" : "s");
 }
 
-void fail_for_findings(Ending& ending) {
+void fail_for_findings(const CheckReports& checks, Ending& ending) {
   std::vector<std::string> reasons;
-  if (ending.leaks && !ending.leaks->findings.empty()) {
-    reasons.push_back("secrets leak in " + count_places(*ending.leaks));
+  if (checks.leaks && !checks.leaks->findings.empty()) {
+    reasons.push_back("secrets leak in " + count_places(*checks.leaks));
   }
-  if (ending.wiping && !ending.wiping->findings.empty()) {
-    reasons.push_back("secrets are left unwiped in " + count_places(*ending.wiping));
+  if (checks.wiping && !checks.wiping->findings.empty()) {
+    reasons.push_back("secrets are left unwiped in " + count_places(*checks.wiping));
   }
   if (reasons.empty() || ending.stop != "exit") return;
   if (ending.status != 0) {
@@ -48,6 +48,7 @@ class LeakChecker final : public Tool {
   }
 
   void finish(Ending& ending) override {
+    CheckReports checks;
     const u64 secret_bytes = core_.bytes_marked_secret();
     const auto warn_if_idle = [&](std::string_view option) {
       if (secret_bytes != 0) return;
@@ -55,17 +56,18 @@ class LeakChecker final : public Tool {
           fmt::format("the firmware marked nothing as secret, so {} shows nothing", option));
     };
     if (context_.options.check_leaks) {
-      ending.leaks = {secret_bytes, findings_.places(), findings_.has_left_some_out()};
+      checks.leaks = {secret_bytes, findings_.places(), findings_.has_left_some_out()};
       warn_if_idle("--check-leaks");
     }
     if (wiping_) {
-      ending.wiping = wiping_->finish();
+      checks.wiping = wiping_->finish();
       warn_if_idle("--check-wiping");
     }
-    fail_for_findings(ending);
+    ending.checks = std::make_shared<CheckReports>(checks);
+    fail_for_findings(checks, ending);
     // A region that went unchecked must not look like a pass.
-    if (ending.wiping && ending.status == 0 &&
-        std::ranges::count(ending.wiping->regions, u64{0}, &WipedRegion::ends) != 0) {
+    if (checks.wiping && ending.status == 0 &&
+        std::ranges::count(checks.wiping->regions, u64{0}, &WipedRegion::ends) != 0) {
       ending.status = kStatusBadInput;
     }
   }

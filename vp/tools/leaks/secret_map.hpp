@@ -3,7 +3,8 @@
 #include <map>
 
 #include "models/common/leaks/shadow_memory.hpp"
-#include "vp/report/ending.hpp"
+#include "vp/platform/platform.hpp"
+#include "vp/report/findings.hpp"
 #include "vp/tools/leaks/stacks.hpp"
 
 namespace pqvp::leaks {
