@@ -5,14 +5,16 @@
 #include "vp/cli/signals.hpp"
 #include "vp/tools/gdb/connection.hpp"
 #include "vp/tools/gdb/monitor.hpp"
-#include "vp/tools/gdb/registers.hpp"
-#include "vp/tools/gdb/stop_points.hpp"
+#include "vp/tools/control/registers.hpp"
+#include "vp/tools/control/stop_points.hpp"
 #include "vp/tools/tool.hpp"
 
 namespace pqvp {
 namespace gdb {
 namespace {
 
+using control::Registers;
+using control::StopPoints;
 using Clock = std::chrono::steady_clock;
 
 constexpr std::string_view kError = "E01";

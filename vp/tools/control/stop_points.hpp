@@ -4,7 +4,7 @@
 
 #include "vp/platform/platform.hpp"
 
-namespace pqvp::gdb {
+namespace pqvp::control {
 
 // Breakpoints and watchpoints. They do not patch memory; they only choose which instructions take
 // the slow path.
@@ -49,4 +49,4 @@ class StopPoints {
   std::array<AddressRange, 2> guarded_;
 };
 
-}  // namespace pqvp::gdb
+}  // namespace pqvp::control

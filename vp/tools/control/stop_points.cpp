@@ -1,8 +1,8 @@
-#include "vp/tools/gdb/stop_points.hpp"
+#include "vp/tools/control/stop_points.hpp"
 
 #include <fmt/format.h>
 
-namespace pqvp::gdb {
+namespace pqvp::control {
 namespace {
 
 constexpr std::size_t kMaxBreakpoints = 4096;
@@ -103,4 +103,4 @@ std::string StopPoints::changed() const {
   return "";
 }
 
-}  // namespace pqvp::gdb
+}  // namespace pqvp::control

@@ -5,7 +5,7 @@
 
 #include "vp/platform/platform.hpp"
 
-namespace pqvp::gdb {
+namespace pqvp::control {
 
 // The registers by gdb's numbers, as little-endian bytes.
 class Registers {
@@ -17,6 +17,8 @@ class Registers {
 
   // The target description.
   std::string describe() const;
+  std::optional<u32> find(std::string_view name) const;
+  std::vector<std::string> names() const;
   std::optional<std::string> read(u32 number) const;
   bool write(u32 number, std::string_view bytes);
 
@@ -29,4 +31,4 @@ class Registers {
   Block* vector_unit_;
 };
 
-}  // namespace pqvp::gdb
+}  // namespace pqvp::control

@@ -1,4 +1,4 @@
-#include "vp/tools/gdb/registers.hpp"
+#include "vp/tools/control/registers.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "models/common/registers.hpp"
 #include "models/common/vector_encoding.hpp"
 
-namespace pqvp::gdb {
+namespace pqvp::control {
 namespace {
 
 constexpr u32 kFirstCsr = 65;
@@ -65,6 +65,21 @@ std::string Registers::describe() const {
     }
   }
   return xml + "</feature></target>";
+}
+
+std::optional<u32> Registers::find(std::string_view name) const {
+  if (name == "pc") return kPc;
+  for (u32 reg = 0; reg < kPc; ++reg) {
+    if (name == kRegisterNames[reg] || name == fmt::format("x{}", reg)) return reg;
+  }
+  for (u32 csr = 0; csr < kCsrs; ++csr) {
+    if (read_csr(csr) && name == core::csr_name(csr)) return kFirstCsr + csr;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> Registers::names() const {
+  return {std::begin(kRegisterNames), std::end(kRegisterNames)};
 }
 
 std::size_t Registers::vector_words() const {
@@ -139,4 +154,4 @@ bool Registers::write_csr(u32 csr, u32 value) {
   return true;
 }
 
-}  // namespace pqvp::gdb
+}  // namespace pqvp::control
