@@ -4,6 +4,7 @@
 
 #include "models/common/errors.hpp"
 #include "models/core/engine/engine.hpp"
+#include "models/core/profile/execution_counts.hpp"
 #include "models/core/profile/profiler.hpp"
 #include "models/tlm/payload.hpp"
 
@@ -174,6 +175,14 @@ const Profile& Core::take_profile() {
   hart_.context().profiler = nullptr;
   return profiler_->finish();
 }
+
+void Core::count_executions(ExecutionCounts& counts) {
+  engine_->drop_code();
+  hart_.context().executions = &counts;
+  hart_.attach(counts);
+}
+
+void Core::flush_counts() { engine_->drop_code(); }
 
 void Core::list_counters(CounterList& list) const {
   const Totals& totals = hart_.state().totals;

@@ -99,6 +99,9 @@ class Core final : public sc_core::sc_module, private HartPort {
   // From now on, and until the profile is taken.
   void start_profile(Profile profile);
   const Profile& take_profile();
+  // Has `counts` filled from now on. They are up to date after each flush_counts().
+  void count_executions(ExecutionCounts& counts);
+  void flush_counts();
   // Halts the hart after the current instruction.
   void request_halt() { hart_.halt({}); }
   void halt_for(const Mismatch& mismatch);

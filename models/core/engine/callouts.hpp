@@ -131,14 +131,14 @@ inline CalloutResult call_coprocessor(u32 rs1, u32 rs2, Context& context) {
 }
 
 // Corrects the cycles that were paid on entry to what the way to this exit has cost, and counts the
-// exit's events. `IsPlain` says that there is neither a retimer nor a profiler.
+// exit's events. `IsPlain` says that there is no retimer, and that exits are not counted.
 template <bool IsPlain = false>
 [[gnu::always_inline]] inline void settle(Exit& exit, Context& context) {
   context.hart.history.note(exit);
+  if (!IsPlain) ++exit.count;
   if (!IsPlain && context.retimer != nullptr) return Retimer::leave(&exit, 0, context);
   context.engine.budget += i64{exit.block->expected.cycles} - exit.spent.cycles;
   context.engine.slice_events += exit.spent.events;
-  if (!IsPlain) ++exit.count;
 }
 
 // How an engine has left a superblock, once that is settled.

@@ -1,6 +1,7 @@
 #include "models/core/engine/code_cache.hpp"
 
 #include "models/core/engine/interpreter.hpp"
+#include "models/core/profile/execution_counts.hpp"
 
 namespace pqvp::core {
 namespace {
@@ -90,12 +91,17 @@ void CodeCache::rewire() {
   if (translator_) translator_->rewire(wiring_tag_);
 }
 
+void CodeCache::hand_over_counts(const Superblock& block) {
+  if (context_.profiler != nullptr) context_.profiler->collect(block);
+  if (context_.executions != nullptr) context_.executions->collect(block);
+}
+
 // Each stays where it is, unbuilt, since exits point to it.
 void CodeCache::drop_rewritten() {
   const std::vector<Superblock*> outdated = watch_.take_outdated();
   if (!outdated.empty()) context_.hart.history.detach();
   for (Superblock* block : outdated) {
-    if (context_.profiler != nullptr) context_.profiler->collect(*block);
+    hand_over_counts(*block);
     if (block->native != nullptr) translator_->withdraw(*block);
     Retimer::forget(*block);
     *block = {};
@@ -103,13 +109,13 @@ void CodeCache::drop_rewritten() {
 }
 
 void CodeCache::drop_all() {
-  if (Profiler* profiler = context_.profiler) {
+  if (context_.counts_exits()) {
     for (const auto& [key, slot] : slots_) {
-      if (slot.whole) profiler->collect(*slot.whole);
-      if (slot.short_one) profiler->collect(*slot.short_one);
+      if (slot.whole) hand_over_counts(*slot.whole);
+      if (slot.short_one) hand_over_counts(*slot.short_one);
     }
-    profiler->forget_sites();
   }
+  if (context_.profiler != nullptr) context_.profiler->forget_sites();
   context_.hart.history.detach();
   if (translator_) translator_->clear();
   if (context_.retimer != nullptr) context_.retimer->clear();

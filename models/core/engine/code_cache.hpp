@@ -32,7 +32,7 @@ class CodeCache {
   // changed, this puts its superblocks aside, and takes up any that were built for the new ones.
   void rewire();
   void drop_rewritten();
-  // This also passes their counts to the profiler.
+  // This also hands over their exits' counts.
   void drop_all();
   // A full cache that started afresh at once would never keep code that is a little too large.
   bool is_worn_out() const { return refusals_ > max_steps_ * kRefusalsPerStep; }
@@ -65,6 +65,7 @@ class CodeCache {
   Slot* look_up(u64 key, Recent& recent);
   Superblock* build(std::unique_ptr<Superblock>& block, Length length);
   bool has_room();
+  void hand_over_counts(const Superblock& block);
   Wiring present_wiring();
 
   Hart& hart_;

@@ -17,7 +17,7 @@ class Engine final : public Executor {
   void invalidate() { is_stale_ = is_rewired_ = true; }
   // Says that a window, a coprocessor or the keeping of history has changed.
   void rewire() { is_rewired_ = true; }
-  // Drops them now, which also passes their counts to the profiler. Call it only between runs.
+  // Drops them now, which also hands over their exits' counts. Call it only between runs.
   void drop_code();
 
   const EngineCounts& counts() const { return code_.counts(); }

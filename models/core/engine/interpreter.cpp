@@ -204,7 +204,7 @@ void prepare_for_interpreter(Superblock& block, const Context& context) {
 
 namespace {
 
-// A plain run has no retimer, profiler or PMP, so it need not look for them at each exit.
+// A plain run has no retimer or PMP and counts no exits, so it need not look for them at each exit.
 template <bool IsPlain>
 Departure interpret_from(Superblock* block, Context& context, u32 hot_after) {
   for (;;) {
@@ -229,7 +229,7 @@ Departure interpret_from(Superblock* block, Context& context, u32 hot_after) {
 }  // namespace
 
 Departure interpret(Superblock* block, Context& context, u32 hot_after) {
-  if (context.retimer == nullptr && context.profiler == nullptr && context.pmp == nullptr) {
+  if (context.retimer == nullptr && !context.counts_exits() && context.pmp == nullptr) {
     return interpret_from<true>(block, context, hot_after);
   }
   return interpret_from<false>(block, context, hot_after);

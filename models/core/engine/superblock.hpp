@@ -31,7 +31,7 @@ struct Exit {
   // Retimer::stalls_index.
   Stretch* stretch = nullptr;
   Stretch** by_stalls = nullptr;
-  u64 count = 0;  // Counted only while profiling.
+  u64 count = 0;  // Kept only if Context::counts_exits().
 };
 
 inline constexpr u8 kDivisionStallBits = 6;
@@ -139,6 +139,18 @@ struct Superblock {
   }
   // The exit by which its last step goes back to its start, if there is one.
   const Exit* loop() const;
+  // Works out from the exits' counts how often each step has run. For each that has, it calls
+  // `visit` with the step, how often it went on to the next, and how often it left by `taken`.
+  template <class Visit>
+  void for_each_counted_step(Visit visit) const {
+    u64 going_on = end.count;
+    for (std::size_t position = steps.size(); position-- > 0;) {
+      const Step& step = steps[position];
+      const u64 taken = step.taken ? step.taken->count : 0;
+      if (going_on + taken != 0) visit(step, going_on, taken);
+      going_on += taken + (step.before ? step.before->count : 0);
+    }
+  }
 
   Entry entry;
   // The only step is one that the engines leave to the slow path. There is none if it is unbuilt.

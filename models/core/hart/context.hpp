@@ -10,6 +10,7 @@
 
 namespace pqvp::core {
 
+class ExecutionCounts;
 class Hart;
 class Profiler;
 class Retimer;
@@ -62,6 +63,8 @@ struct PendingAnswer {
 
 // All the state that the engines use. It is one struct so that one host register can address it.
 struct Context {
+  bool counts_exits() const { return profiler != nullptr || executions != nullptr; }
+
   HartState hart;
   EngineScratch engine;
   WindowTable windows;
@@ -76,6 +79,7 @@ struct Context {
   // Both are null unless a memory is slow or shared.
   FrontEnd* front_end = nullptr;
   Retimer* retimer = nullptr;
+  ExecutionCounts* executions = nullptr;  // It must also be one of the hart's observers.
 };
 
 }  // namespace pqvp::core

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "models/common/vector_encoding.hpp"
+#include "models/core/profile/execution_counts.hpp"
 #include "models/core/profile/profiler.hpp"
 
 namespace pqvp::core {
@@ -121,6 +122,7 @@ void Hart::spin() {
   state().history.note(state().pc);
   state().totals.cycles += round.cycles * times;
   state().totals.add(round.events, times);
+  if (context_.executions != nullptr) context_.executions->add(spinning_on_, state().pc, times);
 }
 
 std::optional<Instruction> Hart::fetch(u32 pc) {

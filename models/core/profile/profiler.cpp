@@ -8,8 +8,6 @@ void charge(Cost& cost, u32 cycles, u64 times) {
   cost.instructions += times;
 }
 
-u64 count_of(const std::unique_ptr<Exit>& exit) { return exit ? exit->count : 0; }
-
 }  // namespace
 
 Cost Profiler::now() const {
@@ -83,17 +81,11 @@ u32 Profiler::note_jump(u32 target, u32 site, Context& context) {
 }
 
 void Profiler::collect(const Superblock& block) {
-  u64 going_on = block.end.count;
-  for (std::size_t position = block.steps.size(); position-- > 0;) {
-    const Step& step = block.steps[position];
-    const u64 taken = count_of(step.taken);
-    if (going_on + taken != 0) {
-      Cost& cost = profile_.at(step.pc);
-      charge(cost, block.cycles_before(position + 1) - step.cycles, going_on);
-      if (taken != 0) charge(cost, step.taken->spent.cycles - step.cycles, taken);
-    }
-    going_on += taken + count_of(step.before);
-  }
+  block.for_each_counted_step([&](const Step& step, u64 going_on, u64 taken) {
+    Cost& cost = profile_.at(step.pc);
+    charge(cost, block.cycles_before(step.position + 1) - step.cycles, going_on);
+    if (taken != 0) charge(cost, step.taken->spent.cycles - step.cycles, taken);
+  });
 }
 
 const Profile& Profiler::finish() {

@@ -113,12 +113,16 @@ void emit_withdrawal(const Superblock& block, Emitter& out) {
 
 bool needs_settlement(const Exit& exit, const Context& context) {
   return exit.spent != exit.block->expected || context.retimer != nullptr ||
-         context.profiler != nullptr || context.hart.history.covers_translated_code;
+         context.counts_exits() || context.hart.history.covers_translated_code;
 }
 
 void emit_settlement(Exit& exit, const Superblock* next, Emitter& out) {
   x86::Assembler& as = out.as;
   if (out.context.hart.history.covers_translated_code) emit_history_entry(exit, as);
+  if (out.context.counts_exits()) {
+    as.mov(x86::rcx, asmjit::imm(&exit.count));
+    as.inc(x86::qword_ptr(x86::rcx));
+  }
   if (out.context.retimer != nullptr) {
     const x86::Mem target = context_field(offsetof(Context, hart.pc), 4);
     if (exit.kind == Exit::Kind::Indirect) as.mov(target, x86::eax);
@@ -126,10 +130,6 @@ void emit_settlement(Exit& exit, const Superblock* next, Emitter& out) {
     if (exit.kind == Exit::Kind::Indirect) as.mov(x86::eax, target);
     if (next != nullptr) emit_payment(*next, out);
     return;
-  }
-  if (out.context.profiler != nullptr) {
-    as.mov(x86::rcx, asmjit::imm(&exit.count));
-    as.inc(x86::qword_ptr(x86::rcx));
   }
   const Tally& paid = exit.block->expected;
   Tally due = next != nullptr ? next->expected : Tally();
