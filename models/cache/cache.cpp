@@ -52,7 +52,10 @@ Model::Model(const Settings& settings)
               .permissions = tags_.permissions(),
               .asks_for_each_word = config_.hit_cycles != 0,
               .lets_initiator_dirty = true} {
-  shape = {.state = {{{"width"}, {"polynomial"}, {"tag", 1, config_.lines()}}}, .is_cache = true};
+  shape = {.state = {{{.name = "width", .min = 1, .max = CACHE_MAX_BITS},
+                      {.name = "polynomial"},
+                      {.name = "tag", .count = config_.lines(), .is_writable = false}}},
+           .is_cache = true};
 }
 
 void Model::connect_memory(MemoryTarget& memory, AddressRange addresses) {

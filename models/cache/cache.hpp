@@ -36,6 +36,9 @@ class Model final : public Block, public OffloadTarget, public MemoryTarget {
   void connect_memory(MemoryTarget& memory, AddressRange addresses) override;
   std::vector<u32> save_state() const override;
   void load_state(std::span<const u32> state) override;
+  Footprint footprint_of_offload(const OffloadRequest& request) override {
+    return footprint_of(request, format_, config_, backing_.addresses());
+  }
   Counters counters() const override { return activity_.counters(); }
   void list_counters(CounterList& list) const override { activity_.list_counters(list); }
   std::string rejection_reason() const override { return rejection_reason_; }

@@ -60,4 +60,28 @@ std::optional<std::string> Command::defect(AddressRange ram) const {
   return std::nullopt;
 }
 
+Footprint footprint_of(const OffloadRequest& request, const ArrayFormat& format,
+                       const Config& config, AddressRange ram) {
+  const std::optional<Operation> operation = operation_of(request.instruction);
+  if (!operation || operation == Operation::Info || operation == Operation::Configure) return {};
+  const Command command(*operation, request, format, config);
+  if (command.defect(ram)) return {};
+
+  Footprint footprint;
+  const auto add = [&](Access access, const Operand& operand, bool is_ordinary) {
+    if (!operand.used) return;
+    const bool has_planes = operation >= Operation::Add && !is_ordinary;
+    const u32 bytes = has_planes ? command.lines * command.line_size : operand.bytes;
+    const u32 stride = command.plane_stride * command.line_size;
+    for (u32 plane = 0; plane < (has_planes ? format.width : 1); ++plane) {
+      footprint.push_back({access, {operand.address + plane * stride, bytes}});
+    }
+  };
+  const auto [d, a, b] = command.operands();
+  add(Access::Write, d, operation == Operation::FromPlanes);
+  add(Access::Read, a, operation == Operation::ToPlanes);
+  add(Access::Read, b, false);
+  return footprint;
+}
+
 }  // namespace pqvp::cache

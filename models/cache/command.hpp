@@ -5,8 +5,7 @@
 
 #include "models/cache/config.hpp"
 #include "models/cache/operation.hpp"
-#include "models/common/memory.hpp"
-#include "models/common/offload.hpp"
+#include "models/common/block.hpp"
 
 namespace pqvp::cache {
 
@@ -49,5 +48,9 @@ struct Command {
   u32 plane_stride;  // In lines.
   ArrayFormat format;
 };
+
+// The lines that any instruction reads and writes, without the padding between planes.
+Footprint footprint_of(const OffloadRequest& request, const ArrayFormat& format,
+                       const Config& config, AddressRange ram);
 
 }  // namespace pqvp::cache

@@ -157,6 +157,7 @@ std::vector<u32> TagStore::save() const {
 void TagStore::load(std::span<const u32> words) {
   if (words.size() != slots_.size()) throw std::invalid_argument("the state is another cache's");
   revoke_permissions();
+  if (std::ranges::equal(words, save())) return;  // The lines keep their ages, which are not saved.
   dirtied_.clear();
   for (std::size_t i = 0; i < words.size(); ++i) {
     slots_[i] = {};

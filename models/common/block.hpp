@@ -27,6 +27,14 @@ struct BlockShape {
 // which is slow.
 enum class StateAccess : u8 { None, ThroughPorts, Direct };
 
+// The bytes that an instruction reads and writes in memory that its block holds, where no port
+// shows them.
+struct Extent {
+  Access access;
+  AddressRange range;
+};
+using Footprint = std::vector<Extent>;
+
 // A block's model, its RTL, or both in lockstep. The platform cannot tell which.
 class Block : public compat::ReleasedBlock {
  public:
@@ -54,6 +62,13 @@ class Block : public compat::ReleasedBlock {
   // With None, the saved state is empty.
   virtual StateAccess state_access() const { return StateAccess::Direct; }
   NamedState named_state() const { return {&shape.state, save_state()}; }
+
+  // For watchpoints: what this instruction would touch if it came now. That is nothing if the block
+  // would refuse it. A store that acts as an instruction touches only the block's own addresses.
+  virtual Footprint footprint_of_offload(const OffloadRequest& /*request*/) { return {}; }
+  virtual Footprint footprint_of_store(u32 /*address*/, u32 /*word*/) { return {}; }
+  // For a block whose debug reads change its timing: a read in `cycle` that does not, if it can.
+  virtual bool peek_memory(u32 /*address*/, std::span<u8> /*data*/, u64 /*cycle*/) { return false; }
 
   // Totals since reset, with the same names for every implementation. Only a user's model may have
   // more than its RTL.

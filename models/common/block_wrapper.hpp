@@ -26,6 +26,15 @@ class BlockWrapper : public Block {
   StateAccess state_access() const override { return inner_->state_access(); }
   std::vector<u32> save_state() const override { return inner_->save_state(); }
   void load_state(std::span<const u32> state) override { inner_->load_state(state); }
+  Footprint footprint_of_offload(const OffloadRequest& request) override {
+    return inner_->footprint_of_offload(request);
+  }
+  Footprint footprint_of_store(u32 address, u32 word) override {
+    return inner_->footprint_of_store(address, word);
+  }
+  bool peek_memory(u32 address, std::span<u8> data, u64 cycle) override {
+    return inner_->peek_memory(address, data, cycle);
+  }
   Counters counters() const override { return inner_->counters(); }
   u64 compared() const override { return inner_->compared(); }
   void finish() override { inner_->finish(); }

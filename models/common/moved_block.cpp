@@ -30,6 +30,14 @@ class MovedBlock final : public BlockWrapper, private MemoryTarget {
     inner_->load_state(state);
     follow_idle_time();
   }
+  Footprint footprint_of_store(u32 address, u32 word) override {
+    Footprint footprint = inner_->footprint_of_store(address - distance_, word);
+    for (Extent& extent : footprint) extent.range.base += distance_;
+    return footprint;
+  }
+  bool peek_memory(u32 address, std::span<u8> data, u64 cycle) override {
+    return inner_->peek_memory(address - distance_, data, cycle);
+  }
   Counters counters() const override { return counters_from(*this); }
   void list_counters(CounterList& list) const override {
     if (direct_ != nullptr) {

@@ -15,6 +15,10 @@ struct StateField {
   std::string name;
   u32 words = 1;  // In each register.
   u32 count = 1;
+  // Whether a debugger may change its words, and to which values.
+  bool is_writable = true;
+  u32 min = 0;
+  u32 max = ~0U;
 };
 
 struct StateLayout {

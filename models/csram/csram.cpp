@@ -107,6 +107,11 @@ bool Model::debug_transfer(Access access, u32 address, std::span<u8> data) {
   return true;
 }
 
+Footprint Model::footprint_of_store(u32 address, u32 word) {
+  return footprint_of(address, word, static_cast<u32>(lines_.size()),
+                      [this](u32 index) { return lines_[index]; });
+}
+
 void Model::drain() {
   schedule_.clear();
   window_.idle_from = 0;

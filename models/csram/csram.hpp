@@ -21,6 +21,7 @@ class Model final : public Block, private MemoryTarget {
   MemoryTarget* memory_target() override { return this; }
   std::vector<u32> save_state() const override;
   void load_state(std::span<const u32> state) override;
+  Footprint footprint_of_store(u32 address, u32 word) override;
   Counters counters() const override { return counters_from(*this); }
   void list_counters(CounterList& list) const override { activity_.list_counters(list, window_); }
   void finish() override { drain(); }

@@ -68,6 +68,9 @@ constexpr void add_lane_operations(Operations& table, u32 lanes) {
   row[CSRAM_COPY_IF_LE] = {in_each_lane<Lane, copy_if<kLess | kEqual>>, 2, kBits, "copy_if_le"};
   row[CSRAM_COPY_IF_LT] = {in_each_lane<Lane, copy_if<kLess>>, 2, kBits, "copy_if_lt"};
   row[CSRAM_COPY_IF_NE] = {in_each_lane<Lane, copy_if<kGreater | kLess>>, 2, kBits, "copy_if_ne"};
+  for (u32 opcode = CSRAM_COPY_IF_EQ; opcode <= CSRAM_COPY_IF_NE; ++opcode) {
+    row[opcode].is_conditional = true;
+  }
   row[CSRAM_SHIFT_LEFT] = {in_each_lane<Lane, shifted<Lane, true>>, 1, kBits, "shift_left"};
   row[CSRAM_SHIFT_RIGHT] = {in_each_lane<Lane, shifted<Lane, false>>, 1, kBits, "shift_right"};
   row[CSRAM_ABSOLUTE] = {in_each_lane<Lane, absolute>, 1, kBits, "absolute"};
@@ -123,6 +126,36 @@ std::string name_of(u32 opcode) {
   const Operation& operation = kOperations[opcode];
   return operation.name +
          (operation.lane_bits != 0 ? "." + std::to_string(operation.lane_bits) : "");
+}
+
+Footprint footprint_of(u32 address, u32 word, u32 lines,
+                       const std::function<std::optional<Line>(u32 index)>& line_at) {
+  if (address < CSRAM_INSTRUCTION_BASE ||
+      error_of(Access::Write, address, sizeof word, word, lines) != CSRAM_ERROR_NONE) {
+    return {};
+  }
+  const Instruction in(address, word);
+  const Operation& operation = kOperations[in.opcode];
+  const auto range_of = [](u32 line) {
+    return AddressRange{CSRAM_MEMORY_BASE + line * CSRAM_LINE_BYTES, CSRAM_LINE_BYTES};
+  };
+
+  Footprint footprint;
+  if (const std::optional<Line> flags = operation.is_conditional ? line_at(in.b) : std::nullopt) {
+    Line ones;
+    ones.fill(0xff);
+    const Line chosen = operation.compute(ones, *flags, {}, word);
+    for (u32 byte = 0; byte < CSRAM_LINE_BYTES; ++byte) {
+      if (chosen[byte] != 0) footprint.push_back({Access::Write, {range_of(in.d).base + byte, 1}});
+    }
+  } else {
+    footprint.push_back({Access::Write, range_of(in.d)});
+  }
+  const std::array sources = {in.a, in.b, in.d};
+  for (const u32 line : std::span(sources).first(operation.reads)) {
+    footprint.push_back({Access::Read, range_of(line)});
+  }
+  return footprint;
 }
 
 }  // namespace pqvp::csram

@@ -3,9 +3,10 @@
 #include <pqvp/encodings/csram.h>
 
 #include <array>
+#include <functional>
 #include <string>
 
-#include "models/common/memory.hpp"
+#include "models/common/block.hpp"
 
 namespace pqvp::csram {
 
@@ -18,6 +19,7 @@ struct Operation {
   u32 reads = 0;
   u32 lane_bits = 0;  // 0 if it works on the whole line.
   const char* name = "";
+  bool is_conditional = false;  // Whether b chooses the lanes that it writes.
 };
 
 const Operation& operation_of(u32 opcode);
@@ -54,5 +56,10 @@ inline u32 error_of(Access access, u32 address, std::size_t size, u32 word, u32 
   if (operation.reads >= 2 && in.b >= lines) return CSRAM_ERROR_SECOND_SOURCE;
   return CSRAM_ERROR_NONE;
 }
+
+// The bytes that a store reads and writes, if it is an instruction. `line_at` gives the contents of
+// a line; where it cannot, a conditional copy counts as writing all its lanes.
+Footprint footprint_of(u32 address, u32 word, u32 lines,
+                       const std::function<std::optional<Line>(u32 index)>& line_at);
 
 }  // namespace pqvp::csram

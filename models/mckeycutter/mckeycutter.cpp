@@ -22,7 +22,9 @@ StateLayout state_layout() {
   StateLayout layout;
   for (std::string name : std::span(kRegisterNames).subspan(1)) {
     for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
-    layout.fields.push_back({name});
+    // Only a job may set the bits of STATUS.
+    layout.fields.push_back(
+        {.name = name, .is_writable = name != "status", .max = name == "enable" ? 1 : ~0U});
   }
   return layout;
 }

@@ -8,7 +8,7 @@ namespace pqvp {
 
 // The top half goes up with every change to the contract. The sizes catch a forgotten one, and
 // another standard library.
-inline constexpr u64 kModelAbi = u64{3} << 32 | sizeof(BlockType) << 16 | sizeof(Block);
+inline constexpr u64 kModelAbi = u64{4} << 32 | sizeof(BlockType) << 16 | sizeof(Block);
 
 // A plug-in exports one C function of this name, which returns a ModelPlugin.
 inline constexpr char kModelEntryPoint[] = "pqvp_model_plugin";

@@ -175,6 +175,14 @@ std::optional<u32> BlockModule::transfer_now(Access access, u32 address, std::sp
   return block_->memory_target()->transfer(access, address, data, cycle);
 }
 
+bool BlockModule::store_untimed(u32 address, std::span<u8> data, u64 cycle) {
+  const Turn turn(*this, cycle);
+  const bool is_done = transfer_now(Access::Write, address, data, turn.cycle).has_value();
+  if (is_done && !has_own_time_) block_->finish();  // It may have a pipeline.
+  schedule();
+  return is_done;
+}
+
 // The initiator may hold a bus that the block's DMA needs, so it must neither run that DMA nor wait
 // for it. If the block's own thread cannot make the access at once, a write stays queued and a read
 // gets what a debugger would.

@@ -54,6 +54,9 @@ class BlockModule final : public sc_core::sc_module, public CycleFollower {
   void revoke_direct_calls();
   // Follows the block's interrupt and its next step. Call it after changing the block directly.
   void schedule();
+  // A store within one word for a debugger, in `cycle`. It has all the effects of the core's, but
+  // no later access waits for it. Returns false for a bus error.
+  bool store_untimed(u32 address, std::span<u8> data, u64 cycle);
 
   bool is_following() const override { return is_following_; }
   bool follow(u64 cycle) override;

@@ -4,7 +4,7 @@
 #include <pqvp/encodings/cache.h>
 
 #include "models/cache/activity.hpp"
-#include "models/cache/operation.hpp"
+#include "models/cache/command.hpp"
 #include "models/common/errors.hpp"
 #include "rtl-cosim/buses/cvxif/transactor.hpp"
 #include "rtl-cosim/buses/obi/transactor.hpp"
@@ -94,7 +94,10 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
   void load_state(std::span<const u32> state) override {
     if (!backdoor_) return;
     backdoor_->load_state(state);
-    element_bits_ = state.front();
+    format_ = {state[0], state[1]};
+  }
+  Footprint footprint_of_offload(const OffloadRequest& request) override {
+    return footprint_of(request, format_, config_, ram_.addresses());
   }
   Counters counters() const override { return activity_.counters(); }
   void finish() override {
@@ -106,16 +109,16 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
   void reset() override {
     if (backdoor_) return;
     rtl_->pulse_reset();
-    element_bits_ = 1;
+    format_ = {};
     await_ready();
   }
 
  private:
   OffloadResponse offload(const OffloadRequest& request) override {
-    expect_visits(most_visits(request.instruction, element_bits_));
+    expect_visits(most_visits(request.instruction, format_.width));
     OffloadResponse response = transactor_.offload(request, watchdog_);
     if (response.accepted && operation_of(request.instruction) == Operation::Configure) {
-      element_bits_ = std::min<u32>(request.operands[0], CACHE_MAX_BITS);
+      format_ = {std::min<u32>(request.operands[0], CACHE_MAX_BITS), request.operands[1]};
     }
     activity_.record(request, response);
     response.cycles += memory_wait();
@@ -214,7 +217,7 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
   bool is_empty_ = true;
   Stalls access_stalls_;
   Watchdog watchdog_ = rtl_->watchdog();
-  u32 element_bits_ = 1;
+  ArrayFormat format_;  // A copy, since the RTL may have no STATE.
   Activity activity_;
   DirectWindow window_{.kind = DirectWindow::Kind::FetchOnly,
                        .line_shift = static_cast<u32>(std::countr_zero(config_.line_size)),

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <deque>
 
 #include "models/common/errors.hpp"
 #include "models/csram/activity.hpp"
+#include "models/csram/instructions.hpp"
 #include "rtl-cosim/buses/obi/transactor.hpp"
 
 namespace pqvp::csram {
@@ -30,6 +32,7 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
       : transactor_(std::move(rtl), "core", options),
         size_(size),
         memory_(backdoor_of(transactor_.rtl(), size)),
+        foresees_(!memory_.empty() && !options.is_users_rtl),
         cause_(transactor_.rtl().output<u8, 3>("cause_o")),
         activity_(size / CSRAM_LINE_BYTES) {
     RtlInstance& pins = transactor_.rtl();
@@ -67,11 +70,52 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
          {reinterpret_cast<u8*>(const_cast<u32*>(state.data())), size_});
   }
 
+  Footprint footprint_of_store(u32 address, u32 word) override {
+    return footprint_of(address, word, size_ / CSRAM_LINE_BYTES, [this](u32 index) {
+      return foresees_ ? std::optional(foreseen(index)) : std::nullopt;
+    });
+  }
+
+  bool peek_memory(u32 address, std::span<u8> data, u64 cycle) override {
+    if (!foresees_ || !RamView{CSRAM_MEMORY_BASE, memory_}.contains(address, data.size())) {
+      return false;
+    }
+    transactor_.run_until(cycle);
+    for_each_word(address - CSRAM_MEMORY_BASE, data, [this](u32 offset, std::span<u8> part) {
+      const Line line = foreseen(offset / CSRAM_LINE_BYTES);
+      std::copy_n(line.begin() + offset % CSRAM_LINE_BYTES, part.size(), part.begin());
+    });
+    return true;
+  }
+
  private:
+  // What a line will hold once the instructions in flight have written back.
+  Line foreseen(u32 index) const {
+    Line line;
+    std::copy_n(&memory_[std::size_t{index} * CSRAM_LINE_BYTES], line.size(), line.begin());
+    for (const auto& [destination, result] : in_flight_) {
+      if (destination == index) line = result;
+    }
+    return line;
+  }
+
+  void foresee(u32 address, u32 word) {
+    const u32 lines = size_ / CSRAM_LINE_BYTES;
+    if (error_of(Access::Write, address, sizeof word, word, lines) != CSRAM_ERROR_NONE) return;
+    const Instruction in(address, word);
+    // A source that the operation lacks may be any number.
+    const Line result = operation_of(in.opcode).compute(
+        foreseen(in.a % lines), foreseen(in.b % lines), foreseen(in.d), word);
+    in_flight_.emplace_back(in.d, result);
+  }
+
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override {
     const std::optional<u32> wait = transactor_.transfer(access, address, data, cycle);
     if (wait) {
       activity_.record(access, address, *wait);
+      if (foresees_ && address >= CSRAM_INSTRUCTION_BASE) {
+        foresee(address, WordRequest(access, address, data).data);
+      }
     } else {
       activity_.record_error(cause_, address, WordRequest(access, address, data).data);
     }
@@ -98,6 +142,7 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
 
   void before_edge() override {
     written_.reset();
+    if (*write_back_ != 0 && !in_flight_.empty()) in_flight_.pop_front();
     if (*write_back_ != 0 && on_result) written_ = u32{*write_back_index_} * CSRAM_LINE_BYTES;
   }
 
@@ -113,6 +158,10 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
   mutable obi::Transactor transactor_;  // Draining does not change what firmware would see.
   u32 size_;
   std::span<u8> memory_;
+  // Only our own RTL is known to compute what the model does, so only its results are foreseen.
+  // They are for a debugger's eyes alone.
+  bool foresees_;
+  std::deque<std::pair<u32, Line>> in_flight_;
   const u8& cause_;
   const u8* write_back_ = nullptr;
   const u16* write_back_index_ = nullptr;

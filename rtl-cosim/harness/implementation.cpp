@@ -46,7 +46,7 @@ std::unique_ptr<Block> make_block(const BlockType& type, const Settings& setting
   const RtlRequest request{type, settings, plugin, options, lockstep};
   std::unique_ptr<Block> rtl = bind(request);
   std::unique_ptr<Block> model = type.make_model ? type.make_model(settings) : nullptr;
-  rtl->shape = model ? model->shape : BlockShape{.addresses = type.addresses};
+  rtl->shape = model ? model->shape : BlockShape{rtl->shape.state, type.addresses};
   if (!lockstep) return frame(place(std::move(rtl)));
   return frame(make_lockstep(
       request.name(), place(std::move(rtl)), place(std::move(model)),

@@ -95,6 +95,7 @@ struct CosimOptions {
   bool compares_counters = false;
   // Tells where the firmware is, so that a late result can be blamed on its instruction.
   std::function<Mismatch::Origin()> locate;
+  std::vector<std::string> state_names;  // Those of STATE, for a block that has no model.
 };
 
 }  // namespace pqvp

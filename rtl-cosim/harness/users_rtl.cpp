@@ -34,6 +34,19 @@ std::unique_ptr<DmaResponder> make_dma(RtlInstance& rtl, const RtlRequest& reque
   return nullptr;
 }
 
+// A plug-in does not tell what its registers are called, so they are numbered unless the table
+// does.
+StateLayout layout_of(const RtlInstance& rtl, const std::vector<std::string>& names) {
+  const auto registers = rtl.state_registers();
+  StateLayout layout;
+  for (std::size_t i = 0; i < registers.size(); ++i) {
+    layout.fields.push_back(
+        {names.size() == registers.size() ? names[i] : fmt::format("state{}", i),
+         registers[i].words});
+  }
+  return layout;
+}
+
 // All that the two kinds share: own time, DMA and state.
 class UsersRtl : public Block, private Worker, protected ClockListener {
  public:
@@ -63,6 +76,7 @@ class UsersRtl : public Block, private Worker, protected ClockListener {
   UsersRtl(std::unique_ptr<OwnClock> clock, const RtlRequest& request)
       : clock_(std::move(clock)), rtl_(clock_->rtl()), dma_(make_dma(rtl_, request)) {
     request.require_plain_state(rtl_);
+    shape.state = layout_of(rtl_, request.options.state_names);
     if (request.type.interrupt_source != 0) interrupt_ = &find_interrupt(request);
     if (dma_) rtl_.listen(*this);
     clock_->trailing_cycles = kTrailingCycles;

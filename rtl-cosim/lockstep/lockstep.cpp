@@ -47,6 +47,16 @@ class Lockstep final : public Block {
     memory_.forget();
   }
 
+  Footprint footprint_of_offload(const OffloadRequest& request) override {
+    return rtl_.footprint_of_offload(request);
+  }
+  Footprint footprint_of_store(u32 address, u32 word) override {
+    return rtl_.footprint_of_store(address, word);
+  }
+  bool peek_memory(u32 address, std::span<u8> data, u64 cycle) override {
+    return rtl_.peek_memory(address, data, cycle);
+  }
+
   Counters counters() const override {
     const Counters of_rtl = rtl_.counters();
     return of_rtl.empty() ? model_.counters() : of_rtl;

@@ -92,7 +92,8 @@ CosimOptions rtl_options_of(const Section& section, RtlOrigin origin) {
                        .parameters = parameters_of(section, origin),
                        .ports = section.table("ports"),
                        .prefix = section.word("prefix"),
-                       .dma_prefix = section.word("dma_prefix").value_or("")};
+                       .dma_prefix = section.word("dma_prefix").value_or(""),
+                       .state_names = section.words("state")};
   if (section.name == "core") options.core = quirks_of(section);
   return options;
 }

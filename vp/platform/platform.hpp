@@ -36,6 +36,8 @@ class Platform final : public sc_core::sc_module {
   RamUse measure_ram() { return ram_meter_.finish(memory_meter(), blocks_.counts_instructions()); }
   BlockSet& blocks() { return blocks_; }
   const BlockSet& blocks() const { return blocks_; }
+  // In the order of blocks().all().
+  std::deque<BlockModule>& modules() { return modules_; }
   // The tasks that exist now. Empty unless tasks are followed and one has run.
   std::vector<TaskView> task_views() const;
   // All that has counters.

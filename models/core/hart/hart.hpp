@@ -143,6 +143,8 @@ class Hart {
 
   // Whether a fence.i has run since the last call.
   bool take_code_fence() { return std::exchange(code_fenced_, false); }
+  // For a debugger's write: has the engine drop what was rewritten, as fence.i does, in no time.
+  void request_code_fence() { code_fenced_ = true; }
 
   // Building blocks for an executor, such as RTL, that runs the instructions by itself.
   HartPort& port() { return port_; }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
 #include "vp/platform/platform.hpp"
+#include "vp/tools/control/state_register.hpp"
 
 namespace pqvp::control {
 
@@ -13,22 +15,32 @@ class Registers {
   static constexpr u32 kPc = 32;  // The last of those that go in one packet.
 
   explicit Registers(Platform& platform)
-      : hart_(platform.core().hart()), vector_unit_(platform.blocks().vector_unit()) {}
+      : hart_(platform.core().hart()),
+        vector_unit_(platform.blocks().vector_unit()),
+        block_state_(StateRegister::all_of(platform)) {}
 
   // The target description.
   std::string describe() const;
+  // By gdb's name without its $. BLOCK.FIELD may stand for BLOCK_FIELD.
   std::optional<u32> find(std::string_view name) const;
   std::vector<std::string> names() const;
   std::optional<std::string> read(u32 number) const;
-  bool write(u32 number, std::string_view bytes);
+  // If it fails, `refusal` gets the reason.
+  bool write(u32 number, std::string_view bytes, std::string* refusal = nullptr);
 
  private:
+  const std::map<std::string, u32>& numbers() const;
+  std::string describe_block_state(bool arrays) const;
+  // Returns why it has failed, or nothing.
+  std::string change(u32 number, std::string_view bytes);
   std::optional<u32> read_csr(u32 csr) const;
-  bool write_csr(u32 csr, u32 value);
+  void write_csr(u32 csr, u32 value);
   std::size_t vector_words() const;
 
   core::Hart& hart_;
   Block* vector_unit_;
+  std::vector<StateRegister> block_state_;
+  mutable std::map<std::string, u32> numbers_;  // Filled on first use.
 };
 
 }  // namespace pqvp::control

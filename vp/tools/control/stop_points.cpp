@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "vp/tools/control/debug_memory.hpp"
+
 namespace pqvp::control {
 namespace {
 
@@ -57,33 +59,64 @@ void StopPoints::arm() {
   if (guarded != std::exchange(guarded_, guarded)) core.guard(guarded[0], guarded[1]);
   for (Watchpoint& point : watchpoints_) {
     if (point.sees(Access::Write))
-      point.contents = platform_.memory().read(point.range.base, point.range.size);
+      point.contents = peek_memory(platform_, point.range.base, point.range.size);
   }
 }
 
+// The core's loads or stores that may trigger a watchpoint lie in this range.
 AddressRange StopPoints::span_of(Access access) const {
   u32 first = ~0U;
-  u32 end = 0;
+  u64 end = 0;
+  const auto cover = [&](AddressRange range) {
+    first = std::min(first, range.base);
+    end = std::max(end, u64{range.base} + range.size);
+  };
   for (const Watchpoint& point : watchpoints_) {
-    if (!point.sees(access)) continue;
-    first = std::min(first, point.range.base);
-    end = std::max(end, point.range.base + point.range.size);
+    if (point.sees(access)) cover(point.range);
+    if (access == Access::Read) continue;
+    // A store to a block may be an instruction, which reaches any of the block's addresses.
+    for (const BlockInstance& instance : platform_.blocks().all()) {
+      const AddressRange addresses = instance.block->shape.addresses;
+      if (addresses.overlaps(point.range.base, point.range.size)) cover(addresses);
+    }
   }
-  return end == 0 ? AddressRange() : AddressRange{first, end - first};
+  if (end == 0) return {};
+  return {first, static_cast<u32>(std::min<u64>(end - first, ~0U))};
+}
+
+Footprint StopPoints::footprint_of(const core::Instruction& in) const {
+  using enum core::Kind;
+  const core::Kind kind = in.kind();
+  const auto& x = platform_.hart().state().x;
+  const u32 address = x[in.rs1] + in.imm;
+  Footprint footprint;
+  if (kind == Load || kind == LoadReserved || kind == Amo) {
+    footprint.push_back({Access::Read, {address, access_size(in.row())}});
+  }
+  if (kind == Store || kind == StoreConditional || kind == Amo) {
+    footprint.push_back({Access::Write, {address, access_size(in.row())}});
+  }
+  const bool stores_word = kind == Store && access_size(in.row()) == 4 && address % 4 == 0;
+  for (const BlockInstance& instance : platform_.blocks().all()) {
+    Block& block = *instance.block;
+    Footprint more;
+    if (kind == Offload && instance.type->has_opcode_of(in.encoding)) {
+      more = block.footprint_of_offload({in.encoding, {x[in.rs1], x[in.rs2], x[in.rs3]}});
+    } else if (stores_word && block.shape.addresses.contains(address, 4)) {
+      more = block.footprint_of_store(address, x[in.rs2]);
+    }
+    footprint.insert(footprint.end(), more.begin(), more.end());
+  }
+  return footprint;
 }
 
 std::string StopPoints::watching(const core::Instruction& in) const {
-  using enum core::Kind;
-  const core::Kind kind = in.kind();
-  const u32 address = platform_.hart().state().x[in.rs1] + in.imm;
-  std::string reason;
-  if (kind == Load || kind == LoadReserved || kind == Amo) {
-    reason = watching(Access::Read, address, access_size(in.row()));
+  if (watchpoints_.empty()) return "";
+  for (const auto& [access, range] : footprint_of(in)) {
+    std::string reason = watching(access, range.base, range.size);
+    if (!reason.empty()) return reason;
   }
-  if (reason.empty() && (kind == Store || kind == StoreConditional || kind == Amo)) {
-    reason = watching(Access::Write, address, access_size(in.row()));
-  }
-  return reason;
+  return "";
 }
 
 std::string StopPoints::watching(Access access, u32 address, u32 size) const {
@@ -96,7 +129,7 @@ std::string StopPoints::watching(Access access, u32 address, u32 size) const {
 std::string StopPoints::changed() const {
   for (const Watchpoint& point : watchpoints_) {
     if (point.contents &&
-        point.contents != platform_.memory().read(point.range.base, point.range.size)) {
+        point.contents != peek_memory(platform_, point.range.base, point.range.size)) {
       return point.reason(point.range.base);
     }
   }

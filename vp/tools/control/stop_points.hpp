@@ -26,7 +26,7 @@ class StopPoints {
   // These return the reason for a stop reply, or nothing. `in` has yet to execute.
   std::string watching(const core::Instruction& in) const;
   std::string watching(Access access, u32 address, u32 size) const;
-  // Compares the watched memory with its last contents, to catch writes that pass through no port.
+  // Compares the watched memory with its last contents, to catch the writes of host calls.
   std::string changed() const;
 
  private:
@@ -42,6 +42,7 @@ class StopPoints {
   };
 
   AddressRange span_of(Access access) const;
+  Footprint footprint_of(const core::Instruction& in) const;
 
   Platform& platform_;
   std::multiset<u32> breakpoints_;
