@@ -30,9 +30,19 @@ void Plic::connect(u32 source, const sc_core::sc_signal_in_if<bool>& line) {
   sc_core::sc_spawn(follow, sc_core::sc_gen_unique_name("gateway"), &options);
 }
 
+void Plic::hold(u32 source, bool level) {
+  held_.set(source, level);
+  update();
+}
+
+void Plic::pulse(u32 source) {
+  pulsed_.set(source);
+  update();
+}
+
 void Plic::reset() {
   priority_ = {};
-  level_ = pending_ = enabled_ = claimed_ = {};
+  level_ = held_ = pulsed_ = pending_ = enabled_ = claimed_ = {};
   threshold_ = 0;
   update();
 }
@@ -79,7 +89,8 @@ u32 Plic::most_urgent() const {
 // A request stays pending until it is claimed, and its source is not heard again until completion.
 // The threshold masks only the interrupt line: a claim ignores it.
 void Plic::update() {
-  pending_ |= level_ & ~claimed_;
+  pending_ |= (level_ | held_ | pulsed_) & ~claimed_;
+  pulsed_ &= claimed_;
   interrupt.write(priority_[most_urgent()] > threshold_);
 }
 

@@ -20,6 +20,9 @@ class Plic final : public RegisterDevice {
 
   // Call this before the simulation starts.
   void connect(u32 source, const sc_core::sc_signal_in_if<bool>& line);
+  // These two raise a source from outside the platform, beside any line that it has.
+  void hold(u32 source, bool level);
+  void pulse(u32 source);
   // Its sources must be reset at the same time.
   void reset() override;
 
@@ -34,6 +37,8 @@ class Plic final : public RegisterDevice {
 
   std::array<u8, kSources> priority_{};
   Sources level_;
+  Sources held_;
+  Sources pulsed_;  // These wait for their completion.
   Sources pending_;
   Sources enabled_;
   Sources claimed_;

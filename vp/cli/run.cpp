@@ -114,7 +114,7 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   UartHost uarts(options, platform, console, files);
 
   RunMonitor monitor(platform, console, files, !options.quiet && isatty(STDERR_FILENO) != 0);
-  const auto tools = make_tools({options, config, image, platform, console, files});
+  const auto tools = make_tools({options, config, image, platform, console, files, uarts});
   platform.core().on_quantum = [&] {
     uarts.poll();
     monitor.poll();

@@ -37,6 +37,11 @@ void Host::add_htif(const Options& options, const Firmware& image) {
                               options.arguments, [this](u32 code) { exit(code); }});
 }
 
+void Host::set_arguments(const std::vector<std::string>& arguments) {
+  semihosting_.set_command_line(join_command_line(arguments));
+  if (htif_) htif_->set_arguments(arguments);
+}
+
 void Host::exit(u32 code) {
   if (core_.hart().halted()) return;
   exit_code_ = code;

@@ -19,6 +19,8 @@ class Host final : private core::HostServices {
 
   GuestMemory& memory() { return memory_; }
   Semihosting& semihosting() { return semihosting_; }
+  // For the firmware's next start. Throws InputError.
+  void set_arguments(const std::vector<std::string>& arguments);
   void exit(u32 code);
   // Ends the run with a fault.
   void give_up(const std::string& why);

@@ -30,6 +30,10 @@ class Htif final : public sc_core::sc_module {
   // Carries out the command in `tohost`, if there is one.
   void serve();
 
+  void set_arguments(std::vector<std::string> arguments) {
+    context_.arguments = std::move(arguments);
+  }
+
  private:
   void system_call(u32 block);
   i64 dispatch(u32 block);

@@ -46,7 +46,6 @@ LoopbackListener::LoopbackListener(u16 port, std::string_view option)
 Descriptor LoopbackListener::accept() {
   Descriptor client(accept4(descriptor(), nullptr, nullptr, SOCK_CLOEXEC));
   if (!client.is_open()) return client;
-  socket_ = {};
   return made_prompt(std::move(client));
 }
 

@@ -7,7 +7,7 @@
 
 namespace pqvp {
 
-// A TCP port on 127.0.0.1 that takes one client. Its sockets do not block, and send at once.
+// A TCP port on 127.0.0.1 that takes clients. Its sockets do not block, and send at once.
 class LoopbackListener {
  public:
   // Port 0 picks a free one. Throws InputError, whose message shows `option`, such as "--gdb ",
@@ -18,8 +18,9 @@ class LoopbackListener {
   const std::string& address() const { return address_; }
   // It is ready for reading once a client has come.
   int descriptor() const { return socket_.get(); }
-  // Does not wait. Once it has returned a client, it listens no more.
+  // Does not wait.
   Descriptor accept();
+  void stop_listening() { socket_ = {}; }
 
  private:
   Descriptor socket_;

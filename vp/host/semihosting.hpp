@@ -26,6 +26,11 @@ class Semihosting {
 
   u32 call(u32 operation, u32 argument);
 
+  void set_command_line(std::string line) {
+    context_.command_line = std::move(line);
+    has_given_command_line_ = false;
+  }
+
  private:
   u32 dispatch(u32 operation);
   u32 parameter(u32 index);

@@ -20,6 +20,8 @@ class Devices {
   // The first is the console.
   const std::vector<Uart*>& uarts() const { return uarts_; }
   const std::vector<Trng*>& trngs() const { return trngs_; }
+  // Null if the platform has none.
+  Plic* plic() const { return plic_; }
   // Wires the line to that instance's source at the PLIC, if it has one.
   void connect_interrupt(std::string_view instance, const sc_core::sc_signal_in_if<bool>& line);
   void reset();

@@ -43,9 +43,6 @@ std::string name_of(const Trap& trap) {
   return fmt::format("exception {} with mtval {:#010x}", static_cast<u32>(trap.cause), trap.value);
 }
 
-// The exit status holds one byte, and a failure must not wrap round to success.
-int status_of(u32 code) { return code != 0 && code % 256 == 0 ? 1 : static_cast<int>(code % 256); }
-
 class Explainer {
  public:
   Explainer(Platform& platform, const PlatformConfig& config, const Firmware& image)
@@ -67,6 +64,10 @@ class Explainer {
                 "mismatch: " + halt.detail + where(state_.pc) + last_instructions()};
       default: return {"fault", kStatusFault, "fault: " + fault(halt)};
     }
+  }
+
+  Ending explain(const Trap& trap) const {
+    return {"fault", kStatusFault, "fault: " + describe(trap)};
   }
 
   // For a result that RTL gives some time after its instruction.
@@ -213,6 +214,16 @@ class Explainer {
 
 }  // namespace
 
+// The exit status holds one byte, and a failure must not wrap round to success.
+Ending ending_by_exit(u32 code) {
+  return {"exit", code != 0 && code % 256 == 0 ? 1 : static_cast<int>(code % 256)};
+}
+
+Ending explain_trap(const Trap& trap, Platform& platform, const PlatformConfig& config,
+                    const Firmware& image) {
+  return Explainer(platform, config, image).explain(trap);
+}
+
 Ending explain_ending(Platform& platform, const PlatformConfig& config, const Firmware& image) {
   const std::optional<u32> code = platform.host().exit_code();
   const Halt& halt = *platform.hart().halted();
@@ -228,7 +239,7 @@ Ending explain_ending(Platform& platform, const PlatformConfig& config, const Fi
             fmt::format("mismatch: {}\n  at cycle {}, when the firmware exited", mismatch.what(),
                         platform.hart().state().totals.cycles)};
   }
-  return {"exit", status_of(*code)};
+  return ending_by_exit(*code);
 }
 
 }  // namespace pqvp

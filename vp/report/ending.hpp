@@ -26,6 +26,10 @@ struct Ending {
   std::shared_ptr<const CheckReports> checks;  // Null if no check was asked for.
 };
 
+Ending ending_by_exit(u32 code);
+// For a trap whose handler has not yet run.
+Ending explain_trap(const core::Trap& trap, Platform& platform, const PlatformConfig& config,
+                    const Firmware& image);
 // Works out why the platform has halted, and what to tell the user.
 Ending explain_ending(Platform& platform, const PlatformConfig& config, const Firmware& image);
 

@@ -7,6 +7,8 @@
 
 namespace pqvp {
 
+class UartHost;
+
 // What a tool works with. All of it outlives the tool.
 struct ToolContext {
   const Options& options;
@@ -15,6 +17,7 @@ struct ToolContext {
   Platform& platform;
   Console& console;
   RunFiles& files;
+  UartHost& uarts;
 };
 
 // Observes a run without changing any cycle count: a debugger, a trace or a check.

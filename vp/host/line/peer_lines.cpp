@@ -91,6 +91,7 @@ TcpLine::~TcpLine() {
 
 bool TcpLine::find_peer() {
   if (listener_) descriptor_ = listener_->accept();
+  if (listener_ && descriptor_.is_open()) listener_->stop_listening();
   return descriptor_.is_open();
 }
 

@@ -67,10 +67,19 @@ void UartHost::add_line(const std::string& given, RunFiles& files) {
   lines_.add(name, port->uart, open_line(given.substr(is_named ? mark + 1 : 0), console_, files));
 }
 
+std::vector<Uart*> UartHost::take_free_uarts() {
+  std::vector<Uart*> uarts;
+  for (Port& port : ports_) {
+    port.is_taken = !lines_.has(port.uart);
+    if (port.is_taken) uarts.emplace_back(&port.uart)->watch_closely();
+  }
+  return uarts;
+}
+
 void UartHost::start() {
   if (!input_.empty()) ports_.front().uart.receive(std::exchange(input_, {}));
   for (const Port& port : ports_) {
-    if (!lines_.has(port.uart)) port.uart.end_input();
+    if (!lines_.has(port.uart) && !port.is_taken) port.uart.end_input();
   }
   if (lines_.empty()) return;
   for (const Port& port : ports_) port.uart.watch_closely();
@@ -114,7 +123,7 @@ void UartHost::note_poll(Port& port) {
   }
   port.last_poll = now;
   if (port.polls == kPollsBeforeHint) hint_at_input(port, "keeps polling");
-  if (skips_polling_) skip_polling(port);
+  if (skips_polling_ && !port.is_taken) skip_polling(port);
 }
 
 // Each skip is half as long as the wait so far, so that a timeout is never late by more than that.
@@ -157,7 +166,7 @@ void UartHost::plan_visit() {
 }
 
 void UartHost::hint_at_input(const Port& port, std::string_view doing) {
-  if (lines_.is_live()) return;
+  if (lines_.is_live() || port.is_taken) return;
   console_.warn(
       lines_.has(port.uart)
           ? fmt::format("the firmware {} {}, whose line brings no more input", doing, port.name)

@@ -16,6 +16,9 @@ class UartHost {
   // Throws InputError.
   UartHost(const Options& options, Platform& platform, Console& console, RunFiles& files);
 
+  // Hands over the UARTs that have no line, whose input then does not end at the start.
+  std::vector<Uart*> take_free_uarts();
+
   // Call this from Core::on_quantum, which also follows each access to a device.
   void poll();
   void finish(const Ending& ending);
@@ -24,6 +27,7 @@ class UartHost {
   struct Port {
     std::string name;
     Uart& uart;
+    bool is_taken = false;
     u64 empty_reads = 0;  // As they were last seen.
     u64 bytes_moved = 0;
     u64 polls = 0;  // Those in close succession, with no byte moved in between.

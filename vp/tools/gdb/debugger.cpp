@@ -1,287 +1,310 @@
 #include <fmt/format.h>
 
-#include <chrono>
-
-#include "vp/cli/signals.hpp"
+#include "vp/text/text.hpp"
 #include "vp/tools/gdb/connection.hpp"
+#include "vp/tools/gdb/inspector.hpp"
 #include "vp/tools/gdb/monitor.hpp"
-#include "vp/tools/control/registers.hpp"
-#include "vp/tools/control/stop_points.hpp"
-#include "vp/tools/tool.hpp"
 
 namespace pqvp {
 namespace gdb {
 namespace {
 
-using control::Registers;
-using control::StopPoints;
-using Clock = std::chrono::steady_clock;
+using control::Stop;
 
-constexpr std::string_view kError = "E01";
-constexpr auto kPollInterval = std::chrono::milliseconds(5);
+// gdb's own numbers.
+enum Signal : u8 {
+  kSigint = 2,
+  kSigill = 4,
+  kSigtrap = 5,
+  kSigabrt = 6,
+  kSigkill = 9,
+  kSigsegv = 11
+};
 
-// Stop replies, by gdb's numbers for signals.
-constexpr std::string_view kInterrupted = "T02";
-constexpr std::string_view kIllegal = "T04";
-constexpr std::string_view kTrapped = "T05";
-constexpr std::string_view kAborted = "T06";
-constexpr std::string_view kSegmentationFault = "T0b";
+constexpr std::string_view kByInterrupt = "interrupt";
 
-std::string verdict(bool succeeded) { return std::string(succeeded ? "OK" : kError); }
-
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
+Signal signal_for(const Stop& stop) {
+  if (stop.detail == kByInterrupt) return kSigint;
+  if (stop.ending.stop.empty()) return kSigtrap;
+  if (!stop.trap) return kSigabrt;
+  if (stop.trap->cause == core::Cause::IllegalInstruction) return kSigill;
+  return stop.trap->cause == core::Cause::Breakpoint ? kSigtrap : kSigsegv;
 }
 
-// Serves gdb from the hart's slow path, just before an instruction.
-class Debugger final : public Tool, private core::Observer {
+// Keeps the sessions with gdb, and runs and stops the firmware for them.
+class Debugger final : public Tool {
  public:
   explicit Debugger(const ToolContext& context)
       : context_(context),
-        core_(context.platform.core()),
         connection_(*context.options.gdb_port),
-        registers_(context.platform),
-        points_(context.platform) {
-    core_.hart().attach(*this);
-    const auto watch = [this](Access access, u32 address, u32 size) {
-      stop_for_watchpoint(points_.watching(access, address, size));
-    };
-    context.platform.on_dma.emplace_back(
-        [watch](const Block& /*block*/, auto... access) { watch(access...); });
-    context.platform.coprocessor_port().on_access = watch;
-  }
+        control_(context),
+        inspector_(context.platform, control_),
+        monitor_(context, control_) {}
 
   void start() override {
-    context_.console.report(
-        fmt::format("pqvp: waiting for gdb: target remote {}\n", connection_.address()));
-    connection_.accept();
-    stop_soon(std::string(kTrapped));
+    if (context_.options.waits_for_gdb) return control_.request_stop();
+    announce("gdb can attach");
+    state_ = State::Detached;
   }
 
+  void follow_tasks() override { focus(); }
+
   void poll() override {
-    if (!connection_.is_open()) return;
-    stop_for_watchpoint(points_.changed());
-    if (Clock::now() < next_poll_) return;
-    next_poll_ = Clock::now() + kPollInterval;
-    // A hart that sleeps until input comes has not reached the instruction at which it would stop.
-    if (due_stop_ == kInterrupted && !core_.hart().halted())
-      return serve(std::exchange(due_stop_, ""));
-    // A dropped connection also stops the hart, and is cleaned up there.
-    if (connection_.take_interrupt() || !connection_.is_open())
-      stop_soon(std::string(kInterrupted));
+    if (timer_.is_due()) listen();
+    if (state_ == State::Detached || state_ == State::Ending) return;
+    const std::optional<Stop> stop = control_.take_stop();
+    if (!stop) return;
+    if (stop->ending.stop == "exit" && !session_.is_extended) {
+      state_ = State::Ending;  // The status is known only once the other tools have finished.
+      return;
+    }
+    if (state_ == State::Running) report_stop();
+    serve();
   }
 
   void finish(Ending& ending) override {
-    if (!connection_.is_open()) return;
-    if (ending.status >= kStatusMismatch && ending.stop != "exit" && ending.stop != "interrupted") {
-      print(ending.message + "\n");
-      serve(std::string(signal_for(*core_.hart().halted())));
+    if (state_ != State::Ending && state_ != State::Running) return;
+    // A block may differ from its model in the checks that follow an exit.
+    if (ending.stop == "mismatch" && control_.stop().ending.stop == "exit") {
+      connection_.print(ending.message + "\n");
+      connection_.send(fmt::format("T{:02x}", u8{kSigabrt}));
+      look_at_remains();
     }
     connection_.send(fmt::format("W{:02x}", ending.status));
   }
 
  private:
-  static std::string_view signal_for(const core::Halt& halt) {
-    if (!halt.trap) return kAborted;
-    if (halt.trap->cause == core::Cause::IllegalInstruction) return kIllegal;
-    return halt.trap->cause == core::Cause::Breakpoint ? kTrapped : kSegmentationFault;
+  enum class State {
+    Stopped,
+    Running,   // gdb waits for a stop reply.
+    Ending,    // The same, but the run is left to end.
+    Detached,  // The firmware runs by itself.
+  };
+  // What holds for one connection.
+  struct Session {
+    bool has_spoken = false;
+    bool is_gdb = false;  // It has asked why the target stopped, as gdb always does first.
+    bool is_extended = false;
+    bool has_killed = false;
+    u32 stepped_thread = 0;
+    bool runs_one_thread = false;
+  };
+
+  void announce(std::string_view what) {
+    context_.console.report(
+        fmt::format("pqvp: {}: target remote {}\n", what, connection_.address()));
   }
 
-  void stop_soon(std::string reply) {
-    due_stop_ = std::move(reply);
-    core_.hart().step_singly_for(*this, true);
-  }
-
-  void stop_for_watchpoint(const std::string& reason) {
-    if (!reason.empty()) stop_soon(std::string(kTrapped) + reason);
-  }
-
-  bool before(const core::Instruction& in) override {
-    const u32 pc = core_.hart().state().pc;
-    const bool resumes = std::exchange(resumed_at_, std::nullopt) == pc;
-    std::string reply = resumes ? "" : std::exchange(due_stop_, "");
-    if (!resumes && reply.size() <= kTrapped.size() && points_.breaks_at(pc)) {
-      reply = reply == kInterrupted ? reply : fmt::format("{}swbreak:;", kTrapped);
+  // Looks at the port while the firmware runs.
+  void listen() {
+    if (state_ == State::Running) {
+      if (connection_.take_interrupt()) control_.request_stop(std::string(kByInterrupt));
+      if (!connection_.is_open()) run_alone();
     }
-    if (reply.empty() && !(resumes && stopped_for_access_)) {
-      if (const std::string reason = points_.watching(in); !reason.empty())
-        reply = std::string(kTrapped) + reason;
+    if (state_ != State::Detached) return;
+    if (!connection_.is_open() && connection_.accept(false)) session_ = {};
+    const std::optional<std::string> packet = connection_.receive(false);
+    if (!packet) return;
+    // Under extended-remote, gdb stays connected after `detach`.
+    if (session_.is_gdb && !packet->starts_with("vAttach") && !packet->starts_with("vRun")) {
+      return connection_.send(packet->starts_with("qXfer") ? inspector_.answer(*packet) : "");
     }
-    if (reply.empty()) return false;
-    stopped_for_access_ = reply.find("watch") != std::string::npos && !points_.watching(in).empty();
-    serve(reply);
-    resumed_at_ = core_.hart().state().pc;
-    return true;
+    first_packet_ = packet;
+    state_ = State::Stopped;
+    control_.request_stop();
   }
 
-  void retired(const core::Instruction& in, u32 /*pc*/) override {
-    if (in.kind() == core::Kind::Offload || in.kind() == core::Kind::Ebreak) {
-      stop_for_watchpoint(points_.changed());
-    }
+  void run_alone() {
+    control_.points().clear();
+    control_.catch_exceptions(false);
+    control_.let_end();
+    state_ = State::Detached;
   }
 
-  // Answers gdb's packets until it resumes the hart or disconnects.
-  void serve(const std::string& stop_reply) {
-    context_.console.flush();
-    stop_reply_ = stop_reply;
-    if (is_running_) connection_.send(stop_reply);
-    is_running_ = false;
-    core_.hart().step_singly_for(*this, false);
-    while (!is_running_) {
-      const std::optional<std::string> packet = connection_.receive();
-      if (!packet) break;
+  void detach() {
+    resume(0, false, false);
+    run_alone();
+  }
+
+  void report_stop() {
+    const std::string& message = control_.stop().ending.message;
+    if (!message.empty()) connection_.print(message + "\n");
+    connection_.send(stop_reply());
+  }
+
+  std::string stop_reply() {
+    const Stop& stop = control_.stop();
+    if (session_.has_killed) return fmt::format("X{:02x}", u8{kSigkill});
+    if (stop.ending.stop == "exit") return fmt::format("W{:02x}", stop.ending.status);
+    inspector_.select_running_thread();
+    return fmt::format("T{:02x}thread:{:x};{}{}", u8{signal_for(stop)}, inspector_.running_thread(),
+                       stop.kind == Stop::Kind::Breakpoint ? "swbreak:;" : "",
+                       stop.kind == Stop::Kind::Watchpoint ? stop.detail : "");
+  }
+
+  // Answers packets until the firmware is to run again.
+  void serve() {
+    state_ = State::Stopped;
+    while (state_ == State::Stopped) {
+      const std::optional<std::string> packet =
+          first_packet_ ? std::exchange(first_packet_, std::nullopt) : connection_.receive(true);
+      if (!packet) {
+        await_client();
+        continue;
+      }
+      session_.has_spoken = true;
       if (const std::optional<std::string> reply = answer(*packet)) connection_.send(*reply);
     }
-    if (!connection_.is_open()) points_.clear();
-    if (stop_requested()) core_.request_halt();
-    points_.arm();
+  }
+
+  // After `disconnect`, the target stays as it is for the next gdb. Other clients have no such
+  // command, so for them the firmware runs on.
+  void await_client() {
+    control_.points().clear();
+    if (session_.has_killed || control_.stop().ending.stop == "exit") return kill();
+    if (session_.has_spoken && !session_.is_gdb) return detach();
+    announce("waiting for gdb");
+    session_ = {};
+    if (!connection_.accept(true)) run_alone();
+  }
+
+  void kill() {
+    run_alone();
+    context_.platform.core().request_halt();
+    connection_.close();
+  }
+
+  // The kernel has stopped by now, so gdb can only read.
+  void look_at_remains() {
+    while (const std::optional<std::string> packet = connection_.receive(true)) {
+      if (packet->starts_with("vCont;") || packet->find_first_of("cCsSDk") == 0) return;
+      const bool writes = packet->find_first_of("GPMX") == 0;
+      connection_.send(writes || packet->empty() ? verdict(false) : inspector_.answer(*packet));
+    }
   }
 
   std::optional<std::string> answer(std::string_view packet) {
     if (packet.empty()) return "";
-    const char command = packet.front();
-    std::string_view rest = packet.substr(1);
-    switch (command) {
-      case '?': return stop_reply_;
-      case 'g': return read_registers();
-      case 'G': return verdict(write_registers(rest));
-      case 'p': return read_register(rest);
-      case 'P': return verdict(write_register(rest));
-      case 'm': return read_memory(rest);
-      case 'M':
-      case 'X': return verdict(write_memory(rest, command == 'M'));
-      case 'Z':
-      case 'z': return change_point(rest, command == 'Z');
+    switch (packet.front()) {
+      case '?': session_.is_gdb = true; return stop_reply();
+      case '!': session_.is_extended = true; return verdict(true);
       case 'c':
       case 's':
-        if (!rest.empty()) return std::string(kError);  // gdb sets the program counter itself.
-        return resume(command == 's');
+        if (packet.size() != 1) return verdict(false);  // gdb sets the program counter itself.
+        [[fallthrough]];
       case 'C':
-      case 'S': return resume(command == 'S');
-      case 'H':
-      case 'T': return "OK";
-      case 'D': connection_.send("OK"); [[fallthrough]];
-      case 'k':
-        if (command == 'k') core_.request_halt();
-        connection_.close();
+      case 'S': return resume(0, packet.front() == 's' || packet.front() == 'S', false);
+      case 'D':
+        connection_.send(verdict(true));
+        if (!session_.is_extended) connection_.close();
+        detach();
         return std::nullopt;
-      default: return answer_query(packet);
+      case 'k':
+        session_.has_killed = true;
+        if (!session_.is_extended) kill();
+        return std::nullopt;
+      default: return answer_by_name(packet);
     }
   }
 
-  std::string answer_query(std::string_view packet) {
+  std::optional<std::string> answer_by_name(std::string_view packet) {
     if (packet.starts_with("qSupported")) {
-      return fmt::format("PacketSize={:x};qXfer:features:read+;QStartNoAckMode+;swbreak+;hwbreak+",
-                         kMaxPacketBytes - 1);
+      return fmt::format(
+          "PacketSize={:x};qXfer:features:read+;qXfer:threads:read+;QStartNoAckMode+;swbreak+;"
+          "hwbreak+",
+          kMaxPacketBytes - 1);
     }
     if (packet == "QStartNoAckMode") {
       connection_.stop_acknowledging();
-      return "OK";
+      return verdict(true);
     }
     if (packet.starts_with("qAttached")) return "1";  // Makes gdb detach, not kill, on quit.
-    if (take_prefix(packet, "qXfer:features:read:target.xml:")) return read_description(packet);
-    if (!take_prefix(packet, "qRcmd,")) return "";
-    const std::optional<std::string> command = from_hex(packet);
-    if (command) print(answer_monitor(*command, context_.platform));
-    return verdict(command.has_value());
+    if (packet == "vCont?") return "vCont;c;C;s;S";
+    if (take_prefix(packet, "vCont;")) return resume_threads(packet);
+    if (take_prefix(packet, "vRun;")) return run_again(packet);
+    if (packet.starts_with("vAttach;")) return stop_reply();
+    if (take_prefix(packet, "qRcmd,")) return run_monitor(packet);
+    return inspector_.answer(packet);
   }
 
-  std::nullopt_t resume(bool steps) {
-    is_running_ = true;
-    due_stop_.clear();
-    if (steps) stop_soon(std::string(kTrapped));
+  // The actions are such as "s:2;c". One hart runs all threads, so the others run even if gdb names
+  // only one; they then just do not stop.
+  std::optional<std::string> resume_threads(std::string_view text) {
+    const std::vector<std::string> actions = split(text, ";");
+    if (actions.empty()) return verdict(false);
+    const auto step = std::ranges::find_if(
+        actions, [](const std::string& action) { return action.find_first_of("sS") == 0; });
+    std::string_view named = step != actions.end() ? *step : actions.front();
+    const std::size_t colon = named.find(':');
+    named.remove_prefix(colon == std::string_view::npos ? named.size() : colon + 1);
+    return resume(take_number(named).value_or(0), step != actions.end(), actions.size() == 1);
+  }
+
+  std::nullopt_t resume(u32 thread, bool steps, bool runs_one_thread) {
+    const bool has_failed = control_.stop().kind == Stop::Kind::Ending;
+    if (has_failed && !(control_.can_resume() && control_.has_changed())) {
+      control_.let_end();
+      state_ = State::Ending;
+      return std::nullopt;
+    }
+    // A wfi that nothing can end would only fail again, whatever the user has changed.
+    if (has_failed) context_.platform.core().hart().wake();
+    control_.resume(steps ? 1 : 0);
+    session_.stepped_thread = thread;
+    session_.runs_one_thread = runs_one_thread;
+    focus();
+    state_ = State::Running;
     return std::nullopt;
   }
 
-  void print(std::string_view text) {
-    constexpr std::size_t kPiece = 256;
-    for (std::size_t at = 0; at < text.size(); at += kPiece) {
-      connection_.send("O" + to_hex(text.substr(at, kPiece)));
+  void focus() {
+    const u32 thread = session_.stepped_thread;
+    control_.set_focus(
+        thread == 0 || thread == inspector_.running_thread() || !inspector_.has_thread(thread),
+        session_.runs_one_thread);
+  }
+
+  // The packet has the program's name, which says nothing here, and then its arguments.
+  std::string run_again(std::string_view text) {
+    std::vector<std::string> arguments;
+    for (const std::string& hex : split(text.substr(std::min(text.find(';'), text.size())), ";")) {
+      arguments.push_back(from_hex(hex).value_or(""));
     }
-  }
-
-  std::string read_description(std::string_view range) const {
-    const std::optional<u32> offset = take_number(range, ',');
-    const std::optional<u32> size = take_number(range);
-    const std::string xml = registers_.describe();
-    if (!offset || !size || *offset > xml.size()) return std::string(kError);
-    return (u64{*offset} + *size < xml.size() ? "m" : "l") + xml.substr(*offset, *size);
-  }
-
-  std::string read_registers() const {
-    std::string bytes;
-    for (u32 number = 0; number <= Registers::kPc; ++number) bytes += *registers_.read(number);
-    return to_hex(bytes);
-  }
-
-  bool write_registers(std::string_view hex) {
-    const std::optional<std::string> bytes = from_hex(hex);
-    if (!bytes || bytes->size() != sizeof(u32) * (Registers::kPc + 1)) return false;
-    for (u32 number = 0; number <= Registers::kPc; ++number) {
-      registers_.write(number, bytes->substr(sizeof(u32) * number, sizeof(u32)));
+    try {
+      context_.platform.host().set_arguments(arguments.empty() ? context_.options.arguments
+                                                               : arguments);
+    } catch (const InputError& error) {
+      context_.console.warn(error.what());
+      return verdict(false);
     }
-    return true;
-  }
-
-  std::string read_register(std::string_view text) const {
-    const std::optional<u32> number = take_number(text);
-    const std::optional<std::string> bytes = number ? registers_.read(*number) : std::nullopt;
-    return bytes ? to_hex(*bytes) : std::string(kError);
-  }
-
-  bool write_register(std::string_view text) {
-    const std::optional<u32> number = take_number(text, '=');
-    const std::optional<std::string> bytes = from_hex(text);
-    return number && bytes && registers_.write(*number, *bytes);
-  }
-
-  // An answer may be short, and gdb then asks for the rest.
-  std::string read_memory(std::string_view text) const {
-    const std::optional<u32> address = take_number(text, ',');
-    const std::optional<u32> size = take_number(text);
-    if (!address || !size) return std::string(kError);
-    for (u32 part = std::min<u32>(*size, kMaxPacketBytes / 2 - 1); part != 0; part /= 2) {
-      if (const auto bytes = context_.platform.memory().read(*address, part)) return to_hex(*bytes);
+    if (const std::string warning = monitor_.reset(); !warning.empty()) {
+      context_.console.warn(warning);
     }
-    return std::string(kError);
+    session_.has_killed = false;
+    return stop_reply();
   }
 
-  bool write_memory(std::string_view text, bool is_hex) {
-    const std::optional<u32> address = take_number(text, ',');
-    const std::optional<u32> size = take_number(text, ':');
-    const std::optional<std::string> bytes = is_hex ? from_hex(text) : std::string(text);
-    if (!address || !size || !bytes || bytes->size() != *size) return false;
-    core_.forget_code();
-    return context_.platform.memory().read(*address, *size) &&
-           context_.platform.memory().write(*address, *bytes);
-  }
-
-  std::string change_point(std::string_view text, bool inserts) {
-    const std::optional<u32> kind = take_number(text, ',');
-    const std::optional<u32> address = take_number(text, ',');
-    const std::optional<u32> size = take_number(text);
-    if (!kind || !address || !size) return std::string(kError);
-    if (*kind > static_cast<u32>(StopPoints::Kind::Access)) return "";
-    if (inserts) return verdict(points_.insert(StopPoints::Kind{*kind}, {*address, *size}));
-    points_.remove(StopPoints::Kind{*kind}, {*address, *size});
-    return "OK";
+  std::string run_monitor(std::string_view hex) {
+    const std::optional<std::string> command = from_hex(hex);
+    if (!command) return verdict(false);
+    try {
+      connection_.print(monitor_.answer(*command));
+      return verdict(true);
+    } catch (const InputError& error) {
+      connection_.print(fmt::format("{}\n", error.what()));
+      return verdict(false);
+    }
   }
 
   ToolContext context_;
-  core::Core& core_;
   Connection connection_;
-  Registers registers_;
-  StopPoints points_;
-  bool is_running_ = false;  // Whether gdb is waiting for a stop reply.
-  std::string stop_reply_;
-  std::string due_stop_;  // The stop reply to send before the next instruction.
-  // Where the hart resumed. That instruction does not stop again, except for a watchpoint that it
-  // has not yet reported.
-  std::optional<u32> resumed_at_;
-  bool stopped_for_access_ = false;
-  Clock::time_point next_poll_;
+  control::RunControl control_;
+  Inspector inspector_;
+  Monitor monitor_;
+  control::PollTimer timer_;
+  State state_ = State::Stopped;
+  Session session_;
+  std::optional<std::string> first_packet_;  // One that came while the firmware ran.
 };
 
 }  // namespace

@@ -1,8 +1,9 @@
 #include "vp/tools/gdb/packets.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
+#include <span>
 
 namespace pqvp::gdb {
 namespace {
@@ -54,9 +55,8 @@ std::string frame(std::string_view packet) {
 }
 
 std::string to_hex(std::string_view bytes) {
-  std::string hex;
-  for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<u8>(byte));
-  return hex;
+  const std::span numbers(reinterpret_cast<const u8*>(bytes.data()), bytes.size());
+  return fmt::format("{:02x}", fmt::join(numbers, ""));
 }
 
 std::optional<std::string> from_hex(std::string_view hex) {
@@ -68,6 +68,12 @@ std::optional<std::string> from_hex(std::string_view hex) {
     bytes += static_cast<char>(*byte);
   }
   return hex.empty() ? std::optional(bytes) : std::nullopt;
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
 }
 
 std::optional<u32> take_number(std::string_view& text, char separator) {

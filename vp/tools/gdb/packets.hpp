@@ -35,6 +35,10 @@ std::string frame(std::string_view packet);
 std::string to_hex(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view hex);
 
+inline std::string verdict(bool succeeded) { return succeeded ? "OK" : "E01"; }
+
+// Takes `prefix` off the front of `text`, if it is there.
+bool take_prefix(std::string_view& text, std::string_view prefix);
 // Takes a hexadecimal number off the front of `text`, and then `separator` unless that is 0.
 std::optional<u32> take_number(std::string_view& text, char separator = 0);
 
