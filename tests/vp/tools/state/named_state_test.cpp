@@ -1,0 +1,124 @@
+// The blocks' named state, as registers in gdb.
+#include "tests/vp/tools/state/printed.hpp"
+
+namespace pqvp::test {
+
+TEST_CASE("gdb reads and writes TYRCA's state") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li t0, 49; li t1, 77; .insn r 0x0b, 2, 0, x0, t0, t1    # tyrca.keccak.write
+    .insn r 0x0b, 3, 2, x0, t0, t1    # tyrca.state.write.tu
+  here:
+    li t0, 3; .insn r 0x0b, 2, 2, a0, t0, x0    # tyrca.keccak.read
+    .insn r 0x0b, 3, 6, a1, x0, x0    # tyrca.state.read.a
+    add a0, a0, a1)");
+  for (const Options& options : implementations_of("tyrca")) {
+    const Session session =
+        debug(program.elf(),
+              {"break *&here", "continue", "print $tyrca_keccak[49]", "print $tyrca_t",
+               "print $tyrca_u", "set var $tyrca_keccak[3] = 40", "set var $tyrca_a_high = 2",
+               "info registers", "info registers tyrca", "continue"},
+              options);
+    CHECK(printed(session) == Texts{"77", "49", "77"});
+    CHECK(occurrences(session, "\ntyrca_") == 5);
+    CHECK(session.run.status == 42);
+    CHECK(cycles_of(session.run) == cycles_of(program.run()));
+  }
+}
+
+TEST_CASE("gdb reads the cache's state, and writes only what the cache could hold") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li s0, 0x8007ffc0; sw s0, 0(s0)
+  here:
+    li t0, 3; .insn r4 0x43, 7, 0, a0, t0, x0, x0    # cinfo: the width
+    lw t0, 0(s0); xor t0, t0, s0; or a0, a0, t0)");
+  for (const Options& options : implementations_of("cache")) {
+    const Session session =
+        debug(program.elf(),
+              {"break *&here", "continue", "print/x $cache_tag[8191]", "set $cache_width = 0",
+               "set $cache_width = 33", "print $cache_width", "set $cache_width = 13", "continue"},
+              options);
+    CHECK(printed(session) == Texts{"0x8007ffc3", "1"});
+    CHECK(occurrences(session, "Could not write register") == 2);
+    CHECK(session.run.status == 13);
+    CHECK(cycles_of(session.run) == cycles_of(program.run()));
+  }
+}
+
+TEST_CASE("a large state comes in parts, and each instance has its own") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li s0, 0x50001030; li t0, 5; sw t0, 4(s0)
+  here:
+    lw a0, 8(s0))");
+  const ScratchDir folder;
+  const std::string platform = folder / "platform.toml";
+  write_file(platform,
+             "base = 'pqc'\n[second]\ntype = 'csram'\naddress = 0x50000000\nsize = '8 KiB'");
+  for (Options options : implementations_of("second")) {
+    options.insert(options.end(), {"--platform", platform});
+    const Session session =
+        debug(program.elf(),
+              {"break *&here", "continue", "print $second_line_256[3]", "print $csram_line_256[3]",
+               "set $second_line_256[3][2] = 6", "continue"},
+              options);
+    CHECK(printed(session) == Texts{"{0, 5, 0, 0}", "{0, 0, 0, 0}"});
+    CHECK(session.run.status == 6);
+  }
+}
+
+TEST_CASE("looking at all registers changes nothing, even with instructions in flight") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li s0, 0x40000000; li s1, 0x44000000 + (0x90 << 18); li t0, 9
+    sw t0, 0(s1)    # broadcast
+  here:
+    lw a0, 0(s0))");
+  for (const Options& options : implementations_of("cache,csram,mckeycutter,tyrca,vector")) {
+    const Session session = debug(
+        program.elf(),
+        {"break *&here", "continue", "info all-registers", "print *(int*)0x40000000", "continue"},
+        options);
+    CHECK(printed(session) == Texts{"9"});
+    CHECK(occurrences(session, "\nmckeycutter_") == 11);
+    CHECK(session.run.counters("csram").at("access_wait_cycles") > 0);
+    CHECK(session.run.results() == program.run(options).results());
+  }
+}
+
+TEST_CASE("gdb drives a user's peripheral, and sees its state", "[full]") {
+  const ScratchDir folder;
+  REQUIRE(
+      run_pqvp({"new-block", "product", "--kind", "apb"}, {.directory = folder.path()}).status ==
+      0);
+  const std::string both = folder / "product/platform.toml";
+  const std::string rtl_alone = folder / "product/rtl.toml";
+  std::string text = read_file(both);
+  write_file(rtl_alone, text.insert(text.find("model ="), "# "));
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li s0, 0x50000000
+  here:
+    li t0, 20
+  1: addi t0, t0, -1; bnez t0, 1b
+  later:
+    lw a0, 12(s0))");
+
+  const auto check = [&](const Options& options, const std::string& result) {
+    // The block builds on first use, which takes longer than gdb waits.
+    const Run plain = program.run(options);
+    const Session session =
+        debug(program.elf(),
+              {"break *&here", "break *&later", "continue", "set *(int*)0x50000000 = 1000",
+               "set *(int*)0x50000004 = 7", "set *(int*)0x5000000c = 1", "continue",
+               "print " + result, "set " + result + " = 55", "continue"},
+              options);
+    CHECK(printed(session) == Texts{std::to_string(1000 * 7 % 3329)});
+    CHECK(occurrences(session, "Cannot access memory") == 1);
+    CHECK(session.run.status == 55);
+    CHECK(cycles_of(session.run) == cycles_of(plain));
+  };
+  for (Options options : implementations_of("product")) {
+    options.insert(options.end(), {"--platform", both});
+    check(options, "$product_result");
+  }
+  check({"--platform", rtl_alone}, "$product_u_unit_result_q");
+}
+
+}  // namespace pqvp::test
