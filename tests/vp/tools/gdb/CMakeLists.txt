@@ -1,4 +1,4 @@
 pqvp_add_tests(test-gdb NO_FULL
-  SOURCES gdb_test.cpp protocol_test.cpp session.cpp
+  SOURCES control_test.cpp gdb_test.cpp protocol_test.cpp session.cpp
   LIBRARIES pqvp_vp
-  DEPENDS image-hqc-128-tyrca-paper pqvp rtl-cache rtl-csram rtl-tyrca rtl-vector)
+  DEPENDS image-hqc-128-tyrca-paper planted-tyrca-gf pqvp rtl-cache rtl-csram rtl-tyrca rtl-vector)

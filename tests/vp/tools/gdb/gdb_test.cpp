@@ -6,17 +6,6 @@
 namespace pqvp::test {
 namespace {
 
-void check_transcript(const Session& session, const std::vector<std::string>& in_order) {
-  INFO(session.transcript << session.run.err);
-  std::size_t at = 0;
-  for (const std::string& piece : in_order) {
-    CAPTURE(piece);
-    at = session.transcript.find(piece, at);
-    REQUIRE(at != std::string::npos);
-    at += piece.size();
-  }
-}
-
 // Its loop is long enough to be translated before anything happens in it.
 GuestProgram counting() {
   return GuestProgram::c(R"(volatile int total, rare, limit = 7;

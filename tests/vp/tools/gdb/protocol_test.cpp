@@ -102,6 +102,18 @@ TEST_CASE("a dropped connection takes its breakpoints with it") {
   }
 }
 
+TEST_CASE("a probe of the port starts nothing, and a second client is turned away") {
+  const GuestProgram program = looping();
+  const Run run = run_with_client(program.elf(), {}, [](int port, int /*pid*/) {
+    { const Client probe(port); }
+    Client client(port);
+    CHECK(client.ask("p20") == "00000080");
+    CHECK(Client(port).ask("?") == "closed");
+    CHECK(client.ask("c") == "W05");
+  });
+  CHECK(run.results() == program.run().results());
+}
+
 TEST_CASE("the gdb port is on loopback alone, is refused if taken, and yields to Ctrl-C") {
   const GuestProgram program = looping();
   const Run run = run_with_client(program.elf(), {}, [&program](int port, int pid) {

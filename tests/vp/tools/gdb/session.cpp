@@ -31,18 +31,38 @@ Run run_with_client(const std::string& elf, Options options,
   return run_with_stats(elf, options, {.while_running = connect});
 }
 
+std::string remote(int port, const std::string& kind) {
+  return "target " + kind + " 127.0.0.1:" + std::to_string(port);
+}
+
+std::string converse(const std::string& elf, int port, const std::vector<std::string>& commands,
+                     const std::string& kind, const ProcessOptions& gdb) {
+  std::vector<std::string> words = {
+      "sh", "-c",  "exec \"$@\" 2>&1", "sh", "gdb-multiarch", "-nx", "-q", "-batch",
+      elf,  "-ex", remote(port, kind)};
+  for (const std::string& command : commands) words.insert(words.end(), {"-ex", command});
+  return run_program(words, gdb).out;
+}
+
 Session debug(const std::string& elf, const std::vector<std::string>& commands,
               const Options& options, const ProcessOptions& gdb) {
   Session session;
   session.run = run_with_client(elf, options, [&](int port, int /*pid*/) {
-    std::vector<std::string> words = {"sh",  "-c", "exec \"$@\" 2>&1", "sh", "gdb-multiarch",
-                                      "-nx", "-q", "-batch",           elf,  "-ex"};
-    words.push_back("target remote 127.0.0.1:" + std::to_string(port));
-    for (const std::string& command : commands) words.insert(words.end(), {"-ex", command});
-    session.transcript = run_program(words, gdb).out;
+    session.transcript = converse(elf, port, commands, "remote", gdb);
   });
   UNSCOPED_INFO(session.transcript << session.run.err);
   return session;
+}
+
+void check_transcript(const Session& session, const std::vector<std::string>& in_order) {
+  INFO(session.transcript << session.run.err);
+  std::size_t at = 0;
+  for (const std::string& piece : in_order) {
+    CAPTURE(piece);
+    at = session.transcript.find(piece, at);
+    REQUIRE(at != std::string::npos);
+    at += piece.size();
+  }
 }
 
 }  // namespace pqvp::test

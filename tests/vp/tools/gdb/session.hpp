@@ -13,9 +13,16 @@ struct Session {
   std::string transcript;  // All that gdb printed.
 };
 
-// The client is gdb-multiarch, which connects and then takes these commands.
+// gdb's command to connect.
+std::string remote(int port, const std::string& kind = "remote");
+// Has gdb-multiarch connect and then take these commands, and returns all that it printed.
+std::string converse(const std::string& elf, int port, const std::vector<std::string>& commands,
+                     const std::string& kind = "remote", const ProcessOptions& gdb = {});
+// One run with one such conversation.
 Session debug(const std::string& elf, const std::vector<std::string>& commands,
               const Options& options = {}, const ProcessOptions& gdb = {});
+
+void check_transcript(const Session& session, const std::vector<std::string>& in_order);
 
 // Waits for `text` to appear in the file, and returns what follows it.
 std::string await_text(const std::filesystem::path& file, const std::string& text);
