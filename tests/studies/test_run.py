@@ -201,6 +201,7 @@ def test_it_installs_with_pip(desk):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site]
     subprocess.run([*pip, CHECKOUT / "studies"], check=True)
     assert (site / "pqvp_study/py.typed").exists()
+    assert (site / "pqvp/py.typed").exists()
     assert (site / "pqvp_study/bundled/papers.toml").exists()
     desk.write(GUEST)
     environment = os.environ | {"PYTHONPATH": str(site), "PATH": f"{BIN}:{os.defpath}"}

@@ -15,9 +15,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python 3.11 keeps a .pyc file that the limit has cut short, and fails on it ever after.
         sys.dont_write_bytecode = True
 
+    from pqvp import processes
     from pqvp_study import console
     from pqvp_study.errors import OutputLostError, StudyError
 
+    interrupts.stop_first(processes.kill_all)
     console.occupy_closed_streams()
     try:
         from pqvp_study.commands import perform

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import dask.config
-from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
+from distributed import Client, Future, KilledWorker, LocalCluster, get_worker, versions
 from distributed.client import FutureCancelledError
 
 from pqvp_study import interrupts
@@ -47,6 +47,8 @@ def connect(scheduler: str | None, threads: int) -> Iterator[Client]:
 
 
 def _start_here(stack: contextlib.ExitStack, threads: int) -> LocalCluster:
+    # Dask would import pandas only to note its version, which takes longer than a short run.
+    versions.optional_packages[:] = set(versions.optional_packages) - {"pandas"}
     try:
         scratch = stack.enter_context(tempfile.TemporaryDirectory())
         stack.enter_context(interrupts.removing(lambda: _remove(scratch)))

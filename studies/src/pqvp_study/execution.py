@@ -1,8 +1,6 @@
 """Runs one job, on whichever machine has it."""
 
-import contextlib
 import hashlib
-import json
 import os
 import selectors
 import shutil
@@ -14,7 +12,8 @@ import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from pqvp_study import processes
+from pqvp import processes
+from pqvp.result import parse_stats
 from pqvp_study.jobs import STUDY_OPTIONS, Job
 from pqvp_study.record import Record
 from pqvp_study.schema import check_stats
@@ -89,10 +88,9 @@ def _run(job: Job, scratch: Path, is_unwanted: Callable[[], bool]) -> Record:
     if job.subcommand == "run":
         command += ["--", *job.args]
     environment = {name: text for name, text in os.environ.items() if name != "PQVP_PLUGIN_PATH"}
-    with contextlib.ExitStack() as stack:
-        with _writing_or_forking:
-            starting = processes.started(command, cwd=scratch / "work", env=environment)
-            process = stack.enter_context(starting)
+    with _writing_or_forking:
+        process = processes.start(command, cwd=scratch / "work", env=environment)
+    with process:
         streams = _Streams(process)
         has_ended = streams.read_until(started + job.timeout, is_unwanted)
         if not has_ended:
@@ -104,7 +102,7 @@ def _run(job: Job, scratch: Path, is_unwanted: Callable[[], bool]) -> Record:
     stats = {}
     if stats_file.exists():
         try:
-            check_stats(stats := json.loads(stats_file.read_bytes()))
+            check_stats(stats := parse_stats(stats_file.read_bytes()))
         except ValueError as error:
             return Record(outcome="error", messages=f"pqvp's stats cannot be used: {error}")
     record = Record(

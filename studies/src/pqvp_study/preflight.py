@@ -4,13 +4,14 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from pqvp_study import console, processes
+from pqvp import processes
+from pqvp.result import BAD_INPUT, split_messages
+from pqvp_study import console
 from pqvp_study.errors import StudyError
 from pqvp_study.jobs import Plan
-from pqvp_study.simulator import Simulator, split_messages
+from pqvp_study.simulator import Simulator
 from pqvp_study.study import axes_of, label_of
 
-_BAD_INPUT = 125
 _UNCHECKED = ("args", "seed", "steps")
 # The check stops after one cycle, which makes these warnings spurious.
 _OF_STOPPING_EARLY = (
@@ -31,9 +32,9 @@ def check(simulator: Simulator, plans: Sequence[Plan]) -> None:
 
     def try_first_cycle(plan: Plan) -> list[str]:
         command = [str(simulator.program), *_trial(plan), "--quiet"]
-        with processes.started(command) as process:
+        with processes.start(command) as process:
             warnings, rest = split_messages(process.communicate()[1].decode(errors="replace"))
-        if process.returncode == _BAD_INPUT:
+        if process.returncode == BAD_INPUT:
             raise StudyError(f"{label_of(plan.point, axes)}: {rest.removeprefix('pqvp: ')}")
         return [text for text in warnings if not any(part in text for part in _OF_STOPPING_EARLY)]
 

@@ -13,11 +13,11 @@ from typing import Any
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from pqvp.result import split_messages
 from pqvp_study.coverage import Coverage
 from pqvp_study.jobs import Plan
 from pqvp_study.record import Record
 from pqvp_study.schema import Entry, Index
-from pqvp_study.simulator import split_messages
 from pqvp_study.store import DamagedError, Store
 from pqvp_study.study import SUBJECTS, Point, Study, axes_of, label_of, text_of
 

@@ -1,24 +1,26 @@
-"""Finds pqvp, and the images, platforms and RTL that come with it."""
+"""Finds the images, platforms and RTL that come with pqvp."""
 
 import os
 import re
-import shutil
 import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqvp_study import processes
+from pqvp import InputError, processes
+from pqvp.program import find_program
+from pqvp.result import split_messages
 from pqvp_study.errors import StudyError, suggest
 
 _SUFFIXES = {"firmware": ".elf", "platforms": ".toml", "plugins": ".so"}
-_WARNING = re.compile(r"^pqvp: warning: (.*(?:\n  .*)*)\n?", re.MULTILINE)
 _SOURCE = re.compile(rb"^# From (.*)\n", re.MULTILINE)
 
 
 class Simulator:
     def __init__(self, given: str | None = None) -> None:
-        self.program = _find_program(given or os.environ.get("PQVP"))
+        try:
+            self.program = find_program(given, "--pqvp")
+        except InputError as error:
+            raise StudyError(str(error)) from None
         top = self.program.parent.parent
         self._root = top / "lib/pqvp" if (top / "lib/pqvp").is_dir() else top
         self.platforms = self._bundled("platforms")
@@ -68,7 +70,7 @@ class Simulator:
         """Builds the plug-ins of a run with these options, as NAME.rtl and NAME.model."""
         key = tuple(options)
         if key not in self._built:
-            with processes.started([str(self.program), "build", *options, "--quiet"]) as process:
+            with processes.start([str(self.program), "build", *options, "--quiet"]) as process:
                 listing, messages = process.communicate()
             if process.returncode != 0:
                 rest = split_messages(messages.decode(errors="replace"))[1]
@@ -87,18 +89,3 @@ class Simulator:
         """The one in which it was built, if any."""
         parent = self._root.parent
         return parent if (parent / "studies/pyproject.toml").is_file() else None
-
-
-def split_messages(text: str) -> tuple[list[str], str]:
-    """The warnings in pqvp's standard error, and the rest of it."""
-    return _WARNING.findall(text), _WARNING.sub("", text).strip()
-
-
-def _find_program(given: str | None) -> Path:
-    beside_us = shutil.which("pqvp", path=str(Path(sys.argv[0]).absolute().parent))
-    found = shutil.which(given) if given else beside_us or shutil.which("pqvp")
-    if found is None:
-        raise StudyError(
-            f"cannot find the program {given or 'pqvp'}; put it on PATH, or name it with --pqvp"
-        )
-    return Path(found).resolve()

@@ -1,5 +1,6 @@
 // Lets the Python package drive a run, with one JSON object a line each way. Bytes are hex strings.
 // A request names its command in "do", and a refused one gets "error" and changes nothing.
+// A reply repeats its request's "id". studies/src/pqvp/session.py is the other side.
 #include <fcntl.h>
 #include <fmt/format.h>
 
@@ -42,7 +43,9 @@ class ScriptServer final : public Tool {
     }
     socket_ = control::Socket(Descriptor(descriptor));
     for (Uart* uart : context.uarts.take_free_uarts()) {
-      ports_.try_emplace(uart->basename(), *uart, [this] { control_.request_stop("uart"); });
+      ports_.try_emplace(uart->basename(), *uart, [this](bool is_granted) {
+        control_.request_stop(is_granted ? "uart" : "full");
+      });
       port_names_.emplace_back(uart->basename());
     }
     // The script may raise any interrupt at its next stop, so a sleep until then is no fault.
@@ -101,8 +104,11 @@ class ScriptServer final : public Tool {
   }
 
   void answer(const std::string& line) {
+    request_id_ = nullptr;
     try {
-      const Json reply = carry_out(Json::parse(line));
+      const Json request = Json::parse(line);
+      request_id_ = request.value("id", Json());
+      const Json reply = carry_out(request);
       if (!is_running_) send(reply);
     } catch (const InputError& error) {
       send({{"error", error.what()}});
@@ -113,6 +119,7 @@ class ScriptServer final : public Tool {
 
   void send(Json message) {
     const core::HartState& state = core_.hart().state();
+    message["id"] = request_id_;
     message["cycles"] = state.totals.cycles;
     message["instructions"] = state.totals.events[core::kRetired];
     message["pc"] = state.pc;
@@ -164,6 +171,9 @@ class ScriptServer final : public Tool {
   Json run(const Json& request) {
     if (!control_.can_resume()) return describe_stop();
     if (wait_for_uart(request)) return {{"why", "uart"}};
+    if (std::ranges::any_of(ports_, [](const auto& entry) { return entry.second.is_full(); })) {
+      return {{"why", "full"}};
+    }
     if (request.value("steps", u64{1}) == 0) return {{"why", "steps"}};
     const u64 now = core_.hart().state().totals.cycles;
     const u64 cycles = std::min(request.value("cycles", kNever), kNever - now);
@@ -191,14 +201,9 @@ class ScriptServer final : public Tool {
 
   // Returns whether the bytes have come already.
   bool wait_for_uart(const Json& request) {
-    for (auto& [name, port] : ports_) {
-      if (port.wait_for({}) && request.value("uart", "") != name) {
-        throw InputError(fmt::format("{} has sent {} bytes that wait to be read; read them first",
-                                     name, with_commas(port.received().size())));
-      }
-    }
+    for (auto& [name, port] : ports_) port.wait_for({});
     if (!request.contains("uart")) return false;
-    SerialPort::Wish wish{.count = request.value("count", SerialPort::kMaxBytes)};
+    SerialPort::Wish wish{.count = request.value("count", std::string::npos)};
     for (const Json& hex : request.value("until", Json::array()))
       wish.texts.push_back(bytes_in(hex));
     return port(request).wait_for(std::move(wish));
@@ -232,12 +237,14 @@ class ScriptServer final : public Tool {
     if (size > kMaxTransferBytes) throw InputError("at most 16 MiB can be read at once");
     if (const auto bytes = control::read_memory(platform_, address, size))
       return reply_with(*bytes);
-    throw InputError(fmt::format("cannot read {} bytes at {:#010x}", size, address));
+    throw InputError(fmt::format(
+        "cannot read {} bytes at {:#010x}; `pqvp describe` shows the memory map", size, address));
   }
 
   void write(u32 address, const std::string& bytes) {
-    if (control_.write_memory(address, bytes)) return;
-    throw InputError(fmt::format("cannot write {} bytes at {:#010x}", bytes.size(), address));
+    std::string refusal;
+    if (control::write_memory(platform_, address, bytes, &refusal)) return;
+    throw InputError(fmt::format("cannot write at {:#010x}: {}", address, refusal));
   }
 
   u32 register_named(const std::string& name) const {
@@ -304,6 +311,7 @@ class ScriptServer final : public Tool {
   control::Socket socket_;
   control::PollTimer timer_;
   std::string input_;
+  Json request_id_;
   std::map<std::string, SerialPort> ports_;
   std::vector<std::string> port_names_;  // The console's comes first.
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -10,21 +10,20 @@ namespace pqvp::script {
 // A script's end of a UART's line. It keeps what the firmware has sent until the script takes it.
 class SerialPort {
  public:
-  // Past this, the run stops for the script to take some.
-  static constexpr std::size_t kMaxBytes = 16 << 20;
-
   // What a script waits for: any of the texts, or else a number of bytes.
   struct Wish {
     std::vector<std::string> texts;
-    std::size_t count = kMaxBytes;
+    std::size_t count = std::string::npos;
   };
 
-  // `on_wish` is called for each byte that grants the wish.
-  SerialPort(Uart& uart, std::function<void()> on_wish) : uart_(uart) {
-    uart.transmit_to([this, on_wish = std::move(on_wish)](char byte) {
+  // `stop` is called for each byte that grants the wish, or else fills the port.
+  SerialPort(Uart& uart, std::function<void(bool is_granted)> stop) : uart_(uart) {
+    uart.transmit_to([this, stop = std::move(stop)](char byte) {
       received_ += byte;
       const auto has_come = [this](const std::string& text) { return received_.ends_with(text); };
-      if (received_.size() >= wish_.count || std::ranges::any_of(wish_.texts, has_come)) on_wish();
+      const bool is_granted =
+          received_.size() >= wish_.count || std::ranges::any_of(wish_.texts, has_come);
+      if (is_granted || is_full()) stop(is_granted);
     });
   }
   SerialPort(const SerialPort&) = delete;
@@ -33,7 +32,6 @@ class SerialPort {
   // Returns whether the bytes so far grant it.
   bool wait_for(Wish wish) {
     wish_ = std::move(wish);
-    wish_.count = std::min(wish_.count, kMaxBytes);
     const auto is_there = [this](const std::string& text) {
       return received_.find(text) != std::string::npos;
     };
@@ -42,6 +40,8 @@ class SerialPort {
 
   void send(std::string_view bytes) { uart_.receive(bytes); }
   const std::string& received() const { return received_; }
+  // The run cannot go on until the script has taken some.
+  bool is_full() const { return received_.size() >= kMaxBytes; }
   std::string take(std::size_t count) {
     std::string bytes = received_.substr(0, count);
     received_.erase(0, count);
@@ -49,6 +49,8 @@ class SerialPort {
   }
 
  private:
+  static constexpr std::size_t kMaxBytes = 16 << 20;
+
   Uart& uart_;
   std::string received_;
   Wish wish_;

@@ -1,0 +1,67 @@
+"""The fixture `pqvp_machine`. pytest loads this wherever the package is installed."""
+
+import contextlib
+from collections.abc import Generator, Iterator
+from typing import Unpack
+
+import pytest
+
+from pqvp.errors import Error
+from pqvp.machine import DEFAULT_LIMIT, Machine
+from pqvp.options import File, Options, split_words
+
+
+class Machines:
+    """Called like `pqvp.Machine`."""
+
+    def __init__(self, closing: contextlib.ExitStack, extra: str) -> None:
+        self._closing = closing
+        self._extra = split_words(extra)
+        self.started: list[Machine] = []
+
+    def __call__(
+        self, firmware: File, *, limit: int = DEFAULT_LIMIT, **options: Unpack[Options]
+    ) -> Machine:
+        options["extra"] = [*split_words(options.get("extra")), *self._extra]
+        machine = self._closing.enter_context(Machine(firmware, limit=limit, **options))
+        self.started.append(machine)
+        return machine
+
+
+_MACHINES = pytest.StashKey[Machines]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("pqvp").addoption(
+        "--pqvp-options",
+        default="",
+        metavar="WORDS",
+        help="further options for each pqvp_machine, as in --pqvp-options='--lockstep tyrca'",
+    )
+
+
+@pytest.fixture
+def pqvp_machine(request: pytest.FixtureRequest) -> Iterator[Machines]:
+    """Starts machines as pqvp.Machine does, and closes them when the test ends."""
+    with contextlib.ExitStack() as closing:
+        machines = Machines(closing, request.config.getoption("--pqvp-options"))
+        request.node.stash[_MACHINES] = machines
+        yield machines
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if report.failed and report.when == "call" and _MACHINES in item.stash:
+        report.sections += [("pqvp", _describe(each)) for each in item.stash[_MACHINES].started]
+    return report
+
+
+def _describe(machine: Machine) -> str:
+    lines = [repr(machine)]
+    with contextlib.suppress(Error):  # It may be closed.
+        lines.append(f"in {machine.location}")
+        lines += [uart.describe_unread() for uart in machine.uarts.values()]
+    return "\n".join([*lines, *(f"warning: {warning}" for warning in machine.warnings)])
