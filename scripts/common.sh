@@ -70,9 +70,9 @@ install_studies() {
   ln -sf ../venv/bin/pqvp-study build/bin/
 }
 
-# Makes build/FreeRTOS-Kernel, for the test of examples/freertos. Debian 12's cargo is too old for
-# that, but it has a newer one under another name.
-install_freertos() {
+# Makes build/FreeRTOS-Kernel and build/aws-lc, for the tests of the examples. Debian 12's cargo is
+# too old for that, but it has a newer one under another name.
+fetch_example_sources() {
   if ! command -v cargo >/dev/null; then
     if grep -qs '^12\.' /etc/debian_version; then
       install_packages cargo-web
@@ -81,6 +81,7 @@ install_freertos() {
     fi
   fi
   cmake -DINTO=build -P examples/freertos/fetch.cmake
+  cmake -DINTO=build -P examples/ml-kem/fetch.cmake
 }
 
 configure() {

@@ -1,6 +1,6 @@
 pqvp_add_tests(test-package
   SOURCES kem_test.cpp own_rtl_test.cpp package_test.cpp pieces_test.cpp platform_sdk_test.cpp
-    released_test.cpp sdk_flags_test.cpp tutorial_test.cpp workspace.cpp
+    reader.cpp released_test.cpp sdk_flags_test.cpp tutorial_test.cpp workspace.cpp
   LIBRARIES firmware_test_support
   DEPENDS firmware firmware-mcu firmware-picorv32 host-schemes pqvp rtl-core rtl-tyrca)
 target_compile_definitions(test-package PRIVATE
@@ -13,5 +13,5 @@ target_compile_definitions(test-package PRIVATE
   PQVP_PACKAGE="${CPACK_PACKAGE_FILE_NAME}"
   PQVP_VERILATOR="${PQVP_VERILATOR}")
 
-target_sources(test-package PRIVATE freertos_test.cpp)
+target_sources(test-package PRIVATE freertos_test.cpp ml_kem_test.cpp)
 add_dependencies(test-package rtl-cache rtl-vector)
