@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <set>
 
 #include "models/common/registers.hpp"
 #include "models/common/vector_encoding.hpp"
@@ -17,6 +18,10 @@ constexpr u32 kFirstVector = kPrivilege + 1;
 constexpr u32 kVectors = 32;
 constexpr u32 kFirstOfBlocks = kFirstVector + kVectors;
 constexpr u32 kFramePointer = 8;
+// gdb writes a register in one packet.
+constexpr u32 kMaxRecordWords = 1024;
+// With a longer name, `info registers` of gdb 13 prints garbage in place of its padding.
+constexpr std::size_t kMaxNameLength = 14;
 
 std::string bytes_of(std::span<const u32> words) {
   return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
@@ -33,7 +38,28 @@ std::string_view type_of(std::string_view name) {
   return name == "sp" || name == "gp" || name == "tp" || name == "s0" ? "data_ptr" : "int";
 }
 
+// Returns the type of a field, and adds to `types` what that needs and it lacks.
+std::string declare_type(const StateField& field, std::string& types) {
+  std::string type = "uint32";
+  for (const u32 length : {field.words, field.count}) {
+    if (length == 1) continue;
+    const std::string element = std::exchange(type, fmt::format("{}x{}", type, length));
+    const std::string vector =
+        fmt::format(R"(<vector id="{}" type="{}" count="{}"/>)", type, element, length);
+    if (types.find(vector) == std::string::npos) types += vector;
+  }
+  return type;
+}
+
 }  // namespace
+
+Registers::Registers(Platform& platform)
+    : hart_(platform.core().hart()),
+      vector_unit_(platform.blocks().vector_unit()),
+      block_state_(StateRegister::records_of(platform, kMaxRecordWords)),
+      records_(block_state_.size()) {
+  std::ranges::move(StateRegister::fields_of(platform), std::back_inserter(block_state_));
+}
 
 std::string Registers::describe() const {
   std::string xml = R"(<?xml version="1.0"?><!DOCTYPE target SYSTEM "gdb-target.dtd"><target>)"
@@ -50,7 +76,7 @@ std::string Registers::describe() const {
     xml += register_element(name, kFirstCsr + csr, 32, type_of(name));
   }
   // Anywhere else, gdb would list these with the general registers.
-  xml += describe_block_state(false);
+  xml += describe_records(false);
   if (read(kPrivilege)) {
     xml += R"(</feature><feature name="org.gnu.gdb.riscv.virtual">)" +
            register_element("priv", kPrivilege, 32, "int");
@@ -68,32 +94,51 @@ std::string Registers::describe() const {
           register_element(fmt::format("v{}", reg), kFirstVector + reg, 32 * words, "riscv_vector");
     }
   }
-  if (const std::string arrays = describe_block_state(true); !arrays.empty()) {
-    xml += R"(</feature><feature name="org.pqvp.blocks">)" + arrays;
+  if (const std::string slices = describe_records(true); !slices.empty()) {
+    xml += R"(</feature><feature name="org.pqvp.blocks">)" + slices;
   }
   return xml + "</feature></target>";
 }
 
-// Either the single words or the arrays. Like a device's registers, they keep what a function does
-// to them when gdb calls it.
-std::string Registers::describe_block_state(bool arrays) const {
+// A block's first record has its name, unless that is a slice. The others are numbered from 0.
+std::vector<std::string> Registers::record_names() const {
+  std::vector<std::string> names;
+  std::set<std::string> taken;
+  std::map<std::string, u32> numbered;
+  for (const StateRegister& record : std::span(block_state_).first(records_)) {
+    const auto [next, is_first] = numbered.try_emplace(record.block_name(), 0);
+    std::string suffix = is_first && !record.is_slice() ? "" : fmt::format("_{}", next->second++);
+    std::string name;
+    do {
+      name =
+          record.block_name().substr(0, kMaxNameLength - std::min(kMaxNameLength, suffix.size())) +
+          suffix;
+      suffix += '_';
+    } while (numbers().contains(name) || !taken.insert(name).second);
+    names.push_back(name);
+  }
+  return names;
+}
+
+// A slice is a union, which gdb takes for a vector register and so keeps out of the other lists.
+// Like a device's registers, all keep what a function does to them when gdb calls it.
+std::string Registers::describe_records(bool slices) const {
+  const std::vector<std::string> names = record_names();
   std::string types;
   std::string elements;
-  u32 number = kFirstOfBlocks;
-  for (const StateRegister& reg : block_state_) {
-    std::string type = "uint32";
-    const u32 own_number = number++;
-    if ((reg.count() * reg.words() > 1) != arrays) continue;
-    for (const u32 length : {reg.words(), reg.count()}) {
-      if (length == 1) continue;
-      const std::string element = std::exchange(type, fmt::format("{}x{}", type, length));
-      const std::string vector =
-          fmt::format(R"(<vector id="{}" type="{}" count="{}"/>)", type, element, length);
-      if (types.find(vector) == std::string::npos) types += vector;
+  for (u32 i = 0; i < records_; ++i) {
+    const StateRegister& record = block_state_[i];
+    if (record.is_slice() != slices) continue;
+    std::string members;
+    for (const StateField& field : record.layout().fields) {
+      members +=
+          fmt::format(R"(<field name="{}" type="{}"/>)", field.name, declare_type(field, types));
     }
+    const std::string type = names[i] + "_state";
+    types += fmt::format(R"(<{0} id="{1}">{2}</{0}>)", slices ? "union" : "struct", type, members);
     elements +=
-        register_element(reg.name(), own_number, std::size_t{32} * reg.count() * reg.words(), type,
-                         fmt::format(R"( group="{}" save-restore="no")", reg.block_name()));
+        register_element(names[i], kFirstOfBlocks + i, 32 * record.layout().words(), type,
+                         fmt::format(R"( group="{}" save-restore="no")", record.block_name()));
   }
   return types + elements;
 }
@@ -112,15 +157,16 @@ const std::map<std::string, u32>& Registers::numbers() const {
   for (u32 reg = 0; vector_unit_ != nullptr && reg < kVectors; ++reg) {
     numbers_.emplace(fmt::format("v{}", reg), kFirstVector + reg);
   }
-  u32 number = kFirstOfBlocks;
-  for (const StateRegister& reg : block_state_) numbers_.emplace(reg.name(), number++);
+  for (std::size_t i = records_; i < block_state_.size(); ++i) {
+    const StateRegister& field = block_state_[i];
+    numbers_.emplace(field.block_name() + "." + field.layout().fields.front().name,
+                     kFirstOfBlocks + i);
+  }
   return numbers_;
 }
 
 std::optional<u32> Registers::find(std::string_view name) const {
-  std::string key(name);
-  std::ranges::replace(key, '.', '_');
-  const auto found = numbers().find(key);
+  const auto found = numbers().find(std::string(name));
   return found == numbers().end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -14,14 +14,11 @@ class Registers {
  public:
   static constexpr u32 kPc = 32;  // The last of those that go in one packet.
 
-  explicit Registers(Platform& platform)
-      : hart_(platform.core().hart()),
-        vector_unit_(platform.blocks().vector_unit()),
-        block_state_(StateRegister::all_of(platform)) {}
+  explicit Registers(Platform& platform);
 
   // The target description.
   std::string describe() const;
-  // By gdb's name without its $. BLOCK.FIELD may stand for BLOCK_FIELD.
+  // By gdb's name without its $, or as BLOCK.FIELD for a whole field of a block's state.
   std::optional<u32> find(std::string_view name) const;
   std::vector<std::string> names() const;
   std::optional<std::string> read(u32 number) const;
@@ -30,7 +27,8 @@ class Registers {
 
  private:
   const std::map<std::string, u32>& numbers() const;
-  std::string describe_block_state(bool arrays) const;
+  std::vector<std::string> record_names() const;
+  std::string describe_records(bool slices) const;
   // Returns why it has failed, or nothing.
   std::string change(u32 number, std::string_view bytes);
   std::optional<u32> read_csr(u32 csr) const;
@@ -39,7 +37,9 @@ class Registers {
 
   core::Hart& hart_;
   Block* vector_unit_;
+  // The records that gdb sees, and then the single fields.
   std::vector<StateRegister> block_state_;
+  std::size_t records_;
   mutable std::map<std::string, u32> numbers_;  // Filled on first use.
 };
 

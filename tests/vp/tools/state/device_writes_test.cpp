@@ -121,8 +121,8 @@ TEST_CASE("gdb starts a job of Mckeycutter, whose interrupt wakes the firmware")
               {"break *&here", "break *&woken", "continue", "set $r = (int*)0x48000000",
                "set $r[4] = (int)&words", "set $r[5] = (int)&words", "set $r[7] = 4",
                "set $r[9] = 2", "set $r[2] = 1", "set $r[0] = 4", "print $r[1]",
-               "set $mckeycutter_count = 8", "continue", "print (int[4])words",
-               "print $mckeycutter_status", "print $mckeycutter_count", "continue"},
+               "set $mckeycutter.count = 8", "continue", "print (int[4])words",
+               "print $mckeycutter.status", "print $mckeycutter.count", "continue"},
               options);
     CHECK(printed(session) == Texts{"1", "{1, 2, 3, 4}", "2", "4"});
     CHECK(occurrences(session, "Could not write register") == 1);

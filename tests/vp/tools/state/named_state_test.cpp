@@ -14,12 +14,12 @@ TEST_CASE("gdb reads and writes TYRCA's state") {
   for (const Options& options : implementations_of("tyrca")) {
     const Session session =
         debug(program.elf(),
-              {"break *&here", "continue", "print $tyrca_keccak[49]", "print $tyrca_t",
-               "print $tyrca_u", "set var $tyrca_keccak[3] = 40", "set var $tyrca_a_high = 2",
+              {"break *&here", "continue", "print $tyrca.keccak[49]", "print $tyrca.t",
+               "print $tyrca.u", "set var $tyrca.keccak[3] = 40", "set var $tyrca.a_high = 2",
                "info registers", "info registers tyrca", "continue"},
               options);
     CHECK(printed(session) == Texts{"77", "49", "77"});
-    CHECK(occurrences(session, "\ntyrca_") == 5);
+    CHECK(occurrences(session, "\ntyrca ") == 1);
     CHECK(session.run.status == 42);
     CHECK(cycles_of(session.run) == cycles_of(program.run()));
   }
@@ -34,11 +34,12 @@ TEST_CASE("gdb reads the cache's state, and writes only what the cache could hol
   for (const Options& options : implementations_of("cache")) {
     const Session session =
         debug(program.elf(),
-              {"break *&here", "continue", "print/x $cache_tag[8191]", "set $cache_width = 0",
-               "set $cache_width = 33", "print $cache_width", "set $cache_width = 13", "continue"},
+              {"break *&here", "continue", "print/x $cache_7.tag[1023]", "set $cache_0.tag[1] = 3",
+               "set $cache.width = 0", "set $cache.width = 33", "print $cache.width",
+               "set $cache.width = 13", "continue"},
               options);
     CHECK(printed(session) == Texts{"0x8007ffc3", "1"});
-    CHECK(occurrences(session, "Could not write register") == 2);
+    CHECK(occurrences(session, "Could not write register") == 3);
     CHECK(session.run.status == 13);
     CHECK(cycles_of(session.run) == cycles_of(program.run()));
   }
@@ -57,12 +58,25 @@ TEST_CASE("a large state comes in parts, and each instance has its own") {
     options.insert(options.end(), {"--platform", platform});
     const Session session =
         debug(program.elf(),
-              {"break *&here", "continue", "print $second_line_256[3]", "print $csram_line_256[3]",
-               "set $second_line_256[3][2] = 6", "continue"},
+              {"break *&here", "continue", "print $second_1.line[3]", "print $csram_1.line[3]",
+               "set $second_1.line[3][2] = 6", "continue"},
               options);
     CHECK(printed(session) == Texts{"{0, 5, 0, 0}", "{0, 0, 0, 0}"});
     CHECK(session.run.status == 6);
   }
+}
+
+TEST_CASE("a block's register has a name that is short enough for gdb, and not the core's") {
+  const GuestProgram program = GuestProgram::assembly("li a0, 0");
+  const ScratchDir folder;
+  write_file(folder / "platform.toml", R"(base = "bare"
+    time = {type = "tyrca"}
+    a_generator_of_keys = {type = "mckeycutter", address = 0x50000000})");
+  const Session session = debug(program.elf(),
+                                {"set *(int*)0x5000001c = 9", "print $a_generator_of.count",
+                                 "print $time_.t", "print $time", "continue"},
+                                {"--platform", folder / "platform.toml"});
+  CHECK(printed(session) == Texts{"9", "0", "0"});
 }
 
 TEST_CASE("looking at all registers changes nothing, even with instructions in flight") {
@@ -77,7 +91,7 @@ TEST_CASE("looking at all registers changes nothing, even with instructions in f
         {"break *&here", "continue", "info all-registers", "print *(int*)0x40000000", "continue"},
         options);
     CHECK(printed(session) == Texts{"9"});
-    CHECK(occurrences(session, "\nmckeycutter_") == 11);
+    CHECK(occurrences(session, "\nmckeycutter ") == 1);
     CHECK(session.run.counters("csram").at("access_wait_cycles") > 0);
     CHECK(session.run.results() == program.run(options).results());
   }
@@ -116,9 +130,9 @@ TEST_CASE("gdb drives a user's peripheral, and sees its state", "[full]") {
   };
   for (Options options : implementations_of("product")) {
     options.insert(options.end(), {"--platform", both});
-    check(options, "$product_result");
+    check(options, "$product.result");
   }
-  check({"--platform", rtl_alone}, "$product_u_unit_result_q");
+  check({"--platform", rtl_alone}, "$product.u_unit_result_q");
 }
 
 }  // namespace pqvp::test
