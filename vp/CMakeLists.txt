@@ -8,8 +8,8 @@ target_link_libraries(pqvp_vp PUBLIC pqvp_cosim pqvp_models
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::Elfutils
     PkgConfig::Nettle Threads::Threads ${CMAKE_DL_LIBS} pqvp_warnings)
 # They run once, and optimising their libraries' templates takes longer than all the rest.
-set_source_files_properties(cli/options.cpp config/platform_file.cpp report/stats.cpp
-  report/finding_stats.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/options.cpp config/platform_file.cpp config/suppression_file.cpp
+  config/toml_file.cpp report/stats.cpp report/finding_stats.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(cli/installation.cpp
   PROPERTIES COMPILE_DEFINITIONS PQVP_INSTALL_DIR="${PQVP_INSTALL_DIR}")
 

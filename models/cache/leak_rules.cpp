@@ -8,7 +8,7 @@ namespace {
 using cache::Command;
 using cache::Operation;
 
-class CacheRules final : public WipingRules {
+class CacheRules final : public OriginRules {
  public:
   explicit CacheRules(const Context& context)
       : context_(context), shadow_(context.shadow.ram()), config_(context.settings) {}
@@ -40,8 +40,25 @@ class CacheRules final : public WipingRules {
       }
       return 0;
     }
-    Command& command = *command_;
+    const Command& command = *command_;
+    const auto [d, a, b] = command.operands();
+    note_source(command, a, command.operation == Operation::ToPlanes);
+    note_source(command, b, false);
     if (context_.shadow.keeps_writers()) follow_latches(command);
+    const u32 result = follow_command(command, offload);
+    if (d.used) note_result(command, d);
+    return result;
+  }
+
+  std::vector<HeldSecret> held_secrets() const override {
+    return {latches_.sense, latches_.carry, latches_.predicate, latches_.transposer};
+  }
+  void keep_over_reset(const WipingRules& old) override {
+    latches_ = static_cast<const CacheRules&>(old).latches_;
+  }
+
+ private:
+  u32 follow_command(Command command, const Offload& offload) const {
     switch (command.operation) {
       case Operation::Compare: return command.a != command.b && reads_a_secret(command) ? 1 : 0;
       case Operation::And: combine(command, of_and); return 0;
@@ -60,14 +77,6 @@ class CacheRules final : public WipingRules {
     return cache::compute(command, shadow_);
   }
 
-  std::vector<HeldSecret> held_secrets() const override {
-    return {latches_.sense, latches_.carry, latches_.predicate, latches_.transposer};
-  }
-  void keep_over_reset(const WipingRules& old) override {
-    latches_ = static_cast<const CacheRules&>(old).latches_;
-  }
-
- private:
   // What the RTL keeps of an instruction's data. Each but the transposer is as wide as a row.
   struct Latches {
     HeldSecret sense{"sense latches"};
@@ -88,7 +97,7 @@ class CacheRules final : public WipingRules {
                        secret_bits_in(command, b, false);
     const auto fill = [&](HeldSecret& latches, u32 lines, bool covers_them) {
       if (secret == 0 && covers_them) latches.bits = 0;
-      latches.add(secret, context_.shadow.writer());
+      latches.add(secret, context_.shadow);
       latches.bits = std::min(latches.bits, u64{8} * lines * config_.line_size);
     };
     const u32 row = config_.row_lines();
@@ -107,7 +116,6 @@ class CacheRules final : public WipingRules {
       fill(latches_.transposer, reached, lines >= reached);
       if (latches_.transposer.bits == 0) reached = 0;
     }
-    if (d.used) note_result(command, d);
   }
 
   // Calls `visit` with each piece of an operand. Those of a bit array have gaps between them.
@@ -125,6 +133,12 @@ class CacheRules final : public WipingRules {
     for_each_piece(command, source, is_whole,
                    [&](u32 address, u32 size) { secret += context_.shadow.count(address, size); });
     return secret;
+  }
+
+  void note_source(const Command& command, const cache::Operand& source, bool is_whole) const {
+    if (!source.used) return;
+    for_each_piece(command, source, is_whole,
+                   [this](u32 address, u32 size) { context_.shadow.note_read(address, size); });
   }
 
   void note_result(const Command& command, const cache::Operand& destination) const {

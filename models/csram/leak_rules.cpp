@@ -103,7 +103,7 @@ Line secrets_of(const csram::Instruction& in, const Operand& a, const Operand& b
 }
 
 // Keeps its own copy of the memory, since reading the RTL's would drain its pipeline.
-class CsramRules final : public WipingRules {
+class CsramRules final : public OriginRules {
  public:
   explicit CsramRules(const Context& context)
       : context_(context),
@@ -131,14 +131,21 @@ class CsramRules final : public WipingRules {
     const Operand d = operand(in.d);
     std::ranges::copy(operation.compute(a.words, b.words, d.words, data.word),
                       &bytes_[in.d * sizeof(Line)]);
+    if (operation.reads >= 1) note_read(in.a);
+    if (operation.reads >= 2) note_read(in.b);
+    if (operation.reads >= 3 || operation.is_conditional) note_read(in.d);
     std::ranges::copy(secrets_of(in, a, b, d, data), &shadow_[in.d * sizeof(Line)]);
+    context_.shadow.note_write(address_of(in.d), CSRAM_LINE_BYTES);
     if (context_.shadow.keeps_writers()) follow_latches(in, {&a, &b, &d});
   }
 
   u32 follow_load(u32 address, u32 size) override {
     if (context_.shadow.keeps_writers() && copy_.contains(address, size)) {
-      const Operand line = operand((address + size - 1 - copy_.base) / sizeof(Line));
-      read_.set(count_secret_bits(line.secrets), context_.shadow.writer());
+      const u32 line = (address + size - 1 - copy_.base) / CSRAM_LINE_BYTES;
+      const Origin loaded = context_.shadow.origin();
+      note_read(line);
+      read_.set(count_secret_bits(operand(line).secrets), context_.shadow);
+      context_.shadow.set_origin(loaded);
     }
     return 0;
   }
@@ -153,15 +160,16 @@ class CsramRules final : public WipingRules {
   // The address as the block sees it, wherever the platform has put the block.
   u32 as_decoded(u32 address) const { return address - copy_.base + CSRAM_MEMORY_BASE; }
 
+  u32 address_of(u32 line) const { return copy_.base + line * CSRAM_LINE_BYTES; }
+  void note_read(u32 line) const { context_.shadow.note_read(address_of(line), CSRAM_LINE_BYTES); }
+
   void follow_latches(const csram::Instruction& in, const std::array<const Operand*, 3>& sources) {
-    const u32 writer = context_.shadow.writer();
     const u32 reads = csram::operation_of(in.opcode).reads;
     if (reads != 0) {
-      source_.set(count_secret_bits(sources.front()->secrets), writer);
-      read_.set(count_secret_bits(sources[reads - 1]->secrets), writer);
+      source_.set(count_secret_bits(sources.front()->secrets), context_.shadow);
+      read_.set(count_secret_bits(sources[reads - 1]->secrets), context_.shadow);
     }
-    result_.set(count_secret_bits(operand(in.d).secrets), writer);
-    context_.shadow.note_write(copy_.base + in.d * CSRAM_LINE_BYTES, CSRAM_LINE_BYTES);
+    result_.set(count_secret_bits(operand(in.d).secrets), context_.shadow);
   }
 
   Operand operand(u32 line) const {

@@ -1,7 +1,5 @@
 #include <pqvp/encodings/mckeycutter.h>
 
-#include <bitset>
-
 #include "models/common/leaks/block_rules.hpp"
 #include "models/mckeycutter/mckeycutter.hpp"
 
@@ -10,7 +8,7 @@ namespace {
 
 // A job's output is secret if its input is: the run being sorted, or else the seeds. The block
 // holds whatever its jobs have read, until a wipe has ended.
-class MckeycutterRules final : public WipingRules {
+class MckeycutterRules final : public OriginRules {
  public:
   explicit MckeycutterRules(const Context& context) : context_(context) {}
 
@@ -30,7 +28,7 @@ class MckeycutterRules final : public WipingRules {
     source_ = read(MCKEYCUTTER_REG_SOURCE);
     destination_ = read(MCKEYCUTTER_REG_DESTINATION);
     run_bits_ = read(MCKEYCUTTER_REG_RUN_BITS);
-    secret_runs_.reset();
+    runs_ = {};
   }
 
   u32 follow_load(u32 address, u32 /*size*/) override {
@@ -69,11 +67,11 @@ class MckeycutterRules final : public WipingRules {
     const u32 offset = address - (access == Access::Read ? source_ : destination_);
     const u32 run = sorts_ ? (offset / 4 >> run_bits_) % kMaxRuns : 0;
     if (access == Access::Write) {
-      context_.shadow.mark(address, size, secret_runs_[run]);
+      context_.shadow.set_origin(runs_[run]);
+      context_.shadow.mark(address, size, runs_[run] != kNoOrigin);
     } else if (const u32 secret = context_.shadow.load(address & ~3U, 4); secret != 0) {
-      secret_runs_.set(run);
-      (sorts_ ? sorter_ : key_units_)
-          .add(static_cast<u64>(std::popcount(secret)), context_.shadow.writer());
+      runs_[run] = context_.shadow.origins().join(runs_[run], context_.shadow.origin());
+      (sorts_ ? sorter_ : key_units_).add(static_cast<u64>(std::popcount(secret)), context_.shadow);
     }
   }
 
@@ -83,7 +81,7 @@ class MckeycutterRules final : public WipingRules {
   u32 source_ = 0;
   u32 destination_ = 0;
   u32 run_bits_ = 0;
-  std::bitset<kMaxRuns> secret_runs_;
+  std::array<Origin, kMaxRuns> runs_{};  // A public run has none.
   bool is_wiping_ = false;
   HeldSecret sorter_{"sorter"};
   HeldSecret key_units_{"key generator"};

@@ -1,7 +1,5 @@
 #include <pqvp/encodings/tyrca.h>
 
-#include <utility>
-
 #include "models/common/leaks/block_rules.hpp"
 #include "models/tyrca/instructions.hpp"
 #include "models/tyrca/tyrca.hpp"
@@ -36,7 +34,7 @@ u32 follow_field(u32 operation, Value a, Value b) {
   }
 }
 
-class TyrcaRules final : public WipingRules {
+class TyrcaRules final : public OriginRules {
  public:
   explicit TyrcaRules(const Context& context)
       : findings_(context.findings), shadow_(context.shadow) {}
@@ -44,7 +42,7 @@ class TyrcaRules final : public WipingRules {
   bool check_offload(const Offload& offload) override {
     const std::optional<u8> operands = tyrca::operands_read(offload.instruction);
     if (!operands) return false;
-    if (shadow_.keeps_writers()) operands_.set(offload.secret_bits_in(*operands), shadow_.writer());
+    if (shadow_.keeps_writers()) operands_.set(offload.secret_bits_in(*operands), shadow_);
     if (unit_of(offload) == TYRCA_UNIT_KECCAK && operation_of(offload) != TYRCA_KECCAK_PERMUTE) {
       findings_.require_public(offload.a.secret, "Keccak index");
     }
@@ -71,14 +69,21 @@ class TyrcaRules final : public WipingRules {
  private:
   struct Word {
     HeldSecret as(const char* state) const {
-      return {state, static_cast<u64>(std::popcount(secret)), writer};
+      return {state, static_cast<u64>(std::popcount(secret)), writer, origin};
     }
 
     u32 secret = 0;
     u32 writer = 0;
+    Origin origin = kNoOrigin;
   };
 
-  Word written(u32 secret) const { return {secret, shadow_.writer()}; }
+  Word written(u32 secret) const {
+    return {secret, shadow_.writer(), secret != 0 ? shadow_.origin() : kNoOrigin};
+  }
+  u32 read(const Word& word) const {
+    shadow_.add_origin(word.origin);
+    return word.secret;
+  }
 
   u32 follow_ring(u32 operation, Value a, Value b) {
     const u32 operands = of_anything(a, b);
@@ -90,20 +95,24 @@ class TyrcaRules final : public WipingRules {
         b_high_ = written(b.secret);
         return operands;
       case TYRCA_RING_MIDDLE: {
-        const u32 product = operands | all_if((a_high_.secret | b_high_.secret) != 0);
-        return product | std::exchange(t_, written(product | u_.secret)).secret;
+        const u32 product = operands | all_if((read(a_high_) | read(b_high_)) != 0);
+        const u32 result = product | read(t_);
+        t_ = written(product | read(u_));
+        return result;
       }
-      default: return t_.secret;
+      default: return read(t_);
     }
   }
 
   u32 follow_keccak(u32 operation, Value index, u32 word) {
     if (operation == TYRCA_KECCAK_PERMUTE) {
-      keccak_.fill(written(all_if(std::ranges::any_of(keccak_, &Word::secret))));
+      u32 secret = 0;
+      for (const Word& each : keccak_) secret |= read(each);
+      keccak_.fill(written(all_if(secret != 0)));
       return 0;
     }
     if (operation == TYRCA_KECCAK_WRITE) keccak_[index.word] = written(word);
-    return keccak_[index.word].secret | all_if(index.secret != 0);
+    return read(keccak_[index.word]) | all_if(index.secret != 0);
   }
 
   u32 follow_state(u32 operation, u32 a, u32 b) {
@@ -122,10 +131,10 @@ class TyrcaRules final : public WipingRules {
         a_high_ = written(a);
         b_high_ = written(b);
         return 0;
-      case TYRCA_STATE_READ_T: return t_.secret;
-      case TYRCA_STATE_READ_U: return u_.secret;
-      case TYRCA_STATE_READ_A: return a_high_.secret;
-      default: return b_high_.secret;
+      case TYRCA_STATE_READ_T: return read(t_);
+      case TYRCA_STATE_READ_U: return read(u_);
+      case TYRCA_STATE_READ_A: return read(a_high_);
+      default: return read(b_high_);
     }
   }
 

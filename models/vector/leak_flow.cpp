@@ -91,7 +91,10 @@ Value VectorView::bit(u32 reg, u32 index) {
 }
 
 VectorFlow::VectorFlow(u32 instruction, u32 vtype)
-    : plan_(instruction, vtype), fields_(instruction), width_(vector::Type(vtype).width) {
+    : plan_(instruction, vtype),
+      destination_(vector::destination_of(instruction, vtype)),
+      fields_(instruction),
+      width_(vector::Type(vtype).width) {
   if (plan_.computation == nullptr) return;
   const NamedRule* entry =
       std::ranges::find(kNamedRules, plan_.computation->name, &NamedRule::name);
@@ -100,6 +103,52 @@ VectorFlow::VectorFlow(u32 instruction, u32 vtype)
   is_signed_ = (entry->flags & kSigned) != 0;
   cancels_ = (entry->flags & kCancels) != 0 && plan_.reads_vs1 && fields_.vs1 == fields_.vs2;
   saturates_ = (entry->flags & kSaturates) != 0;
+}
+
+RegisterBytes VectorFlow::written(const vector::State& state) const {
+  using Body = vector::Destination::Body;
+  if (plan_.computation != nullptr && plan_.computation->shape == Shape::MoveRegisters) {
+    return {fields_.vd, (fields_.vs1 + 1) * state.register_bytes};
+  }
+  if (destination_.registers == 0) return {};
+  const u32 elements = destination_.body == Body::One ? 1 : state.vl;
+  const u32 element_bits = destination_.body == Body::MaskBytes ? 1 : destination_.element_bits;
+  return {destination_.first, (elements * element_bits + 7) / 8};
+}
+
+std::array<RegisterBytes, 4> VectorFlow::sources(const vector::State& state) const {
+  const Shape shape = plan_.computation->shape;
+  const u32 mask = (state.vl + 7) / 8;
+  const RegisterBytes result = written(state);
+  u32 vs2 = state.vl << (width_ + widening_of(shape).second);
+  u32 vs1 = plan_.reads_vs1 ? state.vl << width_ : 0;
+  bool keeps = destination_.has_inactive || state.vstart != 0 ||
+               (destination_.element_bits == 1 && state.vl % 8 != 0);
+  switch (shape) {
+    case Shape::Move:
+    case Shape::Index: vs2 = 0; break;
+    case Shape::FromScalar: vs2 = 0, keeps |= state.vl == 0; break;
+    case Shape::ToScalar: vs2 = 1U << width_; break;
+    case Shape::MaskLogic: vs2 = vs1 = mask; break;
+    case Shape::MaskToScalar:
+    case Shape::MaskPrefix:
+    case Shape::Iota: vs2 = mask; break;
+    case Shape::Reduce:
+    case Shape::WideReduce: vs1 = result.bytes, keeps |= state.vl == 0; break;
+    case Shape::Gather16: vs1 = 2 * state.vl; [[fallthrough]];
+    case Shape::Gather:
+    case Shape::SlideDown: vs2 = destination_.registers * state.register_bytes; break;
+    case Shape::MoveRegisters: vs2 = result.bytes; break;
+    case Shape::Compress: vs1 = mask; [[fallthrough]];
+    case Shape::SlideUp:
+    case Shape::Accumulate:
+    case Shape::WidenAccumulate: keeps = true; break;
+    default: break;
+  }
+  return {{{fields_.vs2, vs2},
+           {fields_.vs1, vs1},
+           {0, fields_.is_masked ? mask : 0},
+           keeps ? result : RegisterBytes{}}};
 }
 
 u32 VectorFlow::follow(VectorView& view, Value scalar) const {

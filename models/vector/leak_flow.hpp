@@ -21,12 +21,23 @@ struct VectorView {
   vector::State secrets;  // Its `saturated` says whether vxsat is secret.
 };
 
+// Some bytes of the vector registers, from the start of one on.
+struct RegisterBytes {
+  u32 reg = 0;
+  u32 bytes = 0;
+};
+
 // How secrecy passes through a computation under one vtype.
 class VectorFlow {
  public:
   VectorFlow(u32 instruction, u32 vtype);
 
   const vector::Plan& plan() const { return plan_; }
+  const vector::Destination& destination() const { return destination_; }
+  // What a computation reads. Its destination counts if some of that may stay as it is.
+  std::array<RegisterBytes, 4> sources(const vector::State& state) const;
+  // What an instruction may write, in each field. It is empty for a load of whole registers.
+  RegisterBytes written(const vector::State& state) const;
   // Updates the view's secrets, and returns those of a result for the core.
   u32 follow(VectorView& view, Value scalar) const;
 
@@ -38,6 +49,7 @@ class VectorFlow {
   u32 of_element(Value a, Value b, Value d, Value carry) const;
 
   vector::Plan plan_;
+  vector::Destination destination_;
   vector::Fields fields_;
   int width_;
   Rule rule_ = of_anything;

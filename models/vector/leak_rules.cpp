@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "models/common/leaks/block_rules.hpp"
 #include "models/vector/leak_flow.hpp"
 #include "models/vector/vector.hpp"
@@ -10,7 +12,7 @@ namespace {
 using vector::Fields;
 using Mode = vector::Transfer::Mode;
 
-class VectorRules final : public WipingRules {
+class VectorRules final : public OriginRules {
  public:
   explicit VectorRules(const Context& context)
       : unit_(context.block),
@@ -37,9 +39,10 @@ class VectorRules final : public WipingRules {
     if (!plan.defect.empty()) return true;
     if (plan.computation == nullptr) {
       check_transfer(offload, fields);
-    } else if (plan.computation->shape == vector::Shape::Divide) {
-      check_division(offload, fields);
+      return true;
     }
+    for (const RegisterBytes source : flow_->sources(view_.words)) note_read(source);
+    if (plan.computation->shape == vector::Shape::Divide) check_division(offload, fields);
     return true;
   }
 
@@ -48,7 +51,7 @@ class VectorRules final : public WipingRules {
     switch (vector_class(offload.instruction)) {
       case VectorClass::Csr: return follow_csr(offload);
       case VectorClass::Configuration: return all_if((length_of(offload) | type_of(offload)) != 0);
-      case VectorClass::Computation: return flow_->follow(view_, offload.a);
+      case VectorClass::Computation: return follow_computation(offload);
       default:
         follow_transfer(offload, Fields(offload.instruction));
         return all_if(offload.traps && addresses_are_secret_);
@@ -56,14 +59,14 @@ class VectorRules final : public WipingRules {
   }
 
   std::vector<HeldSecret> held_secrets() const override {
-    std::vector<HeldSecret> held = {operands_,
-                                    {"vxsat", view_.secrets.saturated ? 1U : 0U, vxsat_writer_}};
+    std::vector<HeldSecret> held = {
+        operands_, {"vxsat", view_.secrets.saturated ? 1U : 0U, vxsat_writer_, vxsat_origin_}};
     const std::span<const u8> all = view_.secrets.registers;
     const u32 bytes = view_.secrets.register_bytes;
     for (u32 at = 0; at < all.size(); ++at) {
       if (all[at] == 0) continue;
-      held.push_back(
-          {fmt::format("v{}", at / bytes), count_secret_bits(all.subspan(at, 1)), writers_[at]});
+      held.push_back({fmt::format("v{}", at / bytes), count_secret_bits(all.subspan(at, 1)),
+                      writers_[at], origins_[at]});
     }
     return held;
   }
@@ -72,30 +75,51 @@ class VectorRules final : public WipingRules {
   void note_writer(const Offload& offload) {
     const u32 writer = shadow_.writer();
     const VectorClass kind = vector_class(offload.instruction);
-    operands_.set(offload.secret_bits_in(operands_read_by(offload.instruction)), writer);
+    operands_.set(offload.secret_bits_in(operands_read_by(offload.instruction)), shadow_);
     // Only the instruction that makes vxsat secret is still the writer afterwards.
     if (!view_.secrets.saturated) vxsat_writer_ = writer;
     if (kind == VectorClass::Csr || kind == VectorClass::Configuration) return;
-    const u32 register_bytes = view_.words.register_bytes;
-    const auto fill = [&](u32 reg, u32 bytes) {
-      const std::span rest = std::span(writers_).subspan(std::size_t{reg} * register_bytes);
-      std::ranges::fill(rest.first(std::min<std::size_t>(bytes, rest.size())), writer);
+    const auto fill = [&](RegisterBytes part) {
+      const std::span<u8> secrets = secrets_of(part);
+      std::fill_n(writers_.begin() + offset_of(secrets.data()), secrets.size(), writer);
     };
     const vector::Plan& plan = flow_->plan();
-    const Fields fields(offload.instruction);
-    if (plan.computation != nullptr && plan.computation->shape == vector::Shape::MoveRegisters) {
-      return fill(fields.vd, (fields.vs1 + 1) * register_bytes);
-    }
     if (plan.computation == nullptr && plan.transfer.mode == Mode::Whole) {
-      return fill(fields.vd, plan.transfer.stores ? 0 : plan.transfer.fields * register_bytes);
+      const u32 registers = plan.transfer.stores ? 0 : plan.transfer.fields;
+      return fill({Fields(offload.instruction).vd, registers * view_.words.register_bytes});
     }
-    using Body = vector::Destination::Body;
-    const vector::Destination to = vector::destination_of(offload.instruction, view_.words.vtype);
-    const u32 elements = to.body == Body::One ? 1 : view_.words.vl;
-    const u32 body_bits = elements * (to.body == Body::MaskBytes ? 1 : to.element_bits);
-    for (u32 field = 0; field < to.fields && to.registers != 0; ++field) {
-      fill(to.first + field * to.registers, (body_bits + 7) / 8);
+    const auto [first, bytes] = flow_->written(view_.words);
+    for (u32 field = 0; field < flow_->destination().fields; ++field) {
+      fill({first + field * flow_->destination().registers, bytes});
     }
+  }
+
+  std::span<u8> secrets_of(RegisterBytes part) {
+    const std::span rest =
+        std::span(view_.secrets.registers).subspan(part.reg * view_.words.register_bytes);
+    return rest.first(std::min<std::size_t>(part.bytes, rest.size()));
+  }
+  std::ptrdiff_t offset_of(const u8* secret) const {
+    return secret - view_.secrets.registers.data();
+  }
+  Origin* origins_of(const u8* secret) { return origins_.data() + offset_of(secret); }
+
+  void note_read(RegisterBytes part) {
+    const std::span<u8> secrets = secrets_of(part);
+    shadow_.add_origin(shadow_.origins().of_bytes(secrets, origins_of(secrets.data())));
+  }
+
+  u32 follow_computation(const Offload& offload) {
+    const bool was_saturated = std::exchange(view_.secrets.saturated, false);
+    const u32 result = flow_->follow(view_, offload.a);
+    if (view_.secrets.saturated) {
+      vxsat_origin_ =
+          shadow_.origins().join(was_saturated ? vxsat_origin_ : kNoOrigin, shadow_.origin());
+    }
+    view_.secrets.saturated |= was_saturated;
+    const std::span<u8> written = secrets_of(flow_->written(view_.words));
+    fill_origins({origins_of(written.data()), written.size()}, shadow_.origin());
+    return result;
   }
 
   // These three return an operand's secret bits, or 0 if the operand is an immediate.
@@ -119,6 +143,8 @@ class VectorRules final : public WipingRules {
     const bool overwrites = Fields(offload.instruction).funct3 % 4 == 1;
     const bool old = view_.secrets.saturated;
     view_.secrets.saturated = (old && !overwrites) || (csr_operand(offload) & 1) != 0;
+    if (old) shadow_.add_origin(vxsat_origin_);
+    vxsat_origin_ = shadow_.origin();
     return old ? 1 : 0;
   }
 
@@ -161,6 +187,8 @@ class VectorRules final : public WipingRules {
     for (u32 i = view_.words.vstart; fields.is_masked && i < view_.words.vl; ++i) {
       mask |= view_.bit(0, i).secret;
     }
+    if (index != 0) note_read({fields.vs2, view_.words.vl << transfer.width});
+    if (mask != 0) note_read({0, (view_.words.vl + 7) / 8});
     findings_.require_public(offload.a.secret, "vector base");
     findings_.require_public(stride, "vector stride");
     findings_.require_public(index, "vector index");
@@ -202,25 +230,40 @@ class VectorRules final : public WipingRules {
     }
   }
 
-  void move(u32 address, std::span<u8> in_register) const {
+  void move(u32 address, std::span<u8> in_register) {
     u8* const secrets = shadow_.find(address, static_cast<u32>(in_register.size()));
     if (secrets == nullptr) return mix(address, in_register);  // It spans two memories.
     const std::span in_memory(secrets, in_register.size());
     const bool stores = flow_->plan().transfer.stores;
     RamView{address, in_memory}.transfer(stores ? Access::Write : Access::Read, address,
                                          in_register);
-    if (addresses_are_secret_) std::ranges::fill(stores ? in_memory : in_register, 0xff);
-    if (stores) shadow_.note_write(address, static_cast<u32>(in_memory.size()));
+    const std::span ours(origins_of(in_register.data()), in_register.size());
+    const std::span theirs(shadow_.find_origins(address, 1), in_register.size());
+    const std::span moved = stores ? in_memory : in_register;
+    const std::span origins = stores ? theirs : ours;
+    if (has_secret(moved)) std::ranges::copy(stores ? ours : theirs, origins.begin());
+    if (addresses_are_secret_) {
+      shadow_.add_origin(shadow_.origins().of_bytes(moved, origins.data()));
+      fill_origins(origins, shadow_.origin());
+      std::ranges::fill(moved, 0xff);
+    }
+    if (stores) shadow_.note_writer(address, static_cast<u32>(in_memory.size()));
   }
 
   // For bytes that may or may not have moved, as from the element of a bus error on.
-  void mix(u32 address, std::span<u8> in_register) const {
+  void mix(u32 address, std::span<u8> in_register) {
     for (u8& ours : in_register) {
       u8* const theirs = shadow_.find(address++, 1);
       if (theirs == nullptr) continue;
       u8& destination = flow_->plan().transfer.stores ? *theirs : ours;
+      shadow_.note_read(address - 1, 1);
+      shadow_.add_origin(shadow_.origins().of_bytes({&ours, 1}, origins_of(&ours)));
       destination = addresses_are_secret_ ? 0xff : ours | *theirs;
-      if (flow_->plan().transfer.stores) shadow_.note_write(address - 1, 1);
+      if (flow_->plan().transfer.stores) {
+        shadow_.note_write(address - 1, 1);
+      } else {
+        *origins_of(&ours) = shadow_.origin();
+      }
     }
   }
 
@@ -232,7 +275,9 @@ class VectorRules final : public WipingRules {
   const VectorFlow* flow_ = nullptr;
   bool addresses_are_secret_ = false;
   std::vector<u32> writers_ = std::vector<u32>(view_.secrets.registers.size());  // By byte.
+  std::vector<Origin> origins_ = std::vector<Origin>(writers_.size());
   u32 vxsat_writer_ = 0;
+  Origin vxsat_origin_ = kNoOrigin;
   HeldSecret operands_{"operands"};  // The RTL keeps the scalars of the last instruction.
 };
 

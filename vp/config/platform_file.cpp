@@ -1,14 +1,13 @@
 #include "vp/config/platform_file.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "models/common/errors.hpp"
 #include "vp/cli/installation.hpp"
+#include "vp/config/toml_file.hpp"
 #include "vp/text/text.hpp"
-#include "vp/text/text_encoding.hpp"
 
 namespace pqvp {
 namespace {
@@ -17,9 +16,6 @@ namespace fs = std::filesystem;
 
 constexpr i64 kFormat = 1;
 constexpr std::size_t kMaxBases = 16;
-constexpr u64 kMaxFileBytes = 1 << 20;
-// The parser recurses once for each part of a dotted key.
-constexpr std::ptrdiff_t kMaxDotsInLine = 1000;
 
 bool is_same_file(const fs::path& one, const fs::path& other) {
   std::error_code missing;
@@ -27,7 +23,7 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
 }
 
 std::string read_platform_file(const fs::path& path) {
-  return read_input_file(path, "platform file", kMaxFileBytes);
+  return read_toml_file(path, "platform file");
 }
 
 // Where the paths in a file start from. That of a symbolic link is its target's.
@@ -36,22 +32,14 @@ fs::path folder_of(const fs::path& file) {
   return (fs::is_symlink(file, error) ? fs::canonical(file, error) : file).parent_path();
 }
 
-// In the order in which the file has them.
-std::vector<std::pair<std::string_view, const toml::node*>> entries_of(const toml::table& table) {
-  std::vector<std::pair<std::string_view, const toml::node*>> entries;
-  for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
-  std::ranges::stable_sort(entries, {},
-                           [](const auto& entry) { return entry.second->source().begin.line; });
-  return entries;
-}
-
-class PlatformReader {
+class PlatformReader : TomlReader {
  public:
   PlatformReader(const fs::path& path, PlatformConfig& config)
-      : path_(path), file_(printable(path.string())), config_(config) {}
+      : TomlReader(path), path_(path), config_(config) {}
 
   void read(std::string bytes) {
-    const toml::table document = parse(std::move(bytes));
+    const toml::table document =
+        parse(std::move(bytes), "names and sizes go in straight quotes: \"64 KiB\"");
     if (document.empty()) {
       config_.remarks.push_back(file_ + " has no settings, so the platform is that of 'bare'");
     }
@@ -70,32 +58,6 @@ class PlatformReader {
   }
 
  private:
-  std::string place(const toml::source_region& source) const {
-    return fmt::format("{}:{}", file_, source.begin.line);
-  }
-
-  [[noreturn]] void refuse(const toml::node& node, std::string_view why) const {
-    throw InputError(fmt::format("{}: {}", place(node.source()), why));
-  }
-
-  toml::table parse(std::string bytes) const {
-    try {
-      const std::string text = normalise_text(std::move(bytes));
-      std::ptrdiff_t dots = 0;
-      for (const char letter : text) {
-        dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
-        if (dots > kMaxDotsInLine) throw InputError("a line has over 1000 dots");
-      }
-      return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-      throw InputError(
-          fmt::format("{}: not valid TOML: {} (names and sizes go in straight quotes: \"64 KiB\")",
-                      place(error.source()), printable(error.description())));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", file_, error.what()));
-    }
-  }
-
   std::string text_of(const toml::node& node) const {
     if (const auto* text = node.as_string()) return text->get();
     if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
@@ -191,7 +153,6 @@ class PlatformReader {
   }
 
   fs::path path_;
-  std::string file_;
   PlatformConfig& config_;
 };
 

@@ -90,10 +90,20 @@ struct HeldSecret {
     bits = now;
     writer = by;
   }
+  // The same, with the current writer and origin.
+  void add(u64 more, const ShadowMemory& shadow) {
+    if (more != 0) origin = shadow.origins().join(bits != 0 ? origin : kNoOrigin, shadow.origin());
+    add(more, shadow.writer());
+  }
+  void set(u64 now, const ShadowMemory& shadow) {
+    origin = shadow.origin();
+    set(now, shadow.writer());
+  }
 
   std::string state;  // The part's name.
   u64 bits = 0;
-  u32 writer = 0;  // What ShadowMemory::writer() was when they were put there.
+  u32 writer = 0;             // What ShadowMemory::writer() was when they were put there.
+  Origin origin = kNoOrigin;  // Only OriginRules set it.
 };
 
 // Rules that also know what their block still holds, for --check-wiping. A block whose rules do not
@@ -106,5 +116,11 @@ class WipingRules : public BlockRules {
   // A reset makes new rules. They take over here what the reset leaves in the block.
   virtual void keep_over_reset(const WipingRules& /*old*/) {}
 };
+
+// Rules that also follow where each secret has come from. Before each call, ShadowMemory::origin()
+// is that of the operands. They add those of the state and the memory that the block reads, and
+// what they then report, return or write has that origin. With other rules, all of that has the
+// origin of everything that the block has been given since its reset.
+class OriginRules : public WipingRules {};
 
 }  // namespace pqvp::leaks

@@ -2,9 +2,11 @@
 
 #include <bit>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "models/common/block_type.hpp"
+#include "models/common/leaks/origins.hpp"
 #include "models/common/leaks/writers.hpp"
 #include "models/common/memory.hpp"
 #include "models/common/zeroed_array.hpp"
@@ -12,6 +14,7 @@
 namespace pqvp::leaks {
 
 // A bit for each bit of the platform's memories, set if that is secret. Devices read as public.
+// --check-uninitialised has one of its own, in which "secret" stands for "uninitialised".
 class ShadowMemory {
  public:
   ShadowMemory(const std::vector<AddressWindow>& memory_map, u32 ram_base);
@@ -23,8 +26,13 @@ class ShadowMemory {
     return ram_.contains(address, size) ? ram_.at(address) : find_elsewhere(address, size);
   }
 
-  // These three take 1, 2 or 4 bytes.
+  // These four take 1, 2 or 4 bytes.
   u32 load(u32 address, u32 size) const {
+    const u32 secret = load_unnoted(address, size);
+    if (secret != 0) add_origin(origin_of_word(address, size));
+    return secret;
+  }
+  u32 load_unnoted(u32 address, u32 size) const {
     const u8* const bytes = find(address, size);
     if (bytes == nullptr) return 0;
     if (size != 4) return size == 1 ? bytes[0] : bytes[0] | u32{bytes[1]} << 8;
@@ -65,26 +73,63 @@ class ShadowMemory {
   // From now on, records which instruction wrote each secret. Only --check-wiping pays for that.
   void keep_writers(Writers& writers) { writers_ = &writers; }
   bool keeps_writers() const { return writers_ != nullptr; }
-  // The address of the instruction that is running or, for DMA, that started the job.
+  // Stands for the instruction that is running or, for DMA, that started the job.
   u32 writer() const { return writers_ != nullptr ? writers_->current : 0; }
   // `store` and `mark` call this. Rules that write through `find` or `ram` must call it too.
-  void note_write(u32 address, u32 size) const {
+  // It gives the bytes their writer and their origin.
+  void note_write(u32 address, u32 size) const;
+  void note_writer(u32 address, u32 size) const {
     if (writers_ != nullptr) writers_->note(address, size);
   }
 
+  Origins& origins() const { return *origins_; }
+  // Where the secrets come from that the current instruction or transfer has read so far.
+  Origin origin() const { return origin_; }
+  void set_origin(Origin origin) const { origin_ = origin; }
+  void add_origin(Origin more) const { origin_ = origins_->join(origin_, more); }
+  // Adds those of any range. `load` does so by itself.
+  void note_read(u32 address, u32 size) const;
+
+  // The origin of each byte, which means nothing for a public one. Null where `find` is.
+  Origin* find_origins(u32 address, u32 size) const {
+    return ram_.contains(address, size) ? ram_origins_ + (address - ram_.base)
+                                        : find_origins_elsewhere(address, size);
+  }
+  // These two take 1, 2 or 4 bytes that have a secret bit.
+  Origin origin_of_word(u32 address, u32 size) const {
+    const Origin* const each = find_origins(address, size);
+    u64 all = 0;
+    std::memcpy(&all, each, size * sizeof(Origin));
+    if (all == repeated(each[0], size)) return std::max(each[0], kUnlabelled);
+    return origins_->of_bytes({find(address, size), size}, each);
+  }
+  void set_origin_of_word(u32 address, u32 size, Origin origin) const {
+    const u64 all = repeated(origin, size);
+    if (Origin* const each = find_origins(address, size)) {
+      std::memcpy(each, &all, size * sizeof(Origin));
+    }
+  }
+
  private:
+  static u64 repeated(Origin origin, u32 times) {
+    return origin * (u64{0x0001'0001'0001'0001} >> 16 * (4 - times));
+  }
   u8* find_elsewhere(u32 address, u32 size) const;
+  Origin* find_origins_elsewhere(u32 address, u32 size) const;
 
   std::vector<ZeroedArray<u8>> storage_;
   std::vector<RamView> memories_;
   RamView ram_;
   Writers* writers_ = nullptr;
+  std::vector<ZeroedArray<Origin>> origin_storage_;  // One for each of `memories_`.
+  Origin* ram_origins_ = nullptr;
+  std::unique_ptr<Origins> origins_ = std::make_unique<Origins>();
+  mutable Origin origin_ = kNoOrigin;
 };
 
 inline bool has_secret(std::span<const u8> shadow) {
-  u8 any = 0;
-  for (const u8 byte : shadow) any |= byte;
-  return any != 0;
+  if (shadow.empty()) return false;
+  return shadow[0] != 0 || std::memcmp(shadow.data(), shadow.data() + 1, shadow.size() - 1) != 0;
 }
 
 inline u64 count_secret_bits(std::span<const u8> shadow) {

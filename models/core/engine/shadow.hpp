@@ -17,4 +17,8 @@ class Shadow {
   virtual Op::Handler handler_for(const Instruction& in, u32 pc) = 0;
 };
 
+// A handler for arithmetic on registers other than sp may write the result itself, and return this
+// in place of next(). That saves the interpreter's own handler.
+inline WayOut skip_instruction(const Op* op, Context& context) { return next(op + 1, context); }
+
 }  // namespace pqvp::core

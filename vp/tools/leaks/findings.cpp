@@ -4,38 +4,78 @@
 
 namespace pqvp::leaks {
 
-Findings::Findings(const ToolContext& context)
+Findings::Findings(const ToolContext& context, const Plane& plane, const Witnesses& witnesses)
     : hart_(context.platform.hart()),
-      image_(context.image),
       console_(context.console),
-      lines_(context.image),
-      is_wanted_(context.options.check_leaks) {}
+      plane_(plane),
+      witnesses_(witnesses),
+      is_of_secrets_(plane.subject == Plane::Subject::Secrets),
+      checks_leaks_(context.options.check_leaks) {}
 
-void Findings::note(std::string_view what, u32 pc) {
-  if (!is_wanted_) return;
-  auto known = by_instruction_.find({pc, what});
-  if (known == by_instruction_.end()) {
-    const std::optional<std::size_t> place = has_left_some_out_ ? std::nullopt : place_of(what, pc);
-    if (!place) return;
-    known = by_instruction_.emplace(std::pair(pc, what), *place).first;
-  }
-  ++places_[known->second].count;
+// Uninitialised bits may be divided or handed on, since that only makes more of them.
+bool Findings::is_wanted(std::string_view what) const {
+  if (is_of_secrets_) return checks_leaks_;
+  return what != "dividend" && what != "divisor" && what != "device register" &&
+         what != "control register";
 }
 
-std::optional<std::size_t> Findings::place_of(std::string_view what, u32 pc) {
-  const SourceLine line = lines_.at(pc);
-  const std::string location = lines_.describe(pc);
-  const std::string key = fmt::format("{} {} {}", what, location, line.file.empty() ? pc : 0);
-  if (const auto known = by_source_.find(key); known != by_source_.end()) return known->second;
-  if (places_.size() == kMaxPlaces) {
-    has_left_some_out_ = true;
-    console_.report(fmt::format("pqvp: leaks past the first {} places are left out\n", kMaxPlaces));
-    return std::nullopt;
+void Findings::note(std::string_view what, u32 pc, Origin origin) {
+  if (!is_wanted(what)) return;
+  const Site site = witnesses_.calls.site(pc);
+  const auto [known, is_new] = by_site_.try_emplace({site, origin, what});
+  if (is_new) known->second = slot_for(what, site, origin);
+  const auto& [list, place, path] = known->second;
+  if (list == nullptr) return;
+  ++(*list)[place].count;
+  if (path) ++(*list)[place].trail.paths[*path].count;
+}
+
+Findings::Slot Findings::slot_for(std::string_view what, Site site, Origin origin) {
+  const Check check = is_of_secrets_ ? Check::Leaks : Check::Uninitialised;
+  const u32 pc = witnesses_.calls.step(site).pc;
+  const StackTrace trace = witnesses_.traces.of(site);
+  const Acceptance* const acceptance = witnesses_.suppressions.match(check, what, trace);
+  Slot slot = place_for(what, pc, acceptance);
+  if (slot.list == nullptr) return slot;
+
+  Leak& leak = (*slot.list)[slot.place];
+  const bool had_more_paths = leak.trail.has_more_paths;
+  const AddedPath added = add_path(leak.trail, {trace, plane_.sources_of(origin, witnesses_.traces),
+                                                entry_for(check, what, trace)});
+  slot.path = added.index;
+  if (acceptance != nullptr) return slot;
+  if (added.is_news) {
+    console_.report(fmt::format(
+        "pqvp: {} {} at {:#010x}\n  in {}\n{}", is_of_secrets_ ? "leak: secret" : "uninitialised",
+        what, pc, leak.location, format_path(leak.trail.paths[*added.index], plane_.subject)));
+  } else if (leak.trail.has_more_paths && !had_more_paths) {
+    console_.report(fmt::format("pqvp: the ways to {:#010x} past the first {} are left out\n",
+                                leak.address, kMaxPaths));
   }
-  console_.report(fmt::format("pqvp: leak: secret {} at {:#010x}\n  in {}\n", what, pc, location));
-  places_.push_back({std::string(what), pc, image_.function_at(pc).value_or(""), line.file,
-                     line.number, location});
-  return by_source_[key] = places_.size() - 1;
+  return slot;
+}
+
+Findings::Slot Findings::place_for(std::string_view what, u32 pc, const Acceptance* acceptance) {
+  const StackTraces::Place& place = witnesses_.traces.place_of(pc);
+  const StackFrame& frame = place.frames.front();
+  std::vector<Leak>& list = acceptance != nullptr ? places_.accepted : places_.findings;
+  const std::string key = fmt::format("{} {} {} {}", what, place.location,
+                                      frame.file.empty() ? pc : 0, fmt::ptr(acceptance));
+  if (const auto known = by_source_.find(key); known != by_source_.end()) {
+    return {&list, known->second};
+  }
+  if (list.size() == kMaxPlaces) {
+    if (acceptance != nullptr) {
+      places_.has_more_accepted = true;
+    } else if (!std::exchange(places_.is_truncated, true)) {
+      console_.report(fmt::format("pqvp: {} past the first {} places are left out\n",
+                                  is_of_secrets_ ? "leaks" : "uninitialised values", kMaxPlaces));
+    }
+    return {};
+  }
+  list.push_back({std::string(what), pc, place.function, frame.file, frame.line, place.location});
+  if (acceptance != nullptr) list.back().trail.acceptance = *acceptance;
+  return {&list, by_source_[key] = list.size() - 1};
 }
 
 }  // namespace pqvp::leaks

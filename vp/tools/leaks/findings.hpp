@@ -5,39 +5,56 @@
 #include <unordered_map>
 
 #include "models/common/leaks/block_rules.hpp"
-#include "vp/loader/source_lines.hpp"
-#include "vp/report/findings.hpp"
-#include "vp/tools/tool.hpp"
+#include "vp/tools/leaks/call_paths.hpp"
+#include "vp/tools/leaks/suppressions.hpp"
 
 namespace pqvp::leaks {
 
-// The places that leak. Each is shown when it is first met. There are none without --check-leaks.
+inline constexpr std::size_t kMaxPlaces = 100;
+
+// What the checks need in order to explain a finding. All of it outlives them.
+struct Witnesses {
+  CallStack& calls;
+  StackTraces& traces;
+  Suppressions& suppressions;
+};
+
+// The places where the bits of one plane decide something. Each is shown when it is first met, and
+// again for other callers or origins. Secrets have none without --check-leaks.
 class Findings final : public Reporter {
  public:
-  static constexpr std::size_t kMaxPlaces = 100;
+  Findings(const ToolContext& context, const Plane& plane, const Witnesses& witnesses);
 
-  explicit Findings(const ToolContext& context);
+  // Records a finding of kind `what` at `pc`.
+  void note(std::string_view what, u32 pc, Origin origin);
 
-  // Records a leak of kind `what` at `pc`.
-  void note(std::string_view what, u32 pc);
-
-  const std::vector<Leak>& places() const { return places_; }
-  bool has_left_some_out() const { return has_left_some_out_; }
+  const Places<Leak>& places() const { return places_; }
 
  private:
-  void report(std::string_view what) override { note(what, hart_.state().pc); }
-  std::optional<std::size_t> place_of(std::string_view what, u32 pc);
+  // Where a finding is counted. It is nowhere if a limit has left it out.
+  struct Slot {
+    std::vector<Leak>* list = nullptr;
+    std::size_t place = 0;
+    std::optional<std::size_t> path;
+  };
+
+  void report(std::string_view what) override {
+    note(what, hart_.state().pc, plane_.memory.origin());
+  }
+  bool is_wanted(std::string_view what) const;
+  Slot slot_for(std::string_view what, Site site, Origin origin);
+  Slot place_for(std::string_view what, u32 pc, const Acceptance* acceptance);
 
   const core::Hart& hart_;
-  const Firmware& image_;
   Console& console_;
-  SourceLines lines_;
-  bool is_wanted_;
-  std::vector<Leak> places_;
-  std::map<std::pair<u32, std::string_view>, std::size_t> by_instruction_;
+  const Plane& plane_;
+  Witnesses witnesses_;
+  bool is_of_secrets_;
+  bool checks_leaks_;
+  Places<Leak> places_;
+  std::map<std::tuple<Site, Origin, std::string_view>, Slot> by_site_;
   // An unrolled loop has many instructions for one place in the source.
   std::unordered_map<std::string, std::size_t> by_source_;
-  bool has_left_some_out_ = false;
 };
 
 }  // namespace pqvp::leaks

@@ -18,8 +18,7 @@ Stacks::Stacks(const Firmware& image, const core::StackMark& mark) {
 }
 
 void Stacks::switch_to(u32 sp) {
-  is_from_sp_ = {};
-  is_from_sp_[kSp] = true;
+  forget_copies();
   if (in_use_.contains(sp)) return;
   put_aside(in_use_);
   in_use_ = {sp, sp};

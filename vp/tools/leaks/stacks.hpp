@@ -32,6 +32,11 @@ class Stacks {
   }
   // The next value of sp is a switch, even if it is computed from this one.
   void begin_switch() { is_from_sp_ = {}; }
+  // No other register counts as computed from sp any longer.
+  void forget_copies() {
+    is_from_sp_ = {};
+    is_from_sp_[kSp] = true;
+  }
 
   // What lies below `sp` on the stack in use.
   AddressRange below(u32 sp) const;

@@ -1,0 +1,113 @@
+#include "vp/tools/leaks/stack_traces.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace pqvp::leaks {
+namespace {
+
+using Via = StackFrame::Via;
+
+// Takes apart what SourceLines::describe says of an address that has a source line.
+std::vector<StackFrame> frames_in(std::string_view location, u32 pc) {
+  constexpr std::string_view kBetween = ",\n  inlined in ";
+  constexpr std::string_view kAt = " at ";
+  std::vector<StackFrame> frames;
+  for (std::size_t start = 0; start < location.size();) {
+    const std::string_view text = location.substr(start, location.find(kBetween, start) - start);
+    start += text.size() + kBetween.size();
+    const std::size_t at = text.find(kAt);
+    StackFrame& frame = frames.emplace_back(frames.empty() ? Via::None : Via::Inlining, pc,
+                                            std::string(text.substr(0, at)));
+    if (at == std::string_view::npos) continue;
+    const std::string_view place = text.substr(at + kAt.size());
+    const std::size_t colon = place.rfind(':');
+    frame.file = place.substr(0, colon);
+    std::from_chars(place.data() + colon + 1, place.data() + place.size(), frame.line);
+  }
+  return frames;
+}
+
+Via via_of(CallStack::Link link) {
+  switch (link) {
+    case CallStack::Link::Call: return Via::Call;
+    case CallStack::Link::TailCall: return Via::TailCall;
+    case CallStack::Link::Trap: return Via::Trap;
+    default: return Via::None;
+  }
+}
+
+}  // namespace
+
+const StackTraces::Place& StackTraces::place_of(u32 pc) {
+  const auto [known, is_new] = places_.try_emplace(pc);
+  Place& place = known->second;
+  if (!is_new) return place;
+  place.function = image_.function_at(pc).value_or("");
+  place.location = lines_.describe(pc);
+  const SourceLine line = lines_.at(pc);
+  place.frames =
+      place.function.empty() || line.file.empty()
+          ? std::vector<StackFrame>{{Via::None, pc, place.function, line.file, line.number}}
+          : frames_in(place.location, pc);
+  return place;
+}
+
+StackTrace StackTraces::of(Site site) {
+  StackTrace trace;
+  const Place* inner = nullptr;
+  for (std::size_t calls = 0; site > CallStack::kLostCallers && calls <= kMaxCalls; ++calls) {
+    const CallStack::Step& step = calls_.step(site);
+    site = step.caller;
+    const Place& place = place_of(step.pc);
+    // A function may jump to a part of itself that has a symbol of its own, and back.
+    const bool is_back = step.link == CallStack::Link::TailCall && inner != nullptr &&
+                         !place.function.empty() && place.function == inner->function;
+    if (is_back) continue;
+    const auto added =
+        trace.frames.insert(trace.frames.end(), place.frames.begin(), place.frames.end());
+    added->via = via_of(step.link);
+    inner = &place;
+  }
+  trace.is_truncated = site != CallStack::kNoCaller;
+  return trace;
+}
+
+std::string name_of(const StackFrame& frame) {
+  return frame.function.empty() ? fmt::format("{:#010x}", frame.address) : frame.function;
+}
+
+std::span<const StackFrame> callers_in(const StackTrace& trace) {
+  const auto is_own = [](const StackFrame& frame) {
+    return frame.via == Via::None || frame.via == Via::Inlining;
+  };
+  return {std::ranges::find_if_not(trace.frames, is_own), trace.frames.end()};
+}
+
+bool are_alike(std::span<const StackFrame> one, std::span<const StackFrame> other) {
+  return std::ranges::equal(one, other, [](const StackFrame& a, const StackFrame& b) {
+    return a.via == b.via && a.function == b.function && a.file == b.file && a.line == b.line &&
+           (!a.file.empty() || a.address == b.address);
+  });
+}
+
+std::string format_frames(std::span<const StackFrame> frames, bool has_more,
+                          std::string_view indent, std::size_t limit) {
+  constexpr std::string_view kWords[] = {"in", "inlined in", "called from", "tail-called from",
+                                         "in a trap from"};
+  std::string text;
+  for (const StackFrame& frame : frames.first(std::min(limit, frames.size()))) {
+    text += fmt::format("{}{} {}", indent, kWords[static_cast<u8>(frame.via)], name_of(frame));
+    if (!frame.file.empty()) {
+      text += fmt::format(" at {}:{}", frame.file, frame.line);
+    } else if (!frame.function.empty()) {
+      text += fmt::format(" at {:#010x}", frame.address);
+    }
+    text += '\n';
+  }
+  if (has_more || frames.size() > limit) text += fmt::format("{}and further callers\n", indent);
+  return text;
+}
+
+}  // namespace pqvp::leaks
