@@ -82,6 +82,17 @@ TEST_CASE("a trace can have the lines of Spike's commit log") {
   CHECK(lines.at(11) == "core   0: 3 0x8000002c (0x4602) x12 0x00001234 mem 0x80100000");
   CHECK(lines.at(12).ends_with(") x26 0x00001234 mem 0x80100000 mem 0x80100000 0x00002468"));
   CHECK(lines.at(16).ends_with(" (0x34129073) c833_mepc 0x8000003a"));
+  CHECK(lines.at(17).ends_with(" (0x30200073) c768_mstatus 0x00001880 c784_mstatush 0x00000000"));
+}
+
+TEST_CASE("Spike's commit log has the CSRs that a vector instruction writes by the way") {
+  const GuestProgram program = GuestProgram::assembly(
+      "li t0, 0x200; csrs mstatus, t0; vsetivli t0, 2, e32, m1, ta, ma; vadd.vi v3, v3, 1",
+      "rv32ima_zve32x");
+  const Lines lines = written_by(program, "--trace", {"--trace-format", "spike"});
+  CHECK(lines.at(3).ends_with(
+      " c8_vstart 0x00000000 c768_mstatus 0x80001e00 c3104_vl 0x00000002 c3105_vtype 0x000000d0"));
+  CHECK(lines.at(4).ends_with("0000000100000001 c8_vstart 0x00000000"));
 }
 
 TEST_CASE("a trace of some cycles is that part of the whole trace, with vector results") {

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include "models/common/vector_encoding.hpp"
+#include "models/core/hart/csr_numbers.hpp"
 #include "vp/tools/tool.hpp"
 #include "vp/tools/trace/trace_formats.hpp"
 
 namespace pqvp {
 namespace {
 
-constexpr u32 kMstatus = 0x300;
 constexpr u32 kVectorRegisters = 32;
 constexpr u32 kVectorCsrs[] = {kVtype, kVl, kVstart, kVcsr};
 
@@ -31,6 +31,8 @@ class Tracer final : public Tool, private core::Observer {
     if (region_) region_->update(context_.platform.regions());
     poll();
   }
+
+  void follow_tasks() override { follow_regions(); }
 
   void poll() override {
     hart_.step_singly_for(*this, is_due());
@@ -64,6 +66,7 @@ class Tracer final : public Tool, private core::Observer {
     vector_state_.reset();
     if (vector_unit_ != nullptr && is_vector_instruction(in.encoding)) {
       vector_state_ = vector_unit_->named_state();
+      vector_status_ = hart_.csrs().vector_status();
     }
     return false;
   }
@@ -78,9 +81,10 @@ class Tracer final : public Tool, private core::Observer {
     done_.pc = pc;
     done_.in = in;
     done_.rd_value = hart_.state().x[in.rd];
-    if (in.kind() == core::Kind::Mret) note_csr(kMstatus);
+    if (in.kind() == core::Kind::Mret) note_csr(core::kMstatus);
     if (in.kind() == core::Kind::Csr && writes_csr(in)) note_csr(in.imm);
     if (vector_state_) note_vector_changes();
+    if (context_.options.traces_as_spike) note_implicit_writes(in);
     file_.append(context_.options.traces_as_spike ? format_for_spike(done_) : text_.format(done_));
   }
 
@@ -90,6 +94,18 @@ class Tracer final : public Tool, private core::Observer {
   }
 
   void note_csr(u32 number) { done_.csrs.push_back({number, *hart_.csrs().read(number, 0)}); }
+
+  // Spike also logs these writes, and the first two even if they change nothing.
+  void note_implicit_writes(const core::Instruction& in) {
+    if (in.kind() == core::Kind::Mret) note_csr(core::kMstatush);
+    if (!vector_state_) return;
+    if (vector_class(in.encoding) != VectorClass::Csr &&
+        std::ranges::count(done_.csrs, u32{kVstart}, &Retirement::CsrWrite::number) == 0) {
+      done_.csrs.push_back({kVstart, (*vector_state_)["vstart"]});
+    }
+    if (hart_.csrs().vector_status() != vector_status_) note_csr(core::kMstatus);
+    std::ranges::sort(done_.csrs, {}, &Retirement::CsrWrite::number);
+  }
 
   void note_vector_changes() {
     NamedState state = vector_unit_->named_state();
@@ -115,7 +131,9 @@ class Tracer final : public Tool, private core::Observer {
   std::optional<RegionWatch> region_;
   bool was_due_ = false;
   Retirement done_;
-  std::optional<NamedState> vector_state_;  // Saved before each vector instruction.
+  // These two are saved before each vector instruction.
+  std::optional<NamedState> vector_state_;
+  core::VectorStatus vector_status_{};
 };
 
 }  // namespace
