@@ -9,6 +9,7 @@
 #include "vp/build/plugins.hpp"
 #include "vp/cli/installation.hpp"
 #include "vp/config/rtl_options.hpp"
+#include "vp/tasks/task_pointer.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
@@ -84,7 +85,7 @@ void require_sense(const Choices& choices, const PlatformConfig& config, const O
   const std::pair<const char*, bool> model_only[] = {
       {"--gdb", options.gdb_port.has_value()},
       {"pqvp.Machine", options.control.has_value()},
-      {"--tasks", options.tasks.has_value()},
+      {"--tasks", options.tasks && options.tasks != kNoTasks},
       {"--coverage", options.coverage.has_value()},
       {"--check-uninitialised", options.check_uninitialised},
       {"--trace", options.trace.has_value()},

@@ -63,6 +63,7 @@ class BlockSet {
   // What the user should know about a run that has ended.
   std::vector<std::string> remarks(const Regions& regions) const;
 
+  bool has_rtl_core() const { return rtl_core_ != nullptr; }
   bool missed_rtl_region() const { return rtl_region_ && !rtl_region_->has_begun(); }
 
   // These four may throw Mismatch.

@@ -6,6 +6,8 @@
 #include "vp/config/memory_map.hpp"
 #include "vp/loader/fit.hpp"
 #include "vp/platform/isa_fit.hpp"
+#include "vp/tasks/switch_watch.hpp"
+#include "vp/tasks/tasks.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
@@ -69,6 +71,29 @@ Platform::Platform(const sc_core::sc_module_name& name, const PlatformConfig& co
   host_.on_end_region = std::bind_front(&Platform::end_region, this);
   for (const BlockInstance& instance : blocks_.all()) add_module(instance, clock_period(config));
   for (const BlockReport& report : reports()) regions_.count(report.list_counters);
+  set_up_tasks(options, config);
+}
+
+Platform::~Platform() = default;
+
+void Platform::set_up_tasks(const Options& options, const PlatformConfig& config) {
+  if (options.tasks == kNoTasks) return;
+  const std::optional<TaskPointer> pointer = find_task_pointer(options.tasks, image_);
+  if (blocks_.has_rtl_core()) {
+    if (!pointer) return;
+    warning_for_regions_ =
+        "tasks are followed only on the core's model, so the regions of different tasks get mixed "
+        "up; name the other blocks alone";
+  } else if (!pointer) {
+    switch_watch_ = std::make_unique<SwitchWatch>(core_, console_, lines_);
+  } else {
+    require_memory_for(*pointer, config);
+    regions_.follow_tasks();
+    tasks_ = std::make_unique<Tasks>(
+        Tasks::Context{*pointer, image_, lines_, core_.hart(), host_, console_});
+    tasks_->on_switch = std::bind_front(&Platform::switch_task, this);
+    tasks_->on_end.emplace_back(std::bind_front(&Platform::end_task, this));
+  }
 }
 
 // Wires whichever links the block has.
@@ -124,7 +149,7 @@ void Platform::attach_fast_paths() {
   }
   if (blocks_.cache() == nullptr) return;
   Window& cache = core_.hart().windows().ram();
-  if (!meter_) regions_.measure_with(meter_.emplace(cache, image_));
+  if (!meter_) regions_.measure_with(meter_.emplace(cache, image_, hart().state().stack));
   cache.observer = &*meter_;
 }
 
@@ -134,6 +159,7 @@ void Platform::start_of_simulation() {
   load_firmware();
   blocks_.start();
   for (const auto& call : on_start) call();
+  if (tasks_) tasks_->start();
 }
 
 void Platform::load_firmware() {
@@ -145,12 +171,15 @@ void Platform::reset() {
   blocks_.reset();
   for (BlockModule& module : modules_) module.schedule();
   devices_.reset();
+  if (tasks_) tasks_->end_all();
+  if (switch_watch_) switch_watch_->forget();
   while (regions_.end(progress())) follow_regions();
   for (const auto& call : on_reset) call();
   ram_meter_.note_break();
   for (const AddressRange range : image_.zeroed_ranges()) memory().clear(range);
   load_firmware();
   blocks_.start();
+  if (tasks_) tasks_->start();
 }
 
 std::vector<BlockReport> Platform::reports() const {
@@ -162,11 +191,20 @@ std::vector<BlockReport> Platform::reports() const {
   return reports;
 }
 
-std::vector<TaskView> Platform::task_views() const { return {}; }
+std::vector<TaskView> Platform::task_views() const {
+  return tasks_ ? tasks_->views() : std::vector<TaskView>();
+}
+
+RamUse Platform::measure_ram() const {
+  RamUse use = ram_meter_.measure(tasks_ ? tasks_->stacks().main_mark() : hart().state().stack,
+                                  memory_meter(), blocks_.counts_instructions());
+  if (tasks_ && !use.warning) use.warning = tasks_->find_unreported_overflow();
+  return use;
+}
 
 void Platform::as_if_ended(const std::function<void()>& look) {
   Regions regions = regions_;
-  auto spans = meter_ ? meter_->spans() : std::vector<MemoryMeter::Span>();
+  auto spans = meter_ ? meter_->spans() : MemoryMeter::Spans();
   close_regions();
   look();
   regions_ = std::move(regions);
@@ -183,20 +221,43 @@ void Platform::begin_region(std::string_view name) {
     console_.warn(fmt::format("regions past {} levels or {} paths count towards their parents only",
                               Regions::kMaxDepth, with_commas(Regions::kMaxRegions)));
   }
+  if (tasks_ && regions_.has_left_out_regions_of_tasks()) {
+    console_.warn(
+        fmt::format("past {} regions of tasks, new ones are only in the sum over all tasks",
+                    with_commas(Regions::kMaxRegionsOfTasks)));
+  }
+  if (!warning_for_regions_.empty()) console_.warn(std::exchange(warning_for_regions_, ""));
   follow_regions();
 }
 
+void Platform::follow_blocks() {
+  if (!blocks_.follow(regions_)) return;
+  attach_fast_paths();
+  for (BlockModule& module : modules_) module.schedule();
+  core_.notice_events();
+}
+
+void Platform::switch_task(std::size_t task) {
+  regions_.switch_task(task, progress());
+  follow_blocks();
+  for (const auto& call : on_task_switch) call();
+}
+
+void Platform::end_task(std::size_t task) {
+  if (task != regions_.task()) return regions_.end_task(task, progress());
+  while (regions_.end(progress())) follow_regions();
+}
+
 void Platform::follow_regions() {
-  if (blocks_.follow(regions_)) {
-    attach_fast_paths();
-    for (BlockModule& module : modules_) module.schedule();
-    core_.notice_events();
-  }
+  follow_blocks();
   for (const auto& call : on_regions) call();
 }
 
 void Platform::end_region() {
   if (regions_.end(progress())) return follow_regions();
+  // A scheduler may have a region around its choice. Each task ends it when it next runs, but a new
+  // task has not begun it.
+  if (tasks_ && tasks_->is_starting_task()) return;
   console_.warn(fmt::format("a region ends at {:#010x}, but none is open", hart().state().pc));
 }
 

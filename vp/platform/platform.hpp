@@ -15,12 +15,16 @@
 
 namespace pqvp {
 
+class SwitchWatch;
+class Tasks;
+
 // The assembled system with its firmware, ready for sc_start. It pauses the kernel when it is done.
 class Platform final : public sc_core::sc_module {
  public:
   // Throws InputError.
   Platform(const sc_core::sc_module_name& name, const PlatformConfig& config,
            const Options& options, const Firmware& image, Console& console, RunFiles& files);
+  ~Platform() override;
 
   core::Core& core() { return core_; }
   const core::Hart& hart() const { return core_.hart(); }
@@ -33,11 +37,15 @@ class Platform final : public sc_core::sc_module {
   const Regions& regions() const { return regions_; }
   // Null without a cache.
   const MemoryMeter* memory_meter() const { return meter_ ? &*meter_ : nullptr; }
-  RamUse measure_ram() { return ram_meter_.finish(memory_meter(), blocks_.counts_instructions()); }
+  RamUse measure_ram() const;
+  Progress progress() const;
   BlockSet& blocks() { return blocks_; }
   const BlockSet& blocks() const { return blocks_; }
   // In the order of blocks().all().
   std::deque<BlockModule>& modules() { return modules_; }
+  // Null unless tasks are followed.
+  Tasks* tasks() { return tasks_.get(); }
+  const Tasks* tasks() const { return tasks_.get(); }
   // The tasks that exist now. Empty unless tasks are followed and one has run.
   std::vector<TaskView> task_views() const;
   // All that has counters.
@@ -46,6 +54,7 @@ class Platform final : public sc_core::sc_module {
   // Called once the firmware is loaded, and after each begin and end of a region.
   std::vector<std::function<void()>> on_start;
   std::vector<std::function<void()>> on_regions;
+  // Called when another task has become the running one.
   std::vector<std::function<void()>> on_task_switch;
   // Called after each reset, before the firmware is loaded again.
   std::vector<std::function<void()>> on_reset;
@@ -66,7 +75,10 @@ class Platform final : public sc_core::sc_module {
   void begin_region(std::string_view name);
   void end_region();
   void follow_regions();
-  Progress progress() const;
+  void follow_blocks();
+  void set_up_tasks(const Options& options, const PlatformConfig& config);
+  void switch_task(std::size_t task);
+  void end_task(std::size_t task);
 
   const Firmware& image_;
   SourceLines lines_{image_};
@@ -84,6 +96,9 @@ class Platform final : public sc_core::sc_module {
   std::deque<sc_core::sc_signal<bool>> interrupts_;
   std::optional<MemoryMeter> meter_;
   Regions regions_;
+  std::unique_ptr<Tasks> tasks_;
+  std::unique_ptr<SwitchWatch> switch_watch_;
+  std::string warning_for_regions_;  // It is given once a region begins.
 };
 
 }  // namespace pqvp

@@ -74,7 +74,6 @@ RamMeter::RamMeter(const Firmware& image, const PlatformConfig& config, GuestMem
                    core::StackMark& mark)
     : image_(image),
       memory_(memory),
-      mark_(mark),
       heap_(heap_of(image)),
       break_(heap_.base),
       top_(image.symbol_address("__stack")),
@@ -104,19 +103,21 @@ void RamMeter::find_stack_space(u32 top, const std::vector<MemoryConfig>& memori
   }
 }
 
-void RamMeter::note_break() {
+u32 RamMeter::highest_break() const {
+  u32 highest = break_;
   for (const ElfImage* image : image_.elf_images()) {
     const std::optional<u32> variable = either_symbol(*image, "__brk", "brk");
     const u32 value = variable ? memory_.load<u32>(*variable).value_or(0) : 0;
-    if (heap_.contains(value, 0)) break_ = std::max(break_, value);
+    if (heap_.contains(value, 0)) highest = std::max(highest, value);
   }
+  return highest;
 }
 
 // Finds what the break misses: a heap that has shrunk, and an allocator that does not use sbrk.
-u32 RamMeter::end_of_heap_contents() const {
+u32 RamMeter::end_of_heap_contents(u32 lowest) const {
   u64 limit = u64{heap_.base} + heap_.size;
-  if (top_ && *top_ > heap_.base) limit = std::min<u64>(limit, mark_.lowest);
-  u32 end = break_;
+  if (top_ && *top_ > heap_.base) limit = std::min<u64>(limit, lowest);
+  u32 end = highest_break();
   for (u64 at = end; at < limit && at - end < kLongestGapInHeap; at += kSearchStep) {
     const auto size = static_cast<u32>(std::min<u64>(kSearchStep, limit - at));
     const std::string bytes = memory_.read(static_cast<u32>(at), size).value_or("");
@@ -126,9 +127,9 @@ u32 RamMeter::end_of_heap_contents() const {
   return end;
 }
 
-std::optional<std::string> RamMeter::find_overflow() const {
+std::optional<std::string> RamMeter::find_overflow(u32 lowest) const {
   const u32 top = top_.value_or(0);
-  const u32 lowest = mark_.lowest;
+  const u32 heap_end = highest_break();
   if (lowest == top) return std::nullopt;
   if (what_is_below_.empty()) {
     return fmt::format(
@@ -137,11 +138,11 @@ std::optional<std::string> RamMeter::find_overflow() const {
   }
   const std::string stack =
       fmt::format("the stack has grown to {} bytes", with_commas(top - lowest));
-  if (break_ > heap_.base && heap_.base < top && lowest < break_) {
+  if (heap_end > heap_.base && heap_.base < top && lowest < heap_end) {
     return fmt::format(
         "the stack and the heap meet: {}, and the heap to {}, which overlap by {}; use less of "
         "either, or more RAM",
-        stack, with_commas(break_ - heap_.base), with_commas(break_ - lowest));
+        stack, with_commas(heap_end - heap_.base), with_commas(heap_end - lowest));
   }
   if (declared_stack_bytes_ && top - lowest > *declared_stack_bytes_ && lowest >= bottom_) {
     return fmt::format("stack overflow: {}, but has only {}; raise STACK_SIZE or __stack_size",
@@ -152,21 +153,21 @@ std::optional<std::string> RamMeter::find_overflow() const {
                      stack, with_commas(bottom_ - lowest), what_is_below_);
 }
 
-RamUse RamMeter::finish(const MemoryMeter* lines, bool sees_sp) {
-  note_break();
-  RamUse use{.warning = find_overflow()};
+RamUse RamMeter::measure(const core::StackMark& mark, const MemoryMeter* lines,
+                         bool sees_sp) const {
+  RamUse use{.warning = find_overflow(mark.lowest)};
   // Behind a cache, the run is measured as its regions are, by the lines that it reached. That
   // would count a stack which has left its space as heap.
-  const bool has_lines = lines != nullptr && mark_.lowest >= mark_.floor;
+  const bool has_lines = lines != nullptr && mark.lowest >= mark.floor;
   if (has_lines && lines->knows_stack()) {
     use.stack_bytes = lines->whole_run().stack_bytes;
   } else if (top_ && sees_sp) {
-    use.stack_bytes = *top_ - mark_.lowest;
+    use.stack_bytes = *top_ - mark.lowest;
   }
   if (has_lines && lines->knows_heap()) {
     use.heap_bytes = lines->whole_run().heap_bytes;
   } else if (heap_.base != 0) {
-    use.heap_bytes = (sees_sp ? end_of_heap_contents() : break_) - heap_.base;
+    use.heap_bytes = (sees_sp ? end_of_heap_contents(mark.lowest) : highest_break()) - heap_.base;
   }
 
   if (image_.elf_images().empty() || image_.elf_images().front()->sections().empty()) return use;

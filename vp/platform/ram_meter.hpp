@@ -29,21 +29,22 @@ class RamMeter {
            core::StackMark& mark);
 
   // Call it before a reset, which makes the firmware forget its heap.
-  void note_break();
+  void note_break() { break_ = highest_break(); }
   // `lines` is null without a cache. `sees_sp` is false for a core that hides its registers.
-  RamUse finish(const MemoryMeter* lines, bool sees_sp);
+  // `mark` is that of the main stack.
+  RamUse measure(const core::StackMark& mark, const MemoryMeter* lines, bool sees_sp) const;
 
  private:
   void find_stack_space(u32 top, const std::vector<MemoryConfig>& memories);
-  u32 end_of_heap_contents() const;
-  std::optional<std::string> find_overflow() const;
+  u32 highest_break() const;
+  u32 end_of_heap_contents(u32 lowest) const;
+  std::optional<std::string> find_overflow(u32 lowest) const;
 
   const Firmware& image_;
   GuestMemory& memory_;
-  core::StackMark& mark_;
   std::vector<AddressRange> variables_;
   AddressRange heap_;
-  u32 break_ = 0;  // The highest seen.
+  u32 break_ = 0;  // The highest before the last reset.
   std::optional<u32> top_;
   std::optional<u32> declared_stack_bytes_;
   u32 bottom_ = 0;  // Where the variables below the stack end, or its memory begins.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "vp/tasks/tasks.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
@@ -36,23 +37,47 @@ std::string format_memory(const MemoryUse& use, const MemoryMeter& meter) {
                      if_known(meter.knows_heap(), use.heap_bytes));
 }
 
+std::string format_counters(const std::vector<u64>& counters,
+                            const std::vector<std::string>& labels) {
+  std::string text = "\n      \"counters\": {";
+  for (std::size_t i = 0; i < std::min(labels.size(), counters.size()); ++i) {
+    text += labels[i];
+    text += fmt::format_int(counters[i]).c_str();
+  }
+  return text + "\n        }\n      }";
+}
+
 std::string format_region(const Region& region, const MemoryMeter* meter,
                           const std::vector<std::string>& labels) {
-  std::string text = fmt::format(R"(
+  return fmt::format(R"(
     {}: {{
       "calls": {},
       "cycles": {},
       "last_cycles": {},
-      "instructions": {},{}
-      "counters": {{)",
-                                 json_string(region.path), region.calls, region.total.cycles,
-                                 region.last_cycles, region.total.instructions,
-                                 meter != nullptr ? format_memory(region.memory, *meter) : "");
-  for (std::size_t i = 0; i < std::min(labels.size(), region.counters.size()); ++i) {
-    text += labels[i];
-    text += fmt::format_int(region.counters[i]).c_str();
+      "instructions": {},{}{}
+    }})",
+                     json_string(region.path), region.calls, region.total.cycles,
+                     region.last_cycles, region.total.instructions,
+                     meter != nullptr ? format_memory(region.memory, *meter) : "",
+                     format_counters(region.counters, labels));
+}
+
+// All but its regions and its closing brace.
+std::string format_task(const TaskRecord& task, const TaskTotals& totals,
+                        const std::vector<std::string>& labels) {
+  std::string text = fmt::format("\n    {}: {{", json_string(task.name));
+  const std::pair<const char*, std::optional<u64>> figures[] = {
+      {"address", task.address},
+      {"instances", task.instances},
+      {"switches", task.switches},
+      {"cycles", totals.progress.cycles},
+      {"instructions", totals.progress.instructions},
+      {"stack_bytes", task.stack_bytes},
+      {"stack_size_bytes", task.stack_size_bytes}};
+  for (const auto& [name, value] : figures) {
+    if (value) text += fmt::format("\n      \"{}\": {},", name, *value);
   }
-  return text + "\n        }\n      }\n    }";
+  return text + format_counters(totals.counters, labels);
 }
 
 }  // namespace
@@ -63,6 +88,22 @@ void write_regions(const Platform& platform, OutputFile& file) {
   for (const Region& region : regions) {
     file.append(format_region(region, platform.memory_meter(), labels));
     file.append(&region == &regions.back() ? "\n  " : ",");
+  }
+}
+
+void write_tasks(const Platform& platform, OutputFile& file) {
+  const std::vector<std::string> labels = counter_labels(platform);
+  const Tasks& tasks = *platform.tasks();
+  for (std::size_t task = 0; task < tasks.count(); ++task) {
+    file.append(format_task(tasks.record_of(task),
+                            platform.regions().totals_of(task, platform.progress()), labels));
+    file.append(",\n      \"regions\": {");
+    const std::vector<Region>& regions = platform.regions().all_of(task);
+    for (const Region& region : regions) {
+      file.append(replaced(format_region(region, platform.memory_meter(), labels), "\n", "\n    "));
+      file.append(&region == &regions.back() ? "\n      " : ",");
+    }
+    file.append(task + 1 == tasks.count() ? "}\n    }\n  " : "}\n    },");
   }
 }
 

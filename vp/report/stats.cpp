@@ -112,15 +112,25 @@ void write_stats(const Results& results, OutputFile& file) {
       {"settings", settings_of(results.config)}};
   if (!results.platform.blocks().counts_instructions()) stats.erase("instructions");
   stats["memory"] = memory_of_run(results);
+  if (results.platform.tasks() != nullptr) stats["tasks"] = Json::object();
   if (results.ending.checks) add_findings(*results.ending.checks, stats);
 
-  // The regions go between the braces of their empty object. Only a key can start a line.
+  // The regions and tasks go between the braces of their empty objects. Only a key can start a
+  // line.
   const std::string text = text_of(stats);
-  constexpr std::string_view kOpening = "\n  \"regions\": {";
-  const std::size_t inside = text.find(kOpening) + kOpening.size();
-  file.append(text.substr(0, inside));
+  std::size_t written = 0;
+  const auto write_up_to = [&](std::string_view opening) {
+    const std::size_t inside = text.find(opening) + opening.size();
+    file.append(text.substr(written, inside - written));
+    written = inside;
+  };
+  write_up_to("\n  \"regions\": {");
   write_regions(results.platform, file);
-  file.append(text.substr(inside));
+  if (results.platform.tasks() != nullptr) {
+    write_up_to("\n  \"tasks\": {");
+    write_tasks(results.platform, file);
+  }
+  file.append(text.substr(written));
 }
 
 std::string format_stats(const Verdict& verdict) {

@@ -63,7 +63,7 @@ template <std::size_t Index>
   constexpr u32 kSize = access_size(row);
   Step& step = *context.engine.step;
   const CalloutResult slow{.way = way_slow(step.position)};
-  if (context.guards.of(kAccess).overlaps(address, kSize)) return slow;
+  if (context.guards.cover(kAccess, address, kSize)) return slow;
   if (context.retimer != nullptr) context.retimer->reach_callout(step);
 
   u32 value = kAccess == Access::Write ? stored : 0;

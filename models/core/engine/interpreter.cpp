@@ -139,13 +139,16 @@ template <bool IsAddi>
 WayOut lower_stack(const Op* op, Context& context) {
   auto& x = context.hart.x;
   const u32 origin = x[StackMark::origin_of(*op)];
-  if constexpr (IsAddi) {
-    x[op->rd] = x[op->rs1] + op->imm;
-  } else {
+  u32 sp = x[op->rs1] + op->imm;
+  if constexpr (!IsAddi) {
     const Row& row = step_of(op, context).in.row();
-    x[op->rd] = row.compute(x[op->rs1], row.kind == Kind::Alu ? x[op->rs2] : op->imm);
+    sp = row.compute(x[op->rs1], row.kind == Kind::Alu ? x[op->rs2] : op->imm);
   }
-  context.hart.stack.note(origin, x[op->rd]);
+  if (StackMark& mark = context.hart.stack; sp < mark.lowest) [[unlikely]] {
+    if (sp < mark.limit) return way_slow(op->position);
+    mark.note(origin, sp);
+  }
+  x[op->rd] = sp;
   return next(op, context);
 }
 
@@ -156,12 +159,12 @@ constexpr auto kHandlers = []<std::size_t... Index>(std::index_sequence<Index...
   return std::array{&run < Index, IsCached && kRows[Index].kind >= Kind::Load > ...};
 }(std::make_index_sequence<kRowCount>{});
 
-// Keeps the tests for guarded loads and for the PMP out of the usual handlers.
+// Keeps the tests for the rarer guards and for the PMP out of the usual handlers.
 WayOut check_access(const Op* op, Context& context) {
   const Step& step = step_of(op, context);
   const u32 address = context.hart.x[op->rs1] + op->imm;
   const Access access = writes_memory(step.in) ? Access::Write : Access::Read;
-  if ((access == Access::Read && context.guards.loads.overlaps(address, 4)) ||
+  if (context.guards.cover(access, address, access_size(step.in.row())) ||
       (context.pmp != nullptr && !context.pmp->permits(access, address, access_size(step.in.row()),
                                                        Pmp::grant_index(step.pc)))) {
     return way_slow(op->position);
@@ -182,8 +185,10 @@ void prepare_for_interpreter(Superblock& block, const Context& context) {
     const auto precede_with = [&](Op::Handler handler) {
       block.ops.emplace_back(op).handler = handler;
     };
+    const Guards& guards = context.guards;
     if (accesses_memory(in) &&
-        (context.pmp != nullptr || (!writes_memory(in) && context.guards.loads.size != 0))) {
+        (context.pmp != nullptr ||
+         (writes_memory(in) ? guards.task_pointer : guards.loads).size != 0)) {
       precede_with(check_access);
     }
     if (context.shadow != nullptr) precede_with(context.shadow->handler_for(in, step.pc));

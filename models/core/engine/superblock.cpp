@@ -18,6 +18,7 @@ constexpr u8 kMaxRetimedDivisions = 2;
 
 bool is_for_engines(const Instruction& in, Hart& hart) {
   const Context& context = hart.context();
+  if (context.hart.stack.watches(in)) return false;
   switch (in.kind()) {
     case Kind::AluImm: return !begins_region(in) && !ends_region(in);
     case Kind::Branch:

@@ -20,11 +20,16 @@ struct Superblock;
 
 // Addresses that a tool or the host watches. The engines leave accesses to them to the slow path.
 struct Guards {
-  const AddressRange& of(Access access) const { return access == Access::Read ? loads : stores; }
+  bool cover(Access access, u32 address, u32 size) const {
+    if (access == Access::Read) return loads.overlaps(address, size);
+    return stores.overlaps(address, size) || task_pointer.overlaps(address, size);
+  }
 
   AddressRange loads;  // These two are word-aligned.
   AddressRange stores;
-  AddressRange watched;       // The part of `stores` reported to the host services.
+  AddressRange watched;  // The part of `stores` reported to the host services.
+  // Stores to it are guarded too. One range with `stores` could take in all the stacks between.
+  AddressRange task_pointer;
   bool cover_blocks = false;  // Whether to guard what coprocessors read and write too.
 };
 

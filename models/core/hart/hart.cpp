@@ -229,10 +229,16 @@ void Hart::perform(const Instruction& in) {
   }
 }
 
+[[gnu::noinline]] void Hart::note_sp(const Instruction& in, u32 result) {
+  StackMark& mark = state().stack;
+  if (StackMark::may_lower(in)) mark.note(state().x[StackMark::origin_of(in)], result);
+  if (stack_listener_ != nullptr && mark.watches(in)) stack_listener_->replacing(in, result);
+}
+
 [[gnu::flatten]] void Hart::retire(const Instruction& in, u32 result, u64 stall) {
   account(in, false);
   state().totals.cycles += stall;
-  if (StackMark::may_lower(in)) state().stack.note(state().x[StackMark::origin_of(in)], result);
+  if (in.rd == StackMark::kSp) note_sp(in, result);
   if (in.rd != 0) state().x[in.rd] = result;
   written_ = in.rd;
   state().pc += in.length;
@@ -267,6 +273,7 @@ void Hart::raise(Cause cause, u32 value) {
   for (Observer* observer : observers_) observer->trapped(trap);
   if (halt_unless_handled(trap, handler)) return;
 
+  if (stack_listener_ != nullptr) stack_listener_->trapped();
   csrs_.enter(trap);
   reservation().reset();
   state().pc = handler;
@@ -422,6 +429,7 @@ void Hart::execute_privileged(const Instruction& in) {
     state().pc = csrs_.leave();
     reservation().reset();
     trap_watch_.returned(state());
+    if (stack_listener_ != nullptr) stack_listener_->returned_from_trap();
   }
 }
 

@@ -86,6 +86,7 @@ class Hart {
   FrontEnd* front_end() const { return context_.front_end; }
   // Observers are called in reverse order of attachment.
   void attach(Observer& observer) { observers_.insert(observers_.begin(), &observer); }
+  void attach(StackListener& listener) { stack_listener_ = &listener; }
   // While any observer wants it, every instruction takes the slow path.
   void step_singly_for(const Observer& observer, bool wanted);
   bool steps_singly() const { return !single_steppers_.empty(); }
@@ -182,6 +183,7 @@ class Hart {
   void sleep();
   void spin();
   void retire(const Instruction& in, u32 result, u64 stall = 0);
+  void note_sp(const Instruction& in, u32 result);
   void jump(const Instruction& in, u32 target);
   void account(const Instruction& in, bool branch_taken);
 
@@ -208,6 +210,7 @@ class Hart {
   HostServices no_host_;
   HostServices* host_ = &no_host_;
   std::vector<Observer*> observers_;
+  StackListener* stack_listener_ = nullptr;
   std::set<const Observer*> single_steppers_;
   std::set<u32> stops_;
   // Recently decoded instructions, by a hash of their encoding.

@@ -1,5 +1,7 @@
 #include "models/core/profile/profile.hpp"
 
+#include <utility>
+
 namespace pqvp::core {
 namespace {
 
@@ -60,13 +62,13 @@ void Profile::enter(Site& site, u32 target, const Cost& now) {
     site.last_parent = parent;
     path = site.last_path;
   }
-  stack_.push_back({now, site.last_arc, path, return_address, site.kind, path != parent});
+  stack_.push_back({own(now), site.last_arc, path, return_address, site.kind, path != parent});
 }
 
 u32 Profile::path_below(u32 parent, u32 entry) {
   const u64 key = u64{parent} << 32 | entry;
   if (const auto found = children_.find(key); found != children_.end()) return found->second;
-  if (paths_.size() == kMaxPaths) return parent;
+  if (paths_.size() >= kMaxPaths) return parent;
   paths_.push_back({parent, entry});
   return children_[key] = static_cast<u32>(paths_.size() - 1);
 }
@@ -88,12 +90,56 @@ void Profile::left_handler(const Cost& now) {
   }
 }
 
-void Profile::finish(const Cost& now) { unwind_to(0, now); }
+void Profile::switch_task(std::size_t task, const Cost& now) {
+  if (task == running_) return;
+  suspended_[running_] = {std::move(stack_), own(now)};
+  running_ = task;
+  Suspended& next = suspended_[task];
+  stack_ = std::exchange(next.stack, {});
+  of_others_ = now - next.own;
+  if (!stack_.empty()) return;
+  const auto [entry, is_new] = tasks_.try_emplace(task, Task{static_cast<u32>(paths_.size())});
+  if (is_new) paths_.emplace_back();
+  stack_.push_back({own(now), nullptr, entry->second.root, 1, Site::Kind::Call, true});
+}
+
+void Profile::begin_task(u32 entry, const Cost& now) {
+  if (running_ == 0) return;
+  unwind_to(1, now);
+  Task& task = tasks_[running_];
+  const u32 path = path_below(task.root, entry);
+  if (path == task.root) return;
+  task.entries.insert(path);
+  stack_.push_back({own(now), nullptr, path, 1, Site::Kind::Call, true});
+}
+
+void Profile::end_task(std::size_t task, const Cost& now) {
+  const std::size_t running = running_;
+  if (task != running && suspended_[task].stack.empty()) return;
+  switch_task(task, now);
+  unwind_to(1, now);
+  switch_task(running, now);
+}
+
+void Profile::end_all_calls(const Cost& now) {
+  for (const auto& [number, task] : tasks_) {
+    if (number != running_ && suspended_[number].stack.empty()) continue;
+    switch_task(number, now);
+    unwind_to(0, now);
+  }
+  switch_task(0, now);
+  unwind_to(1, now);
+}
+
+void Profile::finish(const Cost& now) {
+  end_all_calls(now);
+  paths_.front().calls = {1, now};
+}
 
 void Profile::unwind_to(std::size_t depth, const Cost& now) {
   for (; stack_.size() > depth; stack_.pop_back()) {
     const Frame& frame = stack_.back();
-    const Cost cost = now - frame.start;
+    const Cost cost = own(now) - frame.start;
     for (Calls* calls : {frame.arc, frame.has_own_path ? &paths_[frame.path].calls : nullptr}) {
       if (calls == nullptr) continue;
       ++calls->count;

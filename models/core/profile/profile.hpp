@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -41,6 +42,11 @@ class Profile {
     Calls calls;
     bool operator==(const Path&) const = default;
   };
+  // The paths of a task. Nothing that happens while it is switched out counts towards them.
+  struct Task {
+    u32 root = 0;           // A child of the first path, which all its calls are below.
+    std::set<u32> entries;  // The root's children in which it has begun.
+  };
   // The address of the call, tail call or trap, and where it went.
   using Arc = std::pair<u32, u32>;
 
@@ -67,17 +73,25 @@ class Profile {
   // `now` is the run's total cost so far, including the jump or trap.
   void jumped(Site& site, u32 target, const Cost& now);
   void left_handler(const Cost& now);
-  void end_all_calls(const Cost& now) { unwind_to(1, now); }
+  // Those of all tasks too, after which none runs.
+  void end_all_calls(const Cost& now);
   void finish(const Cost& now);
+
+  // Each task has its own stack of calls. Number 0 is what runs outside any task.
+  void switch_task(std::size_t task, const Cost& now);
+  // The running task has got to its first function, by a jump that is no call.
+  void begin_task(u32 entry, const Cost& now);
+  void end_task(std::size_t task, const Cost& now);
 
   // These are complete after finish(). The first path is the whole run, and parents come first.
   const std::unordered_map<u32, Cost>& by_address() const { return by_address_; }
   const std::map<Arc, Calls>& arcs() const { return arcs_; }
   const std::vector<Path>& paths() const { return paths_; }
+  const std::map<std::size_t, Task>& tasks() const { return tasks_; }
 
  private:
   struct Frame {
-    Cost start;
+    Cost start;  // By its task's own clock.
     Calls* arc;
     u32 path;
     u32 return_address;
@@ -85,6 +99,12 @@ class Profile {
     bool has_own_path;
   };
 
+  struct Suspended {
+    std::vector<Frame> stack;
+    Cost own;  // Where its clock has stopped.
+  };
+
+  Cost own(const Cost& now) const { return now - of_others_; }
   void enter(Site& site, u32 target, const Cost& now);
   void return_to(u32 address, const Cost& now);
   void unwind_to(std::size_t depth, const Cost& now);
@@ -96,6 +116,10 @@ class Profile {
   std::vector<Path> paths_;
   std::unordered_map<u64, u32> children_;
   std::vector<Frame> stack_;
+  std::size_t running_ = 0;
+  Cost of_others_;  // The part of the total that is not the running task's.
+  std::map<std::size_t, Suspended> suspended_;
+  std::map<std::size_t, Task> tasks_;
 };
 
 }  // namespace pqvp::core

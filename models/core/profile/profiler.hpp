@@ -30,6 +30,10 @@ class Profiler {
   void collect(const Superblock& block);
   void forget_sites() { sites_.clear(); }
 
+  // For what only others can see, such as a task switch, with the total cost so far.
+  Profile& profile() { return profile_; }
+  Cost now() const;
+
   const Profile& finish();
 
  private:
@@ -40,7 +44,6 @@ class Profiler {
     u16 instructions_to_come;
   };
 
-  Cost now() const;
   void skip_misses();
   u64 take_misses();
 

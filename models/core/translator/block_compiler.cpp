@@ -120,7 +120,7 @@ class BlockCompiler {
       case Kind::Csr: return emit_callout(step);
       case Kind::Offload: return emit_offload(step);
       default:
-        if (StackMark::may_lower(in)) return emit_lower_stack(in);
+        if (StackMark::may_lower(in)) return emit_lower_stack(step);
         if (!emit_arithmetic(in, registers_, as_)) emit_computation(in);
     }
   }
@@ -136,10 +136,14 @@ class BlockCompiler {
     registers_.write(in.rd, x86::eax);
   }
 
-  void emit_lower_stack(const Instruction& in) {
+  void emit_lower_stack(const Step& step) {
     const Label done = as_.newLabel();
-    emit_stack_step(in, registers_, as_,
-                    out_.defer([this, done] { emit_stack_mark(registers_, as_, done); }));
+    emit_stack_step(step.in, registers_, as_, out_.defer([this, &step, done] {
+      if (context_.hart.stack.watch == StackMark::Watch::All) {
+        emit_stack_limit(registers_, as_, leave_by(way_slow(step.position)));
+      }
+      emit_stack_mark(registers_, as_, done);
+    }));
     as_.bind(done);
   }
 

@@ -47,8 +47,9 @@ void AccessEmitter::emit_test(const Instruction& in, const asmjit::Label& otherw
 
 void AccessEmitter::emit_guard_tests(const AccessGroup& group, u8 base,
                                      const asmjit::Label& otherwise) const {
-  for (const AddressRange& guarded :
-       {context_.guards.loads, group.stores ? context_.guards.stores : AddressRange()}) {
+  const Guards& guards = context_.guards;
+  for (const AddressRange& guarded : {guards.loads, group.stores ? guards.stores : AddressRange(),
+                                      group.stores ? guards.task_pointer : AddressRange()}) {
     if (guarded.size == 0) continue;
     emit_sum(base, group.end - 1 - guarded.base);
     as_.cmp(x86::eax, static_cast<i32>(

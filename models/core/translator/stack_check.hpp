@@ -18,6 +18,17 @@ inline void emit_stack_step(const Instruction& in, const RegisterMap& registers,
   as.jb(deeper);
 }
 
+// What may come first at `deeper`. Below the limit, it undoes the step and jumps to `slow`.
+inline void emit_stack_limit(const RegisterMap& registers, x86::Assembler& as,
+                             const asmjit::Label& slow) {
+  const asmjit::Label within = as.newLabel();
+  as.cmp(registers.read(StackMark::kSp, x86::eax), stack_field(offsetof(StackMark, limit)));
+  as.jae(within);
+  registers.write(StackMark::kSp, x86::ecx);
+  as.jmp(slow);
+  as.bind(within);
+}
+
 // The code at `deeper`. It goes on at `done`.
 inline void emit_stack_mark(const RegisterMap& registers, x86::Assembler& as,
                             const asmjit::Label& done) {

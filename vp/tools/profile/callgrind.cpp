@@ -24,7 +24,7 @@ class Writer {
   Writer(const core::Profile& profile, const Firmware& image)
       : profile_(profile), image_(image), lines_(image) {}
 
-  std::string write() {
+  std::string write(const TaskLabels& tasks) {
     text_ = fmt::format(
         "# callgrind format\nversion: 1\ncreator: pqvp\ncmd: {}\npositions: instr line\n"
         "events: Cycles Instructions Stalls Misses{}\nsummary: {}\n",
@@ -33,6 +33,7 @@ class Writer {
     const std::map<u32, core::Cost> costs(profile_.by_address().begin(),
                                           profile_.by_address().end());
     for (const auto& [pc, cost] : costs) write_instruction(pc, cost);
+    for (const auto& [number, task] : profile_.tasks()) write_task(tasks.at(task.root), task);
     return std::move(text_);
   }
 
@@ -57,14 +58,25 @@ class Writer {
 
     const auto& arcs = profile_.arcs();
     for (auto arc = arcs.lower_bound({pc, 0}); arc != arcs.end() && arc->first.first == pc; ++arc) {
-      const u32 target = arc->first.second;
-      if (arc->second.count == 0) continue;
-      const Function callee = function_or_unknown(image_, target);
-      text_ += fmt::format("cfi={}\ncfn={}\ncalls={} {:#x} {}\n{:#x} {} {}\n",
-                           files_(lines_.at(callee.address).file), functions_(callee.name),
-                           arc->second.count, target, lines_.at(target).number, pc, line.number,
-                           format_cost(arc->second.cost));
+      write_calls(pc, line.number, arc->first.second, arc->second);
     }
+  }
+
+  void write_calls(u32 pc, u32 line, u32 target, const core::Profile::Calls& calls) {
+    if (calls.count == 0) return;
+    const Function callee = function_or_unknown(image_, target);
+    text_ +=
+        fmt::format("cfi={}\ncfn={}\ncalls={} {:#x} {}\n{:#x} {} {}\n",
+                    files_(lines_.at(callee.address).file), functions_(callee.name), calls.count,
+                    target, lines_.at(target).number, pc, line, format_cost(calls.cost));
+  }
+
+  // A task is a function without code, which calls the one that the task begins in.
+  void write_task(const std::string& label, const core::Profile::Task& task) {
+    if (task.entries.empty()) return;
+    text_ += fmt::format("\nfl={}\nfn={}\n", files_(""), functions_(label));
+    for (const u32 path : task.entries)
+      write_calls(0, 0, profile_.paths()[path].entry, profile_.paths()[path].calls);
   }
 
   const core::Profile& profile_;
@@ -79,8 +91,9 @@ class Writer {
 
 }  // namespace
 
-std::string format_callgrind(const core::Profile& profile, const Firmware& image) {
-  return Writer(profile, image).write();
+std::string format_callgrind(const core::Profile& profile, const Firmware& image,
+                             const TaskLabels& tasks) {
+  return Writer(profile, image).write(tasks);
 }
 
 }  // namespace pqvp

@@ -31,7 +31,8 @@ struct Box {
 
 }  // namespace
 
-std::string format_flame_graph(const core::Profile& profile, const Firmware& image) {
+std::string format_flame_graph(const core::Profile& profile, const Firmware& image,
+                               const TaskLabels& tasks) {
   const std::vector<core::Profile::Path>& paths = profile.paths();
   const auto whole = static_cast<double>(std::max<u64>(paths.front().calls.cost.cycles, 1));
   std::vector<Box> boxes(paths.size(), {.width = kWidth});
@@ -54,7 +55,9 @@ std::string format_flame_graph(const core::Profile& profile, const Firmware& ima
   for (std::size_t i = 0; i < paths.size(); ++i) {
     const Box& box = boxes[i];
     if (box.width < kNarrowestBox) continue;
-    const std::string name = xml_text(function_or_unknown(image, paths[i].entry).name);
+    const auto task = tasks.find(static_cast<u32>(i));
+    const std::string name = xml_text(
+        task != tasks.end() ? task->second : function_or_unknown(image, paths[i].entry).name);
     // A viewport of its own cuts the label off at the box's edge.
     svg += fmt::format(
         R"(<svg x="{:.2f}" y="{}" width="{:.2f}" height="{}">)"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "models/core/profile/profile.hpp"
@@ -17,9 +18,15 @@ inline bool has_fetch_misses(const core::Profile& profile) {
   return profile.paths().front().calls.cost.fetch_misses != 0;
 }
 
-std::string format_callgrind(const core::Profile& profile, const Firmware& image);
-std::string format_flame_graph(const core::Profile& profile, const Firmware& image);
-// The ten functions with the most cycles of their own.
-std::string format_top_table(const core::Profile& profile, const Firmware& image);
+// For the root path of each task, what the reports call it.
+using TaskLabels = std::map<u32, std::string>;
+
+std::string format_callgrind(const core::Profile& profile, const Firmware& image,
+                             const TaskLabels& tasks);
+std::string format_flame_graph(const core::Profile& profile, const Firmware& image,
+                               const TaskLabels& tasks);
+// The ten functions with the most cycles of their own, and then the first few of each task.
+std::string format_top_table(const core::Profile& profile, const Firmware& image,
+                             const TaskLabels& tasks);
 
 }  // namespace pqvp
