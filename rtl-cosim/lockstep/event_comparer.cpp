@@ -15,7 +15,8 @@ constexpr u64 kUnlimited = kNever / 2;
 u64 EventComparer::slack(u64 cycle) const {
   if (!sides_.rules.compares_cycles) return kUnlimited;
   const u64 length = cycle - std::min(cycle, job_start_.value_or(cycle));
-  return kBusCycles + tolerance_.cycles + length * tolerance_.percent / 100 + dma_.waited();
+  return kBusCycles + tolerance_.cycles + length * tolerance_.percent / 100 + dma_.waited() +
+         gained_cycles;
 }
 
 template <class Differ>
@@ -52,7 +53,9 @@ void EventComparer::observe(u64 cycle) {
 
   if (model_.busy()) return;
   if (!rtl_.busy() || rtl_.runs_freely()) dma_.check();
-  if (!rtl_.busy()) job_start_.reset();
+  if (rtl_.busy()) return;
+  job_start_.reset();
+  gained_cycles = 0;
 }
 
 void EventComparer::prepare_model(Access access, u32 address, std::span<const u8> rtl_data,

@@ -41,7 +41,7 @@ bool JobComparer::follow_end(u64 cycle) {
   while (model_.busy() || dma_.backlog(Access::Write) != 0) step_model();
   dma_.forget_backlog(Access::Read);  // The RTL may have read ahead.
 
-  const u64 rtl = cycle - *job_start_;
+  const u64 rtl = cycle - *job_start_ + gained_cycles;
   const u64 model = model_time_ - *job_start_;
   job_start_.reset();
   if (sides_.rules.compares_cycles && !tolerance_.allows(rtl, model)) {
@@ -63,7 +63,9 @@ void JobComparer::compare_sidebands(u64 cycle) {
   if (rtl_.interrupt() != model_.interrupt()) {
     sides_.differ("the interrupt", rtl_.interrupt(), model_.interrupt());
   }
-  if (rtl_.busy() && !job_start_) job_start_ = cycle;
+  if (!rtl_.busy() || job_start_) return;
+  job_start_ = cycle;
+  gained_cycles = 0;
 }
 
 }  // namespace pqvp

@@ -37,6 +37,9 @@ std::optional<u32> MemoryComparer::transfer(Access access, u32 address, std::spa
   std::ranges::copy(data, word.begin());
   const std::optional<u32> rtl = rtl_.transfer(access, address, data, cycle);
   const u64 next_cycle = cycle + rtl.value_or(0) + 1;
+  // Only a debugger's store lets two accesses share a cycle.
+  if (jobs_ != nullptr && cycle < free_from_) jobs_->gained_cycles += free_from_ - cycle;
+  free_from_ = next_cycle;
   if (jobs_ != nullptr && rtl) jobs_->prepare_model(access, address, data, next_cycle);
   const std::optional<u32> model = transfer_to_model(access, address, model_bytes, cycle);
   ++sides_.compared;

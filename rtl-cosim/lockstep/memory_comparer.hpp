@@ -40,6 +40,7 @@ class MemoryComparer final : public MemoryTarget {
   TimeComparer* jobs_;
   MemoryTarget& rtl_ = *sides_.rtl->memory_target();
   MemoryTarget& model_ = *sides_.model->memory_target();
+  u64 free_from_ = 0;  // The cycle after the last grant.
   std::deque<Result> rtl_results_;
   std::deque<Result> model_results_;
 };

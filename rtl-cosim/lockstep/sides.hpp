@@ -45,6 +45,10 @@ class TimeComparer : public Worker {
   virtual void abandon_job() = 0;
   // Words to add to a difference that the time of a job could explain.
   virtual std::string advice() const { return ""; }
+
+  // The clock cycles that the RTL has had outside the platform's time, for a debugger's stores. By
+  // so much it may be ahead of the model, until the comparer clears this between two jobs.
+  u64 gained_cycles = 0;
 };
 
 // One side's own port, which calls a member of the ModelMemory.

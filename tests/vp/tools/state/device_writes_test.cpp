@@ -130,6 +130,18 @@ TEST_CASE("gdb starts a job of Mckeycutter, whose interrupt wakes the firmware")
   }
 }
 
+TEST_CASE("gdb's stores during a job cause no mismatch in lockstep") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li s0, 0x48000000; li t0, 0x80020000; sw t0, 0x10(s0); sw t0, 0x14(s0)
+    li t0, 64; sw t0, 0x1c(s0); li t0, 6; sw t0, 0x24(s0); li t0, 4; sw t0, 0(s0)
+  poll:
+    lw a0, 4(s0); andi t0, a0, 1; bnez t0, poll)");
+  const Session session =
+      debug(program.elf(), {"break *&poll if (*(int*)0x48000008 = 0)", "continue"},
+            {"--lockstep", "mckeycutter"});
+  CHECK(session.run.status == 2);  // DONE
+}
+
 TEST_CASE("code that gdb rewrites takes effect, although it was translated") {
   const GuestProgram program = GuestProgram::assembly(R"(
     li s1, 2

@@ -120,7 +120,8 @@ TEST_CASE("gdb drives a user's peripheral, and sees its state", "[full]") {
     const Session session =
         debug(program.elf(),
               {"break *&here", "break *&later", "continue", "set *(int*)0x50000000 = 1000",
-               "set *(int*)0x50000004 = 7", "set *(int*)0x5000000c = 1", "continue",
+               "set *(int*)0x50000004 = 7", "set *(int*)0x50000008 = 2",
+               "set *(int*)0x50000008 = 2", "set *(int*)0x5000000c = 1", "continue",
                "print " + result, "set " + result + " = 55", "continue"},
               options);
     CHECK(printed(session) == Texts{std::to_string(1000 * 7 % 3329)});
