@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmark import cliffs, details, leaks, own_rtl, rtl, scaling, speed
+from benchmark import cliffs, coverage, details, leaks, own_rtl, rtl, scaling, speed
 from benchmark.bench import Bench, Section
 from benchmark.building import OWN_PQVP, Builder
 from benchmark.tables import Table
@@ -18,6 +18,7 @@ SECTIONS = [
     speed.MODES,
     leaks.SECTION,
     cliffs.SECTION,
+    coverage.SECTION,
     rtl.SWITCHING,
     rtl.WHOLE,
     own_rtl.SECTION,

@@ -175,7 +175,7 @@ class DwarfReader {
     const std::size_t index = info_.copies.size();
     copy.name = name_of_function(die);
     copy.unit = units_.size() - 1;
-    copy.is_listed = copy.place.line != 0 && dwarf_hasattr_integrate(&die, DW_AT_artificial) == 0;
+    copy.is_listed = copy.place.line != 0;
     units_.back().has_code[copy.place] = true;
     info_.copies.push_back(std::move(copy));
     functions_.emplace_back(index, die);

@@ -32,7 +32,7 @@ struct DebugInfo {
     std::size_t unit = 0;
     std::size_t parent = 0;     // Its own index, unless it is inlined.
     std::size_t outermost = 0;  // The same.
-    // Not if the compiler has made the function up, or if it lies within another, as a lambda does.
+    // Not if the function has no line, or if it lies within another, as a lambda does.
     bool is_listed = true;
     bool is_called = true;  // Not if it is a part that the compiler has split off another copy.
   };

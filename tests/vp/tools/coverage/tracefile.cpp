@@ -58,7 +58,9 @@ void check_with_genhtml(const std::string& path) {
   const Outcome outcome =
       run_program({"genhtml", "--branch-coverage", "-o", folder / "html", path});
   CHECK(outcome.status == 0);
-  CHECK(outcome.err.empty());
+  // lcov 2 remarks on functions that have no last line, which lcov 1 could not read.
+  std::istringstream messages(outcome.err);
+  for (std::string line; std::getline(messages, line);) CHECK_THAT(line, contains("unsupported"));
 }
 
 }  // namespace pqvp::test
