@@ -101,7 +101,9 @@ void ElfImage::read_sections() {
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
       const std::string_view text = string_at(header.sh_link, symbol.st_name);
-      if (text.empty() || text.starts_with('$') || symbol.st_shndx == SHN_UNDEF) continue;
+      // The assembler makes these up, and LLVM's linker keeps both kinds.
+      const bool is_made_up = text.starts_with('$') || text.starts_with(".L");
+      if (text.empty() || is_made_up || symbol.st_shndx == SHN_UNDEF) continue;
       symbols_.push_back({text, static_cast<u32>(symbol.st_value), static_cast<u32>(symbol.st_size),
                           symbol.st_shndx});
       addresses_.try_emplace(text, symbols_.back().address);
