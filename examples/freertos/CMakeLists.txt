@@ -22,9 +22,7 @@ target_include_directories(freertos INTERFACE . "${FREERTOS_DIR}/include" "${por
 # The port casts a 64-bit address to a pointer.
 set_source_files_properties("${port}/port.c" PROPERTIES COMPILE_OPTIONS -Wno-int-to-pointer-cast)
 
-add_compile_options(-O2)
-# pqvp knows of one stack of regions, in which those of two tasks would get mixed up.
-add_compile_definitions(PQVP_NO_HINTS)
+add_compile_options(-O2 -g)
 
 pqvp_add_firmware(tasks-pqc PLATFORM pqc SOURCES main.c blocks.c)
 target_link_libraries(tasks-pqc PRIVATE freertos pqvp::hqc-128-best)

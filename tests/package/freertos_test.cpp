@@ -39,6 +39,23 @@ class FreeRtosExample : public Workspace {
     CHECK(figure(run, "preemptions inside KEM calls") > 50 * exchanges);
   }
 
+  // Each worker has done the exchanges that main had done alone, apart from being preempted.
+  static void check_billing(const Run& run) {
+    const nlohmann::json& tasks = run.stats.at("tasks");
+    const auto cycles = [&tasks](const char* task, const char* region) {
+      return tasks.at(task).at("regions").at(region).at("cycles").get<double>();
+    };
+    for (const char* region : {"keypair", "encaps", "decaps"}) {
+      INFO(region);
+      const double both = cycles("alice", region) + cycles("bob", region);
+      CHECK(cycles("alice", region) == Approx(cycles("bob", region)).epsilon(0.02));
+      CHECK(both > cycles("(no task)", region));
+      CHECK(both < 1.25 * cycles("(no task)", region));
+      CHECK(run.stats.at("regions").at(region).at("cycles") == both + cycles("(no task)", region));
+    }
+    CHECK(tasks.at("alice").at("stack_bytes") < tasks.at("alice").at("stack_size_bytes"));
+  }
+
  private:
   std::filesystem::path project_;
 };
@@ -52,6 +69,7 @@ TEST_CASE_METHOD(FreeRtosExample,
   check_safe(run("mcu", {"--lockstep", "tyrca", "--", "2"}), 2);
 
   for (const std::string platform : {"pqc", "mcu"}) {
+    check_billing(run(platform, {"--tasks", "pxCurrentTCB", "--", "4"}));
     const Run control = run(platform, {"--", "6", "lose-tyrca"});
     INFO(platform << '\n' << control.out << control.err);
     CHECK(control.status == 1);

@@ -23,7 +23,7 @@ MemoryMeter::MemoryMeter(const Window& cache, const Firmware& image, const core:
   const u32 heap_end = image.symbol_address("__heap_end").value_or(0);
   if (heap_start != 0 && heap_end > heap_start) heap_ = {heap_start, heap_end - heap_start};
   const u32 top = image.symbol_address("__stack").value_or(0);
-  const u32 bottom = heap_end <= top ? std::max(heap_end, ram_base_) : ram_base_;
+  const u32 bottom = std::max(mark.floor, ram_base_);
   if (top > bottom) stack_ = {bottom, top - bottom};
 }
 

@@ -198,7 +198,7 @@ std::vector<TaskView> Platform::task_views() const {
 RamUse Platform::measure_ram() const {
   RamUse use = ram_meter_.measure(tasks_ ? tasks_->stacks().main_mark() : hart().state().stack,
                                   memory_meter(), blocks_.counts_instructions());
-  if (tasks_ && !use.warning) use.warning = tasks_->find_unreported_overflow();
+  if (tasks_ && !use.warning) use.warning = tasks_->remark();
   return use;
 }
 

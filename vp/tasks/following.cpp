@@ -129,34 +129,43 @@ TaskStacks::Pointer Tasks::stack_for_sp() {
 // The code that restores a first context has jumped to what the new stack is for.
 void Tasks::begin_stack(bool is_call) {
   steps_to_begin_ = 0;
-  // A task that starts afresh, where it used to resume, is a new one with the same control block.
-  if (!is_freertos() && is_arriving() && !tasks_[running_].is_new &&
-      tasks_[running_].resumes_at_home) {
-    --tasks_[running_].record.switches;
-    end(running_);
-    switch_to(add_task(pointed_to_));
-  }
+  const Task& task = tasks_[running_];
+  if (!is_freertos() && is_arriving() && !task.is_new && task.resumes_at_home)
+    replace_running_task();
   // Some kernels point to a task while they create it, which leaves it at home on the main stack.
   const TaskStacks::Pointer& home = tasks_[running_].home;
   const bool is_claimed = is_starting_task() || (is_arriving() && home && stacks_.is_main(*home));
   const u32 first_sp = std::min(stacks_.in_use()->first_sp, sp());
-  stacks_.begin(sp(), state_.pc, blocks_.bottom_of_stack(is_claimed ? pointed_to_ : 0, first_sp));
-  if (is_claimed) claim_stack(is_call);
+  stacks_.begin(sp(), is_call ? std::nullopt : std::optional(state_.pc),
+                blocks_.bottom_of_stack(is_claimed ? pointed_to_ : 0, first_sp));
+  if (is_claimed) claim_stack();
   // Without a symbol for it, the main stack is the first one.
   Task& outside = tasks_.front();
   if (running_ == 0 && (!outside.home || outside.home->top == 0)) outside.home = stacks_.in_use();
   switched_at_.reset();
 }
 
-void Tasks::claim_stack(bool is_call) {
+// Some schedulers first switch stacks, and only then store to the variable.
+void Tasks::follow_late_store() {
+  const TaskStacks::Pointer stack = stacks_.in_use();
+  const bool is_unclaimed =
+      !is_setting_sp_ && stack->entry && stack->owner == 0 && stack != tasks_.front().home;
+  if (is_unclaimed && tasks_[running_].is_pointed_to_at_home) replace_running_task();
+  Task& task = tasks_[running_];
+  if (is_unclaimed && task.is_new) claim_stack();
+  task.is_pointed_to_at_home = task.home == stack;
+  if (task.is_pointed_to_at_home) switched_at_.reset();
+}
+
+void Tasks::claim_stack() {
   Task& task = tasks_[running_];
   task.is_new = false;
   task.home = stacks_.in_use();
   task.home->owner = running_;
   task.lead = 0;
-  task.resumes_at_home = !is_call;
+  task.resumes_at_home = task.home->entry.has_value();
   stacks_.update_mark();
-  if (on_entry && !is_call) on_entry(task.home->entry);
+  if (on_entry && task.home->entry) on_entry(*task.home->entry);
 }
 
 void Tasks::return_from_trap() {
@@ -210,7 +219,11 @@ void Tasks::report_overflow(u32 address) {
   stacks_.update_mark();
 }
 
-std::optional<std::string> Tasks::find_unreported_overflow() const {
+std::optional<std::string> Tasks::remark() const {
+  if (tasks_.size() == 1 && blocks_.pointer().is_named_by_user) {
+    return fmt::format("no task has run; is {} the variable that points to the running one?",
+                       blocks_.pointer().name);
+  }
   for (std::size_t task = 1; task < tasks_.size(); ++task) {
     const Stack* const stack = tasks_[task].home.get();
     if (stack == nullptr || stack->was_reported || stacks_.is_main(*stack)) continue;

@@ -58,7 +58,8 @@ AddressRange place_of(std::string_view option, const Firmware& image) {
   const std::string_view name = option.substr(0, plus);
   const ElfImage::Symbol* const symbol = symbol_named(image, name);
   if (symbol == nullptr) refuse_unknown(option, name, image);
-  if (symbol->size != 0 && image.function_starts().contains(symbol->address)) {
+  if (symbol->size != 0 && symbol->size != kPointerBytes &&
+      image.code_at(symbol->address) != nullptr) {
     refuse_option(option, "that is a function; name the variable that points to the running task");
   }
   if (plus == std::string_view::npos) {

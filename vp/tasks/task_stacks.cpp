@@ -107,7 +107,7 @@ void TaskStacks::raise_bottom_to_neighbours() {
   }
 }
 
-void TaskStacks::begin(u32 sp, u32 entry, ControlBlocks::Bottom bottom) {
+void TaskStacks::begin(u32 sp, std::optional<u32> entry, ControlBlocks::Bottom bottom) {
   Stack& stack = *in_use_;
   stack.has_begun = true;
   stack.top = std::max(stack.top, sp);

@@ -20,7 +20,7 @@ struct Stack {
   std::optional<u32> left_at;  // The sp at which it was left, while another is in use.
   // Whether code has run on it outside a trap handler. Only then are its top and bottom settled.
   bool has_begun = false;
-  u32 entry = 0;              // The address at which that code began.
+  std::optional<u32> entry;   // Where that code began, if it was jumped to and not called.
   std::size_t owner = 0;      // The task that runs on it most, or 0.
   bool was_reported = false;  // For an overflow.
   bool bottom_is_ignored = false;
@@ -62,7 +62,7 @@ class TaskStacks {
   void remove(const Pointer& stack);
   void enter(const Pointer& stack, u32 old_sp, u32 sp);
   // Settles the stack in use.
-  void begin(u32 sp, u32 entry, ControlBlocks::Bottom bottom);
+  void begin(u32 sp, std::optional<u32> entry, ControlBlocks::Bottom bottom);
   // Leaves only the main stack.
   void reset();
 

@@ -57,24 +57,21 @@ void Tasks::follow_pointer() {
   // The handler may never return, or only when the old task runs again.
   open_traps_ = 0;
   switch_to(task_at(address));
+  if (running_ != 0 && !is_freertos()) follow_late_store();
 }
 
 void Tasks::switch_to(std::size_t task) {
   running_ = task;
-  Task& next = tasks_[task];
-  ++next.record.switches;
+  ++tasks_[task].record.switches;
   on_switch(task);
   switched_at_ = state_.totals.events[core::kRetired];
-  if (task == 0 || is_freertos()) return;
-  // Some schedulers first switch stacks, and only then store.
-  const Stack& stack = *stacks_.in_use();
-  if (next.home == stacks_.in_use()) {
-    switched_at_.reset();
-  } else if (next.is_new && !is_setting_sp_ && stack.has_begun && stack.owner == 0 &&
-             stacks_.in_use() != tasks_.front().home && !stacks_.is_main(stack)) {
-    claim_stack(false);
-    next.resumes_at_home = false;
-  }
+}
+
+// For a task that starts afresh: it is a new one with the same control block.
+void Tasks::replace_running_task() {
+  --tasks_[running_].record.switches;
+  end(running_);
+  switch_to(add_task(pointed_to_));
 }
 
 std::size_t Tasks::task_at(u32 address) {

@@ -59,8 +59,8 @@ class Tasks final : private core::Observer {
   const TaskStacks& stacks() const { return stacks_; }
   // Whether the running task is new, and the code that starts it is not yet on its stack.
   bool is_starting_task() const { return is_arriving() && tasks_[running_].is_new; }
-  // The warning for a stack whose sp has passed its bottom without a store there.
-  std::optional<std::string> find_unreported_overflow() const;
+  // What the user should know about the run so far, other than an overflow that was reported.
+  std::optional<std::string> remark() const;
 
   std::function<void(std::size_t task)> on_switch;
   // Called when the running task has got to its first function, by a jump that is no call.
@@ -78,8 +78,10 @@ class Tasks final : private core::Observer {
     // The stack on which it has spent most of its cycles, and by how many that leads.
     TaskStacks::Pointer home;
     u64 lead = 0;
-    bool resumes_at_home = false;  // Whether the last switch to it went straight there.
-    Snapshot at_store;             // Where it pointed the variable to another task.
+    // Whether the last switch to it went straight there, and whether sp was there even before.
+    bool resumes_at_home = false;
+    bool is_pointed_to_at_home = false;
+    Snapshot at_store;  // Where it pointed the variable to another task.
     ControlBlocks::Fingerprint fingerprint{};
   };
 
@@ -98,6 +100,7 @@ class Tasks final : private core::Observer {
   std::size_t task_at(u32 address);
   std::size_t add_task(u32 address);
   void end(std::size_t task);
+  void replace_running_task();
   bool is_gone(std::size_t task, const std::optional<std::set<u32>>& listed) const;
   u32 thread_for(u32 address) const;
   TaskView view_of(const Task& task) const;
@@ -108,7 +111,8 @@ class Tasks final : private core::Observer {
   void arrive();
   TaskStacks::Pointer stack_for_sp();
   void begin_stack(bool is_call);
-  void claim_stack(bool is_call);
+  void claim_stack();
+  void follow_late_store();
   void return_from_trap();
   void count_cycles_on_stack();
   void report_overflow(u32 address);

@@ -20,6 +20,10 @@ inline bool has_fetch_misses(const core::Profile& profile) {
 
 // For the root path of each task, what the reports call it.
 using TaskLabels = std::map<u32, std::string>;
+// The roots of at most that many tasks, starting with the one that has the most cycles.
+std::vector<u32> busiest_tasks(const core::Profile& profile, std::size_t count);
+// For a root and each path below it, what that has cost apart from its children.
+std::map<u32, core::Cost> own_costs_below(const core::Profile& profile, u32 root);
 
 std::string format_callgrind(const core::Profile& profile, const Firmware& image,
                              const TaskLabels& tasks);

@@ -37,20 +37,14 @@ std::string format_rows(const core::Profile& profile, const ByFunction& totals, 
   return text;
 }
 
-// A function's own cost in a task is that of its paths there, less that of their children.
 ByFunction totals_below(u32 root, const core::Profile& profile, const Firmware& image) {
-  const std::vector<core::Profile::Path>& paths = profile.paths();
   ByFunction totals;
-  std::vector<core::Profile::Calls*> total_of(paths.size());
-  total_of[root] = &totals[{"(outside its calls)", 0}];
-  total_of[root]->cost = paths[root].calls.cost;
-  for (std::size_t i = root + 1; i < paths.size(); ++i) {
-    core::Profile::Calls* const parent = total_of[paths[i].parent];
-    if (parent == nullptr) continue;
-    parent->cost = parent->cost - paths[i].calls.cost;
-    total_of[i] = &totals[function_or_unknown(image, paths[i].entry)];
-    total_of[i]->cost += paths[i].calls.cost;
-    total_of[i]->count += paths[i].calls.count;
+  for (const auto& [index, own] : own_costs_below(profile, root)) {
+    const core::Profile::Path& path = profile.paths()[index];
+    core::Profile::Calls& total = totals[index == root ? Function{"(outside its calls)", 0}
+                                                       : function_or_unknown(image, path.entry)];
+    total.cost += own;
+    total.count += path.calls.count;
   }
   return totals;
 }
@@ -72,11 +66,7 @@ std::string format_top_table(const core::Profile& profile, const Firmware& image
                   "Stalls", "Misses", fetch_column(profile, "Fetch misses"), "Calls");
   text += format_rows(profile, totals, cycles_of(0), kRows);
 
-  std::vector<u32> roots;
-  for (const auto& [root, label] : tasks) roots.push_back(root);
-  std::ranges::stable_sort(roots, std::greater{}, cycles_of);
-  roots.resize(std::min(roots.size(), kMaxTasks));
-  for (const u32 root : roots) {
+  for (const u32 root : busiest_tasks(profile, kMaxTasks)) {
     text += fmt::format("In {}:\n", tasks.at(root));
     text += format_rows(profile, totals_below(root, profile, image), cycles_of(root), kRowsOfTask);
   }
