@@ -1,11 +1,22 @@
 """What --coverage costs, relative to the same run without it."""
 
+from pathlib import Path
+
 from benchmark import cliffs, speed
 from benchmark.bench import Bench, Section
 from benchmark.building import LARGE_MCU
 from benchmark.tables import Ratio, Table
 
 PROGRAMS = [*speed.KERNELS.rows, *cliffs.SECTION.rows]
+
+
+def _cost(bench: Bench, elf: Path, platform: str) -> Ratio:
+    commands = {
+        "without": bench.on_pqvp(elf, "--platform", platform),
+        "with": bench.on_pqvp(elf, "--platform", platform, "--coverage", "/dev/null"),
+    }
+    best = bench.race_alike(elf.stem, commands)
+    return Ratio.of_times(best["with"], best["without"])
 
 
 def _measure(bench: Bench, names: list[str]) -> Table:
@@ -19,15 +30,8 @@ def _measure(bench: Bench, names: list[str]) -> Table:
             if name in PROGRAMS
             else bench.build.images([name])
         )
-        ratios = []
-        for platform, elf in ("bare", plain), ("pqc", plain), (LARGE_MCU, for_mcu):
-            run = [elf[name], "--platform", platform]
-            commands = {
-                "without": bench.on_pqvp(*run),
-                "with": bench.on_pqvp(*run, "--coverage", "/dev/null"),
-            }
-            best = bench.race_alike(name, commands)
-            ratios.append(Ratio.of_times(best["with"], best["without"]))
+        runs = [(plain[name], "bare"), (plain[name], "pqc"), (for_mcu[name], str(LARGE_MCU))]
+        ratios = [_cost(bench, elf, platform) for elf, platform in runs]
         table.add(f"`{name}`", *ratios, "2×")
     return table
 

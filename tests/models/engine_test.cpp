@@ -4,6 +4,7 @@
 
 #include "models/cache/cache.hpp"
 #include "models/common/vector_encoding.hpp"
+#include "models/core/profile/execution_counts.hpp"
 #include "models/core/profile/profiler.hpp"
 #include "models/csram/csram.hpp"
 #include "models/verification/dice.hpp"
@@ -182,6 +183,10 @@ class Machine final : HartPort, HostServices {
       const auto starts_function = [](u32 address) { return address % 16 == 0; };
       hart_.context().profiler = &profiler_.emplace(hart_.context(), Profile(0, starts_function));
     }
+    if (seed % 13 < 4) {
+      hart_.context().executions = &executions_;
+      hart_.attach(executions_);
+    }
     if (seed % 7 == 0) hart_.stops() = {0x40, 0x42, 0x100, 0x304};
     if (options) engine_.emplace(hart_, *options);
   }
@@ -226,6 +231,10 @@ class Machine final : HartPort, HostServices {
   const Profile* take_profile() {
     if (engine_) engine_->drop_code();
     return profiler_ ? &profiler_->finish() : nullptr;
+  }
+  const auto& take_executions() {
+    if (engine_) engine_->drop_code();
+    return executions_.by_address();
   }
   bool halted() const { return hart_.halted().has_value(); }
   std::vector<u32> registers() { return {state().x.begin(), state().x.begin() + 32}; }
@@ -332,6 +341,7 @@ class Machine final : HartPort, HostServices {
   std::optional<MemorySystem> memories_;
   Hart hart_;
   std::optional<Profiler> profiler_;
+  ExecutionCounts executions_{hart_.state()};
   std::optional<Engine> engine_;
 };
 
@@ -389,6 +399,10 @@ TEST_CASE("both engines equal single steps on random machine code, at every dead
     if (const Profile* exact = stepped.take_profile(); exact != nullptr && !stepped.ran_from_ram) {
       CAPTURE(seed);
       check_profiles(*exact, stepped.state().totals, {&interpreted, &translated});
+    }
+    for (Machine* machine : {&interpreted, &translated}) {
+      CAPTURE(seed);
+      REQUIRE((stepped.ran_from_ram || machine->take_executions() == stepped.take_executions()));
     }
     direct_offloads += std::min(interpreted.direct_offloads, translated.direct_offloads);
     retired += stepped.state().totals.events[kRetired];
