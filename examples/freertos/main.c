@@ -6,7 +6,6 @@
 
 #include <FreeRTOS.h>
 #include <pqvp/csr.h>
-#include <pqvp/hints.h>
 #include <pqvp/kem/hqc-128.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,17 +50,11 @@ int pqvp_randombytes(uint8_t* out, size_t bytes) {
 static uint32_t exchange(struct worker* worker, int number) {
   worker->random_state = (uint32_t)number;
   worker->in_kem = true;
-  PQVP_REGION_BEGIN("keypair");
   int status = pqvp_hqc_128_crypto_kem_keypair(worker->data.public_key, worker->data.secret_key);
-  PQVP_REGION_END();
-  PQVP_REGION_BEGIN("encaps");
   status |= pqvp_hqc_128_crypto_kem_enc(worker->data.ciphertext, worker->data.sent,
                                         worker->data.public_key);
-  PQVP_REGION_END();
-  PQVP_REGION_BEGIN("decaps");
   status |= pqvp_hqc_128_crypto_kem_dec(worker->data.received, worker->data.ciphertext,
                                         worker->data.secret_key);
-  PQVP_REGION_END();
   worker->in_kem = false;
   assert(status == 0);
 

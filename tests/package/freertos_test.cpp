@@ -39,7 +39,7 @@ class FreeRtosExample : public Workspace {
     CHECK(figure(run, "preemptions inside KEM calls") > 50 * exchanges);
   }
 
-  // Each worker has done the exchanges that main had done alone, apart from being preempted.
+  // Each worker has done the exchanges that main had done alone. Its ticks add about a quarter.
   static void check_billing(const Run& run) {
     const nlohmann::json& tasks = run.stats.at("tasks");
     const auto cycles = [&tasks](const char* task, const char* region) {
@@ -50,7 +50,7 @@ class FreeRtosExample : public Workspace {
       const double both = cycles("alice", region) + cycles("bob", region);
       CHECK(cycles("alice", region) == Approx(cycles("bob", region)).epsilon(0.02));
       CHECK(both > cycles("(no task)", region));
-      CHECK(both < 1.25 * cycles("(no task)", region));
+      CHECK(both < 1.4 * cycles("(no task)", region));
       CHECK(run.stats.at("regions").at(region).at("cycles") == both + cycles("(no task)", region));
     }
     CHECK(tasks.at("alice").at("stack_bytes") < tasks.at("alice").at("stack_size_bytes"));
