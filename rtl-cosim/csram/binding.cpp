@@ -89,32 +89,55 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
   }
 
  private:
-  // What a line will hold once the instructions in flight have written back.
-  Line foreseen(u32 index) const {
+  // An instruction that has yet to write back.
+  struct Flight {
+    Instruction in;
+    u32 word;
+    std::optional<Line> result;  // Worked out only when it is needed.
+  };
+
+  // What a line will hold after the instructions whose results are known.
+  Line latest(u32 index) const {
     Line line;
     std::copy_n(&memory_[std::size_t{index} * CSRAM_LINE_BYTES], line.size(), line.begin());
-    for (const auto& [destination, result] : in_flight_) {
-      if (destination == index) line = result;
+    for (const Flight& flight : in_flight_) {
+      if (flight.result && flight.in.d == index) line = *flight.result;
     }
     return line;
   }
 
-  void foresee(u32 address, u32 word) {
+  void foresee_results() {
     const u32 lines = size_ / CSRAM_LINE_BYTES;
-    if (error_of(Access::Write, address, sizeof word, word, lines) != CSRAM_ERROR_NONE) return;
-    const Instruction in(address, word);
-    // A source that the operation lacks may be any number.
-    const Line result = operation_of(in.opcode).compute(
-        foreseen(in.a % lines), foreseen(in.b % lines), foreseen(in.d), word);
-    in_flight_.emplace_back(in.d, result);
+    for (auto& [in, word, result] : in_flight_) {
+      const auto compute = operation_of(in.opcode).compute;
+      if (result || compute == nullptr) continue;
+      // A source that the operation lacks may be any number.
+      result = compute(latest(in.a % lines), latest(in.b % lines), latest(in.d % lines), word);
+    }
+  }
+
+  Line foreseen(u32 index) {
+    foresee_results();
+    return latest(index);
+  }
+
+  // A store may overwrite a source of an instruction in flight, once that has read it.
+  bool hits_source(u32 address) const {
+    const u32 line = (address - CSRAM_MEMORY_BASE) / CSRAM_LINE_BYTES;
+    return std::ranges::any_of(in_flight_, [line](const Flight& flight) {
+      return flight.in.a == line || flight.in.b == line;
+    });
   }
 
   std::optional<u32> transfer(Access access, u32 address, std::span<u8> data, u64 cycle) override {
+    const bool is_instruction = address >= CSRAM_INSTRUCTION_BASE;
+    if (access == Access::Write && !is_instruction && hits_source(address)) foresee_results();
     const std::optional<u32> wait = transactor_.transfer(access, address, data, cycle);
     if (wait) {
       activity_.record(access, address, *wait);
-      if (foresees_ && address >= CSRAM_INSTRUCTION_BASE) {
-        foresee(address, WordRequest(access, address, data).data);
+      if (foresees_ && is_instruction) {
+        const u32 word = WordRequest(access, address, data).data;
+        in_flight_.push_back({{address, word}, word});
       }
     } else {
       activity_.record_error(cause_, address, WordRequest(access, address, data).data);
@@ -161,7 +184,7 @@ class RtlCsram final : public Block, private MemoryTarget, private ClockListener
   // Only our own RTL is known to compute what the model does, so only its results are foreseen.
   // They are for a debugger's eyes alone.
   bool foresees_;
-  std::deque<std::pair<u32, Line>> in_flight_;
+  std::deque<Flight> in_flight_;
   const u8& cause_;
   const u8* write_back_ = nullptr;
   const u16* write_back_index_ = nullptr;

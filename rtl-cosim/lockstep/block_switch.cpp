@@ -28,6 +28,18 @@ void BlockSwitch::use_rtl(bool wanted) {
   active_ = next;
 }
 
+Footprint BlockSwitch::footprint_of_offload(const OffloadRequest& request) {
+  return active_->footprint_of_offload(request);
+}
+
+Footprint BlockSwitch::footprint_of_store(u32 address, u32 word) {
+  return active_->footprint_of_store(address, word);
+}
+
+bool BlockSwitch::peek_memory(u32 address, std::span<u8> data, u64 cycle) {
+  return active_->peek_memory(address, data, cycle);
+}
+
 Counters BlockSwitch::counters() const {
   // A counter that only the model has would leave out part of the run.
   Counters sums = rtl_->counters();

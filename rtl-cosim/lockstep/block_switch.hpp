@@ -26,15 +26,9 @@ class BlockSwitch final : public Block, private Worker {
   bool runs_freely() const override { return active_->runs_freely(); }
   std::vector<u32> save_state() const override { return active_->save_state(); }
   void load_state(std::span<const u32> state) override { active_->load_state(state); }
-  Footprint footprint_of_offload(const OffloadRequest& request) override {
-    return active_->footprint_of_offload(request);
-  }
-  Footprint footprint_of_store(u32 address, u32 word) override {
-    return active_->footprint_of_store(address, word);
-  }
-  bool peek_memory(u32 address, std::span<u8> data, u64 cycle) override {
-    return active_->peek_memory(address, data, cycle);
-  }
+  Footprint footprint_of_offload(const OffloadRequest& request) override;
+  Footprint footprint_of_store(u32 address, u32 word) override;
+  bool peek_memory(u32 address, std::span<u8> data, u64 cycle) override;
   Counters counters() const override;
   u64 compared() const override { return rtl_->compared(); }
   void finish() override { active_->finish(); }

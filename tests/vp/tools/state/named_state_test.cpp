@@ -97,6 +97,24 @@ TEST_CASE("looking at all registers changes nothing, even with instructions in f
   }
 }
 
+TEST_CASE("gdb sees the C-SRAM's results in flight, although a store has replaced their source") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li s0, 0x40000000; li s1, 0x44000000 + (0xb8 << 18); li t0, 5; li t1, 0x10001; sw t0, 0(s0)
+    sw zero, 4(s1)    # Line 1 becomes twice line 0,
+    sw t1, 8(s1)      # and line 2 twice line 1.
+    sw t1, 0(s0)
+  here:
+    lw a0, 32(s0))");
+  for (const Options& options : implementations_of("csram")) {
+    const Session session = debug(program.elf(),
+                                  {"break *&here", "continue", "print *(int*)0x40000010",
+                                   "print *(int*)0x40000020", "continue"},
+                                  options);
+    CHECK(printed(session) == Texts{"10", "20"});
+    CHECK(session.run.results() == program.run(options).results());
+  }
+}
+
 TEST_CASE("gdb drives a user's peripheral, and sees its state", "[full]") {
   const ScratchDir folder;
   REQUIRE(
