@@ -1,5 +1,6 @@
 #include "models/cache/cache.hpp"
 #include "models/cache/compute.hpp"
+#include "models/cache/leak_merge.hpp"
 #include "models/common/leaks/block_rules.hpp"
 
 namespace pqvp::leaks {
@@ -45,7 +46,8 @@ class CacheRules final : public OriginRules {
     note_source(command, a, command.operation == Operation::ToPlanes);
     note_source(command, b, false);
     if (context_.shadow.keeps_writers()) follow_latches(command);
-    const u32 result = follow_command(command, offload);
+    const bool is_merged = !context_.is_of_secrets && merge_.follow(command, a_, b_);
+    const u32 result = is_merged ? 0 : follow_command(command, offload);
     if (d.used) note_result(command, d);
     return result;
   }
@@ -61,8 +63,8 @@ class CacheRules final : public OriginRules {
   u32 follow_command(Command command, const Offload& offload) const {
     switch (command.operation) {
       case Operation::Compare: return command.a != command.b && reads_a_secret(command) ? 1 : 0;
-      case Operation::And: combine(command, of_and); return 0;
-      case Operation::Or: combine(command, of_or); return 0;
+      case Operation::And: combine<of_and>(command); return 0;
+      case Operation::Or: combine<of_or>(command); return 0;
       case Operation::Add:
       case Operation::Multiply:
       case Operation::FieldMultiply: follow_arithmetic(command); return 0;
@@ -160,17 +162,27 @@ class CacheRules final : public OriginRules {
     context_.read(command.b, b_);
   }
 
-  template <class Combine>
-  void combine(const Command& command, Combine rule) const {
-    const auto operand = [this](const std::vector<u8>& words, u32 address, u32 at) {
-      Value value;
-      std::memcpy(&value.word, &words[at], 4);
-      std::memcpy(&value.secret, shadow_.at(address + at), 4);
-      return value;
-    };
-    for (u32 at = 0; at < bytes_of(command); at += 4) {
-      const u32 secret = rule(operand(a_, command.a, at), operand(b_, command.b, at));
-      std::memcpy(shadow_.at(command.d + at), &secret, 4);
+  // It takes 16 bytes at a time, the smallest line, which the compiler turns into SIMD
+  // instructions.
+  template <Rule Combine>
+  void combine(const Command& command) const {
+    using Piece = std::array<u32, 4>;
+    const std::array<const u8*, 4> sources = {a_.data(), shadow_.at(command.a), b_.data(),
+                                              shadow_.at(command.b)};
+    u8* const result = shadow_.at(command.d);
+    for (u32 at = 0, bytes = bytes_of(command); at < bytes; at += sizeof(Piece)) {
+      const auto piece = [at](const u8* source) {
+        Piece words;
+        std::memcpy(&words, source + at, sizeof words);
+        return words;
+      };
+      const Piece a = piece(sources[0]), a_secret = piece(sources[1]);
+      const Piece b = piece(sources[2]), b_secret = piece(sources[3]);
+      Piece secret;
+      for (std::size_t i = 0; i < secret.size(); ++i) {
+        secret[i] = Combine({a[i], a_secret[i]}, {b[i], b_secret[i]});
+      }
+      std::memcpy(result + at, &secret, sizeof secret);
     }
   }
 
@@ -203,6 +215,7 @@ class CacheRules final : public OriginRules {
   std::vector<u8> a_;
   std::vector<u8> b_;
   Latches latches_;
+  MaskedMerge merge_{shadow_};
 };
 
 }  // namespace

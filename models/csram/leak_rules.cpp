@@ -10,6 +10,7 @@ using csram::Line;
 constexpr AddressRange kInstructions{CSRAM_INSTRUCTION_BASE, CSRAM_INSTRUCTION_BYTES};
 
 struct Operand {
+  bool is_public() const { return secrets == Line{}; }
   Value lane(u32 first, u32 bytes) const {
     Value value;
     std::memcpy(&value.word, &words[first], bytes);
@@ -58,6 +59,16 @@ u32 of_lane(u32 opcode, Value a, Value b, Value d) {
   return of_anything(a, b);
 }
 
+template <u32 Bytes>
+Line of_lanes(u32 opcode, const Operand& a, const Operand& b, const Operand& d) {
+  Line secrets{};
+  for (u32 at = 0; at < secrets.size(); at += Bytes) {
+    const u32 secret = of_lane(opcode, a.lane(at, Bytes), b.lane(at, Bytes), d.lane(at, Bytes));
+    std::memcpy(&secrets[at], &secret, Bytes);
+  }
+  return secrets;
+}
+
 // Which CSRAM_LANES* an opcode has. The two saturating opcodes spill into the next width's range.
 u32 lanes_of(u32 opcode) {
   const u32 base = opcode % CSRAM_LANES16 < CSRAM_BROADCAST ? opcode - CSRAM_LANES16 : opcode;
@@ -93,13 +104,8 @@ Line secrets_of(const csram::Instruction& in, const Operand& a, const Operand& b
       break;
     default: break;
   }
-  Line secrets{};
-  const u32 bytes = 1U << lanes / CSRAM_LANES16;
-  for (u32 at = 0; at < secrets.size(); at += bytes) {
-    const u32 secret = of_lane(in.opcode, a.lane(at, bytes), b.lane(at, bytes), d.lane(at, bytes));
-    std::memcpy(&secrets[at], &secret, bytes);
-  }
-  return secrets;
+  if (lanes == CSRAM_LANES8) return of_lanes<1>(in.opcode, a, b, d);
+  return lanes == CSRAM_LANES16 ? of_lanes<2>(in.opcode, a, b, d) : of_lanes<4>(in.opcode, a, b, d);
 }
 
 // Keeps its own copy of the memory, since reading the RTL's would drain its pipeline.
@@ -109,7 +115,8 @@ class CsramRules final : public OriginRules {
       : context_(context),
         bytes_(context.settings.at("size")),
         copy_{context.block.shape.addresses.base, bytes_},
-        shadow_(context.shadow.find(copy_.base, 1)) {}
+        shadow_(context.shadow.find(copy_.base, 1)),
+        origins_(context.shadow.find_origins(copy_.base, 1)) {}
 
   bool check_store(u32 address, Value data) override {
     if (!kInstructions.contains(as_decoded(address), 1)) return copy_.contains(address, 1);
@@ -131,11 +138,13 @@ class CsramRules final : public OriginRules {
     const Operand d = operand(in.d);
     std::ranges::copy(operation.compute(a.words, b.words, d.words, data.word),
                       &bytes_[in.d * sizeof(Line)]);
-    if (operation.reads >= 1) note_read(in.a);
-    if (operation.reads >= 2) note_read(in.b);
-    if (operation.reads >= 3 || operation.is_conditional) note_read(in.d);
-    std::ranges::copy(secrets_of(in, a, b, d, data), &shadow_[in.d * sizeof(Line)]);
-    context_.shadow.note_write(address_of(in.d), CSRAM_LINE_BYTES);
+    add_origin(in.a, a);
+    add_origin(in.b, b);
+    if (operation.reads >= 3 || operation.is_conditional) add_origin(in.d, d);
+    const bool is_public = data.secret == 0 && a.is_public() && b.is_public() && d.is_public();
+    const Line secrets = is_public ? Line{} : secrets_of(in, a, b, d, data);
+    std::memcpy(&shadow_[in.d * sizeof(Line)], secrets.data(), sizeof(Line));
+    std::fill_n(&origins_[in.d * sizeof(Line)], sizeof(Line), context_.shadow.origin());
     if (context_.shadow.keeps_writers()) follow_latches(in, {&a, &b, &d});
   }
 
@@ -143,7 +152,7 @@ class CsramRules final : public OriginRules {
     if (context_.shadow.keeps_writers() && copy_.contains(address, size)) {
       const u32 line = (address + size - 1 - copy_.base) / CSRAM_LINE_BYTES;
       const Origin loaded = context_.shadow.origin();
-      note_read(line);
+      add_origin(line, operand(line));
       read_.set(count_secret_bits(operand(line).secrets), context_.shadow);
       context_.shadow.set_origin(loaded);
     }
@@ -160,8 +169,11 @@ class CsramRules final : public OriginRules {
   // The address as the block sees it, wherever the platform has put the block.
   u32 as_decoded(u32 address) const { return address - copy_.base + CSRAM_MEMORY_BASE; }
 
-  u32 address_of(u32 line) const { return copy_.base + line * CSRAM_LINE_BYTES; }
-  void note_read(u32 line) const { context_.shadow.note_read(address_of(line), CSRAM_LINE_BYTES); }
+  void add_origin(u32 line, const Operand& source) const {
+    if (source.is_public()) return;
+    const Origin* const each = &origins_[line * sizeof(Line)];
+    context_.shadow.add_origin(context_.shadow.origins().of_bytes(source.secrets, each));
+  }
 
   void follow_latches(const csram::Instruction& in, const std::array<const Operand*, 3>& sources) {
     const u32 reads = csram::operation_of(in.opcode).reads;
@@ -170,6 +182,7 @@ class CsramRules final : public OriginRules {
       read_.set(count_secret_bits(sources[reads - 1]->secrets), context_.shadow);
     }
     result_.set(count_secret_bits(operand(in.d).secrets), context_.shadow);
+    context_.shadow.note_writer(copy_.base + in.d * CSRAM_LINE_BYTES, CSRAM_LINE_BYTES);
   }
 
   Operand operand(u32 line) const {
@@ -183,6 +196,7 @@ class CsramRules final : public OriginRules {
   std::vector<u8> bytes_;
   RamView copy_;
   u8* shadow_;
+  Origin* origins_;
   // The RTL's pipeline keeps the last line read, the last first source and the last result.
   HeldSecret read_{"read latch"};
   HeldSecret source_{"source latch"};

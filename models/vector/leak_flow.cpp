@@ -188,7 +188,7 @@ u32 VectorFlow::of_element(Value a, Value b, Value d, Value carry) const {
   }
 }
 
-void VectorFlow::follow_elements(VectorView& view, Value scalar) const {
+[[gnu::flatten]] void VectorFlow::follow_elements(VectorView& view, Value scalar) const {
   const Shape shape = plan_.computation->shape;
   const bool writes_mask = shape == Shape::Compare || shape == Shape::CarryOut;
   const bool mask_is_operand = shape == Shape::CarryIn || shape == Shape::CarryOut;

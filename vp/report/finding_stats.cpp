@@ -8,7 +8,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json frames_of(const StackTrace& trace) {
-  constexpr const char* kVias[] = {"", "inlining", "call", "tail call", "trap"};
+  constexpr const char* kVias[] = {"", "inlining", "call", "tail call", "exception", "interrupt"};
   Json frames = Json::array();
   for (const auto& [via, address, function, file, line] : trace.frames) {
     frames.push_back(

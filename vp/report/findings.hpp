@@ -11,7 +11,7 @@ namespace pqvp {
 // A function on a call stack, and where in it.
 struct StackFrame {
   // How it led to the frame before it.
-  enum class Via : u8 { None, Inlining, Call, TailCall, Trap };
+  enum class Via : u8 { None, Inlining, Call, TailCall, Exception, Interrupt };
 
   Via via = Via::None;
   u32 address = 0;

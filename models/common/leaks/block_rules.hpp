@@ -35,6 +35,9 @@ struct Context {
   const Settings& settings;
   const ShadowMemory& shadow;
   Reporter& findings;
+  // False for the second set of rules that --check-uninitialised makes, whose "secret" bits are the
+  // uninitialised ones.
+  bool is_of_secrets = true;
 };
 
 // An instruction for a block.

@@ -44,10 +44,11 @@ std::string format_source(const Source& source, bool is_secret) {
     case SourceKind::Stack: words = "from a stack frame made"; break;
     case SourceKind::Heap: words = "from memory allocated"; break;
   }
-  const std::span<const StackFrame> frames = source.stack.frames;
+  const StackTrace trace = up_to_main(source.stack);
+  const std::span<const StackFrame> frames = trace.frames;
   return fmt::format(
       "{}{}{}", words, format_frames(frames.first(1), false, " ", 1),
-      format_frames(frames.subspan(1), source.stack.is_truncated, "    ", kShownSourceFrames));
+      format_frames(frames.subspan(1), trace.is_truncated, "    ", kShownSourceFrames));
 }
 
 }  // namespace
@@ -68,8 +69,8 @@ AddedPath add_path(Trail& trail, CallPath path) {
 }
 
 std::string format_path(const CallPath& path, Plane::Subject subject) {
-  std::string text =
-      format_frames(callers_in(path.stack), path.stack.is_truncated, "  ", kShownCallers);
+  const StackTrace trace = up_to_main(path.stack);
+  std::string text = format_frames(callers_in(trace), trace.is_truncated, "  ", kShownCallers);
   for (const Source& source : path.origins) {
     text += &source == path.origins.data() ? "  " : "  or ";
     text += format_source(source, subject == Plane::Subject::Secrets);

@@ -44,7 +44,7 @@ void CallStack::return_elsewhere(u32 target, u32 sp) {
 
 void CallStack::leave_handler(u32 target, u32 sp) {
   std::size_t depth = frames_.size() - 1;
-  while (depth > 0 && frames_[depth].link != Link::Trap) --depth;
+  while (depth > 0 && frames_[depth].link < Link::Exception) --depth;
   if (depth == 0) return return_elsewhere(target, sp);
   frames_.resize(depth + 1);
   frames_.back().sp == sp ? pop() : switch_to(sp);
@@ -73,7 +73,7 @@ void CallStack::switch_to(u32 sp) {
 
 void CallStack::park(Frames frames) {
   const auto is_open_call = [](const Frame& frame) {
-    return frame.link == Link::Call || frame.link == Link::Trap;
+    return frame.link != Link::None && frame.link != Link::TailCall;
   };
   if (std::ranges::none_of(frames, is_open_call)) return;
   if (parked_frames_ > kMaxParkedFrames) {
@@ -100,7 +100,7 @@ void CallStack::reset() {
 
 Site CallStack::look_up(Step step) {
   const auto key = [&step] {
-    return u64{step.caller} << 34 | u64{static_cast<u8>(step.link)} << 32 | step.pc;
+    return u64{step.caller} << 35 | u64{static_cast<u8>(step.link)} << 32 | step.pc;
   };
   if (steps_.size() >= kMaxSites && !sites_.contains(key())) step.caller = kLostCallers;
   const auto [known, is_new] = sites_.try_emplace(key(), static_cast<Site>(steps_.size()));

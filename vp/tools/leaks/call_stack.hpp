@@ -17,7 +17,7 @@ using Site = u32;
 // task that stopped with that sp, or else starts a new one.
 class CallStack {
  public:
-  enum class Link : u8 { None, Call, TailCall, Trap };
+  enum class Link : u8 { None, Call, TailCall, Exception, Interrupt };
 
   struct Step {
     Site caller = kNoCaller;
@@ -46,7 +46,9 @@ class CallStack {
     if (base == kRa) return return_elsewhere(target, sp);
     if (function_starts_.contains(target)) tail_call(pc);
   }
-  void enter_handler(u32 pc, u32 sp) { call(pc, pc, sp, Link::Trap); }
+  void enter_handler(u32 pc, u32 sp, bool is_interrupt) {
+    call(pc, pc, sp, is_interrupt ? Link::Interrupt : Link::Exception);
+  }
   void leave_handler(u32 target, u32 sp);
   void reset();
 

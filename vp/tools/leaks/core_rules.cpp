@@ -38,9 +38,8 @@ CoreRules::CoreRules(const ToolContext& context, QuickRules& quick, Plane& plane
 
 void CoreRules::add_rules(const BlockInstance& instance, const ToolContext& context) {
   FollowedBlock& followed = blocks_.emplace_back(
-      instance,
-      Context{*instance.block, context.config.section(instance.name).values, shadow_, findings_},
-      plane_.subject);
+      instance, Context{*instance.block, context.config.section(instance.name).values, shadow_,
+                        findings_, is_of_secrets()});
   context.platform.on_dma.emplace_back(
       [this, &followed, &instance](const Block& block, Access access, u32 address, u32 size) {
         if (&block == instance.block.get()) followed.follow_dma(access, address, size, writers_);
@@ -121,12 +120,18 @@ void CoreRules::check_device_store(u32 address, Value data) {
   require_public({data.secret, b_.origin}, "device register");
 }
 
+u8 CoreRules::operands_of(u32 encoding) {
+  auto& [known, operands] = recent_operands_[encoding % recent_operands_.size()];
+  if (std::exchange(known, encoding) != encoding) operands = operands_read_by(encoding);
+  return operands;
+}
+
 void CoreRules::check_offload() {
   const Operand c = read(in_.rs3);
   offload_ = {in_.encoding, a_, b_, c};
   // A field that the block does not read may happen to name a register with a secret.
   const bool has_secret = (a_.secret | b_.secret | c.secret) != 0;
-  const u8 operands = has_secret ? operands_read_by(in_.encoding) : 0;
+  const u8 operands = has_secret ? operands_of(in_.encoding) : 0;
   shadow_.set_origin((operands & kRs1) != 0 ? a_.origin : kNoOrigin);
   if ((operands & kRs2) != 0) shadow_.add_origin(b_.origin);
   if ((operands & kRs3) != 0) shadow_.add_origin(c.origin);

@@ -47,6 +47,7 @@ class CoreRules final : public core::Observer {
   void check();
   void check_store();
   void check_device_store(u32 address, Value data);
+  u8 operands_of(u32 encoding);
   void check_offload();
   Tracked follow_offload() const;
   void mark(u32 pc);
@@ -65,6 +66,7 @@ class CoreRules final : public core::Observer {
 
   std::array<Tracked, 4> trap_csrs_{};  // mscratch, mepc, mcause and mtval, which only hold data.
   u64 bytes_marked_secret_ = 0;
+  std::array<std::pair<u32, u8>, 1021> recent_operands_{};  // What operands_read_by has answered.
 
   // The current instruction and its operands.
   core::Instruction in_;

@@ -14,11 +14,15 @@ bool FlowRules::before(const core::Instruction& in) {
 void FlowRules::retired(const core::Instruction& in, u32 pc) {
   is_ending_region_ = false;
   follow_calls(in, pc);
+  if (quick_.fresh && in.kind() == core::Kind::Store) {
+    quick_.note_store(in.rs1, {state_.x[in.rs1] + in.imm, access_size(in.row())}, old_sp_);
+  }
+  if (quick_.fresh && core::is_jump(in) && in.rd != 0) quick_.note_call(old_sp_);
   if (quick_.stacks && in.rd != 0) follow_stack(in, pc);
 }
 
 void FlowRules::trapped(const core::Trap& trap) {
-  quick_.calls.enter_handler(trap.pc, state_.x[Stacks::kSp]);
+  quick_.calls.enter_handler(trap.pc, state_.x[Stacks::kSp], core::is_interrupt(trap.cause));
 }
 
 void FlowRules::follow_calls(const core::Instruction& in, u32 pc) {

@@ -4,14 +4,13 @@
 
 namespace pqvp::leaks {
 
-FollowedBlock::FollowedBlock(const BlockInstance& instance, const Context& context,
-                             Plane::Subject subject)
-    : instance_(instance), context_(context), subject_(subject) {}
+FollowedBlock::FollowedBlock(const BlockInstance& instance, const Context& context)
+    : instance_(instance), context_(context) {}
 
 std::unique_ptr<BlockRules> FollowedBlock::make_rules() const {
   const BlockType& type = *instance_.type;
   if (type.make_leak_rules) return type.make_leak_rules(context_);
-  return std::make_unique<UnknownBlockRules>(type, context_, subject_ == Plane::Subject::Secrets);
+  return std::make_unique<UnknownBlockRules>(type, context_);
 }
 
 void FollowedBlock::reset() {
@@ -37,8 +36,7 @@ void FollowedBlock::remember_origin() {
 // A user's rules may call a result secret although no secret went in, as for a store of keys. That
 // does not make it uninitialised.
 bool FollowedBlock::is_invented() const {
-  return subject_ == Plane::Subject::Uninitialised && !follows_origins_ &&
-         given_.origin == kNoOrigin;
+  return !context_.is_of_secrets && !follows_origins_ && given_.origin == kNoOrigin;
 }
 
 bool FollowedBlock::check_offload(const Offload& offload) {
@@ -92,7 +90,7 @@ void FollowedBlock::follow_dma(Access access, u32 address, u32 size, Writers* wr
   if (access == Access::Read && !follows_origins_) shadow.note_read(address, size);
   remember_origin();
   // Rules that say nothing of a write still leave its bytes initialised.
-  const bool initialises = access == Access::Write && subject_ == Plane::Subject::Uninitialised;
+  const bool initialises = access == Access::Write && !context_.is_of_secrets;
   if (initialises) shadow.mark(address, size, false);
   rules_->follow_dma(access, address, size);
   if (initialises && is_invented()) shadow.mark(address, size, false);

@@ -2,7 +2,6 @@
 
 #include "models/common/leaks/block_rules.hpp"
 #include "vp/platform/block_set.hpp"
-#include "vp/tools/leaks/plane.hpp"
 
 namespace pqvp::leaks {
 
@@ -10,7 +9,7 @@ namespace pqvp::leaks {
 // it holds, and where that has come from.
 class FollowedBlock {
  public:
-  FollowedBlock(const BlockInstance& instance, const Context& context, Plane::Subject subject);
+  FollowedBlock(const BlockInstance& instance, const Context& context);
 
   const BlockInstance& instance() const { return instance_; }
   void reset();
@@ -39,7 +38,6 @@ class FollowedBlock {
 
   const BlockInstance& instance_;
   Context context_;
-  Plane::Subject subject_;
   std::unique_ptr<BlockRules> rules_ = make_rules();
   bool follows_origins_ = dynamic_cast<const OriginRules*>(rules_.get()) != nullptr;
   u32 job_starter_ = 0;  // The last instruction that found the block idle.

@@ -10,6 +10,7 @@ constexpr u8 kFirstArgument = 10;
 // The top seven bits of the immediate of `sltiu x0`. The low five name the register with the size.
 constexpr u32 kInitialisedHint = 1;
 constexpr u32 kUninitialisedHint = 2;
+constexpr std::size_t kMaxEarlyStores = 64;
 constexpr std::size_t kMaxNamedVariables = 10'000;
 
 constexpr std::pair<std::string_view, Allocator> kAllocators[] = {
@@ -51,6 +52,7 @@ FreshMemory::FreshMemory(const ToolContext& context, Plane& plane, CallStack& ca
   mark_ram(context);
   for (const ElfImage* elf : context.image.elf_images()) find_functions(*elf);
   context.platform.on_reset.emplace_back([this] {
+    early_stores_.clear();
     requests_.clear();
     sizes_.clear();
   });
@@ -126,7 +128,25 @@ void FreshMemory::mark(u32 address, u32 size, Origin origin) const {
 void FreshMemory::add_frame(u32 pc, u32 sp, u32 old_sp) {
   Origin& origin = frames_[pc];
   if (origin == kNoOrigin) origin = plane_.origin_at(Source::Kind::Stack, calls_.bare_site(pc));
-  mark(sp, old_sp - sp, origin);
+  u32 next = sp;
+  for (auto store = early_stores_.begin(); store != early_stores_.end();) {
+    const auto [base, size] = store->bytes;
+    if (base < sp || base >= old_sp) {
+      ++store;
+      continue;
+    }
+    if (base > next) mark(next, base - next, origin);
+    next = std::max(next, base + size);
+    store = early_stores_.erase(store);
+  }
+  if (next < old_sp) mark(next, old_sp - next, origin);
+}
+
+void FreshMemory::note_early_store(AddressRange bytes, u32 sp) {
+  if (early_stores_.size() == kMaxEarlyStores) early_stores_.clear();
+  const auto base_of = [](const EarlyStore& store) { return store.bytes.base; };
+  early_stores_.insert(std::ranges::lower_bound(early_stores_, bytes.base, {}, base_of),
+                       {bytes, sp});
 }
 
 bool FreshMemory::before(const core::Instruction& /*in*/) {

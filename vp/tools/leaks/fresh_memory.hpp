@@ -19,6 +19,15 @@ class FreshMemory final : public core::Observer {
   bool needs_slow_path(const core::Instruction& in, u32 pc) const;
   // The instruction at `pc` moves sp down, along the stack in use.
   void add_frame(u32 pc, u32 sp, u32 old_sp);
+  // GCC may store into a large frame before it has moved sp all the way. Such bytes are not fresh.
+  void note_early_store(AddressRange bytes, u32 sp);
+  // Those made with an sp in this range were for no frame, since their function calls or returns.
+  void forget_early_stores(u32 lowest_sp, u32 highest_sp) {
+    if (early_stores_.empty()) return;
+    std::erase_if(early_stores_, [=](const EarlyStore& store) {
+      return lowest_sp <= store.sp && store.sp <= highest_sp;
+    });
+  }
 
   bool before(const core::Instruction& in) override;
   void retired(const core::Instruction& in, u32 pc) override;
@@ -35,6 +44,11 @@ class FreshMemory final : public core::Observer {
     Origin origin = kNoOrigin;  // None if the allocator clears them.
   };
 
+  struct EarlyStore {
+    AddressRange bytes;
+    u32 sp = 0;
+  };
+
   void mark_ram(const ToolContext& context);
   void find_functions(const ElfImage& elf);
   void mark(u32 address, u32 size, Origin origin) const;
@@ -48,6 +62,7 @@ class FreshMemory final : public core::Observer {
   Plane& plane_;
   CallStack& calls_;
   std::unordered_map<u32, Origin> frames_;  // By the instruction that makes them.
+  std::vector<EarlyStore> early_stores_;    // From the lowest address up.
   RangeMap<Excuse> excuses_;
   std::unordered_map<u32, Allocator> allocators_;
   std::unordered_set<u32> return_addresses_;

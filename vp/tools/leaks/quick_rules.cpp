@@ -129,6 +129,11 @@ template <std::size_t Index, Mode Which, bool WritesSp>
       rules.writers->note(x[op->rs1] + op->imm, access_size(row));
     }
   }
+  if constexpr (Which == Mode::Uninitialised && row.kind == Store) {
+    rules.note_store(op->rs1, {x[op->rs1] + op->imm, access_size(row)}, x[Stacks::kSp]);
+  } else if constexpr (Which == Mode::Uninitialised && (row.kind == Jal || row.kind == Jalr)) {
+    if (op->rd != core::kDiscardRegister) rules.note_call(x[Stacks::kSp]);
+  }
   if constexpr (row.kind == Jal || row.kind == Jalr) follow_call<Index>(op, context, rules.calls);
   if constexpr (Which != Mode::Leaks) follow_stack<Index>(op, context, rules);
   for_each_plane<Which>(rules, [&](Plane& plane) { follow_bits<Index>(op, context, plane); });

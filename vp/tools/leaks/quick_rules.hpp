@@ -22,9 +22,15 @@ class QuickRules final : public core::Shadow {
   void move_sp(u32 pc, u8 base, u32 old_sp, u32 sp, bool is_from_sp) {
     stacks->set_sp(sp, is_from_sp);
     if (fresh && is_from_sp && sp < old_sp) fresh->add_frame(pc, sp, old_sp);
+    if (fresh && is_from_sp && sp > old_sp) fresh->forget_early_stores(old_sp, sp - 1);
     // This may switch to a stack in a local array, and the way back down then makes no new frame.
     if (sp > old_sp && base != Stacks::kSp) stacks->forget_copies();
   }
+  // These two are for --check-uninitialised. A store takes its address from the register `base`.
+  void note_store(u8 base, AddressRange bytes, u32 sp) {
+    if (stacks->is_from_sp(base) && bytes.base < sp) fresh->note_early_store(bytes, sp);
+  }
+  void note_call(u32 sp) { fresh->forget_early_stores(sp, sp); }
 
   // Each is there only if a check needs it.
   std::optional<Plane> secrets;

@@ -33,7 +33,8 @@ Via via_of(CallStack::Link link) {
   switch (link) {
     case CallStack::Link::Call: return Via::Call;
     case CallStack::Link::TailCall: return Via::TailCall;
-    case CallStack::Link::Trap: return Via::Trap;
+    case CallStack::Link::Exception: return Via::Exception;
+    case CallStack::Link::Interrupt: return Via::Interrupt;
     default: return Via::None;
   }
 }
@@ -86,16 +87,29 @@ std::span<const StackFrame> callers_in(const StackTrace& trace) {
 }
 
 bool are_alike(std::span<const StackFrame> one, std::span<const StackFrame> other) {
-  return std::ranges::equal(one, other, [](const StackFrame& a, const StackFrame& b) {
-    return a.via == b.via && a.function == b.function && a.file == b.file && a.line == b.line &&
-           (!a.file.empty() || a.address == b.address);
-  });
+  const auto uninterrupted = [](std::span<const StackFrame> frames) {
+    return std::span(frames.begin(), std::ranges::find(frames, Via::Interrupt, &StackFrame::via));
+  };
+  return std::ranges::equal(
+      uninterrupted(one), uninterrupted(other), [](const StackFrame& a, const StackFrame& b) {
+        return a.via == b.via && a.function == b.function && a.file == b.file && a.line == b.line &&
+               (!a.file.empty() || a.address == b.address);
+      });
+}
+
+StackTrace up_to_main(StackTrace trace) {
+  const auto outermost =
+      std::ranges::find(trace.frames.rbegin(), trace.frames.rend(), "main", &StackFrame::function);
+  if (outermost == trace.frames.rend()) return trace;
+  trace.frames.erase(outermost.base(), trace.frames.end());
+  return trace;
 }
 
 std::string format_frames(std::span<const StackFrame> frames, bool has_more,
                           std::string_view indent, std::size_t limit) {
-  constexpr std::string_view kWords[] = {"in", "inlined in", "called from", "tail-called from",
-                                         "in a trap from"};
+  constexpr std::string_view kWords[] = {
+      "in",          "inlined in", "called from", "tail-called from", "handling an exception in",
+      "interrupting"};
   std::string text;
   for (const StackFrame& frame : frames.first(std::min(limit, frames.size()))) {
     text += fmt::format("{}{} {}", indent, kWords[static_cast<u8>(frame.via)], name_of(frame));

@@ -38,7 +38,10 @@ std::string name_of(const StackFrame& frame);
 // The frames after those of the instruction itself.
 std::span<const StackFrame> callers_in(const StackTrace& trace);
 // Whether they are the same in the source. An unrolled loop has many addresses for one line.
+// What an interrupt has interrupted is a matter of chance, and does not count.
 bool are_alike(std::span<const StackFrame> one, std::span<const StackFrame> other);
+// Without the start-up code, which is the same for every finding.
+StackTrace up_to_main(StackTrace trace);
 // A line for each of the first frames.
 std::string format_frames(std::span<const StackFrame> frames, bool has_more,
                           std::string_view indent, std::size_t limit);

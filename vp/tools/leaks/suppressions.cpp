@@ -43,8 +43,10 @@ std::span<const StackFrame> own_frames(const StackTrace& trace) {
 
 // The code that a trap has interrupted has not called the handler.
 std::span<const StackFrame> true_callers(const StackTrace& trace) {
-  return {trace.frames.begin() + 1,
-          std::ranges::find(trace.frames, StackFrame::Via::Trap, &StackFrame::via)};
+  const auto is_trapped = [](const StackFrame& frame) {
+    return frame.via == StackFrame::Via::Exception || frame.via == StackFrame::Via::Interrupt;
+  };
+  return {trace.frames.begin() + 1, std::ranges::find_if(trace.frames, is_trapped)};
 }
 
 bool accepts(const Suppression& entry, Check check, const std::string& kind,

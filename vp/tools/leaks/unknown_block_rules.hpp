@@ -10,8 +10,8 @@ namespace pqvp::leaks {
 // would then spoil all that the block does afterwards.
 class UnknownBlockRules final : public BlockRules {
  public:
-  UnknownBlockRules(const BlockType& type, const Context& context, bool keeps_bits)
-      : type_(type), shadow_(context.shadow), keeps_bits_(keeps_bits) {}
+  UnknownBlockRules(const BlockType& type, const Context& context)
+      : type_(type), shadow_(context.shadow), keeps_bits_(context.is_of_secrets) {}
 
   bool check_offload(const Offload& offload) override {
     return type_.has_opcode_of(offload.instruction);
