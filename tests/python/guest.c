@@ -80,6 +80,10 @@ static void shout(void) {
   }
 }
 
+static void flood(void) {
+  for (;;) *(volatile uint8_t*)PQVP_UART_BASE = 0;
+}
+
 static void leak(void) {
   PQVP_SECRET(key, sizeof key);
   for (int i = 0; i < key[0]; i++) rounds++;
@@ -103,6 +107,7 @@ int main(int argc, char** argv) {
   if (strcmp(mode, "add") == 0) return (int)add_seven(number);
   if (strcmp(mode, "load") == 0) return (int)load_from(number);
   if (strcmp(mode, "say") == 0) puts(argv[argc - 1]);
+  if (strcmp(mode, "flood") == 0) flood();
   while (strcmp(mode, "spin") == 0) rounds++;
   return 0;
 }

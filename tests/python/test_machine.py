@@ -129,6 +129,13 @@ def test_interrupts_wake_a_sleeping_core(start):
     assert board.run() == 0
 
 
+def test_a_write_reaches_a_device(start):
+    board = start(args="spin")
+    board.write(0x1000_0000, b"!")
+    board.write_word(0x10_0000, 9 << 16 | 0x3333)
+    assert (board.uart.read(), board.run()) == (b"!", 9)
+
+
 def test_a_fault_can_be_examined_and_mended(start):
     board = start(args="load 4")
     with pytest.raises(pqvp.Fault, match=r"(?s)load access fault at address 0x00000004.*load_from"):
@@ -153,6 +160,27 @@ def test_no_wait_is_endless(start):
         start(args="spin", max_cycles=5000).run()
 
 
+def test_by_default_a_wait_ends_early_if_the_firmware_waits_for_input_too(start):
+    board = start(args="shout")
+    board.uart.expect("> ")
+    cycles = board.cycles
+    with pytest.raises(pqvp.Timeout, match="has polled for input for 10,000,000 cycles"):
+        board.uart.readline()
+    assert 0 <= board.cycles - cycles - 10_000_000 < 100
+    board.uart.send("on\n")
+    assert board.uart.readline() == b"ON\n"
+
+
+@pytest.mark.full
+def test_unread_output_is_bounded(start):
+    board = start(args="flood")
+    for _ in range(2):
+        with pytest.raises(pqvp.Error, match="16 MiB of unread output"):
+            board.run_to("decapsulate")
+    assert len(board.uart.read()) == 16 << 20
+    assert board.uart.read(5) == bytes(5)
+
+
 def test_an_early_exit_and_a_reset(start):
     board = start(args="add 2")
     with pytest.raises(pqvp.EarlyExit, match=r"with status 9 at cycle .*, before decapsulate"):
@@ -171,6 +199,7 @@ def test_an_early_exit_and_a_reset(start):
     ("mistake", "message"),
     [
         (lambda board: board.read("kye"), "kye"),
+        (lambda board: board.read("\udcff"), "no symbol"),
         (lambda board: board.read(0x8000_0000), "size"),
         (lambda board: board.read(0x4000_0000, 4), "0x40000000"),
         (lambda board: board.read(0x8003_FFFE, 4), "0x8003fffe"),

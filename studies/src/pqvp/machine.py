@@ -11,8 +11,6 @@ from pqvp.result import Result, Stats, split_messages
 from pqvp.session import Session, count_of
 from pqvp.uart import Uart
 
-DEFAULT_LIMIT = 1_000_000_000
-
 _ADDRESS_BITS = 32
 _WORD_BYTES = 4
 
@@ -31,11 +29,12 @@ class Machine:
     """Starts pqvp, stopped before the firmware's first instruction.
 
     A call that waits for something raises Timeout after `limit` cycles, unless it is given a limit
-    of its own. The options are those of `pqvp.run`.
+    of its own. With neither, it does so after a billion cycles, or once the firmware has done
+    nothing but poll for input for ten million. The options are those of `pqvp.run`.
     """
 
     def __init__(
-        self, firmware: File, *, limit: int = DEFAULT_LIMIT, **options: Unpack[Options]
+        self, firmware: File, *, limit: int | None = None, **options: Unpack[Options]
     ) -> None:
         self._firmware = firmware
         self._session = session = Session(firmware, options, limit)

@@ -7,7 +7,7 @@ from typing import Unpack
 import pytest
 
 from pqvp.errors import Error
-from pqvp.machine import DEFAULT_LIMIT, Machine
+from pqvp.machine import Machine
 from pqvp.options import File, Options, split_words
 
 
@@ -20,7 +20,7 @@ class Machines:
         self.started: list[Machine] = []
 
     def __call__(
-        self, firmware: File, *, limit: int = DEFAULT_LIMIT, **options: Unpack[Options]
+        self, firmware: File, *, limit: int | None = None, **options: Unpack[Options]
     ) -> Machine:
         options["extra"] = [*split_words(options.get("extra")), *self._extra]
         machine = self._closing.enter_context(Machine(firmware, limit=limit, **options))

@@ -12,6 +12,8 @@ class Registers:
     Each is an unsigned integer. In an array, element 0 has the lowest bits.
     """
 
+    __iter__ = None  # Python would otherwise iterate by asking for the registers 0, 1 and so on.
+
     def __init__(self, session: Session) -> None:
         self._session = session
 

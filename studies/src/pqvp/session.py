@@ -17,13 +17,15 @@ from pqvp.runs import Run, Scratch, error_in, message_of, stats_from
 Message = dict[str, Any]
 
 _PROTOCOL = 1
+_DEFAULT_LIMIT = 1_000_000_000
+_CYCLES_OF_POLLING = 10_000_000  # Reaching the default limit by polling would take minutes.
 _SECONDS_TO_WRITE_FILES = 60
 _SECONDS_TO_END_UNCLOSED = 2
 
 
 class Session:
-    def __init__(self, firmware: File, options: Options, limit: int) -> None:
-        self.limit = count_of("limit", limit)
+    def __init__(self, firmware: File, options: Options, limit: int | None) -> None:
+        self._limit = limit and count_of("limit", limit)
         self.state: Message = {}
         """The last message from pqvp."""
         self.exit_code: int | None = None
@@ -89,8 +91,18 @@ class Session:
 
     def wait_for(self, what: str, limit: int | None, **goal: object) -> None:
         """Runs to a goal. `what` names it for the user, and is "the exit" if there is no goal."""
-        cycles = self.limit if limit is None else count_of("limit", limit)
-        why = self.advance(cycles=cycles, **goal)
+        if (limit := self._limit if limit is None else limit) is None:
+            cycles = _DEFAULT_LIMIT
+            why = self.advance(cycles=cycles, patience=_CYCLES_OF_POLLING, **goal)
+        else:
+            cycles = count_of("limit", limit)
+            why = self.advance(cycles=cycles, **goal)
+        if why == "polling":
+            raise Timeout(
+                f"waited for {what}, but the firmware has polled for input for "
+                f"{_CYCLES_OF_POLLING:,} cycles; send it some, or set limit= to wait longer"
+                + self.place()
+            )
         if why == "cycles":
             raise Timeout(
                 f"waited {cycles:,} cycles for {what}; raise limit= if it needs more{self.place()}"
@@ -152,7 +164,9 @@ class Session:
 
     def _exchange(self, action: str, fields: Message, prefix: bytes = b"") -> Message:
         self._requests += 1
-        line = json.dumps({"do": action, "id": self._requests, **fields}).encode()
+        request = {"do": action, "id": self._requests, **fields}
+        # pqvp could not parse an escaped lone surrogate, and so would not find the id to answer.
+        line = json.dumps(request, ensure_ascii=False).encode(errors="replace")
         with contextlib.suppress(ConnectionError):  # The missing reply will tell why.
             self._socket.sendall(prefix + line + b"\n", socket.MSG_NOSIGNAL)
         return self._reply_to(self._requests)

@@ -24,6 +24,8 @@ using Json = nlohmann::json;
 
 constexpr int kProtocol = 1;
 constexpr u32 kMaxTransferBytes = 16 << 20;
+// Firmware that polls at least this often does little else.
+constexpr u64 kMostCyclesPerPoll = 100;
 
 std::string bytes_in(const Json& hex) {
   std::optional<std::string> bytes = gdb::from_hex(hex.get<std::string>());
@@ -75,7 +77,9 @@ class ScriptServer final : public Tool {
 
   void poll() override {
     if (!socket_.is_open()) return;
-    if (core_.hart().state().totals.cycles >= last_cycle_) control_.request_stop("cycles");
+    if (now() >= last_cycle_) control_.request_stop("cycles");
+    if (now() >= next_look_ && look_for_polling()) control_.request_stop("polling");
+    plan_pause();
     if (timer_.is_due()) input_ += socket_.read(false);
     if (!socket_.is_open()) return core_.request_halt();
     if (has_greeted_ && !input_.empty()) control_.request_stop("interrupted");
@@ -86,6 +90,26 @@ class ScriptServer final : public Tool {
   }
 
  private:
+  u64 now() const { return core_.hart().state().totals.cycles; }
+
+  // The core keeps a pause until its cycle, so one for the limit of each step would pile up.
+  void plan_pause() {
+    while (!pauses_.empty() && pauses_.back() <= now()) pauses_.pop_back();
+    const u64 wanted = std::min(last_cycle_, next_look_);
+    if (wanted > now() && wanted < (pauses_.empty() ? kNever : pauses_.back())) {
+      core_.pause_at(pauses_.emplace_back(wanted));
+    }
+  }
+
+  // Whether the firmware has only polled for input since the last look. That is slow to simulate,
+  // and no input comes while the script waits.
+  bool look_for_polling() {
+    u64 polls = 0;
+    for (auto& [name, port] : ports_) polls += port.take_idle_polls();
+    next_look_ = now() + std::min(patience_, kNever - now());
+    return polls >= patience_ / kMostCyclesPerPoll;
+  }
+
   void serve() {
     is_running_ = false;
     for (std::size_t searched = 0; !is_running_;) {
@@ -169,14 +193,15 @@ class ScriptServer final : public Tool {
 
   // Returns the reply if the run has nothing to do.
   Json run(const Json& request) {
+    // The script's own write may have ended the run, as one to the finisher does.
+    if (core_.hart().halted() && control_.stop().kind != Stop::Kind::Ending) control_.take_stop();
     if (!control_.can_resume()) return describe_stop();
     if (wait_for_uart(request)) return {{"why", "uart"}};
     if (std::ranges::any_of(ports_, [](const auto& entry) { return entry.second.is_full(); })) {
       return {{"why", "full"}};
     }
     if (request.value("steps", u64{1}) == 0) return {{"why", "steps"}};
-    const u64 now = core_.hart().state().totals.cycles;
-    const u64 cycles = std::min(request.value("cycles", kNever), kNever - now);
+    const u64 cycles = std::min(request.value("cycles", kNever), kNever - now());
     if (cycles == 0) return {{"why", "cycles"}};
 
     control_.points().clear();
@@ -191,8 +216,10 @@ class ScriptServer final : public Tool {
     begin_ = region("begin");
     end_ = region("end");
     follow_tasks();
-    last_cycle_ = now + cycles;
-    if (last_cycle_ != kNever) core_.pause_at(last_cycle_);
+    last_cycle_ = now() + cycles;
+    patience_ = std::max(request.value("patience", kNever), kMostCyclesPerPoll);
+    look_for_polling();
+    plan_pause();
     control_.note_change();  // A trap that has ended the run is taken back, and not handled.
     control_.resume(request.value("steps", u64{0}));
     is_running_ = true;
@@ -320,6 +347,9 @@ class ScriptServer final : public Tool {
 
   // Where the current run stops.
   u64 last_cycle_ = kNever;
+  u64 patience_ = kNever;  // It stops after this many cycles of polling.
+  u64 next_look_ = kNever;
+  std::vector<u64> pauses_;  // Those that the core has yet to reach, with the earliest last.
   std::optional<RegionWatch> begin_;
   std::optional<RegionWatch> end_;
   // The open regions as they were last seen.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/devices/uart.hpp"
@@ -42,6 +43,11 @@ class SerialPort {
   const std::string& received() const { return received_; }
   // The run cannot go on until the script has taken some.
   bool is_full() const { return received_.size() >= kMaxBytes; }
+  // How often the firmware has found no input since the last call, or 0 if a byte has moved.
+  u64 take_idle_polls() {
+    const u64 polls = uart_.empty_reads() - std::exchange(empty_reads_, uart_.empty_reads());
+    return std::exchange(bytes_moved_, uart_.bytes_moved()) == uart_.bytes_moved() ? polls : 0;
+  }
   std::string take(std::size_t count) {
     std::string bytes = received_.substr(0, count);
     received_.erase(0, count);
@@ -54,6 +60,8 @@ class SerialPort {
   Uart& uart_;
   std::string received_;
   Wish wish_;
+  u64 empty_reads_ = 0;
+  u64 bytes_moved_ = 0;
 };
 
 }  // namespace pqvp::script
