@@ -201,10 +201,28 @@ class CacheRules final : public OriginRules {
         std::memcpy(shadow_.at(command.d + at), &secret, sizeof secret);
       }
       if (command.operation != Operation::FieldMultiply) continue;
+      if (secret != 0 && !context_.is_of_secrets) {
+        secret &=
+            may_be_nonzero(command.a + first, stride) & may_be_nonzero(command.b + first, stride);
+      }
       for (u32 at = first; at < extent; at += stride) {
         std::memcpy(shadow_.at(command.d + at), &secret, sizeof secret);
       }
     }
+  }
+
+  // A bit for each of 64 elements. Firmware may leave padding unwritten if it multiplies it by
+  // zero. Reading the factors would slow the check of secrets down, for little gain.
+  u64 may_be_nonzero(u32 address, u32 stride) const {
+    u64 any = 0;
+    for (u32 bit = 0; bit < format_.width; ++bit, address += stride) {
+      u64 word = 0;
+      u64 secret = 0;
+      context_.read(address, {reinterpret_cast<u8*>(&word), sizeof word});
+      std::memcpy(&secret, shadow_.at(address), sizeof secret);
+      any |= word | secret;
+    }
+    return any;
   }
 
   Context context_;

@@ -1,5 +1,5 @@
-// Each back end, as compiled, under --check-leaks and --check-wiping. compilers_test.cpp has the
-// rest.
+// Each back end, as compiled, under --check-leaks, --check-wiping and --check-uninitialised.
+// compilers_test.cpp has the rest.
 
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
@@ -10,7 +10,8 @@ namespace {
 
 void check_for_leaks(const std::string& name) {
   const Image image(name);
-  const Words checks = name.ends_with("-paper") ? Words{"--check-leaks"} : leak_and_wiping_checks();
+  Words checks = name.ends_with("-paper") ? Words{"--check-leaks"} : leak_and_wiping_checks();
+  checks.emplace_back("--check-uninitialised");
   const std::string text = image.succeed({}, checks);
   CHECK(sha256(text) == known_answers(image.scheme()).at("record_sha256").get<std::string>());
   CHECK(image.stats().at("leaks").at("secret_bytes") > 0);
@@ -41,5 +42,12 @@ LEAK_TEST("mceliece460896pc-best")
 LEAK_TEST("efrodokem-640-shake-csram")
 LEAK_TEST("efrodokem-640-shake-best")
 LEAK_TEST("frodokem-640-aes-best")
+
+// Its rows do not fill whole tiles and blocks, so it computes with padding and then discards that.
+TEST_CASE("mceliece6960119f-cache uses no uninitialised memory", "[full]") {
+  const Image image("mceliece6960119f-cache");
+  image.succeed({}, {"--check-uninitialised"});
+  CHECK(image.stats().at("uninitialised").at("findings").empty());
+}
 
 }  // namespace pqvp::test

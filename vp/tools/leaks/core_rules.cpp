@@ -11,8 +11,6 @@ using core::Kind;
 constexpr u32 kMscratch = 0x340;
 enum TrapCsr : u8 { kMepc = 1, kMcause, kMtval };  // Counted from mscratch.
 
-constexpr u32 low_bytes(u32 size) { return kAllSecret >> (32 - 8 * size); }
-
 }  // namespace
 
 CoreRules::CoreRules(const ToolContext& context, QuickRules& quick, Plane& plane,
@@ -161,6 +159,9 @@ void CoreRules::accessed(Access access, u32 address, u32 size, u32 value) {
   shadow_.add_origin(b_.origin);
   if (is_amo && in_.index != core::row_of("amoswap.w")) shadow_.add_origin(loaded_.origin);
   shadow_.store(address, size, secret);
+  if (!is_of_secrets() && secret != 0) {
+    quick_.names.store(address, in_.rs2, is_amo ? 0 : secret & low_bytes(size));
+  }
   if (stored_to_ != nullptr) stored_to_->follow_store(address, size, {value, secret});
 }
 
@@ -182,6 +183,11 @@ void CoreRules::retired(const core::Instruction& in, u32 pc) {
     default: break;
   }
   if (in.rd == 0) return;
+  if (!is_of_secrets() && result.secret != 0) {
+    const Value second = in.kind() == Kind::Alu ? Value(b_) : Value{in.imm};
+    result.secret =
+        quick_.names.follow(in.index, in.rd, {in.rs1, a_}, {in.rs2, second}, result.secret);
+  }
   // A block's rules may make a secret of their own, which then has no origin yet.
   plane_.registers[in.rd] = plane_.result(result.secret, std::max(result.origin, kUnlabelled));
 }

@@ -12,13 +12,6 @@ const core::Step& step_of(const core::Op* op, const core::Context& context) {
   return context.engine.interpreted->steps[op->position];
 }
 
-// Calls `visit` with each plane that there is.
-template <Mode Which>
-[[gnu::always_inline]] inline void for_each_plane(QuickRules& rules, auto&& visit) {
-  if (Which != Mode::Uninitialised || rules.secrets) visit(*rules.secrets);
-  if constexpr (Which == Mode::Uninitialised) visit(*rules.uninitialised);
-}
-
 template <std::size_t Index>
 bool may_be_finding(const core::Op* op, const core::Context& context, const Plane& plane) {
   using enum core::Kind;
@@ -50,9 +43,10 @@ bool is_plain(const core::Op* op, core::Context& context) {
   }
 }
 
+// `names` is null for secrets.
 template <std::size_t Index>
 [[gnu::always_inline]] inline void follow_bits(const core::Op* op, const core::Context& context,
-                                               Plane& plane) {
+                                               Plane& plane, BitNames* names) {
   using enum core::Kind;
   constexpr const core::Row& row = core::kRows[Index];
   const Tracked& a = plane.registers[op->rs1];
@@ -74,11 +68,21 @@ template <std::size_t Index>
   } else if constexpr (row.kind == Store) {
     const Tracked stored = b;
     const u32 address = word + op->imm;
+    if (names != nullptr && stored.secret != 0) {
+      names->store(address, op->rs2, stored.secret & low_bytes(access_size(row)));
+    }
     if (stored.secret != 0)
       plane.memory.set_origin_of_word(address, access_size(row), stored.origin);
     return plane.memory.store_unnoted(address, access_size(row), stored.secret);
   } else if constexpr (row.kind == Branch) {
     return;
+  }
+  if (names != nullptr && result.secret != 0) {
+    const Value second =
+        row.kind == Alu ? Value{context.hart.x[op->rs2], b.secret} : Value{op->imm};
+    result = plane.result(
+        names->follow(Index, op->rd, {op->rs1, {word, a.secret}}, {op->rs2, second}, result.secret),
+        result.origin);
   }
   plane.registers[op->rd] = result;
 }
@@ -116,11 +120,13 @@ template <std::size_t Index, Mode Which, bool WritesSp>
   using enum core::Kind;
   constexpr const core::Row& row = core::kRows[Index];
   auto& rules = static_cast<QuickRules&>(*context.shadow);
-  bool is_slow = !is_plain<Index>(op, context);
-  for_each_plane<Which>(rules, [&](const Plane& plane) {
-    is_slow = is_slow || may_be_finding<Index>(op, context, plane);
-  });
-  if (is_slow) return core::way_slow(op->position);
+  constexpr bool kHasUninitialised = Which == Mode::Uninitialised;
+  const bool has_secrets = !kHasUninitialised || rules.secrets.has_value();
+  if ((has_secrets && may_be_finding<Index>(op, context, *rules.secrets)) ||
+      (kHasUninitialised && may_be_finding<Index>(op, context, *rules.uninitialised)) ||
+      !is_plain<Index>(op, context)) {
+    return core::way_slow(op->position);
+  }
 
   auto& x = context.hart.x;
   if constexpr (row.kind == Store && Which != Mode::Leaks) {
@@ -129,14 +135,15 @@ template <std::size_t Index, Mode Which, bool WritesSp>
       rules.writers->note(x[op->rs1] + op->imm, access_size(row));
     }
   }
-  if constexpr (Which == Mode::Uninitialised && row.kind == Store) {
+  if constexpr (kHasUninitialised && row.kind == Store) {
     rules.note_store(op->rs1, {x[op->rs1] + op->imm, access_size(row)}, x[Stacks::kSp]);
-  } else if constexpr (Which == Mode::Uninitialised && (row.kind == Jal || row.kind == Jalr)) {
+  } else if constexpr (kHasUninitialised && (row.kind == Jal || row.kind == Jalr)) {
     if (op->rd != core::kDiscardRegister) rules.note_call(x[Stacks::kSp]);
   }
   if constexpr (row.kind == Jal || row.kind == Jalr) follow_call<Index>(op, context, rules.calls);
   if constexpr (Which != Mode::Leaks) follow_stack<Index>(op, context, rules);
-  for_each_plane<Which>(rules, [&](Plane& plane) { follow_bits<Index>(op, context, plane); });
+  if (has_secrets) follow_bits<Index>(op, context, *rules.secrets, nullptr);
+  if (kHasUninitialised) follow_bits<Index>(op, context, *rules.uninitialised, &rules.names);
   if constexpr ((row.kind == Alu || row.kind == AluImm) && !WritesSp) {
     x[op->rd] = row.compute(x[op->rs1], row.kind == Alu ? x[op->rs2] : op->imm);
     return core::skip_instruction(op, context);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/engine/shadow.hpp"
+#include "vp/tools/leaks/bit_names.hpp"
 #include "vp/tools/leaks/fresh_memory.hpp"
 #include "vp/tools/leaks/stacks.hpp"
 
@@ -39,6 +40,7 @@ class QuickRules final : public core::Shadow {
   std::optional<Writers> writers;
   CallStack calls;
   std::optional<FreshMemory> fresh;
+  BitNames names;  // Those of the uninitialised bits.
 
  private:
   u32 first_pc_ = ~0U;

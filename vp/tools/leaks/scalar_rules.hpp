@@ -7,6 +7,8 @@
 
 namespace pqvp::leaks {
 
+constexpr u32 low_bytes(u32 size) { return kAllSecret >> (32 - 8 * size); }
+
 // How secrecy passes through the `compute` of one of the core's instructions.
 struct ScalarRule {
   u32 of(Value a, Value b, bool is_same_register = false) const {

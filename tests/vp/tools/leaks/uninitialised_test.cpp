@@ -32,6 +32,16 @@ TEST_CASE("a branch, jump or address that depends on unwritten RAM is a finding"
       {"sb zero, 0(s0); lh t0, 0(s0); beqz t0, 1f; 1:", {"branch: ram"}},
       {"sw s1, 8(s0); divu t0, s1, s1; mul t0, t0, s1; csrw mscratch, t0", {}},
       {"sb zero, 0(s0); lw t0, 0(s0); andi t0, t0, 0xff; beqz t0, 1f; 1:", {}},
+      {"li t1, 0xff; xori t0, s1, 5; and t0, t0, t1; xor t0, t0, s1; and t0, t0, t1; beqz t0, 1f; "
+       "1:",
+       {}},
+      {"andi t0, s1, 0xff; xor t0, t0, s1; beqz t0, 1f; 1:", {"branch: ram"}},
+      {"slli t0, s1, 8; srli t0, t0, 8; xor t0, t0, s1; slli t0, t0, 8; beqz t0, 1f; 1:", {}},
+      {"slli t0, s1, 8; srli t0, t0, 7; xor t0, t0, s1; slli t0, t0, 8; beqz t0, 1f; 1:",
+       {"branch: ram"}},
+      {"mv t1, s1; lw s1, 4(s0); xor t0, t1, s1; beqz t0, 1f; 1:", {"branch: ram"}},
+      {"lw t1, 4(s0); and t0, t1, s1; xor t0, t0, s1; xor t0, t0, t1; beqz t0, 1f; 1:",
+       {"branch: ram"}},
       {"ori t0, s1, 1; beqz t0, 1f; 1:", {}},
       {"lw t0, loaded; lw t1, zeroed; beq t0, t1, 1f; 1:", {}},
       {"li t0, 0x0200bff8; lw t0, 0(t0); beqz t0, 1f; 1:", {}},
@@ -48,7 +58,7 @@ TEST_CASE("a branch, jump or address that depends on unwritten RAM is a finding"
     .section .noinit, "aw", @nobits
   kept: .space 4
     .size kept, 4)");
-  const Run run = program.run(kCheck);
+  const Run run = run_both_ways(program, kCheck);
   INFO(body << "\n" << run.err);
   CHECK(uses_in(run) == uses);
   CHECK(run.status == (uses.empty() ? 0 : 121));
@@ -128,6 +138,9 @@ TEST_CASE("ordinary C, with padding, bit fields, strings and host calls, has no 
         if (strstr(text, "0.5") == NULL) return 4;
         free(strdup(text)); free(a); free(b); free(c);
       }
+      volatile uint8_t chosen, other = 7, mask = 0xff;
+      chosen ^= (chosen ^ other) & mask;
+      if (chosen != 7) return 5;
       char line[16];
       int sys_semihost_get_cmdline(char*, int);
       return sys_semihost_get_cmdline(line, sizeof line) != 0 || strcmp(line, "word") != 0;
