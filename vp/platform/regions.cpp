@@ -18,7 +18,7 @@ void add_to(std::vector<u64>& totals, const std::vector<u64>& more, CounterList:
   for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += static_cast<u64>(sign) * more[i];
 }
 
-void count_call(Region& region, Progress spent, const MemoryUse& memory) {
+inline void count_call(Region& region, Progress spent, const MemoryUse& memory) {
   ++region.calls;
   region.last_cycles = spent.cycles;
   add_to(region.total, spent, CounterList::Sign::Plus);
@@ -35,12 +35,14 @@ void Regions::count(std::function<void(CounterList&)> list_counters) {
   counter_sources_.push_back(std::move(list_counters));
 }
 
-void Regions::add_counters_to(std::vector<u64>& totals, CounterList::Sign sign) const {
+[[gnu::always_inline]] inline void Regions::add_counters_to(std::vector<u64>& totals,
+                                                            CounterList::Sign sign) const {
   CounterList list(totals, sign);
   for (const auto& list_counters : counter_sources_) list_counters(list);
 }
 
-void Regions::add_counters_to(const Call& call, CounterList::Sign sign) {
+[[gnu::always_inline]] inline void Regions::add_counters_to(const Call& call,
+                                                            CounterList::Sign sign) {
   std::vector<u64>& of_all = regions_[call.region].counters;
   if (tasks_.empty()) return add_counters_to(of_all, sign);
   Task& task = tasks_[running_];
@@ -74,7 +76,6 @@ std::optional<std::size_t> Regions::find_or_add(std::string_view name) {
 }
 
 std::optional<std::size_t> Regions::find_or_add_in_task(std::size_t region) {
-  if (tasks_.empty()) return std::nullopt;
   Task& task = tasks_[running_];
   if (const auto known = task.by_region.find(region); known != task.by_region.end()) {
     return known->second;
@@ -92,7 +93,8 @@ bool Regions::begin(std::string_view name, Progress now) {
     ++unrecorded_depth_;
     return false;
   }
-  open_.push_back({*region, own(now), find_or_add_in_task(*region)});
+  open_.push_back(
+      {*region, own(now), tasks_.empty() ? std::nullopt : find_or_add_in_task(*region)});
   add_counters_to(open_.back(), CounterList::Sign::Minus);
   if (meter_ != nullptr) meter_->begin();
   return true;

@@ -47,11 +47,9 @@ void Tasks::retired(const core::Instruction& in, u32 /*pc*/) {
     if (!goes_on_setting_sp(in)) arrive();
   } else if (in.kind() == core::Kind::Mret) {
     return_from_trap();
-  } else if (steps_to_begin_ != 0 && (--steps_to_begin_ == 0 || in.kind() == core::Kind::Jalr ||
-                                      (in.kind() == core::Kind::Jal && in.rd != 0))) {
-    begin_stack(in.rd != 0 || !is_jump(in));
-  } else if (in.rd == core::StackMark::kSp) {
-    stacks_.update_mark();
+  } else {
+    if (in.rd == core::StackMark::kSp) stacks_.update_mark();
+    if (steps_to_begin_ != 0) step_towards_beginning(in);
   }
   if (std::exchange(has_stored_, false)) {
     is_switch_due_ = true;
@@ -124,6 +122,14 @@ TaskStacks::Pointer Tasks::stack_for_sp() {
     return in_use;
   const TaskStacks::Pointer holding = stacks_.find_holding(sp());
   return holding ? holding : stacks_.add(sp());
+}
+
+// A plain jump may still be part of the code that restores the first context.
+void Tasks::step_towards_beginning(const core::Instruction& in) {
+  --steps_to_begin_;
+  const bool is_call = is_jump(in) && in.rd != 0;
+  if (!is_call && in.kind() == core::Kind::Jalr) return begin_stack(false);
+  if (is_call || steps_to_begin_ == 0) begin_stack(true);
 }
 
 // The code that restores a first context has jumped to what the new stack is for.

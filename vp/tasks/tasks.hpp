@@ -110,6 +110,7 @@ class Tasks final : private core::Observer {
   bool goes_on_setting_sp(const core::Instruction& in) const;
   void arrive();
   TaskStacks::Pointer stack_for_sp();
+  void step_towards_beginning(const core::Instruction& in);
   void begin_stack(bool is_call);
   void claim_stack();
   void follow_late_store();

@@ -6,7 +6,8 @@ namespace pqvp::test {
 namespace {
 
 std::string any_style() {
-  return GENERATE(as<std::string>{}, "PUSHES", "STORES_LAST", "CENTRAL", "LONGJMP", "PREEMPTS");
+  return GENERATE(as<std::string>{}, "PUSHES", "STORES_LAST", "CENTRAL", "LONGJMP", "PREEMPTS",
+                  "PREEMPTS_IN_PLACE");
 }
 
 Run follow(const GuestProgram& program, Options options = {}) {

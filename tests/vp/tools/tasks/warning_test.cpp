@@ -5,7 +5,8 @@ namespace pqvp::test {
 namespace {
 
 TEST_CASE("A scheduler gets one warning, unless --tasks says what to do") {
-  const std::string style = GENERATE("PUSHES", "CENTRAL", "LONGJMP", "PREEMPTS");
+  const std::string style =
+      GENERATE("PUSHES", "CENTRAL", "LONGJMP", "PREEMPTS", "PREEMPTS_IN_PLACE");
   INFO(style);
   const GuestProgram program = scheduler(style);
   const Run run = run_briefly(program, {"--quiet"});

@@ -27,8 +27,8 @@ static _Alignas(16) uint32_t stacks[2][STACK_WORDS];
 static volatile int done;
 
 #define EACH_SAVED(text) ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11\n" text "\n.endr\n"
-#define FUNCTION(name, body) \
-  __asm__(".text\n.align 2\n.type " name ", @function\n" name ":\n" body ".size " name ", .-" name)
+#define SYMBOL(name) ".type " name ", @function\n.size " name ", .-" name
+#define FUNCTION(name, body) __asm__(".text\n.align 2\n" name ":\n" body SYMBOL(name))
 
 static struct task* next_task(void) { return current == &tasks[0] ? &tasks[1] : &tasks[0]; }
 
@@ -60,8 +60,10 @@ static NOINLINE void yield(void) {
 #elif defined(CENTRAL)  // Each task goes back to a loop on the main stack. ra is loaded before sp.
 
 void swap(uint32_t* old, uint32_t* next);
-FUNCTION("swap", "sw ra, 0(a0)\n sw sp, 4(a0)\n" EACH_SAVED("sw s\\n, 8+4*\\n(a0)")
-         "lw ra, 0(a1)\n" EACH_SAVED("lw s\\n, 8+4*\\n(a1)") "lw sp, 4(a1)\n ret\n");
+FUNCTION(
+    "swap",
+    "sw ra, 0(a0)\n sw sp, 4(a0)\n" EACH_SAVED("sw s\\n, 8+4*\\n(a0)") "lw ra, 0(a1)\n" EACH_SAVED(
+        "lw s\\n, 8+4*\\n(a1)") "lw sp, 4(a1)\n ret\n");
 
 static void prepare(struct task* task, uint32_t* top) {
   task->saved[0] = (uintptr_t)task->entry;
@@ -91,29 +93,52 @@ static NOINLINE void yield(void) {
   __asm__ volatile("mv sp, %0\n jr %1" : : "r"(current->saved[0]), "r"(current->entry));
 }
 
-#elif defined(PREEMPTS)  // The handler saves all in the control block, and has a stack of its own.
+#else
 
 #define EACH_REGISTER(text)                                                             \
   ".irp n, 1,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30," \
   "31\n" text "\n.endr\n"
 
-_Alignas(16) uint32_t handler_stack[128];
 void handler(void);
-FUNCTION("handler", "csrrw sp, mscratch, sp\n" EACH_REGISTER("sw x\\n, 4*\\n(sp)")
-         "csrr t0, mscratch\n sw t0, 8(sp)\n csrr t0, mepc\n sw t0, 0(sp)\n"
-         "la sp, handler_stack + 512\n call tick\n lw sp, current\n csrw mscratch, sp\n"
-         "lw t0, 0(sp)\n csrw mepc, t0\n" EACH_REGISTER("lw x\\n, 4*\\n(sp)")
-         "lw sp, 8(sp)\n mret\n");
 
 void tick(void) {
   *(volatile uint64_t*)0x2004000 = *(volatile uint64_t*)0x200bff8 + 2000;
   current = next_task();
 }
 
+#if defined(PREEMPTS)  // The handler saves all in the control block, and has a stack of its own.
+
+_Alignas(16) uint32_t handler_stack[128];
+FUNCTION("handler", "csrrw sp, mscratch, sp\n" EACH_REGISTER("sw x\\n, 4*\\n(sp)")
+         "csrr t0, mscratch\n sw t0, 8(sp)\n csrr t0, mepc\n sw t0, 0(sp)\n"
+         "la sp, handler_stack + 512\n call tick\n lw sp, current\n csrw mscratch, sp\n"
+         "lw t0, 0(sp)\n csrw mepc, t0\n" EACH_REGISTER("lw x\\n, 4*\\n(sp)")
+         "lw sp, 8(sp)\n mret\n");
+
 static void prepare(struct task* task, uint32_t* top) {
   task->saved[0] = (uintptr_t)task->entry;
   task->saved[2] = (uintptr_t)top;
 }
+
+#elif defined(PREEMPTS_IN_PLACE)  // The handler runs on the stack of the task that it interrupts.
+
+FUNCTION("handler", "addi sp, sp, -128\n" EACH_REGISTER("sw x\\n, 4*\\n(sp)")
+         "csrr t0, mepc\n sw t0, 0(sp)\n mv a0, sp\n call choose\n mv sp, a0\n"
+         "lw t0, 0(sp)\n csrw mepc, t0\n" EACH_REGISTER("lw x\\n, 4*\\n(sp)")
+         "addi sp, sp, 128\n mret\n");
+
+uint32_t choose(uint32_t sp) {
+  if (current != NULL) current->saved[0] = sp;
+  tick();
+  return current->saved[0];
+}
+
+static void prepare(struct task* task, uint32_t* top) {
+  top[-32] = (uintptr_t)task->entry;
+  task->saved[0] = (uintptr_t)(top - 32);
+}
+
+#endif
 
 static NOINLINE void yield(void) {
   if (current != NULL) return;

@@ -14,7 +14,7 @@ static NOINLINE void spin(unsigned rounds) {
 // Has a frame of a little over 1,024 bytes, and writes it from the top down.
 static NOINLINE void fill_frame(void) {
   volatile uint8_t buffer[1024];
-  for (int i = 1023; i >= 0; --i) buffer[i] = 1;  // FILL
+  for (int i = 1023; i >= 0; --i) buffer[i] = 1;
 }
 
 // Takes a little over 256 bytes for each level.
