@@ -115,6 +115,8 @@ def test_without_leak_rules_dma_passes_a_secret_on(bench, options):
     copier(bench, "obi")
     findings = bench.run(f"--check-leaks {options}", status=LEAK).stats["leaks"]["findings"]
     assert {finding["kind"] for finding in findings} == {"branch"}
+    assert {origin["kind"] for finding in findings for origin in finding["origins"]} == {"mark"}
+    assert bench.run(f"--check-uninitialised {options}").stats["uninitialised"]["findings"] == []
     [held] = bench.run(f"--check-wiping copy {options}", status=LEAK).stats["wiping"]["findings"]
     assert (held["block"], held["state"], held["bits"]) == ("copier", "all it was given", 32)
     assert held["location"].startswith("start at")
@@ -191,6 +193,8 @@ def test_a_coprocessors_dma_is_the_same_on_its_model_and_its_rtl(bench, options)
     )
     ended = bench.run(f"{options} --check-leaks", status=LEAK)
     assert [finding["kind"] for finding in ended.stats["leaks"]["findings"]] == ["branch"]
+    assert [origin["kind"] for origin in ended.stats["leaks"]["findings"][0]["origins"]] == ["mark"]
+    assert bench.run(f"{options} --check-uninitialised").stats["uninitialised"]["findings"] == []
     ended = bench.run(f"{options} --check-wiping sum --check-wiping wipe", status=LEAK)
     [held] = ended.stats["wiping"]["findings"]
     assert (held["region"], held["state"], held["bits"], held["line"]) == ("sum", "word", 32, 16)
