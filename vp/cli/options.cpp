@@ -102,7 +102,7 @@ void add_tool_options(CLI::App& run, Options& options) {
   // It has no group, which keeps it out of the help.
   run.add_option("--control", options.control)->group("")->excludes(gdb);
   add_text_option(run, "--tasks", "SYMBOL",
-                  "The variable that points to the running task; default: FreeRTOS's",
+                  "The variable that points to the running task, or none; default: FreeRTOS's",
                   into(options.tasks));
   CLI::Option* trace = add_text_option(
       run, "--trace", "FILE", "Write a trace of retired instructions", into(options.trace));

@@ -8,6 +8,7 @@
 #include "vp/loader/source_lines.hpp"
 #include "vp/report/core_refusals.hpp"
 #include "vp/report/vacancy.hpp"
+#include "vp/tasks/tasks.hpp"
 
 namespace pqvp {
 namespace {
@@ -201,7 +202,10 @@ class Explainer {
   }
 
   std::string where(u32 pc) const {
-    const std::string text = place({pc, state_.totals.cycles});
+    std::string text = place({pc, state_.totals.cycles});
+    if (const Tasks* tasks = platform_.tasks(); tasks != nullptr && tasks->running() != 0) {
+      text += "\n  in task " + tasks->name_of(tasks->running());
+    }
     const std::string_view region = platform_.regions().innermost();
     return region.empty() ? text : fmt::format("{}\n  in region {}", text, region);
   }

@@ -68,8 +68,9 @@ std::optional<Stop> RunControl::stop_before(const core::Instruction& in) {
   const bool has_reported = std::exchange(has_reported_access_, false) && resumes;
   if (is_muted_) return std::nullopt;
   if (!resumes && points_.breaks_at(hart_.state().pc)) return Stop{Stop::Kind::Breakpoint};
-  if (!resumes && is_in_focus_ && steps_left_ != 0 && --steps_left_ == 0) {
-    return Stop{Stop::Kind::Step};
+  if (!resumes && is_in_focus_ && steps_left_ != 0) {
+    if (has_begun_steps_ && --steps_left_ == 0) return Stop{Stop::Kind::Step};
+    has_begun_steps_ |= !hart_.trap_watch().open_trap();
   }
   std::string reason = has_reported ? "" : points_.watching(in);
   if (reason.empty()) return std::nullopt;
@@ -123,13 +124,13 @@ Ending RunControl::explain_halt() {
 
 bool RunControl::write_register(u32 number, std::string_view bytes) {
   if (registers_.read(number) == bytes) return true;
-  if (!registers_.write(number, bytes)) return false;
+  if (!registers_.write(number, bytes, &refusal_)) return false;
   hart_.wake();  // What it waited for may no longer apply.
   return has_changed_ = true;
 }
 
 bool RunControl::write_memory(u32 address, std::string_view bytes) {
-  if (!control::write_memory(context_.platform, address, bytes)) return false;
+  if (!control::write_memory(context_.platform, address, bytes, &refusal_)) return false;
   has_changed_ |= !bytes.empty();
   return true;
 }
@@ -161,6 +162,7 @@ void RunControl::resume(u64 steps) {
   resumed_at_ = position();
   let_end();
   steps_left_ = steps;
+  has_begun_steps_ = is_in_focus_;
   is_resumed_ = true;
   choose_pace();
 }

@@ -41,8 +41,10 @@ class RunControl final : private core::Observer {
   // The last one taken.
   const Stop& stop() const { return stop_; }
 
+  // If one of these two fails, refusal() has the reason.
   bool write_register(u32 number, std::string_view bytes);
   bool write_memory(u32 address, std::string_view bytes);
+  const std::string& refusal() const { return refusal_; }
   // Tells of any other change that may let a failed run go on.
   void note_change() { has_changed_ = true; }
   bool has_changed() const { return has_changed_; }
@@ -57,7 +59,8 @@ class RunControl final : private core::Observer {
   void let_end();
 
   // While the hart is out of focus, its instructions count as no steps. If it is also `muted`, they
-  // stop at no breakpoint or watchpoint.
+  // stop at no breakpoint or watchpoint. Steps that begin out of focus wait for the end of the
+  // trap handler that brings it back.
   void set_focus(bool is_in_focus, bool is_muted);
   // Whether to stop at every exception but ecall, and not only at those that must end the run.
   void catch_exceptions(bool catches) { catches_exceptions_ = catches; }
@@ -82,6 +85,7 @@ class RunControl final : private core::Observer {
   // picolibc's handler, which only prints the registers and exits.
   std::optional<u32> fatal_handler_;
 
+  std::string refusal_;
   std::optional<Stop> due_;
   Stop stop_;
   std::optional<u32> handler_;  // Where the hart really is during a stop for a trap.
@@ -90,6 +94,7 @@ class RunControl final : private core::Observer {
   std::optional<std::pair<u32, u64>> resumed_at_;
   bool has_reported_access_ = false;
   u64 steps_left_ = 0;
+  bool has_begun_steps_ = false;
   bool is_resumed_ = false;
   bool has_changed_ = false;
   bool is_in_focus_ = true;

@@ -38,7 +38,7 @@ class Debugger final : public Tool {
       : context_(context),
         connection_(*context.options.gdb_port),
         control_(context),
-        inspector_(context.platform, control_),
+        inspector_(context, control_),
         monitor_(context, control_) {}
 
   void start() override {
@@ -90,6 +90,8 @@ class Debugger final : public Tool {
     bool runs_one_thread = false;
   };
 
+  bool has_process() const { return !session_.has_killed && control_.stop().ending.stop != "exit"; }
+
   void announce(std::string_view what) {
     context_.console.report(
         fmt::format("pqvp: {}: target remote {}\n", what, connection_.address()));
@@ -136,8 +138,7 @@ class Debugger final : public Tool {
     const Stop& stop = control_.stop();
     if (session_.has_killed) return fmt::format("X{:02x}", u8{kSigkill});
     if (stop.ending.stop == "exit") return fmt::format("W{:02x}", stop.ending.status);
-    inspector_.select_running_thread();
-    return fmt::format("T{:02x}thread:{:x};{}{}", u8{signal_for(stop)}, inspector_.running_thread(),
+    return fmt::format("T{:02x}thread:{:x};{}{}", u8{signal_for(stop)}, inspector_.report_thread(),
                        stop.kind == Stop::Kind::Breakpoint ? "swbreak:;" : "",
                        stop.kind == Stop::Kind::Watchpoint ? stop.detail : "");
   }
@@ -161,7 +162,7 @@ class Debugger final : public Tool {
   // command, so for them the firmware runs on.
   void await_client() {
     control_.points().clear();
-    if (session_.has_killed || control_.stop().ending.stop == "exit") return kill();
+    if (!has_process()) return kill();
     if (session_.has_spoken && !session_.is_gdb) return detach();
     announce("waiting for gdb");
     session_ = {};
@@ -223,6 +224,7 @@ class Debugger final : public Tool {
     if (take_prefix(packet, "vCont;")) return resume_threads(packet);
     if (take_prefix(packet, "vRun;")) return run_again(packet);
     if (packet.starts_with("vAttach;")) return stop_reply();
+    if (packet.starts_with("qXfer:threads") && !has_process()) return "l<threads/>";
     if (take_prefix(packet, "qRcmd,")) return run_monitor(packet);
     return inspector_.answer(packet);
   }
@@ -249,10 +251,10 @@ class Debugger final : public Tool {
     }
     // A wfi that nothing can end would only fail again, whatever the user has changed.
     if (has_failed) context_.platform.core().hart().wake();
-    control_.resume(steps ? 1 : 0);
     session_.stepped_thread = thread;
     session_.runs_one_thread = runs_one_thread;
     focus();
+    control_.resume(steps ? 1 : 0);
     state_ = State::Running;
     return std::nullopt;
   }

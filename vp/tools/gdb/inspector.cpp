@@ -12,9 +12,7 @@ namespace {
 using control::Registers;
 using control::StopPoints;
 
-constexpr u32 kProgramThread = 1;
-
-u32 thread_of(const TaskView& task) { return kProgramThread + task.number; }
+u32 thread_of(const TaskView& task) { return 1 + task.number; }
 
 // The part of a document that a qXfer packet asks for.
 std::string piece_of(const std::string& document, std::string_view range) {
@@ -25,6 +23,17 @@ std::string piece_of(const std::string& document, std::string_view range) {
 }
 
 }  // namespace
+
+Inspector::Inspector(const ToolContext& context, control::RunControl& control)
+    : platform_(context.platform), console_(context.console), control_(control) {
+  // A reset ends all tasks, but gdb refuses to go on if its selected thread is gone.
+  platform_.on_reset.emplace_back([this] { program_thread_ = reported_thread_; });
+}
+
+u32 Inspector::report_thread() {
+  selected_ = 0;
+  return reported_thread_ = running_thread();
+}
 
 std::string Inspector::answer(std::string_view packet) {
   if (take_prefix(packet, "qXfer:features:read:target.xml:")) {
@@ -53,7 +62,7 @@ u32 Inspector::running_thread() const {
   for (const TaskView& task : platform_.task_views()) {
     if (task.is_running) return thread_of(task);
   }
-  return kProgramThread;
+  return program_thread_;
 }
 
 bool Inspector::has_thread(u32 thread) const {
@@ -63,8 +72,8 @@ bool Inspector::has_thread(u32 thread) const {
 
 std::string Inspector::list_threads() const {
   std::string xml = R"(<?xml version="1.0"?><threads>)";
-  if (running_thread() == kProgramThread) {
-    xml += fmt::format(R"(<thread id="{:x}"/>)", kProgramThread);
+  if (running_thread() == program_thread_) {
+    xml += fmt::format(R"(<thread id="{:x}"/>)", program_thread_);
   }
   for (const TaskView& task : platform_.task_views()) {
     xml += fmt::format(R"(<thread id="{:x}" name="{}">{}</thread>)", thread_of(task),
@@ -123,7 +132,7 @@ bool Inspector::write_register(std::string_view text) {
   const std::optional<u32> number = take_number(text, '=');
   const std::optional<std::string> bytes = from_hex(text);
   return number && bytes && (*number > Registers::kPc || !selected_task()) &&
-         control_.write_register(*number, *bytes);
+         explain_unless(control_.write_register(*number, *bytes));
 }
 
 // An answer may be short, and gdb then asks for the rest.
@@ -142,7 +151,13 @@ bool Inspector::write_memory(std::string_view text, bool is_hex) {
   const std::optional<u32> size = take_number(text, ':');
   const std::optional<std::string> bytes = is_hex ? from_hex(text) : std::string(text);
   return address && size && bytes && bytes->size() == *size &&
-         control_.write_memory(*address, *bytes);
+         explain_unless(control_.write_memory(*address, *bytes));
+}
+
+// The protocol has no room for the reason.
+bool Inspector::explain_unless(bool is_written) {
+  if (!is_written) console_.warn("a write by gdb is refused: " + control_.refusal());
+  return is_written;
 }
 
 std::string Inspector::change_point(std::string_view text, bool inserts) {

@@ -8,16 +8,15 @@ namespace pqvp::gdb {
 // threads. Each task is a thread, and so is the program while no task runs.
 class Inspector {
  public:
-  Inspector(Platform& platform, control::RunControl& control)
-      : platform_(platform), control_(control) {}
+  Inspector(const ToolContext& context, control::RunControl& control);
 
   // The reply is empty for a packet that it does not know, as the protocol asks.
   std::string answer(std::string_view packet);
 
   u32 running_thread() const;
   bool has_thread(u32 thread) const;
-  // After a stop, gdb takes the running thread to be selected.
-  void select_running_thread() { selected_ = 0; }
+  // Returns the running thread for a stop reply, after which gdb takes it to be selected.
+  u32 report_thread();
 
  private:
   std::optional<TaskView> selected_task() const;
@@ -30,11 +29,15 @@ class Inspector {
   bool write_register(std::string_view text);
   std::string read_memory(std::string_view text) const;
   bool write_memory(std::string_view text, bool is_hex);
+  bool explain_unless(bool is_written);
   std::string change_point(std::string_view text, bool inserts);
 
   Platform& platform_;
+  Console& console_;
   control::RunControl& control_;
   u32 selected_ = 0;  // 0 for whichever runs.
+  u32 program_thread_ = 1;
+  u32 reported_thread_ = program_thread_;
 };
 
 }  // namespace pqvp::gdb

@@ -46,7 +46,7 @@ TEST_CASE("FreeRTOS's tasks can be deleted, overflow, and be seen in gdb") {
   const Run stopped = run_briefly(program, {"--tasks", "pxCurrentTCB", "--", "overflow"});
   CHECK(stopped.status == 123);
   CHECK_THAT(stopped.err, Catch::Contains("stack overflow in the task 'deep'") &&
-                              Catch::Contains("in recurse at"));
+                              Catch::Contains("in recurse at") && Catch::Contains("in task deep"));
   CHECK_THAT(warned.err, Catch::Contains("at cycle " + stopped.stats.at("cycles").dump() + ","));
   const Run unwritten = run_briefly(program, {"--tasks", "pxCurrentTCB", "--", "unwritten"});
   CHECK(unwritten.status == 0);
@@ -68,6 +68,18 @@ TEST_CASE("FreeRTOS's tasks can be deleted, overflow, and be seen in gdb") {
   const Run turned_off = run_briefly(program, {"--rtl", "core", "--tasks", "none", "--", "reuse"});
   CHECK(turned_off.status == 0);
   CHECK(count_of(turned_off.err, "warning") == 0);
+}
+
+TEST_CASE("gdb steps a task that is switched out, and goes on after a reset has ended the tasks") {
+  const GuestProgram program = freertos();
+  const Session session =
+      debug(program.elf(),
+            {"break halfway", "continue", "delete", "thread 4", "set $a0 = $a0 + 1",
+             "set $old = $pc", "stepi", "print $pc != $old", "backtrace", "monitor reset",
+             "maint flush register-cache", "info threads", "tbreak main", "continue", "continue"},
+            {"--", "threads"});
+  check_transcript(session, {"spin (", "Could not write register", "= 1", "spin (", "in worker (",
+                             "_start", "main (", "exited normally"});
 }
 
 }  // namespace
