@@ -188,7 +188,23 @@ u32 VectorFlow::of_element(Value a, Value b, Value d, Value carry) const {
   }
 }
 
+// For whole words of two vectors, whatever the width of their elements.
+template <Rule Combine>
+void VectorFlow::follow_bitwise(VectorView& view) const {
+  u8* const vd = view.secrets.at(fields_.vd);
+  for (u32 i = 0, words = (view.words.vl << width_) / 4; i < words; ++i) {
+    write_element(vd, 2, i,
+                  Combine(view.element(fields_.vs2, 2, i), view.element(fields_.vs1, 2, i)));
+  }
+}
+
 [[gnu::flatten]] void VectorFlow::follow_elements(VectorView& view, Value scalar) const {
+  if (plan_.reads_vs1 && !fields_.is_masked && !cancels_ && view.words.vstart == 0 &&
+      (view.words.vl << width_) % 4 == 0) {
+    if (rule_ == of_xor) return follow_bitwise<of_xor>(view);
+    if (rule_ == of_and) return follow_bitwise<of_and>(view);
+    if (rule_ == of_or) return follow_bitwise<of_or>(view);
+  }
   const Shape shape = plan_.computation->shape;
   const bool writes_mask = shape == Shape::Compare || shape == Shape::CarryOut;
   const bool mask_is_operand = shape == Shape::CarryIn || shape == Shape::CarryOut;

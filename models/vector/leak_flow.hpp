@@ -43,6 +43,8 @@ class VectorFlow {
 
  private:
   void follow_elements(VectorView& view, Value scalar) const;
+  template <Rule Combine>
+  void follow_bitwise(VectorView& view) const;
   void follow_mask_logic(VectorView& view) const;
   u32 follow_summary(VectorView& view) const;
   u32 follow_move(VectorView& view, Value scalar) const;

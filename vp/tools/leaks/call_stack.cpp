@@ -6,7 +6,7 @@
 namespace pqvp::leaks {
 namespace {
 
-constexpr std::size_t kMaxSites = 1 << 21;
+constexpr std::size_t kMaxSites = 1 << 19;
 constexpr std::size_t kMaxParkedFrames = 1 << 20;
 
 }  // namespace

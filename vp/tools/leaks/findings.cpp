@@ -21,16 +21,27 @@ bool Findings::is_wanted(std::string_view what) const {
 
 void Findings::note(std::string_view what, u32 pc, Origin origin) {
   if (!is_wanted(what)) return;
-  const Site site = witnesses_.calls.site(pc);
-  const auto [known, is_new] = by_site_.try_emplace({site, origin, what});
-  if (is_new) known->second = slot_for(what, site, origin);
-  const auto& [list, place, path] = known->second;
+  const auto [list, place, path] = find_slot(what, pc, origin);
   if (list == nullptr) return;
   ++(*list)[place].count;
   if (path) ++(*list)[place].trail.paths[*path].count;
 }
 
-Findings::Slot Findings::slot_for(std::string_view what, Site site, Origin origin) {
+// Recursion can make millions of sites. Past the limits, only a suppression could tell them apart.
+Findings::Slot Findings::find_slot(std::string_view what, u32 pc, Origin origin) {
+  const Site site = witnesses_.calls.site(pc);
+  if (const auto known = by_site_.find({site, origin, what}); known != by_site_.end()) {
+    return known->second;
+  }
+  if (const auto full = without_room_.find({pc, origin, what}); full != without_room_.end()) {
+    return full->second;
+  }
+  const Slot slot = add_slot(what, site, origin);
+  if (!slot.path && witnesses_.suppressions.empty()) without_room_[{pc, origin, what}] = slot;
+  return by_site_[{site, origin, what}] = slot;
+}
+
+Findings::Slot Findings::add_slot(std::string_view what, Site site, Origin origin) {
   const Check check = is_of_secrets_ ? Check::Leaks : Check::Uninitialised;
   const u32 pc = witnesses_.calls.step(site).pc;
   const StackTrace trace = witnesses_.traces.of(site);

@@ -42,7 +42,8 @@ class Findings final : public Reporter {
     note(what, hart_.state().pc, plane_.memory.origin());
   }
   bool is_wanted(std::string_view what) const;
-  Slot slot_for(std::string_view what, Site site, Origin origin);
+  Slot find_slot(std::string_view what, u32 pc, Origin origin);
+  Slot add_slot(std::string_view what, Site site, Origin origin);
   Slot place_for(std::string_view what, u32 pc, const Acceptance* acceptance);
 
   const core::Hart& hart_;
@@ -53,6 +54,7 @@ class Findings final : public Reporter {
   bool checks_leaks_;
   Places<Leak> places_;
   std::map<std::tuple<Site, Origin, std::string_view>, Slot> by_site_;
+  std::map<std::tuple<u32, Origin, std::string_view>, Slot> without_room_;  // By instruction.
   // An unrolled loop has many instructions for one place in the source.
   std::unordered_map<std::string, std::size_t> by_source_;
 };

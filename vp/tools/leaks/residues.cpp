@@ -130,6 +130,7 @@ Residue* Residues::find_or_add(Residue residue, const Acceptance* acceptance) {
 // Returns the lines of a message for those that are new. The one with the most bits comes first.
 std::string Residues::add_paths(Residue& residue, const Group& group) {
   std::vector<Group::Writer> writers;
+  writers.reserve(group.by_caller.size());
   for (const auto& [caller, writer] : group.by_caller) writers.push_back(writer);
   std::ranges::stable_sort(writers, std::greater{}, &Group::Writer::bits);
   std::set<std::size_t> seen;
