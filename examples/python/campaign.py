@@ -12,7 +12,9 @@ from pathlib import Path
 import pqvp
 
 HERE = Path(__file__).parent
-FIRMWARE, PLATFORM = HERE / "build/victim.elf", HERE / "board.toml"
+FIRMWARE = HERE / "build/victim.elf"
+# The memories' timing decides no outcome, and a short run is much quicker without it.
+BOARD = pqvp.Options(platform=HERE / "board.toml", set={"flash.wait_states": 0, "ram.ports": 2})
 OUTCOMES = ("no effect", "wrong secret", "error status", "trap", "hang")
 
 
@@ -33,7 +35,7 @@ class Injection:
 
 
 def take_reference() -> Reference:
-    with pqvp.Machine(FIRMWARE, platform=PLATFORM, args=["prepare"]) as board:
+    with pqvp.Machine(FIRMWARE, **BOARD | {"args": ["prepare"]}) as board:
         board.run_to("decaps")
         inputs = {name: board.read(name) for name in ("secret_key", "ciphertext")}
         start = board.cycles
@@ -54,7 +56,7 @@ def plan(points: int, cycles: int, seed: int) -> list[Injection]:
 
 def inject(reference: Reference, injection: Injection) -> str:
     """Each fault gets a fresh board, so that none can affect the next."""
-    with pqvp.Machine(FIRMWARE, platform=PLATFORM) as board:
+    with pqvp.Machine(FIRMWARE, **BOARD) as board:
         board.run_to("main")
         for name, data in reference.inputs.items():
             board.write(name, data)

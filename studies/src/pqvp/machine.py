@@ -184,16 +184,18 @@ class Machine:
 
     @property
     def instructions(self) -> int:
+        """Those that have retired."""
         return int(self._session.state["instructions"])
 
     @property
-    def pc(self) -> int:
-        return int(self._session.state["pc"])
+    def exit_code(self) -> int | None:
+        """The firmware's status, once it has exited."""
+        return self._session.exit_code
 
     @property
-    def region(self) -> str:
-        """The path of the innermost open region, or ""."""
-        return str(self._session.state["region"])
+    def pc(self) -> int:
+        """The address of the next instruction."""
+        return int(self._session.state["pc"])
 
     @property
     def location(self) -> str:
@@ -201,9 +203,9 @@ class Machine:
         return str(self._session.ask("where")["location"])
 
     @property
-    def exit_code(self) -> int | None:
-        """The firmware's status, once it has exited."""
-        return self._session.exit_code
+    def region(self) -> str:
+        """The path of the innermost open region, or ""."""
+        return str(self._session.state["region"])
 
     @property
     def stats(self) -> Stats:
