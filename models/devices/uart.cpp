@@ -121,7 +121,8 @@ u32 Uart::peek(u32 offset) const {
 // This covers printing. A loop that polls for input is left to the bus, so that the host sees it.
 bool Uart::is_quiet(Access access, u32 offset) const {
   if (is_watched_ || interrupt_enable_ != 0) return false;
-  return access == Access::Write ? offset == kData : offset == kLsr && has_just_sent_;
+  return access == Access::Write ? offset == kData && !is_output_watched_
+                                 : offset == kLsr && has_just_sent_;
 }
 
 void Uart::after_read(u32 offset) {

@@ -31,6 +31,8 @@ class Uart final : public RegisterDevice {
 
   // Makes every access go through the bus, for a host that looks at the UART after each.
   void watch_closely() { is_watched_ = true; }
+  // The same for the bytes that it sends alone, for a host that may stop the core after one.
+  void watch_output(bool watches) { is_output_watched_ = watches; }
 
   // The bytes that wait on the line.
   std::size_t unread() const { return line_.size(); }
@@ -62,6 +64,7 @@ class Uart final : public RegisterDevice {
   u64 bytes_moved_ = 0;
   u64 empty_reads_ = 0;
   bool is_watched_ = false;
+  bool is_output_watched_ = false;
   bool has_just_sent_ = false;  // No register has been read since.
   std::array<u8, 2> divisor_{12, 0};
   u8 interrupt_enable_ = 0;

@@ -71,7 +71,7 @@ std::vector<Uart*> UartHost::take_free_uarts() {
   std::vector<Uart*> uarts;
   for (Port& port : ports_) {
     port.is_taken = !lines_.has(port.uart);
-    if (port.is_taken) uarts.emplace_back(&port.uart)->watch_closely();
+    if (port.is_taken) uarts.push_back(&port.uart);
   }
   return uarts;
 }

@@ -269,9 +269,8 @@ class ScriptServer final : public Tool {
   }
 
   void write(u32 address, const std::string& bytes) {
-    std::string refusal;
-    if (control::write_memory(platform_, address, bytes, &refusal)) return;
-    throw InputError(fmt::format("cannot write at {:#010x}: {}", address, refusal));
+    if (control_.write_memory(address, bytes)) return;
+    throw InputError(fmt::format("cannot write at {:#010x}: {}", address, control_.refusal()));
   }
 
   u32 register_named(const std::string& name) const {
@@ -289,7 +288,7 @@ class ScriptServer final : public Tool {
 
   void set(const std::string& name, const std::string& bytes) {
     if (control_.write_register(register_named(name), bytes)) return;
-    throw InputError(fmt::format("{} is read-only, or does not take that value", name));
+    throw InputError(fmt::format("cannot write {}: {}", name, control_.refusal()));
   }
 
   void skip() {

@@ -25,6 +25,7 @@ class SerialPort {
       const bool is_granted =
           received_.size() >= wish_.count || std::ranges::any_of(wish_.texts, has_come);
       if (is_granted || is_full()) stop(is_granted);
+      choose_watch();
     });
   }
   SerialPort(const SerialPort&) = delete;
@@ -33,6 +34,7 @@ class SerialPort {
   // Returns whether the bytes so far grant it.
   bool wait_for(Wish wish) {
     wish_ = std::move(wish);
+    choose_watch();
     const auto is_there = [this](const std::string& text) {
       return received_.find(text) != std::string::npos;
     };
@@ -56,6 +58,12 @@ class SerialPort {
 
  private:
   static constexpr std::size_t kMaxBytes = 16 << 20;
+
+  // Printing is slower while it is watched, but only then does the core stop right after a byte.
+  void choose_watch() {
+    const bool has_wish = !wish_.texts.empty() || wish_.count != std::string::npos;
+    uart_.watch_output(has_wish || received_.size() + 1 >= kMaxBytes);
+  }
 
   Uart& uart_;
   std::string received_;

@@ -74,10 +74,10 @@ TEST_CASE("gdb steps a task that is switched out, and goes on after a reset has 
   const GuestProgram program = freertos();
   const Session session =
       debug(program.elf(),
-            {"break halfway", "continue", "delete", "thread 4", "set $a0 = $a0 + 1",
+            {"break fill_frame", "continue", "continue", "delete", "thread 2", "set $a0 = $a0 + 1",
              "set $old = $pc", "stepi", "print $pc != $old", "backtrace", "monitor reset",
              "maint flush register-cache", "info threads", "tbreak main", "continue", "continue"},
-            {"--", "threads"});
+            {"--", "two-workers"});
   check_transcript(session, {"spin (", "Could not write register", "= 1", "spin (", "in worker (",
                              "_start", "main (", "exited normally"});
 }
