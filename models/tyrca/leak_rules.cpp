@@ -1,5 +1,7 @@
 #include <pqvp/encodings/tyrca.h>
 
+#include <utility>
+
 #include "models/common/leaks/block_rules.hpp"
 #include "models/tyrca/instructions.hpp"
 #include "models/tyrca/tyrca.hpp"
@@ -77,8 +79,15 @@ class TyrcaRules final : public OriginRules {
     Origin origin = kNoOrigin;
   };
 
-  Word written(u32 secret) const {
-    return {secret, shadow_.writer(), secret != 0 ? shadow_.origin() : kNoOrigin};
+  void write(Word& word, u32 secret) const {
+    word.secret = secret;
+    word.writer = shadow_.writer();
+    word.origin = secret != 0 ? shadow_.origin() : kNoOrigin;
+  }
+  u32 write_both(u32 secret) {
+    write(t_, secret);
+    write(u_, secret);
+    return secret;
   }
   u32 read(const Word& word) const {
     shadow_.add_origin(word.origin);
@@ -88,16 +97,16 @@ class TyrcaRules final : public OriginRules {
   u32 follow_ring(u32 operation, Value a, Value b) {
     const u32 operands = of_anything(a, b);
     switch (operation) {
-      case TYRCA_RING_LOW: t_ = u_ = written(operands); return operands;
+      case TYRCA_RING_LOW: return write_both(operands);
       case TYRCA_RING_HIGH:
-        if (operands != 0) t_ = u_ = written(operands);
-        a_high_ = written(a.secret);
-        b_high_ = written(b.secret);
+        if (operands != 0) write_both(operands);
+        write(a_high_, a.secret);
+        write(b_high_, b.secret);
         return operands;
       case TYRCA_RING_MIDDLE: {
         const u32 product = operands | all_if((read(a_high_) | read(b_high_)) != 0);
         const u32 result = product | read(t_);
-        t_ = written(product | read(u_));
+        write(t_, product | read(u_));
         return result;
       }
       default: return read(t_);
@@ -107,11 +116,15 @@ class TyrcaRules final : public OriginRules {
   u32 follow_keccak(u32 operation, Value index, u32 word) {
     if (operation == TYRCA_KECCAK_PERMUTE) {
       u32 secret = 0;
-      for (const Word& each : keccak_) secret |= read(each);
-      keccak_.fill(written(all_if(secret != 0)));
+      Origin last = kNoOrigin;
+      for (const Word& each : keccak_) {
+        secret |= each.secret;
+        if (std::exchange(last, each.origin) != each.origin) shadow_.add_origin(each.origin);
+      }
+      for (Word& each : keccak_) write(each, all_if(secret != 0));
       return 0;
     }
-    if (operation == TYRCA_KECCAK_WRITE) keccak_[index.word] = written(word);
+    if (operation == TYRCA_KECCAK_WRITE) write(keccak_[index.word], word);
     return read(keccak_[index.word]) | all_if(index.secret != 0);
   }
 
@@ -124,12 +137,12 @@ class TyrcaRules final : public OriginRules {
         keccak_ = {};
         return 0;
       case TYRCA_STATE_WRITE_TU:
-        t_ = written(a);
-        u_ = written(b);
+        write(t_, a);
+        write(u_, b);
         return 0;
       case TYRCA_STATE_WRITE_AB:
-        a_high_ = written(a);
-        b_high_ = written(b);
+        write(a_high_, a);
+        write(b_high_, b);
         return 0;
       case TYRCA_STATE_READ_T: return read(t_);
       case TYRCA_STATE_READ_U: return read(u_);

@@ -38,6 +38,7 @@ void CoreRules::add_rules(const BlockInstance& instance, const ToolContext& cont
   FollowedBlock& followed = blocks_.emplace_back(
       instance, Context{*instance.block, context.config.section(instance.name).values, shadow_,
                         findings_, is_of_secrets()});
+  if (instance.block->offload_target() != nullptr) coprocessors_.push_back(&followed);
   context.platform.on_dma.emplace_back(
       [this, &followed, &instance](const Block& block, Access access, u32 address, u32 size) {
         if (&block == instance.block.get()) followed.follow_dma(access, address, size, writers_);
@@ -126,7 +127,12 @@ u8 CoreRules::operands_of(u32 encoding) {
 
 void CoreRules::check_offload() {
   const Operand c = read(in_.rs3);
-  offload_ = {in_.encoding, a_, b_, c};
+  // Built in place, since the host stalls on copying a structure that it has just written.
+  offload_.instruction = in_.encoding;
+  offload_.a = a_;
+  offload_.b = b_;
+  offload_.c = c;
+  offload_.traps = false;
   // A field that the block does not read may happen to name a register with a secret.
   const bool has_secret = (a_.secret | b_.secret | c.secret) != 0;
   const u8 operands = has_secret ? operands_of(in_.encoding) : 0;
@@ -134,10 +140,10 @@ void CoreRules::check_offload() {
   if ((operands & kRs2) != 0) shadow_.add_origin(b_.origin);
   if ((operands & kRs3) != 0) shadow_.add_origin(c.origin);
   const auto taker = std::ranges::find_if(
-      blocks_, [this](FollowedBlock& block) { return block.check_offload(offload_); });
-  offloaded_to_ = taker != blocks_.end() ? &*taker : nullptr;
+      coprocessors_, [this](FollowedBlock* block) { return block->check_offload(offload_); });
+  offloaded_to_ = taker != coprocessors_.end() ? *taker : nullptr;
   if (writers_ != nullptr && offloaded_to_ != nullptr) {
-    taker->addressed(offload_.secret_bits_in(operands));
+    offloaded_to_->addressed(offload_.secret_bits_in(operands));
   }
 }
 

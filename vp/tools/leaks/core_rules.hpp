@@ -63,6 +63,7 @@ class CoreRules final : public core::Observer {
   Console& console_;
   std::vector<AddressRange> outputs_;  // The devices whose first register is meant to show data.
   std::deque<FollowedBlock> blocks_;
+  std::vector<FollowedBlock*> coprocessors_;  // Those of them that take instructions.
 
   std::array<Tracked, 4> trap_csrs_{};  // mscratch, mepc, mcause and mtval, which only hold data.
   u64 bytes_marked_secret_ = 0;

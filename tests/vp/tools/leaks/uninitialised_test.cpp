@@ -118,7 +118,9 @@ TEST_CASE("ordinary C, with padding, bit fields, strings and host calls, has no 
     #include <stdio.h>
     #include <unistd.h>
     struct record { char tag; uint32_t low : 3, high : 9; short count; long long total; };
-    APART struct record make(int n) { struct record r; r.tag = n; r.low = 5; r.total = -n; return r; }
+    APART struct record make(int n) {
+      struct record r; r.tag = n; r.low = 5; r.total = -n; return r;
+    }
     APART int order(const void* a, const void* b) {
       return ((const struct record*)b)->tag - ((const struct record*)a)->tag;
     }
