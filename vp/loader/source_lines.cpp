@@ -34,10 +34,6 @@ std::string name_of_call(Dwarf_Die& call) {
   return readable_name(name == nullptr ? "?" : name);
 }
 
-std::string place(const char* file, u64 line) {
-  return file == nullptr ? "" : fmt::format(" at {}:{}", printable(file), line);
-}
-
 SourceLine line_of(Dwarf_Die& unit, u32 address) {
   Dwarf_Line* line = dwarf_getsrc_die(&unit, address);
   int number = 0;
@@ -46,7 +42,7 @@ SourceLine line_of(Dwarf_Die& unit, u32 address) {
   return {file == nullptr ? "" : printable(file), static_cast<u32>(number)};
 }
 
-std::string place_of_call(Dwarf_Die& unit, Dwarf_Die& call) {
+SourceLine line_of_call(Dwarf_Die& unit, Dwarf_Die& call) {
   Dwarf_Attribute attribute;
   Dwarf_Word file = 0;
   Dwarf_Word line = 0;
@@ -54,9 +50,10 @@ std::string place_of_call(Dwarf_Die& unit, Dwarf_Die& call) {
   if (dwarf_formudata(dwarf_attr(&call, DW_AT_call_file, &attribute), &file) != 0 ||
       dwarf_formudata(dwarf_attr(&call, DW_AT_call_line, &attribute), &line) != 0 ||
       dwarf_getsrcfiles(&unit, &files, nullptr) != 0) {
-    return "";
+    return {};
   }
-  return place(dwarf_filesrc(files, file, nullptr, nullptr), line);
+  const char* const name = dwarf_filesrc(files, file, nullptr, nullptr);
+  return name == nullptr ? SourceLine() : SourceLine{printable(name), static_cast<u32>(line)};
 }
 
 }  // namespace
@@ -116,6 +113,22 @@ SourceLine SourceLines::at(u32 address) const {
   return unit ? line_of(*unit, address) : SourceLine();
 }
 
+std::vector<SourceFrame> SourceLines::frames(u32 address) const {
+  std::vector<SourceFrame> frames = {{image_.function_at(address).value_or("")}};
+  const Units* const units = units_at(address);
+  std::optional<Dwarf_Die> unit = units != nullptr ? units->at(address) : std::nullopt;
+  if (!unit) return frames;
+  std::vector<Dwarf_Die> calls;
+  find_inlined_calls(*unit, address, calls);
+  for (Dwarf_Die& call : calls) {
+    frames.back().line = line_of_call(*unit, call);
+    frames.push_back({name_of_call(call)});
+  }
+  frames.back().line = line_of(*unit, address);
+  std::ranges::reverse(frames);
+  return frames;
+}
+
 std::string SourceLines::describe(u32 address) const {
   const std::optional<std::string> function = image_.function_at(address);
   if (!function) {
@@ -123,20 +136,14 @@ std::string SourceLines::describe(u32 address) const {
     return owner == nullptr ? "code that has no symbol"
                             : fmt::format("code of {} that has no symbol", owner->name());
   }
-  std::optional<Dwarf_Die> unit = units_at(address)->at(address);
-  if (!unit) return *function + " (build with -g for source lines)";
+  if (!units_at(address)->at(address)) return *function + " (build with -g for source lines)";
 
-  std::vector<std::string> frames = {*function};
-  std::vector<Dwarf_Die> calls;
-  find_inlined_calls(*unit, address, calls);
-  for (Dwarf_Die& call : calls) {
-    frames.back() += place_of_call(*unit, call);
-    frames.push_back(name_of_call(call));
+  std::vector<std::string> texts;
+  for (const auto& [name, line] : frames(address)) {
+    texts.push_back(line.file.empty() ? name
+                                      : fmt::format("{} at {}:{}", name, line.file, line.number));
   }
-  const SourceLine line = line_of(*unit, address);
-  if (!line.file.empty()) frames.back() += place(line.file.c_str(), line.number);
-  std::ranges::reverse(frames);
-  return fmt::format("{}", fmt::join(frames, ",\n  inlined in "));
+  return fmt::format("{}", fmt::join(texts, ",\n  inlined in "));
 }
 
 }  // namespace pqvp

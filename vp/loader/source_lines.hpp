@@ -13,6 +13,11 @@ struct SourceLine {
   u32 number = 0;
 };
 
+struct SourceFrame {
+  std::string function;  // Empty if no symbol covers the code.
+  SourceLine line;
+};
+
 // The images' DWARF information, kept open for repeated look-ups.
 class SourceLines {
  public:
@@ -20,6 +25,8 @@ class SourceLines {
 
   // In inlined code, this is the line of the innermost function.
   SourceLine at(u32 address) const;
+  // The function at an address, and then those that it is inlined in.
+  std::vector<SourceFrame> frames(u32 address) const;
   // "leaf at ring.c:12, inlined in multiply at ring.c:80", or as much of it as the file can tell.
   std::string describe(u32 address) const;
 

@@ -2,32 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 namespace pqvp::leaks {
 namespace {
 
 using Via = StackFrame::Via;
-
-// Takes apart what SourceLines::describe says of an address that has a source line.
-std::vector<StackFrame> frames_in(std::string_view location, u32 pc) {
-  constexpr std::string_view kBetween = ",\n  inlined in ";
-  constexpr std::string_view kAt = " at ";
-  std::vector<StackFrame> frames;
-  for (std::size_t start = 0; start < location.size();) {
-    const std::string_view text = location.substr(start, location.find(kBetween, start) - start);
-    start += text.size() + kBetween.size();
-    const std::size_t at = text.find(kAt);
-    StackFrame& frame = frames.emplace_back(frames.empty() ? Via::None : Via::Inlining, pc,
-                                            std::string(text.substr(0, at)));
-    if (at == std::string_view::npos) continue;
-    const std::string_view place = text.substr(at + kAt.size());
-    const std::size_t colon = place.rfind(':');
-    frame.file = place.substr(0, colon);
-    std::from_chars(place.data() + colon + 1, place.data() + place.size(), frame.line);
-  }
-  return frames;
-}
 
 Via via_of(CallStack::Link link) {
   switch (link) {
@@ -47,11 +25,10 @@ const StackTraces::Place& StackTraces::place_of(u32 pc) {
   if (!is_new) return place;
   place.function = image_.function_at(pc).value_or("");
   place.location = lines_.describe(pc);
-  const SourceLine line = lines_.at(pc);
-  place.frames =
-      place.function.empty() || line.file.empty()
-          ? std::vector<StackFrame>{{Via::None, pc, place.function, line.file, line.number}}
-          : frames_in(place.location, pc);
+  for (const auto& [function, line] : lines_.frames(pc)) {
+    const Via via = place.frames.empty() ? Via::None : Via::Inlining;
+    place.frames.push_back({via, pc, function, line.file, line.number});
+  }
   return place;
 }
 
