@@ -67,7 +67,9 @@ std::optional<Stop> RunControl::stop_before(const core::Instruction& in) {
   const bool resumes = std::exchange(resumed_at_, std::nullopt) == position();
   const bool has_reported = std::exchange(has_reported_access_, false) && resumes;
   if (is_muted_) return std::nullopt;
-  if (!resumes && points_.breaks_at(hart_.state().pc)) return Stop{Stop::Kind::Breakpoint};
+  if ((!resumes || breaks_at_once_) && points_.breaks_at(hart_.state().pc)) {
+    return Stop{Stop::Kind::Breakpoint};
+  }
   if (!resumes && is_in_focus_ && steps_left_ != 0) {
     if (has_begun_steps_ && --steps_left_ == 0) return Stop{Stop::Kind::Step};
     has_begun_steps_ |= !hart_.trap_watch().open_trap();
@@ -109,6 +111,7 @@ std::optional<Stop> RunControl::take_stop() {
   }
   if (!stop) return stop;
   stop_ = *stop;
+  stopped_at_ = hart_.state().pc;
   steps_left_ = 0;
   is_resumed_ = has_changed_ = false;
   context_.console.flush();
@@ -142,6 +145,7 @@ void RunControl::reset() {
   core_.reset();
   handler_.reset();
   stop_ = {};
+  stopped_at_.reset();
   has_reported_access_ = false;
 }
 
@@ -149,7 +153,7 @@ bool RunControl::can_resume() const {
   return stop_.ending.stop != "exit" && stop_.ending.stop != "mismatch";
 }
 
-void RunControl::resume(u64 steps) {
+void RunControl::resume(u64 steps, bool breaks_at_once) {
   if (stop_.kind == Stop::Kind::Ending) {
     context_.platform.host().resume();
     hart_.resume();
@@ -160,6 +164,7 @@ void RunControl::resume(u64 steps) {
     handler_.reset();
   }
   resumed_at_ = position();
+  breaks_at_once_ = breaks_at_once;
   let_end();
   steps_left_ = steps;
   has_begun_steps_ = is_in_focus_;

@@ -48,13 +48,16 @@ class RunControl final : private core::Observer {
   // Tells of any other change that may let a failed run go on.
   void note_change() { has_changed_ = true; }
   bool has_changed() const { return has_changed_; }
+  // Whether a reset or a write has taken the pc from where it stopped.
+  bool has_moved() const { return stopped_at_ != hart_.state().pc; }
   // Resets the platform as the finisher does, and stops before the first instruction.
   void reset();
 
   // After an exit or a mismatch, only a reset lets the run go on.
   bool can_resume() const;
   // Runs on, past an ending too, and for at most that many instructions unless that is 0.
-  void resume(u64 steps = 0);
+  // A breakpoint at the pc counts only if it `breaks_at_once`.
+  void resume(u64 steps = 0, bool breaks_at_once = false);
   // Runs on with no further stop, so that an ending takes its course.
   void let_end();
 
@@ -88,10 +91,12 @@ class RunControl final : private core::Observer {
   std::string refusal_;
   std::optional<Stop> due_;
   Stop stop_;
+  std::optional<u32> stopped_at_;
   std::optional<u32> handler_;  // Where the hart really is during a stop for a trap.
   // Where the hart resumed, by its pc and its count of instructions. That instruction does not stop
   // again, except for a watchpoint that it has not yet reported.
   std::optional<std::pair<u32, u64>> resumed_at_;
+  bool breaks_at_once_ = false;
   bool has_reported_access_ = false;
   u64 steps_left_ = 0;
   bool has_begun_steps_ = false;

@@ -30,7 +30,6 @@ std::optional<std::string> Connection::receive(bool waits) {
   if (!waits && packets_.empty()) read(false);
   while (waits && is_open() && packets_.empty()) read(true);
   if (!is_open() || packets_.empty()) return std::nullopt;
-  is_interrupted_ = false;
   std::string packet = std::move(packets_.front());
   packets_.pop_front();
   return packet;
@@ -46,11 +45,6 @@ void Connection::print(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); at += kPiece) {
     send("O" + to_hex(text.substr(at, kPiece)));
   }
-}
-
-bool Connection::take_interrupt() {
-  read(false);
-  return std::exchange(is_interrupted_, false);
 }
 
 void Connection::read(bool waits) {

@@ -25,8 +25,12 @@ class Connection {
   void send(std::string_view packet);
   // Shows text in gdb, which must be waiting for a stop or for a monitor command.
   void print(std::string_view text);
-  // Whether gdb has sent an interrupt since its last packet. It does not wait for one.
-  bool take_interrupt();
+  // Takes in what has come, without waiting.
+  void listen() { read(false); }
+  // An interrupt holds until it is cleared, since it may come during one of the stops that gdb
+  // makes for itself, as for a breakpoint's condition.
+  bool is_interrupted() const { return is_interrupted_; }
+  void clear_interrupt() { is_interrupted_ = false; }
   void stop_acknowledging() { acknowledges_ = false; }
 
  private:

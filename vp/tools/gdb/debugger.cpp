@@ -85,12 +85,14 @@ class Debugger final : public Tool {
     bool has_spoken = false;
     bool is_gdb = false;  // It has asked why the target stopped, as gdb always does first.
     bool is_extended = false;
-    bool has_killed = false;
+    std::string last_reply;  // How the process has ended, if gdb has killed it or let it fail.
     u32 stepped_thread = 0;
     bool runs_one_thread = false;
   };
 
-  bool has_process() const { return !session_.has_killed && control_.stop().ending.stop != "exit"; }
+  bool has_process() const {
+    return session_.last_reply.empty() && control_.stop().ending.stop != "exit";
+  }
 
   void announce(std::string_view what) {
     context_.console.report(
@@ -100,7 +102,8 @@ class Debugger final : public Tool {
   // Looks at the port while the firmware runs.
   void listen() {
     if (state_ == State::Running) {
-      if (connection_.take_interrupt()) control_.request_stop(std::string(kByInterrupt));
+      connection_.listen();
+      heed_interrupt();
       if (!connection_.is_open()) run_alone();
     }
     if (state_ != State::Detached) return;
@@ -116,6 +119,10 @@ class Debugger final : public Tool {
     control_.request_stop();
   }
 
+  void heed_interrupt() {
+    if (connection_.is_interrupted()) control_.request_stop(std::string(kByInterrupt));
+  }
+
   void run_alone() {
     control_.points().clear();
     control_.catch_exceptions(false);
@@ -124,19 +131,20 @@ class Debugger final : public Tool {
   }
 
   void detach() {
-    resume(0, false, false);
+    if (can_go_on()) resume(0, false, false);
     run_alone();
   }
 
   void report_stop() {
     const std::string& message = control_.stop().ending.message;
     if (!message.empty()) connection_.print(message + "\n");
+    if (!message.empty() || control_.stop().detail == kByInterrupt) connection_.clear_interrupt();
     connection_.send(stop_reply());
   }
 
   std::string stop_reply() {
     const Stop& stop = control_.stop();
-    if (session_.has_killed) return fmt::format("X{:02x}", u8{kSigkill});
+    if (!session_.last_reply.empty()) return session_.last_reply;
     if (stop.ending.stop == "exit") return fmt::format("W{:02x}", stop.ending.status);
     return fmt::format("T{:02x}thread:{:x};{}{}", u8{signal_for(stop)}, inspector_.report_thread(),
                        stop.kind == Stop::Kind::Breakpoint ? "swbreak:;" : "",
@@ -201,7 +209,7 @@ class Debugger final : public Tool {
         detach();
         return std::nullopt;
       case 'k':
-        session_.has_killed = true;
+        session_.last_reply = fmt::format("X{:02x}", u8{kSigkill});
         if (!session_.is_extended) kill();
         return std::nullopt;
       default: return answer_by_name(packet);
@@ -242,19 +250,28 @@ class Debugger final : public Tool {
     return resume(take_number(named).value_or(0), step != actions.end(), actions.size() == 1);
   }
 
-  std::nullopt_t resume(u32 thread, bool steps, bool runs_one_thread) {
-    const bool has_failed = control_.stop().kind == Stop::Kind::Ending;
-    if (has_failed && !(control_.can_resume() && control_.has_changed())) {
+  bool has_failed() const { return control_.stop().kind == Stop::Kind::Ending; }
+  bool can_go_on() const {
+    return !has_failed() || (control_.can_resume() && control_.has_changed());
+  }
+
+  std::optional<std::string> resume(u32 thread, bool steps, bool runs_one_thread) {
+    if (!can_go_on() && session_.is_extended) {  // pqvp stays, so that `run` can start again.
+      return session_.last_reply = fmt::format("W{:02x}", control_.stop().ending.status);
+    }
+    if (!can_go_on()) {
       control_.let_end();
       state_ = State::Ending;
       return std::nullopt;
     }
     // A wfi that nothing can end would only fail again, whatever the user has changed.
-    if (has_failed) context_.platform.core().hart().wake();
+    if (has_failed()) context_.platform.core().hart().wake();
     session_.stepped_thread = thread;
     session_.runs_one_thread = runs_one_thread;
     focus();
-    control_.resume(steps ? 1 : 0);
+    // gdb steps over a breakpoint where the hart has stopped, and expects to hit any other.
+    control_.resume(steps ? 1 : 0, control_.has_moved());
+    heed_interrupt();
     state_ = State::Running;
     return std::nullopt;
   }
@@ -282,7 +299,8 @@ class Debugger final : public Tool {
     if (const std::string warning = monitor_.reset(); !warning.empty()) {
       context_.console.warn(warning);
     }
-    session_.has_killed = false;
+    session_.last_reply.clear();
+    connection_.clear_interrupt();
     return stop_reply();
   }
 

@@ -174,6 +174,30 @@ TEST_CASE("run starts the program again under extended-remote") {
   CHECK(run.status == 9);
 }
 
+TEST_CASE("run starts the program again after it has failed") {
+  const GuestProgram program = GuestProgram::assembly("lw a1, 0(s1)");
+  std::string transcript;
+  const Run run = run_with_client(program.elf(), {}, [&](int port, int /*pid*/) {
+    transcript = converse(program.elf(), port, {"continue", "continue", "run", "continue"},
+                          "extended-remote");
+  });
+  check_transcript({run, transcript}, {"SIGSEGV", "code 0173", "SIGSEGV", "code 0173"});
+  CHECK(run.status == 123);
+}
+
+TEST_CASE("a breakpoint is hit at once where a jump, a call or run begins") {
+  const GuestProgram program = adding();
+  std::string transcript;
+  const Run run = run_with_client(program.elf(), {}, [&](int port, int /*pid*/) {
+    transcript = converse(program.elf(), port,
+                          {"break *_start", "run", "break *main", "continue", "stepi", "jump *main",
+                           "stepi", "print main(0, 0)", "continue", "continue"},
+                          "extended-remote");
+  });
+  check_transcript({run, transcript},
+                   {"Breakpoint 1,", "Breakpoint 2,", "Breakpoint 2,", "Breakpoint 2,", "code 05"});
+}
+
 TEST_CASE("under extended-remote, gdb detaches, attaches and kills on one connection") {
   const GuestProgram program = endless();
   std::string transcript;

@@ -102,10 +102,26 @@ TEST_CASE("a dropped connection takes its breakpoints with it") {
   }
 }
 
+// gdb's manual asks for this, under "Interrupts".
+TEST_CASE("an interrupt that comes during a stop is kept for the next resume") {
+  const GuestProgram program = looping();
+  const Run run = run_with_client(program.elf(), {}, [](int port, int /*pid*/) {
+    Client client(port);
+    CHECK(client.ask("s").starts_with("T05"));
+    client.write("\x03");
+    CHECK(client.ask("m80000000,4") == "37011080");
+    CHECK(client.ask("s").starts_with("T02"));
+    CHECK(client.ask("c") == "W05");
+  });
+  CHECK(run.results() == program.run().results());
+}
+
 TEST_CASE("a probe of the port starts nothing, and a second client is turned away") {
   const GuestProgram program = looping();
   const Run run = run_with_client(program.elf(), {}, [](int port, int /*pid*/) {
-    { const Client probe(port); }
+    {
+      const Client probe(port);
+    }
     Client client(port);
     CHECK(client.ask("p20") == "00000080");
     CHECK(Client(port).ask("?") == "closed");
