@@ -46,6 +46,13 @@ __attribute__((noinline)) uint32_t decapsulate(void) {
   return sum;
 }
 
+__attribute__((noinline)) static void nest(uint32_t depth) {  // NOLINT(misc-no-recursion)
+  PQVP_REGION_BEGIN("nest");
+  if (depth != 0) nest(depth - 1);
+  rounds++;
+  PQVP_REGION_END();
+}
+
 static void handle(struct pqvp_trap* trap) {
   if (trap->code == PQVP_TIMER_INTERRUPT) {
     tick_places = tick_places * 31 + trap->pc;
@@ -104,6 +111,7 @@ int main(int argc, char** argv) {
   if (strcmp(mode, "shout") == 0) shout();
   if (strcmp(mode, "leak") == 0) leak();
   if (strcmp(mode, "host") == 0) call_host();
+  if (strcmp(mode, "nest") == 0) nest(number);
   if (strcmp(mode, "add") == 0) return (int)add_seven(number);
   if (strcmp(mode, "load") == 0) return (int)load_from(number);
   if (strcmp(mode, "say") == 0) puts(argv[argc - 1]);

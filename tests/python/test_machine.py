@@ -58,6 +58,21 @@ def test_regions_and_the_stats_so_far(start):
         board.run_to_region_end()
 
 
+def test_it_runs_to_each_function_of_a_name(start):
+    board = start(args="nest")
+    board.run_to("nest")
+    assert board.pc == board.symbol("main").address
+    board.run_to("nest")
+    assert board.location.startswith("nest ")
+
+
+def test_the_open_region_is_not_taken_for_another_of_its_name(start):
+    board = start(args="nest 3")
+    board.run_to_region("nest")
+    board.run_to_region_end()
+    assert (board.region, board.read_word("rounds")) == ("", 4)
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_steps_skips_and_registers(start, engine):
     board = start(args="add 10", engine=engine)
@@ -199,6 +214,7 @@ def test_an_early_exit_and_a_reset(start):
     ("mistake", "message"),
     [
         (lambda board: board.read("kye"), "kye"),
+        (lambda board: board.write_word("nest", 0), "2 symbols are named 'nest'"),
         (lambda board: board.read("\udcff"), "no symbol"),
         (lambda board: board.read(0x8000_0000), "size"),
         (lambda board: board.read(0x4000_0000, 4), "0x40000000"),

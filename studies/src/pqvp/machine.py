@@ -92,14 +92,17 @@ class Machine:
     def run_to(self, where: str | int, *, limit: int | None = None) -> None:
         """Stops before the instruction at an address or a symbol. Any other name is a region's."""
         try:
-            address = self._address_of(where)
+            if isinstance(where, str):
+                addresses = [each.address for each in self._symbols(where)]
+            else:
+                addresses = [self._address_of(where)]
         except InputError as no_symbol:
             if not isinstance(where, str):
                 raise
             remark = f"It was taken for a region, because {no_symbol}"
         else:
-            what = where if isinstance(where, str) else f"{address:#010x}"
-            self._session.wait_for(what, limit, addresses=[address])
+            what = where if isinstance(where, str) else f"{addresses[0]:#010x}"
+            self._session.wait_for(what, limit, addresses=addresses)
             return
         try:
             self.run_to_region(where, limit=limit)
@@ -114,9 +117,12 @@ class Machine:
 
     def run_to_region_end(self, name: str | None = None, *, limit: int | None = None) -> None:
         """Stops when a region has ended: by default, the innermost one that is open."""
+        innermost = not name
         if not (name := name or self.region):
             raise InputError("no region is open; name the one whose end to run to")
-        self._session.wait_for(f"the end of the region {name}", limit, end=name)
+        self._session.wait_for(
+            f"the end of the region {name}", limit, end=name, innermost=innermost
+        )
 
     def step(self, count: int = 1, *, limit: int | None = None) -> None:
         if (count := count_of("count", count)) > 0:
@@ -140,8 +146,14 @@ class Machine:
     # Memory
 
     def symbol(self, name: str) -> Symbol:
-        reply = self._session.ask("symbol", name=name)
-        return Symbol(reply["address"], reply["size"])
+        found = self._symbols(name)
+        if len(found) > 1:
+            places = ", ".join(f"{each.address:#010x}" for each in found)
+            raise InputError(f"{len(found)} symbols are named {name!r}; give one of {places}")
+        return found[0]
+
+    def _symbols(self, name: str) -> list[Symbol]:
+        return [Symbol(*each) for each in self._session.ask("symbol", name=name)["symbols"]]
 
     def read(self, where: str | int, size: int | None = None) -> bytes:
         """By default, the whole of a symbol."""

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Generator, Iterator
-from typing import Unpack
+from typing import Any, Unpack
 
 import pytest
 
@@ -49,14 +49,12 @@ def pqvp_machine(request: pytest.FixtureRequest) -> Iterator[Machines]:
         yield machines
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(
-    item: pytest.Item,
-) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    report = yield
+# With `wrapper=True`, an older pytest such as Debian 12's could not start, for any project.
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
+    report: pytest.TestReport = (yield).get_result()
     if report.failed and report.when == "call" and _MACHINES in item.stash:
         report.sections += [("pqvp", _describe(each)) for each in item.stash[_MACHINES].started]
-    return report
 
 
 def _describe(machine: Machine) -> str:

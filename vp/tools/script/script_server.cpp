@@ -8,6 +8,7 @@
 
 #include "vp/host/line/uart_host.hpp"
 #include "vp/report/results.hpp"
+#include "vp/tasks/tasks.hpp"
 #include "vp/text/text.hpp"
 #include "vp/tools/control/debug_memory.hpp"
 #include "vp/tools/control/run_control.hpp"
@@ -63,7 +64,8 @@ class ScriptServer final : public Tool {
     const bool has_begun = regions.depth() > depth_;
     const std::string_view path = has_begun ? regions.innermost() : innermost_;
     const std::optional<RegionWatch>& wanted = has_begun ? begin_ : end_;
-    if (regions.depth() != depth_ && wanted && wanted->matches(path)) {
+    const bool is_elsewhere = owner_ && owner_ != std::pair(running_task(), depth_);
+    if (regions.depth() != depth_ && wanted && wanted->matches(path) && !is_elsewhere) {
       control_.request_stop(has_begun ? "begin" : "end");
     }
     follow_tasks();
@@ -91,6 +93,10 @@ class ScriptServer final : public Tool {
 
  private:
   u64 now() const { return core_.hart().state().totals.cycles; }
+
+  std::size_t running_task() const {
+    return platform_.tasks() != nullptr ? platform_.tasks()->running() : 0;
+  }
 
   // The core keeps a pause until its cycle, so one for the limit of each step would pile up.
   void plan_pause() {
@@ -216,6 +222,8 @@ class ScriptServer final : public Tool {
     begin_ = region("begin");
     end_ = region("end");
     follow_tasks();
+    owner_.reset();
+    if (request.value("innermost", false)) owner_.emplace(running_task(), depth_);
     last_cycle_ = now() + cycles;
     patience_ = std::max(request.value("patience", kNever), kMostCyclesPerPoll);
     look_for_polling();
@@ -243,18 +251,20 @@ class ScriptServer final : public Tool {
                                  suggest(name, port_names_)));
   }
 
+  // Gives all of that name in the first image that has one, since each file may have its own.
   Json find_symbol(const std::string& name) const {
-    const std::optional<u32> address = context_.image.symbol_address(name);
+    const bool is_exact = context_.image.symbol_address(name).has_value();
     std::vector<std::string> names;
     for (const ElfImage* image : context_.image.elf_images()) {
+      std::map<u32, u32> sizes;
       for (const ElfImage::Symbol& symbol : image->symbols()) {
-        if (address ? symbol.name == name && symbol.address == address
-                    : names.emplace_back(readable_name(symbol.name)) == name) {
-          return {{"address", symbol.address}, {"size", symbol.size}};
+        if (is_exact ? symbol.name == name
+                     : names.emplace_back(readable_name(symbol.name)) == name) {
+          sizes.emplace(symbol.address, symbol.size);
         }
       }
+      if (!sizes.empty()) return {{"symbols", sizes}};
     }
-    if (address) return {{"address", *address}, {"size", 0}};
     throw InputError(
         fmt::format("the firmware has no symbol '{}'; {}", printable(name),
                     suggest(name, names, "the compiler may have inlined or dropped it")));
@@ -351,6 +361,8 @@ class ScriptServer final : public Tool {
   std::vector<u64> pauses_;  // Those that the core has yet to reach, with the earliest last.
   std::optional<RegionWatch> begin_;
   std::optional<RegionWatch> end_;
+  // The task and depth of the region that is to end, if no other of its name will do.
+  std::optional<std::pair<std::size_t, std::size_t>> owner_;
   // The open regions as they were last seen.
   std::size_t depth_ = 0;
   std::string innermost_;
