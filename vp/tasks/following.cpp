@@ -110,7 +110,12 @@ void Tasks::arrive() {
 
 TaskStacks::Pointer Tasks::stack_for_sp() {
   const Task& task = tasks_[running_];
-  if (task.home && task.home->left_at == sp()) return task.home;
+  if (task.home && task.home->left_at == sp()) {
+    // A task that ends with a tail call leaves its stack just where a new one begins.
+    const bool is_another = !is_freertos() && is_arriving() && sp() == task.home->top &&
+                            blocks_.name_of(pointed_to_) != task.own_name;
+    return is_another ? stacks_.add(sp()) : task.home;
+  }
   if (is_freertos() && is_starting_task()) return stacks_.add(sp());
   if (TaskStacks::Pointer resumed = stacks_.find_left_at(sp())) return resumed;
   // A new task's stack may be a variable on another one.

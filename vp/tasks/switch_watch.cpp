@@ -25,8 +25,8 @@ void SwitchWatch::forget() {
   is_in_handler_ = false;
 }
 
-// Of two tasks that take turns, one resumes further down. Only alloca also moves down, and it
-// neither loads sp nor has left that place by the same instruction.
+// Of two tasks that take turns, the lower one is left upwards and resumed downwards. Only alloca
+// also moves down, but it does not load sp, and its instruction never moves up.
 void SwitchWatch::replacing(const core::Instruction& in, u32 result) {
   if (++replacements_ == kMaxReplacements) stop_watching_instructions();
   if (is_in_handler_) return;
@@ -35,7 +35,9 @@ void SwitchWatch::replacing(const core::Instruction& in, u32 result) {
       (in.kind() == core::Kind::Load || left->second == state_.pc)) {
     return warn();
   }
-  if (core_.hart().windows().find_memory(sp() - 4, 4) != nullptr) left_[sp()] = state_.pc;
+  if (result > sp() && core_.hart().windows().find_memory(sp() - 4, 4) != nullptr) {
+    left_[sp()] = state_.pc;
+  }
 }
 
 void SwitchWatch::trapped() {

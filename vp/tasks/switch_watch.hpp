@@ -33,7 +33,7 @@ class SwitchWatch final : private core::StackListener {
   Console& console_;
   const SourceLines& lines_;
   std::vector<u32> interrupted_;       // The sp at each trap that has not returned.
-  std::unordered_map<u32, u32> left_;  // For each sp that was replaced, the pc that did so.
+  std::unordered_map<u32, u32> left_;  // For each sp that was left upwards, the pc that did so.
   u32 replacements_ = 0;
   bool is_in_handler_ = false;
   bool has_warned_ = false;

@@ -18,7 +18,8 @@ bool fits(const std::string& pattern, const std::string& text) {
 // Without the ".part.0" of a compiler's copy, the parameters of C++, and the name of the image.
 std::string plain_name(const StackFrame& frame) {
   const std::string name = name_of(frame);
-  std::size_t end = std::min(name.find('.'), name.find(" ["));
+  // The dots of a variadic function's parameters begin no suffix.
+  std::size_t end = std::min(replaced(name, "...", "___").find('.'), name.find(" ["));
   if (const std::size_t last = name.rfind(')', end); last != std::string::npos) {
     int depth = 0;
     for (std::size_t at = last + 1; at-- > 0;) {

@@ -72,6 +72,19 @@ TEST_CASE("suppressions match by function, file, caller, kind and check") {
                                        : "0.toml:1: this suppression matched no finding"));
 }
 
+TEST_CASE("a C++ function's name may leave out its parameters, also if it is variadic") {
+  const GuestProgram program = GuestProgram::assembly(R"(
+    li t0, 4; sw zero, 0(sp); slt x0, sp, t0; lw s1, 0(sp)
+  _ZN6vendor3logEPKcz:
+    beqz s1, 1f
+  1:
+    li a0, 0)");
+  const ScratchDir folder;
+  write_file(folder / "vendor.toml", entry("function = 'vendor::log'"));
+  CHECK_THAT(program.run({"--check-leaks"}).err, contains("vendor::log(char const*, ...)"));
+  CHECK(program.run({"--check-leaks", "--suppressions", folder / "vendor.toml"}).status == 0);
+}
+
 TEST_CASE("the entries that findings suggest accept them, once they have a reason") {
   const Run first = vendor_program().run(kAllChecks);
   CHECK_THAT(first.err, contains("[[suppression]]\n  check = \"leaks\"\n  kind = \"branch\""));

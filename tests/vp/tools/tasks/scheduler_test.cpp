@@ -62,6 +62,33 @@ TEST_CASE("A task that starts in another's control block is a new one") {
   check_sums(run);
 }
 
+TEST_CASE("A task that ends with a tail call is told from the next one in its control block") {
+  const GuestProgram program = GuestProgram::c(R"(
+    struct task { void *pc, *sp; const char* name; } block, outside, *volatile current;
+    _Alignas(16) char stack[256];
+    void swap(struct task* from, struct task* to), entry(void);
+    __asm__(".text; swap: sw ra, 0(a0); sw sp, 4(a0); lw ra, 0(a1); lw sp, 4(a1); ret;"
+            "entry: la a0, block; la a1, outside; j swap");
+
+    static void run(const char* name) {
+      block = (struct task){entry, stack + sizeof stack, name};
+      current = &block;
+      swap(&outside, &block);
+      current = 0;
+    }
+
+    int main(void) {
+      run("first");
+      run("second");
+      return 0;
+    })");
+  const Run run = follow(program);
+  INFO(run.err);
+  CHECK(figure(run, "first/switches") == 1);
+  CHECK(figure(run, "second/switches") == 1);
+  check_sums(run);
+}
+
 TEST_CASE("An overflow stops the run at the store, before that has done harm") {
   const std::string style = any_style();
   INFO(style);

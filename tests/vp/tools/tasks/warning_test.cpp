@@ -48,5 +48,19 @@ TEST_CASE("longjmp, arrays of variable length and a handler's own stack are no t
   CHECK(run.err.empty());
 }
 
+TEST_CASE("Clang's alloca, which computes sp in another register, is no task switch") {
+  const Run run = GuestProgram::assembly(R"(
+    call allocate; call allocate; li a0, 0; j done
+  allocate:
+    mv s0, sp; li t0, 3
+  1:
+    addi a0, sp, -16; mv sp, a0; addi t0, t0, -1; bnez t0, 1b
+    mv sp, s0; ret
+  done:)")
+                      .run({"--quiet"});
+  CHECK(run.status == 0);
+  CHECK(run.err.empty());
+}
+
 }  // namespace
 }  // namespace pqvp::test
