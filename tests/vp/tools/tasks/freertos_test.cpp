@@ -72,29 +72,12 @@ TEST_CASE("FreeRTOS's tasks can be deleted, overflow, and be seen in gdb") {
 
 TEST_CASE("gdb steps a task that is switched out, and goes on after a reset has ended the tasks") {
   const GuestProgram program = freertos();
-  // The two tbreaks leave the first worker switched out in spin(), wherever the ticks fall.
-  const Session session = debug(program.elf(),
-                                {"break fill_frame",
-                                 "continue",
-                                 "continue",
-                                 "delete",
-                                 "tbreak spin thread 2",
-                                 "continue",
-                                 "tbreak xTaskIncrementTick thread 5",
-                                 "continue",
-                                 "thread 2",
-                                 "set $a0 = $a0 + 1",
-                                 "set $old = $pc",
-                                 "stepi",
-                                 "print $pc != $old",
-                                 "backtrace",
-                                 "monitor reset",
-                                 "maint flush register-cache",
-                                 "info threads",
-                                 "tbreak main",
-                                 "continue",
-                                 "continue"},
-                                {"--", "two-workers"});
+  const Session session =
+      debug(program.elf(),
+            {"break fill_frame", "continue", "continue", "delete", "thread 2", "set $a0 = $a0 + 1",
+             "set $old = $pc", "stepi", "print $pc != $old", "backtrace", "monitor reset",
+             "maint flush register-cache", "info threads", "tbreak main", "continue", "continue"},
+            {"--", "two-workers"});
   // The second worker gets there after a tick has interrupted the first in the same function.
   check_transcript(session,
                    {"Switching to thread 2", "in fill_frame (", "Could not write register", "= 1",
