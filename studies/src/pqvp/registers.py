@@ -26,7 +26,7 @@ class Registers:
         self._session.ask("set", name=name, bytes=data.hex())
 
     def _bytes(self, name: str) -> bytes:
-        return bytes.fromhex(self._session.ask("get", name=name)["bytes"])
+        return bytes.fromhex(self._session.ask("get", name=str(name))["bytes"])
 
 
 def little_endian(value: int, size: int, what: str) -> bytes:
