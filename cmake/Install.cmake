@@ -33,12 +33,14 @@ install(FILES rtl-cosim/harness/core_rtl.hpp rtl-cosim/harness/implementation.hp
 # checkout. rtl-cosim/FileLists.cmake installs the RTL.
 install(DIRECTORY docs encodings examples firmware DESTINATION "${PQVP_INSTALL_DIR}"
   REGEX "/(examples/[^/]+|firmware)/build$" EXCLUDE
-  REGEX "/examples/[^/]+/(FreeRTOS-Kernel|aws-lc)$" EXCLUDE)
+  REGEX "/examples/[^/]+/(FreeRTOS-Kernel|aws-lc)$" EXCLUDE
+  PATTERN __pycache__ EXCLUDE PATTERN .*_cache EXCLUDE)
 # Each example must work by itself once it is copied elsewhere.
 foreach(example IN ITEMS freertos ml-kem)
   install(FILES cmake/FetchCrate.cmake DESTINATION "${PQVP_INSTALL_DIR}/examples/${example}")
 endforeach()
-install(DIRECTORY studies DESTINATION "${PQVP_INSTALL_DIR}" PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY studies DESTINATION "${PQVP_INSTALL_DIR}" PATTERN __pycache__ EXCLUDE
+  PATTERN .*_cache EXCLUDE)
 install(FILES README.md DESTINATION "${PQVP_INSTALL_DIR}")
 install(DIRECTORY tests/firmware/programs DESTINATION "${PQVP_INSTALL_DIR}/tests/firmware"
   FILES_MATCHING PATTERN "*_probe.c")

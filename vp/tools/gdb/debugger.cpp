@@ -146,7 +146,10 @@ class Debugger final : public Tool {
     const Stop& stop = control_.stop();
     if (!session_.last_reply.empty()) return session_.last_reply;
     if (stop.ending.stop == "exit") return fmt::format("W{:02x}", stop.ending.status);
-    return fmt::format("T{:02x}thread:{:x};{}{}", u8{signal_for(stop)}, inspector_.report_thread(),
+    // Simpler clients than gdb may compare the whole reply, and know no threads.
+    const std::string thread =
+        session_.is_gdb ? fmt::format("thread:{:x};", inspector_.report_thread()) : "";
+    return fmt::format("T{:02x}{}{}{}", u8{signal_for(stop)}, thread,
                        stop.kind == Stop::Kind::Breakpoint ? "swbreak:;" : "",
                        stop.kind == Stop::Kind::Watchpoint ? stop.detail : "");
   }

@@ -148,7 +148,7 @@ TEST_CASE("a mistake in a file of suppressions gets its line and the way out") {
   CHECK_THAT(run.err, contains(message));
 }
 
-TEST_CASE("--suppressions needs a check and a file, which no output may replace") {
+TEST_CASE("the option --suppressions needs a check and a file, which no output may replace") {
   CHECK_THAT(run_with({""}, {}).err, contains("--suppressions needs a check"));
   const ScratchDir folder;
   const std::string path = folder / "s.toml";

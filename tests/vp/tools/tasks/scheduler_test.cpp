@@ -177,7 +177,7 @@ TEST_CASE("gdb shows where a task of a hand-written scheduler has stopped") {
   check_transcript(session, {"\"alpha\"", "in job (", "in alpha ("});
 }
 
-TEST_CASE("--tasks refuses what cannot be the variable") {
+TEST_CASE("The option --tasks refuses what cannot be the variable") {
   const GuestProgram program = scheduler("PUSHES");
   const std::pair<const char*, const char*> cases[] = {
       {"curent", "did you mean 'current'?"},           {"main", "that is a function"},
