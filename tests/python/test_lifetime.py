@@ -14,7 +14,8 @@ import pytest
 import pqvp
 
 FOR_EVER = 10**15
-PRELUDE = """import multiprocessing, os, sys, threading, time, pqvp
+PRELUDE = """import multiprocessing, os, signal, sys, threading, time, pqvp
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell may ignore it.
 def start(): return pqvp.Machine(sys.argv[1], platform=sys.argv[2], args="spin")
 def tell(text): print(text, flush=True)
 """
