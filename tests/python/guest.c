@@ -97,6 +97,11 @@ static void leak(void) {
   puts("leaked");
 }
 
+static void count_to_unwritten(void) {
+  static volatile uint8_t unwritten __attribute__((section(".noinit")));
+  for (int i = 0; i < unwritten; i++) rounds++;
+}
+
 static void call_host(void) {
   sys_semihost_write0("to the host\n");
   (void)fputs("a complaint\n", stderr);
@@ -110,6 +115,7 @@ int main(int argc, char** argv) {
   if (strcmp(mode, "presses") == 0) await_presses();
   if (strcmp(mode, "shout") == 0) shout();
   if (strcmp(mode, "leak") == 0) leak();
+  if (strcmp(mode, "unwritten") == 0) count_to_unwritten();
   if (strcmp(mode, "host") == 0) call_host();
   if (strcmp(mode, "nest") == 0) nest(number);
   if (strcmp(mode, "add") == 0) return (int)add_seven(number);

@@ -265,6 +265,14 @@ def test_findings_are_raised_on_closing_even_without_an_exit(guest, go):
     assert "interrupted" not in str(raised.value)
 
 
+def test_uninitialised_memory_is_summed_up_on_closing(guest):
+    with (
+        pytest.raises(pqvp.Findings, match=r"uninitialised memory is used in 1 place$"),
+        pqvp.Machine(**guest, args="unwritten", check_uninitialised=True) as board,
+    ):
+        board.run()
+
+
 def test_findings_do_not_hide_the_scripts_own_exception(guest):
     with pytest.raises(KeyError), pqvp.Machine(**guest, args="leak", check_leaks=True) as board:
         board.run()

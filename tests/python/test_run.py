@@ -69,6 +69,12 @@ def test_every_option_of_the_command_has_a_keyword():
             121,
             r"(?s)guest\.c.*\nsecrets leak",
         ),
+        (
+            {"args": "unwritten", "check_uninitialised": True},
+            pqvp.Findings,
+            121,
+            r"(?s)guest\.c.*\nuninitialised memory is used",
+        ),
         ({"check_wiping": "absent"}, pqvp.InputError, 125, "no region 'absent' began"),
     ],
 )

@@ -42,4 +42,5 @@ BY_STOP: dict[str, type[Error]] = {
     "leak": Findings,
     "limit": Timeout,
     "mismatch": Mismatch,
+    "uninitialised": Findings,
 }

@@ -139,7 +139,7 @@ class Session:
         # pqvp's status tells of findings only if the firmware has exited, but its stats always do.
         if any(isinstance(part, dict) and part.get("findings") for part in result.stats.values()):
             message = message_of(result)
-            if result.stats["stop"] != "leak":  # Then how it ended is no news to the script.
+            if BY_STOP.get(result.stats["stop"]) is not Findings:  # The script knows that ending.
                 message = message.removesuffix(result.stats["message"]).rstrip()
             raise Findings(message, result)
         error = error_in(result)
