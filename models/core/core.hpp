@@ -115,7 +115,6 @@ class Core final : public sc_core::sc_module, private HartPort {
   void reset();
   // Lets the kernel catch up, then looks at the interrupt lines and at what will happen next.
   void synchronize();
-  u64 max_cycles() const { return config_.max_cycles; }
   void set_max_cycles(u64 cycles);
 
   // For a host service that has scheduled an event: the core looks again before it goes on.

@@ -24,7 +24,7 @@ class Host final : private core::HostServices {
   void exit(u32 code);
   // Ends the run with a fault.
   void give_up(const std::string& why);
-  // Forgets both, for a run that goes on after all.
+  // Forgets an exit or a fault, for a run that goes on after all.
   void resume();
   // Set if the firmware has asked to exit.
   std::optional<u32> exit_code() const { return exit_code_; }

@@ -164,8 +164,7 @@ class Hart {
   // Halts if the handler of `trap` cannot work, and returns whether it did.
   bool halt_unless_handled(Trap trap, u32 handler);
   void fall_asleep() { idle_ = Idle::Asleep; }
-  // Whether the hart waits in a wfi or in a jump to itself.
-  bool is_idle() const { return idle_ != Idle::No; }
+  // Ends the wait in a wfi or in a jump to itself.
   void wake() { idle_ = Idle::No; }
   void give_up(Halt::Reason reason);
 

@@ -119,13 +119,12 @@ std::optional<std::string> read_memory(Platform& platform, u32 address, u32 size
   return peek_memory(platform, address, size);
 }
 
-bool write_memory(Platform& platform, u32 address, std::string_view bytes, std::string* refusal) {
-  if (bytes.empty()) return true;
-  std::string reason;
-  const auto write = [&] { reason = write_anywhere(platform, address, bytes); };
-  if (const std::optional<std::string> failure = failure_of(platform, write)) reason = *failure;
-  if (refusal != nullptr) *refusal = reason;
-  return reason.empty();
+std::string write_memory(Platform& platform, u32 address, std::string_view bytes) {
+  if (bytes.empty()) return "";
+  std::string refusal;
+  const auto write = [&] { refusal = write_anywhere(platform, address, bytes); };
+  const std::optional<std::string> failure = failure_of(platform, write);
+  return failure.value_or(refusal);
 }
 
 }  // namespace pqvp::control

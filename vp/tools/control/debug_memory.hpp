@@ -13,9 +13,8 @@ std::optional<std::string> peek_memory(Platform& platform, u32 address, u32 size
 
 // A memory, even a read-only one, takes all the bytes or none. Anything else gets a store for each
 // word, with all the effects of the core's but in no time, up to the first that it refuses.
-// `refusal` then gets the reason.
-bool write_memory(Platform& platform, u32 address, std::string_view bytes,
-                  std::string* refusal = nullptr);
+// Returns the reason for a refusal, or nothing.
+std::string write_memory(Platform& platform, u32 address, std::string_view bytes);
 
 // Brings the kernel and the block up to the core's cycle, and the core up to date with both.
 void catch_up(Platform& platform, BlockModule* module = nullptr);

@@ -208,13 +208,7 @@ std::optional<u32> Registers::read_csr(u32 csr) const {
   }
 }
 
-bool Registers::write(u32 number, std::string_view bytes, std::string* refusal) {
-  const std::string reason = change(number, bytes);
-  if (refusal != nullptr) *refusal = reason;
-  return reason.empty();
-}
-
-std::string Registers::change(u32 number, std::string_view bytes) {
+std::string Registers::write(u32 number, std::string_view bytes) {
   const std::optional<std::string> old = read(number);
   if (!old) return "there is no such register";
   if (old->size() != bytes.size()) return fmt::format("the register has {} bytes", old->size());

@@ -22,15 +22,13 @@ class Registers {
   std::optional<u32> find(std::string_view name) const;
   std::vector<std::string> names() const;
   std::optional<std::string> read(u32 number) const;
-  // If it fails, `refusal` gets the reason.
-  bool write(u32 number, std::string_view bytes, std::string* refusal = nullptr);
+  // Returns why it has failed, or nothing.
+  std::string write(u32 number, std::string_view bytes);
 
  private:
   const std::map<std::string, u32>& numbers() const;
   std::vector<std::string> record_names() const;
   std::string describe_records(bool slices) const;
-  // Returns why it has failed, or nothing.
-  std::string change(u32 number, std::string_view bytes);
   std::optional<u32> read_csr(u32 csr) const;
   void write_csr(u32 csr, u32 value);
   std::size_t vector_words() const;

@@ -26,8 +26,8 @@ void RunControl::request_stop(std::string reason) {
   stop_soon({Stop::Kind::Request, std::move(reason)});
 }
 
-// The first call ends the current instruction's run. The second is for a stop that arises while the
-// kernel catches up, after which the core works out its deadline anew.
+// Clearing the deadline ends the engine's run. Single steps catch a stop that arises while the
+// kernel catches up, since the core then works out its deadline anew.
 void RunControl::stop_soon(Stop stop) {
   if (!due_) due_ = std::move(stop);
   core_.notice_events();
@@ -125,17 +125,18 @@ Ending RunControl::explain_halt() {
   return explain_ending(context_.platform, context_.config, context_.image);
 }
 
-bool RunControl::write_register(u32 number, std::string_view bytes) {
-  if (registers_.read(number) == bytes) return true;
-  if (!registers_.write(number, bytes, &refusal_)) return false;
+std::string RunControl::write_register(u32 number, std::string_view bytes) {
+  if (registers_.read(number) == bytes) return "";
+  if (std::string refusal = registers_.write(number, bytes); !refusal.empty()) return refusal;
   hart_.wake();  // What it waited for may no longer apply.
-  return has_changed_ = true;
+  has_changed_ = true;
+  return "";
 }
 
-bool RunControl::write_memory(u32 address, std::string_view bytes) {
-  if (!control::write_memory(context_.platform, address, bytes, &refusal_)) return false;
-  has_changed_ |= !bytes.empty();
-  return true;
+std::string RunControl::write_memory(u32 address, std::string_view bytes) {
+  std::string refusal = control::write_memory(context_.platform, address, bytes);
+  has_changed_ |= refusal.empty() && !bytes.empty();
+  return refusal;
 }
 
 void RunControl::reset() {

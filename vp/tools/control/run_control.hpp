@@ -41,10 +41,9 @@ class RunControl final : private core::Observer {
   // The last one taken.
   const Stop& stop() const { return stop_; }
 
-  // If one of these two fails, refusal() has the reason.
-  bool write_register(u32 number, std::string_view bytes);
-  bool write_memory(u32 address, std::string_view bytes);
-  const std::string& refusal() const { return refusal_; }
+  // These two return why they have failed, or nothing.
+  std::string write_register(u32 number, std::string_view bytes);
+  std::string write_memory(u32 address, std::string_view bytes);
   // Tells of any other change that may let a failed run go on.
   void note_change() { has_changed_ = true; }
   bool has_changed() const { return has_changed_; }
@@ -88,7 +87,6 @@ class RunControl final : private core::Observer {
   // picolibc's handler, which only prints the registers and exits.
   std::optional<u32> fatal_handler_;
 
-  std::string refusal_;
   std::optional<Stop> due_;
   Stop stop_;
   std::optional<u32> stopped_at_;

@@ -110,18 +110,13 @@ std::string StateRegister::refusal_of(std::span<const u32> old, std::span<const 
 }
 
 std::string StateRegister::write(std::string_view bytes) const {
-  std::string refusal;
-  if (const std::optional<u32> place = address()) {
-    write_memory(*platform_, *place, bytes, &refusal);
-    return refusal;
-  }
+  if (const std::optional<u32> place = address()) return write_memory(*platform_, *place, bytes);
   catch_up(*platform_, module_);
   std::vector<u32> state = instance_->block->save_state();
   const std::span old = std::span(state).subspan(first_word_, layout_.words());
   std::vector<u32> words(old.size());
   std::memcpy(words.data(), bytes.data(), old.size_bytes());
-  refusal = refusal_of(old, words);
-  if (!refusal.empty()) return refusal;
+  if (std::string refusal = refusal_of(old, words); !refusal.empty()) return refusal;
   std::ranges::copy(words, old.begin());
   try {
     instance_->block->load_state(state);

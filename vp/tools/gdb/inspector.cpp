@@ -132,7 +132,7 @@ bool Inspector::write_register(std::string_view text) {
   const std::optional<u32> number = take_number(text, '=');
   const std::optional<std::string> bytes = from_hex(text);
   return number && bytes && (*number > Registers::kPc || !selected_task()) &&
-         explain_unless(control_.write_register(*number, *bytes));
+         succeeds(control_.write_register(*number, *bytes));
 }
 
 // An answer may be short, and gdb then asks for the rest.
@@ -151,13 +151,13 @@ bool Inspector::write_memory(std::string_view text, bool is_hex) {
   const std::optional<u32> size = take_number(text, ':');
   const std::optional<std::string> bytes = is_hex ? from_hex(text) : std::string(text);
   return address && size && bytes && bytes->size() == *size &&
-         explain_unless(control_.write_memory(*address, *bytes));
+         succeeds(control_.write_memory(*address, *bytes));
 }
 
 // The protocol has no room for the reason.
-bool Inspector::explain_unless(bool is_written) {
-  if (!is_written) console_.warn("a write by gdb is refused: " + control_.refusal());
-  return is_written;
+bool Inspector::succeeds(const std::string& refusal) {
+  if (!refusal.empty()) console_.warn("a write by gdb is refused: " + refusal);
+  return refusal.empty();
 }
 
 std::string Inspector::change_point(std::string_view text, bool inserts) {

@@ -29,7 +29,7 @@ class Inspector {
   bool write_register(std::string_view text);
   std::string read_memory(std::string_view text) const;
   bool write_memory(std::string_view text, bool is_hex);
-  bool explain_unless(bool is_written);
+  bool succeeds(const std::string& refusal);
   std::string change_point(std::string_view text, bool inserts);
 
   Platform& platform_;

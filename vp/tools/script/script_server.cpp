@@ -279,8 +279,9 @@ class ScriptServer final : public Tool {
   }
 
   void write(u32 address, const std::string& bytes) {
-    if (control_.write_memory(address, bytes)) return;
-    throw InputError(fmt::format("cannot write at {:#010x}: {}", address, control_.refusal()));
+    const std::string refusal = control_.write_memory(address, bytes);
+    if (refusal.empty()) return;
+    throw InputError(fmt::format("cannot write at {:#010x}: {}", address, refusal));
   }
 
   u32 register_named(const std::string& name) const {
@@ -297,8 +298,9 @@ class ScriptServer final : public Tool {
   }
 
   void set(const std::string& name, const std::string& bytes) {
-    if (control_.write_register(register_named(name), bytes)) return;
-    throw InputError(fmt::format("cannot write {}: {}", name, control_.refusal()));
+    const std::string refusal = control_.write_register(register_named(name), bytes);
+    if (refusal.empty()) return;
+    throw InputError(fmt::format("cannot write {}: {}", name, refusal));
   }
 
   void skip() {
