@@ -4,8 +4,9 @@ module mckeycutter
   import mckeycutter_job_pkg::*;
   import mckeycutter_pkg::*;
 #(
-  parameter int unsigned ArraySize = 160,
-  parameter int unsigned Stages    = 80
+  parameter int unsigned ArraySize  = 160,
+  parameter int unsigned Stages     = 80,
+  parameter int unsigned SorterOnly = 0    // 1 leaves out all that only a key needs.
 ) (
   input  logic                 clk_i,
   input  logic                 rst_ni,
@@ -13,6 +14,7 @@ module mckeycutter
   input  logic [31:0]          ram_size_i,
   output logic [8:0]           array_size_o,
   output logic [8:0]           stages_o,
+  output logic                 sorter_only_o,
 
   input  logic                 core_req_i,
   output logic                 core_gnt_o,
@@ -47,8 +49,12 @@ module mckeycutter
   output logic [20:0]          row_offset_o
 );
 
-  // A wipe takes a cycle for each word of the deepest memory, which holds a line's instructions.
-  localparam int unsigned WipeCycles = mckeycutter_matrix_pkg::instruction_depth(ArraySize);
+  localparam bit MakesKeys = SorterOnly == 0;
+  // A wipe takes a cycle for each word of the deepest memory, which holds a line's instructions
+  // unless the sorter is alone.
+  localparam int unsigned WipeCycles =
+      MakesKeys ? mckeycutter_matrix_pkg::instruction_depth(ArraySize)
+                : mckeycutter_sorter_pkg::SorterWipeCycles;
 
   logic        wipe;
   logic [11:0] wipe_index;
@@ -58,33 +64,33 @@ module mckeycutter
   logic       start, finish;
   word_t      keys, attempts;
 
-  logic       clear_a, expanding, key_valid, keys_done, beta_valid;
+  logic       clear_a, expanding, key_valid, keys_done;
   logic       sort, sorted, equal_keys, goppa_done, goppa_singular;
   logic [3:0] run_bits;
-  logic [6:0] coefficient_index;
-  seed_t      seed;
   word_t      key, sorted_word;
-  gf_t        beta, rank, sorted_index, point, value, coefficient;
+  gf_t        rank, sorted_index;
 
-  logic       handover, handed_over, load_valid, loaded;
-  gf_t        load_index, load_value;
+  logic       handover, handed_over, loaded;
   logic       clear_b, eliminate, matrix_done, matrix_singular, row_valid, row_ready;
-  word_t      key_address, header, pair;
+  word_t      key_address, row_address, header, pair;
 
   logic       read, stop_reading, read_valid, write, writing, moves_row, dma_idle;
   word_t      read_address, read_data, write_address;
   count_t     read_words, write_words, write_index;
   logic       writes_header_q;
 
-  assign array_size_o = 9'(ArraySize);
-  assign stages_o     = 9'(Stages);
-  assign core_gnt_o   = 1'b1;
-  assign row_ready    = job.measure || moves_row;
-  assign row_taken_o  = row_valid && row_ready;
+  assign array_size_o  = 9'(ArraySize);
+  assign stages_o      = 9'(Stages);
+  assign sorter_only_o = !MakesKeys;
+  assign core_gnt_o    = 1'b1;
+  assign row_ready     = job.measure || moves_row;
+  assign row_taken_o   = row_valid && row_ready;
 
   always_ff @(posedge clk_i) writes_header_q <= write_index < count_t'(HeaderWords);
 
-  mckeycutter_registers u_registers (
+  mckeycutter_registers #(
+    .MakesKeys(MakesKeys)
+  ) u_registers (
     .clk_i,
     .rst_ni,
     .ram_base_i,
@@ -109,7 +115,8 @@ module mckeycutter
   );
 
   mckeycutter_controller #(
-    .WipeCycles(WipeCycles)
+    .WipeCycles(WipeCycles),
+    .MakesKeys (MakesKeys)
   ) u_controller (
     .clk_i,
     .rst_ni,
@@ -148,25 +155,9 @@ module mckeycutter
     .dma_idle_i     (dma_idle)
   );
 
-  mckeycutter_expander u_expander (
-    .clk_i,
-    .rst_ni,
-    .wipe_i      (wipe),
-    .set_i       (job.set_id),
-    .clear_i     (clear_a),
-    .seed_valid_i(read_valid && !job.sort),
-    .seed_word_i (read_data),
-    .start_i     (attempt_o),
-    .seed_o      (seed),
-    .busy_o      (expanding),
-    .key_valid_o (key_valid),
-    .key_o       (key),
-    .keys_done_o (keys_done),
-    .beta_valid_o(beta_valid),
-    .beta_o      (beta)
-  );
-
-  mckeycutter_sorter u_sorter (
+  mckeycutter_sorter #(
+    .KeepsSatellites(MakesKeys)
+  ) u_sorter (
     .clk_i,
     .rst_ni,
     .clear_i     (clear_a),
@@ -183,70 +174,104 @@ module mckeycutter
     .satellite_o (sorted_index)
   );
 
-  mckeycutter_goppa u_goppa (
-    .clk_i,
-    .rst_ni,
-    .wipe_i             (wipe),
-    .wipe_index_i       (wipe_index[9:0]),
-    .set_i              (job.set_id),
-    .clear_i            (clear_a),
-    .beta_valid_i       (beta_valid),
-    .beta_i             (beta),
-    .done_o             (goppa_done),
-    .singular_o         (goppa_singular),
-    .coefficient_index_i(coefficient_index),
-    .coefficient_o      (coefficient),
-    .point_i            (point),
-    .value_o            (value)
-  );
+  if (!MakesKeys) begin : gen_no_keys
+    assign {expanding, key_valid, key, keys_done, goppa_done, goppa_singular} = '0;
+    assign {handed_over, rank, header, pair, loaded, matrix_done, matrix_singular} = '0;
+    assign {row_valid, row_data_o, row_bytes_o, row_offset_o, row_address} = '0;
 
-  mckeycutter_handover u_handover (
-    .clk_i,
-    .rst_ni,
-    .wipe_i             (wipe),
-    .wipe_index_i       (wipe_index[6:0]),
-    .set_i              (job.set_id),
-    .start_i            (handover),
-    .done_o             (handed_over),
-    .rank_o             (rank),
-    .index_i            (sorted_index),
-    .point_o            (point),
-    .value_i            (value),
-    .coefficient_index_o(coefficient_index),
-    .coefficient_i      (coefficient),
-    .seed_i             (seed),
-    .load_valid_o       (load_valid),
-    .load_index_o       (load_index),
-    .load_value_o       (load_value),
-    .header_index_i     (7'(write_index)),
-    .header_o           (header)
-  );
+    logic unused_controls;
+    assign unused_controls = ^{sorted_index, handover, clear_b, eliminate, key_address};
+  end else begin : gen_keys
+    logic       beta_valid, load_valid;
+    logic [6:0] coefficient_index;
+    seed_t      seed;
+    gf_t        beta, point, value, coefficient, load_index, load_value;
 
-  mckeycutter_matrix #(
-    .ArraySize(ArraySize),
-    .Stages   (Stages)
-  ) u_matrix (
-    .clk_i,
-    .rst_ni,
-    .wipe_i      (wipe),
-    .wipe_index_i(wipe_index[10:0]),
-    .set_i       (job.set_id),
-    .clear_i     (clear_b),
-    .load_valid_i(load_valid),
-    .load_index_i(load_index),
-    .load_value_i(load_value),
-    .loaded_o    (loaded),
-    .start_i     (eliminate),
-    .row_valid_o (row_valid),
-    .row_ready_i (row_ready),
-    .row_data_o,
-    .row_bytes_o,
-    .row_offset_o,
-    .done_o      (matrix_done),
-    .singular_o  (matrix_singular),
-    .pair_index_i(12'(write_index - count_t'(HeaderWords))),
-    .pair_o      (pair)
-  );
+    assign row_address = key_address + word_t'(row_offset_o);
+
+    mckeycutter_expander u_expander (
+      .clk_i,
+      .rst_ni,
+      .wipe_i      (wipe),
+      .set_i       (job.set_id),
+      .clear_i     (clear_a),
+      .seed_valid_i(read_valid && !job.sort),
+      .seed_word_i (read_data),
+      .start_i     (attempt_o),
+      .seed_o      (seed),
+      .busy_o      (expanding),
+      .key_valid_o (key_valid),
+      .key_o       (key),
+      .keys_done_o (keys_done),
+      .beta_valid_o(beta_valid),
+      .beta_o      (beta)
+    );
+
+    mckeycutter_goppa u_goppa (
+      .clk_i,
+      .rst_ni,
+      .wipe_i             (wipe),
+      .wipe_index_i       (wipe_index[9:0]),
+      .set_i              (job.set_id),
+      .clear_i            (clear_a),
+      .beta_valid_i       (beta_valid),
+      .beta_i             (beta),
+      .done_o             (goppa_done),
+      .singular_o         (goppa_singular),
+      .coefficient_index_i(coefficient_index),
+      .coefficient_o      (coefficient),
+      .point_i            (point),
+      .value_o            (value)
+    );
+
+    mckeycutter_handover u_handover (
+      .clk_i,
+      .rst_ni,
+      .wipe_i             (wipe),
+      .wipe_index_i       (wipe_index[6:0]),
+      .set_i              (job.set_id),
+      .start_i            (handover),
+      .done_o             (handed_over),
+      .rank_o             (rank),
+      .index_i            (sorted_index),
+      .point_o            (point),
+      .value_i            (value),
+      .coefficient_index_o(coefficient_index),
+      .coefficient_i      (coefficient),
+      .seed_i             (seed),
+      .load_valid_o       (load_valid),
+      .load_index_o       (load_index),
+      .load_value_o       (load_value),
+      .header_index_i     (7'(write_index)),
+      .header_o           (header)
+    );
+
+    mckeycutter_matrix #(
+      .ArraySize(ArraySize),
+      .Stages   (Stages)
+    ) u_matrix (
+      .clk_i,
+      .rst_ni,
+      .wipe_i      (wipe),
+      .wipe_index_i(wipe_index[10:0]),
+      .set_i       (job.set_id),
+      .clear_i     (clear_b),
+      .load_valid_i(load_valid),
+      .load_index_i(load_index),
+      .load_value_i(load_value),
+      .loaded_o    (loaded),
+      .start_i     (eliminate),
+      .row_valid_o (row_valid),
+      .row_ready_i (row_ready),
+      .row_data_o,
+      .row_bytes_o,
+      .row_offset_o,
+      .done_o      (matrix_done),
+      .singular_o  (matrix_singular),
+      .pair_index_i(12'(write_index - count_t'(HeaderWords))),
+      .pair_o      (pair)
+    );
+  end
 
   mckeycutter_mover #(
     .ArraySize(ArraySize)
@@ -270,7 +295,7 @@ module mckeycutter
     .row_ready_o    (moves_row),
     .row_data_i     (row_data_o),
     .row_bytes_i    (row_bytes_o),
-    .row_address_i  (key_address + word_t'(row_offset_o)),
+    .row_address_i  (row_address),
     .idle_o         (dma_idle),
     .dma_req_o,
     .dma_gnt_i,

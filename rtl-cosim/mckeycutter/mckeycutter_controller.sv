@@ -4,7 +4,8 @@ module mckeycutter_controller
   import mckeycutter_job_pkg::*;
   import mckeycutter_pkg::*;
 #(
-  parameter int unsigned WipeCycles = 18304
+  parameter int unsigned WipeCycles = 18304,
+  parameter bit          MakesKeys  = 1'b1
 ) (
   input  logic       clk_i,
   input  logic       rst_ni,
@@ -98,7 +99,7 @@ module mckeycutter_controller
       AOffer:  if (handover_o) a_d = AHandover;
       default: if (handed_over_i) a_d = a_next_attempt;
     endcase
-    if (has_all_keys) a_d = AIdle;
+    if (has_all_keys || !MakesKeys) a_d = AIdle;
   end
 
   always_comb begin
@@ -109,6 +110,7 @@ module mckeycutter_controller
       BEliminate: if (b_done_i) b_d = b_failed_i || job_i.measure ? BIdle : BRecord;
       default:    if (!writing_i) b_d = BIdle;
     endcase
+    if (!MakesKeys) b_d = BIdle;
   end
 
   assign made_key = b_q == BRecord ? !writing_i

@@ -3,7 +3,9 @@ module mckeycutter_registers
   import mckeycutter_encoding_pkg::*;
   import mckeycutter_job_pkg::*;
   import mckeycutter_pkg::*;
-(
+#(
+  parameter bit MakesKeys = 1'b1
+) (
   input  logic        clk_i,
   input  logic        rst_ni,
   input  word_t       ram_base_i,
@@ -66,6 +68,9 @@ module mckeycutter_registers
   assign accessed_slot = slot(offset_i);
 
   function automatic job_t job_of(word_t command);
+    if (!MakesKeys) begin
+      return '{sort: command == CommandSort, wipe: command == CommandWipe, default: '0};
+    end
     return '{batch: (command & ~CommandMeasure) == CommandBatch, secret: command == CommandSecret,
              sort: command == CommandSort, wipe: command == CommandWipe,
              measure: |(command & CommandMeasure), set_id: set_t'(set)};
@@ -101,7 +106,7 @@ module mckeycutter_registers
     job = job_of(command);
     if (busy_o) return CauseBusy;
     if (!(job.batch || job.secret || job.sort || job.wipe ||
-          (command & ~CommandMeasure) == CommandKey)) begin
+          MakesKeys && (command & ~CommandMeasure) == CommandKey)) begin
       return CauseCommand;
     end
     if (!job.sort && !job.wipe && set > word_t'(Set8192128)) return CauseSet;

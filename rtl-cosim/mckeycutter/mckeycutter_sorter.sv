@@ -2,7 +2,9 @@
 // a gap between groups or passes. An element's satellite is the place at which it was loaded.
 module mckeycutter_sorter
   import mckeycutter_sorter_pkg::*;
-(
+#(
+  parameter bit KeepsSatellites = 1'b1  // Without them, the banks are a word wide.
+) (
   input  logic        clk_i,
   input  logic        rst_ni,
   input  logic        clear_i,
@@ -24,7 +26,9 @@ module mckeycutter_sorter
   output logic [12:0] satellite_o
 );
 
-  localparam int unsigned BankVectors = 2048;
+  localparam int unsigned DroppedBits = KeepsSatellites ? 0 : $bits(satellite_o);
+  typedef logic [$bits(element_t)-DroppedBits-1:0] stored_t;
+
   // Reading the emptier side keeps the two within 8 elements of each other. With six vectors
   // between them, each has 8 to 16, of which at most 4 are still on their way.
   localparam int unsigned Prefill = 6;
@@ -52,7 +56,16 @@ module mckeycutter_sorter
   logic             reads, pops, side, writes, merger_equal, network_equal;
   logic [Lanes-1:0] takes_a;
   logic [11:0]      read_address, write_address;
-  element_t         read_data_q[Lanes], padded[Lanes], winners[Lanes], ordered[Lanes];
+  stored_t          read_data_q[Lanes];
+  element_t         padded[Lanes], winners[Lanes], ordered[Lanes];
+
+  function automatic stored_t stored(element_t element);
+    return stored_t'(element >> DroppedBits);
+  endfunction
+
+  function automatic element_t restored(stored_t word);
+    return element_t'(word) << DroppedBits;
+  endfunction
 
   function automatic vectors_t padded_vectors(logic [13:0] count, logic [3:0] run_bits);
     logic [13:0] run_mask;
@@ -143,21 +156,22 @@ module mckeycutter_sorter
                                       : {!write_q.pass[0], write_q.position[10:0]};
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
-    element_t banks_q[2*BankVectors];
-    logic     is_padding;
+    stored_t banks_q[2*BankVectors];
+    logic    is_padding;
 
     always_ff @(posedge clk_i) begin
       if (load_valid_i ? count_q[1:0] == 2'(lane) : writes || wipe_i) begin
-        banks_q[write_address] <= load_valid_i ? {load_key_i, count_q[12:0]} : ordered[lane];
+        banks_q[write_address] <=
+            stored(load_valid_i ? {load_key_i, count_q[12:0]} : ordered[lane]);
       end
       if (reads || done_o || wipe_i) read_data_q[lane] <= banks_q[read_address];
     end
 
     assign is_padding   = read_q.pass == '0 && {read_q.position, 2'(lane)} >= count_q;
-    assign padded[lane] = is_padding ? '1 : read_data_q[lane];
+    assign padded[lane] = is_padding ? '1 : restored(read_data_q[lane]);
   end
 
-  assign {key_o, satellite_o} = read_data_q[lane_q];
+  assign {key_o, satellite_o} = restored(read_data_q[lane_q]);
 
   mckeycutter_sorter_merger u_merger (
     .clk_i,

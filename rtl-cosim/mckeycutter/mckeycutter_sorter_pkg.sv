@@ -1,6 +1,10 @@
 // What the sorter's parts share.
 package mckeycutter_sorter_pkg;
   localparam int unsigned Lanes = 4;  // Elements in a vector.
+  localparam int unsigned BankVectors = 2048;
+  // A wipe writes both banks, and then the first words again, since its zeros take four cycles to
+  // get through the merger and the network.
+  localparam int unsigned SorterWipeCycles = 2 * BankVectors + 4;
 
   typedef struct packed {
     logic [31:0] key;
