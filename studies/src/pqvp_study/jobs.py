@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pqvp_study.errors import StudyError
 from pqvp_study.simulator import Simulator
-from pqvp_study.study import Point, text_of
+from pqvp_study.study import Point, filled_in, text_of
 
 DEFAULT_TIMEOUT_SECONDS = 3600
 STUDY_OPTIONS = ("--quiet", "--stats", "../stats.json")  # They follow each job's own.
@@ -79,8 +79,8 @@ class Planner:
             raise StudyError(f"{source} changed while the study ran; run it again")
         return b"".join([*pieces, packer.flush()])
 
-    def plan(self, point: Point) -> Plan:
-        simulator = self._simulator
+    def plan(self, written: Point) -> Plan:
+        point, simulator = filled_in(written), self._simulator
         files = {"bin/pqvp": simulator.program}
         files |= {f"platforms/{path.name}": path for path in simulator.platforms.values()}
 
@@ -125,7 +125,7 @@ class Planner:
             timeout=float(text_of(point.get("timeout", DEFAULT_TIMEOUT_SECONDS))),
             subcommand="verify" if "verify" in point else "run",
         )
-        return Plan(point, job, firmware, [theirs for _, theirs in words])
+        return Plan(written, job, firmware, [theirs for _, theirs in words])
 
     def _firmware(self, point: Point, platform: str | None) -> tuple[Path, str]:
         """Its file, and what the user would call it."""

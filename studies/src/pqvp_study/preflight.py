@@ -12,7 +12,7 @@ from pqvp_study.jobs import Plan
 from pqvp_study.simulator import Simulator
 from pqvp_study.study import axes_of, label_of
 
-_UNCHECKED = ("args", "seed", "steps")
+_UNCHECKED = ("args", "seed", "steps", "sample")
 # The check stops after one cycle, which makes these warnings spurious.
 _OF_STOPPING_EARLY = (
     "so no RTL ran",

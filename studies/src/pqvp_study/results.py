@@ -8,28 +8,29 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from pqvp.result import split_messages
 from pqvp_study.coverage import Coverage
+from pqvp_study.figures import GENERATOR, clock_of
+from pqvp_study.figures import WHOLE_RUN as WHOLE_RUN
+from pqvp_study.figures import figures_of as figures_of
 from pqvp_study.jobs import Plan
+from pqvp_study.question import question_of
 from pqvp_study.record import Record
 from pqvp_study.schema import Entry, Index
 from pqvp_study.store import DamagedError, Store
-from pqvp_study.study import SUBJECTS, Point, Study, axes_of, label_of, text_of
+from pqvp_study.study import SAMPLE, SUBJECTS, Point, Study, axes_of, is_sampled, label_of, text_of
 
-WHOLE_RUN = "(whole run)"
-_GENERATOR = "/randombytes"
 _TO_REPLAY = "\n  To replay it, run\n"
 
 
 def index_of(study: Study, plans: Sequence[Plan]) -> Index:
     code_bytes = functools.cache(_code_bytes)
     runs: list[Entry] = []
-    for plan in plans:
+    for plan, group in zip(plans, study.groups, strict=True):
         entry: Entry = {
             "point": dict(plan.point),
             "key": plan.job.key,
@@ -39,15 +40,22 @@ def index_of(study: Study, plans: Sequence[Plan]) -> Index:
         }
         if plan.firmware:
             entry["firmware_sha256"] = plan.job.files["firmware.elf"]
+        if group:
+            entry["group"] = group
         runs.append(entry)
-    return {"title": study.title, "regions": list(study.regions), "runs": runs}
+    index: Index = {"title": study.title, "regions": list(study.regions), "runs": runs}
+    if study.question:
+        index["question"] = study.question
+    return index
 
 
 def expected_digest(study: Study, point: Point) -> str | None:
     if "firmware" not in point:
         return None
     name = text_of(point["firmware"])
-    return next((sha for names, sha in study.digests.items() if fnmatch.fnmatch(name, names)), None)
+    matching = (shas for names, shas in study.digests.items() if fnmatch.fnmatch(name, names))
+    sample = int(text_of(point.get(SAMPLE, 0))) if is_sampled(point) else 0
+    return next(iter(next(matching, ())[sample:]), None)
 
 
 def _code_bytes(path: Path) -> int | None:
@@ -84,7 +92,7 @@ def verdict(record: Record | None, expected_sha256: str | None) -> tuple[str, st
     return "passed", ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     point: Point
     key: str
@@ -92,9 +100,20 @@ class Run:
     code_bytes: int | None
     status: str
     message: str
-    seconds: float = 0
+    group: str = ""
+    seconds: float = 0  # On the host.
     ram_bytes: int | None = None
     cycles: dict[str, int] = field(default_factory=dict)  # By region, and for WHOLE_RUN.
+    version: str = ""  # pqvp's.
+    clock: int | None = None
+    max_clock: float | None = None
+    is_costed: bool = False  # Release 0.1.0 estimated no cost.
+    interpolated: Sequence[str] = ()  # The parts whose cost is.
+    uncosted: Sequence[str] = ()  # The parts that the technology file has no figures for.
+
+    @property
+    def sample(self) -> int:
+        return int(text_of(self.point.get(SAMPLE, 0)))
 
     @property
     def firmware(self) -> str:
@@ -111,7 +130,7 @@ class Run:
 
     def net(self, region: str) -> int:
         """The region's cycles, without those of the tests' random number generator."""
-        return self.cycles[region] - self.cycles.get(region + _GENERATOR, 0)
+        return self.cycles[region] - self.cycles.get(f"{region}/{GENERATOR}", 0)
 
     @property
     def work(self) -> int:
@@ -128,6 +147,7 @@ class Results:
         self._entries = {entry["key"]: entry for entry in index["runs"]}
         self.title = index["title"]
         self.regions = index["regions"]
+        self.question = question_of(index.get("question", {}))
         self.coverage = Coverage()
         self.runs = [self._run_of(entry) for entry in index["runs"]]
         self.passed = [run for run in self.runs if run.status == "passed"]
@@ -136,6 +156,8 @@ class Results:
         self.axes = axes_of([run.point for run in self.runs])
         subjects = [key for key in SUBJECTS if any(key in run.point for run in self.runs)]
         self.columns = list(dict.fromkeys([*subjects, *self.axes]))
+        # Whether the study file asks for more than the runs.
+        self.asks = "question" in index or any(SAMPLE in run.point for run in self.runs)
 
     def label(self, run: Run) -> str:
         return label_of(run.point, self.axes)
@@ -167,29 +189,16 @@ class Results:
         record = self._load(entry)
         status, message = verdict(record, entry["expected_sha256"])
         run = Run(point, entry["key"], entry["command"], entry["code_bytes"], status, message)
+        run.group = entry.get("group", "")
         if record is not None:
             self.coverage.add(record.stats.get("blocks", {}))
             run.seconds = record.seconds
             run.ram_bytes = record.stats.get("memory", {}).get("ram_bytes")
+            run.version = sys.intern(record.stats.get("version", ""))
+            run.clock, run.max_clock = clock_of(record.stats), record.stats.get("max_clock_hz")
+            cost = record.stats.get("cost", {})
+            run.is_costed = bool(cost)
+            run.interpolated, run.uncosted = cost.get("interpolated", ()), cost.get("missing", ())
             for path, figures in figures_of(record).items():
                 run.cycles[sys.intern(path)] = figures["cycles"]
         return run
-
-
-def figures_of(record: Record) -> dict[str, dict[str, Any]]:
-    """The stats of the whole run and of each region, in the form of a region's."""
-    if not (stats := record.stats):
-        return {}
-    blocks = stats["blocks"].items()
-    whole = {
-        "calls": 1,
-        "cycles": stats["cycles"],
-        "last_cycles": stats["cycles"],
-        "instructions": stats.get("instructions"),
-        "memory": stats.get("memory", {}),
-        "counters": {name: block.get("counters", {}) for name, block in blocks},
-        "coverage": {name: block["coverage"] for name, block in blocks if "coverage" in block},
-    }
-    return {WHOLE_RUN: whole} | {
-        path + " " * (path == WHOLE_RUN): figures for path, figures in stats["regions"].items()
-    }

@@ -10,11 +10,14 @@ from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 
+from pqvp_study.errors import StudyError
 from pqvp_study.jobs import STUDY_OPTIONS
+from pqvp_study.question import question_of
 from pqvp_study.record import Record
-from pqvp_study.study import SUBJECTS, Value
+from pqvp_study.study import SAMPLE, SUBJECTS, Value
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=(1 << 63) - 1)]
+_Amount = Annotated[float, msgspec.Meta(ge=0, le=1e100)]
 _Figures = dict[str, int | None]  # None is a figure that was not measured.
 
 
@@ -27,6 +30,7 @@ class Entry(TypedDict):
     expected_sha256: str | None
     code_bytes: _Count | None
     firmware_sha256: NotRequired[str]  # Release 0.1.0 did not write it, nor does `verify`.
+    group: NotRequired[str]  # The name of its [[group]].
 
 
 class Index(TypedDict):
@@ -35,6 +39,7 @@ class Index(TypedDict):
     title: str
     regions: list[str]
     runs: Annotated[list[Entry], msgspec.Meta(min_length=1)]
+    question: NotRequired[dict[str, Any]]  # The keys of the study file that change no run.
 
 
 class _Region(TypedDict):
@@ -44,6 +49,8 @@ class _Region(TypedDict):
     instructions: _Count
     counters: dict[str, _Figures]
     memory: NotRequired[_Figures]
+    energy_j: NotRequired[_Amount]
+    energies_j: NotRequired[dict[str, _Amount]]
 
 
 class _Coverage(TypedDict):
@@ -68,7 +75,27 @@ class _Firmware(TypedDict):
     sha256: str
 
 
-class _Stats(TypedDict):
+class _Price(TypedDict, total=False):
+    energy_j: _Amount
+    area_mm2: _Amount
+    max_clock_hz: _Amount
+
+
+class _Cost(TypedDict, total=False):
+    interpolated: list[str]
+    missing: list[str]
+    parts: dict[str, _Price]
+
+
+class _Core(TypedDict, total=False):
+    clock: _Count
+
+
+class _Settings(TypedDict, total=False):
+    core: _Core
+
+
+class _Stats(_Price):
     message: str
     cycles: _Count
     instructions: NotRequired[_Count]  # A core without RVFI shows none.
@@ -78,6 +105,9 @@ class _Stats(TypedDict):
     firmware: NotRequired[_Firmware]
     verify: NotRequired[_Verify]
     command: NotRequired[list[str]]
+    version: NotRequired[str]
+    settings: NotRequired[_Settings]
+    cost: NotRequired[_Cost]
 
 
 def index_from(fields: Mapping[str, Any]) -> Index:
@@ -85,6 +115,12 @@ def index_from(fields: Mapping[str, Any]) -> Index:
     for entry in index["runs"]:
         if [type(entry["point"][key]) for key in SUBJECTS if key in entry["point"]] != [str]:
             raise ValueError("a run names no firmware, or no block to verify")
+        if type(entry["point"].get(SAMPLE, 0)) is not int:
+            raise ValueError("a sample is not a number")
+    try:
+        question_of(index.get("question", {}))
+    except StudyError as error:
+        raise ValueError(error) from None
     return index
 
 

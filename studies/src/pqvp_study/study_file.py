@@ -11,8 +11,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from pqvp_study import baselines, question
+from pqvp_study.designs import designs_of
 from pqvp_study.errors import StudyError, nearest, suggest
-from pqvp_study.study import SUBJECTS, Point, Study, Value, text_of
+from pqvp_study.study import SAMPLE, SUBJECTS, Point, Study, Value, text_of
 
 FORMAT = 1
 MAX_FILE_BYTES = 4 << 20
@@ -22,16 +24,19 @@ Table = dict[str, Any]
 Choices = dict[str, list[Value]]
 
 _TEXTS = (*SUBJECTS, "platform", "rtl", "lockstep", "rtl_from", "engine", "check_wiping")
-_NUMBERS = ("max_cycles", "stalls", "timeout", "seed", "steps")
+_NUMBERS = ("max_cycles", "stalls", "timeout", "seed", "steps", "samples")
 _SWITCHES = ("check_leaks", "ignore_cycles")
 _WORD_LISTS = ("args", "inputs")
 _KEYS = (*_TEXTS, *_NUMBERS, *_SWITCHES, *_WORD_LISTS)
-_STRUCTURE = ("format", "title", "regions", "expect", "group", "exclude", "set", "sweep")
+_TABLES = ("expect", "group", "exclude", "set", "sweep")
+_STRUCTURE = ("format", "title", "regions", *_TABLES, *question.KEYS)
 _IMPLEMENTATIONS = ("model", "rtl", "lockstep")
-_BOUNDS = {"seed": (0, (1 << 32) - 1), "steps": (1, 10**10)}  # Those of `pqvp verify`.
+# Those of `seed` and `steps` are the bounds of `pqvp verify`.
+_BOUNDS = {"seed": (0, (1 << 32) - 1), "steps": (1, 10**10), "samples": (1, MAX_RUNS)}
 _ONLY_FOR = {
     "firmware": (
         "args",
+        "samples",
         "rtl",
         "lockstep",
         "rtl_from",
@@ -81,23 +86,33 @@ def _study_of(table: Table, path: Path, images: Sequence[str]) -> Study:
     regions = _words("regions", table.pop("regions", []))
     digests = _digests(table.pop("expect", {}))
     groups = _tables("group", table.pop("group", [{}]))
+    names = [_checked(group.pop("name", ""), str, "a group's name", "text") for group in groups]
+    asked = {key: table.pop(key) for key in question.KEYS if key in table}
     exclusions = [
         {key: set(values) for key, values in _choices(rule, images).items()}
         for rule in _tables("exclude", table.pop("exclude", []))
     ]
     shared = _choices(table, images)
-    points = _expand([shared | _choices(group, images) for group in groups])
+    named = _expand([shared | _choices(group, images) for group in groups], names)
+    points = [point for point, _ in named]
     for rule in exclusions:
+        if "samples" in rule:
+            raise StudyError("samples is under [[exclude]]; plain keys go before any [table]")
         if not any(_matches(point, rule) for point in points):
             raise StudyError(f"the [[exclude]] for {', '.join(rule)} matches no run")
-    kept = [point for point in points if not any(_matches(point, rule) for rule in exclusions)]
+    kept = [run for run in named if not any(_matches(run[0], rule) for rule in exclusions)]
     if not kept:
         raise StudyError("no run is left")
-    firmware = {text_of(point["firmware"]) for point in kept if "firmware" in point}
+    firmware = {text_of(point["firmware"]) for point, _ in kept if "firmware" in point}
     for pattern in digests:
         if not fnmatch.filter(firmware, pattern):
             raise StudyError(f"[expect] names {pattern!r}, which matches no firmware of the study")
-    return Study(title, path.parent, kept, regions, digests)
+    if asked and not firmware:
+        raise StudyError(f"{next(iter(asked))} does not apply to runs with verify; remove it")
+    if asked:
+        baselines.check(list(designs_of(kept).values()), question.question_of(asked))
+    points, names = [point for point, _ in kept], [name for _, name in kept]
+    return Study(title, path.parent, points, names, regions, digests, asked)
 
 
 def _checked(value: Any, kind: type, key: str, wanted: str) -> Any:
@@ -111,12 +126,15 @@ def _tables(key: str, value: Any) -> list[Table]:
     return [_checked(table, dict, key, f"a table, [[{key}]]") for table in tables]
 
 
-def _digests(value: Any) -> dict[str, str]:
-    digests = dict(_flattened(_checked(value, dict, "expect", "a table")))
-    for pattern, digest in digests.items():
-        if not re.fullmatch("[0-9a-fA-F]{64}", str(digest)):
-            raise StudyError(f"[expect] {pattern!r} must be a SHA-256 digest of 64 hex digits")
-    return {pattern: str(digest).lower() for pattern, digest in digests.items()}
+def _digests(value: Any) -> dict[str, list[str]]:
+    digests = {}
+    for pattern, given in _flattened(_checked(value, dict, "expect", "a table")):
+        texts = [str(item).lower() for item in (given if isinstance(given, list) else [given])]
+        if not texts or not all(re.fullmatch("[0-9a-f]{64}", text) for text in texts):
+            wanted = "a SHA-256 digest of 64 hex digits, or a list with one for each sample"
+            raise StudyError(f"[expect] {pattern!r} must be {wanted}")
+        digests[pattern] = texts
+    return digests
 
 
 def _flattened(table: Table, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -140,6 +158,8 @@ def _choices(table: Table, images: Sequence[str]) -> Choices:
             or written.startswith("sweep.")
             or any(isinstance(item, list) for item in value)
         )
+        if is_axis and key == "samples":
+            raise StudyError(f"samples must be one number, such as 16, not {value!r:.60}")
         items = value if is_axis else [value]
         values = [_value(key, item) for item in (_seeds(items) if key == "seed" else items)]
         if key == "firmware":
@@ -157,10 +177,12 @@ def _check_key(key: str) -> None:
     )
     # A user's block may have any name, but "swep.args" is a misspelt table. Blocks have seeds too.
     is_misspelt = rest in _KEYS and rest != "seed" and nearest(first, _STRUCTURE)
-    if key in _KEYS or (is_setting and not is_misspelt):
+    if key in _KEYS or (is_setting and not is_misspelt and first not in question.KEYS):
         return
-    if key in _STRUCTURE:
-        raise StudyError(f"{key} is misplaced, or is not a table; plain keys go before any [table]")
+    if key in _STRUCTURE or first in question.KEYS:
+        raise StudyError(
+            f"{first} is misplaced, or is not a table; plain keys go before any [table]"
+        )
     advice = suggest(first, (*_KEYS, *_STRUCTURE), 'a setting is written "BLOCK.KEY"')
     raise StudyError(f"there is no key {key!r}; {advice}")
 
@@ -246,18 +268,22 @@ def _check_subject(group: Choices) -> None:
             raise StudyError(f"{key} does not apply to a run with {subjects[0]}; {advice}")
 
 
-def _expand(groups: Sequence[Choices]) -> list[Point]:
+def _expand(groups: Sequence[Choices], names: Sequence[str]) -> list[tuple[Point, str]]:
+    """Each point, with the name of the first group that has it."""
     for group in groups:
         _check_subject(group)
+        if "samples" in group:
+            group[SAMPLE] = list(range(int(text_of(group.pop("samples")[0]))))
     count = sum(math.prod(map(len, group.values())) for group in groups)
     if count > MAX_RUNS:
         raise StudyError(f"it has {count:,} runs, and the limit is {MAX_RUNS:,}; split it")
-    points = (
-        dict(zip(group, values, strict=True))
-        for group in groups
-        for values in itertools.product(*group.values())
-    )
-    return list({frozenset(point.items()): point for point in points}.values())
+    points: dict[frozenset[object], tuple[Point, str]] = {}
+    for group, name in zip(groups, names, strict=True):
+        for values in itertools.product(*group.values()):
+            point = dict(zip(group, values, strict=True))
+            # A run without `samples` is sample 0 of its design.
+            points.setdefault(frozenset({SAMPLE: 0, **point}.items()), (point, name))
+    return list(points.values())
 
 
 def _matches(point: Point, rule: Mapping[str, set[Value]]) -> bool:
