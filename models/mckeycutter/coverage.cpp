@@ -17,9 +17,12 @@ u32 cause_in(const Block& model) {
               MCKEYCUTTER_STATUS_CAUSE_SHIFT);
 }
 
+bool writes_command(const Transaction& access) {
+  return access.kind == Kind::Store && !access.failed && access.offset == MCKEYCUTTER_REG_COMMAND;
+}
+
 bool starts_job(const Transaction& access) {
-  return access.kind == Kind::Store && !access.failed && access.offset == MCKEYCUTTER_REG_COMMAND &&
-         cause_in(access.model) == 0;
+  return writes_command(access) && cause_in(access.model) == 0;
 }
 
 void cover_registers(Covergroup& group) {
@@ -32,33 +35,58 @@ void cover_registers(Covergroup& group) {
   });
   group.point("a narrow access", [](const Transaction& access) { return access.failed; });
   group.point("the interrupt", [](const Transaction& any) { return any.model.interrupt(); });
-  group.bins(
-      {"error BUSY", "error COMMAND", "error SET", "error COUNT", "error ADDRESS", "error BUS"},
-      [](const Transaction& access, const Covergroup::Hit& hit) {
-        if (access.kind == Kind::Store) hit(std::size_t{cause_in(access.model)} - 1);
-      });
 }
 
-void cover_jobs(Covergroup& group) {
-  group.bins({"job KEY", "job BATCH", "job SECRET", "job SORT", "a job with MEASURE", "set 348864",
-              "set 460896", "set 6688128", "set 6960119", "set 8192128", "a sort of one word",
-              "a sort of the most words", "a sort with a short last run"},
+void cover_errors(Covergroup& group, bool sorter_only) {
+  constexpr std::array kCauses = {"BUSY", "COMMAND", "SET", "COUNT", "ADDRESS", "BUS"};
+  for (u32 cause = 1; cause <= kCauses.size(); ++cause) {
+    if (sorter_only && cause == MCKEYCUTTER_CAUSE_SET) continue;
+    group.point(fmt::format("error {}", kCauses[cause - 1]), [cause](const Transaction& access) {
+      return access.kind == Kind::Store && cause_in(access.model) == cause;
+    });
+  }
+}
+
+void cover_sorts_and_wipes(Covergroup& group) {
+  group.bins({"job SORT", "a sort of one word", "a sort of the most words",
+              "a sort with a short last run"},
              [](const Transaction& access, const Covergroup::Hit& hit) {
-               if (!starts_job(access) || access.value == MCKEYCUTTER_COMMAND_WIPE) return;
-               hit((access.value & ~MCKEYCUTTER_COMMAND_MEASURE) - 1);
-               if ((access.value & MCKEYCUTTER_COMMAND_MEASURE) != 0) hit(4);
-               if (access.value != MCKEYCUTTER_COMMAND_SORT) {
-                 return hit(5 + register_of(access.model, MCKEYCUTTER_REG_SET));
-               }
+               if (!starts_job(access) || access.value != MCKEYCUTTER_COMMAND_SORT) return;
                const u32 count = register_of(access.model, MCKEYCUTTER_REG_COUNT);
-               if (count == 1) hit(10);
-               if (count == MCKEYCUTTER_MAX_WORDS) hit(11);
-               if (count % (1U << register_of(access.model, MCKEYCUTTER_REG_RUN_BITS)) != 0)
-                 hit(12);
+               const u32 run = 1U << register_of(access.model, MCKEYCUTTER_REG_RUN_BITS);
+               hit(0);
+               if (count == 1) hit(1);
+               if (count == MCKEYCUTTER_MAX_WORDS) hit(2);
+               if (count % run != 0) hit(3);
              });
   group.point("job WIPE", [](const Transaction& access) {
     return starts_job(access) && access.value == MCKEYCUTTER_COMMAND_WIPE;
   });
+}
+
+void cover_refused_keys(Covergroup& group) {
+  group.bins({"refused KEY", "refused BATCH", "refused SECRET", "a refused job with MEASURE"},
+             [](const Transaction& access, const Covergroup::Hit& hit) {
+               const Request job{.command = access.value};
+               if (!writes_command(access) || !job.needs_key_generator() ||
+                   cause_in(access.model) != MCKEYCUTTER_CAUSE_COMMAND) {
+                 return;
+               }
+               hit(job.kind() - 1);
+               if (job.only_measures()) hit(3);
+             });
+}
+
+void cover_keys(Covergroup& group) {
+  group.bins({"job KEY", "job BATCH", "job SECRET", "a job with MEASURE", "set 348864",
+              "set 460896", "set 6688128", "set 6960119", "set 8192128"},
+             [](const Transaction& access, const Covergroup::Hit& hit) {
+               const Request job{.command = access.value};
+               if (!starts_job(access) || !job.needs_key_generator()) return;
+               hit(job.kind() - 1);
+               if (job.only_measures()) hit(3);
+               hit(4 + register_of(access.model, MCKEYCUTTER_REG_SET));
+             });
   group.bins(
       {"a failed attempt", "a job that makes several keys", "a batch that runs out of seeds"},
       [](const Transaction& access, const Covergroup::Hit& hit) {
@@ -73,9 +101,12 @@ void cover_jobs(Covergroup& group) {
 
 }  // namespace
 
-void declare_coverage(Covergroup& group, const Settings& /*settings*/) {
+void declare_coverage(Covergroup& group, const Settings& settings) {
+  const bool sorter_only = is_sorter_only(settings);
   cover_registers(group);
-  cover_jobs(group);
+  cover_errors(group, sorter_only);
+  cover_sorts_and_wipes(group);
+  sorter_only ? cover_refused_keys(group) : cover_keys(group);
 }
 
 }  // namespace pqvp::mckeycutter

@@ -29,18 +29,15 @@ class WipeJob final : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> start_wipe(const Request& request, MemoryTarget& ram, u64 start,
-                                ArrayShape shape) {
-  return std::make_unique<WipeJob>(request, ram, start + wipe_cycles(shape));
+std::unique_ptr<Job> start_wipe(const Request& request, MemoryTarget& ram, u64 end) {
+  return std::make_unique<WipeJob>(request, ram, end);
 }
 
 u32 Request::defect(AddressRange ram) const {
   if (command == MCKEYCUTTER_COMMAND_WIPE) return 0;
   if (command == MCKEYCUTTER_COMMAND_SORT) return defect_of_sort(*this, ram);
+  if (!needs_key_generator()) return MCKEYCUTTER_CAUSE_COMMAND;
   const bool is_secret = command == MCKEYCUTTER_COMMAND_SECRET;
-  if (!is_secret && !is_batch() && kind() != MCKEYCUTTER_COMMAND_KEY) {
-    return MCKEYCUTTER_CAUSE_COMMAND;
-  }
   if (set >= kSets.size()) return MCKEYCUTTER_CAUSE_SET;
   const u32 keys = is_batch() ? count : 1;
   const u32 seeds_given = is_batch() ? seeds : 1;

@@ -24,6 +24,9 @@ struct Request {
   u32 kind() const { return command & ~MCKEYCUTTER_COMMAND_MEASURE; }
   bool only_measures() const { return (command & MCKEYCUTTER_COMMAND_MEASURE) != 0; }
   bool is_batch() const { return kind() == MCKEYCUTTER_COMMAND_BATCH; }
+  bool needs_key_generator() const {
+    return is_batch() || kind() == MCKEYCUTTER_COMMAND_KEY || command == MCKEYCUTTER_COMMAND_SECRET;
+  }
   u32 record_bytes() const { return MCKEYCUTTER_RECORD_PERMUTATION + 2 * kSets[set].q(); }
   // The first MCKEYCUTTER_CAUSE_* that applies, or 0.
   u32 defect(AddressRange ram) const;
@@ -66,8 +69,7 @@ class Job {
 };
 
 std::unique_ptr<Job> start_sort(const Request& request, MemoryTarget& ram, u64 start);
-std::unique_ptr<Job> start_wipe(const Request& request, MemoryTarget& ram, u64 start,
-                                ArrayShape shape);
+std::unique_ptr<Job> start_wipe(const Request& request, MemoryTarget& ram, u64 end);
 std::unique_ptr<Job> start_keys(const Request& request, MemoryTarget& ram, u64 start,
                                 ArrayShape shape);
 

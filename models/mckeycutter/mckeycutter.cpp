@@ -56,7 +56,12 @@ BlockType block_type() {
                     .min = 1,
                     .max = 256,
                     .help = "Systemizer pipeline stages, a divisor of array_size; the paper's Q",
-                    .parameter = "Stages"}},
+                    .parameter = "Stages"},
+                   {.key = "sorter_only",
+                    .unit = Unit::Flag,
+                    .max = 1,
+                    .help = "Whether the block has only its sorter, and refuses to make keys",
+                    .parameter = "SorterOnly"}},
       .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
       .addresses = kAddresses,
       .windows = windows,
@@ -71,9 +76,15 @@ BlockType block_type() {
       .refused_like = refused_like};
 }
 
+bool is_sorter_only(const Settings& settings) {
+  const auto flag = settings.find("sorter_only");
+  return flag != settings.end() && flag->second != 0;
+}
+
 Model::Model(const Settings& settings)
     : Block({.state = state_layout(), .addresses = kAddresses}),
-      array_{static_cast<u32>(settings.at("array_size")), static_cast<u32>(settings.at("stages"))} {
+      array_{static_cast<u32>(settings.at("array_size")), static_cast<u32>(settings.at("stages"))},
+      sorter_only_(is_sorter_only(settings)) {
   if (array_.size % 32 != 0) {
     throw InputError(fmt::format("mckeycutter.array_size = {} is not a multiple of 32; use {}",
                                  array_.size, (array_.size + 16) / 32 * 32));
@@ -150,13 +161,17 @@ void Model::start(u32 command, u64 cycle) {
                         read(MCKEYCUTTER_REG_COUNT),
                         read(MCKEYCUTTER_REG_SEEDS),
                         read(MCKEYCUTTER_REG_RUN_BITS)};
+  if (sorter_only_ && request.needs_key_generator()) return refuse(MCKEYCUTTER_CAUSE_COMMAND);
   if (const u32 cause = request.defect(ram_addresses_); cause != 0) return refuse(cause);
   at(MCKEYCUTTER_REG_STATUS) = MCKEYCUTTER_STATUS_BUSY;
   busy_from_ = cycle + 1;
   const u64 first_step = busy_from_ + kStartCycles;
   switch (command) {
     case MCKEYCUTTER_COMMAND_SORT: job_ = start_sort(request, *ram_, first_step); break;
-    case MCKEYCUTTER_COMMAND_WIPE: job_ = start_wipe(request, *ram_, first_step, array_); break;
+    case MCKEYCUTTER_COMMAND_WIPE:
+      job_ = start_wipe(request, *ram_,
+                        first_step + (sorter_only_ ? kSorterWipeCycles : wipe_cycles(array_)));
+      break;
     default: job_ = start_keys(request, *ram_, first_step, array_);
   }
 }

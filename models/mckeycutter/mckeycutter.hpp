@@ -11,6 +11,7 @@ inline constexpr const char* kRegisterNames[] = {
     "PUBLIC_KEY", "COUNT",  "SEEDS",  "RUN_BITS", "KEYS",   "ATTEMPTS"};
 
 BlockType block_type();
+bool is_sorter_only(const Settings& settings);
 std::unique_ptr<leaks::BlockRules> make_leak_rules(const leaks::Context& context);
 void write_stimulus(Sequence& sequence);
 void declare_coverage(Covergroup& group, const Settings& settings);
@@ -51,6 +52,7 @@ class Model final : public Block, private MemoryTarget, private Worker {
   void end_job();
 
   ArrayShape array_;
+  bool sorter_only_;
   MemoryTarget* ram_ = nullptr;
   AddressRange ram_addresses_;
   std::array<u32, MCKEYCUTTER_REG_ATTEMPTS / 4 + 1> registers_{};

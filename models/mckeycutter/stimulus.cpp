@@ -51,7 +51,9 @@ class Jobs {
     }
     // Each round is shifted, so that a case meets calm and stalled episodes alike in a long run.
     const std::vector<KeyCase>& cases = key_cases();
-    make_keys(cases[(sequence_.number + sequence_.number / cases.size()) % cases.size()]);
+    if (!is_sorter_only(sequence_.settings)) {
+      make_keys(cases[(sequence_.number + sequence_.number / cases.size()) % cases.size()]);
+    }
     wipe();
     sort();
     for (int i = 0; i < 24; ++i) start_legal_job();
@@ -203,7 +205,8 @@ class Jobs {
     start(job);
   }
 
-  // One that is just within its limits may take for ever, so a reset ends it.
+  // One that is just within its limits may take for ever, so a reset ends it. The sorter alone
+  // must refuse it.
   void start_legal_job() {
     Request job = borderline_job();
     while (job.defect(ram_) != 0 || job.command == MCKEYCUTTER_COMMAND_SORT) job = borderline_job();

@@ -17,6 +17,9 @@ inline constexpr u64 kEndCycles = 2;
 inline constexpr u64 kSeedCycles = 4;
 inline constexpr u64 kRecordCycles = 2;
 inline constexpr u64 kSortMoveCycles = 5;
+// The wipe of a block that has only its sorter: two banks of four lanes, behind four pipeline
+// stages.
+inline constexpr u64 kSorterWipeCycles = 2 * 8192 / 4 + 4;
 
 u64 part_a_cycles(const Parameters& set);
 u64 handover_cycles(const Parameters& set);

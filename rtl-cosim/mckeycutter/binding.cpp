@@ -209,12 +209,23 @@ u32 require_parameter(const RtlRequest& request, RtlInstance& rtl, const std::st
                   rtl.block(), key, wanted, built, parameter));
 }
 
+// The same for the flag `sorter_only`.
+void require_same_units(const RtlRequest& request, RtlInstance& rtl) {
+  const bool wanted = request.value_of("sorter_only") != 0;
+  if (!rtl.has_port("sorter_only_o") || (rtl.output<u8, 1>("sorter_only_o") != 0) == wanted) return;
+  rtl.refuse(
+      fmt::format("{0}.sorter_only is {1}, but it was built for {2}; use --set "
+                  "{0}.sorter_only={2}, or build its sources with {0}.parameters.SorterOnly={1:d}",
+                  rtl.block(), wanted, !wanted));
+}
+
 }  // namespace
 
 std::unique_ptr<Block> bind_rtl(const RtlRequest& request) {
   std::unique_ptr<RtlInstance> rtl = request.load();
   const u32 array_size = require_parameter(request, *rtl, "array_size", "ArraySize");
   require_parameter(request, *rtl, "stages", "Stages");
+  require_same_units(request, *rtl);
   return std::make_unique<RtlMckeycutter>(std::move(rtl), array_size, request.options);
 }
 
