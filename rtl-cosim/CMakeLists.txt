@@ -33,12 +33,7 @@ foreach(block IN LISTS rtl_blocks)
 endforeach()
 configure_file(harness/bindings.cpp.in bindings.cpp @ONLY)
 
+add_subdirectory(activity)
 add_subdirectory(soc)
 set(rtl_designs core ${rtl_blocks} soc)
 include(FileLists.cmake)
-
-# For scripts/synth, which reads the same sources as Verilator.
-foreach(block IN LISTS rtl_designs)
-  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/synth/${block}.sources"
-    CONTENT "$<JOIN:$<FILTER:$<TARGET_PROPERTY:rtl-${block},PQVP_RTL_SOURCES>,INCLUDE,\\.sv$>,\n>\n")
-endforeach()

@@ -13,7 +13,7 @@ endforeach()
 foreach(part IN LISTS rtl_designs ITEMS other-cores)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${part}" "${folder}/${part}" SYMBOLIC)
   install(DIRECTORY ${part} DESTINATION "${PQVP_INSTALL_DIR}/rtl"
-    FILES_MATCHING PATTERN "*.sv" PATTERN "*.vlt")
+    FILES_MATCHING PATTERN "*.sv" PATTERN "*.vlt" PATTERN synthesis.toml)
 endforeach()
 
 function(write_to_rtl_folder name text)

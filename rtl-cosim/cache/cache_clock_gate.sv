@@ -1,5 +1,4 @@
-// The model of a glitch-free clock gate. Synthesis puts the library's cell in its place, as in
-// scripts/synthesis/clock_gate.v.
+// The model of a glitch-free clock gate. Synthesis puts the library's cell in its place.
 module cache_clock_gate (
   input  logic clk_i,
   input  logic enable_i,
