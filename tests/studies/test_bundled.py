@@ -53,6 +53,7 @@ def test_the_verify_study_passes_and_covers_every_bundled_block(desk):
         "per-lut",
         "backends",
         "small-forms",
+        pytest.param("assumptions", marks=pytest.mark.full),
         pytest.param("papers", marks=pytest.mark.full),
         pytest.param("real-core", marks=pytest.mark.full),
         pytest.param("small-cache", marks=pytest.mark.full),

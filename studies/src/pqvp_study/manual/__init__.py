@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pqvp_study.errors import StudyError
 from pqvp_study.manual import (
+    assumptions,
     backends,
     cache_paper,
     coverage,
@@ -21,6 +22,7 @@ from pqvp_study.results import Results
 
 _PAPERS = (cache_paper, csram_paper, mckeycutter_paper, tyrca_paper, vector_slides)
 _MAKERS: Mapping[str, Iterable[Callable[[Measured], Iterable[Table | Picture]]]] = {
+    "assumptions": [assumptions.parts, tyrca_paper.slower_offloads],
     "backends": [backends.speeds, backends.headlines],
     "papers": [paper.parts for paper in _PAPERS],
     "per-lut": [backends.costs],

@@ -8,7 +8,7 @@ from pqvp_study.results import Results, Run, figures_of
 from pqvp_study.study import text_of
 
 OPERATIONS = ("keypair", "encaps", "decaps")
-_TOLERANCE = 0.15
+TOLERANCE = 0.15
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Pair:
 
     @property
     def misses(self) -> bool:
-        return abs(self.ours - self.published) > _TOLERANCE * self.published
+        return abs(self.ours - self.published) > TOLERANCE * self.published
 
 
 Cell = str | float | Pair
