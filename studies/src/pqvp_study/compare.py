@@ -1,11 +1,12 @@
 """Lists what differs between two studies' results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pqvp_study.errors import StudyError
+from pqvp_study.pairing import pairs_of
 from pqvp_study.results import Results, Run
-from pqvp_study.study import Value, label_of
+from pqvp_study.study import label_of
 
 
 @dataclass(frozen=True)
@@ -28,25 +29,27 @@ class Threshold:
 def compare(old: Results, new: Results, threshold: Threshold) -> tuple[int, list[Change]]:
     """Runs are paired by their axes. Returns the number of pairs too."""
     axes = list(dict.fromkeys([*old.axes, *new.axes]))
-    olds, news = _by_axes(old, axes), _by_axes(new, axes)
-    shared = olds.keys() & news.keys()
-    if not shared:
-        raise StudyError(f"{old.store.folder} and {new.store.folder} have no run in common")
+    both = f"{old.store.folder} and {new.store.folder}"
+    if not (pairs := pairs_of(old, new, axes)):
+        advice = f"give both studies a run with the same {', '.join(axes)}"
+        raise StudyError(f"{both} have no run in common; {advice}")
     changes = []
-    for identity, run in (olds | news).items():
-        label = label_of(run.point, axes)
-        if identity in shared:
-            found = _changes(old, olds[identity], new, run, threshold)
-            changes += [Change(label, what, fails) for what, fails in found]
-        elif identity in news:
-            changes.append(Change(label, f"is new: {run.status}", run.status != "passed"))
+    for was in old.runs:
+        if now := pairs.get(was):
+            label = label_of({**was.point, **now.point}, axes)
+            changes += [Change(label, *found) for found in _changes(old, was, new, now, threshold)]
         else:
-            changes.append(Change(label, "is gone", False))
-    return len(shared), changes
-
-
-def _by_axes(results: Results, axes: Sequence[str]) -> dict[tuple[Value | None, ...], Run]:
-    return {tuple(map(run.point.get, axes)): run for run in results.runs}
+            changes.append(Change(label_of(was.point, axes), "is gone", False))
+    paired = set(pairs.values())
+    changes += [
+        Change(label_of(run.point, axes), f"is new: {run.status}", run.status != "passed")
+        for run in new.runs
+        if run not in paired
+    ]
+    if not any(was.cycles for was in pairs) and not any(change.fails for change in changes):
+        advice = f"finish the study in {old.store.folder} first"
+        raise StudyError(f"{both} have no finished run in common; {advice}")
+    return len(pairs), changes
 
 
 def _changes(

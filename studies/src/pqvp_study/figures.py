@@ -79,7 +79,8 @@ class Figures:
 
     def _measure(self, region: str) -> dict[str, Any]:
         terms = [(_amounts(self.regions[path]), sign) for path, sign in self._tally.terms(region)]
-        values = dict(self._fixed) if terms or (region == TOTAL and self.regions) else {}
+        is_there = terms or (region == TOTAL and self.regions)
+        values: dict[str, Any] = dict(self._fixed) if is_there else {}
         own = self.regions.get(region or WHOLE_RUN, {})
         values |= {f"memory.{name}": value for name, value in own.get("memory", {}).items()}
         if not terms:

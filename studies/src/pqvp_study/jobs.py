@@ -1,5 +1,6 @@
 """Turns a study's points into jobs, which name their files by content and so can run anywhere."""
 
+import functools
 import hashlib
 import json
 import re
@@ -8,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqvp_study import technology
 from pqvp_study.errors import StudyError
 from pqvp_study.simulator import Simulator
 from pqvp_study.study import Point, filled_in, text_of
@@ -56,6 +58,8 @@ class Planner:
         self._sources: dict[str, Path | bytes] = {}
         self._platforms: dict[Path, tuple[str, bytes]] = {}
         self._platform_files: list[Path] = []
+        self._technologies: dict[str, dict[str, str]] = {}
+        self._named_technology = functools.cache(technology.named_by)
 
     @property
     def inputs(self) -> list[Path]:
@@ -83,9 +87,10 @@ class Planner:
         point, simulator = filled_in(written), self._simulator
         files = {"bin/pqvp": simulator.program}
         files |= {f"platforms/{path.name}": path for path in simulator.platforms.values()}
+        files |= {f"technology/{path.name}": path for path in simulator.technologies.values()}
 
-        # Each word is a pair: as the job gets it, and as the user would type it.
-        words: list[tuple[str, str]] = []
+        # Each word is a pair: as the job gets it, if at all, and as the user would type it.
+        words: list[tuple[str | None, str]] = []
         made: dict[str, str] = {}
         platform_text = b""
         if "platform" in point:
@@ -108,6 +113,11 @@ class Planner:
             for option, implementation in _implementations(point):
                 words += [(option, option), self._rtl(implementation)]
         words += [(word, word) for word in self._settings(point)]
+        if technology.SETTING in point:
+            words += self._technology_words(text_of(point[technology.SETTING]))
+        own = point.get(technology.SETTING, self._named_technology(platform_text))
+        chain = self._technology(text_of(own)) if own is not None else {}
+        made |= chain
         plugins = self._plugins(point, platform_text, to_build + [theirs for _, theirs in words])
         words.insert(0, subject)
         # A block without a model runs as RTL even though the study does not say so.
@@ -115,12 +125,15 @@ class Planner:
         words += [(word, word) for word in _plain_options(point, has_rtl)]
         shipped = self._ship(plugins, files)
         files |= self._inputs(point)
+        if chain:
+            # The last value of a setting counts, so this also replaces the platform file's.
+            shipped += ["--set", f"{technology.SETTING}=../{next(iter(chain))}"]
 
         args = point.get("args", ())
         assert isinstance(args, tuple)
         job = Job(
             files={place: self._digest(path) for place, path in files.items()} | made,
-            options=[*(ours for ours, _ in words), *shipped],
+            options=[*(ours for ours, _ in words if ours is not None), *shipped],
             args=args,
             timeout=float(text_of(point.get("timeout", DEFAULT_TIMEOUT_SECONDS))),
             subcommand="verify" if "verify" in point else "run",
@@ -143,6 +156,8 @@ class Planner:
         words = []
         for key, value in sorted(point.items()):
             text = text_of(value)
+            if key == technology.SETTING:
+                continue
             if key.endswith((".rtl", ".model")) and key.count(".") == 1:
                 paths = [
                     self._simulator.rtl_path(name.strip(), self._folder) for name in text.split(",")
@@ -189,6 +204,34 @@ class Planner:
                 options += ["--set", f"{setting}=../{setting}.so"]
         return options
 
+    def _technology(self, name: str) -> dict[str, str]:
+        """The digests of a technology file and its bases, by their places in a job."""
+        if name not in self._technologies:
+            path = self._simulator.resolve("technology", name, self._folder)[0]
+            bundled = self._simulator.technologies
+            if any(map(path.samefile, bundled.values())):
+                digests = {f"technology/{path.name}": self._digest(path)}
+            else:
+                digests = {}
+                for file, (place, moved) in technology.chain_of(path, bundled).items():
+                    digests[place] = self._digest(file)
+                    if moved is not None:
+                        digests[place] = self._keep(moved)
+            self._technologies[name] = digests
+        return self._technologies[name]
+
+    def _technology_words(self, name: str) -> list[tuple[str | None, str]]:
+        """For the user alone, since the job's key must not depend on where the file is."""
+        path, is_bundled = self._simulator.resolve("technology", name, self._folder)
+        return [
+            (None, "--set"),
+            (None, f"{technology.SETTING}={path.stem if is_bundled else path}"),
+        ]
+
+    def _keep(self, content: bytes) -> str:
+        self._sources[digest := hashlib.sha256(content).hexdigest()] = content
+        return digest
+
     def _inputs(self, point: Point) -> dict[str, Path]:
         names = point.get("inputs", ())
         assert isinstance(names, tuple)
@@ -201,9 +244,7 @@ class Planner:
         """A worker gets the file with its bases merged in, so a change to any of them counts."""
         if path not in self._platforms:
             text, files = self._simulator.merged_platform(path)
-            digest = hashlib.sha256(text).hexdigest()
-            self._platforms[path] = digest, text
-            self._sources[digest] = text
+            self._platforms[path] = self._keep(text), text
             self._platform_files += [path, *files]
         return self._platforms[path]
 

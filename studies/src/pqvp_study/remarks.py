@@ -55,15 +55,15 @@ def _on_study(answer: Answer) -> Iterator[str]:
     for metric in question.metrics:
         if not any(answer.estimate(design, metric) for design in answer.designs):
             yield f"No run has {metric}; {_advice(answer, metric)}"
-    if not (question.minimize or question.maximize) and len(answer.designs) > 1:
-        if left := [goal.title for goal in USUAL_GOALS if goal not in answer.goals]:
-            yield f"The front leaves out {' and '.join(left)}, which not every design has."
+    left = [goal.title for goal in USUAL_GOALS if goal not in answer.goals]
+    if left and not (question.minimize or question.maximize) and len(answer.designs) > 1:
+        yield f"The front leaves out {' and '.join(left)}, which not every design has."
     for contest in answer.contests:
         if not contest.front:
-            standings = [answer.standings[design] for design in contest.designs]
-            is_limited = all(standing.broken for standing in standings)
+            is_limited = all(answer.standings[design].broken for design in contest.designs)
             cause = "is within the limits" if is_limited else "has passed with all that it needs"
-            yield f"There is no front{' for ' * bool(contest.name)}{contest.name}: no design {cause}."
+            whose = f" for {contest.name}" if contest.name else ""
+            yield f"There is no front{whose}, since no design {cause}."
 
 
 def _advice(answer: Answer, metric: Metric) -> str:
@@ -92,9 +92,8 @@ def _on_design(answer: Answer, design: Design) -> Iterator[str]:
         yield "all samples are one run, since nothing in it has {sample}, so there is no interval"
     if standing.lacks:
         yield f"off the front, for lack of {', '.join(map(str, standing.lacks))}"
-    if first.uncosted:
-        advice = "add it to a technology file"
-        yield f"energy or area is missing, since {', '.join(first.uncosted)} has no cost; {advice}"
+    for part, reason in first.uncosted.items():
+        yield f"the cost of {part} is missing: {reason}"
     if first.interpolated:
         yield f"the cost of {', '.join(first.interpolated)} is interpolated"
     if first.clock and first.max_clock and first.clock > first.max_clock:

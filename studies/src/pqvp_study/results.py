@@ -109,7 +109,7 @@ class Run:
     max_clock: float | None = None
     is_costed: bool = False  # Release 0.1.0 estimated no cost.
     interpolated: Sequence[str] = ()  # The parts whose cost is.
-    uncosted: Sequence[str] = ()  # The parts that the technology file has no figures for.
+    uncosted: dict[str, str] = field(default_factory=dict)  # Why a part lacks a figure.
 
     @property
     def sample(self) -> int:
@@ -198,7 +198,9 @@ class Results:
             run.clock, run.max_clock = clock_of(record.stats), record.stats.get("max_clock_hz")
             cost = record.stats.get("cost", {})
             run.is_costed = bool(cost)
-            run.interpolated, run.uncosted = cost.get("interpolated", ()), cost.get("missing", ())
+            run.interpolated = cost.get("interpolated", ())
+            parts = cost.get("parts", {}).items()
+            run.uncosted = {name: why for name, part in parts if (why := part.get("why_missing"))}
             for path, figures in figures_of(record).items():
                 run.cycles[sys.intern(path)] = figures["cycles"]
         return run

@@ -9,10 +9,11 @@ from pathlib import Path
 from pqvp_study import console, interrupts, preflight
 from pqvp_study.errors import StudyError
 from pqvp_study.jobs import Plan, Planner
-from pqvp_study.outputs import csv_table, junit, report
+from pqvp_study.outputs import csv_table, designs_table, junit, report
 from pqvp_study.outputs.plot_files import Plot, existing_plots, write_plots
 from pqvp_study.outputs.summary import summarise
 from pqvp_study.progress import Progress
+from pqvp_study.question import question_of
 from pqvp_study.results import Results, expected_digest, index_of, verdict
 from pqvp_study.schema import Index
 from pqvp_study.simulator import Simulator
@@ -47,13 +48,18 @@ class Runner:
     def check(self, plans: Sequence[Plan]) -> None:
         try:
             preflight.check(self._simulator, plans)
+            preflight.check_samples(self.plans)
+            metrics = question_of(self._study.question).metrics
+            preflight.check_metrics(self._simulator, self.plans, metrics)
         except StudyError as error:
             raise StudyError(f"{self._path}: {error}") from None
 
     def run(self, store: Store, settings: Settings) -> Results:
         index = index_of(self._study, self.plans)
         stored = store.paths(entry["key"] for entry in index["runs"])
-        reports = [store.folder / output.NAME for output in (csv_table, junit, report)]
+        reports = [
+            store.folder / output.NAME for output in (csv_table, designs_table, junit, report)
+        ]
         for path in (*stored, *reports, *existing_plots(store)):
             store.files.claim(path)  # Claimed first, so that a clash is found before any run.
         store.refuse_foreign_index()
@@ -119,6 +125,7 @@ class Runner:
 def _write_outputs(store: Store, has_plots: bool = True) -> Results:
     results = Results(store, is_mending=True)
     csv_table.write_csv(results)
+    designs_table.write_designs(results)
     junit.write_junit(results)
     plots = None
     if has_plots:

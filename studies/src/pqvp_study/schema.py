@@ -81,10 +81,13 @@ class _Price(TypedDict, total=False):
     max_clock_hz: _Amount
 
 
+class _Part(_Price, total=False):
+    why_missing: str
+
+
 class _Cost(TypedDict, total=False):
     interpolated: list[str]
-    missing: list[str]
-    parts: dict[str, _Price]
+    parts: dict[str, _Part]
 
 
 class _Core(TypedDict, total=False):

@@ -11,7 +11,7 @@ from pqvp.program import find_program
 from pqvp.result import split_messages
 from pqvp_study.errors import StudyError, suggest
 
-_SUFFIXES = {"firmware": ".elf", "platforms": ".toml", "plugins": ".so"}
+_SUFFIXES = {"firmware": ".elf", "platforms": ".toml", "plugins": ".so", "technology": ".toml"}
 _SOURCE = re.compile(rb"^# From (.*)\n", re.MULTILINE)
 
 
@@ -24,6 +24,7 @@ class Simulator:
         top = self.program.parent.parent
         self._root = top / "lib/pqvp" if (top / "lib/pqvp").is_dir() else top
         self.platforms = self._bundled("platforms")
+        self.technologies = self._bundled("technology")
         self.images = self._bundled("firmware")
         self.plugins = self._bundled("plugins")
         self._builds: dict[tuple[str, str], Path] = {}
@@ -37,8 +38,9 @@ class Simulator:
         return {path.stem: path for path in sorted((self._root / kind).glob(f"*{_SUFFIXES[kind]}"))}
 
     def resolve(self, kind: str, name: str, folder: Path) -> tuple[Path, bool]:
-        """The file of some `firmware` or one of the `platforms`, and whether it is bundled."""
-        bundled = self.images if kind == "firmware" else self.platforms
+        """The file of some `firmware`, `platforms` or `technology`, and whether it is bundled."""
+        kinds = {"firmware": self.images, "technology": self.technologies}
+        bundled = kinds.get(kind, self.platforms)
         own = folder / Path(name).expanduser()
         if os.path.isfile(own):  # noqa: PTH113 - Path.is_file raises for too long a name.
             return own.resolve(), False
@@ -46,7 +48,8 @@ class Simulator:
             return bundled[name.lower()], True
         if name.startswith("bench/") and (bench := self._root / kind / f"{name}.elf").is_file():
             return bench, False
-        advice = suggest(name, bundled, "`pqvp list` names the bundled ones")
+        listed = "" if kind == "technology" else "`pqvp list` names the bundled ones"
+        advice = suggest(name, bundled, listed)
         raise StudyError(f"{name!r} is neither a file nor among the bundled {kind}; {advice}")
 
     def build_for(self, image: str, platform: str) -> Path:

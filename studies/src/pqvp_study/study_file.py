@@ -58,7 +58,8 @@ def read_study(path: Path, images: Sequence[str]) -> Study:
         raise StudyError(f"{path}: {error}") from None
 
 
-def _read_table(path: Path) -> Table:
+def read_text(path: Path) -> str:
+    """A TOML file, however it was saved."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -70,8 +71,12 @@ def _read_table(path: Path) -> Table:
         text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError:
         text = raw.decode("cp1252", errors="replace")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _read_table(path: Path) -> Table:
     try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", text))
+        return tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise StudyError(f"it is not valid TOML: {error}") from None
 
