@@ -72,3 +72,29 @@ def test_real_results_compare(desk):
     desk.run('firmware = "guest.elf"\nargs = "write b"', out="new")
     assert desk.command("compare", "old", "old").returncode == 0
     assert "the file written differs" in desk.command("compare", "old", "new").stdout
+
+
+def test_an_added_axis_pairs_with_the_value_that_the_other_side_had(desk):
+    study = 'firmware = "guest.elf"\nplatform = "bare"\n'
+    desk.run(study + 'args = "count 1"', out="old")
+    axes = 'args = "count {sample}"\nsamples = 2\ncore.clock = ["50 MHz", "100 MHz"]\n'
+    desk.run(study + axes, out="new")
+    for folders, word in (("old", "new"), "new: passed"), (("new", "old"), "gone"):
+        ended = desk.command("compare", *folders)
+        assert (ended.returncode, ended.stdout.splitlines()) == (
+            0,
+            [
+                f"     core.clock=50 MHz, sample=0: is {word}",
+                f"     core.clock=50 MHz, sample=1: is {word}",
+                f"     core.clock=100 MHz, sample=0: is {word}",
+                "1 runs compared: 3 changes, of which 0 fail",
+            ],
+        )
+
+
+def test_comparing_nothing_is_no_success(desk):
+    store(desk.folder / "old", {1: {}})
+    store(desk.folder / "new", {1: {}})
+    (desk.folder / "old/runs/1.json").unlink()
+    ended = desk.command("compare", "old", "new")
+    assert (ended.returncode, "no finished run in common" in ended.stderr) == (125, True)
