@@ -145,7 +145,9 @@ class Answer:
     def is_close(self, design: Design) -> bool:
         """Whether it is beaten on the means, but by too little for these samples to be sure."""
         rivals = self.standings[design].beaten_by
-        return bool(rivals) and not any(self._surely_beats(rival, design) for rival in rivals)
+        if not rivals or len(self.runs[design]) == 1:
+            return False
+        return not any(self._surely_beats(rival, design) for rival in rivals)
 
     def _surely_beats(self, rival: Design, design: Design) -> bool:
         for goal in self.goals:

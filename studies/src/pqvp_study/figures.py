@@ -1,5 +1,6 @@
 """Every metric of one run, for a region or for the total, without the test harness."""
 
+import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -74,7 +75,8 @@ class Figures:
         """By the metric's name. What was not measured is left out."""
         if region not in self._known:
             values = self._measure(region).items()
-            self._known[region] = {name: value for name, value in values if value is not None}
+            known = {sys.intern(name): value for name, value in values if value is not None}
+            self._known[region] = known
         return self._known[region]
 
     def _measure(self, region: str) -> dict[str, Any]:
