@@ -2,12 +2,12 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS pqvp RUNTIME DESTINATION bin)
-install(DIRECTORY "${PQVP_PLATFORM_DIR}" DESTINATION "${PQVP_INSTALL_DIR}")
+install(DIRECTORY "${PQVP_PLATFORM_DIR}" technology DESTINATION "${PQVP_INSTALL_DIR}")
 foreach(image IN LISTS PQVP_IMAGES)
   install(FILES "${PQVP_IMAGE_DIR}/${image}.elf" DESTINATION "${PQVP_INSTALL_DIR}/firmware" OPTIONAL)
 endforeach()
-install(DIRECTORY "${PQVP_IMAGE_DIR}/bench" "${PQVP_IMAGE_DIR}/mcu" "${PQVP_IMAGE_DIR}/picorv32"
-  DESTINATION "${PQVP_INSTALL_DIR}/firmware" OPTIONAL)
+install(DIRECTORY "${PQVP_IMAGE_DIR}/bench" "${PQVP_IMAGE_DIR}/mcu" "${PQVP_IMAGE_DIR}/mcu-1m"
+  "${PQVP_IMAGE_DIR}/picorv32" DESTINATION "${PQVP_INSTALL_DIR}/firmware" OPTIONAL)
 get_property(blocks GLOBAL PROPERTY PQVP_RTL_BLOCKS)
 foreach(block IN LISTS blocks)
   install(TARGETS rtl-${block} LIBRARY DESTINATION "${PQVP_INSTALL_DIR}/plugins" OPTIONAL)

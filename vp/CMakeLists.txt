@@ -9,7 +9,7 @@ target_link_libraries(pqvp_vp PUBLIC pqvp_cosim pqvp_models
     PkgConfig::Nettle Threads::Threads ${CMAKE_DL_LIBS} pqvp_warnings)
 # They run once, and optimising their libraries' templates takes longer than all the rest.
 set_source_files_properties(cli/options.cpp config/platform_file.cpp config/suppression_file.cpp
-  config/toml_file.cpp report/stats.cpp report/finding_stats.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  report/cost_stats.cpp report/finding_stats.cpp report/stats.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(cli/installation.cpp
   PROPERTIES COMPILE_DEFINITIONS PQVP_INSTALL_DIR="${PQVP_INSTALL_DIR}")
 
@@ -24,8 +24,9 @@ foreach(platform IN LISTS platforms)
   configure_file("${platform}" "${PQVP_PLATFORM_DIR}/${name}" COPYONLY)
 endforeach()
 
-# pqvp finds the SDK, the headers and the sources in a build folder as it does in an installation.
+# pqvp finds the technology, the SDK, the headers and the sources in a build folder as it does in an installation.
 file(MAKE_DIRECTORY "${PQVP_IMAGE_DIR}")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/firmware/sdk" "${PQVP_IMAGE_DIR}/sdk" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/technology" "${PROJECT_BINARY_DIR}/technology" SYMBOLIC)
 file(CREATE_LINK "${PQVP_GENERATED_DIR}" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/source-folder.txt" CONTENT "${PROJECT_SOURCE_DIR}" @ONLY)

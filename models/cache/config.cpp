@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/common/bit_lines.hpp"
 #include "models/common/errors.hpp"
 #include "models/common/latency.hpp"
 
@@ -46,6 +47,8 @@ std::vector<SettingSpec> setting_specs() {
       hit_cycles_spec(),
       step_cycles_spec(),
       offload_cycles_spec(),
+      bit_line_area_spec(8),  // Aga et al., HPCA 2017.
+      bit_line_energy_spec(),
   };
 }
 

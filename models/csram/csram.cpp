@@ -5,6 +5,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "models/common/bit_lines.hpp"
 #include "models/common/latency.hpp"
 
 namespace pqvp::csram {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr AddressRange kAddresses{
     CSRAM_MEMORY_BASE, CSRAM_INSTRUCTION_BASE + CSRAM_INSTRUCTION_BYTES - CSRAM_MEMORY_BASE};
+constexpr u64 kPublishedAreaPercent = 5;  // At most, by IEEE Solid-State Circuits Letters 3, 2020.
 
 SettingSpec stages_spec() {
   return {.key = "stages",
@@ -47,7 +49,8 @@ BlockType block_type() {
                          .power_of_two = true};
   return {.name = "csram",
           .summary = "Memory of 128-bit lines with a vector ALU",
-          .settings = {size, stages_spec()},
+          .settings = {size, stages_spec(), bit_line_area_spec(kPublishedAreaPercent),
+                       bit_line_energy_spec()},
           .make_model = [](const Settings& settings) { return std::make_unique<Model>(settings); },
           .addresses = kAddresses,
           .windows = windows,

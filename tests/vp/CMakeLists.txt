@@ -1,6 +1,6 @@
 pqvp_add_tests(test-vp-units UNIT NO_FULL
-  SOURCES build_files_test.cpp hex_test.cpp instances_test.cpp isa_string_test.cpp parsers_test.cpp
-    range_map_test.cpp
+  SOURCES build_files_test.cpp cost_arithmetic_test.cpp hex_test.cpp instances_test.cpp
+    isa_string_test.cpp parsers_test.cpp range_map_test.cpp
   LIBRARIES pqvp_vp)
 
 block()
@@ -17,6 +17,7 @@ pqvp_add_tests(test-vp
     bad_input_test.cpp
     cache_test.cpp
     core_timing_test.cpp
+    cost_test.cpp
     csram_test.cpp
     endings_test.cpp
     files_test.cpp

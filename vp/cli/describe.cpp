@@ -6,6 +6,7 @@
 #include "vp/config/merged_file.hpp"
 #include "vp/config/platform_file.hpp"
 #include "vp/config/values.hpp"
+#include "vp/report/cost_report.hpp"
 #include "vp/text/text.hpp"
 
 namespace pqvp {
@@ -26,9 +27,12 @@ void list_bundled(Console& console) {
 }
 
 void describe_platform(const PlatformConfig& config, Console& console) {
-  console.write_output(fmt::format("Platform {}{}{}\n\nMemory map\n{}\n", printable(config.name),
-                                   config.description.empty() ? "" : ": ",
-                                   printable(config.description), describe_memory_map(config)));
+  const cost::Chip chip = cost::estimate_chip(config);
+  if (const auto warning = check_clock(chip)) console.warn(*warning);
+  console.write_output(fmt::format("Platform {}{}{}\n\nMemory map\n{}\n\n{}",
+                                   printable(config.name), config.description.empty() ? "" : ": ",
+                                   printable(config.description), describe_memory_map(config),
+                                   describe_cost(chip)));
   for (const Section& section : config.sections()) {
     console.write_output(
         fmt::format("\n{}: {}{}\n", section.name,

@@ -14,6 +14,7 @@ class Bundle {
   // The builds of images that are linked for one bundled platform.
   static Bundle images_for(const std::string& platform) { return {"firmware/" + platform, ".elf"}; }
   static Bundle platforms() { return {"platforms", ".toml"}; }
+  static Bundle technologies() { return {"technology", ".toml"}; }
   static Bundle plugins() { return {"plugins", ".so"}; }
   static Bundle headers() { return {"include", ".h"}; }
   // The shared SystemVerilog, and the file lists of the blocks and of other people's cores.

@@ -9,6 +9,7 @@
 #include "vp/cli/signals.hpp"
 #include "vp/files/run_files.hpp"
 #include "vp/host/line/uart_host.hpp"
+#include "vp/report/cost_report.hpp"
 #include "vp/report/results.hpp"
 #include "vp/text/text.hpp"
 #include "vp/tools/tool.hpp"
@@ -107,14 +108,17 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   RunFiles files;
   const Firmware image(image_files(options, config, files));
   for (const fs::path& file : config.files) files.add_input("the platform file", file);
+  const cost::Chip chip = cost::estimate_chip(config, image.entry());
+  for (const fs::path& file : chip.technology.files) files.add_input("the technology file", file);
   if (options.uart_input) files.add_input("--uart-input", *options.uart_input);
   OutputFile* const stats = options.stats ? &files.add_output("--stats", *options.stats) : nullptr;
   Platform platform("platform", config, options, image, console, files);
   for (const std::string& remark : image.remarks()) console.warn(remark);
+  if (const auto warning = check_clock(chip)) console.warn(*warning);
   UartHost uarts(options, platform, console, files);
 
   RunMonitor monitor(platform, console, files, !options.quiet && isatty(STDERR_FILENO) != 0);
-  const auto tools = make_tools({options, config, image, platform, console, files, uarts});
+  const auto tools = make_tools({options, config, image, platform, console, files, uarts, chip});
   platform.core().on_quantum = [&] {
     uarts.poll();
     monitor.poll();
@@ -141,7 +145,7 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   fail_if_incomplete(ending, platform, console);
   const RamUse ram = platform.measure_ram();
   if (ram.warning) console.warn(*ram.warning);
-  const Results results{options, config, image, platform, ending, ram, host_seconds};
+  const Results results{options, config, image, platform, ending, ram, chip, host_seconds};
   if (!ending.message.empty()) console.report("pqvp: " + ending.message + "\n");
   if (ending.stop == "mismatch") {
     console.write_error("  For waves around it, run\n    " + format_rerun(results) + "\n");

@@ -154,12 +154,14 @@ InstanceType memory_type() {
   return {.name = std::string(kMemoryType),
           .kind = Kind::Memory,
           .summary = "Memory",
-          .specs = {enabled_spec(true),
-                    address_spec(0x80000000),
-                    {"size", Unit::Bytes, 128 << 20, 4 << 10, 1 << 30, "Its size"},
-                    {"wait_states", Unit::Cycles, 0, 0, 255, "Cycles that each access waits"},
-                    {"ports", Unit::Count, 2, 1, 2, "With 1, fetch and data wait for each other"},
-                    {"writable", Unit::Flag, 1, 0, 1, "If false, a store is an access fault"}}};
+          .specs = {
+              enabled_spec(true),
+              address_spec(0x80000000),
+              {"size", Unit::Bytes, 128 << 20, 4 << 10, 1 << 30, "Its size"},
+              {"wait_states", Unit::Cycles, 0, 0, 255, "Cycles that each access waits"},
+              {"ports", Unit::Count, 2, 1, 2, "With 1, fetch and data wait for each other"},
+              {"writable", Unit::Flag, 1, 0, 1, "If false, a store is an access fault"},
+              {"on_chip", Unit::Flag, 1, 0, 1, "If false, the area and the energy leave it out"}}};
 }
 
 InstanceType icache_type() {
@@ -179,6 +181,13 @@ InstanceType simulation_type() {
                     {"translate_after", Unit::Count, 40, 0, 1'000'000,
                      "How often code is interpreted before it is translated"}},
           .why_only_one = "it describes the simulator"};
+}
+
+InstanceType technology_type() {
+  return {.name = "technology",
+          .summary = "The figures for area, clock and energy; technology.file replaces them",
+          .why_only_one = "a chip is made in one technology",
+          .texts = {{"file", TextSpec::Kind::File}}};
 }
 
 // The addresses are those of QEMU's virt board, or ones that it leaves free.
@@ -269,8 +278,8 @@ std::vector<SettingSpec> InstanceType::specs_for(std::string_view instance) cons
 
 const std::vector<InstanceType>& instance_types() {
   static const std::vector<InstanceType> kTypes = [] {
-    std::vector<InstanceType> types = {core_type(), memory_type(), icache_type(),
-                                       simulation_type()};
+    std::vector<InstanceType> types = {core_type(), memory_type(), icache_type(), simulation_type(),
+                                       technology_type()};
     std::ranges::move(device_types(), std::back_inserter(types));
     std::ranges::transform(block_types(), std::back_inserter(types), type_of_block);
     std::ranges::move(users_types(), std::back_inserter(types));

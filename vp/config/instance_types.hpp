@@ -16,7 +16,7 @@ inline constexpr std::string_view kPeripheralType = "peripheral";
 // A key whose value is not a number. docs/reference/own-blocks.md#keys describes most of them.
 struct TextSpec {
   // A path is stored whole, and each entry of a table under "KEY.ENTRY".
-  enum class Kind { Word, Words, Files, Table };
+  enum class Kind { Word, Words, File, Files, Table };
 
   std::string key;
   Kind kind = Kind::Word;

@@ -115,6 +115,14 @@ std::vector<std::string> words_in(std::string_view text) {
   return words;
 }
 
+std::string bundled_or_own(const Bundle& bundle, const std::string& word,
+                           const std::filesystem::path& folder) {
+  std::error_code missing;
+  const bool is_bundled = word.find_first_of("/.") == std::string::npos &&
+                          !exists(folder / word, missing) && exists(bundle.path_of(word), missing);
+  return is_bundled ? bundle.path_of(word) : absolute(folder / word);
+}
+
 }  // namespace
 
 const std::vector<std::string>& Section::words(std::string_view key) const {
@@ -147,11 +155,7 @@ void Section::refuse_key(std::string_view key, std::string_view origin) const {
 }
 
 std::string rtl_path(const std::string& word, const std::filesystem::path& folder) {
-  std::error_code missing;
-  const bool is_bundled = word.find_first_of("/.") == std::string::npos &&
-                          !exists(folder / word, missing) &&
-                          exists(Bundle::rtl(".f").path_of(word), missing);
-  return is_bundled ? Bundle::rtl(".f").path_of(word) : absolute(folder / word);
+  return bundled_or_own(Bundle::rtl(".f"), word, folder);
 }
 
 PlatformConfig::PlatformConfig() {
@@ -263,12 +267,16 @@ void PlatformConfig::set_words(std::string_view section_name, std::string_view k
     if (takes_list(section_name, key) && std::ranges::count(words, "") != 0) {
       throw InputError("the list has an empty word");
     }
+    if (spec != nullptr && spec->kind == Kind::File && words.front().empty()) {
+      throw InputError("it names no file");
+    }
     if (spec != nullptr && std::ranges::any_of(words, is_unusable)) {
       throw InputError("it cannot hold a line break or a null character");
     }
   });
   if (spec == nullptr) return set(section_name, key, words.front(), origin);
   for (std::string& word : words) {
+    if (spec->kind == Kind::File) word = bundled_or_own(Bundle::technologies(), word, folder);
     if (spec->kind == Kind::Files)
       word = key == "rtl" ? rtl_path(word, folder) : absolute(folder / word).string();
   }

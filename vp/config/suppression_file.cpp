@@ -57,7 +57,7 @@ class SuppressionReader : TomlReader {
       const auto* const known =
           std::ranges::find(kTextKeys, key, [](auto each) { return each.first; });
       if (known != std::end(kTextKeys)) {
-        entry.*known->second = text_of(key, *node);
+        entry.*known->second = quoted_text_of(key, *node);
       } else if (key == "check") {
         entry.check = check_of(*node);
       } else {
@@ -74,7 +74,7 @@ class SuppressionReader : TomlReader {
     return entry;
   }
 
-  std::string text_of(std::string_view key, const toml::node& node) const {
+  std::string quoted_text_of(std::string_view key, const toml::node& node) const {
     if (!node.is_string()) {
       refuse(node, fmt::format("{} must be one text in quotes{}", key,
                                node.is_array() ? "; use * or write an entry for each" : ""));
@@ -86,7 +86,7 @@ class SuppressionReader : TomlReader {
   }
 
   Check check_of(const toml::node& node) const {
-    const std::string name = text_of("check", node);
+    const std::string name = quoted_text_of("check", node);
     const std::vector<std::string> names(std::begin(kCheckNames), std::end(kCheckNames));
     const auto known = std::ranges::find(names, name);
     if (known != names.end()) return static_cast<Check>(known - names.begin());

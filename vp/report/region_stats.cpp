@@ -47,23 +47,42 @@ std::string format_counters(const std::vector<u64>& counters,
   return text + "\n        }\n      }";
 }
 
-std::string format_region(const Region& region, const MemoryMeter* meter,
+std::string format_cost(Progress progress, const std::vector<u64>& counters,
+                        const cost::Meter& meter) {
+  const cost::Counts counts{progress.cycles, progress.instructions, counters};
+  std::string text = fmt::format("\n      \"seconds\": {},", meter.seconds(counts));
+  if (const auto total = meter.energy_j(counts)) {
+    text += fmt::format("\n      \"energy_j\": {},", *total);
+  }
+  text += "\n      \"energies_j\": {";
+  const std::vector<cost::Part>& parts = meter.chip().parts;
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (const auto energy = meter.energy_j(part, counts)) {
+      fmt::format_to(std::back_inserter(text), "{}\"{}\": {}", text.back() == '{' ? "" : ", ",
+                     parts[part].name, *energy);
+    }
+  }
+  return text + "},";
+}
+
+std::string format_region(const Region& region, const MemoryMeter* memory, const cost::Meter& meter,
                           const std::vector<std::string>& labels) {
   return fmt::format(R"(
     {}: {{
       "calls": {},
       "cycles": {},
       "last_cycles": {},
-      "instructions": {},{}{}
+      "instructions": {},{}{}{}
     }})",
                      json_string(region.path), region.calls, region.total.cycles,
                      region.last_cycles, region.total.instructions,
-                     meter != nullptr ? format_memory(region.memory, *meter) : "",
+                     format_cost(region.total, region.counters, meter),
+                     memory != nullptr ? format_memory(region.memory, *memory) : "",
                      format_counters(region.counters, labels));
 }
 
 // All but its regions and its closing brace.
-std::string format_task(const TaskRecord& task, const TaskTotals& totals,
+std::string format_task(const TaskRecord& task, const TaskTotals& totals, const cost::Meter& meter,
                         const std::vector<std::string>& labels) {
   std::string text = fmt::format("\n    {}: {{", json_string(task.name));
   const std::pair<const char*, std::optional<u64>> figures[] = {
@@ -77,30 +96,33 @@ std::string format_task(const TaskRecord& task, const TaskTotals& totals,
   for (const auto& [name, value] : figures) {
     if (value) text += fmt::format("\n      \"{}\": {},", name, *value);
   }
-  return text + format_counters(totals.counters, labels);
+  return text + format_cost(totals.progress, totals.counters, meter) +
+         format_counters(totals.counters, labels);
 }
 
 }  // namespace
 
-void write_regions(const Platform& platform, OutputFile& file) {
+void write_regions(const Platform& platform, const cost::Meter& meter, OutputFile& file) {
   const std::vector<std::string> labels = counter_labels(platform);
   const std::vector<Region>& regions = platform.regions().all();
   for (const Region& region : regions) {
-    file.append(format_region(region, platform.memory_meter(), labels));
+    file.append(format_region(region, platform.memory_meter(), meter, labels));
     file.append(&region == &regions.back() ? "\n  " : ",");
   }
 }
 
-void write_tasks(const Platform& platform, OutputFile& file) {
+void write_tasks(const Platform& platform, const cost::Meter& meter, OutputFile& file) {
   const std::vector<std::string> labels = counter_labels(platform);
   const Tasks& tasks = *platform.tasks();
   for (std::size_t task = 0; task < tasks.count(); ++task) {
     file.append(format_task(tasks.record_of(task),
-                            platform.regions().totals_of(task, platform.progress()), labels));
+                            platform.regions().totals_of(task, platform.progress()), meter,
+                            labels));
     file.append(",\n      \"regions\": {");
     const std::vector<Region>& regions = platform.regions().all_of(task);
     for (const Region& region : regions) {
-      file.append(replaced(format_region(region, platform.memory_meter(), labels), "\n", "\n    "));
+      file.append(
+          replaced(format_region(region, platform.memory_meter(), meter, labels), "\n", "\n    "));
       file.append(&region == &regions.back() ? "\n      " : ",");
     }
     file.append(task + 1 == tasks.count() ? "}\n    }\n  " : "}\n    },");

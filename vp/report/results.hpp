@@ -6,6 +6,10 @@
 
 namespace pqvp {
 
+namespace cost {
+struct Chip;
+}
+
 // All that there is to say about a finished run.
 struct Results {
   const Options& options;
@@ -14,6 +18,7 @@ struct Results {
   const Platform& platform;
   const Ending& ending;
   const RamUse& ram;
+  const cost::Chip& chip;
   double host_seconds;
 };
 

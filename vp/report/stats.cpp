@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "vp/config/values.hpp"
+#include "vp/report/cost_stats.hpp"
 #include "vp/report/finding_stats.hpp"
 #include "vp/report/region_stats.hpp"
 #include "vp/report/results.hpp"
@@ -112,6 +113,8 @@ void write_stats(const Results& results, OutputFile& file) {
       {"settings", settings_of(results.config)}};
   if (!results.platform.blocks().counts_instructions()) stats.erase("instructions");
   stats["memory"] = memory_of_run(results);
+  const cost::Meter meter = meter_for(results.chip, results.platform);
+  add_cost(meter, results.platform, stats);
   if (results.platform.tasks() != nullptr) stats["tasks"] = Json::object();
   if (results.ending.checks) add_findings(*results.ending.checks, stats);
 
@@ -125,10 +128,10 @@ void write_stats(const Results& results, OutputFile& file) {
     written = inside;
   };
   write_up_to("\n  \"regions\": {");
-  write_regions(results.platform, file);
+  write_regions(results.platform, meter, file);
   if (results.platform.tasks() != nullptr) {
     write_up_to("\n  \"tasks\": {");
-    write_tasks(results.platform, file);
+    write_tasks(results.platform, meter, file);
   }
   file.append(text.substr(written));
 }

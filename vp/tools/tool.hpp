@@ -7,6 +7,10 @@
 
 namespace pqvp {
 
+namespace cost {
+struct Chip;
+}
+
 class UartHost;
 
 // What a tool works with. All of it outlives the tool.
@@ -18,6 +22,7 @@ struct ToolContext {
   Console& console;
   RunFiles& files;
   UartHost& uarts;
+  const cost::Chip& chip;
 };
 
 // Observes a run without changing any cycle count: a debugger, a trace or a check.

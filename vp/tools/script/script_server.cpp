@@ -335,7 +335,7 @@ class ScriptServer final : public Tool {
     platform_.as_if_ended([&] {
       write_stats({context_.options, context_.config, context_.image, platform_,
                    ending.stop.empty() ? Ending{"paused"} : ending, platform_.measure_ram(),
-                   seconds.count()},
+                   context_.chip, seconds.count()},
                   file);
     });
     file.publish();
