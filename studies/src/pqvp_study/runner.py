@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqvp_study import console, interrupts, preflight
+from pqvp_study.answer import answer_of
 from pqvp_study.errors import StudyError
 from pqvp_study.jobs import Plan, Planner
 from pqvp_study.outputs import csv_table, designs_table, junit, report
-from pqvp_study.outputs.plot_files import Plot, existing_plots, write_plots
+from pqvp_study.outputs.plot_files import existing_plots, write_plots
+from pqvp_study.outputs.plots import Plots
 from pqvp_study.outputs.summary import summarise
 from pqvp_study.progress import Progress
 from pqvp_study.question import question_of
@@ -129,17 +131,18 @@ def _write_outputs(store: Store, has_plots: bool = True) -> Results:
     junit.write_junit(results)
     plots = None
     if has_plots:
-        write_plots(store, plots := _draw(results))
+        plots = Plots(answer_of(results))
+        write_plots(store, _draw(plots))
     report.write_report(results, plots)
     return results
 
 
-def _draw(results: Results) -> list[Plot]:
+def _draw(plots: Plots) -> dict[str, str]:
     # Matplotlib is slow to load, and a plot needs regions, or two runs to set side by side.
-    if len(results.timed) < 2 and not any(run.children() for run in results.timed):
-        return []
+    if len(plots.answer.results.timed) < 2 and not plots.by_region:
+        return {}
     # It complains of a font cache that it cannot save, which does no harm.
     logging.getLogger("matplotlib").setLevel(logging.CRITICAL)
-    from pqvp_study.outputs.plots import draw_plots
+    from pqvp_study.outputs.svg_plots import draw_plots
 
-    return draw_plots(results)
+    return draw_plots(plots)
