@@ -15,6 +15,8 @@ KIB, MIB = 1 << 10, 1 << 20
 _TABLE = {8: 2 * MIB, 32: 128 * MIB, 128: 2 * MIB, 512: 2 * MIB, 2048: 2 * MIB}
 _SMALLEST_BYTES = 64
 _SMALLEST_WORDS = 32
+# A wider memory is several macros side by side. As one, CACTI's would be mostly output wiring.
+_WIDEST = 128
 
 # They replace the lines of CACTI's sample, cache.cfg, that begin with the same words.
 _SETTINGS = {
@@ -104,6 +106,17 @@ def _run(width: int, size: int, read_ports: int) -> Macro | None:
     return parse(report.read_text(), width, size)
 
 
+def _tiled(width: int, size: int, read_ports: int) -> Macro | None:
+    count = max(1, width // _WIDEST)
+    if size * 8 < _SMALLEST_WORDS * width:
+        return None
+    if (tile := _run(width // count, size // count, read_ports)) is None:
+        return None
+    sums = (tile.area_um2, tile.read_pj, tile.write_pj, tile.leakage_uw)
+    area, read, write, leakage = (float(f"{count * figure:.5g}") for figure in sums)
+    return Macro(width, size, area, read, write, leakage, tile.period_ns)
+
+
 def macro(width: int, words: int, read_ports: int = 0) -> Macro:
     """The smallest that CACTI can build of at least this shape.
 
@@ -112,9 +125,8 @@ def macro(width: int, words: int, read_ports: int = 0) -> Macro:
     # CACTI's words are a power of two of bytes, so others are packed into the next larger.
     word = max(8, 1 << (width - 1).bit_length())
     size = max(_SMALLEST_BYTES, _SMALLEST_WORDS * word // 8, math.ceil(width * words / 8))
-    for factor in (1, 2, 4):
-        if found := _run(word, factor * size, read_ports):
-            return found
+    if found := _tiled(word, size, read_ports) or _tiled(word, 1 << size.bit_length(), read_ports):
+        return found
     raise SynthesisError(f"CACTI cannot build an SRAM of {words} words of {width} bits")
 
 
@@ -123,7 +135,7 @@ def table() -> list[Macro]:
         found
         for width, largest in _TABLE.items()
         for bits in range(_SMALLEST_BYTES.bit_length() - 1, largest.bit_length())
-        if (found := _run(width, 1 << bits, 0))
+        if (found := _tiled(width, 1 << bits, 0))
     ]
 
 

@@ -41,13 +41,12 @@ def _elaborate(design: Design) -> tuple[str, dict[str, Any]]:
     """Leaves the design as word-level cells, and returns its arrays and black boxes."""
     recipe = design.recipe
     boxes = "".join(f" t:{module}" for module in recipe.in_memory)
-    # Without -nosdff, a synchronous reset would hide a register's enable from the clock gating.
     commands = [
         *yosys.elaboration(design, recipe.in_memory),
         *yosys.preparation(design),
-        "opt -nodffe -nosdff -fast; opt -nosdff; wreduce; peepopt; opt_clean",
+        "opt -nodffe -nosdff -fast; opt; wreduce; peepopt; opt_clean",
         "alumacc; share" if recipe.share else "alumacc",
-        "opt -nosdff; memory -nomap; opt_clean",
+        "opt; memory -nomap; opt_clean",
         f"json -o /work/arrays.json t:{_ARRAY}{boxes}",
         "write_rtlil /work/words.il",
     ]
@@ -58,14 +57,17 @@ def _elaborate(design: Design) -> tuple[str, dict[str, Any]]:
 
 def _make_gates(design: Design, after: str, kept: list[str]) -> str:
     plain = "-cell $_DFF_P_ 01 -cell $_DFF_PN?_ 01 -cell $_DFFSR_PNN_ 01"
+    enabled = f"{plain} -cell $_DFFE_PP_ 01 -cell $_DFFE_PN?P_ 01"
     # To Yosys's selections, brackets are wildcards.
     names = [name.replace("[", "?").replace("]", "?") for name in kept]
     commands = [
         "read_rtlil /work/words.il",
         *(f"setattr -set macro 1 c:{name}" for name in names),
-        "opt -fast -full -nosdff; memory_map -attr !macro; opt -full -nosdff",
-        "techmap; opt -fast -nosdff",
-        f"dfflegalize {plain} -cell $_DFFE_PP_ 01 -cell $_DFFE_PN?P_ 01; opt_merge",
+        "opt -fast -full; memory_map -attr !macro; opt -full",
+        "techmap; opt -fast",
+        # A synchronous reset first becomes part of the enable, so that the register can be gated.
+        f"dfflegalize {enabled} -cell $_SDFF_PP?_ 01 -cell $_SDFFCE_PP?P_ 01",
+        f"dfflegalize {enabled}; opt_merge",
         f"clockgate -pos {mapping.CLOCK_GATE_CELL} E:CK:GCK -min_net_size {MIN_GATED_FLIP_FLOPS}",
         f"dfflegalize {plain}; opt_clean",
         "rename -enumerate -pattern _%_",

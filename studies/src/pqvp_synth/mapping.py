@@ -22,7 +22,7 @@ _BUFFER = "BUF_X2"
 _ENDS = "set_driving_cell BUF_X1\nset_load 2\n"
 _SCRIPT = (
     "read_lib cells.lib; read_constr ends; read_blif logic.blif; strash; "
-    " &get -n; &dch; &nf -R 1000; &put; "
+    " &get -n; &syn2; &nf; &put; "
     f"buffer -p -c -N {MAX_FAN_OUT}; topo; upsize -c; dnsize -c; write_blif mapped.blif"
 )
 
@@ -30,7 +30,11 @@ _SCRIPT = (
 _COVERS = {
     "$_NOT_": "0 1",
     "$_AND_": "11 1",
+    "$_NAND_": "11 0",
+    "$_ANDNOT_": "10 1",
     "$_OR_": "1- 1\n-1 1",
+    "$_NOR_": "00 1",
+    "$_ORNOT_": "01 0",
     "$_XOR_": "01 1\n10 1",
     "$_XNOR_": "00 1\n11 1",
     "$_MUX_": "1-0 1\n-11 1",
