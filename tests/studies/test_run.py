@@ -84,7 +84,7 @@ def test_only_what_changed_runs_again(desk):
     other = desk.folder / "other"
     (other / "bin").mkdir(parents=True)
     shutil.copy(BIN / "pqvp", other / "bin")
-    for folder in ("firmware", "platforms"):
+    for folder in ("firmware", "platforms", "technology"):
         (other / folder).symlink_to(BIN.parent / folder)
     assert runs_made(groups, "--pqvp", "other/bin/pqvp") == 0
     with (other / "bin/pqvp").open("ab") as file:

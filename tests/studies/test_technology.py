@@ -2,6 +2,8 @@
 
 import pytest
 
+from conftest import BIN
+
 CORE = "[[block.core.design]]\narea_um2 = {}\nperiod_ns = 1\nleakage_uw = 1\n"
 
 
@@ -33,3 +35,11 @@ def test_a_technology_file_and_its_bases_travel_and_count(desk):
     assert "the bases form a loop" in desk.run(study, status=125).stderr
     root.unlink()
     assert "root.toml" in desk.run(study, status=125).stderr
+
+
+def test_other_rtl_for_a_block_costs_what_pqvp_itself_says(desk):
+    # A copy that differs from the bundled plug-in, as a user's build would.
+    (desk.folder / "mine.so").write_bytes((BIN.parent / "plugins/tyrca.so").read_bytes() + b"\0")
+    desk.run('firmware = "guest.elf"\nrtl = "tyrca=mine.so"')
+    stats = desk.stats("guest.elf", "--rtl", "tyrca=mine.so")
+    assert float(desk.rows()[0]["blocks.tyrca.area_mm2"]) == stats["blocks"]["tyrca"]["area_mm2"]

@@ -31,7 +31,9 @@ class Design:
         """Its value for a key of the study file, or its `scheme` or `group`, as text."""
         if key in ("scheme", "group"):
             return (self.scheme if key == "scheme" else self.group) or None
-        return text_of(self.point[key]) if key in self.point else None
+        if (value := self.point.get(key)) is None:
+            return None
+        return " ".join(value) if isinstance(value, tuple) else text_of(value)
 
 
 def identity_of(point: Point) -> frozenset[object]:

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import re
+import tomllib
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,9 @@ STUDY_OPTIONS = ("--quiet", "--stats", "../stats.json")  # They follow each job'
 _NAMES_PLUGINS = re.compile(rb"^(rtl|model|implementation) = ", re.MULTILINE)
 # In pqvp's cache, our RTL with other parameters is KEY-BLOCK+NAME=VALUE.so.
 _VARIANT = re.compile(r"[0-9a-f]{24}-(\w+\+.+\.so)")
+
+# A word of a command as the job gets it, and as the user would type it. Either may lack it.
+_Word = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True)
@@ -89,8 +93,7 @@ class Planner:
         files |= {f"platforms/{path.name}": path for path in simulator.platforms.values()}
         files |= {f"technology/{path.name}": path for path in simulator.technologies.values()}
 
-        # Each word is a pair: as the job gets it, if at all, and as the user would type it.
-        words: list[tuple[str | None, str]] = []
+        words: list[_Word] = []
         made: dict[str, str] = {}
         platform_text = b""
         if "platform" in point:
@@ -118,27 +121,30 @@ class Planner:
         own = point.get(technology.SETTING, self._named_technology(platform_text))
         chain = self._technology(text_of(own)) if own is not None else {}
         made |= chain
-        plugins = self._plugins(point, platform_text, to_build + [theirs for _, theirs in words])
+        plugins = self._plugins(point, platform_text, to_build + _typed(words))
         words.insert(0, subject)
         # A block without a model runs as RTL even though the study does not say so.
         has_rtl = any(setting.endswith(".rtl") for setting in plugins)
         words += [(word, word) for word in _plain_options(point, has_rtl)]
         shipped = self._ship(plugins, files)
+        if firmware:
+            words = _keep_substitutes(words, shipped, point, platform_text)
         files |= self._inputs(point)
         if chain:
             # The last value of a setting counts, so this also replaces the platform file's.
-            shipped += ["--set", f"{technology.SETTING}=../{next(iter(chain))}"]
+            shipped[technology.SETTING] = f"../{next(iter(chain))}"
+        words += [(word, None) for item in shipped.items() for word in ("--set", "=".join(item))]
 
         args = point.get("args", ())
         assert isinstance(args, tuple)
         job = Job(
             files={place: self._digest(path) for place, path in files.items()} | made,
-            options=[*(ours for ours, _ in words if ours is not None), *shipped],
+            options=[ours for ours, _ in words if ours is not None],
             args=args,
             timeout=float(text_of(point.get("timeout", DEFAULT_TIMEOUT_SECONDS))),
             subcommand="verify" if "verify" in point else "run",
         )
-        return Plan(written, job, firmware, [theirs for _, theirs in words])
+        return Plan(written, job, firmware, _typed(words))
 
     def _firmware(self, point: Point, platform: str | None) -> tuple[Path, str]:
         """Its file, and what the user would call it."""
@@ -191,9 +197,12 @@ class Planner:
             return False
         return not self._simulator.resolve("platforms", text_of(point["platform"]), self._folder)[1]
 
-    def _ship(self, plugins: Mapping[str, Path], files: dict[str, Path]) -> list[str]:
-        """Adds the plug-ins to a job's files, so that no worker needs sources or tools."""
-        options = []
+    def _ship(self, plugins: Mapping[str, Path], files: dict[str, Path]) -> dict[str, str]:
+        """Adds the plug-ins to a job's files, so that no worker needs sources or tools.
+
+        Returns the settings that name them there.
+        """
+        settings = {}
         for setting, path in plugins.items():
             if path in self._simulator.plugins.values():
                 files[f"plugins/{path.name}"] = path
@@ -201,8 +210,8 @@ class Planner:
                 files[f"plugins/{variant[1]}"] = path
             else:
                 files[f"{setting}.so"] = path
-                options += ["--set", f"{setting}=../{setting}.so"]
-        return options
+                settings[setting] = f"../{setting}.so"
+        return settings
 
     def _technology(self, name: str) -> dict[str, str]:
         """The digests of a technology file and its bases, by their places in a job."""
@@ -220,7 +229,7 @@ class Planner:
             self._technologies[name] = digests
         return self._technologies[name]
 
-    def _technology_words(self, name: str) -> list[tuple[str | None, str]]:
+    def _technology_words(self, name: str) -> list[_Word]:
         """For the user alone, since the job's key must not depend on where the file is."""
         path, is_bundled = self._simulator.resolve("technology", name, self._folder)
         return [
@@ -258,6 +267,27 @@ class Planner:
             self._digests[path] = digest
             self._sources[digest] = path
         return self._digests[path]
+
+
+def _typed(words: Sequence[_Word]) -> list[str]:
+    return [theirs for _, theirs in words if theirs is not None]
+
+
+def _keep_substitutes(
+    words: Sequence[_Word], shipped: dict[str, str], point: Point, platform: bytes
+) -> list[_Word]:
+    """Moves the plug-in of each `--rtl BLOCK=FILE` from the `shipped` settings back to its option.
+
+    As the setting BLOCK.rtl, it would make the block another design, which has no cost.
+    """
+    kept = list(words)
+    for place, (block, theirs) in enumerate(words):
+        setting = f"{block}.rtl"
+        if setting in shipped and (theirs or "").startswith(f"{block}="):
+            tables = tomllib.loads(platform.decode(errors="surrogateescape"))
+            if setting not in point and "rtl" not in tables.get(block or "", {}):
+                kept[place] = f"{block}={shipped.pop(setting)}", theirs
+    return kept
 
 
 def _implementations(point: Point) -> list[tuple[str, str]]:

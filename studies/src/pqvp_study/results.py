@@ -132,11 +132,6 @@ class Run:
         """The region's cycles, without those of the tests' random number generator."""
         return self.cycles[region] - self.cycles.get(f"{region}/{GENERATOR}", 0)
 
-    @property
-    def work(self) -> int:
-        """The cycles from which speed-ups are computed."""
-        return sum(map(self.net, self.children())) or self.cycles[WHOLE_RUN]
-
 
 class Results:
     def __init__(self, store: Store, is_mending: bool = False) -> None:

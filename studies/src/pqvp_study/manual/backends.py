@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from pqvp_study.answer import answer_of
 from pqvp_study.manual.parts import OPERATIONS, Cell, Measured, Picture, Table
 from pqvp_study.outputs import charts
-from pqvp_study.outputs.speedups import speedups
 from pqvp_study.outputs.text import ratio_text
 from pqvp_study.results import WHOLE_RUN, Run
 
@@ -15,11 +15,18 @@ _HEADLINE_SCHEMES = ("mceliece348864", "hqc-128", "efrodokem-640-shake")
 _GAIN_HEADS = ("Over `reference`", "Over `software`", "Code", "RAM")
 
 
+def _speedup(measured: Measured, run: Run, name: str) -> float:
+    answer = answer_of(measured.results)
+    (baseline,) = (baseline for baseline in answer.baselines if baseline.name == name)
+    ratio = answer.speedup(run, over=baseline)
+    assert ratio is not None
+    return ratio
+
+
 def _gains(measured: Measured) -> dict[str, list[Cell]]:
-    ratios = speedups(measured.results)
     return {
         run.firmware: [
-            *(ratio_text(ratios[name][id(run)]) for name in ("reference", "software")),
+            *(ratio_text(_speedup(measured, run, name)) for name in ("reference", "software")),
             *(
                 "" if size is None else round(size / 1024)
                 for size in (run.code_bytes, run.ram_bytes)
@@ -32,7 +39,7 @@ def _gains(measured: Measured) -> dict[str, list[Cell]]:
 def _slowest_first(measured: Measured) -> list[Run]:
     runs = measured.results.runs
     schemes = [run.firmware.removesuffix("reference") for run in runs if "-ref" in run.firmware]
-    slowest_first = sorted(runs, key=lambda run: -run.work)
+    slowest_first = sorted(runs, key=lambda run: -sum(map(run.net, run.children())))
     return [run for scheme in schemes for run in slowest_first if run.firmware.startswith(scheme)]
 
 
@@ -80,7 +87,6 @@ def costs(measured: Measured) -> Iterator[Table | Picture]:
     luts = {block: figures["luts"] for block, figures in area.items()}
     luts |= {name: luts[f"core+{name}"] - core for name in ("zbc", "bitmanip")}
     gains = _gains(measured)
-    over_software = speedups(measured.results)["software"]
 
     rows: list[list[Cell]] = []
     speed: dict[str, float] = {}
@@ -88,7 +94,7 @@ def costs(measured: Measured) -> Iterator[Table | Picture]:
     for run in _slowest_first(measured):
         if (block := run.firmware.rpartition("-")[2]) not in luts:
             continue
-        speed[run.firmware] = over_software[id(run)]
+        speed[run.firmware] = _speedup(measured, run, "software")
         density[run.firmware] = speed[run.firmware] * core / (core + luts[block])
         cost = (luts[block], round(area.get(block, {}).get("bram36", 0)))
         rows.append([f"`{run.firmware}`", *gains[run.firmware], *cost, density[run.firmware]])

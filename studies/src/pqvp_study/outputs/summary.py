@@ -39,7 +39,8 @@ def summarise(results: Results) -> None:
 
 def _answer_lines(answer: Answer) -> Iterator[str]:
     goals = ", ".join(goal.title for goal in answer.goals)
-    yield f"The front by {goals}" + (f" ({answer.total_text}):" if answer.total_text else ":")
+    total = f", for {answer.total_text}" if answer.total_text else ""
+    yield f"The Pareto front (*) by {goals}{total}:"
     for contest in answer.contests[:_MOST_CONTESTS]:
         if contest.name:
             yield f"{contest.name}:"
@@ -55,11 +56,11 @@ def _answer_lines(answer: Answer) -> Iterator[str]:
             start = f"{more:,} more on the front, and " if more > 0 else ""
             yield f"    {start}{len(rest):,} off the front"
     if (more := len(answer.contests) - _MOST_CONTESTS) > 0:
-        yield f"The report has {more:,} more fronts."
+        yield f"Further fronts, in the report: {more:,}"
     remarks = remarks_on(answer)
     yield from (f"Note: {remark}" for remark in remarks[:_MOST_REMARKS])
     if (more := len(remarks) - _MOST_REMARKS) > 0:
-        yield f"The report has {more:,} more notes."
+        yield f"Further notes, in the report: {more:,}"
 
 
 def _figures_text(answer: Answer, design: Design) -> str:
