@@ -51,6 +51,7 @@ module banks (RD_CLK, RD_EN, RD_ARST, RD_SRST, RD_ADDR, RD_DATA, WR_CLK, WR_EN, 
   end
 
   for (bank = 0; bank < BANKS; bank = bank + 1) begin : g_bank
+    localparam [7:0] HIGH = "a" + bank / 16, LOW = "a" + bank % 16;  // They tell the banks apart.
     wire [WR_PORTS*WIDTH-1:0] enables;
 
     for (port = 0; port < WR_PORTS; port = port + 1) begin : g_enable
@@ -59,7 +60,7 @@ module banks (RD_CLK, RD_EN, RD_ARST, RD_SRST, RD_ADDR, RD_DATA, WR_CLK, WR_EN, 
     end
 
     \$mem_v2 #(
-      .MEMID({MEMID, ".", 8'd97 + bank[7:0]}), .SIZE(SIZE / BANKS), .OFFSET(0), .ABITS(ROW),
+      .MEMID({MEMID, ".", HIGH, LOW}), .SIZE(SIZE / BANKS), .OFFSET(0), .ABITS(ROW),
       .WIDTH(WIDTH), .INIT({SIZE / BANKS * WIDTH{1'bx}}),
       .RD_PORTS(RD_PORTS), .RD_CLK_ENABLE(RD_CLK_ENABLE), .RD_CLK_POLARITY(RD_CLK_POLARITY),
       .RD_WIDE_CONTINUATION(RD_WIDE_CONTINUATION), .RD_TRANSPARENCY_MASK(RD_TRANSPARENCY_MASK),

@@ -96,9 +96,6 @@ def _figures(netlist: Netlist, chosen: list[macros.Choice], path: timing.Critica
     area = sum(library[kind].area_um2 * count for kind, count in counts.items())
     leakage = sum(library[kind].leakage_uw * count for kind, count in counts.items())
     own = [choice.macro for choice in chosen if not choice.is_in_recipe]
-    arrays = [
-        macros.Array.of(c.name, c.parameters or {}) for c in netlist.cells if c.type == _ARRAY
-    ]
     return Figures(
         area_um2=round(area + sum(macro.area_um2 for macro in own), 3),
         period_ns=max([path.period_ns, *(choice.macro.period_ns for choice in chosen)]),
@@ -107,7 +104,7 @@ def _figures(netlist: Netlist, chosen: list[macros.Choice], path: timing.Critica
         cells=counts.total(),
         flip_flops=sum(count for kind, count in counts.items() if kind.startswith("DFF")),
         clock_gates=counts[mapping.CLOCK_GATE_CELL],
-        sram_bytes=sum(array.words * array.width for array in arrays) // 8,
+        sram_bytes=sum(choice.array.bits for choice in chosen) // 8,
         critical_path=f"{path.start} to {path.end}",
     )
 
@@ -115,10 +112,10 @@ def _figures(netlist: Netlist, chosen: list[macros.Choice], path: timing.Critica
 def _measure(design: Design) -> Figures:
     folder = design.folder
     words, whole = _elaborate(design)
-    arrays = [macros.Array.of(n, c["parameters"]) for n, c in whole.items() if c["type"] == _ARRAY]
+    arrays = [macros.Array.of(n, c) for n, c in whole.items() if c["type"] == _ARRAY]
     chosen = macros.choose(design, arrays)
     for array in arrays:
-        if array.name not in chosen and array.words * array.width > MAX_BITS_IN_FLIP_FLOPS:
+        if array.name not in chosen and array.bits > MAX_BITS_IN_FLIP_FLOPS:
             raise SynthesisError(
                 f"{design.name}: the array {array.name} is too large for gates, and an SRAM needs "
                 "one write port and one or two clocked read ports"

@@ -21,22 +21,31 @@ class Array:
     read_ports: int
     write_ports: int
     reads_are_clocked: bool
+    has_one_address: bool = False  # Then one port can both read and write.
 
     @staticmethod
-    def of(name: str, parameters: Mapping[str, Any]) -> "Array":
-        """From those of Yosys's cell $mem_v2."""
+    def of(name: str, cell: Mapping[str, Any]) -> "Array":
+        """From the JSON of Yosys's cell $mem_v2."""
+        parameters, pins = cell["parameters"], cell["connections"]
         shape = (int(parameters[key], 2) for key in ("SIZE", "WIDTH", "RD_PORTS", "WR_PORTS"))
         words, width, reads, writes = shape
-        return Array(name, words, width, reads, writes, "0" not in parameters["RD_CLK_ENABLE"])
+        are_clocked = "0" not in parameters["RD_CLK_ENABLE"]
+        is_shared = pins["RD_ADDR"] == pins["WR_ADDR"]
+        return Array(name, words, width, reads, writes, are_clocked, is_shared)
+
+    @property
+    def bits(self) -> int:
+        return self.words * self.width
 
     @property
     def could_be_sram(self) -> bool:
         has_its_ports = self.reads_are_clocked and self.read_ports <= 2 and self.write_ports == 1
-        return has_its_ports and self.words * self.width >= MIN_BITS
+        return has_its_ports and self.bits >= MIN_BITS
 
 
 @dataclass(frozen=True)
 class Choice:
+    array: Array
     macro: cacti.Macro
     is_in_recipe: bool  # pqvp prices those itself. Any other adds to the design's own figures.
 
@@ -44,7 +53,7 @@ class Choice:
 def _check(design: Design, memory: Memory, arrays: list[Array]) -> None:
     sizes = {"count": memory.count, "bytes": memory.bytes, "width": memory.width}
     count, size, width = design.numbers(sizes).values()
-    shapes = {(array.words * array.width, array.width) for array in arrays}
+    shapes = {(array.bits, array.width) for array in arrays}
     if len(arrays) != count or not shapes <= {(8 * size, width)}:
         found = " and ".join(f"{bits / 8:g} bytes, {wide} bits wide" for bits, wide in shapes)
         raise SynthesisError(
@@ -61,7 +70,7 @@ def choose(design: Design, arrays: list[Array]) -> dict[str, Choice]:
         _check(design, memory, matches)
         for array in matches:
             macro = cacti.macro(array.width, array.words, memory.read_ports)
-            chosen[array.name] = Choice(macro, is_in_recipe=True)
+            chosen[array.name] = Choice(array, macro, is_in_recipe=True)
     for array in arrays:
         if array.name not in chosen and array.could_be_sram:
             if design.recipe.memory:
@@ -69,6 +78,7 @@ def choose(design: Design, arrays: list[Array]) -> dict[str, Choice]:
                     f"{design.name}: no memory of the recipe has the array {array.name}, "
                     f"of {array.words} words of {array.width} bits"
                 )
-            macro = cacti.macro(array.width, array.words, array.read_ports)
-            chosen[array.name] = Choice(macro, is_in_recipe=False)
+            read_ports = 0 if array.has_one_address else array.read_ports
+            macro = cacti.macro(array.width, array.words, read_ports)
+            chosen[array.name] = Choice(array, macro, is_in_recipe=False)
     return chosen

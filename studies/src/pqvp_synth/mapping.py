@@ -5,7 +5,7 @@ Yosys's sandbox, and it sees only what lies between registers, macros and ports.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -93,6 +93,9 @@ def read_gates(blif: Path, macros: Mapping[str, Any]) -> Netlist:
         elif keyword == ".model":
             netlist.top = words[0]
     _rename(netlist, aliases)
+    drivers = Counter([*netlist.inputs, *(n for c in netlist.cells for n in c.outputs.values())])
+    if contested := [net for net, count in drivers.items() if count > 1]:
+        raise SynthesisError(f"{netlist.top} has several drivers for {', '.join(contested[:8])}")
     netlist.sweep()
     return netlist
 
@@ -116,7 +119,7 @@ def _write_logic(gates: list[Cell], wanted: list[str], path: Path) -> None:
         file.write(".end\n")
 
 
-def _run_abc(folder: Path) -> None:
+def _run_abc(top: str, folder: Path) -> None:
     mapped = folder / "mapped.blif"
     stamp = tools.Stamp(folder / "abc.stamp", _SCRIPT, _ENDS, (folder / "logic.blif").read_bytes())
     if stamp.is_fresh:
@@ -126,9 +129,10 @@ def _run_abc(folder: Path) -> None:
     worked, output = tools.run([program(), "-s", "-c", _SCRIPT], folder)
     (folder / "abc.log").write_text(output)
     if "combinational loop" in output:
-        names = [name for name in re.findall(r'"([^"]+)"', output) if name[0] not in "$_"]
-        through = ", ".join(list(dict.fromkeys(names[1:]))[:8]) or "unnamed nets"
-        raise SynthesisError(f"{folder.name} has a combinational loop, through {through}")
+        nodes = re.findall(r'"([^"]+)"', output[output.index("combinational loop") :])
+        names = [name for name in nodes if not re.fullmatch(r"[$_].*|n\d+", name)]
+        through = ", ".join(list(dict.fromkeys(names))[:8]) or "unnamed nets"
+        raise SynthesisError(f"{top} has a combinational loop, through {through}")
     if not worked or not mapped.exists():
         raise SynthesisError(f"ABC failed; see {folder}/abc.log\n{tools.last_lines(output)}")
     stamp.renew()
@@ -143,7 +147,7 @@ def map_logic(netlist: Netlist, folder: Path) -> None:
     wanted = dict.fromkeys(net for pins in readers for net in pins.values() if net in driven)
     if wanted:
         _write_logic(gates, list(wanted), folder / "logic.blif")
-        _run_abc(folder)
+        _run_abc(netlist.top, folder)
         _add_mapped(netlist, folder / "mapped.blif")
     netlist.sweep()
     _buffer_registers(netlist)

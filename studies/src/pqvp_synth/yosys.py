@@ -51,11 +51,12 @@ def elaboration(design: Design, black_boxes: list[str] | None = None) -> list[st
     boxes = list(black_boxes or [])
     if any(source.stem == CLOCK_GATE for source in design.sources.files):
         boxes.append(CLOCK_GATE)
-    options = "".join(f" --blackboxed-module {module}" for module in boxes)
+    options = "-j 1 --unroll-limit 100000 --single-unit --ignore-timing --ignore-assertions"
+    options += "".join(f" --blackboxed-module {module}" for module in boxes)
     latches = "t:$*latch* t:$sr"
     return [
-        f"read_slang -j 1 --unroll-limit 100000 --single-unit{options} -f /work/arguments",
-        "opt_clean",
+        f"read_slang {options} -f /work/arguments",
+        "delete t:$print; opt_clean",
         f"tee -q -o /work/latches select -list {latches} %u %co:+[Q] w:* %i",
         f"select -assert-none {latches}",
     ]
