@@ -5,11 +5,11 @@
 namespace pqvp::test::mckeycutter {
 
 LinkBench::LinkBench(Implementation implementation, const CosimOptions& options,
-                     std::string_view plugin)
+                     std::string_view plugin, const Settings& changes)
     : ram_(kRamBytes, kUnwritten) {
   const BlockType& type = *find_block_type("mckeycutter");
-  block_ = make_block(type, default_settings(type.settings), implementation, plugin_path(plugin),
-                      options);
+  block_ =
+      make_block(type, type.settings_with(changes), implementation, plugin_path(plugin), options);
   block_->connect_memory(*this, addresses());
 }
 

@@ -29,7 +29,7 @@ class LinkBench final : private MemoryTarget {
   static constexpr char kUnwritten = '\xa5';
 
   explicit LinkBench(Implementation implementation, const CosimOptions& options = {},
-                     std::string_view plugin = "mckeycutter");
+                     std::string_view plugin = "mckeycutter", const Settings& changes = {});
 
   Block& block() { return *block_; }
   u64 counter(std::string_view name) const;

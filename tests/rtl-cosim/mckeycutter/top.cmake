@@ -33,13 +33,30 @@ pqvp_plant_bug(mckeycutter overflow mckeycutter/mckeycutter_registers.sv
   "33'(offset) + 33'(bytes) <= 33'(ram_size_i)" "offset + bytes <= ram_size_i"
   --trace-depth 1 --unroll-count 4)
 
-set(verilated "${PROJECT_BINARY_DIR}/rtl-cosim/mckeycutter/rtl-mckeycutter.verilated")
-add_custom_command(OUTPUT snapshot.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${verilated}" -DOUTPUT=snapshot.cpp
-    -P "${CMAKE_CURRENT_LIST_DIR}/ListVariables.cmake"
-  DEPENDS rtl-mckeycutter ListVariables.cmake
-  VERBATIM)
-add_library(mckeycutter-snapshot OBJECT "${CMAKE_CURRENT_BINARY_DIR}/snapshot.cpp")
+block()
+  foreach(property IN ITEMS SOURCES STATE OPTIONS)
+    get_target_property(${property} rtl-mckeycutter PQVP_RTL_${property})
+  endforeach()
+  pqvp_add_rtl_plugin(rtl-mckeycutter-sorter LINT BLOCK mckeycutter SOURCES ${SOURCES}
+    STATE ${STATE} OPTIONS ${OPTIONS} --trace-depth 1 -GSorterOnly=1
+    OUTPUT "${PQVP_PLUGIN_DIR}/variants/mckeycutter-sorter.so")
+  target_compile_options(rtl-mckeycutter-sorter PRIVATE -O1)
+endblock()
+
+# Writes a function of snapshot.hpp for a plug-in.
+function(pqvp_add_mckeycutter_snapshot function plugin)
+  get_target_property(folder ${plugin} BINARY_DIR)
+  add_custom_command(OUTPUT ${function}.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}/${plugin}.verilated" -DFUNCTION=${function}
+      -DOUTPUT=${function}.cpp -P "${CMAKE_CURRENT_LIST_DIR}/ListVariables.cmake"
+    DEPENDS ${plugin} ListVariables.cmake
+    VERBATIM)
+  target_sources(mckeycutter-snapshot PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+endfunction()
+
+add_library(mckeycutter-snapshot OBJECT)
+pqvp_add_mckeycutter_snapshot(snapshot rtl-mckeycutter)
+pqvp_add_mckeycutter_snapshot(sorter_snapshot rtl-mckeycutter-sorter)
 target_include_directories(mckeycutter-snapshot PRIVATE
   $<TARGET_PROPERTY:pqvp_plugin_runtime,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_features(mckeycutter-snapshot PRIVATE cxx_std_20)
@@ -48,7 +65,7 @@ set_target_properties(mckeycutter-snapshot PROPERTIES EXPORT_COMPILE_COMMANDS OF
 
 pqvp_add_tests(test-mckeycutter UNIT
   SOURCES binding_test.cpp expander_test.cpp jobs_test.cpp keys_test.cpp link_bench.cpp
-    sorter_test.cpp wipe_test.cpp
+    sorter_only_test.cpp sorter_test.cpp wipe_test.cpp
   LIBRARIES mckeycutter-snapshot pqvp_cosim
   DEPENDS
     planted-mckeycutter-overflow
@@ -57,6 +74,7 @@ pqvp_add_tests(test-mckeycutter UNIT
     planted-mckeycutter_sorter-hold
     planted-mckeycutter_sorter-overtaking
     rtl-mckeycutter
+    rtl-mckeycutter-sorter
     rtl-mckeycutter_expander
     rtl-mckeycutter_sorter
     unfit-mckeycutter)

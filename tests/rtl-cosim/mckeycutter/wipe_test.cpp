@@ -8,10 +8,19 @@
 namespace pqvp::test::mckeycutter {
 namespace {
 
-// The RTL after the longest sort and a key, with a RAM whose reads give random words.
+struct Build {
+  const char* plugin;
+  Snapshot (*snapshot)(const u8& busy_pin);
+  std::size_t least_secrets;  // How many variables at least must hold data before a wipe.
+};
+constexpr Build kWhole{"mckeycutter", snapshot, 300};
+constexpr Build kSorterOnly{"variants/mckeycutter-sorter", sorter_snapshot, 15};
+
+// The RTL after the longest sort and, if it can make one, a key, with a RAM whose reads give random
+// words.
 class UsedBlock {
  public:
-  UsedBlock(u32 set, u32 seed) : dice_(seed) {
+  UsedBlock(const Build& build, u32 set, u32 seed) : build_(build), dice_(seed) {
     rtl_.input<u32>("ram_size_i") = 1U << 30;
     rtl_.input<u8, 1>("dma_gnt_i") = 1;
     rtl_.input<u8, 1>("core_we_i") = 1;
@@ -28,9 +37,9 @@ class UsedBlock {
     for (write(MCKEYCUTTER_REG_COMMAND, command); busy_ != 0;) tick();
   }
   std::vector<std::string> differences_from(const UsedBlock& other) const {
-    const Snapshot theirs = snapshot(other.busy_);
+    const Snapshot theirs = build_.snapshot(other.busy_);
     std::vector<std::string> names;
-    for (const auto& [name, bytes] : snapshot(busy_)) {
+    for (const auto& [name, bytes] : build_.snapshot(busy_)) {
       if (bytes != theirs.at(name)) names.push_back(name);
     }
     return names;
@@ -52,18 +61,19 @@ class UsedBlock {
     answer_ = requested != 0 ? dice_.word() : 0;
   }
 
+  Build build_;
   Dice dice_;
-  RtlInstance rtl_{"mckeycutter", plugin_path("mckeycutter")};
+  RtlInstance rtl_{"mckeycutter", plugin_path(build_.plugin)};
   const u8& busy_ = rtl_.output<u8, 1>("busy_o");
   const u8& requests_ = rtl_.output<u8, 1>("dma_req_o");
   u8& answers_ = rtl_.input<u8, 1>("dma_rvalid_i");
   u32& answer_ = rtl_.input<u32>("dma_rdata_i");
 };
 
-void check_wipe(u32 set) {
-  UsedBlock one(set, 1);
-  UsedBlock other(set, 2);
-  CHECK(one.differences_from(other).size() > 300);
+void check_wipe(u32 set, const Build& build = kWhole) {
+  UsedBlock one(build, set, 1);
+  UsedBlock other(build, set, 2);
+  CHECK(one.differences_from(other).size() > build.least_secrets);
   one.run(MCKEYCUTTER_COMMAND_WIPE);
   other.run(MCKEYCUTTER_COMMAND_WIPE);
   CHECK(one.differences_from(other).empty());
@@ -73,6 +83,10 @@ void check_wipe(u32 set) {
 
 TEST_CASE("after a wipe, no variable of Mckeycutter's RTL depends on earlier jobs' data") {
   check_wipe(MCKEYCUTTER_SET_348864);
+}
+
+TEST_CASE("the shorter wipe of Mckeycutter's sorter alone leaves nothing either") {
+  check_wipe(MCKEYCUTTER_SET_348864, kSorterOnly);
 }
 
 TEST_CASE("a wipe reaches the end of each of Mckeycutter's memories", "[full]") {
