@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "models/cache/operation.hpp"
 #include "models/common/registers.hpp"
@@ -33,6 +35,23 @@ constexpr Syntax kSyntax[] = {
     {Operation::FromPlanes, "ba_from_planes", "ba.from_planes {3}, {1}, {4}"},
 };
 
+// For each line of a command: the steps that read, and the steps that write.
+std::pair<u32, u32> steps_of(const Command& command) {
+  const u32 m = command.format.width;
+  switch (command.operation) {
+    case Operation::Add: return {m, m};
+    case Operation::Multiply: return {m + m * (m + 1) / 2, m * (m + 1) / 2};
+    case Operation::FieldMultiply: {
+      const u32 taps = std::popcount(bits(command.format.polynomial, m - 1, 0) >> 1);
+      const u32 sums = m * m + (m - 1) * taps;
+      return {m + sums, sums};
+    }
+    case Operation::ToPlanes: return {command.container_bits(), m};
+    case Operation::FromPlanes: return {m, command.container_bits()};
+    default: return {command.reads_a() ? 1 : 0, command.writes() ? 1 : 0};
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> disassemble(u32 instruction) {
@@ -56,6 +75,12 @@ void Activity::record(const OffloadRequest& request, const OffloadResponse& resp
   cache_cycles_ += response.cycles - 1;  // The first cycle is the core's own.
 }
 
+void Activity::record_lines(const Command& command) {
+  const auto [reading, writing] = steps_of(command);
+  sensed_lines_ += u64{command.lines} * reading;
+  computed_lines_ += u64{command.lines} * writing;
+}
+
 void Activity::record_slow_instruction(const Block& block) {
   if (slow_instructions_++ != 0) return;
   block.warn(
@@ -72,6 +97,8 @@ void Activity::list_counters(CounterList& list) const {
   list.add("cache_cycles", cache_cycles_);
   list.add("refills", refills_);
   list.add("write_backs", write_backs_);
+  list.add("sensed_lines", sensed_lines_);
+  list.add("computed_lines", computed_lines_);
 }
 
 }  // namespace pqvp::cache

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "models/cache/command.hpp"
 #include "models/common/block.hpp"
 
 namespace pqvp::cache {
@@ -14,6 +15,8 @@ std::optional<std::string> disassemble(u32 instruction);
 class Activity {
  public:
   void record(const OffloadRequest& request, const OffloadResponse& response);
+  // Counts the lines that the steps of an accepted instruction read and write.
+  void record_lines(const Command& command);
   // Counts an instruction that took the slow path. The first one gets a warning through `block`.
   void record_slow_instruction(const Block& block);
   // Counts the wait of a load, a store or a write-back of the whole cache.
@@ -32,6 +35,8 @@ class Activity {
   u64 cache_cycles_ = 0;
   u64 refills_ = 0;
   u64 write_backs_ = 0;
+  u64 sensed_lines_ = 0;
+  u64 computed_lines_ = 0;
 };
 
 }  // namespace pqvp::cache

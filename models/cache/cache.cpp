@@ -124,6 +124,7 @@ OffloadResponse Model::execute(Operation operation, const OffloadRequest& reques
   if (std::optional<std::string> defect = command.defect(backing_.addresses()))
     return reject(std::move(*defect));
   Cost cost = schedule(command, config_.row_lines(), tags_, config_.step_cycles);
+  activity_.record_lines(command);
   if (cost.slow) activity_.record_slow_instruction(*this);
   if (on_result) backing_.announce(command);
   const u32 result = backing_.compute(command, cost.cycles);

@@ -14,6 +14,7 @@ void Activity::record(const JobRecord& job) {
   switch (job.command & ~MCKEYCUTTER_COMMAND_MEASURE) {
     case MCKEYCUTTER_COMMAND_SORT:
       ++sorts_;
+      sort_cycles_ += job.cycles;
       dma_reads_ += job.words;
       break;
     case MCKEYCUTTER_COMMAND_BATCH: dma_reads_ += kSeedWords * job.attempts; break;
@@ -30,6 +31,7 @@ void Activity::list_counters(CounterList& list) const {
   list.add("dma_reads", dma_reads_);
   list.add("dma_writes", dma_writes_);
   list.add("busy_cycles", busy_cycles_);
+  list.add("sort_cycles", sort_cycles_);
 }
 
 }  // namespace pqvp::mckeycutter

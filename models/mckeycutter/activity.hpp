@@ -29,6 +29,7 @@ class Activity {
   u64 dma_reads_ = 0;
   u64 dma_writes_ = 0;
   u64 busy_cycles_ = 0;
+  u64 sort_cycles_ = 0;
 };
 
 inline constexpr std::string_view kRefusedAccess = "its registers take only aligned words";

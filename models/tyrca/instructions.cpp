@@ -67,28 +67,16 @@ std::optional<u8> operands_read(u32 instruction) {
   return syntax->text.ends_with("{1}") ? kRs1 : 0;
 }
 
-void Activity::record(const OffloadRequest& request, const OffloadResponse& response) {
-  if (!response.accepted) {
-    // Other blocks' instructions are offered here too.
-    if (bits(request.instruction, 6, 0) == TYRCA_OPCODE) ++rejected_;
-    return;
-  }
-  const u32 unit = bits(request.instruction, 14, 12);
-  ++by_unit_[unit];
-  if (unit == TYRCA_UNIT_KECCAK && bits(request.instruction, 31, 25) == TYRCA_KECCAK_PERMUTE) {
-    ++permutations_;
-  }
-  busy_cycles_ += response.cycles;
-}
-
 void Activity::list_counters(CounterList& list) const {
   list.add("ring_instructions", by_unit_[TYRCA_UNIT_RING]);
   list.add("gf_instructions", by_unit_[TYRCA_UNIT_GF]);
   list.add("keccak_instructions", by_unit_[TYRCA_UNIT_KECCAK]);
-  list.add("keccak_permutations", permutations_);
+  list.add("keccak_permutations", by_keccak_operation_[TYRCA_KECCAK_PERMUTE]);
   list.add("state_instructions", by_unit_[TYRCA_UNIT_STATE]);
   list.add("rejected", rejected_);
   list.add("busy_cycles", busy_cycles_);
+  list.add("ring_operand_ones", ring_operand_ones_);
+  list.add("keccak_writes", by_keccak_operation_[TYRCA_KECCAK_WRITE]);
 }
 
 }  // namespace pqvp::tyrca

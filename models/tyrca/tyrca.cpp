@@ -95,7 +95,7 @@ bool Model::writes_rd(u32 instruction) const {
   }
 }
 
-OffloadResponse Model::offload(const OffloadRequest& request) {
+[[gnu::flatten]] OffloadResponse Model::offload(const OffloadRequest& request) {
   OffloadResponse response = execute(request);
   if (response.accepted) response.cycles += offload_cycles_;
   activity_.record(request, response);

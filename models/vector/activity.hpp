@@ -19,6 +19,8 @@ class Activity {
       ++rejected_;
     }
   }
+  // Counts cycles in which the memory port has moved data.
+  void record_beats(bool stores, u64 beats) { (stores ? write_cycles_ : read_cycles_) += beats; }
 
   Counters counters() const { return counters_from(*this); }
   void list_counters(CounterList& list) const {
@@ -31,12 +33,16 @@ class Activity {
     list.add("stores", count(VectorClass::Store));
     list.add("rejected", rejected_);
     list.add("busy_cycles", busy_cycles_);
+    list.add("read_cycles", read_cycles_);
+    list.add("write_cycles", write_cycles_);
   }
 
  private:
   std::array<u64, static_cast<std::size_t>(VectorClass::Store) + 1> accepted_{};
   u64 rejected_ = 0;
   u64 busy_cycles_ = 0;
+  u64 read_cycles_ = 0;
+  u64 write_cycles_ = 0;
 };
 
 }  // namespace pqvp::vector

@@ -18,7 +18,9 @@ void note_error(bool stores, u32 address, OffloadResponse& response) {
                                                           std::span<u8> data,
                                                           OffloadResponse& response) const {
   const auto size = static_cast<u32>(data.size());
-  response.cycles += ((u64{address} + size - 1) >> shift_) - (address >> shift_) + 1;
+  const u64 beats = ((u64{address} + size - 1) >> shift_) - (address >> shift_) + 1;
+  response.cycles += beats;
+  activity_.record_beats(stores, beats);
   if (response.traps || !addresses_.contains(address, size)) [[unlikely]] {
     return move_words(stores, address, data, response);
   }

@@ -2,6 +2,7 @@
 
 #include "models/common/memory.hpp"
 #include "models/common/offload.hpp"
+#include "models/vector/activity.hpp"
 #include "models/vector/plan.hpp"
 
 namespace pqvp::vector {
@@ -10,7 +11,8 @@ namespace pqvp::vector {
 // hardware would have a varying number of them under way by the time that it learns of the error.
 class MemoryPort {
  public:
-  explicit MemoryPort(u32 bytes) : shift_(std::countr_zero(bytes)) {}
+  MemoryPort(u32 bytes, Activity& activity)
+      : shift_(std::countr_zero(bytes)), activity_(activity) {}
 
   void connect(MemoryTarget& ram, AddressRange addresses) {
     ram_ = &ram;
@@ -34,6 +36,7 @@ class MemoryPort {
   void store_if_there(u32 address, std::span<u8> data) const;
 
   int shift_;
+  Activity& activity_;
   MemoryTarget* ram_ = nullptr;
   AddressRange addresses_;
 };

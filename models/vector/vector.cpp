@@ -88,7 +88,7 @@ Model::Model(const Settings& settings)
       state_{static_cast<u32>(settings.at("vlen") / 8)},
       step_shift_(std::countr_zero(4 * settings.at("lanes"))),
       offload_cycles_(latency_in(settings, offload_cycles_spec())),
-      memory_(static_cast<u32>(settings.at("port_width") / 8)),
+      memory_(static_cast<u32>(settings.at("port_width") / 8), activity_),
       plans_(1 << kPlanBits) {}
 
 [[gnu::flatten]] OffloadResponse Model::offload(const OffloadRequest& request) {

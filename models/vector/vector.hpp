@@ -54,9 +54,9 @@ class Model final : public Block, private OffloadTarget {
   State state_;
   int step_shift_;
   u32 offload_cycles_;
+  Activity activity_;
   MemoryPort memory_;
   std::vector<KnownPlan> plans_;
-  Activity activity_;
   std::string_view rejection_reason_;
   bool has_met_rtl_ = false;
 };

@@ -117,8 +117,12 @@ class RtlCache final : public Block, private OffloadTarget, private MemoryTarget
   OffloadResponse offload(const OffloadRequest& request) override {
     expect_visits(most_visits(request.instruction, format_.width));
     OffloadResponse response = transactor_.offload(request, watchdog_);
-    if (response.accepted && operation_of(request.instruction) == Operation::Configure) {
-      format_ = {std::min<u32>(request.operands[0], CACHE_MAX_BITS), request.operands[1]};
+    const std::optional<Operation> operation =
+        response.accepted ? operation_of(request.instruction) : std::nullopt;
+    if (operation == Operation::Configure) {
+      format_ = {std::clamp<u32>(request.operands[0], 1, CACHE_MAX_BITS), request.operands[1]};
+    } else if (operation && operation != Operation::Info) {
+      activity_.record_lines(Command(*operation, request, format_, config_));
     }
     activity_.record(request, response);
     response.cycles += memory_wait();

@@ -60,6 +60,7 @@ class RtlVector final : public Block, private OffloadTarget, private ClockListen
     const OffloadResponse response = run(request);
     if (unsupported_ != 0) report_left_out(request.instruction);
     activity_.record(request, response);
+    activity_.record_beats(vector_class(request.instruction) == VectorClass::Store, beats_);
     return response;
   }
 
