@@ -2,7 +2,7 @@
 #
 #   firmware              every image, but not the builds for a platform
 #   image-NAME            one image
-#   firmware-PLATFORM     every build for mcu, or for picorv32
+#   firmware-PLATFORM     every build for mcu, mcu-1m or picorv32
 #   image-NAME-PLATFORM   one of those
 include("${PROJECT_SOURCE_DIR}/firmware/Libraries.cmake")
 # For Makefiles. A CMake project's SDK writes its own.
@@ -72,4 +72,5 @@ function(pqvp_add_platform_images platform)
 endfunction()
 
 pqvp_add_platform_images(mcu ${PQVP_MCU_IMAGES})
+pqvp_add_platform_images(mcu-1m ${PQVP_MCU_1M_IMAGES})
 pqvp_add_platform_images(picorv32 ${PQVP_PICORV32_IMAGES})

@@ -1,5 +1,19 @@
 # Links a main program with the code of an image.
 
+# The platform that an image is built for. mcu and mcu-1m lack the blocks that have addresses, so an
+# image that needs one is built as if the user had enabled it.
+function(platform_of_image image result)
+  set(platform "${PQVP_PLATFORM}")
+  foreach(block IN ITEMS csram mckeycutter)
+    if(PQVP_PLATFORM MATCHES "^mcu(-1m)?$" AND block IN_LIST PQVP_BLOCKS_OF_${image})
+      set(file "${PROJECT_BINARY_DIR}/with-${block}.toml")
+      file(CONFIGURE OUTPUT "${file}" CONTENT "base = '${platform}'\n[${block}]\n")
+      set(platform "${file}")
+    endif()
+  endforeach()
+  set(${result} "${platform}" PARENT_SCOPE)
+endfunction()
+
 # Compiles one of an image's files, unless another image has done so in the same way.
 function(add_image_object file image result)
   set(scheme ${PQVP_SCHEME_OF_${image}})
@@ -14,14 +28,21 @@ function(add_image_object file image result)
   endif()
   get_directory_property(common_options COMPILE_OPTIONS)
   _pqvp_march_with("${PQVP_EXTENSIONS_OF_${image}}" "${CMAKE_C_FLAGS} ${common_options}" march)
-  string(MD5 hash "${links} ${definitions}${march}")
+  # The C-SRAM's address is part of its instructions. Mckeycutter's is known only to the SDK.
+  set(board "")
+  if(PQVP_PLATFORM AND csram IN_LIST PQVP_BLOCKS_OF_${image})
+    platform_of_image(${image} platform)
+    pqvp_platform_options("${platform}" board)
+    list(FILTER board INCLUDE REGEX "^-include")
+  endif()
+  string(MD5 hash "${links} ${definitions}${march}${board}")
   string(SUBSTRING ${hash} 0 8 hash)
   string(MAKE_C_IDENTIFIER "${file}/${hash}" target)
   if(NOT TARGET ${target})
     add_library(${target} OBJECT EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/crypto/${file}")
     target_link_libraries(${target} PRIVATE ${links})
     target_compile_definitions(${target} PRIVATE ${definitions})
-    target_compile_options(${target} PRIVATE ${options} ${march})
+    target_compile_options(${target} PRIVATE ${board} ${options} ${march})
   endif()
   set(${result} ${target} PARENT_SCOPE)
 endfunction()
@@ -75,11 +96,13 @@ function(add_program name image main)
   list(TRANSFORM archives REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archive_files)
 
   if(PQVP_PLATFORM)
-    set(memory_map PLATFORM "${PQVP_PLATFORM}")
+    platform_of_image(${image} platform)
+    set(memory_map PLATFORM "${platform}")
   endif()
-  # Another platform may need its RAM for the code too.
-  if(PQVP_PLATFORM STREQUAL "mcu" AND PQVP_RAM_SIZE_OF_${scheme})
-    list(APPEND memory_map RAM_SIZE ${PQVP_RAM_SIZE_OF_${scheme}})
+  if(PQVP_PLATFORM STREQUAL "mcu-1m" AND cache IN_LIST PQVP_BLOCKS_OF_${image})
+    list(APPEND memory_map STACK_SIZE 960K)  # The cache's operands need nearly all of the RAM.
+  elseif(DEFINED "PQVP_RAM_SIZE_OF_${scheme}_ON_${PQVP_PLATFORM}")
+    list(APPEND memory_map RAM_SIZE ${PQVP_RAM_SIZE_OF_${scheme}_ON_${PQVP_PLATFORM}})
   endif()
 
   # The recorded cycle counts depend on where the back end's code lies: a tuned one's comes first,

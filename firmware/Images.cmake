@@ -121,6 +121,13 @@ pqvp_declare_backend(cache SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS
   ${cache_rest})
 pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS mckeycutter
   SOURCES ${mckeycutter})
+foreach(form IN ITEMS "" -small)
+  pqvp_declare_backend(sorter${form} SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software${form}
+    BLOCKS mckeycutter SOURCES
+    mckeycutter/mceliece/jobs.c
+    mckeycutter/mceliece/sort_runs.c   sort_runs
+    sorter/mceliece/sort.c             sort63)
+endforeach()
 pqvp_declare_backend(vector SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS vector SOURCES
   ${vector_first}
   vector/mceliece/locator.c            mceliece_locator
@@ -288,13 +295,30 @@ pqvp_declare_backend(bitmanip-small SCHEMES ${PQVP_FRODO_SCHEMES} BASE software-
 
 # ---- The images that are also linked for a platform ----
 
-set(PQVP_MCU_IMAGES ${PQVP_IMAGES})
-list(FILTER PQVP_MCU_IMAGES INCLUDE REGEX
+# A platform of the user's gets these.
+set(PQVP_PLATFORM_IMAGES ${PQVP_IMAGES})
+list(FILTER PQVP_PLATFORM_IMAGES INCLUDE REGEX
   "^(mceliece348864f?|hqc-[0-9]+|e?frodokem-640-.*)-(software|tyrca)$")
+# mcu also gets the other back ends that fit it, for the sets that the study which-block compares.
+set(PQVP_MCU_IMAGES ${PQVP_PLATFORM_IMAGES}
+  efrodokem-640-aes-bitmanip efrodokem-640-aes-vector
+  efrodokem-640-shake-bitmanip efrodokem-640-shake-csram efrodokem-640-shake-vector
+  hqc-128-bitmanip hqc-128-vector hqc-128-zbc
+  mceliece348864-sorter mceliece348864-vector)
+# The fast forms that gain from more RAM. For the rest mcu-1m runs mcu's builds, which are quicker,
+# since their kernels fit its instruction cache.
+set(PQVP_MCU_1M_IMAGES
+  efrodokem-640-aes-bitmanip efrodokem-640-aes-csram efrodokem-640-aes-software
+  efrodokem-640-aes-tyrca
+  efrodokem-640-shake-bitmanip efrodokem-640-shake-software efrodokem-640-shake-tyrca
+  mceliece348864-cache mceliece348864-mckeycutter mceliece348864-vector)
 # Those for picorv32, whose core can run none of the others, since it has no CSRs.
 set(PQVP_PICORV32_IMAGES hqc-128-software)
-# They use no more than this, so that they also run on a platform that shrinks mcu's RAM.
+
+# The builds use no more than this, so that they also run on a platform that shrinks the RAM.
 set(ram_sizes 48K 96K 128K 48K 96K 128K)
 foreach(scheme size IN ZIP_LISTS PQVP_HQC_SCHEMES ram_sizes)
-  set(PQVP_RAM_SIZE_OF_${scheme} ${size})
+  set(PQVP_RAM_SIZE_OF_${scheme}_ON_mcu ${size})
 endforeach()
+set(PQVP_RAM_SIZE_OF_mceliece348864_ON_mcu-1m 512K)
+set(PQVP_RAM_SIZE_OF_efrodokem-640-shake_ON_mcu-1m 256K)

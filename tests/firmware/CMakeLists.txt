@@ -50,7 +50,7 @@ pqvp_add_tests(firmware_unit_tests UNIT
   LIBRARIES firmware_test_support host_command_line frodo_common hqc_common mceliece_common
   DEPENDS host-schemes)
 
-set(programs firmware firmware-mcu host-schemes)
+set(programs firmware firmware-mcu firmware-mcu-1m host-schemes)
 foreach(target IN ITEMS pqvp rtl-cache rtl-csram rtl-mckeycutter rtl-tyrca rtl-vector)
   if(TARGET ${target})
     list(APPEND programs ${target})

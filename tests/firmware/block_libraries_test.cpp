@@ -86,7 +86,8 @@ TEST_CASE("too short a VLEN fails every call, and clears its outputs") {
 }
 
 TEST_CASE("a job that Mckeycutter refuses fails that call alone, and an image names the cause") {
-  const std::string library = GENERATE("mceliece348864-best", "mceliece348864f-best");
+  const std::string library =
+      GENERATE("mceliece348864-best", "mceliece348864f-best", "mceliece348864f-sorter");
   const Run run = run_with_stats(PQVP_KERNEL_PROGRAM_DIR "/" + library + "-scratch.elf",
                                  {"--check-leaks", "--check-wiping", "keypair", "--", "taken"});
   CAPTURE(library, run.err);

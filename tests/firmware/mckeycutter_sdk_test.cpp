@@ -104,6 +104,15 @@ TEST_CASE("Mckeycutter's driver sorts runs") {
         "0 no error\n3 3 7 80000000 0 1 9 ffffffff 4 5 ");
 }
 
+TEST_CASE("Mckeycutter's driver finds out whether the block has only its sorter, and works on") {
+  for (const auto& [flag, units] : {std::pair{"false", "whole"}, {"true", "sorter"}}) {
+    const Outcome outcome =
+        run_pqvp({"run", PQVP_MCKEYCUTTER_PROBE, "--set",
+                  std::string("mckeycutter.sorter_only=") + flag, "--", "sleep", "units"});
+    CHECK_THAT(outcome.out, contains(std::string(units) + "\n0 no error\n3 3 7 "));
+  }
+}
+
 TEST_CASE("Mckeycutter's driver misses no job's end, however early") {
   CHECK(Probe(any_way_to_wait()).output("short") == "sorted 200\n");
 }

@@ -1,4 +1,5 @@
-// The mckeycutter images: retries, speed, constant time, and runs in lockstep with the RTL.
+// The mckeycutter and sorter images: retries, speed, constant time, and runs in lockstep with the
+// RTL.
 
 #include "tests/firmware/image.hpp"
 #include "tests/firmware/known_answers.hpp"
@@ -97,6 +98,29 @@ TEST_CASE("mckeycutter stops at an access fault on a platform without the block"
   CHECK(outcome.status == 123);
   CHECK(outcome.out.empty());
   CHECK_THAT(outcome.err, contains("access fault at address 0x48000"));
+}
+
+TEST_CASE("mckeycutter makes the known keys on the smallest array") {
+  check_first_keypair(Image(kKeygenImage),
+                      {"--set", "mckeycutter.array_size=32", "--set", "mckeycutter.stages=16"});
+}
+
+TEST_CASE("mckeycutter names the back end to use when the block has only its sorter") {
+  const Outcome outcome = Image(kKeygenImage).run({}, {"--set", "mckeycutter.sorter_only=true"});
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, contains("it has only its sorter") && contains("back end `sorter`"));
+}
+
+TEST_CASE("sorter notices equal sort keys, and needs no more of the block than its sorter") {
+  const Image image("mceliece348864-sorter");
+  check_record(parse_record(image.succeed({"kat", "--count", "903"},
+                                          {"--set", "mckeycutter.sorter_only=true"})),
+               known_case(image.scheme(), 903));
+  CHECK(image.stats().at("regions").at("keypair/sk_gen").at("calls") == 2);
+}
+
+TEST_CASE("sorter makes the known keys in the larger field") {
+  check_first_keypair(Image("mceliece460896f-sorter"), {"--set", "mckeycutter.sorter_only=true"});
 }
 
 TEST_CASE("mckeycutter's key job runs in lockstep") {

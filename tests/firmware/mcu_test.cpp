@@ -29,7 +29,39 @@ TEST_CASE("an image's name stands for its build for mcu on any platform that is 
   const Outcome named = run_pqvp({"list", "hqc-128-tyrca", "--platform", folder / "far.toml"});
   CHECK_THAT(named.out, contains("/firmware/mcu/hqc-128-tyrca.elf\n"));
   CHECK_THAT(run_pqvp({"list", "hqc-128-tyrca"}).out, contains("/firmware/hqc-128-tyrca.elf\n"));
-  CHECK_THAT(run_pqvp({"list"}).out, contains("Images for mcu\n  efrodokem-640-aes-software\n"));
+  CHECK_THAT(
+      run_pqvp({"list"}).out,
+      contains("Images for mcu\n  efrodokem-640-aes-bitmanip\n  efrodokem-640-aes-software\n"));
+}
+
+TEST_CASE("the builds for a microcontroller with other blocks give the known answers") {
+  const auto [platform, image, settings] = GENERATE(table<std::string, std::string, Words>({
+      {"mcu", "hqc-128-bitmanip", {"core.isa=rv32imac_zbb_zbc_zbkb", "ram.size=48KiB"}},
+      {"mcu", "hqc-128-vector", {"vector.enabled=true", "ram.size=48KiB"}},
+      {"mcu",
+       "mceliece348864-sorter",
+       {"mckeycutter.enabled=true", "mckeycutter.sorter_only=true"}},
+      {"mcu-1m", "efrodokem-640-aes-csram", {"csram.enabled=true"}},
+      {"mcu-1m", "efrodokem-640-shake-tyrca", {"ram.size=256KiB"}},
+      {"mcu-1m", "mceliece348864-mckeycutter", {"mckeycutter.enabled=true", "ram.size=512KiB"}},
+  }));
+  Words options = {"--platform", platform};
+  for (const std::string& setting : settings) options.insert(options.end(), {"--set", setting});
+  const Run run = run_with_stats(image, options);
+  CAPTURE(image, run.err);
+  const std::string scheme = image.substr(0, image.rfind('-'));
+  CHECK(sha256(run.out) == known_answers(scheme).at("record_sha256").get<std::string>());
+}
+
+TEST_CASE("mcu-1m runs its own build of an image, or else mcu's") {
+  const auto list = [](const std::string& image) {
+    return run_pqvp({"list", image, "--platform", "mcu-1m"});
+  };
+  CHECK_THAT(list("efrodokem-640-aes-software").out, contains("/firmware/mcu-1m/"));
+  CHECK_THAT(list("hqc-128-software").out, contains("/firmware/mcu/"));
+  CHECK_THAT(list("hqc-128-best").err, contains("no build for the platform mcu-1m") &&
+                                           contains("hqc-128-tyrca") &&
+                                           contains("mceliece348864-mckeycutter"));
 }
 
 TEST_CASE(

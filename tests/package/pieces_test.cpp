@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Pieces,
 TEST_CASE_METHOD(Pieces, "no tuned back end leaks or leaves a secret with a key in pieces",
                  "[full]") {
   const std::string backend =
-      GENERATE("software", "tyrca", "vector", "cache", "mckeycutter", "best");
+      GENERATE("software", "tyrca", "vector", "cache", "mckeycutter", "sorter", "best");
   CAPTURE(backend);
   link("mceliece348864", backend, "pqc");
   const Words checks = leak_and_wiping_checks({"keypair", "encaps"});

@@ -8,7 +8,10 @@
 
 int crypto_kem_keypair(uint8_t* public_key, uint8_t* secret_key) {
   enum kem_result result = begin_call("keypair");
-  if (result == KEM_DONE) result = scheme_keypair(public_key, secret_key);
+  if (result == KEM_DONE) {
+    begin_key_generation();
+    result = end_key_generation(scheme_keypair(public_key, secret_key));
+  }
   if (result != KEM_DONE) {
     memset(public_key, 0, kem.public_key_bytes);
     memset(secret_key, 0, kem.secret_key_bytes);

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "firmware/crypto/library/vectorising.h"
+#include "firmware/crypto/scheme.h"
 
 #ifdef KEM_USES_CACHE
 #include "firmware/crypto/backends/cache/mceliece/wipe.h"
@@ -36,10 +37,26 @@ static inline bool blocks_are_fit(void) {
 #endif
 }
 
+// These two enclose a key generation, and the second gives its result.
+static inline void begin_key_generation(void) {
+#ifdef KEM_USES_MCKEYCUTTER
+  begin_jobs();
+#endif
+}
+
+static inline enum kem_result end_key_generation(enum kem_result result) {
+#ifdef KEM_USES_MCKEYCUTTER
+  if (!end_jobs()) return KEM_UNFIT_HARDWARE;
+#endif
+  return result;
+}
+
 // Why the last call gave KEM_UNFIT_HARDWARE.
 static inline const char* unfit_block(const char** cause) {
 #ifdef KEM_USES_MCKEYCUTTER
-  *cause = mckeycutter_cause_text(job_refusal());
+  *cause = job_refusal() == MCKEYCUTTER_CAUSE_COMMAND
+               ? "it has only its sorter (mckeycutter.sorter_only); use the back end `sorter`"
+               : mckeycutter_cause_text(job_refusal());
   return "Mckeycutter refused a job";
 #else
   *cause = "this image needs a vector.vlen of at least 128";
@@ -47,7 +64,7 @@ static inline const char* unfit_block(const char** cause) {
 #endif
 }
 
-// Only key generation uses Mckeycutter, and wipes it itself. The cache is wiped with the stack.
+// end_key_generation has wiped Mckeycutter. The cache is wiped with the stack.
 static inline void wipe_blocks(void) {
 #ifdef KEM_USES_CSRAM
   frodo_wipe_csram();

@@ -48,13 +48,8 @@ static inline void wipe(void* state, size_t bytes) {
 // Adds what two blocks need around a key generation that is not their back end's own.
 static inline __attribute__((always_inline)) enum kem_result start_reader(struct key_reader* reader,
                                                                           uint8_t* secret_key) {
-#ifdef KEM_USES_MCKEYCUTTER
-  begin_jobs();
-#endif
-  enum kem_result result = key_reader_start(reader, secret_key);
-#ifdef KEM_USES_MCKEYCUTTER
-  if (!end_jobs()) result = KEM_UNFIT_HARDWARE;
-#endif
+  begin_key_generation();
+  const enum kem_result result = end_key_generation(key_reader_start(reader, secret_key));
 #ifdef KEM_USES_CACHE
   wipe_stack(
       KEM_KEYPAIR_START_STACK);  // The square goes deeper than end_call wipes with the cache.

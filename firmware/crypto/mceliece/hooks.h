@@ -13,7 +13,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// These sort in place, smallest first. Every value is below 2^31 or 2^63.
+// These sort in place, smallest first. Every value is below 2^31 or 2^63. A back end's sort63 may
+// assume the field ordering's q values, of which value i is a 32-bit key times 2^16, plus i.
 extern void sort31(uint32_t* values, size_t count);
 extern void sort63(uint64_t* values, size_t count);
 

@@ -8,7 +8,7 @@
 #include "firmware/crypto/mceliece/parameters.h"
 
 // The variants that are not the default are for comparisons, and some need a copy of the key.
-#if !defined(KEM_PREFIX) && !defined(KEM_SMALL)
+#if !defined(KEM_PREFIX) && !defined(KEM_SMALL) && !defined(PQVP_PLATFORM)
 #define MCELIECE_ALL_VARIANTS
 #endif
 

@@ -53,7 +53,7 @@ endforeach()
 add_library(scratch_probe OBJECT scratch_probe.c)
 target_compile_definitions(scratch_probe PRIVATE KEM_NIST_API)
 target_link_libraries(scratch_probe PRIVATE pqvp_crypto_headers)
-foreach(library IN ITEMS mceliece348864-best mceliece348864f-best mceliece348864f-cache hqc-128-best
-    efrodokem-640-shake-best frodokem-640-aes-best)
+foreach(library IN ITEMS mceliece348864-best mceliece348864f-best mceliece348864f-cache
+    mceliece348864f-sorter hqc-128-best efrodokem-640-shake-best frodokem-640-aes-best)
   add_program(${library}-scratch ${library} scratch_probe)
 endforeach()

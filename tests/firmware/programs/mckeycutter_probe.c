@@ -189,6 +189,9 @@ int main(int argc, char** argv) {
     probe_misuse();
   } else if (strcmp(part, "sharing") == 0) {
     probe_sharing();
+  } else if (strcmp(part, "units") == 0) {
+    puts(mckeycutter_has_only_sorter() ? "sorter" : "whole");
+    probe_sort();
   } else if (strcmp(part, "exception") == 0) {
     __asm__ volatile("ecall");
   } else {

@@ -99,6 +99,13 @@ struct mckeycutter_result mckeycutter_sleep(void);
 // Starts a job, and sleeps until it ends.
 struct mckeycutter_result mckeycutter_run(const struct mckeycutter_job* job);
 
+// Whether the block has only its sorter, and so knows no key job. Ask while it is idle. Nothing
+// starts, since a whole block refuses this job for its set.
+static inline bool mckeycutter_has_only_sorter(void) {
+  const struct mckeycutter_job job = {.command = MCKEYCUTTER_COMMAND_KEY, .set = UINT32_MAX};
+  return mckeycutter_start(&job) == MCKEYCUTTER_CAUSE_COMMAND;
+}
+
 // Clears all that earlier jobs have left in the block, and sleeps until that is done. Returns
 // MCKEYCUTTER_OK, or MCKEYCUTTER_CAUSE_BUSY without wiping if a job is running.
 uint32_t mckeycutter_wipe(void);

@@ -1,7 +1,6 @@
 #include <pqvp/hints.h>
 #include <string.h>
 
-#include "firmware/crypto/backends/mckeycutter/mceliece/jobs.h"
 #include "firmware/crypto/backends/mckeycutter/mceliece/search.h"
 #include "firmware/crypto/mceliece/hooks.h"
 #include "firmware/crypto/random.h"
@@ -29,7 +28,6 @@ static void make_keys(uint8_t* public_key, uint8_t* secret_key, uint8_t seed[SEE
 enum kem_result scheme_keypair(uint8_t* public_key, uint8_t* secret_key) {
   _Alignas(4) uint8_t seed[SEED_BYTES];
   if (!draw_random(seed, SEED_BYTES)) return KEM_NO_RANDOMNESS;
-  begin_jobs();
   make_keys(public_key, secret_key, seed);
-  return end_jobs() ? KEM_DONE : KEM_UNFIT_HARDWARE;
+  return KEM_DONE;  // The caller learns from end_jobs whether the block has refused one.
 }
