@@ -29,11 +29,11 @@ module vector_divider
     return negates ? -value : value;
   endfunction
 
-  function automatic progress_t divide_bit(progress_t so_far, word_t divisor);
+  function automatic progress_t divide_bit(progress_t so_far, word_t divisor, width_t width);
     word_t partial;
     logic  fits;
     // After n bits the remainder is below 2^n, so doubling it loses nothing.
-    partial = so_far.remainder << 1 | word_t'(so_far.quotient[5'(bits_of(width_i)-1'b1)]);
+    partial = so_far.remainder << 1 | word_t'(so_far.quotient[5'(bits_of(width)-1'b1)]);
     fits    = partial >= divisor;
     return '{
         remainder: fits ? partial - divisor : partial,
@@ -42,19 +42,20 @@ module vector_divider
   endfunction
 
   // Moves an element to its byte of a lane.
-  function automatic word_t placed(word_t element, logic [1:0] at);
-    return extend(element, width_i, 1'b0) << {at, 3'b000};
+  function automatic word_t placed(word_t element, logic [1:0] at, width_t width);
+    return extend(element, width, 1'b0) << {at, 3'b000};
   endfunction
 
   logic [Lanes-1:0][31:0] remainders_d, remainders_q, quotients_d, quotients_q;
 
+  width_t     width;
   logic [1:0] at;
   word_t      a, b, result;
   logic       a_negative, b_negative;
   progress_t  progress;
 
   always_comb begin
-    {at, a_negative, b_negative} = '0;
+    {width, at, a_negative, b_negative} = '0;
     a            = '0;
     b            = '0;
     result       = '0;
@@ -66,26 +67,27 @@ module vector_divider
       for (int unsigned lane = 0; lane < Lanes; lane++) begin
         for (int i = 0; i < 4; i++) begin
           if (i < 4 >> width_i) begin
-            at = 2'(i) << width_i;
-            a  = element_at(dividends_i[lane], at, width_i, signed_i);
-            b  = element_at(divisors_i[lane], at, width_i, signed_i);
+            width = width_at(i, width_i);
+            at = 2'(i) << width;
+            a  = element_at(dividends_i[lane], at, width, signed_i);
+            b  = element_at(divisors_i[lane], at, width, signed_i);
             {a_negative, b_negative} = {signed_i && a[31], signed_i && b[31]};
 
             if (first_bit_i) begin
               progress = '{remainder: '0, quotient: negate_if(a_negative, a)};
             end else begin
-              progress.remainder = element_at(remainders_q[lane], at, width_i, 1'b0);
+              progress.remainder = element_at(remainders_q[lane], at, width, 1'b0);
               progress.quotient  = quotients_q[lane] >> {at, 3'b000};
             end
-            progress = divide_bit(progress, negate_if(b_negative, b));
+            progress = divide_bit(progress, extend(negate_if(b_negative, b), width, 1'b0), width);
 
             // A divisor of zero leaves a quotient of all ones, whatever the dividend's sign.
             if (remainder_i) result = negate_if(a_negative, progress.remainder);
             else result = negate_if(a_negative != b_negative && b != '0, progress.quotient);
 
-            remainders_d[lane] |= placed(progress.remainder, at);
-            quotients_d[lane] |= placed(progress.quotient, at);
-            result_o[lane] |= placed(result, at);
+            remainders_d[lane] |= placed(progress.remainder, at, width);
+            quotients_d[lane] |= placed(progress.quotient, at, width);
+            result_o[lane] |= placed(result, at, width);
           end
         end
       end

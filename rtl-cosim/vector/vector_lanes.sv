@@ -28,15 +28,21 @@ module vector_lanes
   output logic [4*Lanes-1:0]     flags_o
 );
 
+  // Repeats the sign in the top bits, which a narrow element has to spare.
+  function automatic exact_t trimmed(exact_t value, int spare);
+    return (value << spare) >>> spare;
+  endfunction
+
   // An element's flag and result. Bits above the element's width may be anything.
-  function automatic logic [32:0] compute(word_t a, word_t b, word_t d, logic choice);
+  function automatic logic [32:0] compute(word_t a, word_t b, word_t d, logic choice,
+                                          width_t width, int spare);
     logic [5:0]         bits, distance;
     exact_t             wide_a, wide_b, sum, scaled;
     logic signed [63:0] product, exact;
     word_t              factor, addend;
     logic               less;
 
-    bits     = bits_of(width_i);
+    bits     = bits_of(width);
     distance = b[5:0] & (bits - 1'b1);
     wide_a   = {{2{a_signed_i && a[31]}}, a};
     wide_b   = {{2{b_signed_i && b[31]}}, b};
@@ -44,9 +50,10 @@ module vector_lanes
 
     if (operation_i == OpSub) sum = wide_a - wide_b - 34'(choice);
     else sum = wide_a + wide_b + 34'(choice);
+    sum = trimmed(sum, spare);
 
     {factor, addend} = operation_i inside {OpMadd, OpNmsub} ? {d, a} : {a, d};
-    product = 64'(signed'({wide_a[32], factor})) * 64'(signed'(wide_b[32:0]));
+    product = 64'(trimmed({wide_a[33:32], factor}, spare + 1)) * 64'(trimmed(wide_b, spare + 1));
 
     // Plain right shifts and high products share the shifter of fixed point.
     if (operation_i inside {OpShiftRight, OpMulh} || rounds_i || clips_i) begin
@@ -61,7 +68,7 @@ module vector_lanes
           distance = 6'(rounds_i);
         end
       endcase
-      scaled = scale(exact, distance, rounds_i ? rounding_i : RoundDown);
+      scaled = trimmed(scale(exact, distance, rounds_i ? rounding_i : RoundDown), spare);
       return clips_i ? clip(scaled, clip_width_i, a_signed_i) : {1'b0, scaled[31:0]};
     end
 
@@ -83,13 +90,14 @@ module vector_lanes
     endcase
   endfunction
 
+  width_t      width;
   logic [1:0]  at;
   logic [3:0]  choices, flags;
   logic [32:0] element;
   word_t       word;
 
   always_comb begin
-    {at, choices, flags, element, word} = '0;
+    {width, at, choices, flags, element, word} = '0;
     result_o = '0;
     flags_o  = '0;
     if (enable_i) begin
@@ -104,12 +112,14 @@ module vector_lanes
             {flags, word} = '0;
             for (int i = 0; i < 4; i++) begin
               if (i < 4 >> width_i) begin
-                at = 2'(i) << width_i;
-                element = compute(element_at(a_i[lane], at, width_i, a_signed_i),
-                                  element_at(b_i[lane], at, width_i, b_signed_i),
-                                  d_i[lane] >> {at, 3'b000}, choices[i]);
+                width = width_at(i, width_i);
+                at = 2'(i) << width;
+                element = compute(element_at(a_i[lane], at, width, a_signed_i),
+                                  element_at(b_i[lane], at, width, b_signed_i),
+                                  d_i[lane] >> {at, 3'b000}, choices[i], width,
+                                  i == 0 ? 0 : i == 1 ? 16 : 24);
                 flags[i] = element[32];
-                word |= extend(element[31:0], width_i, 1'b0) << {at, 3'b000};
+                word |= extend(element[31:0], width, 1'b0) << {at, 3'b000};
               end
             end
             result_o[lane] = word;

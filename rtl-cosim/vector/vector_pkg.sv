@@ -147,6 +147,12 @@ package vector_pkg;
     return extend(value >> {at, 3'b000}, width, is_signed);
   endfunction
 
+  // Of a lane's four elements, the second has at most 16 bits and the last two at most 8. Saying so
+  // changes no result, and lets synthesis make their arithmetic that narrow.
+  function automatic width_t width_at(int element, width_t width);
+    return width & (element == 0 ? 3'b011 : element == 1 ? 3'b001 : 3'b000);
+  endfunction
+
   // Repeats the element in the low bits of a word across the word.
   function automatic word_t splat(word_t value, width_t width);
     unique case (width)
