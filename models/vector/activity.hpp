@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 
 #include "models/common/block.hpp"
 #include "models/common/vector_encoding.hpp"
@@ -14,7 +15,7 @@ class Activity {
     const VectorClass kind = vector_class(request.instruction);
     if (response.accepted) {
       ++accepted_[static_cast<std::size_t>(kind)];
-      busy_cycles_ += response.cycles;
+      cycles_[static_cast<std::size_t>(kind)] += response.cycles;
     } else if (kind != VectorClass::None) {
       ++rejected_;
     }
@@ -32,15 +33,18 @@ class Activity {
     list.add("loads", count(VectorClass::Load));
     list.add("stores", count(VectorClass::Store));
     list.add("rejected", rejected_);
-    list.add("busy_cycles", busy_cycles_);
+    list.add("busy_cycles", std::reduce(cycles_.begin(), cycles_.end()));
+    list.add("computation_cycles", cycles_[static_cast<std::size_t>(VectorClass::Computation)]);
     list.add("read_cycles", read_cycles_);
     list.add("write_cycles", write_cycles_);
   }
 
  private:
-  std::array<u64, static_cast<std::size_t>(VectorClass::Store) + 1> accepted_{};
+  using ByClass = std::array<u64, static_cast<std::size_t>(VectorClass::Store) + 1>;
+
+  ByClass accepted_{};
+  ByClass cycles_{};
   u64 rejected_ = 0;
-  u64 busy_cycles_ = 0;
   u64 read_cycles_ = 0;
   u64 write_cycles_ = 0;
 };
