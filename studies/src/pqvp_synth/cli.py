@@ -98,8 +98,7 @@ class _Run:
                     self._inherit(contents, design)
                     technology.record(contents, design, figures)
         if checkout:
-            measured = technology.read(bundled_file)
-            report.update_checkout(checkout, self._bundled, measured, self.areas)
+            report.update_checkout(self._home, checkout, self._bundled, self.areas)
         what = "LUTs" if flow == "fpga" else "standard cells"
         seconds = time.monotonic() - start
         print(f"{design.name}: {what} took {seconds:.0f} s; see {design.folder}", file=sys.stderr)

@@ -32,17 +32,13 @@ class Request:
     recipe: Path | None = None
 
 
-def run_pqvp(home: Home, *arguments: str) -> str:
-    ended = subprocess.run([home.program, *arguments], capture_output=True, text=True, check=False)
+def describe(home: Home, platform: str, overrides: Sequence[str], *options: str) -> str:
+    command = [str(home.program), "describe", "--platform", platform, *options]
+    command += [word for override in overrides for word in ("--set", override)]
+    ended = subprocess.run(command, capture_output=True, text=True, check=False)
     if ended.returncode != 0:
         raise SynthesisError(ended.stderr.strip().removeprefix("pqvp: "))
     return ended.stdout
-
-
-def _platform(home: Home, request: Request) -> dict[str, Any]:
-    options = ["--platform", request.platform or "pqc"]
-    options += [word for override in request.overrides for word in ("--set", override)]
-    return tomllib.loads(run_pqvp(home, "describe", "--toml", *options))
 
 
 def _number(value: object) -> int | None:
@@ -157,7 +153,7 @@ def resolve(
     if not words:
         raise SynthesisError("name the block to synthesize, which is a table of the platform")
 
-    platform = _platform(home, request)
+    platform = tomllib.loads(describe(home, request.platform or "pqc", request.overrides, "--toml"))
     designs = []
     for word in words:
         name, has_files, listed = word.partition("=")
