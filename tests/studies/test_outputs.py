@@ -1,4 +1,4 @@
-import base64
+import json
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -10,17 +10,32 @@ class Page(HTMLParser):
         super().__init__()
         self.tags = []
         self.texts = []
+        self.scripts = []
+        self.data = None  # What the charts show.
+        self._is_code = False
         self.feed(path.read_text())
 
     def handle_starttag(self, tag, attrs):
         self.tags.append((tag, dict(attrs)))
+        self._is_code = tag in ("script", "style")
+
+    def handle_endtag(self, tag):
+        self._is_code = False
 
     def handle_data(self, data):
-        self.texts.append(data)
+        if not self._is_code:
+            self.texts.append(data)
+        elif self.tags[-1] == ("script", {"id": "data", "type": "application/json"}):
+            self.data = json.loads(data)
+        elif self.tags[-1][0] == "script":
+            self.scripts.append(data)
+
+    @property
+    def text(self):
+        return " ".join("".join(self.texts).split())
 
     def pictures(self):
-        sources = [attributes["src"] for tag, attributes in self.tags if tag == "img"]
-        return [base64.b64decode(source.split("base64,")[1]).decode() for source in sources]
+        return [attributes for tag, attributes in self.tags if tag == "img"]
 
 
 def texts_in(svg):
@@ -42,11 +57,13 @@ def test_names_from_firmware_and_users_stay_text(desk):
     assert "'@SUM '<b>'" in desk.statuses()
 
     page = Page(out / "report.html")
-    assert not {"script", "b"} & {tag for tag, _ in page.tags}
+    assert not {"img", "b"} & {tag for tag, _ in page.tags}
+    assert len(page.scripts) == 3 and not any("alert(2)" in script for script in page.scripts)
     assert "<script>alert(3)</script>" in page.texts
     assert "</pre><script>alert(2)" in "".join(page.texts)
-    drawn = [text for svg in page.pictures() for text in texts_in(svg)]
-    assert {"=1+1", MARKUP, "_$\\frac$,\\x1b[2J"} <= set(drawn)
+    names = {"=1+1", MARKUP, "_$\\frac$,\\x1b[2J"}
+    assert names <= set(texts_in((out / "plots/regions-0.svg").read_text()))
+    assert names == {part["label"] for part in page.data["breakdowns"][0]["parts"]}
 
     suite = ElementTree.parse(out / "junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("4", "1", "0")
@@ -60,7 +77,9 @@ def test_the_report_has_curves_speed_ups_breakdowns_and_commands(desk):
     page = Page(desk.folder / "out/report.html")
     plots = {path.name: path.read_text() for path in (desk.folder / "out/plots").iterdir()}
     assert {"sweep-cache.lines_per_partition.svg", "speed-ups.svg", "regions-0.svg"} < set(plots)
-    assert sorted(page.pictures()) == sorted(plots.values())
+    assert [sweep["axis"] for sweep in page.data["sweeps"]] == ["cache.lines_per_partition"]
+    breakdowns = [name for name in plots if name.startswith(("regions", "energy", "area"))]
+    assert page.data["speedups"] and len(page.data["breakdowns"]) == len(breakdowns)
     assert "pqvp run hqc-128-best --set cache.lines_per_partition=16" in page.texts
     links = [attributes.get("href", "#") for _, attributes in page.tags]
     assert all(link.startswith(("#", "data:")) for link in links)

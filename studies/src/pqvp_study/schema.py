@@ -150,6 +150,9 @@ def check_stats(fields: Any) -> None:
     blocks = stats["blocks"]
     if "verify" not in stats and not all("counters" in block for block in blocks.values()):
         raise ValueError("in the stats: a block lacks `counters`")
+    clock = stats.get("settings", {}).get("core", {}).get("clock")
+    if "firmware" in stats and not ("version" in stats and clock):
+        raise ValueError("the stats lack pqvp's version or the core's clock")
     counters = {name: block.get("counters", {}).keys() for name, block in blocks.items()}
     if "instructions" not in stats and "loads" in counters.get("core", ()):
         raise ValueError("it counts loads but no instructions")

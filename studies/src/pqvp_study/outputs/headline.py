@@ -26,23 +26,35 @@ def headline_of(answer: Answer, contest: Contest) -> list[str]:
         means = {design: _mean(answer, design, goal) for design in front}
         wins[best(means, key=means.__getitem__)].append(goal)
     verb = "is" if len(front) == 1 else "are"
-    pieces = [f"Of {count:,} designs, {len(front):,} {verb} on the Pareto front. "]
+    tally = f"{len(front):,} {verb} on the Pareto front. " if len(answer.goals) > 1 else ""
+    pieces = [f"Of {count:,} designs, {tally}"]
     for number, (design, goals) in enumerate(wins.items(), 1):
         start = " is best in " if number == 1 else " in "
         end = "." if number == len(wins) else ", and " if number == len(wins) - 1 else ", "
         pieces += [contest.labels[design], start + _figures(answer, design, goals) + end]
     if len(wins) == 1 and len(front) > 1:
-        pieces[-1] += " The rest of the front ties with it."
+        pieces[-1] += f" It ties with {len(front) - 1:,} more."
     elif 0 < len(others := [one for one in front if one not in wins]) <= _MOST_NAMED:
         pieces[-1] += " Also on it: "
         for design in others:
             pieces += [contest.labels[design], "." if design is others[-1] else "; "]
+    pieces[-1] += _absentees(answer, contest)
     return pieces
 
 
 def listed(words: Iterable[str]) -> str:
     *firsts, last = words
     return f"{', '.join(firsts)} and {last}" if firsts else last
+
+
+def _absentees(answer: Answer, contest: Contest) -> str:
+    """One of these may be better than the winner."""
+    standings = [answer.standings[design] for design in contest.designs]
+    outside = sum(bool(one.broken) for one in standings)
+    unknown = sum(bool(one.unfinished or one.lacks) and not one.broken for one in standings)
+    counts = {"outside the limits": outside, "with figures missing": unknown}
+    words = [f"{count:,} {why}" for why, count in counts.items() if count]
+    return f" This leaves out {listed(words)}." if words else ""
 
 
 def _figures(answer: Answer, design: Design, goals: Iterable[Metric]) -> str:

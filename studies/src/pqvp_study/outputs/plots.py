@@ -2,7 +2,7 @@
 
 import collections
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pqvp_study import pareto
@@ -21,6 +21,7 @@ FLAT_PERCENT = 1
 
 _MOST_REGIONS = 5
 _MOST_PARTS = 12
+_ROUNDING = 1e-9
 _NOT_CURVES = ("firmware", "platform", "inputs", "timeout", SAMPLE)
 
 
@@ -44,8 +45,27 @@ class Breakdown:
     name: str  # Of its file.
     title: str
     metric: Metric
-    colours: dict[str, str]  # By part, in the order in which they are stacked.
+    parts: dict[str, Metric]  # In the order in which they are stacked.
+    palette: Colours
     rows: dict[Design, dict[str, float]] = field(default_factory=dict)
+
+    @property
+    def colours(self) -> dict[str, str]:
+        has_rest = any(REST in row for row in self.rows.values())
+        return {part: self.palette[part] for part in [*self.parts, *[REST] * has_rest]}
+
+    def add(self, answer: Answer, design: Design) -> None:
+        totals = answer.values(design, self.metric)
+        # A sample in which a region never ran counts as none of its cycles.
+        row = {
+            part: sum(values.values()) / len(totals)
+            for part, metric in self.parts.items()
+            if totals and (values := answer.values(design, metric))
+        }
+        if row:
+            whole = sum(totals.values()) / len(totals)
+            rest = whole - sum(row.values())
+            self.rows[design] = row | ({REST: rest} if rest > _ROUNDING * whole else {})
 
 
 class Plots:
@@ -71,8 +91,11 @@ class Plots:
         axes = [axis for axis in answer.results.axes if axis not in _NOT_CURVES]
         self.sweeps = [Sweep(axis, curves) for axis in axes if (curves := self._curves(axis))]
 
-        self.by_region = [one for one in self._region_breakdowns() if one.rows]
-        self.by_part = [one for one in self._part_breakdowns() if one.rows]
+        by_region, by_part = list(self._region_breakdowns()), list(self._part_breakdowns())
+        for design, breakdown in itertools.product(sheet.designs, [*by_region, *by_part]):
+            breakdown.add(answer, design)
+        self.by_region = [breakdown for breakdown in by_region if breakdown.rows]
+        self.by_part = [breakdown for breakdown in by_part if breakdown.rows]
 
     def placed(self, contest: Contest) -> list[Design]:
         """Those that have a figure for every goal, and so a place in the Pareto plot."""
@@ -114,7 +137,7 @@ class Plots:
             parts = {name: Metric("net_cycles", path) for path, name in names.items()}
             title = f"Cycles within {parent}" if parent else "Cycles by region"
             total = Metric("net_cycles", parent)
-            yield self._breakdown(f"regions-{number}", title, total, parts, self._region_colours)
+            yield Breakdown(f"regions-{number}", title, total, parts, self._region_colours)
 
     def _part_breakdowns(self) -> Iterator[Breakdown]:
         names = [metric.name.split(".") for metric in self.answer.metrics()]
@@ -122,26 +145,7 @@ class Plots:
             blocks = [name[1] for name in names if name[::2] == ["blocks", total.name]]
             parts = {block: Metric(f"blocks.{block}.{total.name}") for block in blocks}
             title = f"{total.title.capitalize()} by part"
-            yield self._breakdown(total.title, title, total, parts, self._colours)
-
-    def _breakdown(
-        self, name: str, title: str, total: Metric, parts: Mapping[str, Metric], colours: Colours
-    ) -> Breakdown:
-        breakdown = Breakdown(name, title, total, {part: colours[part] for part in parts})
-        for design in self.sheet.designs:
-            totals = self.answer.values(design, total)
-            # A sample in which a region never ran counts as none of its cycles.
-            row = {
-                part: sum(values.values()) / len(totals)
-                for part, metric in parts.items()
-                if totals and (values := self.answer.values(design, metric))
-            }
-            if row:
-                whole = sum(totals.values()) / len(totals)
-                if (rest := whole - sum(row.values())) > 1e-9 * whole:
-                    row[REST], breakdown.colours[REST] = rest, colours[REST]
-                breakdown.rows[design] = row
-        return breakdown
+            yield Breakdown(total.title, title, total, parts, self._colours)
 
     def _largest(self, parent: str, count: int) -> list[str]:
         """The regions in `parent` with the greatest shares, in the order in which they ran."""

@@ -77,7 +77,7 @@ def _technologies(answer: Answer) -> list[str]:
         if run.is_costed
     }
     costs = (answer.results.record(run).stats.get("cost", {}) for run in runs.values())
-    return sorted({Path(cost.get("technology", "")).name for cost in costs} - {""})
+    return sorted({Path(str(cost.get("technology", ""))).name for cost in costs} - {""})
 
 
 def _allowance(script: str) -> str:

@@ -44,6 +44,9 @@ class Table:
         needed = [*answer.goals, SPEEDUP, *limited]
         wanted = [*needed, *answer.question.plot, *USUAL_GOALS, *map(Metric, _EXTRAS)]
         self.columns = sheet.columns(wanted)[: max(COLUMNS_IN_VIEW, len(sheet.columns(needed)))]
+        # A baseline's name can be long, so a title has it only to tell two apart.
+        has_two = len(answer.baselines) > 1
+        self.titles = [column.title if has_two else column.metric.title for column in self.columns]
         self._alike = {column for column in self.columns if _has_lookalikes(column)}
         self.rows = [self._row(design) for design in sheet.designs]
 

@@ -58,6 +58,8 @@ def pareto_svg(
 
 
 def _drawn(plots: Plots) -> Iterator[tuple[str, str]]:
+    for sweep in plots.sweeps:
+        yield f"sweep-{sweep.axis}", _curves(plots, sweep)
     if plots.contests and len(plots.goals) > 1:
         yield "pareto", pareto_svg(plots, plots.goals[-1].metric, plots.goals[0].metric)
     speedups = [column for column in plots.speedups if column.metric.region == TOTAL]
@@ -65,8 +67,6 @@ def _drawn(plots: Plots) -> Iterator[tuple[str, str]]:
         yield "speed-ups", _bars(plots, speedups)
     for number, column in enumerate(plots.asked):
         yield f"metric-{number}", _bars(plots, [column])
-    for sweep in plots.sweeps:
-        yield f"sweep-{sweep.axis}", _curves(plots, sweep)
     for breakdown in (*plots.by_region, *plots.by_part):
         rows = {design.label: row for design, row in list(breakdown.rows.items())[:MOST_ROWS]}
         note = _cut_note(len(breakdown.rows), MOST_ROWS, "designs")

@@ -58,7 +58,10 @@ export function drawCurves(parent, axis, all, columns) {
   );
   const pointsOf = (curve, column) =>
     curve.points.filter(([, design]) => column.values[design] !== null);
-  const drawn = columns.filter((column) => curves.some((curve) => pointsOf(curve, column).length));
+  const longest = (column) => Math.max(...curves.map((curve) => pointsOf(curve, column).length));
+  // A lone point is worth a panel only if no panel has a curve.
+  const fewest = columns.some((column) => longest(column) > 1) ? 2 : 1;
+  const drawn = columns.filter((column) => longest(column) >= fewest);
   if (!drawn.length) note(parent, "None of these designs has that figure.");
   panelsIn(
     parent,

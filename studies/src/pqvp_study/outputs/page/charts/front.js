@@ -69,7 +69,7 @@ function drawFront(element, designs, edge, columns) {
       Math.max(mean - margin, mean / 2),
       mean + margin,
     ]);
-    const axis = axisFor(ends, column.unit, n ? 45 : 70, inner[n], { isLog, margin: 0.1 });
+    const axis = axisFor(ends, column.unit, n ? 45 : 80, inner[n], { isLog, margin: 0.1 });
     return {
       ...axis,
       layout: { ...axis.layout, title: axisTitle(column.title, isLog), showline: true },
@@ -126,12 +126,25 @@ function drawFront(element, designs, edge, columns) {
       }),
     });
   }
-  plot(element, traces, { height, margin, xaxis: x.layout, yaxis: y.layout });
+  plot(element, traces, {
+    height,
+    margin,
+    xaxis: { ...x.layout, tickangle: "auto", autotickangles: [0, 30], automargin: true },
+    yaxis: y.layout,
+  });
 }
 
 export function drawFronts(parent, x, y, shown) {
-  const isShown = Set.prototype.has.bind(new Set(shown));
+  const chosen = new Set(shown);
+  const isShown = (design) => chosen.has(design);
   const all = data.fronts.filter((front) => front.designs.some(isShown));
+  const left = shown.length - all.flatMap((front) => front.designs.filter(isShown)).length;
+  if (left)
+    note(
+      parent,
+      `Not plotted, for lack of a figure or of a rival: ${left} of ${shown.length} designs.`,
+    );
+  if (!all.length) return;
   const fronts = firstOf(parent, all, data.most.fronts, "fronts");
   const designs = fronts.flatMap((front) =>
     front.designs.filter(isShown).map((design) => data.designs[design]),

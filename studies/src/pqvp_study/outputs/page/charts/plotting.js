@@ -47,12 +47,13 @@ function logTicks(low, high, most) {
 }
 
 // An axis with round ticks that shows these values. `share` tells how far along it a value lies.
-export function axisFor(values, unit, pixelsPerTick, pixels, { isLog, margin = 0 }) {
+export function axisFor(values, unit, pixelsPerTick, pixels, { isLog, margin = 0.001 }) {
   const scaled = isLog ? Math.log10 : (value) => value;
-  const [least, most] = [Math.min(...values), Math.max(...values)].map(scaled);
-  const span = most - least || Math.abs(most) || 1;
-  const range = [least - margin * span, least + span * (most > least ? 1 + margin : margin || 1)];
-  const count = Math.max(3, pixels / pixelsPerTick);
+  // Figures that are all 0 still need an axis of some length.
+  const [least, most] = [Math.min(...values), Math.max(...values) || 1].map(scaled);
+  const span = most - least || Math.abs(most);
+  const range = [least - margin * span, most + margin * span];
+  const count = Math.min(Math.max(3, pixels / pixelsPerTick), 8);
   const byte = unit === "B" ? 1024 ** Math.floor(Math.log2(Math.max(most, 1)) / 10) : 1;
   const tickvals = isLog
     ? logTicks(10 ** range[0], 10 ** range[1], count)

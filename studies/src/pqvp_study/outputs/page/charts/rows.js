@@ -1,7 +1,7 @@
 // Bars and stacked bars, with a row for each design.
 
 import { amount, data, estimateOf, figureLines } from "./figures.js";
-import { axisFor, errorBars, INK, plot, tooltip } from "./plotting.js";
+import { axisFor, errorBars, INK, plot, spansWidely, tooltip } from "./plotting.js";
 import { add, firstOf, legend, note } from "./widgets.js";
 
 const BAR_PIXELS = 16;
@@ -37,21 +37,21 @@ function textsAfter(x, y, texts) {
   return { mode: "text", x, y, text, textposition: "middle right", cliponaxis: false };
 }
 
-export function drawBars(parent, column, shown) {
-  const designs = firstOf(parent, shown, data.most.rows, "designs");
+export function drawBars(parent, column, shown, most = data.most.rows) {
+  const designs = firstOf(parent, shown, most, "designs");
   const { element, ys, layout, axis } = rowsIn(parent, designs);
   const rows = designs.map((design, n) => ({ design, y: ys[n], ...estimateOf(column, design) }));
   const known = rows.filter((row) => "mean" in row);
   const varying = known.filter((row) => row.margin);
-  const isLog = column.unit === "×";
-  const start = isLog ? 1 : 0;
+  // A ratio's bar starts at 1. Other figures of very different sizes get dots, on a log scale too.
+  const isRatio = column.unit === "×";
+  const sizes = known.flatMap((row) => [row.mean, row.worst]);
+  const hasDots = !isRatio && known.length > 0 && spansWidely(sizes, 50);
+  const isLog = isRatio || hasDots;
+  const start = hasDots ? Math.min(...sizes) / 1.5 : Number(isRatio);
   const endOf = (row) =>
     "mean" in row ? Math.max(start, row.mean + row.margin, row.worst) : start;
-  const ends = [
-    start,
-    ...(isLog ? [2] : []),
-    ...known.flatMap((row) => [row.mean, row.worst, endOf(row)]),
-  ];
+  const ends = [start, ...(isRatio ? [2] : []), ...sizes, ...known.map(endOf)];
   const x = axisFor(ends, column.unit, 90, element.clientWidth, { isLog });
   const hovertext = known.map(({ design }) =>
     tooltip(data.designs[design].label, ...figureLines(column, design)),
@@ -65,6 +65,7 @@ export function drawBars(parent, column, shown) {
       orientation: "h",
       width: BAR_PIXELS,
       base: start,
+      visible: !hasDots,
       x: means.x.map((mean) => mean - start),
       marker: { color },
     },
@@ -74,7 +75,12 @@ export function drawBars(parent, column, shown) {
       mode: "markers",
       error_x: errorBars(known, INK),
       cliponaxis: false,
-      marker: { symbol: "line-ns-open", size: 11, color, line: { width: 2 } },
+      marker: {
+        symbol: hasDots ? "circle" : "line-ns-open",
+        size: 11,
+        color,
+        line: { width: hasDots ? 0 : 2 },
+      },
     },
     {
       mode: "markers",
@@ -95,11 +101,8 @@ export function drawBars(parent, column, shown) {
       ["⊢⊣", INK, "95% interval of the mean"],
       ["▼", INK, "worst sample"],
     ]);
-  if (isLog)
-    note(
-      parent,
-      `The scale is logarithmic.${known.length < rows.length ? " The remarks say why a design has none." : ""}`,
-    );
+  if (isLog) note(parent, "The scale is logarithmic.");
+  if (isRatio && known.length < rows.length) note(parent, "The remarks say why a design has none.");
 }
 
 export function drawStacks(parent, { parts, unit }, shown, isToScale) {

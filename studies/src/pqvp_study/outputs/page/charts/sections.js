@@ -8,6 +8,8 @@ import { add, checkbox, choice, columnOptions, note } from "./widgets.js";
 
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
+const MOST_RANKED = 12; // More would push the table out of sight.
+
 const sections = [];
 
 // `setUp` adds the controls, and returns a function that draws.
@@ -34,7 +36,11 @@ function section(where, title, setUp) {
 function addFront() {
   if (data.goals.length === 1) {
     const goal = data.columns[data.goals[0]];
-    section("#front", capitalised(goal.title), () => (body, shown) => drawBars(body, goal, shown));
+    section(
+      "#front",
+      capitalised(goal.title),
+      () => (body, shown) => drawBars(body, goal, shown, MOST_RANKED),
+    );
     return;
   }
   section("#front", "Pareto front", (controls) => {
@@ -120,6 +126,7 @@ function addPicker(title, first) {
       if (!column) note(body, `No design has ${name.value} for ${region.value || "the total"}.`);
       else if (sweep) drawCurves(body, sweep.axis, curvesAmong(sweep, shown), [column]);
       else drawBars(body, column, shown);
+      note(body, "For a region that is not listed, name it in the study file's `plot`.");
     };
   });
 }
