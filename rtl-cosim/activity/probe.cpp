@@ -87,16 +87,17 @@ class Probe : public plugin::Instance {
 
   const char* evaluate(bool has_new_state) {
     if (has_new_state && !registers_.empty()) load_state();
+    plugin::PinsHook* const evaluate_rtl = has_new_state || !pins_hook_ ? api.evaluate : pins_hook_;
     const bool rises = *clock_ != 0 && !was_high_;
     was_high_ = *clock_ != 0;
     if (rises) {
       // A transactor may have driven an input since the RTL last settled.
       *clock_ = 0;
-      if (const char* failure = api.evaluate(rtl)) return failure;
+      if (const char* failure = evaluate_rtl(rtl)) return failure;
       *clock_ = 1;
       follow_cycle();
     }
-    return failure_.empty() ? api.evaluate(rtl) : failure_.c_str();
+    return failure_.empty() ? evaluate_rtl(rtl) : failure_.c_str();
   }
 
   void write_activity() {
@@ -154,6 +155,7 @@ class Probe : public plugin::Instance {
   }
 
   Circuit circuit_;
+  plugin::PinsHook* pins_hook_ = from_rtl<plugin::PinsHook>(plugin::kPinsHook);
   std::uint8_t* clock_ = nullptr;
   bool was_high_ = false;
   std::uint64_t cycles_ = 0;

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pqvp_study.errors import StudyError
 from pqvp_synth import cells, designs, folders, fpga, report, route, targets, technology, yosys
+from pqvp_synth.activity import manual, step
 from pqvp_synth.designs import Design, Flow
 from pqvp_synth.errors import LatchError, SynthesisError
 from pqvp_synth.folders import Home
@@ -35,6 +36,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--recipe", type=Path, metavar="FILE.toml", help="straps, unused outputs and memories")
     add("--out", type=Path, metavar="FILE.toml", help="add the figures to this technology file")
     add("--only", choices=["cells", "fpga"], help="run one flow instead of both")
+    add("--energy", action="store_true", help="measure energies instead of LUTs")
+    add("--firmware", action="append", default=[], help="measure energies on this; repeatable")
     add("--pqvp", metavar="PROGRAM", help="the pqvp whose RTL and platforms to use")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--check", action="store_true", help="only elaborate, and look for latches")
@@ -103,6 +106,12 @@ class _Run:
         seconds = time.monotonic() - start
         print(f"{design.name}: {what} took {seconds:.0f} s; see {design.folder}", file=sys.stderr)
 
+    def set_energies(self, design: Design, energy_pj: Mapping[str, float]) -> None:
+        is_bundled = self._checkout_for(design)
+        if path := technology.bundled_file(self._home) if is_bundled else self._out:
+            with technology.updating(path) as contents:
+                technology.record(contents, design, cells.measure(design))["energy_pj"] = energy_pj
+
     def _inherit(self, contents: technology.Table, design: Design) -> None:
         """A block replaces the base's whole, so a new design of our RTL brings the others along."""
         is_ours = any(design.sources == each.sources for each in self._bundled)
@@ -110,6 +119,34 @@ class _Run:
             blocks = technology.read(technology.bundled_file(self._home)).get("block", {})
             ours = copy.deepcopy(blocks.get(design.block, {}))
             contents.setdefault("block", {}).setdefault(design.block, ours)
+
+
+def _energy(
+    home: Home,
+    options: argparse.Namespace,
+    bundled: Mapping[str, Design],
+    request: targets.Request,
+    chosen: Sequence[Design],
+) -> None:
+    if not (mapped := [design for design in chosen if design.takes("cells")]):
+        raise SynthesisError(f"{', '.join(options.names)} is only mapped to an FPGA")
+    steps = [
+        step.EnergyStep(home, design, bundled, request, options.names, options.firmware)
+        for design in mapped
+    ]
+    is_ours = not options.out and all(design is bundled.get(design.name) for design in mapped)
+    checkout = home.checkout if is_ours else None
+    if checkout and options.firmware:
+        raise SynthesisError("with --firmware, name a technology file for the energies with --out")
+    for design in mapped if options.out else ():
+        technology.check_settings(technology.read(options.out), design, options.out)
+    run = _Run(home, bundled, options.out)
+    for design, energy in zip(mapped, steps, strict=True):
+        run.measure(design, "cells")
+        run.set_energies(design, energy.run(validates=checkout is not None))
+    if checkout:
+        manual.rewrite(home, checkout, list(bundled.values()))
+    print(report.table(mapped, run.measured, run.areas))
 
 
 def _run(options: argparse.Namespace) -> None:
@@ -123,6 +160,9 @@ def _run(options: argparse.Namespace) -> None:
     if options.check:
         blocks = [design for design in chosen if design.name == design.block]
         return _check(home, chosen if options.names else [*blocks, designs.soc(home)])
+
+    if options.energy or options.firmware:
+        return _energy(home, options, bundled, request, chosen)
 
     flows: list[Flow] = [options.only] if options.only else ["cells", "fpga"]
     # A design that is named gets the flow that is named, even if a whole run would skip it.
@@ -149,6 +189,12 @@ def main() -> None:
     others = [options.names, options.platform, options.set, options.top, options.recipe]
     if (options.place or options.route) and any([*others, options.out, options.only]):
         parser.error("--place and --route take no other argument")
+    if (options.energy or options.firmware) and any(
+        [options.check, options.place, options.route, options.only == "fpga"]
+    ):
+        parser.error("energy needs the standard cells' netlist, which that option does not make")
+    if options.firmware and len(options.names) == 0:
+        parser.error("with --firmware, name the block whose energy is to be measured")
     if options.out and (options.check or options.only == "fpga"):
         parser.error("a technology file needs the standard cells' figures; leave out --out")
     try:

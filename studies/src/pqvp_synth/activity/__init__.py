@@ -1,0 +1,1 @@
+"""Energies from the switching activity of netlists; see docs/results/energy.md."""
