@@ -121,8 +121,9 @@ pqvp_declare_backend(cache SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS
   ${cache_rest})
 pqvp_declare_backend(mckeycutter SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software BLOCKS mckeycutter
   SOURCES ${mckeycutter})
+# The sorter alone is for a chip too small for the whole block, so only the smallest sets have this.
 foreach(form IN ITEMS "" -small)
-  pqvp_declare_backend(sorter${form} SCHEMES ${PQVP_MCELIECE_SCHEMES} BASE software${form}
+  pqvp_declare_backend(sorter${form} SCHEMES mceliece348864 mceliece348864f BASE software${form}
     BLOCKS mckeycutter SOURCES
     mckeycutter/mceliece/jobs.c
     mckeycutter/mceliece/sort_runs.c   sort_runs

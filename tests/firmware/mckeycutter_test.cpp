@@ -119,10 +119,6 @@ TEST_CASE("sorter notices equal sort keys, and needs no more of the block than i
   CHECK(image.stats().at("regions").at("keypair/sk_gen").at("calls") == 2);
 }
 
-TEST_CASE("sorter makes the known keys in the larger field") {
-  check_first_keypair(Image("mceliece460896f-sorter"), {"--set", "mckeycutter.sorter_only=true"});
-}
-
 TEST_CASE("mckeycutter's key job runs in lockstep") {
   check_lockstep({"--lockstep", "mckeycutter", "--rtl-from", "keypair/pk_gen"});
 }
