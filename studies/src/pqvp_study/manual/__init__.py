@@ -10,12 +10,14 @@ from pqvp_study.manual import (
     cache_paper,
     coverage,
     csram_paper,
+    headlines,
     mckeycutter_paper,
     pages,
     real_core,
     small_cache,
     tyrca_paper,
     vector_slides,
+    which_block,
 )
 from pqvp_study.manual.parts import Measured, Picture, Table
 from pqvp_study.results import Results
@@ -23,7 +25,8 @@ from pqvp_study.results import Results
 _PAPERS = (cache_paper, csram_paper, mckeycutter_paper, tyrca_paper, vector_slides)
 _MAKERS: Mapping[str, Iterable[Callable[[Measured], Iterable[Table | Picture]]]] = {
     "assumptions": [assumptions.parts, tyrca_paper.slower_offloads],
-    "backends": [backends.speeds, backends.headlines],
+    "backends": [backends.speeds, backends.published_hqc],
+    "headlines": [headlines.parts],
     "papers": [paper.parts for paper in _PAPERS],
     "per-lut": [backends.costs],
     "real-core": [real_core.parts],
@@ -31,6 +34,7 @@ _MAKERS: Mapping[str, Iterable[Callable[[Measured], Iterable[Table | Picture]]]]
     "small-cache": [small_cache.parts],
     "small-forms": [backends.small_forms],
     "verify": [],  # Its result is its coverage.
+    "which-block": [which_block.parts],
 }
 
 

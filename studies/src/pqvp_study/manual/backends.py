@@ -11,7 +11,10 @@ from pqvp_study.outputs.text import ratio_text
 from pqvp_study.results import WHOLE_RUN, Run
 
 _AREA = Path(__file__).parent.parent / "bundled/area.json"
-_HEADLINE_SCHEMES = ("mceliece348864", "hqc-128", "efrodokem-640-shake")
+_PUBLISHED_HQC_1 = {
+    "Cortex-M4 (ePrint 2026/739)": (2.93, 5.19, 8.75),
+    "HORCRUX, a RISC-V coprocessor (arXiv 2607.13939)": (2.32, 4.36, 7.12),
+}
 _GAIN_HEADS = ("Over `reference`", "Over `software`", "Code", "RAM")
 
 
@@ -48,24 +51,19 @@ def speeds(measured: Measured) -> Iterator[Table]:
     rows: list[list[Cell]] = [
         [f"`{run.firmware}`", *(run.net(name) / 1e6 for name in OPERATIONS), *gains[run.firmware]]
         for run in _slowest_first(measured)
+        if not run.firmware.startswith("hqc-1-")
     ]
     head = ["Image", "Key pair", "Encaps", "Decaps", *_GAIN_HEADS]
     yield Table("backends", "Millions of cycles, and KiB", head, rows)
 
 
-def headlines(measured: Measured) -> Iterator[Table]:
-    """The README's summary of the table above."""
-    gains = _gains(measured)
-    rows: list[list[Cell]] = []
-    for scheme in _HEADLINE_SCHEMES:
-        run = measured.run(f"{scheme}-best")
-        over_reference, over_software, *sizes = gains[run.firmware]
-        cycles = f"{sum(map(run.net, OPERATIONS)) / 1e6:.1f} M"
-        kibibytes = (f"{size:,} KiB" if size else "" for size in sizes)
-        rows.append([f"`{scheme}`", cycles, over_reference, over_software, *kibibytes])
-    baselines = ["Over the papers' reference", "Over our best software"]
-    head = ["Scheme", "Cycles", *baselines, "Code", "RAM"]
-    yield Table("headlines", "With every block", head, rows)
+def published_hqc(measured: Measured) -> Iterator[Table]:
+    rows: list[list[Cell]] = [[name, *millions] for name, millions in _PUBLISHED_HQC_1.items()]
+    for backend in ("software", "bitmanip", "tyrca", "best"):
+        run = measured.run(f"hqc-1-{backend}")
+        rows.append([f"`{run.firmware}`", *(run.net(name) / 1e6 for name in OPERATIONS)])
+    head = ["HQC-1", "Key pair", "Encaps", "Decaps"]
+    yield Table("published-hqc", "Millions of cycles, beside published figures", head, rows)
 
 
 def small_forms(measured: Measured) -> Iterator[Table]:

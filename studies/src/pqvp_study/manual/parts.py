@@ -1,9 +1,11 @@
 """The types and helpers from which the manual's tables are built."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pqvp_study.estimates import Estimate
 from pqvp_study.results import Results, Run, figures_of
 from pqvp_study.study import text_of
 
@@ -50,6 +52,18 @@ class Picture:
 def compared(names: Iterable[str]) -> list[str]:
     """The three column headings for each named Pair."""
     return [head for name in names for head in (f"{name}, paper", "pqvp", "Ratio")]
+
+
+def spread_text(found: Estimate, unit: str = "", has_interval: bool = True) -> str:
+    """The mean to three digits. If the samples differ, also its 95% interval and the worst."""
+    decimals = max(0, 2 - math.floor(math.log10(found.mean)))
+    mean, margin, worst = (
+        f"{value:,.{decimals}f}"
+        for value in (found.mean, (found.high or found.mean) - found.mean, found.worst)
+    )
+    if not has_interval or mean == worst:
+        return mean + unit
+    return f"{mean}{unit} ± {margin} ({worst}{unit})"
 
 
 def _line(cells: Iterable[str]) -> str:
