@@ -21,7 +21,7 @@ Table = dict[str, Any]
 
 BUNDLED = "nangate45"
 DESCRIPTION = "Nangate45 at 1.1 V and 25 °C; low-standby-power SRAM from CACTI at 45 nm"
-_HEADER = "# pqvp-synth writes this file. It keeps values that you change, but not comments.\n"
+_HEADER = "# Written by pqvp-synth, which does not keep comments.\n"
 _FIGURES = ("area_um2", "period_ns", "leakage_uw")
 _EVENTS = ("busy", "reads", "writes", "fetches")
 

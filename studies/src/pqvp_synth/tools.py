@@ -21,12 +21,15 @@ _WHEELS = {
         "0bec35a55fedef890b4c6e12e8c553f765e3eb0e00a7dce41062a35cf889669e",
     ),
 }
+_IN_DEBIAN_13 = {"berkeley-abc": "yosys-abc"}  # The names of both the program and its package.
 
 
 def system_program(name: str, package: str) -> str:
-    if found := shutil.which(name):
+    newer = _IN_DEBIAN_13.get(name)
+    if found := shutil.which(name) or shutil.which(newer or name):
         return found
-    raise SynthesisError(f"cannot find the program {name}; on Debian, `apt install {package}`")
+    advice = f"`apt install {package}`" + (f", or since Debian 13, {newer}" if newer else "")
+    raise SynthesisError(f"cannot find the program {name}; on Debian, {advice}")
 
 
 def python_program(name: str, requirement: str) -> str:

@@ -114,7 +114,7 @@ def run(design: Design, step: str, commands: list[str], after: str | None = None
     log, latches = folder / f"{step}.log", folder / "latches"
     for file in (log, latches):
         file.write_text("")
-    command = [program(), "-q", "-t", "-l", f"/work/{step}.log", "-s", f"/work/{step}.ys"]
+    command = [program(), "-q", "-l", f"/work/{step}.log", "-s", f"/work/{step}.ys"]
     worked, output = tools.run(command, folder, os.environ | {"YOWASP_MOUNT": _MOUNTS})
     if signals := latches.read_text().split():
         raise LatchError(f"{design.name} has a latch: {', '.join(signals[:8])}")
@@ -126,7 +126,6 @@ def run(design: Design, step: str, commands: list[str], after: str | None = None
 
 
 def _reason(output: str) -> str:
-    output = re.sub(r"(?m)^\[[\d.]+\] ", "", output)
     output = re.sub(r"(?m)(?:^|(?<=[\s']))/?host/", "/", output)
     problem = r"(?im)^.*(?:error:|multiple conflicting drivers).*$"
     errors = list(dict.fromkeys(re.findall(problem, output)))
