@@ -330,7 +330,9 @@ def test_the_tables_agree_with_pqvps_own_stats(desk):
 
     # Another question, or more samples, repeats no run.
     kept = desk.records()
-    limit = f"[limits]\narea_mm2 = {{ max = {slow['area_mm2']} }}"
+    limit = (
+        f"[limits]\nseconds = {{ min = {2 * total(fast, 'seconds')} }}"  # Only software is so slow.
+    )
     assert "6 runs, 2 to do" in desk.run(text.replace("= 2", "= 3") + asked + limit).stderr
     assert kept < desk.records()
     with (desk.folder / "out/designs.csv").open(newline="") as file:
