@@ -140,7 +140,9 @@ def test_a_limit_on_file_sizes_spoils_nothing(finished):
         return desk.command("run", "study.toml", "--out", out, "--quiet", preexec_fn=restrict)
 
     before = contents(finished)
-    for limit, name in ((0, "study.json"), (4096, "plots/sweep-args.svg")):
+    table = (finished / "results.csv").stat().st_size
+    limits = {"study.json": 0, "results.csv": table - 1, "plots/sweep-args.svg": table}
+    for name, limit in limits.items():
         ended = run_within(limit, "out")
         assert ended.stderr == f"pqvp-study: cannot write out/{name}: File too large\n"
         assert ended.returncode == 125
