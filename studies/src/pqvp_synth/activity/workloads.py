@@ -108,9 +108,9 @@ class Run:
         """In the window."""
         window = self.window(stats)
         counters = window["counters"][block] if self.region else stats["blocks"][block]["counters"]
-        return dict(counters) | (
-            {"instructions": window["instructions"]} if block == "core" else {}
-        )
+        if block == "core" and "instructions" in window:
+            return {**counters, "instructions": window["instructions"]}
+        return dict(counters)
 
     def names(self, stats: Mapping[str, Any]) -> dict[str, float]:
         """What the block's expressions may use."""
@@ -118,7 +118,7 @@ class Run:
         numbers = {key: value for key, value in settings.items() if isinstance(value, int | float)}
         # A data cache sees these, as long as no other block reaches memory.
         core = self.counters(stats, "core")
-        served = {"served_reads": core["loads"], "served_writes": core["stores"]}
+        served = {"served_reads": core.get("loads", 0), "served_writes": core.get("stores", 0)}
         cycles = {"cycles": self.window(stats)["cycles"]}
         return served | self.counters(stats, self.block) | numbers | cycles
 
