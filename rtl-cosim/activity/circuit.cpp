@@ -31,7 +31,10 @@ Circuit::Circuit(const nlohmann::json& netlist) : values_(netlist.at("nets").get
                                     {"writes", &writes_}}) {
     for (const auto& port : netlist.at(name)) {
       ports->push_back({port.at("memory"), port.at("clock"), port.at("address"), port.at("data"),
-                        port.at("enables"), port.at("bit_enables"), port.at("is_transparent")});
+                        port.at("enables"), port.at("bit_enables"),
+                        port.value("is_transparent", false), port.value("reset", Net{0}),
+                        port.value("reset_value", std::vector<std::uint8_t>()),
+                        port.value("reset_needs_enable", false)});
     }
   }
   add_gates(netlist.at("gates"));
@@ -86,7 +89,8 @@ void Circuit::toggle(Net net) {
       const Gate& gate = gates_[64 * word + std::countr_zero(waiting)];
       if (gate.output == 0) [[unlikely]] {
         changed_.clear();
-        read(asynchronous_reads_[gate.table], changed_);
+        const Port& port = asynchronous_reads_[gate.table];
+        note_changes(port, word_at(port));
         for (const Net net : changed_) toggle(net);
       } else if ((gate.table >> gate.inputs & 1) != values_[gate.output]) {
         toggle(gate.output);
@@ -122,19 +126,16 @@ void Circuit::clock_edge() {
       if (value(flip_flop.data) != value(flip_flop.state)) changed_.push_back(flip_flop.state);
     }
   }
-  // A transparent port sees what is written at the same edge.
-  const auto read_ports = [this](bool are_transparent) {
-    for (const Port& port : reads_) {
-      if (port.is_transparent != are_transparent || !is_accessed(port)) continue;
-      ++activity_.reads[port.memory];
-      read(port, changed_);
-    }
-  };
-  read_ports(false);
+  for (const Port& port : reads_) {
+    if (!port.is_transparent) read_at_edge(port);
+  }
   for (const Port& port : writes_) {
     if (is_accessed(port)) write(port);
   }
-  read_ports(true);
+  // These see what has been written at the same edge.
+  for (const Port& port : reads_) {
+    if (port.is_transparent) read_at_edge(port);
+  }
   for (const Net net : changed_) toggle(net);
   apply_resets();
 }
@@ -155,10 +156,20 @@ std::uint8_t* Circuit::word_at(const Port& port) {
   return address < memory.words ? &memory.bits[address * memory.width] : nullptr;
 }
 
-void Circuit::read(const Port& port, Nets& changed) {
-  const std::uint8_t* const word = word_at(port);
+// Adds to changed_ the data nets that differ from `word`, for which null stands for zero.
+void Circuit::note_changes(const Port& port, const std::uint8_t* word) {
   for (std::size_t i = 0; i < port.data.size(); ++i) {
-    if (values_[port.data[i]] != (word != nullptr ? word[i] : 0)) changed.push_back(port.data[i]);
+    if (values_[port.data[i]] != (word != nullptr ? word[i] : 0)) changed_.push_back(port.data[i]);
+  }
+}
+
+void Circuit::read_at_edge(const Port& port) {
+  const bool is_enabled = is_accessed(port);
+  if (value(port.reset) && (port.reset_needs_enable ? is_enabled : clocks_[port.clock].ticks)) {
+    note_changes(port, port.reset_value.data());
+  } else if (is_enabled) {
+    ++activity_.reads[port.memory];
+    note_changes(port, word_at(port));
   }
 }
 

@@ -77,7 +77,11 @@ class Circuit {
     Nets data;
     Nets enables;      // Any of these starts an access.
     Nets bit_enables;  // Of a write port.
+    // The rest is for a clocked read port.
     bool is_transparent;
+    Net reset;
+    std::vector<std::uint8_t> reset_value;
+    bool reset_needs_enable;
   };
 
   void add_gates(const nlohmann::json& gates);
@@ -87,7 +91,8 @@ class Circuit {
   bool apply_resets();
   bool is_accessed(const Port& port) const;
   std::uint8_t* word_at(const Port& port);
-  void read(const Port& port, Nets& changed);
+  void note_changes(const Port& port, const std::uint8_t* word);
+  void read_at_edge(const Port& port);
   void write(const Port& port);
 
   std::vector<std::uint8_t> values_;

@@ -74,11 +74,19 @@ def _ports_of(memory: Memory, index: int, clocks: _Clocks) -> list[tuple[str, di
                 "data": memory.of_port(f"{side}_DATA", port),
                 "enables": sorted(set(enables)),
                 "bit_enables": enables,
-                "is_transparent": side == "RD" and sees != 0,
             }
+            if kind == "reads":
+                width = memory.number("WIDTH")
+                value = memory.number("RD_SRST_VALUE") >> port * width
+                described |= {
+                    "is_transparent": sees != 0,
+                    "reset": memory.nets["RD_SRST"][port],
+                    "reset_value": [value >> bit & 1 for bit in range(width)],
+                    "reset_needs_enable": memory.number("RD_CE_OVER_SRST") >> port & 1 != 0,
+                }
             ports.append((kind, described))
-    if any(net != LOW for net in memory.nets["RD_ARST"] + memory.nets["RD_SRST"]):
-        raise SynthesisError(f"cannot simulate the SRAM {memory.name}, whose output has a reset")
+    if any(net != LOW for net in memory.nets["RD_ARST"]):
+        raise SynthesisError(f"cannot simulate the asynchronous reset of the SRAM {memory.name}")
     return ports
 
 

@@ -46,7 +46,7 @@ class Memory:
     nets: dict[str, list[int]]
 
     def number(self, parameter: str) -> int:
-        return int(self.parameters[parameter] or "0", 2)
+        return int(self.parameters[parameter].replace("x", "0") or "0", 2)
 
     def of_port(self, pin: str, port: int) -> list[int]:
         width = len(self.nets[pin]) // self.number(f"{pin[:2]}_PORTS")
