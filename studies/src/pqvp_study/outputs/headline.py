@@ -7,7 +7,7 @@ from pqvp_study.answer import Answer, Contest
 from pqvp_study.designs import Design
 from pqvp_study.metrics import Metric
 
-_MOST_NAMED = 3
+_MOST_NAMED = 5
 
 
 def headline_of(answer: Answer, contest: Contest) -> list[str]:

@@ -71,7 +71,7 @@ def _draw_panel(axes: Axes, x: Metric, y: Metric, panel: Panel) -> None:
     _scale(axes, "x", x, [dot.x.mean for dot in panel.dots])
     _scale(axes, "y", y, [dot.y.mean for dot in panel.dots])
     axes.margins(0.14)
-    axes.set_title(shortened(panel.title, 44), weight="bold")
+    axes.set_title(shortened(panel.title, 38), size=10, weight="bold")
     axes.grid()
 
 

@@ -6,7 +6,6 @@ import {
   axisTitle,
   errorBars,
   escaped,
-  FAINT,
   FONT,
   INK,
   plot,
@@ -45,6 +44,10 @@ function labelSides(points, width, height) {
     });
   });
 }
+
+// In a crowd, a label's hue tells whose it is. It is darker than its point, so that it can be read.
+const darkened = (colour) =>
+  `rgb(${colour.match(/\w\w/g).map((level) => Math.round(0.7 * Number.parseInt(level, 16)))})`;
 
 function markerOf({ colour, isOnFront, isOutside, isInterpolated }) {
   const shape = (isInterpolated ? "diamond" : "circle") + (isOutside ? "-x" : "");
@@ -113,7 +116,7 @@ function drawFront(element, designs, edge, columns) {
       marker: JSON.parse(look),
       text: members.map((n) => (sides[n] ? escaped(points[n].text) : "")),
       textposition: members.map((n) => sides[n] ?? "top center"),
-      textfont: { color: first.isOnFront ? INK : FAINT },
+      textfont: { color: darkened(first.colour) },
       hovertext: members.map((n) => {
         const { label, standing, isInterpolated } = data.designs[designs[n]];
         const figures = data.goals.flatMap((goal) => figureLines(data.columns[goal], designs[n]));

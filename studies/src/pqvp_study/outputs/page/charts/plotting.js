@@ -3,7 +3,7 @@
 import { amount } from "./figures.js";
 
 export const INK = "#1c2024";
-export const FAINT = "#5a626b";
+const FAINT = "#5a626b";
 export const FONT = { family: "system-ui, sans-serif", size: 12, color: INK };
 export const AXIS = {
   gridcolor: "#e8ebee",
