@@ -55,10 +55,13 @@ def _options(name: str, help_text: str) -> Table:
         usage, _, meaning = re.sub(r"\s{2,}", "\t", entry).partition("\t")
         if not meaning:
             raise StudyError(f"cannot tell the option from its help in {entry!r}")
-        usage, _, needed = usage.partition(" Needs: ")
+        usage, _, excluded = usage.partition(" Excludes:")
+        usage, _, needed = usage.replace("{false}", "").partition(" Needs: ")
         # Before Python 3.13, argparse repeats the value after the short name.
         usage = re.sub(r"^(-\w) \S+,", r"\1,", usage).removesuffix(" ...")
         meaning = _capitalized(" ".join(meaning.split()))
+        if excluded:
+            meaning += "; not with " + " or ".join(f"`{name}`" for name in excluded.split())
         if not usage.startswith("-h,"):
             rows.append([f"`{usage}`", f"{meaning}; needs `{needed}`" if needed else meaning])
     return _table(name, ["Option", "Meaning"], rows)
