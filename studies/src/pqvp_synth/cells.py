@@ -155,7 +155,7 @@ def measure(design: Design) -> Figures:
 
 def _as_gates(design: Design, module: str) -> Any:
     part = dataclasses.replace(design, top=module, folder=design.folder / module)
-    gates = "opt -fast; techmap; opt -fast; dfflegalize -cell $_DFF_P_ x -cell $_DFFE_PP_ x"
+    gates = "memory; opt -fast; techmap; opt -fast; dfflegalize -cell $_DFF_P_ x -cell $_DFFE_PP_ x"
     yosys.run(part, "gates", [*yosys.elaboration(part), gates, "write_json /work/gates.json"])
     return json.loads((part.folder / "gates.json").read_text())["modules"][module] | {
         "attributes": {}

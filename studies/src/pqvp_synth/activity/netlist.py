@@ -85,6 +85,11 @@ class Netlist:
     def _add(self, name: str, instance: _Instance, nets: dict[str, list[int]]) -> None:
         if instance.type == "$mem_v2":
             self.memories.append(Memory(name, instance.parameters, nets))
+        elif instance.type == "$_DFFE_PP_":
+            chosen = next(self._spare)
+            inputs = {"A": nets["Q"][0], "B": nets["D"][0], "S": nets["E"][0]}
+            self.instances["$_MUX_"].append(inputs | {"Y": chosen})
+            self._add(name, _Instance("$_DFF_P_", {}), nets | {"D": [chosen]})
         elif cell := self.cells.get(instance.type):
             # An output toggles, and costs energy, even if it drives nothing.
             pins = [STATE, *cell.tables] if cell.data else cell.tables

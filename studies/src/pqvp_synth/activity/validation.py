@@ -60,7 +60,7 @@ def record(checkout: Path, target: Target, gates: GateLevel) -> None:
     design, plan = target.design, plan_of(target.design)
     records = {}
     # Expressions for the accesses are not fitted, so the calibration's programs can check them.
-    checked = plan.calibration if design.recipe.memory else []
+    checked = plan.calibration if plan.record_accesses else []
     for workload in target.runs_among([*checked, *plan.validation]):
         one = gates.measure(target.prepare(workload))
 
@@ -72,6 +72,8 @@ def record(checkout: Path, target: Target, gates: GateLevel) -> None:
             for memory in design.recipe.memory
         }
         records[workload.name] = Record(int(one.names["cycles"]), round(one.dynamic_pj), accesses)
+    if not records:
+        return
     path = checkout / RECORDS
     with folders.locked(path.parent):
         merged = dict(sorted((read_records(checkout) | {design.name: records}).items()))

@@ -69,6 +69,7 @@ class Plan(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     state_arrays: dict[str, int] | None = None
     calibration: list[Workload] = []
     validation: list[Workload] = []
+    record_accesses: bool = False  # Whether a test checks `memory` on the calibration's runs.
 
 
 def plan_of(design: Design) -> Plan:
