@@ -102,6 +102,8 @@ class Probe : public plugin::Instance {
 
   void write_activity() {
     const Activity run = circuit_.take_activity();
+    // A block that has never been clocked has yet to see the end of its reset.
+    drive(inputs_);
     for (const Net net : resting_) circuit_.set(net, false);
     idle();
     std::ofstream(plusarg("probe_activity"))

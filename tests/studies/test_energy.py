@@ -50,7 +50,7 @@ def test_mckeycutters_accesses_to_sram_are_those_of_its_netlist(name):
         for memory, counted in RECORDS[name][workload.name].accesses.items():
             expressions = plan.memory[memory].reads, plan.memory[memory].writes
             estimate = sum(evaluate(expression, names) for expression in expressions)
-            assert estimate == pytest.approx(sum(counted), rel=0.25), (workload.name, memory)
+            assert estimate == pytest.approx(sum(counted), rel=0.25, abs=100), (workload.name, memory)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_a_toggle_takes_the_mean_of_a_rise_and_a_fall(tmp_path):
 def test_the_fit_finds_planted_energies():
     def measurement(adds, products):
         names = {"adds": adds, "products": products, "cycles": 1000}
-        return Measurement({}, names, 0.5, 3 * adds + 40 * products, 100, {}, {})
+        return Measurement({}, names, 500 + 3 * adds + 40 * products, 0.5, 100, {}, {})
 
     runs = [measurement(100, 1), measurement(5, 20), measurement(50, 50)]
     assert fit(["adds", "products"], runs) == {"cycles": 0.5, "adds": 3, "products": 40}

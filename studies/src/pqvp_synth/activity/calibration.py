@@ -23,12 +23,14 @@ def fit(terms: Sequence[str], measurements: Sequence[Measurement]) -> dict[str, 
     from scipy.optimize import nnls  # Only the extra `synth` installs it.
 
     counts = np.array([[evaluate(term, one.names) for term in terms] for one in measurements])
-    work = np.array([one.work_pj for one in measurements])
+    # The core is idle only where a program ends asleep.
+    idle = min(one.idle_pj for one in measurements)
+    work = np.array([one.dynamic_pj - idle * one.names["cycles"] for one in measurements])
     # Each run's error counts relative to its energy, so that a long run does not outweigh the rest.
-    scale = np.array([one.work_pj + one.idle_pj * one.clocked_cycles for one in measurements])
+    scale = work + idle * np.array([one.clocked_cycles for one in measurements])
     solution, _ = nnls((counts.T / scale).T, work / scale)
     energies = {"cycles": 0.0} | dict(zip(terms, solution, strict=True))
-    energies["cycles"] += measurements[0].idle_pj
+    energies["cycles"] += idle
     return {term: float(f"{energy:.4g}") for term, energy in energies.items() if energy > 0}
 
 

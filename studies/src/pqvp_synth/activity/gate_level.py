@@ -52,15 +52,11 @@ class _Weights(msgspec.Struct):
 class Measurement:
     counters: dict[str, int]  # From a run without the probe.
     names: dict[str, float]  # Those, and all else that an expression may use.
-    idle_pj: float  # Of one cycle in which the block has nothing to do.
-    work_pj: float  # What the window takes beyond that many idle cycles.
+    dynamic_pj: float  # Of the whole window.
+    idle_pj: float  # Of one cycle after it, when the block's inputs rest.
     clocked_cycles: int
     reads: dict[str, int]  # Of each SRAM array.
     writes: dict[str, int]
-
-    @property
-    def dynamic_pj(self) -> float:
-        return self.work_pj + self.idle_pj * self.names["cycles"]
 
 
 class GateLevel:
@@ -109,6 +105,8 @@ class GateLevel:
         # Reset, and whatever a block clears after it, take none of the platform's time.
         start = self._probed(run, inputs, {"max_cycles": 1, "args": ""})
         edges = whole.edges - start.edges
+        # It is negative if pqvp has taken two edges for transactions that would overlap.
+        unclocked = run.window(stats)["cycles"] - edges
 
         def accesses(counts: list[int], at_start: list[int]) -> dict[str, int]:
             rows = zip(self._weights.memories, counts, at_start, strict=True)
@@ -117,8 +115,8 @@ class GateLevel:
         return Measurement(
             run.counters(stats, run.block),
             run.names(stats),
-            start.idle_pj,
-            whole.energy_pj - start.energy_pj - start.idle_pj * edges,
+            whole.energy_pj - start.energy_pj + whole.idle_pj * unclocked,
+            whole.idle_pj,
             edges,
             accesses(whole.reads, start.reads),
             accesses(whole.writes, start.writes),
