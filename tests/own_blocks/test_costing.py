@@ -29,6 +29,11 @@ def designs_of(bench, block):
     return tomllib.loads((bench.folder / "mine.toml").read_text())["block"][block]["design"]
 
 
+def macro_of(bench, width, size):
+    bundled = tomllib.loads((bench.prefix / "lib/pqvp/technology/nangate45.toml").read_text())
+    return next(each for each in bundled["sram"] if (each["width"], each["bytes"]) == (width, size))
+
+
 def cost(bench, text, *options):
     name = text.split()[1]
     (bench.folder / "my rtl.sv").write_text(text)
@@ -70,13 +75,28 @@ def test_a_large_array_is_a_macro_whose_access_time_counts(bench):
           assign y = ^word;
         endmodule""",
     )
-    bundled = tomllib.loads((bench.prefix / "lib/pqvp/technology/nangate45.toml").read_text())
-    macro = next(each for each in bundled["sram"] if (each["width"], each["bytes"]) == (32, 4096))
+    macro = macro_of(bench, 32, 4096)
     logic = design["notes"]["gate_equivalents"] * NAND_UM2
     assert (design["notes"]["sram_bytes"], design["notes"]["flip_flops"]) == (4096, 0)
     assert design["area_um2"] == pytest.approx(macro["area_um2"] + logic, abs=1)
     # Five levels of XOR follow the read.
     assert 0.15 < design["period_ns"] - macro["period_ns"] < 0.6
+
+
+def test_unclocked_reads_of_a_recipes_memory_add_up(bench):
+    memory = 'name = "m"\narrays = "words"\nbytes = 1024\nwidth = 8\n'
+    (bench.folder / "recipe.toml").write_text(f"[[memory]]\n{memory}")
+    design = cost(
+        bench,
+        """module chase (input c, we, input [9:0] a, b, input [7:0] d, output [7:0] y);
+          logic [7:0] words[1024];
+          always_ff @(posedge c) if (we) words[b] <= d;
+          assign y = words[{a[1:0], words[a]}];
+        endmodule""",
+        "--recipe=recipe.toml",
+    )
+    assert design["area_um2"] < 100  # pqvp adds the macro.
+    assert design["period_ns"] == pytest.approx(2 * macro_of(bench, 8, 1024)["period_ns"], abs=0.1)
 
 
 @pytest.mark.parametrize("kind", ["apb", "coprocessor"])

@@ -70,14 +70,17 @@ def _macro_model(kind: str, cell: Cell, access_ns: float) -> str:
     delay |= dict.fromkeys(("rise_transition", "fall_transition"), _MACRO_SLEW_NS)
     pins = _macro_pins(cell)
     lines = [f"cell({kind}) {{", "pin(CK) { direction : input; clock : true; }"]
+    # An unclocked read has no arc from the clock, or OpenSTA would take the macro for a latch.
+    followed = {pin: _addresses(cell, pin, pins) for pin in cell.outputs}
+    unclocked = set().union(*followed.values())
     for pin in pins:
-        check = _arc("CK", "setup_rising", setup)
+        check = "" if pin in unclocked else _arc("CK", "setup_rising", setup)
         lines.append(
             f"pin({_plain(pin)}) {{ direction : input; capacitance : {_MACRO_PIN_FF}; {check} }}"
         )
-    for pin in cell.outputs:
-        arcs = [_arc("CK", "rising_edge", delay)]
-        arcs += [_arc(_plain(a), "combinational", delay) for a in _addresses(cell, pin, pins)]
+    for pin, addresses in followed.items():
+        arcs = [_arc(_plain(address), "combinational", delay) for address in addresses]
+        arcs = arcs or [_arc("CK", "rising_edge", delay)]
         lines.append(f"pin({_plain(pin)}) {{ direction : output; {' '.join(arcs)} }}")
     return "\n".join([*lines, "}\n"])
 
