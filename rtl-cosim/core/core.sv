@@ -214,6 +214,7 @@ module core
     .clk_i,
     .rst_ni,
     .isa_i              (isa_q),
+    .omit_i             (omit_q),
     .id_issue_i         (id_issue),
     .id_i               (permitted),
     .id_bubble_i        (id_bubble),

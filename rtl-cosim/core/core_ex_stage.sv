@@ -4,11 +4,14 @@
 // work in WB are in the top module.
 module core_ex_stage
   import cvxif_pkg::word_t;
+  import core_encoding_pkg::OmitDivide;
+  import core_encoding_pkg::OmitMultiply;
   import core_pkg::*;
 (
   input  logic       clk_i,
   input  logic       rst_ni,
   input  logic [4:0] isa_i,
+  input  logic [4:0] omit_i,
 
   input  logic       id_issue_i,
   input  decoded_t   id_i,
@@ -150,9 +153,10 @@ module core_ex_stage
     .result_o (bit_result_o)
   );
 
+  // As in the bit unit, testing the straps again lets synthesis drop a unit that is left out.
   core_multiplier u_multiplier (
     .clk_i,
-    .execute_i(execute_o && ex_q.unit == UnitMultiplier),
+    .execute_i(execute_o && ex_q.unit == UnitMultiplier && (omit_i & OmitMultiply) == '0),
     .step_i   (step_q),
     .funct3_i (ex_q.funct3[1:0]),
     .a_i      (rs1_o),
@@ -164,7 +168,7 @@ module core_ex_stage
   core_divider u_divider (
     .clk_i,
     .rst_ni,
-    .execute_i (execute_o && ex_q.unit == UnitDivider),
+    .execute_i (execute_o && ex_q.unit == UnitDivider && (omit_i & OmitDivide) == '0),
     .funct3_i  (ex_q.funct3[1:0]),
     .dividend_i(rs1_o),
     .divisor_i (rs2_o),
