@@ -23,7 +23,6 @@ def fit(terms: Sequence[str], measurements: Sequence[Measurement]) -> dict[str, 
     from scipy.optimize import nnls  # Only the extra `synth` installs it.
 
     counts = np.array([[evaluate(term, one.names) for term in terms] for one in measurements])
-    # The core is idle only where a program ends asleep.
     idle = min(one.idle_pj for one in measurements)
     work = np.array([one.dynamic_pj - idle * one.names["cycles"] for one in measurements])
     # Each run's error counts relative to its energy, so that a long run does not outweigh the rest.
