@@ -26,7 +26,8 @@ struct Product {
 };
 
 Product multiply(u32 a, u32 b) {
-  const u64 product = carryless_product(a, b);
+  // It takes a step for each set bit of the first. Of HQC's operands, one is mostly zero.
+  const u64 product = carryless_product(std::min(a, b), std::max(a, b));
   return {static_cast<u32>(product), static_cast<u32>(product >> 32)};
 }
 
