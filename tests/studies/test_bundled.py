@@ -54,9 +54,11 @@ def test_the_verify_study_passes_and_covers_every_bundled_block(desk):
         "backends",
         "small-forms",
         pytest.param("assumptions", marks=pytest.mark.full),
+        pytest.param("headlines", marks=pytest.mark.full),
         pytest.param("papers", marks=pytest.mark.full),
         pytest.param("real-core", marks=pytest.mark.full),
         pytest.param("small-cache", marks=pytest.mark.full),
+        pytest.param("which-block", marks=pytest.mark.full),
     ],
 )
 def test_the_manual_has_todays_tables(desk, name):

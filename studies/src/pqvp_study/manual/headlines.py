@@ -45,5 +45,5 @@ def _row(answer: Answer, design: Design) -> list[Cell]:
         f"`{design.scheme}`<br>{names}",
         *map(operation, OPERATIONS),
         _RAM.text(found(_RAM).worst),
-        f"{sum(areas):.2f} mm²<br>{sum(areas) / core:.0f} cores",
+        f"{sum(areas):.2f} mm²<br>{sum(areas) / core:.1f}× the core",
     ]

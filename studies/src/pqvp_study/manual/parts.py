@@ -54,14 +54,14 @@ def compared(names: Iterable[str]) -> list[str]:
     return [head for name in names for head in (f"{name}, paper", "pqvp", "Ratio")]
 
 
-def spread_text(found: Estimate, unit: str = "", has_interval: bool = True) -> str:
-    """The mean to three digits. If the samples differ, also its 95% interval and the worst."""
+def spread_text(found: Estimate, unit: str = "") -> str:
+    """The mean to three digits. If the worst is over 1% off, also the 95% interval and that."""
     decimals = max(0, 2 - math.floor(math.log10(found.mean)))
     mean, margin, worst = (
         f"{value:,.{decimals}f}"
         for value in (found.mean, (found.high or found.mean) - found.mean, found.worst)
     )
-    if not has_interval or mean == worst:
+    if math.isclose(found.worst, found.mean, rel_tol=0.01):
         return mean + unit
     return f"{mean}{unit} ± {margin} ({worst}{unit})"
 
