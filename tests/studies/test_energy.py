@@ -50,7 +50,30 @@ def test_mckeycutters_accesses_to_sram_are_those_of_its_netlist(name):
         for memory, counted in RECORDS[name][workload.name].accesses.items():
             expressions = plan.memory[memory].reads, plan.memory[memory].writes
             estimate = sum(evaluate(expression, names) for expression in expressions)
-            assert estimate == pytest.approx(sum(counted), rel=0.25, abs=100), (workload.name, memory)
+            assert estimate == pytest.approx(sum(counted), rel=0.25, abs=100), memory
+
+
+# Each follows from the kernel's source and the block's page.
+@pytest.mark.parametrize(
+    ("block", "kernel", "expected"),
+    [
+        ("tyrca", "absorb", {"keccak_writes": 32 * 50, "ring_operand_ones": 0}),
+        ("tyrca", "dot_product", {"ring_operand_ones": pytest.approx(32 * 16 * 32, rel=0.03)}),
+        # A product of 4 planes modulo z^4 + z + 1 has 16 + 3 steps that write and 4 that do not.
+        (
+            "cache",
+            "field_products",
+            {"sensed_lines": 64 * (23 + 4), "computed_lines": 64 * (19 + 4)},
+        ),
+        ("vector", "copies", {"read_cycles": 8 * 64, "write_cycles": 8 * 32}),
+        ("vector", "long_logic", {"computation_cycles": 8 * 16 * 8}),
+    ],
+)
+def test_the_counters_that_energy_follows(block, kernel, expected):
+    workload = Workload(sources=[f"{block}.c"], args=kernel, region="kernel")
+    run = Target.bundled(HOME, BUNDLED[block]).prepare(workload)
+    counters = run.counters(run.stats({"lockstep": block}), block)
+    assert {name: counters[name] for name in expected} == expected
 
 
 @pytest.mark.parametrize(

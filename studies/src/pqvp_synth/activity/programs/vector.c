@@ -23,9 +23,8 @@ static uint32_t a[WORDS], b[WORDS], c[WORDS];
   }
 
 #define FOUR_TIMES(instructions) ".rept 4\n" instructions "\n.endr"
-#define LOGIC                                                                                    \
-  FOUR_TIMES("vxor.vv v24, v8, v16\nvsll.vi v0, v24, 3\nvand.vx v16, v16, %4\nvxor.vv v16, v0, " \
-             "v8")
+#define MIX "vxor.vv v24, v8, v16\nvsll.vi v0, v24, 3\n"
+#define LOGIC FOUR_TIMES(MIX "vand.vx v16, v16, %4\nvxor.vv v16, v0, v8")
 
 STREAM(copies, 32, m8, "vmv.v.v v24, v8")
 STREAM(short_sums, 32, m1, "vadd.vv v24, v8, v16")
