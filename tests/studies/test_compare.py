@@ -92,6 +92,13 @@ def test_an_added_axis_pairs_with_the_value_that_the_other_side_had(desk):
         )
 
 
+def test_a_label_ends_with_the_sample_when_an_axis_is_added_later(desk):
+    study = 'firmware = "guest.elf"\nplatform = "bare"\nargs = "count {sample}"\nsamples = 2\n'
+    desk.run(study, out="old")
+    desk.run(study + 'core.clock = ["50 MHz", "100 MHz"]', out="new")
+    assert "core.clock=50 MHz, sample=1: is new" in desk.command("compare", "old", "new").stdout
+
+
 def test_comparing_nothing_is_no_success(desk):
     store(desk.folder / "old", {1: {}})
     store(desk.folder / "new", {1: {}})

@@ -81,6 +81,43 @@ def test_a_row_has_the_mean_the_interval_and_the_worst_sample(reported):
     assert "cache.banks=4 outside the limits: area at most 20.0 mm² 100 ms" in text
 
 
+def text_of_report(folder, study, measure):
+    return report_of(answer_to(folder, study, measure).results)[1].text
+
+
+def test_a_tiny_interval_is_not_spelt_out(tmp_path):
+    study = f'firmware = "a"\n{SAMPLED}samples = 3'
+    text = text_of_report(tmp_path, study, lambda point: {"work": 10**6 + point["sample"]})
+    assert "1,000,001 ± <0.01% worst 1,000,002" in text
+
+
+def test_the_answer_says_if_its_front_needs_too_fast_a_clock(tmp_path):
+    study = 'firmware = "a"\nminimize = ["seconds"]\ncore.clock = [100_000_000, 500_000_000]'
+    text = text_of_report(
+        tmp_path, study, lambda point: {"clock": point["core.clock"], "max_clock_hz": 367.6e6}
+    )
+    assert "(200 ns). The clock is too fast for the parts of 1 on the front." in text
+    assert "above the highest clock of its parts, 367 MHz" in text
+
+
+def test_labels_leave_out_what_the_firmware_or_the_contest_implies(tmp_path):
+    study = """
+        [[group]]
+        firmware = ["hqc-128-software", "hqc-192-software"]
+        tyrca.enabled = false
+        [[group]]
+        firmware = "hqc-128-vector"
+        vector.enabled = true
+        csram.enabled = [false, true]
+        [[group]]
+        name = "TYRCA"
+        firmware = ["hqc-128-tyrca", "hqc-192-tyrca"]
+    """
+    text = text_of_report(tmp_path, study, lambda point: {"work": len(point["firmware"])})
+    assert "hqc-128-software hqc-128 beaten by TYRCA 16.0 ms" in text
+    assert "hqc-128-vector, csram.enabled=true hqc-128 beaten by TYRCA 14.0 ms" in text
+
+
 def test_breakdowns_leave_out_the_test_harness(reported):
     data = reported[1].data
     total, within, area = (

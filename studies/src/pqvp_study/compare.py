@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pqvp_study.errors import StudyError
 from pqvp_study.pairing import pairs_of
 from pqvp_study.results import Results, Run
-from pqvp_study.study import label_of
+from pqvp_study.study import in_label_order, label_of
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Threshold:
 
 def compare(old: Results, new: Results, threshold: Threshold) -> tuple[int, list[Change]]:
     """Runs are paired by their axes. Returns the number of pairs too."""
-    axes = list(dict.fromkeys([*old.axes, *new.axes]))
+    axes = in_label_order(dict.fromkeys([*old.axes, *new.axes]))
     both = f"{old.store.folder} and {new.store.folder}"
     if not (pairs := pairs_of(old, new, axes)):
         advice = f"give both studies a run with the same {', '.join(axes)}"

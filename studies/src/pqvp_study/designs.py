@@ -60,9 +60,19 @@ def labels_among(designs: Sequence[Design]) -> dict[Design, str]:
         groups[design.group].append(design)
     labels = {}
     for group, members in groups.items():
-        axes = axes_of([design.point for design in (members if group else designs)])
+        axes = _telling_axes(members if group else designs)
         for design in members:
             is_plain = group and not any(axis in design.point for axis in axes)
             words = (group, "" if is_plain else label_of(design.point, axes))
             labels[design] = ", ".join(filter(None, words))
     return labels
+
+
+def _telling_axes(designs: Sequence[Design]) -> list[str]:
+    """A block that is enabled or not along with the firmware would only lengthen every label."""
+    points = collections.defaultdict(list)
+    for design in designs:
+        points[design.firmware].append(design.point)
+    varied = {axis for alike in points.values() for axis in axes_of(alike)}
+    axes = axes_of([design.point for design in designs])
+    return [axis for axis in axes if axis in varied or not axis.endswith(".enabled")]

@@ -77,6 +77,8 @@ class Metric:
         shown = fitting[-1] if fitting else unit
         value /= scales[shown]
         is_whole = abs(value) >= 99.95 or (shown in ("", "cycles", "B") and value == int(value))
+        if unit == "Hz" and is_whole:
+            value = math.floor(round(value, 6))  # A highest clock, rounded up, would be too fast.
         number = f"{value:,.0f}" if is_whole else f"{value:#.3g}"
         return f"{number}{'' if unit == '×' else ' '}{shown}".rstrip()
 

@@ -37,7 +37,7 @@ def standing_text(answer: Answer, design: Design) -> str:
     if standing.lacks:
         return f"has no {' or '.join(metric.title for metric in standing.lacks)}"
     doubt = ", but within the 95% interval" * answer.is_close(design)
-    return f"beaten by {standing.beaten_by[0].label}{doubt}"
+    return f"beaten by {answer.contest_of[design].labels[standing.beaten_by[0]]}{doubt}"
 
 
 def _named(answer: Answer, designs: Sequence[Design]) -> str:
@@ -96,7 +96,7 @@ def _on_design(answer: Answer, design: Design) -> Iterator[str]:
         yield f"the cost of {part} is missing: {reason}"
     if first.interpolated:
         yield f"the cost of {', '.join(first.interpolated)} is interpolated"
-    if first.clock and first.max_clock and first.clock > first.max_clock:
+    if first.max_clock and first.is_overclocked:
         limit = Metric("max_clock_hz").text(first.max_clock)
         yield f"core.clock is above the highest clock of its parts, {limit}"
     if answer.is_close(design):

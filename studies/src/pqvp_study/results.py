@@ -116,6 +116,10 @@ class Run:
         return int(text_of(self.point.get(SAMPLE, 0)))
 
     @property
+    def is_overclocked(self) -> bool:
+        return bool(self.clock and self.max_clock and self.clock > self.max_clock)
+
+    @property
     def firmware(self) -> str:
         """Empty for a run that verifies a block."""
         return text_of(self.point.get("firmware", ""))

@@ -1,7 +1,7 @@
 """What a study asks for, once its file has been read."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -61,6 +61,10 @@ def axes_of(points: Sequence[Point]) -> list[str]:
     """The keys whose values differ between points, from `firmware` and `verify` to `sample`."""
     keys = dict.fromkeys(key for point in points for key in point)
     axes = [key for key in keys if any(point.get(key) != points[0].get(key) for point in points)]
+    return in_label_order(axes)
+
+
+def in_label_order(axes: Iterable[str]) -> list[str]:
     return sorted(axes, key=lambda key: (key != "firmware", key != "verify", key == SAMPLE))
 
 

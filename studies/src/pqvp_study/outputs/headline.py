@@ -18,7 +18,8 @@ def headline_of(answer: Answer, contest: Contest) -> list[str]:
             return ["No design is within the limits."]
         return ["There is no front; the table says why for each design."]
     if count == 1:
-        return ["", contest.labels[front[0]], f": {_figures(answer, front[0], answer.goals)}."]
+        figures = _figures(answer, front[0], answer.goals)
+        return ["", contest.labels[front[0]], f": {figures}.{_overclocked(answer, contest)}"]
 
     wins = collections.defaultdict(list)
     for goal in answer.goals:
@@ -38,7 +39,7 @@ def headline_of(answer: Answer, contest: Contest) -> list[str]:
         pieces[-1] += " Also on it: "
         for design in others:
             pieces += [contest.labels[design], "." if design is others[-1] else "; "]
-    pieces[-1] += _absentees(answer, contest)
+    pieces[-1] += _absentees(answer, contest) + _overclocked(answer, contest)
     return pieces
 
 
@@ -55,6 +56,12 @@ def _absentees(answer: Answer, contest: Contest) -> str:
     counts = {"outside the limits": outside, "with figures missing": unknown}
     words = [f"{count:,} {why}" for why, count in counts.items() if count]
     return f" This leaves out {listed(words)}." if words else ""
+
+
+def _overclocked(answer: Answer, contest: Contest) -> str:
+    """A faster clock always wins, so the front must say when no chip could reach it."""
+    count = sum(answer.runs[design][0].is_overclocked for design in contest.front)
+    return f" The clock is too fast for the parts of {count:,} on the front." if count else ""
 
 
 def _figures(answer: Answer, design: Design, goals: Iterable[Metric]) -> str:

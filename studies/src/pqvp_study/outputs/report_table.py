@@ -79,10 +79,15 @@ class Table:
         return Cell(
             found.mean,
             "≈ " * bool(is_rough) + mean,
-            f"± {_text(metric, found.high - found.mean)}" if varies and found.high else "",
+            _interval(metric, found.mean, found.high) if varies and found.high else "",
             f"worst {_text(metric, found.worst)}" if varies else "",
             any(limit.metric == metric for limit in broken),
         )
+
+
+def _interval(metric: Metric, mean: float, high: float) -> str:
+    """Code of constant time varies by a few cycles, whose digits would only distract."""
+    return "± <0.01%" if high - mean < 1e-4 * mean else f"± {_text(metric, high - mean)}"
 
 
 def _text(metric: Metric, value: float) -> str:
