@@ -26,11 +26,15 @@ std::string cost_row(std::string_view name, std::optional<double> area_mm2,
 std::string describe_cost(const cost::Chip& chip) {
   std::string text = fmt::format("Area and highest clock in {}\n", chip.technology.name);
   for (const cost::Part& part : chip.parts) {
+    std::vector<std::string> remarks;
+    if (part.is_interpolated) remarks.emplace_back("interpolated");
+    if (!part.lack.empty()) remarks.push_back((part.area_mm2 ? "no energy: " : "") + part.lack);
     text += cost_row(part.name, part.area_mm2, part.max_clock_hz,
-                     part.is_interpolated ? "interpolated" : part.lack);
+                     fmt::to_string(fmt::join(remarks, "; ")));
   }
   return text + cost_row("(the platform)", chip.area_mm2(), chip.max_clock_hz(),
-                         chip.area_mm2() ? "" : "unknown while a part is");
+                         chip.area_mm2() ? "at the clock of its slowest block"
+                                         : "needs the figures of every part");
 }
 
 std::optional<std::string> check_clock(const cost::Chip& chip) {
