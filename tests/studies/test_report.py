@@ -91,6 +91,11 @@ def test_a_tiny_interval_is_not_spelt_out(tmp_path):
     assert "1,000,001 ± <0.01% worst 1,000,002" in text
 
 
+def test_the_page_claims_no_samples_for_a_group_that_has_one(tmp_path):
+    groups = '[[group]]\nfirmware = "a"\n[[group]]\nfirmware = "b"\nsamples = 3'
+    assert "means of up to 3 samples" in text_of_report(tmp_path, SAMPLED + groups, lambda _: {})
+
+
 def test_the_answer_says_if_its_front_needs_too_fast_a_clock(tmp_path):
     study = 'firmware = "a"\nminimize = ["seconds"]\ncore.clock = [100_000_000, 500_000_000]'
     text = text_of_report(
