@@ -185,7 +185,7 @@ def _budget(answer: Answer) -> Table:
         sram = sum(cost[name]["sram_mm2"] for name in cost if name not in _MEMORIES)
         leakage = sum(part["leakage_j"] for part in cost.values()) / stats["energy_j"]
         areas = (f"{area:.3f}" for area in (stats["area_mm2"] - memories - sram, sram, memories))
-        clock = round(stats["max_clock_hz"] / 1e6)
+        clock = int(stats["max_clock_hz"] // 1e6)
         rows.append([design.group, *areas, clock, f"{leakage:.0%}"])
     head = ["Chip", "Logic", "Block's SRAM", "RAM and I-cache", "Highest MHz", "Leakage"]
     return Table(
