@@ -47,8 +47,8 @@ def _elaborate(design: Design) -> tuple[str, dict[str, Any]]:
         "opt -nodffe -nosdff -fast; opt; wreduce; peepopt; opt_clean",
         "alumacc; share" if recipe.share else "alumacc",
         "opt; memory -nomap; opt_clean",
-        f"json -o /work/arrays.json t:{_ARRAY}{boxes}",
-        "write_rtlil /work/words.il",
+        f"json -o /out/arrays.json t:{_ARRAY}{boxes}",
+        "write_rtlil /out/words.il",
     ]
     stamp = yosys.run(design, "words", commands)
     modules = json.loads((design.folder / "arrays.json").read_text())["modules"]
@@ -61,7 +61,7 @@ def _make_gates(design: Design, after: str, kept: list[str]) -> str:
     # To Yosys's selections, brackets are wildcards.
     names = [name.replace("[", "?").replace("]", "?") for name in kept]
     commands = [
-        "read_rtlil /work/words.il",
+        "read_rtlil /out/words.il",
         *(f"setattr -set macro 1 c:{name}" for name in names),
         "opt -fast -full; memory_map -attr !macro; opt -full",
         "techmap; opt -fast",
@@ -71,7 +71,7 @@ def _make_gates(design: Design, after: str, kept: list[str]) -> str:
         f"clockgate -pos {mapping.CLOCK_GATE_CELL} E:CK:GCK -min_net_size {MIN_GATED_FLIP_FLOPS}",
         f"dfflegalize {plain}; opt_clean",
         "rename -enumerate -pattern _%_",
-        "write_blif -icells -conn -noalias -impltf -cname -param /work/gates.blif",
+        "write_blif -icells -conn -noalias -impltf -cname -param /out/gates.blif",
     ]
     return yosys.run(design, "gates", commands, after)
 
@@ -156,7 +156,7 @@ def measure(design: Design) -> Figures:
 def _as_gates(design: Design, module: str) -> Any:
     part = dataclasses.replace(design, top=module, folder=design.folder / module)
     gates = "memory; opt -fast; techmap; opt -fast; dfflegalize -cell $_DFF_P_ x -cell $_DFFE_PP_ x"
-    yosys.run(part, "gates", [*yosys.elaboration(part), gates, "write_json /work/gates.json"])
+    yosys.run(part, "gates", [*yosys.elaboration(part), gates, "write_json /out/gates.json"])
     return json.loads((part.folder / "gates.json").read_text())["modules"][module] | {
         "attributes": {}
     }

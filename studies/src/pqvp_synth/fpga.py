@@ -67,10 +67,10 @@ def _commands(design: Design) -> list[str]:
         "alumacc; share" if design.recipe.share else "alumacc",
         "opt; memory -nomap; opt_clean",
         f"{flow} -run map_memory:map_ffram",
-        "tee -q -o /work/fpga.memories dump t:$mem_v2",
+        "tee -q -o /out/fpga.memories dump t:$mem_v2",
         f"{flow} -run map_ffram:check",
         "check -assert",
-        "tee -q -o /work/fpga.json stat -json",
+        "tee -q -o /out/fpga.json stat -json",
     ]
 
 

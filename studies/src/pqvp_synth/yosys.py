@@ -12,7 +12,7 @@ from pqvp_synth.errors import LatchError, SynthesisError
 # The RTL's model of a clock gate. Each flow puts a real one in its place.
 CLOCK_GATE = "cache_clock_gate"
 # Yosys runs in a sandbox with a /tmp of its own, so it gets the real root under another name.
-_MOUNTS = "/host=/:/work=.:/package=" + str(Path(__file__).parent)
+_MOUNTS = "/host=/:/out=.:/package=" + str(Path(__file__).parent)
 
 
 def program() -> str:
@@ -55,9 +55,9 @@ def elaboration(design: Design, black_boxes: list[str] | None = None) -> list[st
     options += "".join(f" --blackboxed-module {module}" for module in boxes)
     latches = "t:$*latch* t:$sr"
     return [
-        f"read_slang {options} -f /work/arguments",
+        f"read_slang {options} -f /out/arguments",
         "delete t:$print; opt_clean",
-        f"tee -q -o /work/latches select -list {latches} %u %co:+[Q] w:* %i",
+        f"tee -q -o /out/latches select -list {latches} %u %co:+[Q] w:* %i",
         f"select -assert-none {latches}",
     ]
 
@@ -99,7 +99,7 @@ def _inputs(design: Design) -> list[str | bytes]:
 
 
 def run(design: Design, step: str, commands: list[str], after: str | None = None) -> str:
-    """Leaves STEP.ys and STEP.log in the design's folder, which is /work to the commands.
+    """Leaves STEP.ys and STEP.log in the design's folder, which is /out to the commands.
 
     It does nothing if it has run these commands on the same sources, or `after` the same earlier
     step. It returns a fingerprint of both.
@@ -114,7 +114,7 @@ def run(design: Design, step: str, commands: list[str], after: str | None = None
     log, latches = folder / f"{step}.log", folder / "latches"
     for file in (log, latches):
         file.write_text("")
-    command = [program(), "-q", "-l", f"/work/{step}.log", "-s", f"/work/{step}.ys"]
+    command = [program(), "-q", "-l", f"/out/{step}.log", "-s", f"/out/{step}.ys"]
     worked, output = tools.run(command, folder, os.environ | {"YOWASP_MOUNT": _MOUNTS})
     if signals := latches.read_text().split():
         raise LatchError(f"{design.name} has a latch: {', '.join(signals[:8])}")
