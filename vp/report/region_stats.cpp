@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "vp/tasks/tasks.hpp"
 #include "vp/text/text.hpp"
 
@@ -50,19 +52,18 @@ std::string format_counters(const std::vector<u64>& counters,
 std::string format_cost(Progress progress, const std::vector<u64>& counters,
                         const cost::Meter& meter) {
   const cost::Counts counts{progress.cycles, progress.instructions, counters};
-  std::string text = fmt::format("\n      \"seconds\": {},", meter.seconds(counts));
-  if (const auto total = meter.energy_j(counts)) {
-    text += fmt::format("\n      \"energy_j\": {},", *total);
-  }
+  const auto member = [](int indent, std::string_view name, double value) {
+    return fmt::format("\n{:{}}\"{}\": {}", "", indent, name, nlohmann::json(value).dump());
+  };
+  std::string text = member(6, "seconds", meter.seconds(counts)) + ",";
+  if (const auto total = meter.energy_j(counts)) text += member(6, "energy_j", *total) + ",";
   text += "\n      \"energies_j\": {";
   const std::vector<cost::Part>& parts = meter.chip().parts;
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    if (const auto energy = meter.energy_j(part, counts)) {
-      fmt::format_to(std::back_inserter(text), "{}\"{}\": {}", text.back() == '{' ? "" : ", ",
-                     parts[part].name, *energy);
-    }
+    const std::optional<double> energy = meter.energy_j(part, counts);
+    if (energy) text += (text.back() == '{' ? "" : ",") + member(8, parts[part].name, *energy);
   }
-  return text + "},";
+  return text + (text.back() == '{' ? "}," : "\n      },");
 }
 
 std::string format_region(const Region& region, const MemoryMeter* memory, const cost::Meter& meter,

@@ -364,7 +364,8 @@ TEST_CASE("Vector: the counters") {
   for (const Counter& counter : bench.block().counters()) {
     values.push_back(static_cast<u32>(counter.value));
   }
-  CHECK(values == Words{1, 1, 1, 0, 1, 1 + 9 + 2});
+  // Eight elements take two cycles in four lanes, and eight on a port of one word.
+  CHECK(values == Words{1, 1, 1, 0, 1, 1 + 9 + 2, 2, 8, 0});
 }
 
 OffloadResponse fault(u8 cause, u32 address, u64 cycles) {

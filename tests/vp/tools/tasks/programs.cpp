@@ -39,21 +39,33 @@ Run run_briefly(const GuestProgram& program, Options options) {
 void check_sums(const Run& run) {
   using Pointer = nlohmann::json::json_pointer;
   std::map<std::string, std::int64_t> sums;
+  std::map<std::string, double> costs;
   for (const nlohmann::json& task : run.stats.at("tasks")) {
     sums["/cycles"] += task.at("cycles").get<std::int64_t>();
     sums["/instructions"] += task.at("instructions").get<std::int64_t>();
     sums["/blocks/core/counters/stores"] +=
         task.at("counters").at("core").at("stores").get<std::int64_t>();
+    costs["/seconds"] += task.at("seconds").get<double>();
+    costs["/energy_j"] += task.at("energy_j").get<double>();
     const nlohmann::json regions = task.at("regions").flatten();
     for (const auto& [pointer, value] : regions.items()) {
       const bool adds_up = value.is_number() && !pointer.ends_with("/last_cycles") &&
                            count_of(pointer, "/memory/") == 0;
-      if (adds_up) sums["/regions" + pointer] += value.get<std::int64_t>();
+      if (!adds_up) continue;
+      if (value.is_number_float()) {
+        costs["/regions" + pointer] += value.get<double>();
+      } else {
+        sums["/regions" + pointer] += value.get<std::int64_t>();
+      }
     }
   }
   for (const auto& [pointer, sum] : sums) {
     INFO(pointer);
     REQUIRE(run.stats.at(Pointer(pointer)) == sum);
+  }
+  for (const auto& [pointer, sum] : costs) {
+    INFO(pointer);
+    REQUIRE(run.stats.at(Pointer(pointer)).get<double>() == Approx(sum).epsilon(1e-9));
   }
 }
 
