@@ -189,6 +189,14 @@ TEST_CASE("a clock above a block's limit gets a warning, and the run goes on") {
   CHECK_THAT(run.err, contains("core.clock is 100 MHz") && contains("tyrca (71 MHz)"));
   CHECK_THAT(program.run({"core.clock=251MHz"}).err, contains("core (250 MHz)"));
   CHECK_THAT(program.run({"core.clock=250MHz"}).err, !contains("warning"));
+
+  // Also without --stats.
+  write_file(program.folder / "fast.toml", "core.clock = '5 GHz'");
+  for (const std::string& option :
+       {std::string("--set=core.clock=5GHz"), "--platform=" + program.folder / "fast.toml"}) {
+    CHECK_THAT(run_pqvp({"run", "hqc-128-software", "--max-cycles", "10", option}).err,
+               contains("above the limit in nangate45"));
+  }
 }
 
 TEST_CASE("a figure that the technology lacks is absent, and so is each total that needs it") {
@@ -230,7 +238,8 @@ TEST_CASE("a technology file's block replaces that of its base, and the rest sta
 }
 
 TEST_CASE("the bundled technology has figures for our platforms, and none for another core") {
-  for (const char* const platform : {"bare", "compute-cache", "csram", "mcu", "pqc", "soc"}) {
+  for (const char* const platform :
+       {"bare", "compute-cache", "csram", "mcu", "mcu-1m", "pqc", "soc", "tyrca"}) {
     const Outcome described = run_pqvp({"describe", "--platform", platform});
     CHECK(described.err.empty());  // So each block reaches the platform's clock.
     CHECK_THAT(described.out, contains("(the platform)") && !contains("nangate45 has no"));

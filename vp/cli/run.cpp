@@ -79,6 +79,13 @@ void fail_if_incomplete(Ending& ending, const Platform& platform, Console& conso
   if (ending.status == 0 && platform.blocks().missed_rtl_region()) ending.status = kStatusBadInput;
 }
 
+// Reading a technology takes a quarter of the start-up. Apart from the stats, only the check of the
+// clock needs it, and every bundled platform is known to pass that.
+bool needs_cost(const Options& options, const PlatformConfig& config) {
+  return options.stats || options.control || !options.assignments.empty() ||
+         config.files.size() != config.bundled.size();
+}
+
 // The main image comes first.
 std::vector<ImageFile> image_files(const Options& options, const PlatformConfig& config,
                                    RunFiles& files) {
@@ -108,7 +115,8 @@ int run_firmware(const Options& options, const PlatformConfig& config, Console& 
   RunFiles files;
   const Firmware image(image_files(options, config, files));
   for (const fs::path& file : config.files) files.add_input("the platform file", file);
-  const cost::Chip chip = cost::estimate_chip(config, image.entry());
+  const cost::Chip chip =
+      needs_cost(options, config) ? cost::estimate_chip(config, image.entry()) : cost::Chip();
   for (const fs::path& file : chip.technology.files) files.add_input("the technology file", file);
   if (options.uart_input) files.add_input("--uart-input", *options.uart_input);
   OutputFile* const stats = options.stats ? &files.add_output("--stats", *options.stats) : nullptr;
