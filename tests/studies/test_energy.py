@@ -14,13 +14,14 @@ from pqvp_synth.activity import validation
 from pqvp_synth.activity.calibration import fit
 from pqvp_synth.activity.cells import cells_of
 from pqvp_synth.activity.gate_level import GateLevel, Measurement
-from pqvp_synth.activity.liberty import mean_of_edges, read_library, truth_table
+from pqvp_synth.activity.liberty import mean_of_edges, truth_table
 from pqvp_synth.activity.netlist import Netlist
 from pqvp_synth.activity.toggle_energy import toggle_energy
 from pqvp_synth.activity.workloads import Target, Workload, plan_of
 from pqvp_synth.errors import SynthesisError
 from pqvp_synth.expressions import evaluate
 from pqvp_synth.folders import Home
+from pqvp_synth.liberty import read_library
 
 HOME = Home(CHECKOUT / "build")
 BUNDLED = designs.bundled_designs(HOME)

@@ -105,10 +105,12 @@ def test_bad_file_lists_are_refused(tmp_path, text, message):
         Sources.read([tmp_path / "a.f"])
 
 
-def test_the_tools_reports_are_parsed():
+def test_the_tools_reports_are_parsed(tmp_path):
     cell = "cell (A_X1) {\n area : 1.5;\n cell_leakage_power : 250.0;\n"
     pins = "pin (A) {\n direction : input;\n }\n pin (ZN) {\n direction : output;\n }\n}\n"
-    assert liberty.parse(cell + pins) == {"A_X1": liberty.LibraryCell(1.5, 0.25, frozenset({"ZN"}))}
+    (tmp_path / "cells.lib").write_text(f"library (one) {{\n{cell}{pins}}}\n")
+    cells = liberty.cells_of(liberty.read_library(tmp_path / "cells.lib"))
+    assert cells == {"A_X1": liberty.LibraryCell(1.5, 0.25, frozenset({"ZN"}))}
 
     path = "Startpoint: {} (x)\nEndpoint: {} (y)\n  1.0 data arrival time\n  {}   slack (MET)\n"
     report = path.format("i1", "g2", "9.900") + path.format("g3", "o4", "-2.500")

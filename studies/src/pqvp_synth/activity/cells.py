@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from pqvp_synth.activity.liberty import Group, holds, truth_table
+from pqvp_synth.activity.liberty import holds, truth_table
+from pqvp_synth.liberty import Group
 
 STATE = "IQ"  # The pin that stands for what a flip-flop holds.
 

@@ -12,13 +12,13 @@ import pqvp
 from pqvp_synth import tools
 from pqvp_synth.activity.cells import cells_of
 from pqvp_synth.activity.circuit import circuit_of
-from pqvp_synth.activity.liberty import read_library
 from pqvp_synth.activity.netlist import Netlist
 from pqvp_synth.activity.toggle_energy import toggle_energy
 from pqvp_synth.activity.workloads import Run, plan_of
 from pqvp_synth.designs import Design
 from pqvp_synth.errors import SynthesisError
 from pqvp_synth.folders import Home
+from pqvp_synth.liberty import read_library
 
 _FJ_IN_PJ = 1000
 _CIRCUIT_MODULES = ("liberty", "cells", "netlist", "circuit", "toggle_energy")

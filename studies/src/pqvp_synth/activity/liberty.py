@@ -1,53 +1,15 @@
 """What a Liberty file says of each cell's logic and energy. Units are ns, fF and fJ."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from pqvp_synth.liberty import Floats, Group
 
-_COMMENT = re.compile(r"/\*.*?\*/|\\\n", re.DOTALL)
-# The start of a group, a complex attribute, a simple attribute, or the end of a group.
-_STATEMENT = re.compile(r'(\w+)\s*(?:\(((?:"[^"]*"|[^)"])*)\)\s*([{;])|:\s*("[^"]*"|[^;]*);)|(})')
-_NUMBER = re.compile(r"[-+.\deE]+")
 _TERM = re.compile(r"\w+|\S")
 # From the loosest to the tightest.
 _OPERATORS = (("|", int.__or__), ("&", int.__and__), ("^", int.__xor__))
-
-
-@dataclass
-class Group:
-    kind: str
-    name: str
-    attributes: dict[str, str] = field(default_factory=dict)
-    groups: list["Group"] = field(default_factory=list)
-
-    def each(self, *kinds: str) -> Iterator["Group"]:
-        return (group for group in self.groups if group.kind in kinds)
-
-    def numbers(self, attribute: str) -> Floats:
-        return np.array(_NUMBER.findall(self.attributes.get(attribute, "0")), dtype=np.float64)
-
-
-def read_library(path: Path) -> Group:
-    open_groups = [Group("", "")]
-    for key, arguments, end, value, closes in _STATEMENT.findall(
-        _COMMENT.sub("", path.read_text())
-    ):
-        if closes:
-            open_groups.pop()
-        elif end == "{":
-            open_groups[-1].groups.append(group := Group(key, arguments.replace('"', "")))
-            open_groups.append(group)
-        else:
-            # An attribute that repeats becomes one list.
-            attributes, text = open_groups[-1].attributes, (arguments or value).strip().strip('"')
-            attributes[key] = f"{attributes[key]}, {text}" if key in attributes else text
-    return open_groups[0].groups[0]
 
 
 def holds(condition: str, levels: Mapping[str, int]) -> bool:

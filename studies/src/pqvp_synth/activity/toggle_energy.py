@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pqvp_synth.activity.liberty import Floats, Group, mean_of_edges
+from pqvp_synth.activity.liberty import mean_of_edges
 from pqvp_synth.activity.netlist import LOW, Netlist
-from pqvp_synth.liberty import WIRE_LOAD
+from pqvp_synth.liberty import WIRE_LOAD, Floats, Group
 
 _NOMINAL_SLEW_NS = 0.02  # Of inputs, clocks and SRAM outputs, about that of a gate with four loads.
 
